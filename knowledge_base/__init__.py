@@ -1,0 +1,1 @@
+"""What is stored: entries, articles, the chat log, their tables and their file formats."""
