@@ -1,0 +1,1 @@
+"""Indonesian preprocessing: from what a student types to words and stems."""

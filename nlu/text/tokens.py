@@ -1,0 +1,48 @@
+"""Unicode normalisation, case folding, cleansing and tokenising."""
+
+import re
+import unicodedata
+
+# Accents (once decomposed), zero-width marks, soft hyphens and the apostrophe of "Jum'at" sit inside a word.
+_INSIDE_A_WORD = re.compile("[\u0300-\u036f\u200b-\u200f\u2060\ufeff\u00ad'`\u2018\u2019]")
+_DEGREE = re.compile(r"\b(?:(s|d)[ .-]?|(s)trata[ -]?|(d)iploma[ -]?)([1-4])\b(?![.,]\d)")
+_COVID = re.compile(r"\b(?:(?:virus )?[ck]orona(?: ?virus)?|[ck]o[vp]id|sars[ -]?cov[ -]?2)(?:[ _-]?19)?(?:nya)?\b")
+_TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|[^\W_]+")
+_THOUSANDS = re.compile(r"\d{1,3}(?:\.\d{3})+")
+_STRETCHED = re.compile(r"([a-z])\1{2,}")
+_ROMAN_OR_WWW = re.compile(r"[ivx]+|www")
+_GLUED_NUMBER = re.compile(r"([a-z]{3,}|ke|rp)(\d+)|(\d+)([a-z]{2,})")
+_COUNTED_NOUNS = frozenset({
+    "angkatan", "bab", "batch", "gel", "gelombang", "ke", "kelas", "lantai", "level", "pasal", "periode", "rp",
+    "sem", "semester", "sesi", "smstr", "smt", "tahap", "termin", "tingkat",
+})  # fmt: skip
+
+
+def fold(text: str) -> str:
+    """Plain lower-case letters: styled and full-width ones are unstyled, accents and invisible marks dropped."""
+    return _INSIDE_A_WORD.sub("", unicodedata.normalize("NFKD", text).casefold())
+
+
+def tokenise(text: str) -> list[str]:
+    """The words and numbers of a text, with one spelling for degrees (S-1) and for COVID-19."""
+    text = _DEGREE.sub(lambda found: "".join(filter(None, found.groups())), fold(text))
+    tokens: list[str] = []
+    for token in _TOKEN.findall(_COVID.sub("covid", text)):
+        for word in _split(token):
+            if word == "nya" and tokens:  # "ukt-nya", "biaya nya"
+                continue
+            if not (tokens and tokens[-1] == word and word.isalpha()):  # "syarat-syarat"
+                tokens.append(word)
+    return tokens
+
+
+def _split(token: str) -> list[str]:
+    if token.isalpha():
+        return [token if _ROMAN_OR_WWW.fullmatch(token) else _STRETCHED.sub(r"\1", token)]
+    if _THOUSANDS.fullmatch(token):
+        return [token.replace(".", "")]
+    if glued := _GLUED_NUMBER.fullmatch(token.removesuffix("nya")):
+        first, second = filter(None, glued.groups())
+        # In "syarat2" the 2 doubles the word; in "gelombang2" it counts.
+        return [first] if second == "2" and first not in _COUNTED_NOUNS else [first, second]
+    return [token.removesuffix("nya")]
