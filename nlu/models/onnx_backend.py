@@ -1,0 +1,94 @@
+"""The default backend: int8 graphs on ONNX Runtime, with no PyTorch."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nlu.errors import ModelError, first_line
+from nlu.models.builds import FORMAT, GRAPH, TOKENIZER, WORDS, Build, find_or_build
+from nlu.models.lazy import Lazy
+from nlu.models.protocols import Encoder, Reranker, Vector
+from nlu.models.tokenizer import Tokenizer, shared_tokenizer
+
+# A longer question is cut, so that it leaves the text most of the reranker's tokens.
+LONGEST_QUESTION = 500
+
+
+@dataclass(frozen=True)
+class _Network:
+    session: Any
+    words: NDArray[np.float16]
+    tokenizer: Tokenizer
+    token_limit: int
+
+    @classmethod
+    def load(cls, build: Build) -> "_Network":
+        try:
+            session = _session(build.folder / GRAPH)
+            # Mapped, not read: of a multilingual table, only the rows in use ever take memory.
+            words = np.asarray(np.load(build.folder / WORDS, mmap_mode="r"))
+            tokenizer = shared_tokenizer(build.folder / TOKENIZER, build.manifest.tokenizer)
+        except Exception as error:  # ONNX Runtime and tokenizers raise plain exceptions.
+            raise ModelError(
+                f"Could not load a model ({first_line(error)}): delete {build.folder}, and it will be built again."
+            ) from error
+        return cls(session, words, tokenizer, build.manifest.token_limit)
+
+    def run(self, *texts: str) -> Vector:
+        tokens = self.tokenizer.tokens(*texts, limit=self.token_limit)
+        inputs = {"words": self.words[tokens.ids].astype(np.float32), "types": np.array(tokens.types, dtype=np.int64)}
+        output: Vector = self.session.run(None, inputs)[0]
+        return output
+
+
+def _session(graph: Path) -> Any:
+    import onnxruntime  # Slow to import, and a run that finds all its embeddings cached never needs it.
+
+    options = onnxruntime.SessionOptions()
+    # One thread a call: callers run texts side by side, which scales better, and no worker is left to spin.
+    options.intra_op_num_threads = 1
+    # Each text has another length, so there is no memory plan to reuse.
+    options.enable_mem_pattern = False
+    # Without VNNI instructions, products of signed int8 weights can overflow; this picks the exact kernel there.
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    # The fused operator is slower than the Add and LayerNormalization that it replaces.
+    slower = ["SkipLayerNormFusion"]
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
+
+
+class OnnxEncoder(Encoder):
+    def __init__(self, name: str, cache_dir: Path, *, query_prefix: str, passage_prefix: str) -> None:
+        self._query_prefix = query_prefix
+        self._passage_prefix = passage_prefix
+        self._build = Lazy(lambda: find_or_build(name, "encoder", cache_dir))
+        self._network = Lazy(lambda: _Network.load(self._build()))
+
+    @property
+    def name(self) -> str:
+        return f"onnx-{FORMAT} {self._build().manifest.weights} {self._query_prefix!r} {self._passage_prefix!r}"
+
+    @property
+    def dimension(self) -> int:
+        return self._build().manifest.dimension
+
+    def encode_query(self, text: str) -> Vector:
+        return self._encode(self._query_prefix + text)
+
+    def encode_passage(self, text: str) -> Vector:
+        return self._encode(self._passage_prefix + text)
+
+    def _encode(self, text: str) -> Vector:
+        vector = self._network().run(text)
+        vector /= np.linalg.norm(vector)
+        return vector
+
+
+class OnnxReranker(Reranker):
+    def __init__(self, name: str, cache_dir: Path) -> None:
+        self._network = Lazy(lambda: _Network.load(find_or_build(name, "reranker", cache_dir)))
+
+    def logit(self, question: str, text: str) -> float:
+        return float(self._network().run(question[:LONGEST_QUESTION], text)[0])

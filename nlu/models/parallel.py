@@ -1,0 +1,21 @@
+"""Spreads model calls over the cores. Each call runs on one thread, and releases the interpreter while it does."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+MOST_THREADS = 8
+
+
+def on_all_cores(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """`map`, in order. Each job has threads of its own, so that a question never queues behind an indexing run."""
+    threads = min(len(items), os.cpu_count() or 1, MOST_THREADS)
+    if threads < 2:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(threads, thread_name_prefix="model") as pool:
+        yield from pool.map(function, items)

@@ -1,0 +1,62 @@
+"""Text to token ids, on either major version of the `tokenizers` library."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Lock
+from typing import Any
+from weakref import WeakValueDictionary
+
+import tokenizers
+
+from nlu.models.sources import digest
+
+# No token is longer than this in practice, so the rest of a huge text need not be read before it is cut off.
+_CHARACTERS_A_TOKEN = 16
+
+
+@dataclass(frozen=True)
+class Tokens:
+    ids: list[int]
+    types: list[int]
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    _encode: Callable[[tuple[str, ...]], Any]
+
+    @classmethod
+    def from_file(cls, path: Path) -> "Tokenizer":
+        loaded: Any = tokenizers.Tokenizer.from_file(str(path))
+        if not hasattr(loaded, "compile"):  # Version 0, which sentence-transformers still requires.
+            return cls(lambda texts: loaded.encode(*texts))
+        compiled = loaded.compile()
+        return cls(lambda texts: compiled.encode(texts if len(texts) > 1 else texts[0]))
+
+    def tokens(self, *texts: str, limit: int) -> Tokens:
+        """The tokens of a text or a pair. Past `limit`, the end is dropped and the closing mark kept."""
+        # A lone surrogate, as JSON and undecodable arguments can hold, is no text to the library.
+        encoding = self._encode(tuple(t[: limit * _CHARACTERS_A_TOKEN].encode(errors="ignore").decode() for t in texts))
+        ids, types = encoding.ids, encoding.type_ids
+        return Tokens(ids[:-1][: limit - 1] + ids[-1:], types[:-1][: limit - 1] + types[-1:])
+
+
+def copy_tokenizer(source: Path, target: Path) -> str:
+    """Copies a tokenizer without its preset padding and truncation. Equal return values mean equal token ids."""
+    spec = json.loads(source.read_bytes()) | {"padding": None, "truncation": None}
+    target.write_text(json.dumps(spec, ensure_ascii=False), encoding="utf-8")
+    steps = [spec[step] for step in ("normalizer", "pre_tokenizer", "model", "post_processor")]
+    return digest(json.dumps([steps, [(token["id"], token["content"]) for token in spec["added_tokens"]]]))
+
+
+_loaded: WeakValueDictionary[str, Tokenizer] = WeakValueDictionary()
+_loading = Lock()
+
+
+def shared_tokenizer(path: Path, identity: str) -> Tokenizer:
+    """One tokenizer for all the models that have the same one: a multilingual vocabulary takes about 300 MB."""
+    with _loading:
+        tokenizer = _loaded.get(identity) or Tokenizer.from_file(path)
+        _loaded[identity] = tokenizer
+        return tokenizer

@@ -1,0 +1,69 @@
+"""The `torch` extra's backend: sentence-transformers runs any model, and is the reference for the ONNX path."""
+
+from importlib import import_module
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import numpy as np
+
+from nlu.errors import ModelError, first_line
+from nlu.models.lazy import Lazy
+from nlu.models.protocols import Encoder, Reranker, Vector
+from nlu.models.sources import fingerprint
+
+# Loading changes global state in transformers, and a model's tokenizer may not be used by two threads at once.
+_one_at_a_time = Lock()
+
+
+def _load(kind: str, name: str) -> Any:
+    try:
+        library = import_module("sentence_transformers")
+    except ImportError as error:
+        raise ModelError("The torch backend needs the torch extra: pip install 'loket[torch]'.") from error
+    folder = Path(name).expanduser()
+    try:
+        return getattr(library, kind)(str(folder) if folder.is_dir() else name)
+    except Exception as error:  # The hub, transformers and torch share no base class.
+        raise ModelError(
+            f"Could not load the model {name} ({first_line(error)}): check its name and the connection to "
+            "huggingface.co and try again, or copy its files here and name their folder as the model."
+        ) from error
+
+
+class TorchEncoder(Encoder):
+    def __init__(self, name: str, *, query_prefix: str, passage_prefix: str) -> None:
+        self._name = f"torch {fingerprint(name)} {query_prefix!r} {passage_prefix!r}"
+        self._query_prefix = query_prefix
+        self._passage_prefix = passage_prefix
+        self._model = Lazy(lambda: _load("SentenceTransformer", name))
+        self._dimension = Lazy(lambda: len(self.encode_query("")))
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def dimension(self) -> int:
+        return self._dimension()
+
+    def encode_query(self, text: str) -> Vector:
+        return self._encode(text, self._query_prefix)
+
+    def encode_passage(self, text: str) -> Vector:
+        return self._encode(text, self._passage_prefix)
+
+    def _encode(self, text: str, prefix: str) -> Vector:
+        with _one_at_a_time:
+            vector = self._model().encode(text, prompt=prefix, normalize_embeddings=True, show_progress_bar=False)
+        return np.asarray(vector, dtype=np.float32)
+
+
+class TorchReranker(Reranker):
+    def __init__(self, name: str) -> None:
+        self._model = Lazy(lambda: _load("CrossEncoder", name))
+
+    def logit(self, question: str, text: str) -> float:
+        with _one_at_a_time:
+            model = self._model()
+            return float(model.predict([(question, text)], activation_fn=lambda raw: raw, show_progress_bar=False)[0])
