@@ -1,0 +1,58 @@
+"""The log of exchanges. It holds pseudonyms, and questions with personal numbers and addresses masked."""
+
+import hmac
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import RowMapping, select
+
+from knowledge_base import tables
+from knowledge_base.database import Transaction
+from knowledge_base.masking import mask
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exchange:
+    id: int = 0  # given by the log
+    at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    channel: str
+    student: str  # a pseudonym
+    question: str
+    reply: str
+    outcome: str
+    entry: str | None = None
+    category: str | None = None
+    confidence: float = 0.0
+    choices: tuple[str, ...] = ()
+    articles: tuple[str, ...] = ()
+    evidence: dict[str, Any] = field(default_factory=dict)
+    revision: int = 0  # of the base that the reply came from
+    ms: float = 0.0
+
+
+def base_secret(transaction: Transaction) -> bytes:
+    """A random key, made with the database and shared by every process that opens it."""
+    return bytes.fromhex(transaction.execute(select(tables.state.c.secret)).scalar_one())
+
+
+def pseudonym(secret: bytes, channel: str, user: str) -> str:
+    return hmac.new(secret, f"{channel}:{user}".encode(), "sha256").hexdigest()[:20]
+
+
+def log_exchange(transaction: Transaction, exchange: Exchange) -> int:
+    row = {**vars(exchange), "question": mask(exchange.question)}
+    del row["id"]
+    return int(transaction.execute(tables.exchanges.insert().returning(tables.exchanges.c.id), row).scalar_one())
+
+
+def recent_exchanges(transaction: Transaction, *, student: str | None = None, limit: int = 100) -> list[Exchange]:
+    """The newest first."""
+    query = select(tables.exchanges).order_by(tables.exchanges.c.id.desc()).limit(limit)
+    if student is not None:
+        query = query.where(tables.exchanges.c.student == student)
+    return [as_exchange(row) for row in transaction.execute(query).mappings()]
+
+
+def as_exchange(row: RowMapping) -> Exchange:
+    return Exchange(**{**row, "choices": tuple(row["choices"]), "articles": tuple(row["articles"])})

@@ -1,0 +1,40 @@
+"""The markup of an answer: **bold**, [label](address) and line breaks. Everything else is literal text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+_ADDRESS = r"(?:https?://|mailto:)(?:[^\s()]|\([^\s()]*\))+"
+_LINK = re.compile(rf"\[([^\[\]\n]+)\]\(({_ADDRESS})\)")
+_BOLD = re.compile(r"(?<!\*)\*\*(?![\s*])([^*\n]*[^\s*])\*\*(?!\*)")
+
+
+@dataclass(frozen=True)
+class Span:
+    """A run of text. Channels render spans, and never read markup in their text."""
+
+    text: str
+    bold: bool = False
+    url: str | None = None
+
+
+def parse(markup: str) -> tuple[Span, ...]:
+    pieces = _BOLD.split(markup)
+    return tuple(span for index, piece in enumerate(pieces) for span in _links(piece, bold=index % 2 == 1) if span.text)
+
+
+def plain_text(spans: Iterable[Span]) -> str:
+    """For a channel with no links: the address follows its label."""
+    return "".join(
+        f"{span.text} ({span.url})" if span.url and span.url.removeprefix("mailto:") != span.text else span.text
+        for span in spans
+    )
+
+
+def _links(text: str, *, bold: bool) -> Iterator[Span]:
+    start = 0
+    for link in _LINK.finditer(text):
+        yield Span(text[start : link.start()], bold)
+        yield Span(link[1], bold, link[2])
+        start = link.end()
+    yield Span(text[start:], bold)

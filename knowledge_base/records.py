@@ -1,0 +1,83 @@
+"""What the base holds, as the frozen values that other packages see."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+MAX_ID_LENGTH = 200
+
+
+class Status(StrEnum):
+    LIVE = "live"
+    DRAFT = "draft"  # never matched or shown
+    RETIRED = "retired"  # likewise, and kept so that the chat log and the history still make sense
+
+
+@dataclass(frozen=True, kw_only=True)
+class Published:
+    """Something that students see only while it is live and within its dates, which are inclusive."""
+
+    id: str
+    category: str | None = None
+    status: Status = Status.LIVE
+    valid_from: date | None = None
+    valid_until: date | None = None
+
+    def is_current(self, day: date) -> bool:
+        return self.status is Status.LIVE and (self.valid_from or day) <= day <= (self.valid_until or day)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Published):
+    phrasings: tuple[str, ...]
+    answer: str  # in the markup of `knowledge_base.markup`
+    next_answer: str = ""  # takes the answer's place from `next_answer_from`
+    next_answer_from: date | None = None
+    follow_ups: tuple[str, ...] = ()  # ids of the entries to suggest after this one
+    attachment: str | None = None  # id of an image or PDF that goes with the answer
+    origin: str = ""  # name of the file that it was imported from
+
+    @property
+    def title(self) -> str:
+        return self.phrasings[0] if self.phrasings else self.id
+
+    def answer_on(self, day: date) -> str:
+        return self.next_answer if self.next_answer_from and self.next_answer_from <= day else self.answer
+
+
+@dataclass(frozen=True, kw_only=True)
+class Article(Published):
+    text: str  # plain, with "#" before a heading and a form feed between a PDF's pages
+    title: str = ""
+    source: str = ""  # a URL or a file name
+    published: date | None = None
+    summary: str = ""
+
+
+@dataclass(frozen=True)
+class SynonymGroup:
+    """Terms that mean the same on this campus."""
+
+    id: str
+    terms: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Category:
+    id: str  # its name
+
+
+@dataclass(frozen=True)
+class Preference:
+    """Something that an admin has set, such as the campus's name or one of the bot's fixed texts."""
+
+    id: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Attachment:
+    id: str
+    name: str
+    media_type: str
+    content: bytes

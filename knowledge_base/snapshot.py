@@ -1,0 +1,34 @@
+"""Everything that answers are made from, as it stood at one revision."""
+
+from dataclasses import dataclass, field
+
+from sqlalchemy import select
+
+from knowledge_base import tables
+from knowledge_base.database import Database, Transaction
+from knowledge_base.records import Article, Entry, SynonymGroup
+from knowledge_base.shelves import ARTICLES, ENTRIES, PREFERENCES, SYNONYMS
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    revision: int = 0
+    entries: tuple[Entry, ...] = ()
+    articles: tuple[Article, ...] = ()
+    synonyms: tuple[SynonymGroup, ...] = ()
+    preferences: dict[str, str] = field(default_factory=dict)
+
+
+def current_revision(transaction: Transaction) -> int:
+    return int(transaction.execute(select(tables.state.c.revision)).scalar_one())
+
+
+def take_snapshot(database: Database) -> Snapshot:
+    with database.read() as transaction:
+        return Snapshot(
+            current_revision(transaction),  # first, so that an edit made meanwhile is seen as newer
+            tuple(ENTRIES.all(transaction)),
+            tuple(ARTICLES.all(transaction)),
+            tuple(SYNONYMS.all(transaction)),
+            {preference.id: preference.value for preference in PREFERENCES.all(transaction)},
+        )

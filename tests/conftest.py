@@ -1,0 +1,94 @@
+import os
+import shutil
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+from platformdirs import user_cache_path
+
+from knowledge_base.database import Database
+from nlu.models.embedding_cache import EmbeddingCache
+from nlu.models.loading import load_models
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_settings(tmp_path_factory):
+    """The developer's own variables and .env file could name a real database or bot."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("LOKET_")]:
+            patch.delenv(name)
+        patch.chdir(tmp_path_factory.mktemp("cwd"))
+        yield
+
+
+@pytest.fixture(scope="session")
+def models():
+    return load_models(cache_dir=user_cache_path("loket"))
+
+
+@pytest.fixture(scope="session")
+def runtime(models, tmp_path_factory):
+    from bot.resources import Runtime
+
+    return Runtime(models, EmbeddingCache(models.encoder, tmp_path_factory.mktemp("embeddings")))
+
+
+@pytest.fixture(scope="session")
+def empty_database_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "loket.db"
+    Database.open_file(path).close()
+    return path
+
+
+@pytest.fixture
+def data_folder(tmp_path):
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def database(data_folder, empty_database_file):
+    """An empty base, and the one that the `loket` fixture and a `Server` on `data_folder` use."""
+    data_folder.mkdir(exist_ok=True)
+    opened = Database.open_file(shutil.copy(empty_database_file, data_folder))
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def desk(database, runtime):
+    """A desk on the sample university. After an edit, call `refresh`."""
+    from bot.building import Builder
+    from bot.demo import load_sample
+    from bot.desk import Desk
+
+    load_sample(database)
+    return Desk.on(database, Builder(runtime))
+
+
+@pytest.fixture
+def loket(data_folder):
+    """Runs the real command line in this process. An exception that would print a traceback fails the test."""
+    from bot.cli import main
+
+    def run(*arguments, input=None, **variables):
+        environment = {"LOKET_DATA": str(data_folder), **variables}
+        return CliRunner().invoke(main, list(map(str, arguments)), input, environment, catch_exceptions=False)
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Lasts one module, because Playwright holds this thread's event loop while it is open."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("needs Chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium)
+        yield launched
+        launched.close()
