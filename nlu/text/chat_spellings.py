@@ -132,6 +132,9 @@ _SPELLINGS = """
     perlu: prlu
     perpustakaan: perpus
     pindah: pndh pndah
+    pinjam: minjem minjam pinjem minjemin
+    pilih: milih plh
+    perpanjang: manjangin
     praktik: praktek
     program studi: prodi progdi
     punya: pny pnya
@@ -162,6 +165,11 @@ _SPELLINGS = """
     tahun: thn th taun thun
     tanggal: tgl tnggl
     tanda tangan: ttd
+    tambah: nambah nambahin tmbh
+    terima: nerima trima
+    tulis: nulis
+    tukar: nuker tuker
+    tunggu: nunggu tggu
     tanya: nanya tny nny tnya
     tapi: tp tpi tetapi
     teman: temen tmn
@@ -201,7 +209,7 @@ _STANDARD = {
     for form in forms.split()
 }
 # Jakarta speech drops the "me" of a verb: ngurus for mengurus, nyari for mencari.
-_NASALS = (("nge", ""), ("ng", ""), ("ng", "k"), ("ny", "c"), ("ny", "s"), ("n", "t"), ("m", "p"))
+_NASALS = (("nge", ""), ("ng", ""), ("ng", "k"), ("ny", "c"), ("ny", "s"))
 
 
 def standard_words(word: str) -> tuple[str, ...]:
@@ -210,7 +218,7 @@ def standard_words(word: str) -> tuple[str, ...]:
         return _STANDARD[word]
     if word in root_words() or not word.isalpha():
         return (word,)
-    for clitic in ("nya", "ny", "x"):
+    for clitic in ("nya", "nyaa", "ny", "x"):
         bare = word.removesuffix(clitic)
         if bare != word and len(bare) > 2:
             if bare in _STANDARD:

@@ -16,7 +16,13 @@ _CAMPUS_WORDS = """
     portal prodi reset sempro siakad sk skl sks skripsi snbp snbt spp submit toefl transkrip ukm ukt update upload
     download uas utbk uts username vaksin web website wifi yudisium pengumuman pelajaran perguruan
 """
-_EXCEPTIONS = {"berikan": "beri", "kelulusan": "lulus", "mengurus": "urus", "mengukur": "ukur", "diumumkan": "pengumuman"}
+_EXCEPTIONS = {
+    "berikan": "beri",
+    "kelulusan": "lulus",
+    "mengurus": "urus",
+    "mengukur": "ukur",
+    "diumumkan": "pengumuman",
+}
 
 
 @cache

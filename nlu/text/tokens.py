@@ -7,13 +7,13 @@ import unicodedata
 _INSIDE_A_WORD = re.compile("[\u0300-\u036f\u200b-\u200f\u2060\ufeff\u00ad'`\u2018\u2019]")
 _DEGREE = re.compile(r"\b(?:(s|d)[ .-]?|(s)trata[ -]?|(d)iploma[ -]?)([1-4])\b(?![.,]\d)")
 _COVID = re.compile(r"\b(?:(?:virus )?[ck]orona(?: ?virus)?|[ck]o[vp]id|sars[ -]?cov[ -]?2)(?:[ _-]?19)?(?:nya)?\b")
-_TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|[^\W_]+")
+_TOKEN = re.compile(r"rp(?=\d)|\d+(?:[.,:]\d+)+|[^\W_]+")
 _THOUSANDS = re.compile(r"\d{1,3}(?:\.\d{3})+")
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
 _ROMAN_OR_WWW = re.compile(r"[ivx]+|www")
-_GLUED_NUMBER = re.compile(r"([a-z]{3,}|ke|rp)(\d+)|(\d+)([a-z]{2,})")
+_GLUED_NUMBER = re.compile(r"([a-z]{3,}|ke)(\d+)|(\d+)([a-z]{2,})")
 _COUNTED_NOUNS = frozenset({
-    "angkatan", "bab", "batch", "gel", "gelombang", "ke", "kelas", "lantai", "level", "pasal", "periode", "rp",
+    "angkatan", "bab", "batch", "gel", "gelombang", "ke", "kelas", "lantai", "level", "pasal", "periode",
     "sem", "semester", "sesi", "smstr", "smt", "tahap", "termin", "tingkat",
 })  # fmt: skip
 

@@ -1,0 +1,74 @@
+"""What a matcher is given, and what it finds."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Protocol
+
+# An entry this probable is sent. `python -m benchmarks.fit_confidence` prints what each threshold gives.
+SURE = 0.8
+# Up to three entries are offered when the right one is this likely to be among them, and each has a chance.
+WORTH_OFFERING = 0.2
+WORTH_A_BUTTON = 0.02
+
+
+@dataclass(frozen=True)
+class Topic:
+    """An entry of the base, as much of it as matching needs."""
+
+    id: str
+    phrasings: tuple[str, ...]
+    answer: str = ""
+    category: str | None = None
+
+
+class Doubt(StrEnum):
+    """Why an entry may be offered but not sent, however close it is."""
+
+    SHARED = "shared"  # another entry has the very same phrasing
+    CONFLICT = "conflict"  # the question names another degree, number, programme or the like
+    UNSPECIFIED = "unspecified"  # the question does not say which of several near twins it means
+    THIN = "thin"  # one shared word is all there is
+
+
+@dataclass(frozen=True)
+class Candidate:
+    id: str
+    probability: float  # that this entry is the right answer
+    phrasing: str  # the entry's nearest
+    cosine: float  # to that phrasing
+    doubt: Doubt | None = None
+
+
+@dataclass(frozen=True)
+class Match:
+    normalised: str
+    categories: dict[str, float] = field(default_factory=dict)  # the RVM's probabilities
+    candidates: tuple[Candidate, ...] = ()  # best first
+    is_stored: bool = False  # the question is one of the phrasings, spelling aside
+    sure_from: float = SURE
+
+    @property
+    def best(self) -> Candidate | None:
+        return self.candidates[0] if self.candidates else None
+
+    @property
+    def confidence(self) -> float:
+        return self.best.probability if self.best else 0.0
+
+    @property
+    def is_sure(self) -> bool:
+        return bool(self.candidates) and self.confidence >= self.sure_from
+
+    @property
+    def offers(self) -> tuple[Candidate, ...]:
+        if self.is_sure:
+            return self.candidates[:1]
+        likely = tuple(found for found in self.candidates[:3] if found.probability >= WORTH_A_BUTTON)
+        return likely if sum(found.probability for found in likely) >= WORTH_OFFERING else ()
+
+    def likeliest_categories(self, count: int) -> list[tuple[str, float]]:
+        return sorted(self.categories.items(), key=lambda item: -item[1])[:count]
+
+
+class Matcher(Protocol):
+    def match(self, question: str) -> Match: ...
