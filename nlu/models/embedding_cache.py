@@ -27,6 +27,7 @@ class EmbeddingCache:
             folder = Path(tempfile.mkdtemp(prefix="loket-embeddings-"))
             weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         self.encoder = encoder
+        self.folder = folder
         self._shards = ShardFolder(folder)
 
     def queries(self, texts: Sequence[str]) -> Matrix:

@@ -1,0 +1,106 @@
+"""From a question to articles: rewrite it, gather candidates, rerank them, and quote the best."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from nlu.models.embedding_cache import EmbeddingCache
+from nlu.models.protocols import Reranker, sigmoid
+from nlu.text.analyser import Analyser
+from retrieval.candidates import QUOTA, Candidate, FirstStage
+from retrieval.confidence import LEAST_PROMISE, confidence, promise
+from retrieval.corpus import Corpus
+from retrieval.excerpts import choose_sentences
+from retrieval.passages import Document
+from retrieval.queries import Query, QueryReader
+from retrieval.reranking import Judged, rerank
+from retrieval.weights import RELEVANT
+
+__all__ = ["RELEVANT", "ArticleIndex", "Excerpt", "Hit"]
+
+# The most passages that the cross-encoder reads. One found far down the first stage's order may still rank, but
+# is seldom sure enough to send, and most messages that reach `answer` have no answer to find.
+SEARCH_DEPTH = 24
+ANSWER_DEPTH = 8
+HITS_WITH_AN_EXCERPT = 3
+
+
+@dataclass(frozen=True)
+class Hit:
+    id: str
+    title: str
+    passage: str
+    score: float
+    page: int | None
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """`confidence` is the probability that the article answers the question. Send the excerpt from `RELEVANT` up."""
+
+    id: str
+    title: str
+    text: str
+    page: int | None
+    confidence: float
+    hits: tuple[Hit, ...]
+
+
+@dataclass(frozen=True)
+class Stages:
+    """The steps of a search, over a corpus that has passages."""
+
+    corpus: Corpus
+    reader: QueryReader
+    first_stage: FirstStage
+    reranker: Reranker
+
+    def logit(self, query: Query, text: str) -> float:
+        return self.reranker.logit(self.reader.worded_for(query, text), text)
+
+    def rank(self, query: Query, candidates: Sequence[Candidate], *, depth: int) -> list[Judged]:
+        return rerank(candidates, lambda candidate: self.logit(query, candidate.unit.passage.in_context()), depth=depth)
+
+
+@dataclass(frozen=True)
+class ArticleIndex:
+    """Never changes once built, and may be searched from several threads at once."""
+
+    stages: Stages | None
+
+    @classmethod
+    def build(
+        cls, documents: Sequence[Document], *, analyser: Analyser, embeddings: EmbeddingCache, reranker: Reranker
+    ) -> "ArticleIndex":
+        corpus = Corpus.from_documents(documents, analyser, embeddings.folder)
+        if not corpus.units:
+            return cls(None)
+        first_stage = FirstStage.build(corpus, embeddings)
+        return cls(Stages(corpus, QueryReader.from_corpus(corpus, analyser), first_stage, reranker))
+
+    def search(self, question: str, *, top: int = 5) -> list[Hit]:
+        """One hit an article, best first."""
+        if self.stages is None or not (query := self.stages.reader.read(question)).words:
+            return []
+        candidates = self.stages.first_stage.candidates(query, quota=max(QUOTA, 2 * top))
+        return [_hit(judged) for judged in self.stages.rank(query, candidates, depth=SEARCH_DEPTH)[:top]]
+
+    def answer(self, question: str) -> Excerpt | None:
+        """The best article's excerpt, or None if no passage shows any promise."""
+        stages = self.stages
+        if stages is None or not (query := stages.reader.read(question)).terms:
+            return None
+        candidates = stages.first_stage.candidates(query)
+        if max(map(promise, candidates[:ANSWER_DEPTH])) < LEAST_PROMISE:
+            return None
+        ranked = stages.rank(query, candidates, depth=ANSWER_DEPTH)
+        unit, probability = ranked[0].candidate.unit, confidence(ranked)
+        text = unit.passage.text
+        if probability >= RELEVANT:  # Choosing sentences takes more readings, wasted on an excerpt that is not sent.
+            text = choose_sentences(unit, stages.corpus.sections[unit.section], lambda part: stages.logit(query, part))
+        hits = tuple(map(_hit, ranked[:HITS_WITH_AN_EXCERPT]))
+        return Excerpt(unit.document.id, unit.document.title, text, unit.passage.page, probability, hits)
+
+
+def _hit(judged: Judged) -> Hit:
+    unit = judged.candidate.unit
+    return Hit(unit.document.id, unit.document.title, unit.passage.text, sigmoid(judged.merit), unit.passage.page)
