@@ -15,7 +15,7 @@ OMISSION = "\u2026"
 
 # A sentence that opens like this, or points back with "ini" or "tersebut" early on, leans on the one before it.
 _LEANS_BACK = re.compile(
-    r"(?:namun|tetapi|akan tetapi|selain itu|karena itu|oleh karena|sebaliknya|kemudian|lalu|jika tidak|ia|dia|mereka)\b"
+    r"(?:namun|tetapi|akan tetapi|selain itu|karena itu|oleh karena|sebaliknya|lalu|jika tidak|ia|dia|mereka)\b"
     r"|(?:\S+ ){0,3}(?:ini|itu|tersebut)\b",
     re.IGNORECASE,
 )

@@ -35,7 +35,7 @@ class Passage:
         return "".join(self.sentences).strip()
 
     def in_context(self, text: str | None = None) -> str:
-        """The passage, or a part of it, as the models read it: after the title and heading that say what it is about."""
+        """The passage, or a part of it, as the models read it: after the title and heading that give its topic."""
         labels = [label for label in dict.fromkeys((self.title, self.heading)) if label]
         return ". ".join([*labels, self.text if text is None else text])
 

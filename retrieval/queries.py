@@ -41,13 +41,19 @@ class QueryReader:
 
     @classmethod
     def from_corpus(cls, corpus: Corpus, analyser: Analyser) -> "QueryReader":
-        written = Counter(word for unit in corpus.units for word in _WORD.findall(unit.passage.in_context()))
+        sentences = (
+            sentence
+            for unit in corpus.units
+            for sentence in (unit.passage.title, unit.passage.heading, *unit.passage.sentences)
+        )
+        # A sentence's first word has a capital whatever it is.
+        written = Counter(word for sentence in sentences for word in _WORD.findall(sentence)[1:])
         spellings: dict[str, str] = {}
         for word, _ in written.most_common():
             spellings.setdefault(word.lower(), word)
         # The commonest first, so that it wins among words equally near to a typo.
         by_length: dict[int, list[str]] = defaultdict(list)
-        for word in spellings:
+        for word in dict.fromkeys([*spellings, *sorted(corpus.stems)]):
             if word in corpus.stems and word.isalpha():
                 by_length[len(word)].append(word)
         return cls(analyser, frozenset(corpus.stems.values()), dict(by_length), spellings)
@@ -74,7 +80,13 @@ class QueryReader:
     def _repair(self, word: str) -> Words:
         """A word that is neither Indonesian nor in the articles becomes the nearest that is, or two run together."""
         is_suspect = len(word) >= SHORTEST_CORRECTED and word.isalpha() and topic_words([word])
-        if not is_suspect or stem(word) in self._terms or is_indonesian(word):
+        if not is_suspect or stem(word) in self._terms:
+            return (word,)
+        # Speech drops a verb's "me" and ends it in "in": nularin for menularkan.
+        verb = "me" + re.sub(r"in$", "kan", word)
+        if word.startswith(("n", "m")) and stem(verb) in self._terms:
+            return (verb,)
+        if is_indonesian(word):
             return (word,)
         edits = 2 if len(word) >= SHORTEST_WITH_TWO_EDITS else 1
         lengths = sorted(range(len(word) - edits, len(word) + edits + 1), reverse=True)
@@ -85,7 +97,7 @@ class QueryReader:
         return next((pair for pair in halves if all(map(self._is_common, pair))), (word,))
 
     def _is_common(self, word: str) -> bool:
-        return not topic_words([word]) or (word in self._spellings and is_indonesian(word))
+        return not topic_words([word]) or (stem(word) in self._terms and is_indonesian(word))
 
     def _write(self, words: Iterable[str], names: dict[str, str]) -> str:
         """The models tell "PCR" from "pcr", so a word takes the capitals that the asker or the articles give it."""

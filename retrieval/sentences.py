@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterator
 
 # Titles and shortenings that stand before a name or a number, so that their full stop never ends a sentence.
-_ABBREVIATIONS = frozenset(["bpk", "capt", "dr", "dra", "drg", "drs", "ds", "gd", "gg", "hj", "hlm", "ir", "jend", "jl", "jln", "jr", "kab", "kav", "kec", "kel", "kep", "kh", "kol", "letjen", "lt", "mayjen", "mr", "mrs", "ms", "no", "ny", "pdt", "prof", "prov", "psl", "pt", "cv", "rp", "rt", "rw", "sdr", "sdri", "sr", "st", "tel", "telp", "tgl", "tn", "ttd", "vol", "vs", "yth"])  # fmt: skip
+_SHORTENINGS = """
+    bpk capt dr dra drg drs ds gd gg hj hlm ir jend jl jln jr kab kav kec kel kep kh kol letjen lt mayjen mr mrs ms
+    no ny pdt prof prov psl pt cv rp rt rw sdr sdri sr st tel telp tgl tn ttd vol vs yth
+"""
+_ABBREVIATIONS = frozenset(_SHORTENINGS.split())
 
 _LIST_MARK = re.compile(r"[-*+\u2022\u00b7\u25aa\u2013]\s|\(?(?:\d{1,3}|[A-Za-z]|[ivx]{2,4})[.)]\s")
 _FOOTNOTES = re.compile(r"(?:\[\d{1,3}\])+$")

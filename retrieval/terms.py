@@ -14,9 +14,13 @@ from nlu.text.stop_words import STOP_WORDS
 
 # These say what kind of answer is wanted, which is the reranker's business. Statements seldom hold them, so BM25
 # would take them for rare and telling words.
-_ASKING = frozenset(["apa", "bagaimana", "bagaimanakah", "berapa", "berapakah", "darimana", "darimanakah", "dimaksud", "dimanakah", "kapan", "kapankah", "kemanakah", "kenapa", "maksud", "mana", "manakah", "mengapa", "seberapa", "siapa", "siapakah", "aku", "a", "an", "are", "can", "do", "does", "how", "i", "is", "of", "the", "to", "what", "when", "where", "which", "who", "why"])  # fmt: skip
+_ASKING = """
+    apa bagaimana bagaimanakah berapa berapakah darimana darimanakah dimaksud dimanakah kapan kapankah kemanakah
+    kenapa maksud mana manakah mengapa seberapa siapa siapakah aku a an are can do does how i is of the to what when
+    where which who why
+"""
 
-_NO_TOPIC = STOP_WORDS | _ASKING
+_NO_TOPIC = STOP_WORDS | frozenset(_ASKING.split())
 
 
 def topic_words(words: Iterable[str]) -> list[str]:
