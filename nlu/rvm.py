@@ -73,7 +73,8 @@ class RVC(ClassifierMixin, BaseEstimator):
     def probabilities(self, relevant: NDArray[np.floating[Any]]) -> Floats:
         """`predict_proba` from the relevant basis functions' values, without validation, which costs ten times more."""
         odds: Floats = expit(relevant @ self.dual_coef_ + self.intercept_) + 1e-12
-        return odds / odds.sum(axis=-1, keepdims=True)
+        odds /= odds.sum(axis=-1, keepdims=True)
+        return odds
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         best = self.predict_proba(X).argmax(axis=1)

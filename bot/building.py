@@ -1,0 +1,109 @@
+"""Derives a cascade from a snapshot of the base, keeping whatever an edit has left as it was."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import lru_cache
+
+from bot.cascade import Cascade
+from bot.office import Office
+from bot.resources import Runtime
+from bot.settings import Method
+from bot.texts import Texts
+from bot.wording import Wording
+from knowledge_base.markup import parse
+from knowledge_base.records import Entry, Status
+from knowledge_base.snapshot import Snapshot
+from nlu.match import Matcher, Topic
+from nlu.matcher import HybridMatcher
+from nlu.text.analyser import Analyser, standardise
+from nlu.text.courtesy import Courtesy, split_courtesy
+from retrieval.passages import Document
+from retrieval.search import ArticleIndex
+
+Synonyms = tuple[tuple[str, ...], ...]
+
+
+@dataclass
+class Builder:
+    runtime: Runtime
+    method: Method = Method.DEFAULT
+    _matcher: Callable[[tuple[Topic, ...], Synonyms], Matcher] = field(init=False)
+    _index: Callable[[tuple[Document, ...], Synonyms], ArticleIndex] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._matcher = lru_cache(maxsize=1)(self._build_matcher)
+        self._index = lru_cache(maxsize=1)(self._build_index)
+
+    def cascade(self, snapshot: Snapshot, day: date | None = None) -> Cascade:
+        office = Office.from_preferences(snapshot.preferences)
+        day = day or office.today()
+        entries = {entry.id: entry for entry in snapshot.entries if entry.is_current(day) and entry.answer_on(day)}
+        articles = {article.id: article for article in snapshot.articles if article.is_current(day)}
+        return Cascade(
+            snapshot.revision,
+            office,
+            Wording(Texts.from_preferences(snapshot.preferences), day, entries, articles),
+            self._matcher(_topics(snapshot.entries, entries, day), _synonyms(snapshot)),
+            self.article_index(snapshot, day),
+            _courtesies(entries.values()),
+        )
+
+    def article_index(self, snapshot: Snapshot, day: date | None = None) -> ArticleIndex:
+        day = day or Office.from_preferences(snapshot.preferences).today()
+        current = (article for article in snapshot.articles if article.is_current(day))
+        return self._index(tuple(Document(one.id, one.title, one.text) for one in current), _synonyms(snapshot))
+
+    def _build_matcher(self, topics: tuple[Topic, ...], synonyms: Synonyms) -> Matcher:
+        if self.method is Method.PAPER:
+            from nlu.paper import PaperMatcher  # sklearn-rvm is slow to import
+
+            return PaperMatcher.build(topics)
+        return HybridMatcher.build(
+            topics,
+            analyser=Analyser.from_synonyms(synonyms),
+            embeddings=self.runtime.embeddings,
+            reranker=self.runtime.models.reranker,
+        )
+
+    def _build_index(self, documents: tuple[Document, ...], synonyms: Synonyms) -> ArticleIndex:
+        return ArticleIndex.build(
+            documents,
+            analyser=Analyser.from_synonyms(synonyms),
+            embeddings=self.runtime.embeddings,
+            reranker=self.runtime.models.reranker,
+        )
+
+
+def _synonyms(snapshot: Snapshot) -> Synonyms:
+    return tuple(group.terms for group in snapshot.synonyms)
+
+
+def _topics(entries: Sequence[Entry], current: dict[str, Entry], day: date) -> tuple[Topic, ...]:
+    """An entry outside its dates still draws its own questions, or a similar entry would get them.
+
+    It gives up any phrasing that a current entry has, since that entry has taken its place.
+    """
+    lapsed = {entry.id for entry in entries if entry.status is Status.LIVE} - current.keys()
+    taken = {standardise(text) for entry in current.values() for text in entry.phrasings} if lapsed else set()
+    topics = []
+    for entry in entries:
+        phrasings = entry.phrasings if entry.id in current else ()
+        if entry.id in lapsed:
+            phrasings = tuple(text for text in entry.phrasings if standardise(text) not in taken)
+        if phrasings:
+            answer = "".join(span.text for span in parse(entry.answer_on(day)))
+            topics.append(Topic(entry.id, phrasings, answer, entry.category))
+    return tuple(topics)
+
+
+def _courtesies(entries: Iterable[Entry]) -> dict[Courtesy, str]:
+    """For each kind of courtesy, the entry with most phrasings of that kind, if they are a fair share of its own."""
+    votes: dict[Courtesy, Counter[str]] = defaultdict(Counter)
+    for entry in entries:
+        sample = entry.phrasings[:20]
+        for kind, count in Counter(split_courtesy(text)[1] for text in sample).items():
+            if kind and count >= len(sample) / 3:
+                votes[kind][entry.id] = count
+    return {kind: counts.most_common(1)[0][0] for kind, counts in votes.items()}

@@ -1,0 +1,76 @@
+"""The way of one question: the stored answer, choices, an article's excerpt, or "I don't know"."""
+
+from dataclasses import dataclass, replace
+
+from bot.office import Office
+from bot.reply import Reason, Reply
+from bot.wording import Wording
+from nlu.match import Match, Matcher
+from nlu.text.courtesy import Courtesy, split_courtesy
+from retrieval.search import RELEVANT, ArticleIndex, Excerpt
+
+# From here on, the entries on offer beat any article, and the articles are not searched.
+STRONG_CHOICES = 0.5
+
+
+@dataclass(frozen=True)
+class Cascade:
+    """Holds one revision of the base on one day, and never changes. `bot.building` makes it."""
+
+    revision: int
+    office: Office
+    wording: Wording
+    matcher: Matcher
+    articles: ArticleIndex
+    courtesies: dict[Courtesy, str]  # the base's own entries for greetings, thanks and the like
+
+    def reply(self, message: str) -> Reply:
+        question, courtesy = split_courtesy(message)
+        if courtesy:
+            return self._smalltalk(message, courtesy)
+        if not question:
+            return self.wording.unknown(Reason.NO_WORDS)
+        return self.decide(question, self.matcher.match(question))
+
+    def decide(self, question: str, match: Match) -> Reply:
+        offers = tuple(offer for offer in match.offers if offer.id in self.wording.entries)
+        excerpt: Excerpt | None = None
+        if match.offers and match.offers[0].id not in self.wording.entries:
+            reply = self.wording.unknown(Reason.OUT_OF_DATE)
+        elif match.is_sure:
+            reply = self.wording.answer(offers[0].id, Reason.CONFIDENT)
+        elif sum(offer.probability for offer in offers) >= STRONG_CHOICES:
+            reply = self.wording.choices(offers)
+        elif (excerpt := self.articles.answer(question)) and excerpt.confidence >= RELEVANT:
+            reply = self.wording.excerpt(excerpt)
+        elif offers:
+            reply = self.wording.choices(offers)
+        else:
+            reply = self.wording.unknown(Reason.NO_MATCH)
+        return self._with_evidence(reply, match, excerpt)
+
+    def chosen(self, id: str) -> Reply:
+        """The reply to a button, which may be older than an edit that retired its entry."""
+        if id not in self.wording.entries:
+            return replace(self.wording.unknown(Reason.OUT_OF_DATE), revision=self.revision)
+        question = self.wording.entries[id].title
+        return replace(self.wording.answer(id, Reason.CHOSEN), question=question, revision=self.revision)
+
+    def _smalltalk(self, message: str, courtesy: Courtesy) -> Reply:
+        match = self.matcher.match(message)
+        if match.is_stored:
+            return self.decide(message, match)
+        if courtesy in self.courtesies:
+            return self.wording.answer(self.courtesies[courtesy], Reason.COURTESY)
+        return self.wording.smalltalk(courtesy)
+
+    def _with_evidence(self, reply: Reply, match: Match, excerpt: Excerpt | None) -> Reply:
+        entry = self.wording.entries.get(match.best.id) if match.best else None
+        return replace(
+            reply,
+            id=entry.id if entry else None,
+            category=entry.category if entry else None,
+            confidence=match.confidence if entry else 0.0,
+            match=match,
+            article_confidence=excerpt.confidence if excerpt else None,
+        )

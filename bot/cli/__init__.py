@@ -1,0 +1,36 @@
+"""The `loket` command. Commands import what they need when they run, so that `--help` is instant."""
+
+import click
+
+from bot.cli import answering, articles, entries, serving, vocabulary
+from knowledge_base.errors import LoketError
+from nlu.errors import ModelError
+
+
+class _Loket(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except (LoketError, ModelError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Loket, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="loket")
+def main() -> None:
+    """Answers students' questions from a front office's Q&A base and articles."""
+
+
+for command in (
+    answering.ask,
+    answering.chat,
+    answering.search,
+    articles.articles,
+    entries.export,
+    entries.import_,
+    serving.demo,
+    serving.serve,
+    vocabulary.synonyms,
+    vocabulary.texts,
+):
+    main.add_command(command)

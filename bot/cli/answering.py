@@ -1,0 +1,88 @@
+"""`loket ask`, `loket search` and `loket chat`."""
+
+import json
+import sys
+import time
+import uuid
+from collections.abc import Iterator
+
+import click
+
+from bot.cli import opening
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each question.")
+method_option = click.option(
+    "--method", type=click.Choice(["default", "paper"]), help="How entries are matched. Overrides LOKET_METHOD."
+)
+
+
+@click.command()
+@click.argument("text", required=False)
+@json_option
+@method_option
+@click.option("--explain", is_flag=True, help="Show the evidence for each reply.")
+def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> None:
+    """Answer TEXT, or each line of standard input as an unrelated question. Nothing is logged."""
+    from bot.desk import Desk
+    from bot.explanation import explanation
+
+    settings = opening.settings(method)
+    desk = Desk.open(settings, opening.database(settings))
+    if not (desk.cascade.wording.entries or desk.cascade.wording.articles):
+        click.echo(f"The base in {settings.data_folder} is empty. Fill it with `loket import FILE`.", err=True)
+    elif text is None:
+        desk.builder.runtime.models.warm_up()
+    for question in _questions(text):
+        reply = desk.ask(question)
+        if as_json:
+            evidence = {"normalised": reply.match.normalised, "evidence": reply.evidence()} if explain else {}
+            click.echo(json.dumps(reply.as_json() | evidence))
+        else:
+            click.echo(f"{reply.text}\n\n{explanation(reply)}" if explain else reply.text)
+
+
+@click.command()
+@click.argument("text", required=False)
+@json_option
+@click.option("--top", default=5, show_default=True, type=click.IntRange(1, 1000), help="How many articles.")
+def search(text: str | None, as_json: bool, top: int) -> None:
+    """Rank the articles for TEXT, or for each line of standard input."""
+    from bot.building import Builder
+    from bot.resources import open_runtime
+    from knowledge_base.snapshot import take_snapshot
+
+    settings = opening.settings()
+    snapshot, builder = take_snapshot(opening.database(settings)), Builder(open_runtime(settings))
+    index = builder.article_index(snapshot)
+    if snapshot.articles:
+        builder.runtime.models.warm_up()
+    for question in _questions(text):
+        start = time.perf_counter()
+        hits = index.search(question, top=top)
+        ms = round(1000 * (time.perf_counter() - start), 2)
+        if as_json:
+            click.echo(json.dumps({"hits": [vars(hit) for hit in hits], "ms": ms}))
+        else:
+            lines = (f"{hit.score:.2f}  {hit.id}  {hit.title}\n      {' '.join(hit.passage.split())}" for hit in hits)
+            click.echo("\n".join(lines) or "No article found.")
+
+
+@click.command()
+def chat() -> None:
+    """Talk to the bot in the terminal. The conversation is logged; Ctrl-D ends it."""
+    from bot.desk import Desk
+    from bot.texts import fill
+
+    settings = opening.settings()
+    with Desk.open(settings, opening.database(settings)).watching() as desk:
+        student = desk.student("terminal", uuid.uuid4().hex)
+        welcome = fill(desk.cascade.wording.texts.chat_welcome, campus=desk.cascade.office.campus)
+        click.echo(f"{welcome}\n\n> ", nl=False)
+        for message in _questions(None):
+            click.echo(f"{desk.converse(student, message).text}\n\n> ", nl=False)
+        click.echo()
+
+
+def _questions(text: str | None) -> Iterator[str]:
+    lines = sys.stdin.buffer if text is None else [text.encode(errors="replace")]
+    return (line.decode(errors="replace").strip() for line in lines)

@@ -1,0 +1,35 @@
+"""What a command opens, closed again when it ends."""
+
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from bot.settings import Settings
+    from knowledge_base.database import Database
+    from knowledge_base.editing import Edit
+
+AUTHOR = "command line"
+
+
+def settings(method: str | None = None) -> "Settings":
+    from bot.settings import Method, load_settings
+
+    loaded = load_settings()
+    return loaded.model_copy(update={"method": Method(method)}) if method else loaded
+
+
+def database(chosen: "Settings | None" = None) -> "Database":
+    from bot.resources import open_database
+
+    opened = open_database(chosen or settings())
+    click.get_current_context().call_on_close(opened.close)
+    return opened
+
+
+def edit(summary: str) -> AbstractContextManager["Edit"]:
+    """The summary is for the history that staff read, so it is in Indonesian."""
+    from knowledge_base.editing import editing
+
+    return editing(database(), author=AUTHOR, summary=summary)

@@ -1,0 +1,123 @@
+"""The running bot: it keeps a cascade in step with the base, and logs what is said in a channel."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Self
+
+from bot.building import Builder
+from bot.cascade import Cascade
+from bot.conversation import respond
+from bot.reply import Reply
+from bot.resources import open_runtime
+from bot.settings import Settings
+from knowledge_base.chat_log import Exchange, base_secret, log_exchange, pseudonym, recent_exchanges
+from knowledge_base.database import Database, Transaction
+from knowledge_base.snapshot import current_revision, take_snapshot
+
+logger = logging.getLogger(__name__)
+
+WATCH_SECONDS = 0.5
+CONVERSATION_GAP = timedelta(minutes=15)
+
+
+@dataclass(frozen=True)
+class Student:
+    channel: str
+    pseudonym: str
+
+
+@dataclass
+class Desk:
+    """Safe to call from many threads. A new cascade is built beside the live one, and swapped in whole."""
+
+    database: Database
+    builder: Builder
+    cascade: Cascade
+    secret: bytes
+
+    @classmethod
+    def open(cls, settings: Settings, database: Database) -> Self:
+        return cls.on(database, Builder(open_runtime(settings), settings.method))
+
+    @classmethod
+    def on(cls, database: Database, builder: Builder) -> Self:
+        with database.read() as transaction:
+            secret = base_secret(transaction)
+        return cls(database, builder, builder.cascade(take_snapshot(database)), secret)
+
+    def student(self, channel: str, user: str) -> Student:
+        return Student(channel, pseudonym(self.secret, channel, user))
+
+    def ask(self, message: str) -> Reply:
+        """Answers a message on its own, and logs nothing."""
+        return respond(self.cascade, message)
+
+    def converse(self, student: Student, message: str) -> Reply:
+        return self.logged(student, self.reply_to(student, message))
+
+    def reply_to(self, student: Student, message: str) -> Reply:
+        """Answers in the light of the student's last exchange. The caller logs it."""
+        with self.database.read() as transaction:
+            last = recent_exchanges(transaction, student=student.pseudonym, limit=1)
+        previous = last[0] if last and datetime.now(UTC) - last[0].at < CONVERSATION_GAP else None
+        return respond(self.cascade, message, previous)
+
+    def logged(self, student: Student, reply: Reply) -> Reply:
+        with self.database.write() as transaction:
+            log_reply(transaction, student, reply)
+        return reply
+
+    def refresh(self) -> None:
+        """Catches up with an edit by any process, or with a new day, on which entries start and lapse."""
+        with self.database.read() as transaction:
+            revision = current_revision(transaction)
+        if (revision, self.cascade.office.today()) != (self.cascade.revision, self.cascade.wording.day):
+            self.cascade = self.builder.cascade(take_snapshot(self.database))
+
+    @contextmanager
+    def watching(self) -> Iterator[Self]:
+        stop = threading.Event()
+        thread = threading.Thread(target=self._watch, args=[stop], name="watch-base", daemon=True)
+        thread.start()
+        try:
+            yield self
+        finally:
+            stop.set()
+            thread.join()
+
+    def _watch(self, stop: threading.Event) -> None:
+        pause = WATCH_SECONDS
+        while not stop.wait(pause):
+            try:
+                self.refresh()
+                pause = WATCH_SECONDS
+            except Exception:
+                pause = min(2 * pause, 30)
+                logger.exception("Still answering from revision %d of the base", self.cascade.revision)
+
+
+def log_reply(transaction: Transaction, student: Student, reply: Reply) -> list[int]:
+    """One exchange for each question in the message. Returns their ids."""
+    exchanges = (
+        Exchange(
+            channel=student.channel,
+            student=student.pseudonym,
+            question=part.question,
+            reply=part.own_text,
+            outcome=part.outcome,
+            entry=part.id,
+            category=part.category,
+            confidence=part.confidence,
+            choices=tuple(choice.id for choice in part.choices),
+            articles=part.articles,
+            evidence=part.evidence(),
+            revision=reply.revision,
+            ms=reply.ms,
+        )
+        for part in reply.parts
+    )
+    return [log_exchange(transaction, exchange) for exchange in exchanges]

@@ -1,0 +1,100 @@
+"""The one value that every channel gets for a message, with the evidence for it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from knowledge_base.markup import Span, plain_text
+from nlu.match import Match
+
+
+class Outcome(StrEnum):
+    ANSWER = "answer"
+    CHOICES = "choices"
+    ARTICLE = "article"
+    SMALLTALK = "smalltalk"
+    UNKNOWN = "unknown"
+
+
+class Reason(StrEnum):
+    """Why a message had its outcome."""
+
+    CONFIDENT = "confident"
+    FOLLOW_UP = "follow_up"
+    CHOSEN = "chosen"
+    DOUBTFUL = "doubtful"
+    RELEVANT_ARTICLE = "relevant_article"
+    COURTESY = "courtesy"
+    NO_MATCH = "no_match"
+    OUT_OF_DATE = "out_of_date"
+    NO_WORDS = "no_words"
+    TOO_LONG = "too_long"
+    EMERGENCY = "emergency"
+
+
+@dataclass(frozen=True)
+class Choice:
+    id: str
+    label: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reply:
+    outcome: Outcome
+    reason: Reason
+    body: tuple[Span, ...]
+    question: str = ""  # the message, or the part of it that this answers
+    id: str | None = None  # the best entry, whatever the outcome
+    confidence: float = 0.0
+    category: str | None = None
+    choices: tuple[Choice, ...] = ()  # "did you mean"
+    follow_ups: tuple[Choice, ...] = ()  # what an answer suggests next
+    attachment: str | None = None
+    articles: tuple[str, ...] = ()
+    article_confidence: float | None = None  # None where the articles were not searched, or offered nothing
+    urgent: bool = False
+    match: Match = field(default_factory=lambda: Match(""))
+    also: tuple["Reply", ...] = ()  # replies to the message's further questions
+    revision: int = 0
+    ms: float = 0.0
+
+    @property
+    def parts(self) -> tuple["Reply", ...]:
+        return (self, *self.also)
+
+    @property
+    def own_text(self) -> str:
+        """This part, for a channel with neither buttons nor links."""
+        numbered = (f"{number}. {choice.label}" for number, choice in enumerate(self.choices, start=1))
+        return "\n".join([plain_text(self.body), *numbered])
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(part.own_text for part in self.parts)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "outcome": self.outcome,
+            "text": self.text,
+            "id": self.id,
+            "confidence": round(self.confidence, 4),
+            "category": self.category,
+            "choices": [choice.id for choice in self.choices],
+            "articles": list(self.articles),
+            "urgent": self.urgent,
+            "also": [part.as_json() for part in self.also],
+            "ms": round(self.ms, 2),
+        }
+
+    def evidence(self) -> dict[str, Any]:
+        """Holds none of the student's words, so it can stay in the log after they have expired."""
+        return {
+            "reason": self.reason,
+            "urgent": self.urgent,
+            "categories": {name: round(share, 3) for name, share in self.match.likeliest_categories(3)},
+            "candidates": [
+                {**vars(found), "probability": round(found.probability, 3), "cosine": round(found.cosine, 3)}
+                for found in self.match.candidates[:3]
+            ],
+            "article_confidence": self.article_confidence,
+        }
