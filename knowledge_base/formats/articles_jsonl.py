@@ -15,7 +15,7 @@ def read_articles(path: Path) -> list[Article]:
         if line.strip():
             try:
                 articles.append(_article(json.loads(line)))
-            except (ValueError, KeyError, TypeError) as error:
+            except (ValueError, KeyError, TypeError, RecursionError) as error:
                 raise LoketError(f'{path}, line {number}: expected a JSON object with "_id" and "text".') from error
     return articles
 
@@ -23,7 +23,7 @@ def read_articles(path: Path) -> list[Article]:
 def _article(item: dict[str, str]) -> Article:
     return Article(
         id=str(item["_id"]),
-        text=item["text"],
+        text=str.strip(item["text"]),
         title=item.get("title") or "",
         source=item.get("source") or "",
         category=item.get("category") or None,

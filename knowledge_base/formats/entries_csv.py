@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -15,12 +16,19 @@ COLUMNS = ("id", "kategori", "pertanyaan", "jawaban")
 
 
 def read_entries(path: Path) -> list[Entry]:
-    rows = csv.DictReader(io.StringIO(read_text(path), newline=""), restval="")
+    try:
+        return _read(path)
+    except csv.Error as error:
+        raise LoketError(f"{path} has a quotation mark that is not closed.") from error
+
+
+def _read(path: Path) -> list[Entry]:
+    rows = csv.DictReader(io.StringIO(read_text(path), newline=""), restval="", strict=True)
     if not set(COLUMNS) <= set(rows.fieldnames or ()):
         raise LoketError(f"{path} needs the header {','.join(COLUMNS)}.")
     entries: dict[str, Entry] = {}
     for row in rows:
-        id, category, phrasing, answer = (row[column].strip() for column in COLUMNS)
+        id, category, phrasing, answer = (re.sub(r"^'(?='*[=+@-])", "", row[column].strip()) for column in COLUMNS)
         if not (id and phrasing and answer):
             raise LoketError(f"{path}, line {rows.line_num}: the id, the question or the answer is empty.")
         answer = clean_answer(answer)
@@ -35,5 +43,6 @@ def write_entries(path: Path, entries: Iterable[Entry]) -> None:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(COLUMNS)
-    writer.writerows((e.id, e.category, phrasing, e.answer) for e in entries for phrasing in e.phrasings)
+    rows = ((e.id, e.category or "", phrasing, e.answer) for e in entries for phrasing in e.phrasings)
+    writer.writerows([re.sub(r"^(?='*[=+@-])", "'", cell) for cell in row] for row in rows)
     write_whole(path, text.getvalue().encode("utf-8-sig"))

@@ -4,16 +4,20 @@ import os
 import tempfile
 from pathlib import Path
 
+from bs4.dammit import UnicodeDammit
+
 from knowledge_base.errors import LoketError
 
 
 def read_text(path: Path) -> str:
     try:
-        return path.read_bytes().decode("utf-8-sig")
+        content = path.read_bytes()
     except OSError as error:
         raise LoketError(f"Cannot read {path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise LoketError(f"Cannot read {path}: it is not UTF-8 text.") from error
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text:
+        raise LoketError(f"Cannot read {path}: it is not text.")
+    return text
 
 
 def write_whole(path: Path, content: bytes) -> None:
