@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from retrieval.corpus import Corpus, Unit
 from retrieval.dense import DenseIndex
 from retrieval.keywords import KeywordIndex
 from retrieval.queries import Query
-from retrieval.weights import FUSION, weigh
+from retrieval.weights import Weights, weigh
 
 # How many passages each retriever puts forward, at least.
 QUOTA = 50
@@ -46,6 +47,8 @@ class FirstStage:
     _passages: KeywordIndex
     _sections: KeywordIndex
     _section_of: NDArray[np.int64]
+    # The row at which each article's passages start, and the row after the last.
+    _bounds: NDArray[np.int64]
 
     @classmethod
     def build(cls, corpus: Corpus, embeddings: EmbeddingCache) -> "FirstStage":
@@ -56,14 +59,16 @@ class FirstStage:
             KeywordIndex.build([unit.terms for unit in corpus.units]),
             KeywordIndex.build([[term for unit in section for term in unit.terms] for section in corpus.sections]),
             np.array([unit.section for unit in corpus.units]),
+            np.cumsum([0, *(len(list(units)) for _, units in groupby(corpus.units, lambda unit: unit.document.id))]),
         )
 
-    def candidates(self, query: Query, *, quota: int = QUOTA) -> list[Candidate]:
+    def candidates(self, query: Query, fusion: Weights, *, quota: int = QUOTA) -> list[Candidate]:
         """The most promising first."""
         vector = self._encoder.encode_query(query.text)
         by_passage = self._passages.scores(query.terms)
         by_section = self._sections.scores(query.terms)
-        rows = np.union1d(_best(by_passage + by_section[self._section_of], quota), self._dense.nearest(vector, quota))
+        by_keywords = self._keyword_rows(by_passage + by_section[self._section_of], quota)
+        rows = np.union1d(by_keywords, self._dense.nearest(vector, quota))
         rarities = {term: self._passages.rarity(term) for term in query.terms}
         in_passages = self._passages.coverage(rarities)
         in_sections = self._sections.coverage(rarities)
@@ -79,7 +84,14 @@ class FirstStage:
                 section_length=math.log(min(len(self._corpus.sections[unit.section]), LONG_SECTION)),
             )
             candidates.append(Candidate(unit, signals))
-        return sorted(candidates, key=lambda candidate: -weigh(FUSION, candidate.signals._asdict()))
+        return sorted(candidates, key=lambda candidate: -weigh(fusion, candidate.signals._asdict()))
+
+    def _keyword_rows(self, scores: Vector, quota: int) -> NDArray[np.int64]:
+        """The best passages, and the best of each of the best articles, lest one long article fill the quota."""
+        articles = _best(np.maximum.reduceat(scores, self._bounds[:-1]), quota)
+        spans = zip(self._bounds[articles], self._bounds[articles + 1], strict=True)
+        firsts = np.array([start + scores[start:end].argmax() for start, end in spans], dtype=np.int64)
+        return np.union1d(_best(scores, quota), firsts)
 
 
 def _best(scores: Vector, count: int) -> NDArray[np.int64]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from nlu.models.protocols import sigmoid
 from retrieval.candidates import Candidate
 from retrieval.reranking import Judged
-from retrieval.weights import CONFIDENCE, weigh
+from retrieval.weights import Weights, weigh
 
 # A lead over the next article counts up to here, which is also the lead of an article that has no rival.
 CLEAR_LEAD = 4.0
@@ -22,5 +22,5 @@ def evidence(ranked: Sequence[Judged]) -> dict[str, float]:
     return ranked[0].signals | {"lead": min(lead, CLEAR_LEAD)}
 
 
-def confidence(ranked: Sequence[Judged]) -> float:
-    return sigmoid(weigh(CONFIDENCE, evidence(ranked)))
+def confidence(ranked: Sequence[Judged], weights: Weights) -> float:
+    return sigmoid(weigh(weights, evidence(ranked)))

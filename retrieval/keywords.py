@@ -1,5 +1,6 @@
 """BM25 over lists of terms."""
 
+import logging
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ class KeywordIndex:
 
     @classmethod
     def build(cls, texts: Sequence[list[str]]) -> "KeywordIndex":
+        logging.getLogger("bm25s").setLevel(logging.WARNING)  # It sets itself to DEBUG when imported.
         bm25 = bm25s.BM25(k1=K1, b=B, csc_backend="scipy")
         # bm25s cannot index a corpus without a term, and no query holds the empty one.
         bm25.index([terms or [""] for terms in texts], show_progress=False)

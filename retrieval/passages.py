@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from retrieval.sentences import split_sentences
 
@@ -48,10 +49,7 @@ def split_passages(document: Document) -> list[Passage]:
         for heading, page, text in _sections(document.text)
         for sentences in _pack(split_sentences(text, longest=PASSAGE_CHARACTERS))
     ]
-    if passages:
-        return passages
-    labels = split_sentences(_HEADING.sub(r"\2", document.text).strip() or title, longest=PASSAGE_CHARACTERS)
-    return [Passage(title, "", None, sentences) for sentences in _pack(labels)]
+    return passages or ([Passage(title, "", None, (title,))] if title else [])
 
 
 def _sections(text: str) -> Iterator[tuple[str, int | None, str]]:
@@ -62,10 +60,13 @@ def _sections(text: str) -> Iterator[tuple[str, int | None, str]]:
         page = number if len(pages) > 1 else None
         before, *parts = _HEADING.split(page_text)
         yield _trail(headings), page, before
-        for marks, heading, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-            headings = {level: outer for level, outer in headings.items() if level < len(marks)}
-            headings[len(marks)] = " ".join(heading.split()).rstrip("# ")
-            yield _trail(headings), page, body
+        levels = [len(marks) for marks in parts[::3]]
+        for (level, next_level), heading, body in zip(pairwise([*levels, 0]), parts[1::3], parts[2::3], strict=True):
+            headings = {above: outer for above, outer in headings.items() if above < level}
+            headings[level] = " ".join(heading.split()).rstrip("# ")
+            # A heading with nothing under it is the only text there is, unless the next page may hold the rest.
+            is_bare = not body.strip() and next_level <= level and (next_level > 0 or number == len(pages))
+            yield _trail(headings), page, heading if is_bare else body
 
 
 def _trail(headings: dict[int, str]) -> str:

@@ -1,48 +1,47 @@
 """The second stage: the cross-encoder reads candidates until none of the rest could come first."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from nlu.models.parallel import on_all_cores
 from retrieval.candidates import Candidate
-from retrieval.weights import RANKING, weigh
+from retrieval.weights import Weights, weigh
 
 # Fixed, and not the number of cores, so that every machine reads the same passages.
 READ_TOGETHER = 4
 # A candidate is worth reading if a logit this high would put it first. Few that start behind get a higher one.
 HOPEFUL_LOGIT = 4.0
-# What an unread candidate is taken to score: about the median of those that are read and do not come first.
+# An unread candidate is taken to score this, or the lowest logit that was read: a plain "no".
 UNREAD_LOGIT = -5.0
 
 
 @dataclass(frozen=True)
 class Judged:
     candidate: Candidate
-    logit: float
-
-    @property
-    def signals(self) -> dict[str, float]:
-        return {"logit": self.logit, **self.candidate.signals._asdict()}
-
-    @property
-    def merit(self) -> float:
-        return weigh(RANKING, self.signals)
+    signals: dict[str, float]
+    merit: float
 
 
-def rerank(candidates: Sequence[Candidate], read: Callable[[Candidate], float], *, depth: int) -> list[Judged]:
+def judge(candidate: Candidate, logit: float, ranking: Weights) -> Judged:
+    signals = {"logit": logit, **candidate.signals._asdict()}
+    return Judged(candidate, signals, weigh(ranking, signals))
+
+
+def rerank(
+    candidates: Sequence[Candidate], read: Callable[[Candidate], float], ranking: Weights, *, depth: int
+) -> list[Judged]:
     """Each article's best passage, best first. An easy question costs one round, and a hard one `depth` readings."""
-    judged: list[Judged] = []
-    waiting = list(candidates[:depth])
-    passed_over: list[Candidate] = []
-    while waiting:
-        batch, waiting = waiting[:READ_TOGETHER], waiting[READ_TOGETHER:]
-        judged += map(Judged, batch, on_all_cores(read, batch))
-        best = max(one.merit for one in judged)
-        passed_over += [one for one in waiting if Judged(one, HOPEFUL_LOGIT).merit <= best]
-        waiting = [one for one in waiting if Judged(one, HOPEFUL_LOGIT).merit > best]
-    lowest = min([UNREAD_LOGIT, *(one.logit for one in judged)])
-    judged += [Judged(one, lowest) for one in [*passed_over, *candidates[depth:]]]
+    judged: dict[int, Judged] = {}
+    hopes = {place: judge(one, HOPEFUL_LOGIT, ranking).merit for place, one in enumerate(candidates[:depth])}
+    best = -math.inf
+    while batch := [place for place, hope in hopes.items() if hope > best and place not in judged][:READ_TOGETHER]:
+        logits = on_all_cores(read, [candidates[place] for place in batch])
+        judged |= {place: judge(candidates[place], logit, ranking) for place, logit in zip(batch, logits, strict=True)}
+        best = max(one.merit for one in judged.values())
+    assumed = min([UNREAD_LOGIT, *(one.signals["logit"] for one in judged.values())])
+    unread = [judge(one, assumed, ranking) for place, one in enumerate(candidates) if place not in judged]
     best_of_article: dict[str, Judged] = {}
-    for one in sorted(judged, key=lambda one: -one.merit):
+    for one in sorted([*judged.values(), *unread], key=lambda one: -one.merit):
         best_of_article.setdefault(one.candidate.unit.document.id, one)
     return list(best_of_article.values())

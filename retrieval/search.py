@@ -13,7 +13,7 @@ from retrieval.excerpts import choose_sentences
 from retrieval.passages import Document
 from retrieval.queries import Query, QueryReader
 from retrieval.reranking import Judged, rerank
-from retrieval.weights import RELEVANT
+from retrieval.weights import DEFAULT_TUNING, RELEVANT, Tuning
 
 __all__ = ["RELEVANT", "ArticleIndex", "Excerpt", "Hit"]
 
@@ -53,12 +53,19 @@ class Stages:
     reader: QueryReader
     first_stage: FirstStage
     reranker: Reranker
+    tuning: Tuning
+
+    def candidates(self, query: Query, *, quota: int = QUOTA) -> list[Candidate]:
+        return self.first_stage.candidates(query, self.tuning.fusion, quota=quota)
 
     def logit(self, query: Query, text: str) -> float:
         return self.reranker.logit(self.reader.worded_for(query, text), text)
 
     def rank(self, query: Query, candidates: Sequence[Candidate], *, depth: int) -> list[Judged]:
-        return rerank(candidates, lambda candidate: self.logit(query, candidate.unit.passage.in_context()), depth=depth)
+        def read(candidate: Candidate) -> float:
+            return self.logit(query, candidate.unit.passage.in_context())
+
+        return rerank(candidates, read, self.tuning.ranking, depth=depth)
 
 
 @dataclass(frozen=True)
@@ -75,13 +82,13 @@ class ArticleIndex:
         if not corpus.units:
             return cls(None)
         first_stage = FirstStage.build(corpus, embeddings)
-        return cls(Stages(corpus, QueryReader.from_corpus(corpus, analyser), first_stage, reranker))
+        return cls(Stages(corpus, QueryReader.from_corpus(corpus, analyser), first_stage, reranker, DEFAULT_TUNING))
 
     def search(self, question: str, *, top: int = 5) -> list[Hit]:
         """One hit an article, best first."""
         if self.stages is None or not (query := self.stages.reader.read(question)).words:
             return []
-        candidates = self.stages.first_stage.candidates(query, quota=max(QUOTA, 2 * top))
+        candidates = self.stages.candidates(query, quota=max(QUOTA, 2 * top))
         return [_hit(judged) for judged in self.stages.rank(query, candidates, depth=SEARCH_DEPTH)[:top]]
 
     def answer(self, question: str) -> Excerpt | None:
@@ -89,11 +96,11 @@ class ArticleIndex:
         stages = self.stages
         if stages is None or not (query := stages.reader.read(question)).terms:
             return None
-        candidates = stages.first_stage.candidates(query)
+        candidates = stages.candidates(query)
         if max(map(promise, candidates[:ANSWER_DEPTH])) < LEAST_PROMISE:
             return None
         ranked = stages.rank(query, candidates, depth=ANSWER_DEPTH)
-        unit, probability = ranked[0].candidate.unit, confidence(ranked)
+        unit, probability = ranked[0].candidate.unit, confidence(ranked, stages.tuning.confidence)
         text = unit.passage.text
         if probability >= RELEVANT:  # Choosing sentences takes more readings, wasted on an excerpt that is not sent.
             text = choose_sentences(unit, stages.corpus.sections[unit.section], lambda part: stages.logit(query, part))

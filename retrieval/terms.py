@@ -15,9 +15,8 @@ from nlu.text.stop_words import STOP_WORDS
 # These say what kind of answer is wanted, which is the reranker's business. Statements seldom hold them, so BM25
 # would take them for rare and telling words.
 _ASKING = """
-    apa bagaimana bagaimanakah berapa berapakah darimana darimanakah dimaksud dimanakah kapan kapankah kemanakah
-    kenapa maksud mana manakah mengapa seberapa siapa siapakah aku a an are can do does how i is of the to what when
-    where which who why
+    apa bagaimana bagaimanakah berapa berapakah darimana darimanakah dimaksud dimanakah kapan kapankah kemanakah kenapa
+    maksud mana manakah mengapa seberapa siapa siapakah are does how is of the what when where which why
 """
 
 _NO_TOPIC = STOP_WORDS | frozenset(_ASKING.split())
