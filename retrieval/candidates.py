@@ -1,6 +1,7 @@
 """The first stage: passages that BM25 or the embeddings put forward, fused into one order."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -29,6 +30,8 @@ class Signals(NamedTuple):
     # The share of the question's terms, weighed by rarity, that the passage holds, and that its section holds.
     passage_coverage: float
     section_coverage: float
+    # The logarithm of the rarity that the passage holds in all: three telling words say more than one out of one.
+    shared_rarity: float
     # The logarithm of the section's passages: a long text has more chances to hold one that only looks right.
     section_length: float
 
@@ -62,8 +65,7 @@ class FirstStage:
             np.cumsum([0, *(len(list(units)) for _, units in groupby(corpus.units, lambda unit: unit.document.id))]),
         )
 
-    def candidates(self, query: Query, fusion: Weights, *, quota: int = QUOTA) -> list[Candidate]:
-        """The most promising first."""
+    def candidates(self, query: Query, *, quota: int = QUOTA) -> list[Candidate]:
         vector = self._encoder.encode_query(query.text)
         by_passage = self._passages.scores(query.terms)
         by_section = self._sections.scores(query.terms)
@@ -81,10 +83,11 @@ class FirstStage:
                 cosine=cosine,
                 passage_coverage=float(in_passages[row]),
                 section_coverage=float(in_sections[unit.section]),
+                shared_rarity=math.log1p(in_passages[row] * sum(rarities.values())),
                 section_length=math.log(min(len(self._corpus.sections[unit.section]), LONG_SECTION)),
             )
             candidates.append(Candidate(unit, signals))
-        return sorted(candidates, key=lambda candidate: -weigh(fusion, candidate.signals._asdict()))
+        return candidates
 
     def _keyword_rows(self, scores: Vector, quota: int) -> NDArray[np.int64]:
         """The best passages, and the best of each of the best articles, lest one long article fill the quota."""
@@ -92,6 +95,11 @@ class FirstStage:
         spans = zip(self._bounds[articles], self._bounds[articles + 1], strict=True)
         firsts = np.array([start + scores[start:end].argmax() for start, end in spans], dtype=np.int64)
         return np.union1d(_best(scores, quota), firsts)
+
+
+def fuse(candidates: Iterable[Candidate], fusion: Weights) -> list[Candidate]:
+    """The most promising first."""
+    return sorted(candidates, key=lambda candidate: -weigh(fusion, candidate.signals._asdict()))
 
 
 def _best(scores: Vector, count: int) -> NDArray[np.int64]:

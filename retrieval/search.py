@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.protocols import Reranker, sigmoid
 from nlu.text.analyser import Analyser
-from retrieval.candidates import QUOTA, Candidate, FirstStage
-from retrieval.confidence import LEAST_PROMISE, confidence, promise
+from retrieval.candidates import QUOTA, Candidate, FirstStage, fuse
+from retrieval.confidence import confidence, evidence, shows_promise
 from retrieval.corpus import Corpus
 from retrieval.excerpts import choose_sentences
 from retrieval.passages import Document
@@ -56,7 +56,7 @@ class Stages:
     tuning: Tuning
 
     def candidates(self, query: Query, *, quota: int = QUOTA) -> list[Candidate]:
-        return self.first_stage.candidates(query, self.tuning.fusion, quota=quota)
+        return fuse(self.first_stage.candidates(query, quota=quota), self.tuning.fusion)
 
     def logit(self, query: Query, text: str) -> float:
         return self.reranker.logit(self.reader.worded_for(query, text), text)
@@ -97,10 +97,10 @@ class ArticleIndex:
         if stages is None or not (query := stages.reader.read(question)).terms:
             return None
         candidates = stages.candidates(query)
-        if max(map(promise, candidates[:ANSWER_DEPTH])) < LEAST_PROMISE:
+        if not shows_promise(candidates[:ANSWER_DEPTH]):
             return None
         ranked = stages.rank(query, candidates, depth=ANSWER_DEPTH)
-        unit, probability = ranked[0].candidate.unit, confidence(ranked, stages.tuning.confidence)
+        unit, probability = ranked[0].candidate.unit, confidence(evidence(ranked), stages.tuning)
         text = unit.passage.text
         if probability >= RELEVANT:  # Choosing sentences takes more readings, wasted on an excerpt that is not sent.
             text = choose_sentences(unit, stages.corpus.sections[unit.section], lambda part: stages.logit(query, part))
