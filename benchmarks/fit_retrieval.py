@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 from platformdirs import user_cache_path
-from scipy.optimize import minimize
+from scipy.optimize import brentq, minimize
 from scipy.special import expit, logsumexp
 
 from nlu.models.embedding_cache import EmbeddingCache
@@ -29,7 +29,7 @@ from retrieval.candidates import Candidate, fuse
 from retrieval.confidence import confidence, evidence, shows_promise
 from retrieval.passages import Document
 from retrieval.queries import Query
-from retrieval.reranking import Judged
+from retrieval.reranking import Depth, Judged
 from retrieval.search import ANSWER_DEPTH, SEARCH_DEPTH, ArticleIndex, Stages
 from retrieval.weights import DEFAULT_TUNING, RELEVANT, Tuning, Weights, weigh
 
@@ -42,7 +42,7 @@ SHARES = {"tydi-id": 1.0, "covid-id": 4.0, "sample": 4.0, "campuses": 0.4, "stra
 PARTLY_JUDGED = "covid-id"
 RANKED_TOGETHER = 12
 PENALTY = 0.05
-THRESHOLDS = (RELEVANT - 0.1, RELEVANT, RELEVANT + 0.1)
+THRESHOLDS = (RELEVANT - 0.05, RELEVANT, RELEVANT + 0.05)
 
 Labelled = list[tuple[str, set[str]]]
 Signals = Mapping[str, float]
@@ -76,12 +76,12 @@ class Case:
     def is_right(self, candidate: Candidate) -> bool:
         return candidate.unit.document.id in self.right
 
-    def ranked(self, tuning: Tuning, depth: int) -> list[Judged]:
+    def ranked(self, tuning: Tuning, depth: Depth) -> list[Judged]:
         return replace(self.stages, tuning=tuning).rank(self.query, fuse(self.candidates, tuning.fusion), depth=depth)
 
     def answer(self, tuning: Tuning) -> tuple[Signals, bool] | None:
         """The evidence for the best article and whether it is right, or None where `answer` gives up."""
-        if not (self.query.terms and shows_promise(fuse(self.candidates, tuning.fusion)[:ANSWER_DEPTH])):
+        if not (self.query.terms and shows_promise(fuse(self.candidates, tuning.fusion)[: ANSWER_DEPTH.most])):
             return None
         ranked = self.ranked(tuning, ANSWER_DEPTH)
         return evidence(ranked), self.is_right(ranked[0].candidate)
@@ -197,9 +197,9 @@ def fit(cases: Sequence[Case]) -> Tuning:
     fusion = fit_order(list(DEFAULT_TUNING.fusion), pools)
     read = [(case.source, case.read_all(fusion)) for case in answerable]
     ranking = fit_order([name for name in DEFAULT_TUNING.ranking if name != "bias"], read)
-    # The bias changes no order. It makes a hit's score one half at the merit that nine in ten right passages reach.
-    merits = [max(rights) for _, one in read if (rights := [weigh(ranking, signals) for signals, ok in one if ok])]
-    ranking = {"bias": -round(float(np.percentile(merits, 10)), 2), **ranking}
+    # The bias changes no order. It makes the hits' scores add up to the number of them that are right.
+    merits, right = np.array([(weigh(ranking, signals), ok) for _, passages in read for signals, ok in passages]).T
+    ranking = {"bias": round(brentq(lambda bias: expit(merits + bias).sum() - right.sum(), -30, 30), 2), **ranking}
     return fit_confidence(cases, replace(DEFAULT_TUNING, fusion=fusion, ranking=ranking))
 
 

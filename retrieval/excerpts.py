@@ -1,14 +1,19 @@
 """Picks the few sentences of a passage that answer a question."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 
 from nlu.models.parallel import on_all_cores
 from retrieval.corpus import Unit
+from retrieval.passages import Passage
 from retrieval.sentences import is_item
 
-# An excerpt takes whole sentences while it stays under this, and a passage this short is quoted whole.
-ENOUGH_CHARACTERS = 420
+# An excerpt takes whole sentences while it stays under the first, and stops at a paragraph's end once past the second.
+MOST_CHARACTERS = 450
+ENOUGH_CHARACTERS = 200
+# A passage of many short rows is tried at no more places than this.
+MOST_READINGS = 6
 # Half a list of requirements is a wrong answer, so a list is followed this far, into the next passages if need be.
 LONGEST_LIST = 1500
 OMISSION = "\u2026"
@@ -26,44 +31,46 @@ def choose_sentences(unit: Unit, section: Sequence[Unit], read: Callable[[str], 
     place = next(number for number, other in enumerate(section) if other is unit)
     before = [sentence for other in section[max(place - 3, 0) : place] for sentence in other.passage.sentences]
     sentences = before + [sentence for other in section[place : place + 4] for sentence in other.passage.sentences]
-    start, end = (len(before) + offset for offset in _core(unit, read))
+    start, end = _around(sentences, len(before) + _best_sentence(unit.passage, read))
+    start, end = _whole_list(sentences, start, end)
+    opening = f"{OMISSION} " if _is_midway(sentences, start) else ""
+    closing = f" {OMISSION}" if _is_midway(sentences, end) else ""
+    return opening + "".join(sentences[start:end]).strip() + closing
+
+
+def _best_sentence(passage: Passage, read: Callable[[str], float]) -> int:
+    step = math.ceil(len(passage.sentences) / MOST_READINGS)
+    starts = range(0, len(passage.sentences), step)
+    if len(starts) == 1:
+        return 0
+    texts = [passage.in_context("".join(passage.sentences[start : start + step]).strip()) for start in starts]
+    logits = list(on_all_cores(read, texts))
+    return starts[logits.index(max(logits))]
+
+
+def _around(sentences: Sequence[str], best: int) -> tuple[int, int]:
+    """The best sentence with what it leans on, then what follows it, then what leads up to it in its paragraph."""
+    start, end = best, best + 1
     if start and (_LEANS_BACK.match(sentences[start]) or sentences[start][0].islower()):
         start -= 1
-    start, end = _whole_list(sentences, start, end)
-    text = "".join(sentences[start:end]).strip()
-    stops_short = end < len(sentences) and (_in_list(sentences, end) or sentences[end][0].islower())
-    return f"{text} {OMISSION}" if stops_short else text
+    while end < len(sentences) and _length(sentences[start : end + 1]) <= MOST_CHARACTERS:
+        if sentences[end - 1].endswith("\n") and _length(sentences[start:end]) >= ENOUGH_CHARACTERS:
+            break
+        end += 1
+    while start and not sentences[start - 1].endswith("\n") and _length(sentences[start - 1 : end]) <= MOST_CHARACTERS:
+        start -= 1
+    return start, end
 
 
-def _core(unit: Unit, read: Callable[[str], float]) -> tuple[int, int]:
-    """The best of the passage's runs of sentences that are as long as an excerpt may be."""
-    sentences = unit.passage.sentences
-    runs: list[tuple[int, int]] = []
-    end = 0
-    for start in range(len(sentences)):
-        reached, end = end, max(end, start + 1)
-        while end < len(sentences) and sum(map(len, sentences[start : end + 1])) <= ENOUGH_CHARACTERS:
-            end += 1
-        if end > reached:
-            runs.append((start, end))
-    if len(runs) == 1:
-        return runs[0]
-    # Many short rows make many runs that hardly differ.
-    runs = runs if len(runs) <= 3 else [runs[0], runs[len(runs) // 2], runs[-1]]
-    texts = [unit.passage.in_context("".join(sentences[start:end]).strip()) for start, end in runs]
-    logits = list(on_all_cores(read, texts))
-    return runs[logits.index(max(logits))]
+def _length(sentences: Sequence[str]) -> int:
+    return sum(map(len, sentences))
 
 
 def _whole_list(sentences: Sequence[str], start: int, end: int) -> tuple[int, int]:
     """Widens a run that touches a list or a table, to its last item and back to the line that introduces it."""
-
-    def fits(first: int, last: int) -> bool:
-        return sum(map(len, sentences[first:last])) <= LONGEST_LIST
-
-    while start and _in_list(sentences, start) and fits(start - 1, end):
+    while start and _in_list(sentences, start) and _length(sentences[start - 1 : end]) <= LONGEST_LIST:
         start -= 1
-    while end < len(sentences) and _in_list(sentences, end) and fits(start, end + 1):
+    while end < len(sentences) and _in_list(sentences, end) and _length(sentences[start : end + 1]) <= LONGEST_LIST:
         end += 1
     return start, end
 
@@ -73,3 +80,8 @@ def _in_list(sentences: Sequence[str], number: int) -> bool:
     while number and not sentences[number - 1].endswith("\n"):
         number -= 1
     return is_item(sentences[number])
+
+
+def _is_midway(sentences: Sequence[str], number: int) -> bool:
+    """Whether a cut before this sentence falls inside a list, or inside a sentence that was too long to keep whole."""
+    return 0 < number < len(sentences) and (_in_list(sentences, number) or sentences[number][0].islower())

@@ -1,6 +1,5 @@
 """The second stage: the cross-encoder reads candidates until none of the rest could come first."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -11,9 +10,17 @@ from retrieval.weights import Weights, weigh
 # Fixed, and not the number of cores, so that every machine reads the same passages.
 READ_TOGETHER = 4
 # A candidate is worth reading if a logit this high would put it first. Few that start behind get a higher one.
-HOPEFUL_LOGIT = 4.0
+HOPEFUL_LOGIT = 7.0
 # An unread candidate is taken to score this, or the lowest logit that was read: a plain "no".
 UNREAD_LOGIT = -5.0
+
+
+@dataclass(frozen=True)
+class Depth:
+    """How many passages the cross-encoder reads for an easy question, and for a hard one."""
+
+    least: int
+    most: int
 
 
 @dataclass(frozen=True)
@@ -29,16 +36,17 @@ def judge(candidate: Candidate, logit: float, ranking: Weights) -> Judged:
 
 
 def rerank(
-    candidates: Sequence[Candidate], read: Callable[[Candidate], float], ranking: Weights, *, depth: int
+    candidates: Sequence[Candidate], read: Callable[[Candidate], float], ranking: Weights, *, depth: Depth
 ) -> list[Judged]:
-    """Each article's best passage, best first. An easy question costs one round, and a hard one `depth` readings."""
+    """Each article's best passage, best first."""
     judged: dict[int, Judged] = {}
-    hopes = {place: judge(one, HOPEFUL_LOGIT, ranking).merit for place, one in enumerate(candidates[:depth])}
-    best = -math.inf
-    while batch := [place for place, hope in hopes.items() if hope > best and place not in judged][:READ_TOGETHER]:
+    hopes = {place: judge(one, HOPEFUL_LOGIT, ranking).merit for place, one in enumerate(candidates[: depth.most])}
+    batch = list(hopes)[: depth.least]
+    while batch:
         logits = on_all_cores(read, [candidates[place] for place in batch])
         judged |= {place: judge(candidates[place], logit, ranking) for place, logit in zip(batch, logits, strict=True)}
         best = max(one.merit for one in judged.values())
+        batch = [place for place, hope in hopes.items() if hope > best and place not in judged][:READ_TOGETHER]
     assumed = min([UNREAD_LOGIT, *(one.signals["logit"] for one in judged.values())])
     unread = [judge(one, assumed, ranking) for place, one in enumerate(candidates) if place not in judged]
     best_of_article: dict[str, Judged] = {}

@@ -12,15 +12,15 @@ from retrieval.corpus import Corpus
 from retrieval.excerpts import choose_sentences
 from retrieval.passages import Document
 from retrieval.queries import Query, QueryReader
-from retrieval.reranking import Judged, rerank
+from retrieval.reranking import Depth, Judged, rerank
 from retrieval.weights import DEFAULT_TUNING, RELEVANT, Tuning
 
 __all__ = ["RELEVANT", "ArticleIndex", "Excerpt", "Hit"]
 
-# The most passages that the cross-encoder reads. One found far down the first stage's order may still rank, but
-# is seldom sure enough to send, and most messages that reach `answer` have no answer to find.
-SEARCH_DEPTH = 24
-ANSWER_DEPTH = 8
+# A passage far down the first stage's order may still rank, but is seldom sure enough to send, and most messages
+# that reach `answer` have no answer to find.
+SEARCH_DEPTH = Depth(least=8, most=24)
+ANSWER_DEPTH = Depth(least=4, most=8)
 HITS_WITH_AN_EXCERPT = 3
 
 
@@ -61,7 +61,7 @@ class Stages:
     def logit(self, query: Query, text: str) -> float:
         return self.reranker.logit(self.reader.worded_for(query, text), text)
 
-    def rank(self, query: Query, candidates: Sequence[Candidate], *, depth: int) -> list[Judged]:
+    def rank(self, query: Query, candidates: Sequence[Candidate], *, depth: Depth) -> list[Judged]:
         def read(candidate: Candidate) -> float:
             return self.logit(query, candidate.unit.passage.in_context())
 
@@ -97,7 +97,7 @@ class ArticleIndex:
         if stages is None or not (query := stages.reader.read(question)).terms:
             return None
         candidates = stages.candidates(query)
-        if not shows_promise(candidates[:ANSWER_DEPTH]):
+        if not shows_promise(candidates[: ANSWER_DEPTH.most]):
             return None
         ranked = stages.rank(query, candidates, depth=ANSWER_DEPTH)
         unit, probability = ranked[0].candidate.unit, confidence(evidence(ranked), stages.tuning)

@@ -22,21 +22,21 @@ class Tuning:
 # Fitted for the default models on TyDi QA, a COVID-19 set, the sample articles and the practice campuses, by
 # `python benchmarks/fit_retrieval.py DATA`. docs/retrieval.md has the figures on sources that were left out.
 DEFAULT_TUNING = Tuning(
-    fusion={"passage_bm25": 2.9, "section_bm25": 2.5, "cosine": 10, "section_length": -1.2},
+    fusion={"passage_bm25": 3.17, "section_bm25": 2.53, "cosine": 11.08, "section_length": -1.24},
     ranking={
-        "bias": -5,
-        "logit": 0.52,
-        "section_bm25": 2.5,
-        "section_coverage": 1.2,
-        "cosine": 3.6,
-        "section_length": -1.25,
+        "bias": -6,
+        "logit": 0.57,
+        "section_bm25": 2.33,
+        "section_coverage": 1.05,
+        "cosine": 3.95,
+        "section_length": -1.04,
     },
-    relevance={"bias": -1.78, "logit": 0.72, "passage_coverage": 0.66, "shared_rarity": 3.56, "cosine": 2.37},
-    choice={"bias": -0.97, "lead": 0.73, "strength": 0.2},
+    relevance={"bias": -3.47, "logit": 0.76, "passage_coverage": 2.23, "shared_rarity": 4.6, "cosine": 3.05},
+    choice={"bias": -1.42, "lead": 0.82, "strength": 0.22},
 )
 
 # An excerpt is sent from this confidence up. Chosen from the same command's table, to keep nine in ten right.
-RELEVANT = 0.75
+RELEVANT = 0.7
 
 
 def weigh(weights: Weights, signals: Mapping[str, float]) -> float:

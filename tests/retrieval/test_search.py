@@ -9,7 +9,7 @@ from nlu.models.loading import load_models
 from nlu.text import stemming
 from nlu.text.analyser import Analyser
 from retrieval.passages import Document
-from retrieval.search import RELEVANT, ArticleIndex
+from retrieval.search import RELEVANT, SEARCH_DEPTH, ArticleIndex
 
 REQUIREMENTS = [
     f"{number}. Salinan berkas nomor {number} yang sudah disahkan oleh bagian akademik" for number in range(1, 13)
@@ -19,7 +19,7 @@ CAMPUS = [
     Document(
         "pedoman",
         "Pedoman akademik",
-        "# Kehadiran\nMahasiswa wajib hadir dalam 75 persen pertemuan.\f# Cuti\nCuti diberikan paling lama dua semester.",
+        "# Kehadiran\nMahasiswa wajib hadir 75 persen.\f# Cuti\nCuti diberikan paling lama dua semester.",
     ),
     Document("spp", "Pembayaran", "SPP dibayar melalui Bank Nusa paling lambat tanggal 10 Agustus."),
     Document(
@@ -106,6 +106,17 @@ def test_an_excerpt_cites_its_page(index):
     assert (excerpt.id, excerpt.page, excerpt.text) == ("pedoman", 2, "Cuti diberikan paling lama dua semester.")
 
 
+def test_an_excerpt_starts_where_the_answer_does_and_follows_it_into_the_next_passage(index):
+    text = sent(index, "gmn cara pake masker yg bener").text
+    assert text.startswith("Untuk memakai masker dengan benar") and "Ganti masker" in text
+
+
+def test_an_article_added_twice_is_no_rival_to_itself(build):
+    question = "kapan paling lambat bayar spp"
+    twice = build([*CAMPUS, Document("copy", CAMPUS[2].title, CAMPUS[2].text)])
+    assert sent(twice, question).confidence == pytest.approx(sent(build(CAMPUS), question).confidence, abs=0.05)
+
+
 def test_a_list_is_quoted_whole_though_it_spans_passages(index):
     lines = sent(index, "apa syarat pendaftaran wisuda").text.splitlines()
     assert lines[:13] == ["Syarat pendaftaran wisuda adalah:", *REQUIREMENTS]
@@ -140,7 +151,7 @@ def test_the_reranker_reads_little_for_an_easy_question_and_nothing_for_a_stray_
     assert index.answer("kurirnya nyasar ke gudang") is None
     assert reranker.calls == []
     index.search("apa efek samping vaksin covid?")
-    assert len(reranker.calls) == 4
+    assert len(reranker.calls) == SEARCH_DEPTH.least
 
 
 def test_no_articles_need_no_models(tmp_path):
