@@ -1,17 +1,20 @@
 """The serving process: the web application and every channel that runs beside it."""
 
 import asyncio
-import logging
 import os
 import signal
 import socket
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import uvicorn
 
+from bot.background import Store
 from bot.desk import Desk
+from bot.logs import start_logging
 from bot.settings import Settings
+from bot.telegram.api import check_token
+from bot.telegram.channel import Channel
 from bot.web.app import create_app
 from knowledge_base.database import Database
 from knowledge_base.errors import LoketError
@@ -27,16 +30,26 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run(settings: Settings, database: Database, listener: socket.socket) -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    # uvicorn raises the signal again once it has stopped. As an exit, that lets everything else close too.
+    start_logging()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with suppress(KeyboardInterrupt), Desk.open(settings, database).watching() as desk:
-        desk.builder.runtime.models.warm_up()
-        asyncio.run(_serve(desk, listener))
+    with suppress(KeyboardInterrupt):
+        if settings.telegram_token:  # before the models load, so that a wrong one costs no wait
+            token = settings.telegram_token.get_secret_value()
+            asyncio.run(check_token(token, settings.telegram_api_url, name="LOKET_TELEGRAM_TOKEN"))
+        with Desk.open(settings, database).watching() as desk, closing(Store(database)) as store:
+            desk.builder.runtime.models.warm_up()
+            asyncio.run(_serve(settings, desk, store, listener))
 
 
-async def _serve(desk: Desk, listener: socket.socket) -> None:
+async def _serve(settings: Settings, desk: Desk, store: Store, listener: socket.socket) -> None:
     host, port = listener.getsockname()[:2]
+    channel = Channel(settings, desk, store)
     server = uvicorn.Server(uvicorn.Config(create_app(desk), log_config=None, access_log=False))
-    print(f"Loket is at http://{f'[{host}]' if ':' in host else host}:{port}/", flush=True)
-    await server.serve([listener])
+    for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again, which would cut the channel off
+        signal.signal(stop, server.handle_exit)
+    async with asyncio.TaskGroup() as tasks:
+        beside = [tasks.create_task(channel.run())] if settings.telegram_allowed else []
+        print(f"Loket is at http://{f'[{host}]' if ':' in host else host}:{port}/", flush=True)
+        await server.serve([listener])
+        for task in beside:
+            task.cancel()

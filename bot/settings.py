@@ -1,11 +1,12 @@
 """What the person who runs Loket sets, by `LOKET_*` variables or a `.env` file. Staff's choices are in the base."""
 
+import re
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import AnyHttpUrl, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from knowledge_base.errors import LoketError
@@ -35,6 +36,32 @@ class Settings(BaseSettings):
 
     telegram_token: SecretStr | None = None
     telegram_api_url: str = "https://api.telegram.org"
+    telegram_webhook_url: str | None = None  # with none, Loket polls
+    telegram_webhook_secret: SecretStr | None = None  # with none, one is derived from the database's own
+    telegram_speed: float = Field(1, gt=0, le=1000)  # a multiple of Telegram's published sending rates
+    telegram_flood_limit: int = Field(20, ge=1)  # messages and taps a minute from one sender
+
+    @field_validator("telegram_token", mode="before")
+    @classmethod
+    def _trimmed(cls, token: object) -> object:
+        return token.strip() if isinstance(token, str) else token
+
+    @field_validator("telegram_api_url", "telegram_webhook_url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        return url and str(AnyHttpUrl(url)).rstrip("/")
+
+    @field_validator("telegram_webhook_secret")
+    @classmethod
+    def _fit_for_a_header(cls, secret: SecretStr | None) -> SecretStr | None:
+        if secret and not re.fullmatch(r"[A-Za-z0-9_-]{1,256}", secret.get_secret_value()):
+            raise ValueError("Telegram takes up to 256 letters, digits, _ and -")
+        return secret
+
+    @property
+    def telegram_allowed(self) -> bool:
+        """A token that is merely unset leaves room for a stored one. One set to None, as in the demo, does not."""
+        return self.telegram_token is not None or "telegram_token" not in self.model_fields_set
 
     @property
     def data_folder(self) -> Path:

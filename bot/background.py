@@ -1,0 +1,73 @@
+"""What the server's background loops share: a way to the database, and a way to sleep."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import NoReturn, TypeVar
+
+from knowledge_base.database import Database, DatabaseUnavailable, Transaction
+
+logger = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
+
+LOOK_SECONDS = 1.0  # how soon a loop notices what another process has written
+_AFTER_FAULT_SECONDS = 2.0
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Store:
+    """Runs transactions off the event loop and in turn, which is far quicker than contending for SQLite's lock."""
+
+    database: Database
+    _thread: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1, "store"))
+
+    async def read(self, work: Callable[[Transaction], Result]) -> Result:
+        return await self._run(self.database.read, work)
+
+    async def write(self, work: Callable[[Transaction], Result]) -> Result:
+        return await self._run(self.database.write, work)
+
+    async def insist(self, work: Callable[[Transaction], Result]) -> Result:
+        """Writes, waiting for as long as the database is away."""
+        while True:
+            try:
+                return await self.write(work)
+            except DatabaseUnavailable as error:
+                logger.warning("%s Trying again.", error)
+                await asyncio.sleep(_AFTER_FAULT_SECONDS)
+
+    def close(self) -> None:
+        self._thread.shutdown()
+
+    async def _run(
+        self, begin: Callable[[], AbstractContextManager[Transaction]], work: Callable[[Transaction], Result]
+    ) -> Result:
+        def run() -> Result:
+            with begin() as transaction:
+                return work(transaction)
+
+        return await asyncio.get_running_loop().run_in_executor(self._thread, run)
+
+
+async def repeat(step: Callable[[], Awaitable[float]], wake: asyncio.Event | None = None) -> NoReturn:
+    """Runs `step` for ever, whatever it raises. It returns the seconds until its next run, which `wake` cuts short."""
+    wake = wake or asyncio.Event()
+    while True:
+        wake.clear()
+        try:
+            seconds = await step()
+        except Exception as error:
+            logger.error("Trying again after: %s", error, exc_info=not isinstance(error, DatabaseUnavailable))
+            seconds = _AFTER_FAULT_SECONDS
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await wake.wait()

@@ -1,0 +1,91 @@
+"""Spans as Telegram's HTML, in as many messages as its limits call for."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from html import escape
+
+from knowledge_base.markup import Span, plain_text
+
+MAX_LENGTH = 4096  # UTF-16 units of visible text, which is safe whether Telegram counts those or characters
+_MAX_MARKED = 45  # bold or linked spans. Each may be two entities, and Telegram ignores those past 100.
+_MAX_ADDRESS_BYTES = 6000  # with the text escaped at its worst, this keeps a message below Telegram's 32,768 bytes
+
+
+def as_messages(spans: Iterable[Span], *, heading: str = "") -> list[str]:
+    """Each message is whole HTML and starts with `heading`. Spans are cut before they are marked up."""
+    pages = _pages([_sendable(span) for span in spans], MAX_LENGTH - units(heading))
+    texts = ("".join(map(_html, page)).strip() for page in pages if any(span.text.strip() for span in page))
+    return [escape(heading, quote=False) + text for text in texts]
+
+
+def units(text: str) -> int:
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def shorten(text: str, length: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+
+def _sendable(span: Span) -> Span:
+    """Telegram links only to the web. It finds an e-mail address in plain text by itself."""
+    if span.url and (not span.url.startswith("http") or _address_bytes(span) > _MAX_ADDRESS_BYTES):
+        return Span(plain_text([span]).replace("(mailto:", "("), span.bold)
+    return span
+
+
+def _pages(spans: list[Span], room: int) -> Iterator[list[Span]]:
+    spans.reverse()
+    while spans:
+        page = _take(spans, room)
+        if spans:
+            _give_back(page, spans, _last_break("".join(span.text for span in page)))
+        yield page
+
+
+def _take(stack: list[Span], room: int) -> list[Span]:
+    """As much as one message holds."""
+    page: list[Span] = []
+    marked = addresses = 0
+    while stack:
+        span = stack[-1]
+        marked += bool(span.bold or span.url)
+        addresses += _address_bytes(span)
+        if marked > _MAX_MARKED or addresses > _MAX_ADDRESS_BYTES:
+            break
+        fitting = span.text[:room].encode("utf-16-le", "replace")[: 2 * room].decode("utf-16-le", "ignore")
+        page.append(replace(span, text=fitting))
+        if len(fitting) < len(span.text):
+            stack[-1] = replace(span, text=span.text[len(fitting) :])
+            break
+        room -= units(stack.pop().text)
+    return page
+
+
+def _last_break(text: str) -> int:
+    """How many characters follow the best place to cut: after a paragraph, a line, a sentence or a word."""
+    for mark in ("\n\n", "\n", ". ", " "):
+        if (place := text.rfind(mark, len(text) // 2)) >= 0:
+            return len(text) - place - len(mark)
+    return 0
+
+
+def _give_back(page: list[Span], stack: list[Span], characters: int) -> None:
+    while characters:
+        span = page.pop()
+        kept = max(0, len(span.text) - characters)
+        characters -= len(span.text) - kept
+        stack.append(replace(span, text=span.text[kept:]))
+        if kept:
+            page.append(replace(span, text=span.text[:kept]))
+
+
+def _address_bytes(span: Span) -> int:
+    return len(escape(span.url or "").encode())
+
+
+def _html(span: Span) -> str:
+    html = escape(span.text, quote=False)
+    if span.url and html:
+        html = f'<a href="{escape(span.url)}">{html}</a>'
+    return f"<b>{html}</b>" if span.bold and html else html

@@ -1,0 +1,62 @@
+"""The token that an admin has stored, and how the channel is doing."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from bot.background import now
+from knowledge_base.database import Transaction
+from knowledge_base.delivery import inbox, outbox, switches
+from knowledge_base.delivery.switches import Switch
+
+REPORT_EVERY = timedelta(seconds=30)
+
+
+class State(StrEnum):
+    OFF = "off"  # no server is running the channel
+    WORKING = "working"
+    UNREACHABLE = "unreachable"
+    CONFLICT = "conflict"  # another program takes this bot's updates
+    TOKEN_REFUSED = "token_refused"
+    WEBHOOK_FAILING = "webhook_failing"
+
+
+@dataclass(frozen=True)
+class Health:
+    state: State
+    detail: str = ""
+    username: str = ""
+    reported: datetime | None = None
+    unanswered: int = 0  # updates in the inbox
+    unsent: int = 0  # messages in the outbox
+
+
+def health(transaction: Transaction) -> Health:
+    queues = inbox.waiting(transaction), outbox.waiting(transaction)
+    if not (last := switches.read(transaction, Switch.HEALTH)):
+        return Health(State.OFF, "", "", None, *queues)
+    reported = datetime.fromisoformat(last["at"])
+    if now() - reported > 3 * REPORT_EVERY:
+        return Health(State.OFF, "", last["username"], reported, *queues)
+    return Health(State(last["state"]), last["detail"], last["username"], reported, *queues)
+
+
+def report(transaction: Transaction, state: State, detail: str, username: str) -> None:
+    value = {"state": state, "detail": detail, "username": username, "at": now().isoformat()}
+    switches.put(transaction, Switch.HEALTH, value)
+
+
+def store_token(transaction: Transaction, token: str | None) -> None:
+    """Running servers take it up in a second or so, unless LOKET_TELEGRAM_TOKEN is set. None stops the channel.
+
+    Try it with `bot.telegram.api.check_token` first.
+    """
+    if token:
+        switches.put(transaction, Switch.TOKEN, {"token": token})
+    else:
+        switches.clear(transaction, Switch.TOKEN)
+
+
+def stored_token(transaction: Transaction) -> str | None:
+    stored = switches.read(transaction, Switch.TOKEN)
+    return str(stored["token"]) if stored else None

@@ -1,0 +1,33 @@
+"""How much each sender has written lately."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+
+from knowledge_base.database import Transaction
+from knowledge_base.delivery.tables import floods
+from knowledge_base.upsert import upsert
+
+WINDOW = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class Flow:
+    student: str
+    since: datetime
+    messages: int
+    warned: bool  # stays set for as long as one flood lasts
+
+
+def with_one_more(transaction: Transaction, student: str, at: datetime, *, limit: int) -> Flow:
+    """The sender's flow, counting a message written at that time. Nothing is stored before `keep`."""
+    row = transaction.execute(select(floods).where(floods.c.student == student)).mappings().first()
+    last = Flow(**row) if row else Flow(student, at, 0, warned=False)
+    if at < last.since + WINDOW:
+        return replace(last, messages=last.messages + 1)
+    return Flow(student, at, 1, warned=last.warned and last.messages > limit and at < last.since + 2 * WINDOW)
+
+
+def keep(transaction: Transaction, flow: Flow) -> None:
+    upsert(transaction, floods, vars(flow))

@@ -1,0 +1,31 @@
+"""Running state that every process shares. Unlike preferences, it has no history and rebuilds nothing."""
+
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import select
+
+from knowledge_base.database import Transaction
+from knowledge_base.delivery.tables import switches
+from knowledge_base.upsert import upsert
+
+
+class Switch(StrEnum):
+    TOKEN = "token"
+    HEALTH = "health"
+    STAFF_GROUP = "staff_group"
+    LINK_CODE = "link_code"
+    PAUSE = "pause"
+
+
+def read(transaction: Transaction, switch: Switch) -> dict[str, Any] | None:
+    value: dict[str, Any] | None = transaction.scalar(select(switches.c.value).where(switches.c.name == switch))
+    return value
+
+
+def put(transaction: Transaction, switch: Switch, value: dict[str, Any]) -> None:
+    upsert(transaction, switches, {"name": switch, "value": value})
+
+
+def clear(transaction: Transaction, switch: Switch) -> bool:
+    return bool(transaction.execute(switches.delete().where(switches.c.name == switch)).rowcount)

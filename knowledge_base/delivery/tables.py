@@ -1,0 +1,64 @@
+"""The tables of the inbox, the outbox and a channel's running state."""
+
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Index, Integer, Table, Text
+
+from knowledge_base.tables import Moment, metadata
+
+Serial = BigInteger().with_variant(Integer, "sqlite")
+
+# A lane is a queue whose rows are dealt with strictly in turn: a chat, as a rule. A row is deleted once dealt with.
+inbox = Table(
+    "inbox",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("lane", Text, nullable=False),
+    Column("content", JSON, nullable=False),
+    Column("due", Moment, nullable=False),
+    Index(None, "lane", "id"),
+    sqlite_autoincrement=True,
+)
+
+seen = Table("seen", metadata, Column("key", Text, primary_key=True), Column("at", Moment, nullable=False, index=True))
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("lane", Text, nullable=False),
+    Column("method", Text, nullable=False),
+    Column("content", JSON, nullable=False),
+    Column("student", Text),
+    Column("ticket", BigInteger),
+    Column("attempts", Integer, nullable=False),
+    Index(None, "lane", "id"),
+    sqlite_autoincrement=True,
+)
+
+lanes = Table(
+    "lanes",
+    metadata,
+    Column("lane", Text, primary_key=True),
+    Column("due", Moment, nullable=False),  # nothing leaves by this lane before then
+    Column("counts_until", Moment, nullable=False),  # its last send counts towards the overall rate until then
+)
+
+floods = Table(
+    "floods",
+    metadata,
+    Column("student", Text, primary_key=True),
+    Column("since", Moment, nullable=False),
+    Column("messages", Integer, nullable=False),
+    Column("warned", Boolean, nullable=False),
+)
+
+leases = Table(
+    "leases",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("holder", Text, nullable=False),
+    Column("until", Moment, nullable=False),
+)
+
+switches = Table("switches", metadata, Column("name", Text, primary_key=True), Column("value", JSON, nullable=False))

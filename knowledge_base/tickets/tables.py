@@ -1,0 +1,50 @@
+"""The tables of tickets and proposals."""
+
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text
+
+from knowledge_base.tables import Moment, metadata
+
+tickets = Table(
+    "tickets",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("student", Text, nullable=False, index=True),
+    Column("address", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("exchange", ForeignKey("exchanges.id", ondelete="SET NULL"), index=True),
+    Column("opened", Moment, nullable=False),
+    Column("due", Moment),
+    Column("remind", Moment),
+    Column("answered", Moment),
+    Column("closed", Moment, index=True),
+    Column("owner", Text),
+    Column("owner_name", Text),
+    sqlite_autoincrement=True,  # staff reply by number, so an erased ticket's must never pass to another
+)
+
+notes = Table(
+    "ticket_notes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("ticket", ForeignKey("tickets.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("at", Moment, nullable=False),
+    Column("from_staff", Boolean, nullable=False),
+    Column("author", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("file_kind", Text),
+    Column("file_id", Text),
+    sqlite_autoincrement=True,
+)
+
+proposals = Table(
+    "proposals",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("ticket", ForeignKey("tickets.id", ondelete="CASCADE"), nullable=False, unique=True),
+    Column("at", Moment, nullable=False),
+    Column("author", Text, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("answer", Text, nullable=False),
+    Column("entry", Text),
+    sqlite_autoincrement=True,
+)
