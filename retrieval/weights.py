@@ -22,17 +22,17 @@ class Tuning:
 # Fitted for the default models on TyDi QA, a COVID-19 set, the sample articles and the practice campuses, by
 # `python benchmarks/fit_retrieval.py DATA`. docs/retrieval.md has the figures on sources that were left out.
 DEFAULT_TUNING = Tuning(
-    fusion={"passage_bm25": 3.17, "section_bm25": 2.53, "cosine": 11.08, "section_length": -1.24},
+    fusion={"passage_bm25": 3.18, "section_bm25": 2.53, "cosine": 11.08, "section_length": -1.24},
     ranking={
-        "bias": -6,
+        "bias": -5.05,
         "logit": 0.57,
         "section_bm25": 2.33,
         "section_coverage": 1.05,
-        "cosine": 3.95,
+        "cosine": 3.96,
         "section_length": -1.04,
     },
-    relevance={"bias": -3.47, "logit": 0.76, "passage_coverage": 2.23, "shared_rarity": 4.6, "cosine": 3.05},
-    choice={"bias": -1.42, "lead": 0.82, "strength": 0.22},
+    relevance={"bias": -3.47, "logit": 0.75, "passage_coverage": 2.18, "shared_rarity": 4.6, "cosine": 2.92},
+    choice={"bias": -1.47, "lead": 0.87, "strength": 0.22},
 )
 
 # An excerpt is sent from this confidence up. Chosen from the same command's table, to keep nine in ten right.
