@@ -3,7 +3,7 @@
     python benchmarks/fit_retrieval.py DATA
 
 DATA holds articles/tydi-id and articles/covid-id in the BEIR layout, and faq/campus-*/test.csv. The first run takes
-about six minutes on two cores. Embeddings and logits are cached, so later ones take one.
+several minutes. Embeddings and logits are cached, so later ones take about two.
 """
 
 import argparse
