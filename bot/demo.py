@@ -3,13 +3,15 @@
 from pathlib import Path
 
 from bot import sample
+from bot.office import Office
 from bot.settings import Settings
 from knowledge_base.database import Database
 from knowledge_base.editing import editing
-from knowledge_base.formats.articles_jsonl import read_articles
-from knowledge_base.formats.entries_csv import read_entries
+from knowledge_base.formats.articles.reading import read_articles
+from knowledge_base.formats.entries.reading import read_entries
+from knowledge_base.importing.entries import apply_import, plan_import
 from knowledge_base.records import Preference, SynonymGroup
-from knowledge_base.shelves import ARTICLES, ENTRIES, PREFERENCES, SYNONYMS
+from knowledge_base.shelves import ARTICLES, PREFERENCES, SYNONYMS
 
 
 def demo_settings(settings: Settings, folder: Path) -> Settings:
@@ -18,8 +20,10 @@ def demo_settings(settings: Settings, folder: Path) -> Settings:
 
 
 def load_sample(database: Database) -> None:
+    with database.read() as transaction:
+        plan = plan_import(transaction, read_entries([sample.ENTRIES_FILE]), today=Office.from_preferences({}).today())
+    apply_import(database, plan, author="demo")
     with editing(database, author="demo", summary="Data contoh") as edit:
-        edit.put(ENTRIES, read_entries(sample.ENTRIES_FILE))
-        edit.put(ARTICLES, read_articles(sample.ARTICLES_FILE))
+        edit.put(ARTICLES, read_articles([sample.ARTICLES_FILE]).articles)
         edit.put(SYNONYMS, [SynonymGroup(terms[0].casefold(), terms) for terms in sample.SYNONYM_GROUPS])
         edit.put(PREFERENCES, [Preference("campus", sample.CAMPUS)])

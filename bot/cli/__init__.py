@@ -2,7 +2,7 @@
 
 import click
 
-from bot.cli import answering, articles, entries, serving, vocabulary
+from bot.cli import answering, articles, entries, front_office, rasa, serving, tickets, vocabulary
 from knowledge_base.errors import LoketError
 from nlu.errors import ModelError
 
@@ -28,8 +28,13 @@ for command in (
     articles.articles,
     entries.export,
     entries.import_,
+    rasa.rasa_actions,
+    front_office.office,
+    front_office.telegram,
     serving.demo,
     serving.serve,
+    tickets.drafts,
+    tickets.tickets,
     vocabulary.synonyms,
     vocabulary.texts,
 ):

@@ -1,10 +1,19 @@
 """`loket articles`."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from bot.cli import opening
+from knowledge_base.errors import LoketError
+
+if TYPE_CHECKING:
+    from knowledge_base.crawling.crawl import Crawl
+    from knowledge_base.database import Database
+    from knowledge_base.records import Article
 
 
 @click.group()
@@ -13,22 +22,108 @@ def articles() -> None:
 
 
 @articles.command()
-@click.argument("files", nargs=-1, type=Path)
+@click.argument("sources", metavar="PATH_OR_URL...", nargs=-1)
 @click.option("--sample", is_flag=True, help="Add the sample COVID-19 articles.")
-def add(files: tuple[Path, ...], sample: bool) -> None:
-    """Add or update articles from FILES."""
-    from bot.building import Builder
-    from bot.resources import open_runtime
-    from bot.sample import ARTICLES_FILE
-    from knowledge_base.formats.articles_jsonl import read_articles
-    from knowledge_base.shelves import ARTICLES
-    from knowledge_base.snapshot import Snapshot
+@click.option("--category", help="The category of all these articles.")
+@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@click.option("--max-pages", default=200, show_default=True, type=click.IntRange(1), help="For each URL.")
+@click.option("--max-minutes", default=15, show_default=True, type=click.IntRange(1), help="For each URL.")
+@click.option(
+    "--delay", default=1.0, show_default=True, type=click.FloatRange(0, 600), help="Seconds between requests."
+)
+def add(
+    sources: tuple[str, ...],
+    sample: bool,
+    category: str | None,
+    dry_run: bool,
+    max_pages: int,
+    max_minutes: int,
+    delay: float,
+) -> None:
+    """Add or update articles, all or nothing.
 
-    if not files and not sample:
-        raise click.UsageError("Name a file, or give --sample.")
-    found = [article for file in (*files, *[ARTICLES_FILE] * sample) for article in read_articles(file)]
-    # Embedded first, so that a model that cannot load leaves the base alone, and a server picks them up at once.
-    Builder(open_runtime(opening.settings())).article_index(Snapshot(articles=tuple(found)))
-    with opening.edit("Tambah artikel") as edit:
-        tally = edit.put(ARTICLES, found)
-    click.echo(f"Articles: {tally.added} added, {tally.changed} changed, {tally.unchanged} unchanged.")
+    Takes HTML, PDF, DOCX, Markdown, text, CSV and JSONL files, folders of them, and a page's or a sitemap's URL.
+    """
+    from bot.cli.previews import article_preview
+    from bot.sample import ARTICLES_FILE
+    from knowledge_base.formats.articles.reading import joined, read_articles
+    from knowledge_base.formats.notices import Refused
+    from knowledge_base.importing.articles import apply_articles, plan_articles
+
+    if not sources and not sample:
+        raise click.UsageError("Name a file, a folder or a URL, or give --sample.")
+    urls = [source for source in sources if source.lower().startswith(("http://", "https://"))]
+    reading = read_articles([*(Path(source) for source in sources if source not in urls), *[ARTICLES_FILE] * sample])
+    if reading.refused and not dry_run:
+        raise Refused(reading.refused)
+    database = opening.database()
+    crawls = [_crawl(url, database, max_pages, max_minutes, delay) for url in urls]
+    reading = joined([reading, *(crawl.reading for crawl in crawls)])
+    if category:
+        reading = replace(reading, articles=tuple(replace(one, category=category) for one in reading.articles))
+    with database.read() as transaction:
+        plan = plan_articles(transaction, reading, gone={url for crawl in crawls for url in crawl.gone})
+    if not dry_run and not plan.refused:
+        _embed(plan.written)
+        apply_articles(database, plan, author=opening.AUTHOR)
+    if dry_run or not plan.refused:
+        click.echo("\n".join(article_preview(plan, dry_run=dry_run)))
+    if plan.refused:
+        raise Refused(plan.refused)
+
+
+@articles.command("list")
+def list_articles() -> None:
+    """Print each article's id, status, date, category and title, separated by tabs."""
+    from knowledge_base.formats.notices import printable
+    from knowledge_base.shelves import ARTICLES
+
+    with opening.database().read() as transaction:
+        for one in ARTICLES.all(transaction):
+            cells = (one.id, one.status, one.published, one.category, one.title or one.text[:60])
+            click.echo("\t".join(printable(str(cell or "-")) for cell in cells))
+
+
+@articles.command()
+@click.argument("ids", nargs=-1, required=True)
+def remove(ids: tuple[str, ...]) -> None:
+    """Remove the articles with these IDS. An id that ends in * stands for all that begin like it."""
+    from knowledge_base.shelves import ARTICLES
+
+    with opening.edit("Hapus artikel") as edit:
+        stored = [article.id for article in ARTICLES.all(edit.transaction)]
+        chosen = set()
+        for id in ids:
+            found = [one for one in stored if one == id or (id.endswith("*") and one.startswith(id[:-1]))]
+            if not found:
+                raise LoketError(f"There is no article {id}. `loket articles list` shows their ids.")
+            chosen.update(found)
+        edit.remove(ARTICLES, chosen)
+    click.echo(f"Articles: {len(chosen)} removed.")
+
+
+def _crawl(url: str, database: "Database", pages: int, minutes: int, delay: float) -> "Crawl":
+    from tqdm import tqdm
+
+    from knowledge_base.crawling.crawl import CrawlLimits, crawl
+    from knowledge_base.shelves import ARTICLES
+
+    with database.read() as transaction:
+        known = [article.id for article in ARTICLES.all(transaction)]
+    with tqdm(desc="Crawling", unit="page", delay=0.5, leave=False) as bar:
+
+        def progress(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        return crawl(url, CrawlLimits(pages, minutes, delay), known=known, progress=progress)
+
+
+def _embed(written: Sequence["Article"]) -> None:
+    """Before they are stored, so that a model that cannot load leaves the base alone, and a server has them at once."""
+    if written:
+        from bot.building import Builder
+        from bot.resources import open_runtime
+        from knowledge_base.snapshot import Snapshot
+
+        Builder(open_runtime(opening.settings())).article_index(Snapshot(articles=tuple(written)))

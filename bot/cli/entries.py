@@ -5,29 +5,65 @@ from pathlib import Path
 import click
 
 from bot.cli import opening
+from knowledge_base.errors import LoketError
 
 
 @click.command("import")
-@click.argument("files", nargs=-1, required=True, type=Path)
-def import_(files: tuple[Path, ...]) -> None:
-    """Add or update entries from FILES."""
-    from knowledge_base.formats.entries_csv import read_entries
-    from knowledge_base.shelves import ENTRIES
+@click.argument("files", nargs=-1, type=Path)
+@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@click.option("--retire-missing", is_flag=True, help="Retire the entries that this file had before and now lacks.")
+@click.option("--template", type=Path, metavar="FILE", help="Write an empty .xlsx or .csv sheet to fill in.")
+def import_(files: tuple[Path, ...], dry_run: bool, retire_missing: bool, template: Path | None) -> None:
+    """Add or update entries from FILES, all or nothing.
 
-    entries = [entry for file in files for entry in read_entries(file)]
-    with opening.edit(f"Impor {', '.join(file.name for file in files)}") as edit:
-        tally = edit.put(ENTRIES, entries)
-    click.echo(f"Entries: {tally.added} added, {tally.changed} changed, {tally.unchanged} unchanged.")
+    Takes xlsx, xls, ods, CSV, TSV and JSON files, and Rasa, Dialogflow and QnA Maker exports as a folder or a zip.
+    """
+    if bool(files) == bool(template):
+        raise click.UsageError("Name the files to import, or give --template FILE.")
+    if template:
+        _write_template(template)
+        return
+
+    from bot.cli.previews import entry_preview
+    from bot.office import Office
+    from knowledge_base.formats.entries.reading import read_entries
+    from knowledge_base.formats.notices import Refused
+    from knowledge_base.importing.entries import apply_import, plan_import
+    from knowledge_base.shelves import PREFERENCES
+
+    reading = read_entries(files)
+    if not reading.entries:
+        raise Refused(reading.refused)
+    database = opening.database()
+    with database.read() as transaction:
+        office = Office.from_preferences({item.id: item.value for item in PREFERENCES.all(transaction)})
+        plan = plan_import(transaction, reading, today=office.today())
+    if not dry_run:
+        apply_import(database, plan, author=opening.AUTHOR, retire_missing=retire_missing)
+    click.echo("\n".join(entry_preview(plan, dry_run=dry_run, retire_missing=retire_missing)))
+    if plan.refused:
+        raise Refused(plan.refused)
 
 
 @click.command()
 @click.argument("file", type=Path)
 def export(file: Path) -> None:
-    """Write the entries to FILE."""
-    from knowledge_base.formats.entries_csv import write_entries
+    """Write the entries to FILE: .xlsx, .csv or .json."""
+    from knowledge_base.formats.entries.writing import export_bytes
+    from knowledge_base.formats.files import write_whole
     from knowledge_base.shelves import ENTRIES
 
     with opening.database().read() as transaction:
         entries = ENTRIES.all(transaction)
-    write_entries(file, entries)
+    write_whole(file, export_bytes(entries, file.name))
     click.echo(f"Wrote {len(entries)} entries to {file}.")
+
+
+def _write_template(path: Path) -> None:
+    from knowledge_base.formats.entries.writing import template_bytes
+    from knowledge_base.formats.files import write_whole
+
+    if path.exists():
+        raise LoketError(f"{path} already exists, and a template would empty it. Choose another name.")
+    write_whole(path, template_bytes(path.name))
+    click.echo(f"Wrote {path}. Fill it in, then run `loket import {path}`.")

@@ -1,56 +1,194 @@
-"""Turns the HTML that other tools keep in answers into Loket's markup."""
+"""Turns the HTML or Markdown that other tools keep in answers into Loket's markup.
 
+Most answers are plain text, in which `*123*4#`, `<NIM>` and `nama_file_saya` mean themselves. So only what is
+unmistakably markup is converted, which rules out a full Markdown parser.
+"""
+
+import html
 import re
 from html.parser import HTMLParser
+from itertools import groupby
 
-_KNOWN_TAG = re.compile(r"(?i)</?(?:a|b|br|div|em|h[1-6]|i|li|ol|p|span|strong|u|ul)(?:\s[^<>]*)?/?>")
-_BLOCKS = frozenset({"br", "div", "p", "ol", "ul", "tr", "h1", "h2", "h3", "h4", "h5", "h6"})
+from knowledge_base.formats.files import tidy
+
+_LINES = {"div", "tr", "dt", "dd", "ol", "ul", "dl", "table", "summary", "details", "center"}
+_HEADINGS = {f"h{level}" for level in range(1, 7)}
+_PARAGRAPHS = {"p", "blockquote", "pre", "hr", "section", "article", *_HEADINGS}
+_BOLD = {"b", "strong", *_HEADINGS}
+_UNSEEN = {"script", "style", "head", "s", "del", "strike"}  # a struck-out fee must not come back as plain text
+_OTHERS = "a br li img td th i u em span font code small big sub sup mark ins html body tbody thead tfoot iframe o:p"
+_TAGS = _LINES | _PARAGRAPHS | _BOLD | _UNSEEN | set(_OTHERS.split())
+_KNOWN_TAG = re.compile(rf"(?i)</?(?:{'|'.join(sorted(_TAGS))})(?:\s[^<>=]*=[^<>]*|\s*/?)>")
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[mn]dash|[lr][sd]quo|#\d{2,6}|#x[\da-fA-F]{2,5});")
+_WEB = ("http://", "https://", "mailto:")
+
+_OPENS, _CLOSES = r"(?<![^\s(])", r"(?![^\s.,;:!?)])"
+_ADDRESS = r"(?:https?://|mailto:)[^\s<>]{1,2000}"
+_MARKDOWN = [
+    (re.compile(pattern, re.MULTILINE), replacement)
+    for pattern, replacement in (
+        (r"^```\w*$\n?", ""),
+        (r"^\|(?: ?:?-{3,}:? ?\|)+$\n?", ""),
+        (r"^\| ?(.*\S) ?\|$", r"\1"),
+        (r"~~[^~\n]+~~ ?", ""),
+        (r"^( *)\* +(?=\S)", r"\1• "),
+        (rf"<({_ADDRESS})>", r"\1"),
+        (rf'\]\(({_ADDRESS}) "[^"\n]*"\)', r"](\1)"),
+        (r"!\[\]\((https?://[^\s()]+)\)", r"\1"),
+        (r"(?<!\w)!(\[[^\[\]\n]+\]\(https?://)", r"\1"),
+        (r"\[\*\*([^\[\]*\n]+)\*\*\]\(", r"[\1]("),
+        (r"\[([^\[\]\n]+)\]\((www\.[^\s()]+)\)", r"[\1](https://\2)"),
+        (rf"{_OPENS}\*\*\*(?!\s)([^*\n]+)(?<!\s)\*\*\*{_CLOSES}", r"**\1**"),
+        (rf"{_OPENS}__(?!\s)([^_*\n]+)(?<!\s)__{_CLOSES}", r"**\1**"),
+        (rf"{_OPENS}\*(?=[^\W\d])([^*\n]+)(?<!\s)\*{_CLOSES}", r"\1"),
+        (rf"{_OPENS}_(?=[^\W_])([^_\n]+)(?<!\s)_{_CLOSES}", r"\1"),
+        (rf"{_OPENS}`([^`\n]+)`{_CLOSES}", r"\1"),
+        (r"^#{1,6} +(?:\*\*)?([^\s*][^*\n]*)(?<!\s)(?:\*\*)?$", r"**\1**"),
+        (r"(?<=\w)\\([_.])", r"\1"),
+    )
+]
+_MAYBE_MARKDOWN = re.compile(r"[`|~*<\[_#\\]")
+_REFERENCE = re.compile(rf"^\[([^\[\]\n]+)\]: +({_ADDRESS})$\n?", re.MULTILINE)
 
 
 def clean_answer(answer: str) -> str:
-    if not _KNOWN_TAG.search(answer):
-        return answer
-    reader = _Reader()
-    reader.feed(answer)
-    reader.close()
-    lines = (line.strip() for line in "".join(reader.pieces).split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    text = tidy(answer)
+    if _KNOWN_TAG.search(text):
+        reader = _HtmlReader()
+        reader.feed(text)
+        reader.close()
+        text = reader.markup()
+    elif "&" in text:
+        text = _ENTITY.sub(lambda found: html.unescape(found[0]), text)
+    if _MAYBE_MARKDOWN.search(text):
+        text = _inline_references(text)
+        for pattern, replacement in _MARKDOWN:
+            text = pattern.sub(replacement, text)
+    return tidy(text)
 
 
-class _Reader(HTMLParser):
+def link(label: str, address: str) -> str:
+    """In the markup, which has no way to escape a bracket."""
+    label = " ".join(label.replace("**", "").replace("[", "(").replace("]", ")").split())
+    address = f"https://{address}" if address.startswith("www.") else address
+    if not address.startswith(_WEB):
+        number = address.removeprefix("tel:")
+        return f"{label} ({number})" if number != address and not re.search(r"\d{3}", label) else label
+    safe = re.sub(r"[\s()*]", lambda found: f"%{ord(found[0]):02X}", address)
+    return safe if label in ("", address) else f"[{label}]({safe})"
+
+
+def _inline_references(text: str) -> str:
+    addresses = {name.casefold(): address for name, address in _REFERENCE.findall(text)}
+    inlined = re.sub(
+        r"\[([^\[\]\n]+)\]\[([^\[\]\n]*)\]",
+        lambda found: link(found[1], to) if (to := addresses.get((found[2] or found[1]).casefold())) else found[0],
+        text,
+    )
+    return text if inlined == text else _REFERENCE.sub("", inlined)
+
+
+class _HtmlReader(HTMLParser):
+    """Line breaks in the source count, except beside a block, since people mix typed lines with a few tags."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.pieces: list[str] = []
+        self.lines: list[list[tuple[str, bool]]] = [[]]  # runs of text, each bold or not
         self.counters: list[int | None] = []  # one for each open list; None for bullets
-        self.link: tuple[int, str] | None = None
+        self.address: str | None = None
+        self.label: list[str] = []
+        self.bold = self.unseen = 0
+        self.at_start = True  # of a block or an item, where white space is only the source's layout
+
+    def markup(self) -> str:
+        self._end_link()
+        return re.sub(r"\n{3,}", "\n\n", "\n".join(map(_line, self.lines)))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        values = {name: (value or "").strip() for name, value in attrs}
+        self._count(tag, 1)
         if tag in ("ol", "ul"):
-            self.counters.append(0 if tag == "ol" else None)
-        elif tag == "li":
-            number = self.counters[-1] if self.counters else None
-            if number is not None:
-                self.counters[-1] = number + 1
-            self.pieces.append("\n• " if number is None else f"\n{number + 1}. ")
+            start = values.get("start", "")
+            self.counters.append((int(start[:6]) if start.isdecimal() else 1) if tag == "ol" else None)
+        if tag == "li":
+            self._start_item()
         elif tag == "a":
-            self.link = (len(self.pieces), (dict(attrs).get("href") or "").strip())
-        elif tag in ("b", "strong"):
-            self.pieces.append("**")
-        elif tag in _BLOCKS:
-            self.pieces.append("\n")
+            self._end_link()
+            self.address = values.get("href", "")
+        elif tag in ("img", "iframe"):
+            alt = values.get("alt", "")
+            self.handle_data(alt if self.address else f" {link(alt, values.get('src', ''))} ")
+        elif tag in ("td", "th") and not self.at_start:
+            self._write(" | ")
+        elif tag == "br":
+            self.lines.append([])
+            self.at_start = True
+        elif tag not in _TAGS and not any(values.values()) and not self.unseen:
+            self.handle_data(self.get_starttag_text() or "")  # a placeholder such as <NIM>, or an address
+        self._break(tag)
 
     def handle_endtag(self, tag: str) -> None:
-        if tag in ("ol", "ul") and self.counters:
+        if tag == "a":
+            self._end_link()
+        elif tag in ("ol", "ul") and self.counters:
             self.counters.pop()
-        if tag == "a" and self.link:
-            (start, address), self.link = self.link, None
-            label = "".join(self.pieces[start:]).strip()
-            if address.startswith(("http://", "https://", "mailto:")):
-                self.pieces[start:] = [address if label in ("", address) else f"[{label}]({address})"]
-        elif tag in ("b", "strong"):
-            self.pieces.append("**")
-        elif tag in _BLOCKS and tag != "br":
-            self.pieces.append("\n")
+        self._count(tag, -1)
+        self._break("div" if tag == "li" else tag)
 
     def handle_data(self, data: str) -> None:
-        self.pieces.append(data)
+        if self.unseen:
+            return
+        if self.address is not None:
+            self.label.append(data)
+        elif text := data.lstrip() if self.at_start else data:
+            first, *others = text.split("\n")
+            self._write(first)
+            for line in others:
+                self.lines.append([])
+                self._write(line)
+
+    def _write(self, text: str) -> None:
+        if text.strip() or self.lines[-1]:
+            self.lines[-1].append((text, self.bold > 0))
+        self.at_start = False
+
+    def _count(self, tag: str, step: int) -> None:
+        self.bold = max(0, self.bold + step * (tag in _BOLD))
+        self.unseen = max(0, self.unseen + step * (tag in _UNSEEN))
+
+    def _break(self, tag: str) -> None:
+        if tag in _LINES | _PARAGRAPHS and not (self.at_start and self.lines[-1]):
+            while self.lines and not self.lines[-1]:
+                if self.at_start and not self.counters:
+                    break
+                self.lines.pop()
+            if not self.lines or self.lines[-1]:
+                self.lines.append([])
+            if tag in _PARAGRAPHS and not self.counters:
+                self.lines.append([])
+            self.at_start = True
+
+    def _start_item(self) -> None:
+        self.at_start = self.at_start and not self.lines[-1]
+        self._break("div")
+        number = self.counters[-1] if self.counters else None
+        if number is not None:
+            self.counters[-1] = number + 1
+        bullet = "• " if len(self.counters) < 2 else "◦ "
+        self.lines[-1].append((bullet if number is None else f"{number}. ", False))
+
+    def _end_link(self) -> None:
+        if self.address is not None:
+            label, address, self.label, self.address = "".join(self.label), self.address, [], None
+            if not self.unseen:
+                self._write(" " * label[:1].isspace() + link(label, address) + " " * label[-1:].isspace())
+
+
+def _line(runs: list[tuple[str, bool]]) -> str:
+    """The markup's bold has no space just inside its stars, and never crosses a line."""
+    pieces = []
+    for bold, group in groupby(runs, key=lambda run: run[1]):
+        text = "".join(piece for piece, _ in group)
+        core = text.strip()
+        pieces.append(text.replace(core, f"**{core}**", 1) if bold and core and "*" not in core else text)
+    return " ".join("".join(pieces).split())

@@ -1,23 +1,108 @@
-"""Reading and writing a user's file, with a clear line when that fails."""
+"""A user's file as a name and bytes, whether it came from a disk, an upload, a zip or the web."""
 
+import io
 import os
+import re
 import tempfile
-from pathlib import Path
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Self
 
 from bs4.dammit import UnicodeDammit
 
-from knowledge_base.errors import LoketError
+from knowledge_base.formats import limits
+from knowledge_base.formats.notices import Kind, Place
+
+_LINE_BREAK = re.compile(r"\r\n?|[\v\x85\u2028\u2029]")
+_UNSTORABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
-def read_text(path: Path) -> str:
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes = field(repr=False)
+
+    def __post_init__(self) -> None:
+        if len(self.content) > limits.FILE_BYTES:
+            raise self.place.refusal(Kind.TOO_LARGE, limit=limits.FILE_BYTES // limits.MEGABYTE)
+
+    @classmethod
+    def read(cls, path: Path, name: str = "") -> Self:
+        try:
+            with path.open("rb") as opened:
+                return cls(tidy(name or path.name), opened.read(limits.FILE_BYTES + 1))
+        except OSError as error:
+            raise Place(str(path)).refusal(Kind.CANNOT_OPEN, cause=error.strerror) from error
+
+    @property
+    def place(self) -> Place:
+        return Place(self.name)
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.name)
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    def text(self) -> str:
+        text = UnicodeDammit(self.content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+        if "\0" in text:
+            raise self.place.refusal(Kind.NOT_TEXT)
+        return text
+
+
+def tidy(text: str) -> str:
+    """With one kind of line break, and without what a database or a spreadsheet cannot hold."""
+    return _UNSTORABLE.sub("", _LINE_BREAK.sub("\n", text)).strip()
+
+
+def folder_paths(folder: Path) -> Iterator[Path]:
+    """Its files in order, without hidden ones, Office's lock files, or what a Python environment holds."""
+    count = 0
+    for parent, folders, names in os.walk(folder, onerror=_refuse_folder):
+        folders[:] = sorted(
+            name for name in folders if not _is_hidden(name) and not Path(parent, name, "pyvenv.cfg").exists()
+        )
+        count += len(names)
+        if count > limits.FILES:
+            raise Place(str(folder)).refusal(Kind.TOO_MANY_FILES, limit=limits.FILES)
+        paths = (Path(parent, name) for name in sorted(names) if not _is_hidden(name))
+        yield from (path for path in paths if path.is_file())
+
+
+def folder_files(folder: Path, suffixes: Collection[str]) -> list[File]:
+    paths = [path for path in folder_paths(folder) if path.suffix.lower() in suffixes]
+    _check_unpacked(Place(str(folder)), [path.stat().st_size for path in paths])
+    return [File.read(path, path.relative_to(folder).as_posix()) for path in paths]
+
+
+def zipped_files(file: File, suffixes: Collection[str]) -> list[File]:
+    with opened_zip(file) as archive:
+        paths = ((member, PurePosixPath(member.filename.replace("\\", "/"))) for member in archive.infolist())
+        wanted = [
+            (member, path)
+            for member, path in paths
+            if path.suffix.lower() in suffixes and not any(map(_is_hidden, path.parts))
+        ]
+        return [File(str(path), _unpacked(archive, member)) for member, path in sorted(wanted, key=lambda x: x[1])]
+
+
+@contextmanager
+def opened_zip(file: File) -> Iterator[zipfile.ZipFile]:
     try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise LoketError(f"Cannot read {path}: {error.strerror}.") from error
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if "\0" in text:
-        raise LoketError(f"Cannot read {path}: it is not text.")
-    return text
+        with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+            _check_unpacked(file.place, [member.file_size for member in archive.infolist()])
+            if any(member.flag_bits & 1 for member in archive.infolist()):
+                raise file.place.refusal(Kind.LOCKED)
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError) as error:
+        raise file.place.refusal(Kind.DAMAGED) from error
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -31,4 +116,24 @@ def write_whole(path: Path, content: bytes) -> None:
                 os.fsync(file.fileno())
             draft.replace(path)
     except OSError as error:
-        raise LoketError(f"Cannot write {path}: {error.strerror}.") from error
+        raise Place(str(path)).refusal(Kind.CANNOT_WRITE, cause=error.strerror) from error
+
+
+def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    with archive.open(member) as opened:
+        return opened.read(min(member.file_size, limits.FILE_BYTES) + 1)  # a zip can lie about its sizes
+
+
+def _check_unpacked(place: Place, sizes: list[int]) -> None:
+    if len(sizes) > limits.FILES:
+        raise place.refusal(Kind.TOO_MANY_FILES, limit=limits.FILES)
+    if sum(sizes) > limits.UNPACKED_BYTES:
+        raise place.refusal(Kind.UNPACKS_TOO_LARGE, limit=limits.UNPACKED_BYTES // limits.MEGABYTE)
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$", "__MACOSX"))
+
+
+def _refuse_folder(error: OSError) -> None:
+    raise Place(str(error.filename)).refusal(Kind.CANNOT_OPEN, cause=error.strerror) from error

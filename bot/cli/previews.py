@@ -1,0 +1,71 @@
+"""A plan as the lines that the command line prints. A dry run lists everything; a real run, the first few."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from knowledge_base.formats.notices import Notice, brief, printable
+
+if TYPE_CHECKING:
+    from knowledge_base.importing.articles import ArticlePlan
+    from knowledge_base.importing.entries import Change, Plan
+
+_FIRST_FEW = 20
+_DRY_RUN = "Dry run: nothing was changed."
+
+
+def entry_preview(plan: "Plan", *, dry_run: bool, retire_missing: bool) -> Iterator[str]:
+    if dry_run:
+        added = [f"{_line(one.id, one.title)}\n    new: {printable(one.answer)}" for one in plan.added]
+        yield from _section("Added", added, dry_run)
+    yield from _section("Changed", ["\n    ".join(_differences(change)) for change in plan.changed], dry_run)
+    fate = "retired" if retire_missing else "kept; --retire-missing retires them"
+    missing = [_line(one.id, one.title) for one in plan.missing]
+    yield from _section(f"Missing from the file ({fate})", missing, whole=True)
+    yield from _notices(plan.skipped, plan.notes, dry_run)
+    counts = _counts(plan) + (f", {len(missing)} {'retired' if retire_missing else 'missing'}" if missing else "")
+    yield f"Entries: {counts}."
+    yield from [_DRY_RUN] * dry_run
+
+
+def article_preview(plan: "ArticlePlan", *, dry_run: bool) -> Iterator[str]:
+    if dry_run:
+        yield from _section("Added", [_line(one.id, one.title) for one in plan.added], dry_run)
+    yield from _section("Changed", [_line(one.new.id, one.new.title) for one in plan.changed], dry_run)
+    yield from _notices(plan.skipped, plan.notes, dry_run)
+    yield f"Articles: {_counts(plan)}."
+    yield from [_DRY_RUN] * dry_run
+
+
+def _counts(plan: "Plan | ArticlePlan") -> str:
+    counts = f"{len(plan.added)} added, {len(plan.changed)} changed, {len(plan.unchanged)} unchanged"
+    return f"{counts}, {len(plan.skipped)} skipped" + (f", {len(plan.refused)} refused" if plan.refused else "")
+
+
+def _differences(change: "Change") -> Iterator[str]:
+    old, new = change.old, change.new
+    yield _line(new.id, new.title)
+    if old.answer != new.answer:
+        yield from (f"old: {printable(old.answer)}", f"new: {printable(new.answer)}")
+    for sign, these, those in (("+", new.phrasings, set(old.phrasings)), ("-", old.phrasings, set(new.phrasings))):
+        yield from (f"{sign} {printable(text)}" for text in these if text not in those)
+    for name, before in vars(old).items():
+        if name not in ("answer", "phrasings") and (after := getattr(new, name)) != before:
+            yield printable(f"{name}: {before or 'none'} -> {after or 'none'}")
+
+
+def _notices(skipped: Sequence[Notice], notes: Sequence[Notice], whole: bool) -> Iterator[str]:
+    yield from _section("Skipped", [notice.worded() for notice in skipped], whole)
+    yield from _section("Notes", [notice.worded() for notice in notes], whole)
+
+
+def _section(title: str, items: Sequence[str], whole: bool) -> Iterator[str]:
+    shown = items if whole else items[:_FIRST_FEW]
+    if items:
+        yield f"{title}:"
+        yield from (f"  {item}" for item in shown)
+    if len(shown) < len(items):
+        yield f"  and {len(items) - len(shown)} more"
+
+
+def _line(id: str, title: str) -> str:
+    return f"{printable(id)}  {printable(brief(title, 80))}"

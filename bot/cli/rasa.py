@@ -1,0 +1,36 @@
+"""`loket rasa-actions`."""
+
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from bot import rasa
+from bot.cli import opening
+from bot.cli.serving import host_option
+from knowledge_base.errors import LoketError
+
+
+@click.command("rasa-actions")
+@host_option
+@click.option("--port", default=5055, show_default=True, type=click.IntRange(0, 65535), help="0 picks a free one.")
+@click.option("--assistant", type=Path, metavar="FOLDER", help="Write a minimal Rasa project that uses it, and stop.")
+def rasa_actions(host: str, port: int, assistant: Path | None) -> None:
+    """Serve a Rasa custom action that answers from Loket."""
+    if assistant:
+        try:
+            shutil.copytree(Path(rasa.__file__).with_name("assistant"), assistant)
+        except OSError as error:
+            raise LoketError(f"Cannot create {assistant}: {error.strerror}.") from error
+        click.echo(f"Wrote a Rasa project to {assistant}. Run `rasa train` there.")
+        return
+    if find_spec("rasa_sdk") is None:
+        raise LoketError("This needs the rasa extra. In Loket's folder, run: pip install '.[rasa]'")
+
+    from bot.rasa.server import run
+    from bot.server import listen
+
+    settings = opening.settings()
+    with listen(host, port) as listener:
+        run(settings, opening.database(settings), listener)

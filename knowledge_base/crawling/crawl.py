@@ -1,0 +1,176 @@
+"""Walks the pages under an address, or those that a sitemap lists."""
+
+import re
+import time
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from http import HTTPStatus
+from pathlib import PurePosixPath
+
+import httpx
+from lxml import etree
+
+from knowledge_base.crawling.site import PAGE_BYTES, Fetched, Site, open_client
+from knowledge_base.formats.articles.pages import read_page
+from knowledge_base.formats.articles.reading import ArticleReading, finished, joined, read_articles
+from knowledge_base.formats.files import File
+from knowledge_base.formats.notices import Kind, Place, Refused
+
+_DOCUMENTS = {
+    "application/pdf": ".pdf",
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": ".docx",
+    "text/markdown": ".md",
+    "text/plain": ".txt",
+}
+_NO_TEXT = re.compile(r"(?i)\.(?:jpe?g|png|gif|svg|webp|ico|css|js|zip|rar|mp[34]|xlsx?|pptx?|doc|exe|apk)$")
+_TRACKING = re.compile(r"utm_\w+|fbclid|gclid|replytocom|share")
+_SITEMAP = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)\b")
+_LONGEST_QUEUE = 50_000
+
+
+@dataclass(frozen=True)
+class CrawlLimits:
+    pages: int
+    minutes: float
+    delay: float  # seconds between requests
+
+
+@dataclass(frozen=True)
+class Crawl:
+    reading: ArticleReading
+    gone: tuple[str, ...]  # addresses that now give "not found", or lead to another page
+
+
+def crawl(
+    address: str, limits: CrawlLimits, *, known: Iterable[str] = (), progress: Callable[[int, int], None] | None = None
+) -> Crawl:
+    """`known` are the ids of stored articles: those under the address are checked even if nothing links to them."""
+    place, start = Place(address), _resolved(httpx.URL(), address)
+    if start is None or not start.host:
+        raise place.refusal(Kind.BAD_ADDRESS)
+    with open_client() as client:
+        site = Site(client, start, limits.delay, time.monotonic() + 60 * limits.minutes)
+        site.read_robots()
+        walk = _Walk(site, seen={start})
+        walk.begin(start, known)
+        done = 1
+        while walk.queue and done < limits.pages and not site.is_out_of_time:
+            if progress:
+                progress(done, min(limits.pages, done + len(walk.queue)))
+            walk.visit(walk.queue.popleft())
+            done += 1
+    if walk.queue:
+        note = place.notice(Kind.CRAWL_CUT_SHORT, pages=limits.pages, minutes=limits.minutes, count=len(walk.queue))
+        walk.readings.append(ArticleReading(notes=(note,)))
+    reading = joined(walk.readings)
+    if not reading.articles:
+        raise Refused([*reading.skipped[:10], *reading.notes] or [place.notice(Kind.NO_TEXT)])
+    return Crawl(reading, tuple(walk.gone))
+
+
+@dataclass
+class _Walk:
+    site: Site
+    seen: set[httpx.URL]
+    folder: str | None = None  # links are followed under it; None for a sitemap, which lists every page itself
+    queue: deque[httpx.URL] = field(default_factory=deque)
+    readings: list[ArticleReading] = field(default_factory=list)
+    texts: set[str] = field(default_factory=set)
+    gone: list[str] = field(default_factory=list)
+
+    def begin(self, start: httpx.URL, known: Iterable[str]) -> None:
+        fetched = self.site.get(start)
+        if _sitemap(fetched) is None:
+            path = fetched.url.path
+            is_file = "." in path.rpartition("/")[2]
+            self.folder = path.rpartition("/")[0] + "/" if is_file else path.rstrip("/") + "/"
+        self._take(start, fetched)
+        if not fetched.media_type.endswith(("pdf", "document")):
+            stored = (_resolved(httpx.URL(), id) for id in known if id.startswith("http"))
+            self._enqueue(url for url in stored if url and url.path.startswith(self.folder or "/"))
+
+    def visit(self, url: httpx.URL) -> None:
+        try:
+            self._take(url, self.site.get(url))
+        except Refused as refusal:
+            self.readings.append(ArticleReading(skipped=refusal.notices))
+
+    def _take(self, asked: httpx.URL, fetched: Fetched) -> None:
+        address = str(fetched.url)
+        if fetched.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE) or fetched.url != asked:
+            self.gone.append(str(asked))
+        self.seen.add(fetched.url)
+        if fetched.status != HTTPStatus.OK:
+            raise Place(address).refusal(Kind.NOT_FETCHED, cause=f"HTTP {fetched.status}")
+        if (listed := _sitemap(fetched)) is not None:
+            if self.folder is None:
+                self._enqueue(_resolved(fetched.url, one) for one in listed)
+            return
+        reading = self._page(fetched) if "html" in fetched.media_type else _document(fetched)
+        for article in reading.articles:
+            if article.text not in self.texts:  # one page often has several addresses
+                self.texts.add(article.text)
+                self.readings.append(replace(reading, articles=(replace(article, id=address, source=address),)))
+            else:
+                self.gone.append(address)
+
+    def _page(self, fetched: Fetched) -> ArticleReading:
+        file = File(str(fetched.url), fetched.content)
+        page = read_page(file)
+        if self.folder and not re.search("nofollow|none", page.robots):
+            base = _resolved(fetched.url, page.base) or fetched.url
+            links = (_resolved(base, link) for link in page.links)
+            # A site keeps its PDFs in a folder of their own.
+            self._enqueue(
+                url
+                for url in links
+                if url and (url.path.startswith(self.folder) or url.path.endswith((".pdf", ".docx")))
+            )
+        if re.search("noindex|none", page.robots):
+            raise file.place.refusal(Kind.DISALLOWED)
+        return finished(page.article, file)
+
+    def _enqueue(self, urls: Iterable[httpx.URL | None]) -> None:
+        for url in urls:
+            is_wanted = url and url not in self.seen and self.site.holds(url) and not _NO_TEXT.search(url.path)
+            if url and is_wanted and len(self.queue) < _LONGEST_QUEUE:
+                self.seen.add(url)
+                self.queue.append(url)
+
+
+def _document(fetched: Fetched) -> ArticleReading:
+    path, place = PurePosixPath(fetched.url.path), Place(str(fetched.url))
+    suffix = path.suffix.lower() if path.suffix.lower() in _DOCUMENTS.values() else _DOCUMENTS.get(fetched.media_type)
+    if suffix is None:
+        raise place.refusal(Kind.WRONG_TYPE, types="HTML, PDF, DOCX, Markdown, text")
+    reading = read_articles([File((path.stem or fetched.url.host) + suffix, fetched.content)])
+    if reading.refused:
+        raise Refused([replace(notice, place=place) for notice in reading.refused])
+    return reading
+
+
+def _sitemap(fetched: Fetched) -> list[str] | None:
+    """The pages or further sitemaps that it lists, or None if it is no sitemap."""
+    content = fetched.content
+    try:
+        if content.startswith(b"\x1f\x8b"):
+            content = zlib.decompressobj(wbits=31).decompress(content, PAGE_BYTES)
+        if not _SITEMAP.search(content[:2000]):
+            return None
+        root = etree.fromstring(content.strip(), etree.XMLParser(resolve_entities=False))
+    except (zlib.error, etree.XMLSyntaxError) as error:
+        raise Place(str(fetched.url)).refusal(Kind.DAMAGED) from error
+    return [location.text or "" for location in root.iterfind("*/{*}loc")]
+
+
+def _resolved(base: httpx.URL, link: str) -> httpx.URL | None:
+    """Without what makes one page look like many, or a password that students would be shown as the source."""
+    with suppress(httpx.InvalidURL, ValueError):
+        url = base.join(link.strip())
+        query = "&".join(part for part in url.query.decode().split("&") if not _TRACKING.fullmatch(part.split("=")[0]))
+        path = url.raw_path.partition(b"?")[0] + (b"?" + query.encode() if query else b"")
+        return url.copy_with(raw_path=path, fragment=None, userinfo=b"")
+    return None

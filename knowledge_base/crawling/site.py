@@ -1,0 +1,89 @@
+"""Polite requests to one site: it obeys robots.txt, waits between requests, and never follows a lead elsewhere."""
+
+import time
+from dataclasses import dataclass, field
+from http import HTTPStatus
+
+import httpx
+from protego import Protego
+
+from knowledge_base.formats import limits
+from knowledge_base.formats.notices import Kind, Place
+
+AGENT = "Loket"
+PAGE_BYTES = 20 * limits.MEGABYTE
+REQUEST_SECONDS = 60
+_SILENCE_SECONDS = 15
+_REDIRECTS = 5
+
+
+@dataclass(frozen=True)
+class Fetched:
+    url: httpx.URL  # after redirects
+    status: int
+    media_type: str
+    content: bytes
+
+
+def open_client() -> httpx.Client:
+    headers = {"User-Agent": f"{AGENT} (campus FAQ bot)", "Accept-Encoding": "identity", "Accept-Language": "id"}
+    return httpx.Client(headers=headers, timeout=_SILENCE_SECONDS)
+
+
+@dataclass
+class Site:
+    client: httpx.Client
+    home: httpx.URL
+    delay: float
+    deadline: float  # on the monotonic clock
+    robots: Protego = field(default_factory=lambda: Protego.parse(""))
+    _next_request: float = 0.0
+
+    def read_robots(self) -> None:
+        """A site with no robots.txt allows everything, and one whose robots.txt fails allows nothing (RFC 9309)."""
+        url = self.home.join("/robots.txt")
+        fetched = self.get(url)
+        if fetched.status >= HTTPStatus.INTERNAL_SERVER_ERROR or fetched.status == HTTPStatus.TOO_MANY_REQUESTS:
+            raise Place(str(url)).refusal(Kind.NOT_FETCHED, cause=f"HTTP {fetched.status}")
+        self.robots = Protego.parse(fetched.content.decode("utf-8-sig", errors="replace"))
+        self.delay = max(self.delay, self.robots.crawl_delay(AGENT) or 0)
+        self._next_request = time.monotonic() + self.delay
+
+    def holds(self, url: httpx.URL) -> bool:
+        """With or without "www." and TLS, a site is the same site."""
+        same_host = url.host.removeprefix("www.") == self.home.host.removeprefix("www.")
+        return url.scheme in ("http", "https") and same_host and url.port == self.home.port
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return max(time.monotonic(), self._next_request) > self.deadline
+
+    def get(self, url: httpx.URL) -> Fetched:
+        place = Place(str(url))
+        try:
+            for _ in range(_REDIRECTS + 1):
+                if not self.holds(url):
+                    raise place.refusal(Kind.OTHER_SITE, url=str(url))
+                if not self.robots.can_fetch(str(url), AGENT):
+                    raise place.refusal(Kind.DISALLOWED)
+                time.sleep(max(0, min(self._next_request, self.deadline) - time.monotonic()))
+                with self.client.stream("GET", url) as response:
+                    self._next_request = time.monotonic() + self.delay
+                    if response.next_request is None:
+                        media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
+                        content = self._body(response, place) if response.is_success else b""
+                        return Fetched(url, response.status_code, media_type, content)
+                    url = response.next_request.url.copy_with(fragment=None)
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            raise place.refusal(Kind.NOT_FETCHED, cause=str(error) or type(error).__name__) from error
+        raise place.refusal(Kind.NOT_FETCHED, cause="too many redirects")
+
+    def _body(self, response: httpx.Response, place: Place) -> bytes:
+        content, deadline = bytearray(), min(self.deadline, time.monotonic() + REQUEST_SECONDS)
+        for chunk in response.iter_bytes():
+            content += chunk
+            if len(content) > PAGE_BYTES:
+                raise place.refusal(Kind.TOO_LARGE, limit=PAGE_BYTES // limits.MEGABYTE)
+            if time.monotonic() > deadline:
+                raise place.refusal(Kind.NOT_FETCHED, cause="too slow")
+        return bytes(content)

@@ -1,0 +1,1 @@
+"""Documents as articles: plain text, with "#" before a heading and a form feed between pages."""

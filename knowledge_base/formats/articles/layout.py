@@ -1,0 +1,73 @@
+"""Writes tables and the headings of regulations as an article's text."""
+
+import re
+from collections.abc import Sequence
+
+# Their levels are below a document's own title and above one another: "BAB II > Bagian Kesatu > Pasal 5".
+_DIVISIONS = (
+    (2, re.compile(r"(?:BAB|Bab) (?:[IVXLC]+|\d+)\b|LAMPIRAN(?: [IVX\d]+)?$|PENJELASAN$")),
+    (3, re.compile(r"(?i:Bagian) (?i:Pertama|Ke(?:satu|dua|tiga|empat|lima|enam|tujuh|delapan|se\w+))\b")),
+    (4, re.compile(r"(?i:Paragraf) \d+\b")),
+    (5, re.compile(r"(?:Pasal|PASAL) \d+[A-Z]?\b")),
+)
+_CLAUSE = re.compile(r"\(\d+\)|\w{1,2}[.)] |#")
+_LONGEST_NAME = 80
+
+
+def mark_regulation_headings(text: str) -> str:
+    """A line such as "BAB II" or "Pasal 5" becomes a heading, with the name that follows it on the next line."""
+    return "\f".join(_marked_page(page) for page in text.split("\f"))
+
+
+def table_lines(rows: Sequence[Sequence[str]], *, has_header: bool) -> list[str]:
+    """Each row names its columns, so that it still makes sense when it is quoted alone."""
+    rows = [row for row in rows if any(row)]
+    lines = []
+    while rows and len(set(rows[0])) == 1:  # a title across the table
+        lines.append(rows[0][0])
+        rows = rows[1:]
+    if len(rows) > 1 and (has_header or (len(rows[0]) > 2 and not any(re.search(r"\d{3}", cell) for cell in rows[0]))):
+        header, rows = rows[0], rows[1:]
+    else:
+        header = []
+    for row in rows:
+        names = [*header, *[""] * len(row)] if len(set(row)) > 1 else [""] * len(row)
+        cells = dict.fromkeys(
+            f"{name}: {cell}" if name else cell for name, cell in zip(names, row, strict=False) if cell
+        )
+        line = ("; " if header else ": " if len(cells) == 2 else " | ").join(cell for cell in cells if cell != ":")
+        lines.append(line if line.endswith((".", "?", "!")) else f"{line}.")
+    return lines
+
+
+def _marked_page(page: str) -> str:
+    lines: list[str] = []
+    unnamed: int | None = None  # the position of a heading whose name may be on the next line
+    for line in page.split("\n"):
+        words = " ".join(line.lstrip("# ").split())
+        if level := _level(words):
+            is_bare = len(words.split()) <= 2
+            unnamed = len(lines) if is_bare else None
+            lines.append(f"{'#' * level} {words}")
+        elif words and unnamed is not None and _is_name(words):
+            lines[unnamed] += f" {words}"
+            unnamed = None
+        else:
+            unnamed = None if words else unnamed
+            lines.append(line)
+    return "\n".join(lines)
+
+
+def _level(line: str) -> int | None:
+    """None for a sentence that starts with a reference ("Pasal 5 ayat (2) berlaku"), or a line of a contents page."""
+    for level, pattern in _DIVISIONS:
+        if found := pattern.match(line):
+            rest = line[found.end() :].lstrip(" :-\u2013")
+            return level if not rest or (_is_name(rest) and not re.search(r"\.{3}|…", rest)) else None
+    return None
+
+
+def _is_name(text: str) -> bool:
+    if len(text) > _LONGEST_NAME or text.endswith((".", ",", ";", ":")) or _CLAUSE.match(text):
+        return False
+    return text[0].isupper() and all(word[0].isupper() for word in text.split() if len(word) > 6)

@@ -1,0 +1,182 @@
+"""A web page as an article: its headings, lists, tables and accordions, without its menus."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from lxml import etree, html
+
+from knowledge_base.formats.articles.layout import table_lines
+from knowledge_base.formats.dates import as_date
+from knowledge_base.formats.files import File, tidy
+from knowledge_base.formats.notices import Kind
+from knowledge_base.records import Article
+
+Element = Any  # lxml has no type annotations
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = set(
+    "address article blockquote dd details div dl fieldset figure form main ol p pre section table ul".split()
+)
+_LINES = {"br", "li", "tr", "td", "th", "figcaption", "caption", "header", "footer"}
+_UNSEEN = set("script style noscript template svg iframe select textarea nav dialog del s strike head".split())
+_CHROME_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar", "complementary"}
+_CHROME_NAME = re.compile(
+    r"(?:(?:site|main|top|primary|mobile|page|dropdown|entry|post)[-_]?)?"
+    r"(?:nav|navbar|navigation|menu|topbar|sidebar|footer|breadcrumbs?|pagination|cookies?|share|comments|social)"
+    r"(?:[-_](?:area|bar|banner|buttons|container|links|menu|notice|wrap|wrapper|left|right))?|sr-only|skip-link"
+)
+_QUESTION_NAME = re.compile(r"(?:accordion|faq|toggle|tab|panel|spoiler)[-_]+(?:button|header|title|question|heading)")
+_QUESTION_LEVEL = 6  # below every real heading, so that each question ends the last one
+_WIDEST_SPAN = 50
+
+
+@dataclass(frozen=True)
+class Page:
+    article: Article
+    links: tuple[str, ...]  # as written
+    base: str
+    robots: str  # what its meta tag asks of them
+
+
+def read_page(file: File) -> Page:
+    return parse_page(file.text(), file)
+
+
+def parse_page(source: str, file: File) -> Page:
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    root = etree.fromstring(source.encode(), parser) if source.strip() else None
+    if any(fault.type_name == "ERR_RESOURCE_LIMIT" for fault in parser.error_log):
+        raise file.place.refusal(Kind.TOO_DEEP)
+    if root is None:
+        raise file.place.refusal(Kind.NO_TEXT)
+    meta = {
+        (tag.get("name") or tag.get("property") or "").lower(): tidy(tag.get("content", ""))
+        for tag in root.iter("meta")
+    }
+    links = tuple(map(str, root.xpath("//a[not(contains(@rel, 'nofollow'))]/@href")))
+    base, canonical = (str(root.xpath(f"string({path}/@href)")) for path in ("//base", "//link[@rel='canonical']"))
+    tab_title = _words(root.find("head/title"))
+    content = _content(root)
+    written = meta.get("article:published_time") or meta.get("date") or content.xpath("string(.//time/@datetime)")
+    headlines = [_words(heading) for heading in content.iter("h1")]
+    article = Article(
+        id=file.name,
+        title=headlines[0] if len(headlines) == 1 and headlines[0] else meta.get("og:title") or tab_title,
+        text=_text(content),
+        source=canonical if canonical.startswith(("http://", "https://")) else file.name,
+        category=meta.get("article:section") or meta.get("category") or None,
+        published=as_date(written),
+        summary=meta.get("description") or meta.get("og:description") or "",
+    )
+    return Page(article, links, base, meta.get("robots", "").lower())
+
+
+def _content(root: Element) -> Element:
+    mains = root.xpath("//main | //*[@role='main']")
+    content = mains[0] if len(mains) == 1 and _words(mains[0]) else root
+    # Themes put names such as "sidebar" on the wrapper of the whole page, so whatever holds the headline stays.
+    protected = {parent for one in content.xpath(".//h1 | .//article") for parent in one.iterancestors()}
+    for element in list(content.iterdescendants()):
+        if element.tag in _UNSEEN or _is_chrome(element, holds_headline=element in protected):
+            element.drop_tree()
+    return content
+
+
+def _is_chrome(element: Element, *, holds_headline: bool) -> bool:
+    if element.tag in ("header", "footer", "aside"):
+        inside = next(element.iterancestors("article", "main", "section", "details"), None) is not None
+        return not (inside or _is_question(element))
+    if holds_headline or element.tag == "body":
+        return False
+    names = f"{element.get('class', '')} {element.get('id', '')}".lower().split()
+    if element.get("role") in _CHROME_ROLES or any(map(_CHROME_NAME.fullmatch, names)):
+        return True
+    if element.tag == "button":
+        return not _is_question(element) and not _words(element).endswith("?")
+    if element.tag == "ul" and len(element) > 2:  # a menu with no name: nothing but short links
+        labels = [_words(link) for link in element.iter("a")]
+        only_links = "".join(labels).replace(" ", "") == _words(element).replace(" ", "")
+        return only_links and all(len(label.split()) < 4 for label in labels)
+    return False
+
+
+def _is_question(element: Element) -> bool:
+    toggles = "collapse" in (element.get("data-toggle"), element.get("data-bs-toggle"))
+    expands = element.tag == "button" and element.get("aria-expanded") is not None
+    named = _QUESTION_NAME.search(element.get("class", ""))
+    return bool(element.tag == "summary" or toggles or expands or named) and "navbar" not in element.get("class", "")
+
+
+def _text(content: Element) -> str:
+    lines = (" ".join(line.split()) for line in "".join(_pieces(content)).split("\n"))
+    text = re.sub(r"(?m)^(•|\d+\.)\n+", r"\1 ", "\n".join(lines))
+    return tidy(re.sub(r"\n{3,}", "\n\n", text))
+
+
+def _pieces(content: Element) -> Iterator[str]:
+    walk = etree.iterwalk(content, events=("start", "end"))
+    counters: dict[Element, int] = {}
+    for event, element in walk:
+        tag = element.tag
+        if event == "end":
+            yield "\n\n" if tag in _BLOCKS else "\n" if tag == "dt" else ""
+            yield "" if element is content else (element.tail or "").replace("\n", " ")
+        elif (tag in _HEADINGS or _is_question(element)) and len(words := _words(element)) < 300:
+            walk.skip_subtree()
+            yield f"\n\n{'#' * _HEADINGS.get(tag, _QUESTION_LEVEL)} {words}\n\n" if words else ""
+        elif tag == "table" and not element.xpath(".//table | .//h1 | .//h2 | .//h3"):  # else it is there for layout
+            walk.skip_subtree()
+            yield "\n".join(["\n", _words(element.find("caption")), *_table(element)])
+        else:
+            yield "\n\n" if tag in _BLOCKS else "\n" if tag in _LINES or tag == "dt" else ""
+            if tag == "li":
+                yield _marker(element.getparent(), counters)
+            yield (element.text or "") if tag == "pre" else (element.text or "").replace("\n", " ")
+
+
+def _marker(parent: Element, counters: dict[Element, int]) -> str:
+    if parent.tag != "ol":
+        return "• "
+    counters[parent] = counters.get(parent, _number(parent.get("start"), 1) - 1) + 1
+    return f"{counters[parent]}. "
+
+
+def _table(table: Element) -> list[str]:
+    rows: list[list[str]] = []
+    hanging: dict[int, tuple[str, int]] = {}  # column -> a cell from above, and the last row that it spans
+    headers = 0
+    for number, row in enumerate(table.iter("tr")):
+        cells = {column: text for column, (text, last) in hanging.items() if last >= number}
+        own, column = row.xpath("th | td"), 0
+        for cell in own:
+            text = _words(cell)
+            for _ in range(min(_number(cell.get("colspan"), 1), _WIDEST_SPAN)):
+                while column in cells:
+                    column += 1
+                cells[column] = text
+                hanging[column] = (text, number + _number(cell.get("rowspan"), 1) - 1)
+        texts = [cells.get(column, "") for column in range(max(cells, default=-1) + 1)]
+        is_header = row.getparent().tag == "thead" or all(cell.tag == "th" for cell in own)
+        if is_header and headers == number and len(set(texts)) > 1 and rows and len(rows[-1]) == len(texts):
+            rows[-1] = [" ".join(dict.fromkeys(pair)) for pair in zip(rows[-1], texts, strict=True)]  # two tiers
+        else:
+            rows.append(texts)
+        headers += is_header and headers == number
+    return table_lines(rows, has_header=headers > 0)
+
+
+def _number(text: str | None, default: int) -> int:
+    return int(text[:6]) or default if text and text.isdecimal() else default
+
+
+def _words(element: Element | None) -> str:
+    """All its text on one line, with a space where a block or a line ends."""
+    if element is None:
+        return ""
+    pieces = []
+    for event, inner in etree.iterwalk(element, events=("start", "end")):
+        gap = " " if inner.tag in _BLOCKS or inner.tag in _LINES else ""
+        pieces += [gap, (inner.text if event == "start" else inner is not element and inner.tail) or ""]
+    return " ".join(tidy("".join(pieces)).split())

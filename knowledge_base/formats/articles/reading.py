@@ -1,0 +1,125 @@
+"""Reads documents of any kind, and knows nothing of the base."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+
+from knowledge_base.formats.articles import records
+from knowledge_base.formats.articles.layout import mark_regulation_headings
+from knowledge_base.formats.capped import capped
+from knowledge_base.formats.files import File, folder_paths, tidy
+from knowledge_base.formats.notices import Kind, Notice, Place, Refused, brief
+from knowledge_base.records import Article
+
+_RECORDS = {
+    ".jsonl": records.read_json_lines,
+    ".ndjson": records.read_json_lines,
+    ".json": records.read_json,
+    ".csv": records.read_delimited,
+    ".tsv": records.read_delimited,
+}
+SUFFIXES = (".html", ".htm", ".pdf", ".docx", ".md", ".markdown", ".txt", *_RECORDS)
+_HTML = re.compile(r"</(?:p|div|table|[ou]l|h[1-6])>")
+
+
+@dataclass(frozen=True)
+class ArticleReading:
+    articles: tuple[Article, ...] = ()
+    skipped: tuple[Notice, ...] = ()
+    refused: tuple[Notice, ...] = ()
+    notes: tuple[Notice, ...] = ()
+
+
+def joined(readings: Iterable[ArticleReading]) -> ArticleReading:
+    parts = zip(*(vars(reading).values() for reading in readings), strict=True)
+    return ArticleReading(*(tuple(chain.from_iterable(part)) for part in parts))
+
+
+def read_articles(sources: Iterable[Path | File]) -> ArticleReading:
+    """Each source is a file, a folder or an upload. A fault in one is a refusal in the result, not an exception."""
+    return joined(reading for source in sources for reading in _readings(source))
+
+
+def finished(article: Article, file: File) -> ArticleReading:
+    """A whole document, with a title and its regulation's headings marked."""
+    if not re.search(r"\w", article.text):
+        raise file.place.refusal(Kind.NO_TEXT)
+    first_line = article.text.strip().partition("\n")[0].partition("\f")[0].strip("# ")
+    is_title = len(first_line) < 120 and not re.search(r"(?i)[.,;:]$|^(?:bab|pasal) |^salinan$", first_line)
+    title = article.title or (first_line if is_title else re.sub(r"[-_]+", " ", file.path.stem))
+    empty = [str(number) for number, page in enumerate(article.text.split("\f"), start=1) if not page.strip()]
+    notes = [file.place.notice(Kind.SCANNED_PAGES, pages=brief(", ".join(empty)))] if empty else []
+    return ArticleReading(
+        (replace(article, title=title, text=mark_regulation_headings(article.text)),), notes=(*notes,)
+    )
+
+
+def _readings(source: Path | File) -> Iterator[ArticleReading]:
+    try:
+        if isinstance(source, File):
+            yield from _read_file(source)
+        elif source.is_dir():
+            yield from _read_folder(source)
+        else:
+            yield from _read_file(File.read(source))
+    except Refused as refusal:
+        yield ArticleReading(refused=refusal.notices)
+
+
+def _read_folder(folder: Path) -> Iterator[ArticleReading]:
+    paths = {path.relative_to(folder).as_posix(): path for path in folder_paths(folder)}
+    if not any(path.suffix.lower() in SUFFIXES for path in paths.values()):
+        raise Place(str(folder)).refusal(Kind.NO_TEXT)
+    for name, path in paths.items():
+        if path.suffix.lower() in SUFFIXES:
+            yield from _readings(File.read(path, name))
+        else:
+            yield ArticleReading(skipped=(Place(name).notice(Kind.WRONG_TYPE, types=", ".join(SUFFIXES)),))
+
+
+def _read_file(file: File) -> Iterator[ArticleReading]:
+    if file.suffix not in _RECORDS:
+        yield finished(_document(file), file)
+        return
+    found = list(_RECORDS[file.suffix](file))
+    if not found:
+        raise file.place.refusal(Kind.NO_TEXT)
+    yield ArticleReading(
+        articles=tuple(replace(one, text=_record_text(one.text, file)) for one in found if isinstance(one, Article)),
+        refused=tuple(notice for one in found if isinstance(one, Refused) for notice in one.notices),
+    )
+
+
+def _record_text(text: str, file: File) -> str:
+    """A website's database keeps its articles as HTML."""
+    if _HTML.search(text):
+        from knowledge_base.formats.articles.pages import parse_page
+
+        text = parse_page(text, file).article.text
+    return mark_regulation_headings(text)
+
+
+def _document(file: File) -> Article:
+    """Each parser is imported when it is needed, as together they take a third of a second."""
+    match file.suffix:
+        case ".txt":
+            return Article(id=file.name, text=tidy(file.text()), source=file.name)
+        case ".html" | ".htm":
+            from knowledge_base.formats.articles.pages import read_page
+
+            return read_page(file).article
+        case ".md" | ".markdown":
+            from knowledge_base.formats.articles.markdown import read_markdown
+
+            return read_markdown(file)
+        case ".pdf":
+            from knowledge_base.formats.articles.pdf import read_pdf
+
+            return capped(read_pdf, file, file.place)
+        case ".docx":
+            from knowledge_base.formats.articles.word import read_word
+
+            return capped(read_word, file, file.place)
+    raise file.place.refusal(Kind.WRONG_TYPE, types=", ".join(SUFFIXES))

@@ -1,0 +1,1 @@
+"""Q&A files: `reading` takes any of them in, and `writing` puts the base out."""

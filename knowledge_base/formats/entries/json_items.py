@@ -1,0 +1,87 @@
+"""Q&A in JSON: `intents.json`, lists of pairs, Botpress items and Loket's own export."""
+
+from typing import Any
+
+from knowledge_base.formats.entries import azure
+from knowledge_base.formats.entries.columns import Column, column_named
+from knowledge_base.formats.entries.rows import Findings, Row
+from knowledge_base.formats.files import File
+from knowledge_base.formats.notices import Kind, Place, Unit
+from knowledge_base.formats.sheets import check_size, header_key
+from knowledge_base.formats.structured import as_texts, laid_out_as, load_json, numbered_lines
+
+_FORMAT = 'a list of items with "question" and "answer", or "patterns" and "responses",'
+
+
+def read_json(file: File, findings: Findings) -> None:
+    data = load_json(file.text(), file.place)
+    if isinstance(data, dict) and isinstance(documents := data.get("qnaDocuments", data.get("qnaList")), list):
+        check_size(file.place, rows=len(documents))
+        azure.read_documents(documents, file.name, findings)
+        return
+    items = _items(data, file.place)
+    check_size(file.place, rows=len(items))
+    for number, item in enumerate(items, start=1):
+        with findings.refusing():
+            _read_item(item, Place(file.name, position=number, unit=Unit.ITEM), findings)
+    if findings.refused and not findings.rows:
+        findings.refused.clear()
+        raise file.place.refusal(Kind.BAD_SHAPE, format=_FORMAT)
+
+
+def read_json_lines(file: File, findings: Findings) -> None:
+    for place, line in numbered_lines(file):
+        with findings.refusing():
+            _read_item(load_json(line, place), place, findings)
+
+
+def _items(data: Any, place: Place) -> list[Any]:
+    """The list itself, a lone item, or the one list of items in an object such as {"intents": [...]}."""
+    if isinstance(data, list):
+        return data
+    if isinstance(data, dict):
+        lists = {key: items for key, items in data.items() if isinstance(items, list) and _holds_items(items)}
+        if "intents" in lists or len(lists) == 1:
+            return lists.get("intents") or next(iter(lists.values()))
+        if {Column.QUESTION, Column.ANSWER} <= set(map(column_named, data)):
+            return [data]
+    raise place.refusal(Kind.BAD_SHAPE, format=_FORMAT)
+
+
+def _holds_items(items: list[Any]) -> bool:
+    return bool(items) and isinstance(items[0], dict | list)
+
+
+def _read_item(item: Any, place: Place, findings: Findings) -> None:
+    with laid_out_as(_FORMAT, place):
+        if isinstance(item, list):
+            item = dict(zip((Column.QUESTION, Column.ANSWER), item, strict=True))
+        item = {**item, **item["data"]} if isinstance(item.get("data"), dict) else item
+        questions, responses = [], []
+        cells: dict[Column, str] = {}
+        for key, value in item.items():
+            column = column_named(key)
+            if column is Column.QUESTION:
+                questions += as_texts(_in_indonesian(value))
+            elif column is Column.ANSWER:
+                responses += as_texts(_in_indonesian(value))
+            elif column is Column.FOLLOW_UPS:
+                cells[column] = "\n".join(as_texts(value))
+            elif column:
+                cells[column] = next(iter(as_texts(value)), "")
+        if not {Column.QUESTION, Column.ANSWER} & set(map(column_named, item)) and Column.TAG not in cells:
+            raise KeyError(Column.QUESTION)
+    if name := cells.get(Column.TAG):
+        place = Place(place.file, position=name, unit=Unit.INTENT)
+    if any(value for key, value in item.items() if header_key(key) == "contextfilter"):
+        findings.skipped.append(place.notice(Kind.NEEDS_CONTEXT))
+    else:
+        findings.rows.append(Row(place, questions, {**cells, Column.ANSWER: findings.first_response(responses, place)}))
+
+
+def _in_indonesian(value: Any) -> Any:
+    """Botpress keeps a list for each language."""
+    if not isinstance(value, dict):
+        return value
+    (chosen,) = [value["id"]] if "id" in value else value.values()
+    return chosen

@@ -1,0 +1,101 @@
+"""Reads Q&A files of any kind, and knows nothing of the base."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from knowledge_base.formats.entries import dialogflow, json_items, tables
+from knowledge_base.formats.entries.gathering import Incoming, gather
+from knowledge_base.formats.entries.rows import Findings
+from knowledge_base.formats.files import File, folder_files, tidy, zipped_files
+from knowledge_base.formats.notices import Kind, Notice, Place
+from knowledge_base.formats.sheets import check_size
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_DELIMITED = (".csv", ".tsv", ".tab", ".txt")
+_YAML = (".yml", ".yaml")
+_IN_A_BUNDLE = (*_WORKBOOKS, ".csv", ".tsv", ".json", ".jsonl", *_YAML)
+SUFFIXES = (*_WORKBOOKS, *_DELIMITED, ".json", ".jsonl", *_YAML, ".zip")
+
+
+@dataclass(frozen=True)
+class Reading:
+    entries: tuple[Incoming, ...] = ()
+    skipped: tuple[Notice, ...] = ()
+    refused: tuple[Notice, ...] = ()
+    notes: tuple[Notice, ...] = ()
+
+    def __add__(self, other: "Reading") -> "Reading":
+        return Reading(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+
+def read_entries(sources: Iterable[Path | File]) -> Reading:
+    """Each source is a file, a folder or an upload. A fault in one is a refusal in the result, not an exception."""
+    listed = list(sources)
+    loose_yaml = [source for source in listed if Path(source.name).suffix.lower() in _YAML]
+    bundles = [[source] for source in listed if source not in loose_yaml] + [loose_yaml] * bool(loose_yaml)
+    return sum(map(_reading, bundles), Reading())
+
+
+def _reading(sources: Sequence[Path | File]) -> Reading:
+    """Several sources are the YAML files of one Rasa project."""
+    findings, first = Findings(), sources[0]
+    place = Place(tidy(first.resolve().name if isinstance(first, Path) and first.is_dir() else first.name))
+    entries: list[Incoming] = []
+    with findings.refusing():
+        if isinstance(first, Path) and first.is_dir():
+            _read_bundle(folder_files(first, _IN_A_BUNDLE), place, findings)
+        else:
+            files = [File.read(source) if isinstance(source, Path) else source for source in sources]
+            if files[0].suffix in _YAML:
+                _read_bundle(files, place, findings)
+            else:
+                _read_file(files[0], findings)
+        check_size(place, rows=sum(len(row.questions) for row in findings.rows))
+        entries = gather(findings, place.file)
+        if not (entries or findings.refused):
+            raise place.refusal(Kind.NO_ENTRIES)
+    return Reading(tuple(entries), tuple(findings.skipped), tuple(findings.refused), tuple(findings.notes))
+
+
+def _read_file(file: File, findings: Findings) -> None:
+    if file.suffix == ".zip":
+        _read_bundle(zipped_files(file, _IN_A_BUNDLE), file.place, findings)
+    elif file.suffix == ".json":
+        json_items.read_json(file, findings)
+    elif file.suffix == ".jsonl":
+        json_items.read_json_lines(file, findings)
+    elif file.suffix not in (*_WORKBOOKS, *_DELIMITED, ""):
+        raise file.place.refusal(Kind.WRONG_TYPE, types=", ".join(SUFFIXES))
+    # Excel lets a workbook be saved as .csv by name, and many systems export text as .xls.
+    elif file.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or file.suffix in (".xlsx", ".xlsm", ".ods"):
+        from knowledge_base.formats.workbooks import read_workbook
+
+        tables.read_sheets(read_workbook(file), file.place, findings)
+    else:
+        tables.read_delimited(file, findings)
+
+
+def _read_bundle(files: Sequence[File], place: Place, findings: Findings) -> None:
+    """A folder or a zip is one agent, one project, or else a number of files among which some hold Q&A."""
+    if dialogflow.is_agent(files):
+        dialogflow.read_agent(files, place, findings)
+        return
+    if project := [file for file in files if file.suffix in _YAML]:
+        from knowledge_base.formats.entries import rasa
+
+        rasa.read_project(project, place, findings)
+        if findings.rows or findings.skipped:
+            return
+    for file in files:
+        own = Findings()
+        with own.refusing():
+            if file.suffix not in _YAML:
+                _read_file(file, own)
+        if not own.rows and all(
+            notice.kind in (Kind.NO_HEADER, Kind.NO_ENTRIES, Kind.BAD_SHAPE) for notice in own.refused
+        ):
+            own = Findings(skipped=[file.place.notice(Kind.NOT_QA)])
+        for mine, theirs in zip(vars(findings).values(), vars(own).values(), strict=True):
+            mine += theirs
+        check_size(place, rows=len(findings.rows))

@@ -1,0 +1,60 @@
+"""What every Q&A reader produces: rows as the file has them, before they are gathered into entries."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from knowledge_base.formats.entries.columns import VERBATIM, Column
+from knowledge_base.formats.notices import Kind, Notice, Place, Refused
+
+_BULLET = re.compile(r"^(?:[-•*]|\d{1,3}[.)])\s+")
+
+
+@dataclass(frozen=True)
+class Row:
+    place: Place
+    questions: Sequence[str]
+    cells: dict[Column, str]  # an empty cell clears its field; a column that the file lacks leaves it alone
+
+    def __getitem__(self, column: Column) -> str:
+        return self.cells.get(column, "")
+
+    @property
+    def is_verbatim(self) -> bool:
+        return self[Column.FORMAT].casefold() == VERBATIM
+
+
+@dataclass
+class Findings:
+    """Filled in while one file is read."""
+
+    rows: list[Row] = field(default_factory=list)
+    skipped: list[Notice] = field(default_factory=list)
+    refused: list[Notice] = field(default_factory=list)
+    notes: list[Notice] = field(default_factory=list)
+
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
+        """Records a refusal and goes on, so that one run names every faulty row."""
+        try:
+            yield
+        except Refused as refusal:
+            self.refused += refusal.notices
+
+    def first_response(self, responses: Sequence[str], place: Place) -> str:
+        distinct = list(dict.fromkeys(filter(None, responses)))
+        if len(distinct) > 1:
+            self.notes.append(place.notice(Kind.ALTERNATIVES, count=len(distinct) - 1))
+        return distinct[0] if distinct else ""
+
+
+def split_phrasings(cell: str, *, has_id: bool) -> list[str]:
+    """Several phrasings stand on lines of their own, or between bars or semicolons.
+
+    A semicolon can also be punctuation. It parts phrasings after a question mark, or else where the cell has no
+    question mark and the table has no ids, as a table with ids gives each phrasing a row.
+    """
+    separators = r"\n|\||(?<=\?) ?[;/](?= )|(?<=\?);" + ("" if has_id or "?" in cell else "|;")
+    pieces = [piece for piece in map(str.strip, re.split(separators, cell)) if piece]
+    return pieces if len(pieces) < 2 else [_BULLET.sub("", piece) for piece in pieces]

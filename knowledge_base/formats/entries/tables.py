@@ -1,0 +1,142 @@
+"""Q&A in a spreadsheet, CSV or TSV file: a row for each phrasing or for each entry."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from knowledge_base.formats.entries import azure
+from knowledge_base.formats.entries.blank_answers import fill_blank_answers
+from knowledge_base.formats.entries.columns import Column, column_named
+from knowledge_base.formats.entries.rows import Findings, Row, split_phrasings
+from knowledge_base.formats.files import File
+from knowledge_base.formats.notices import Kind, Place, brief
+from knowledge_base.formats.sheets import Cells, Sheet, delimited_sheet, header_key, separator_of, two_column_separator
+
+_FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!|ERROR!)")
+_ASSUMED_HEADER = [Column.QUESTION.value, Column.ANSWER.value]
+
+
+def read_delimited(file: File, findings: Findings) -> None:
+    text = file.text()
+    if found := separator_of(text, _is_header):
+        separator, header = found
+        quoted = not (separator == "\t" and azure.is_header(header) and f'"{header[0]}"' not in text[:100])
+        read_sheets([delimited_sheet(file, text, separator, quoted=quoted)], file.place, findings)
+    elif plain := two_column_separator(text):
+        read_sheets([delimited_sheet(file, text, plain)], file.place, findings)
+    else:
+        raise file.place.refusal(Kind.NO_HEADER if text.strip() else Kind.NO_ENTRIES)
+
+
+def read_sheets(sheets: Sequence[Sheet], place: Place, findings: Findings) -> None:
+    filled = [sheet for sheet in sheets if sheet.rows]
+    if len(filled) == 1 and filled[0].header_index(_is_header) is None and _is_bare_pairs(filled[0]):
+        filled = [replace(filled[0], rows=[(0, _ASSUMED_HEADER), *filled[0].rows])]
+    starts = [sheet.header_index(_is_header) for sheet in filled]
+    if all(start is None for start in starts):
+        raise place.refusal(Kind.NO_HEADER if filled else Kind.NO_ENTRIES)
+    findings.skipped += [sheet.place().notice(Kind.HIDDEN_SHEET) for sheet in sheets if sheet.hidden]
+    for sheet, start in zip(filled, starts, strict=True):
+        if start is None:
+            findings.skipped.append(sheet.place().notice(Kind.NO_HEADER))
+        elif azure.is_header(sheet.rows[start][1]):
+            azure.read_sheet(sheet, start, findings)
+        else:
+            _read_sheet(sheet, start, findings)
+
+
+@dataclass(frozen=True)
+class _Layout:
+    header: Cells
+    questions: list[int]
+    answers: list[int]
+    others: dict[Column, int]
+    unread: list[int]
+
+    @classmethod
+    def of(cls, header: Cells, place: Place) -> Self:
+        columns = _columns(header)
+        first: dict[object, int] = {}
+        for index, column in enumerate(columns):
+            key = header_key(header[index])
+            is_numbered = column is Column.ANSWER and key[-1].isdigit()
+            twin = first.setdefault(key if is_numbered else column, index)
+            is_merged = len(set(header[twin : index + 1])) == 1
+            if column not in (None, Column.QUESTION, Column.TAG, Column.NUMBER) and not is_merged:
+                raise place.refusal(Kind.TWO_COLUMNS, first=header[twin], second=header[index])
+        questions, answers, unread = (
+            [index for index, column in enumerate(columns) if column is wanted]
+            for wanted in (Column.QUESTION, Column.ANSWER, None)
+        )
+        single = set(columns) - {Column.QUESTION, Column.ANSWER}
+        return cls(header, questions, answers, {column: first[column] for column in single if column}, unread)
+
+    def row(self, cells: Cells, place: Place, findings: Findings) -> Row:
+        answers = {self.header[index]: cells[index] for index in self.answers if cells[index]}
+        for index in self.answers:
+            if cells[index] and cells[index] != answers[self.header[index]]:
+                raise place.refusal(Kind.TWO_COLUMNS, first=self.header[index], second=self.header[index])
+        values = {column: cells[index] for column, index in self.others.items()}
+        values[Column.ANSWER] = findings.first_response(list(answers.values()), place)
+        row = Row(place, [cells[index] for index in self.questions if cells[index]], values)
+        if row.is_verbatim:
+            return row
+        if error := next(filter(_FORMULA_ERROR.fullmatch, [*row.questions, *values.values()]), None):
+            raise place.refusal(Kind.CELL_ERROR, text=error)
+        has_id = Column.ID in values
+        return Row(place, [text for cell in row.questions for text in split_phrasings(cell, has_id=has_id)], values)
+
+    def is_heading(self, cells: Cells) -> bool:
+        """A title merged across the table."""
+        return bool(cells[self.answers[0]]) and len(set(filter(None, cells))) == 1 and bool(cells[self.questions[0]])
+
+
+def _read_sheet(sheet: Sheet, start: int, findings: Findings) -> None:
+    layout = _Layout.of(sheet.rows[start][1], sheet.place())
+    header, rows, unread = layout.header, [], set()
+    for number, cells in sheet.rows[start + 1 :]:
+        cells = cells + [""] * (len(header) - len(cells))
+        if column_named(cells[layout.answers[0]]) is Column.ANSWER and cells[: len(header)] == header:
+            continue
+        with findings.refusing():
+            sheet.check_width(number, cells, header)
+            row = layout.row(cells, sheet.place(number), findings)
+            is_qa = row.questions or row[Column.ANSWER] or row.is_verbatim
+            if is_qa and (row.is_verbatim or not layout.is_heading(cells)):
+                rows.append(row)
+                unread |= {index for index in layout.unread if cells[index]}
+            elif set(filter(None, cells)) != {row[Column.NUMBER]} or not row[Column.NUMBER].rstrip(".").isdigit():
+                findings.skipped.append(row.place.notice(Kind.NOT_QA))
+    if unread:
+        names = ", ".join(brief(header[index]) or f"#{index + 1}" for index in sorted(unread))
+        findings.notes.append(sheet.place().notice(Kind.IGNORED_COLUMNS, columns=names))
+    findings.rows += fill_blank_answers(rows, findings)
+
+
+def _columns(header: Cells) -> list[Column | None]:
+    """Columns headed 1, 2, 3 hold questions, and so do the unnamed ones after "Pertanyaan" at the end of a sheet."""
+    columns = [column_named(name) if name else None for name in header]
+    numbered = [index for index, name in enumerate(header) if name.isdecimal()]
+    if len(numbered) > 1 and header[numbered[0]] in ("0", "1", "2"):
+        for index in numbered:
+            columns[index] = Column.QUESTION
+    last = max(index for index, name in enumerate(header) if name)
+    if columns[last] is Column.QUESTION:
+        columns[last:] = [Column.QUESTION] * (len(header) - last)
+    return columns
+
+
+def _is_header(cells: Cells) -> bool:
+    return {Column.QUESTION, Column.ANSWER} <= set(_columns(cells))
+
+
+def _is_bare_pairs(sheet: Sheet) -> bool:
+    """Dialogflow's FAQ file has no header. Its first row must read as a question, or it may be an unknown header."""
+    rows = [cells for _, cells in sheet.rows if len(cells) > 1]
+    if not rows or any(any(cells[2:]) for cells in rows if not sheet.delimited):
+        return False
+    asked, answered = (sum(cells[side].endswith("?") for cells in rows) for side in (0, 1))
+    question, answer = [*sheet.rows[0][1], ""][:2]
+    reads_as_question = question.endswith("?") or (len(question.split()) > 2 and len(answer.split()) > 2)
+    return bool(answer) and reads_as_question and asked >= answered

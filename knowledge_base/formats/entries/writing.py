@@ -1,0 +1,104 @@
+"""Writes entries as xlsx, CSV or JSON, so that importing the file gives the same entries."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import PurePath
+
+from knowledge_base.formats.answers import clean_answer
+from knowledge_base.formats.entries.columns import STATUS_NAMES, VERBATIM, Column
+from knowledge_base.formats.entries.rows import split_phrasings
+from knowledge_base.formats.notices import Kind, Place
+from knowledge_base.formats.sheet_writing import Table, Value, csv_bytes, xlsx_bytes
+from knowledge_base.records import Entry, Status
+
+_PLAIN = (Column.ID, Column.CATEGORY, Column.QUESTION, Column.ANSWER)
+_DATES = (Column.VALID_FROM, Column.VALID_UNTIL)
+_SCHEDULE = (Column.NEXT_ANSWER, Column.NEXT_ANSWER_FROM)
+_WIDTHS = (24, 18, 50, 80)
+
+_GUIDE = (
+    (Column.ID, "Boleh kosong. Nama tetap untuk satu jawaban, misalnya biaya-pendaftaran."),
+    (Column.CATEGORY, "Boleh kosong. Jenis pertanyaan, misalnya Biaya atau Pendaftaran."),
+    (Column.QUESTION, "Wajib. Tulis beberapa cara bertanya dalam satu sel, satu per baris (Alt+Enter)."),
+    (Column.ANSWER, "Teks yang dikirim kepada mahasiswa. Boleh memakai **tebal** dan [label](https://alamat)."),
+    (Column.VALID_FROM, "Boleh kosong. Hari pertama jawaban dikirim, misalnya 1 Februari 2027."),
+    (Column.VALID_UNTIL, "Boleh kosong. Hari terakhir jawaban dikirim, misalnya 31/07/2027."),
+)
+
+
+def export_bytes(entries: Sequence[Entry], name: str) -> bytes:
+    """In the format that `name` ends in. Beyond the four plain columns, it has only those that some entry needs."""
+    cells = [_cells(entry) for entry in entries]
+    columns = [*_PLAIN]
+    if any(entry.status is not Status.LIVE or not entry.answer for entry in entries):
+        columns.append(Column.STATUS)
+    for group in (_DATES, _SCHEDULE, [Column.FOLLOW_UPS], [Column.FORMAT]):
+        columns += group if any(row[column] for row in cells for column in group) else []
+
+    def rows(*, repeat: bool) -> Iterator[list[Value]]:
+        for entry, row in zip(entries, cells, strict=True):
+            for number, phrasing in enumerate(entry.phrasings or [""]):
+                shown = row if repeat or not number else {key: row[key] for key in (*_PLAIN[:2], Column.FORMAT)}
+                yield [phrasing if column is Column.QUESTION else shown.get(column) for column in columns]
+
+    def items() -> bytes:
+        listed = (
+            {**row, Column.QUESTION: entry.phrasings, Column.FOLLOW_UPS: entry.follow_ups}
+            for entry, row in zip(entries, cells, strict=True)
+        )
+        chosen = [{column: item[column] for column in columns} for item in listed]
+        return json.dumps(chosen, ensure_ascii=False, indent=2, default=str).encode() + b"\n"
+
+    # In the sheet that staff edit, an answer stands once, so that a fee is changed in one cell.
+    return _written(
+        name,
+        xlsx=lambda: xlsx_bytes([_table(columns, rows(repeat=False))]),
+        csv=lambda: csv_bytes(_table(columns, rows(repeat=True))),
+        json=items,
+    )
+
+
+def template_bytes(name: str) -> bytes:
+    table = _table([*_PLAIN, *_DATES], iter(()))
+    guide = Table("Petunjuk", ["kolom", "cara mengisi"], [(key.value, text) for key, text in _GUIDE], (18, 100))
+    return _written(name, xlsx=lambda: xlsx_bytes([table, guide]), csv=lambda: csv_bytes(table))
+
+
+def _table(columns: Sequence[Column], rows: Iterator[list[Value]]) -> Table:
+    return Table("Tanya jawab", [column.value for column in columns], rows, _WIDTHS)
+
+
+def _written(name: str, **writers: Callable[[], bytes]) -> bytes:
+    kind = PurePath(name).suffix.lower().removeprefix(".")
+    if kind not in writers:
+        raise Place(name).refusal(Kind.WRONG_TYPE, types=", ".join(f".{known}" for known in writers))
+    return writers[kind]()
+
+
+def _cells(entry: Entry) -> dict[Column, Value]:
+    return {
+        Column.ID: entry.id,
+        Column.CATEGORY: entry.category,
+        Column.ANSWER: entry.answer,
+        Column.STATUS: STATUS_NAMES[entry.status],
+        Column.VALID_FROM: entry.valid_from,
+        Column.VALID_UNTIL: entry.valid_until,
+        Column.NEXT_ANSWER: entry.next_answer,
+        Column.NEXT_ANSWER_FROM: entry.next_answer_from,
+        Column.FOLLOW_UPS: "\n".join(entry.follow_ups),
+        Column.FORMAT: "" if _survives_reading(entry) else VERBATIM,
+    }
+
+
+def _survives_reading(entry: Entry) -> bool:
+    """Whether an import would leave it alone, without converting, splitting, refusing or drafting it."""
+    texts = (entry.id, entry.category or "", entry.answer, entry.next_answer, *entry.phrasings, *entry.follow_ups)
+    return (
+        bool(entry.phrasings)
+        and bool(entry.answer or entry.next_answer or entry.status is not Status.LIVE)
+        and bool(entry.next_answer) == bool(entry.next_answer_from)
+        and entry.answer not in entry.phrasings
+        and not any(text.startswith("#") for text in texts)
+        and all(clean_answer(answer) == answer for answer in (entry.answer, entry.next_answer))
+        and all(split_phrasings(text, has_id=True) == [text] for text in entry.phrasings)
+    )

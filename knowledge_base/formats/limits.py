@@ -1,0 +1,16 @@
+"""How much Loket reads. Each limit is far above real use; docs/importing.md states them."""
+
+MEGABYTE = 1_000_000
+
+FILE_BYTES = 50 * MEGABYTE
+UNPACKED_BYTES = 250 * MEGABYTE  # of a zip, xlsx, ods or docx file, or of a folder
+FILES = 10_000  # in a zip or a folder
+ROWS = 200_000  # in one file; also its phrasings, or its articles
+CELLS = 20_000_000  # in one file, the empty ones between others included
+PHRASING_CHARACTERS = 2_000
+ANSWER_CHARACTERS = 30_000  # just under what an Excel cell holds
+PDF_PAGES = 3_000
+
+# For the process that parses a workbook, a PDF, a Word file or YAML.
+READER_BYTES = 1_500 * MEGABYTE
+READER_SECONDS = 120

@@ -1,0 +1,227 @@
+"""What an import says about a file: in English on the command line, and in Indonesian on the admin site."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum
+from typing import Any
+
+from knowledge_base.errors import LoketError
+
+
+class Language(IntEnum):
+    """A position in each pair of wordings."""
+
+    ENGLISH = 0
+    INDONESIAN = 1
+
+
+class Unit(Enum):
+    ROW = ("row {}", "baris {}")
+    LINE = ("line {}", "baris {}")
+    ITEM = ("item {}", "butir {}")
+    INTENT = ("intent {}", "intent {}")
+
+
+class Kind(Enum):
+    # A whole file
+    CANNOT_OPEN = ("cannot be read ({cause})", "tidak dapat dibuka ({cause})")
+    CANNOT_WRITE = ("cannot be written ({cause})", "tidak dapat ditulis ({cause})")
+    DAMAGED = (
+        "is damaged, or is not the kind of file that its name says. Save it again",
+        "rusak, atau jenisnya tidak sesuai dengan namanya. Simpan ulang berkasnya",
+    )
+    LOCKED = ("has a password. Save a copy without one", "terkunci kata sandi. Simpan salinan tanpa kata sandi")
+    NOT_TEXT = ("is not a text file", "bukan berkas teks")
+    WRONG_TYPE = ("is not one of these: {types}", "bukan salah satu dari jenis ini: {types}")
+    TOO_LARGE = ("is larger than {limit} MB. Split it", "lebih besar dari {limit} MB. Pecah berkasnya")
+    UNPACKS_TOO_LARGE = ("holds more than {limit} MB when unpacked", "isinya lebih dari {limit} MB setelah dibuka")
+    TOO_MANY_FILES = ("holds more than {limit:,} files", "berisi lebih dari {limit} berkas")
+    TOO_MANY_ROWS = ("has more than {limit:,} rows. Split it", "berisi lebih dari {limit} baris. Pecah berkasnya")
+    TOO_MANY_CELLS = (
+        "spans more than {limit:,} cells. Delete stray cells far from the table",
+        "mencakup lebih dari {limit} sel. Hapus sel yang tercecer jauh dari tabel",
+    )
+    TOO_MANY_PAGES = ("has more than {limit:,} pages. Split it", "lebih dari {limit} halaman. Pecah berkasnya")
+    TOO_COSTLY = (
+        "takes more than {megabytes:,} MB or {seconds} seconds to read. Split it, or delete stray cells",
+        "perlu lebih dari {megabytes} MB atau {seconds} detik untuk dibaca. Pecah berkasnya, atau hapus sel tercecer",
+    )
+    TOO_DEEP = ("is nested too deeply", "susunannya bertingkat terlalu dalam")
+    BAD_SYNTAX = ("is not valid {language} ({cause})", "bukan {language} yang sah ({cause})")
+    BAD_SHAPE = ("is not laid out as {format} is", "susunannya tidak sesuai dengan format {format}")
+    NO_ENTRIES = ("holds no questions", "tidak berisi pertanyaan")
+    NO_HEADER = (
+        'has no header that names a "pertanyaan" (question) and a "jawaban" (answer) column',
+        'tidak punya baris judul dengan kolom "pertanyaan" dan "jawaban"',
+    )
+    TWO_COLUMNS = (
+        'has both "{first}" and "{second}" as columns for one thing. Rename or delete one',
+        'punya kolom "{first}" dan "{second}" untuk hal yang sama. Ganti nama atau hapus salah satunya',
+    )
+    WHICH_LANGUAGE = (
+        "has several languages ({languages}) and none is Indonesian or the agent's default",
+        "berisi beberapa bahasa ({languages}), tanpa bahasa Indonesia atau bahasa bawaan agen",
+    )
+    CELL_TOO_LONG = (
+        "would need a cell of more than {limit:,} characters, which Excel cannot hold. Use CSV or JSON",
+        "perlu sel berisi lebih dari {limit} karakter, yang tidak muat di Excel. Gunakan CSV atau JSON",
+    )
+
+    # A refused row
+    BAD_QUOTES = (
+        "a quotation mark is not closed, or is not doubled inside a quoted cell",
+        "ada tanda kutip yang tidak ditutup, atau tidak digandakan di dalam sel berkutip",
+    )
+    EXTRA_CELLS = (
+        'has more cells than the header, from "{text}". Put quotation marks round a cell that holds the separator',
+        'selnya lebih banyak daripada baris judul, mulai dari "{text}". Apit sel yang memuat pemisah dengan kutip',
+    )
+    CELL_ERROR = ("a cell holds the formula error {text}", "ada sel berisi galat rumus {text}")
+    NO_QUESTION = ("has an answer but no question", "ada jawaban tetapi tidak ada pertanyaan")
+    TOO_LONG = ("{column} is longer than {limit:,} characters", "{column} lebih panjang dari {limit} karakter")
+    BAD_DATE = (
+        '"{text}" is not a date. Write the day first, as in 17/08/2027 or 17 Agustus 2027',
+        '"{text}" bukan tanggal. Tulis harinya lebih dulu, misalnya 17/08/2027 atau 17 Agustus 2027',
+    )
+    BAD_STATUS = (
+        '"{text}" is not a status. Write aktif, draf or nonaktif',
+        '"{text}" bukan status. Tulis aktif, draf, atau nonaktif',
+    )
+    ENDS_BEFORE_START = ("its validity ends before it starts", "masa berlakunya berakhir sebelum dimulai")
+    HALF_A_SCHEDULE = (
+        "a scheduled answer needs both its text and its date",
+        "jawaban terjadwal memerlukan teks dan tanggalnya",
+    )
+    TWO_ANSWERS = ("the id {id} has two answers (see {other})", "id {id} punya dua jawaban (lihat {other})")
+    TWO_VALUES = (
+        "the id {id} has two values for {column} (see {other})",
+        "id {id} punya dua nilai untuk {column} (lihat {other})",
+    )
+    ID_TAKEN = (
+        '{id} already names an unrelated entry, "{title}". Choose another id, or keep one of its questions',
+        '{id} sudah dipakai entri lain, "{title}". Pilih id lain, atau sertakan salah satu pertanyaannya',
+    )
+
+    # Skipped
+    NO_PHRASINGS = ("has no example question", "tidak punya contoh pertanyaan")
+    NEEDS_CONTEXT = ("needs an earlier turn of the conversation", "memerlukan konteks percakapan sebelumnya")
+    NOT_QA = ("is no question and answer", "bukan tanya jawab")
+    HIDDEN_SHEET = ("is hidden", "disembunyikan")
+
+    # Notes
+    DRAFT = ('"{title}" has no answer, so it is a draft', '"{title}" belum punya jawaban, jadi disimpan sebagai draf')
+    DOUBTFUL_BLANK = (
+        '"{title}" may not belong to the answer above it. If it does, repeat that answer or merge the cells',
+        '"{title}" belum tentu milik jawaban di atasnya. Jika ya, ulangi jawaban itu atau gabungkan selnya',
+    )
+    ANSWER_ABOVE = ('"{title}" takes the answer above it', '"{title}" memakai jawaban di atasnya')
+    ALTERNATIVES = (
+        "kept the first response, and dropped alternatives: {count}",
+        "jawaban pertama dipakai, dan {count} jawaban alternatif dibuang",
+    )
+    RICH_CONTENT = (
+        "its buttons, cards or custom payloads were dropped",
+        "tombol, kartu, atau muatan khususnya dibuang",
+    )
+    NEEDS_VALUES = (
+        "its response is filled in or chosen while the bot runs, so it is a draft",
+        "jawabannya diisi atau dipilih saat bot berjalan, jadi disimpan sebagai draf",
+    )
+    IGNORED_COLUMNS = ("these columns were not read: {columns}", "kolom ini tidak dibaca: {columns}")
+    SHARED_QUESTION = (
+        '"{title}" is also filed under {id}, with another answer',
+        '"{title}" juga tercatat di {id}, dengan jawaban lain',
+    )
+    KEPT_PHRASINGS = (
+        "{id} keeps phrasings that the file lacks: {count}",
+        "{id} tetap menyimpan {count} variasi pertanyaan yang tidak ada di berkas",
+    )
+    STAYS_RETIRED = (
+        "{id} was retired by an editor, and stays retired",
+        "{id} dinonaktifkan oleh editor, dan tetap nonaktif",
+    )
+    REPLACED = (
+        "{id} is retired, since {by} now answers its question",
+        "{id} dinonaktifkan, karena pertanyaannya kini dijawab oleh {by}",
+    )
+    STALE_PLAN = (
+        "the base has changed since the preview. Preview it again",
+        "basis data berubah sejak pratinjau dibuat. Ulangi pratinjaunya",
+    )
+
+    # Articles
+    NO_TEXT = ("holds no text", "tidak berisi teks")
+    NO_TEXT_COLUMN = (
+        'has no header that names an "isi" (text) column',
+        'tidak punya baris judul dengan kolom "isi"',
+    )
+    SCANNED = (
+        "is a scan, with no text in it. Run it through OCR, or add the original document",
+        "adalah hasil pindai tanpa teks. Proses dengan OCR, atau tambahkan dokumen aslinya",
+    )
+    SCANNED_PAGES = ("these pages have no text: {pages}", "halaman ini tidak berisi teks: {pages}")
+    TWO_ARTICLES = ("two different articles have the id {id}", "dua artikel berbeda memakai id {id}")
+    STILL_RETIRED = (
+        "is retired, and stays so. Remove it and add it again to bring it back",
+        "berstatus nonaktif, dan tetap begitu. Aktifkan kembali jika masih berlaku",
+    )
+
+    # Crawling
+    BAD_ADDRESS = ("is not a web address", "bukan alamat web")
+    NOT_FETCHED = ("could not be fetched ({cause})", "tidak dapat diambil ({cause})")
+    DISALLOWED = ("the site asks robots to leave it out", "situs meminta robot tidak mengambilnya")
+    OTHER_SITE = ("leads to another site, {url}", "mengarah ke situs lain, {url}")
+    CRAWL_CUT_SHORT = (
+        "stopped at the limit of {pages} pages or {minutes} minutes, with {count} addresses left",
+        "berhenti pada batas {pages} halaman atau {minutes} menit, dengan sisa {count} alamat",
+    )
+    PAGE_GONE = ("is no longer on the site, so it is retired", "sudah tidak ada di situs, jadi dinonaktifkan")
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    sheet: str = ""
+    position: int | str = ""
+    unit: Unit = Unit.ROW
+
+    def worded(self, language: Language) -> str:
+        position = self.unit.value[language].format(self.position) if self.position else ""
+        return ", ".join(filter(None, [self.file, self.sheet and f'sheet "{self.sheet}"', position]))
+
+    def notice(self, kind: Kind, **values: object) -> "Notice":
+        return Notice(kind, self, values)
+
+    def refusal(self, kind: Kind, **values: object) -> "Refused":
+        return Refused([self.notice(kind, **values)])
+
+
+@dataclass(frozen=True)
+class Notice:
+    kind: Kind
+    place: Place
+    values: Mapping[str, object] = field(default_factory=dict)
+
+    def worded(self, language: Language = Language.ENGLISH) -> str:
+        values = {key: item.worded(language) if isinstance(item, Place) else item for key, item in self.values.items()}
+        return printable(f"{self.place.worded(language)}: {self.kind.value[language].format(**values)}.")
+
+
+class Refused(LoketError):
+    """Nothing was changed, for these reasons."""
+
+    def __init__(self, notices: Sequence[Notice]) -> None:
+        super().__init__("\n".join(notice.worded() for notice in notices))
+        self.notices = tuple(notices)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Refused, (self.notices,)
+
+
+def printable(text: str) -> str:
+    """On one line, with nothing that a terminal would take as a command."""
+    return "".join(character for character in " ".join(text.split()) if character.isprintable())
+
+
+def brief(text: str, length: int = 60) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,0 +1,107 @@
+"""Any table as rows of text, and CSV and TSV files as such tables."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from knowledge_base.formats import limits
+from knowledge_base.formats.files import File, tidy
+from knowledge_base.formats.notices import Kind, Place, brief
+
+HEADER_WITHIN = 50  # rows that hold something
+
+_SEPARATORS = "\t;,|"
+_GUARD = re.compile(r"'(?='*[-=+@\t\r])")  # see `sheet_writing.csv_bytes`
+
+csv.field_size_limit(limits.FILE_BYTES)
+
+Cells = list[str]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    file: str
+    name: str
+    rows: list[tuple[int, Cells]]  # those that hold something, under the numbers that a spreadsheet shows
+    hidden: bool = False
+    delimited: bool = False
+
+    def place(self, row: int | str = "") -> Place:
+        return Place(self.file, self.name, row)
+
+    def header_index(self, is_header: Callable[[Cells], bool]) -> int | None:
+        return next((i for i, (_, cells) in enumerate(self.rows[:HEADER_WITHIN]) if is_header(cells)), None)
+
+    def check_width(self, row: int, cells: Cells, header: Cells) -> None:
+        """An unquoted separator would otherwise cut an answer short."""
+        if self.delimited and (extra := next(filter(None, cells[len(header) :]), None)):
+            raise self.place(row).refusal(Kind.EXTRA_CELLS, text=brief(extra))
+
+
+def separator_of(text: str, is_header: Callable[[Cells], bool]) -> tuple[str, Cells] | None:
+    """The separator under which one of the first rows is a header, and that header. The widest wins."""
+    found = [
+        (separator, header)
+        for separator in _SEPARATORS
+        if (header := next(filter(is_header, _opening_rows(text, separator)), None))
+    ]
+    return max(found, key=lambda pair: len(pair[1]), default=None)
+
+
+def two_column_separator(text: str) -> str | None:
+    """The separator that cuts nearly all the first rows in two, for a file with no header."""
+    for separator in _SEPARATORS:
+        rows = list(_opening_rows(text, separator))
+        if rows and sum(len(cells) > 1 and not any(cells[2:]) for cells in rows) >= 0.8 * len(rows):
+            return separator
+    return None
+
+
+def delimited_sheet(file: File, text: str, separator: str, *, quoted: bool = True) -> Sheet:
+    rows: list[tuple[int, Cells]] = []
+    number = size = 0
+    try:
+        for number, cells in enumerate(_reader(text, separator, quoted=quoted, strict=True), start=1):
+            size += len(cells) + 1
+            if any(cells) and any(read := [cell and _unguarded(tidy(cell)) for cell in cells]):
+                rows.append((number, read))
+            check_size(file.place, rows=len(rows), cells=size)
+    except csv.Error as error:
+        if separator == "\t" and quoted:  # Google Sheets quotes nothing in TSV, so a cell may open with a bare quote
+            return delimited_sheet(file, text, separator, quoted=False)
+        raise Place(file.name, position=number + 1).refusal(Kind.BAD_QUOTES) from error
+    return Sheet(file.name, "", rows, delimited=True)
+
+
+def check_size(place: Place, *, rows: int, cells: int = 0) -> None:
+    if rows > limits.ROWS + 1:  # and a header
+        raise place.refusal(Kind.TOO_MANY_ROWS, limit=limits.ROWS)
+    if cells > limits.CELLS:
+        raise place.refusal(Kind.TOO_MANY_CELLS, limit=limits.CELLS)
+
+
+def header_key(name: str) -> str:
+    """Without case, punctuation or a remark in brackets: "Pertanyaan (wajib)*" is "pertanyaan"."""
+    return re.sub(r"\([^()]*\)|[\W_]", "", name[:100].casefold())
+
+
+def _opening_rows(text: str, separator: str) -> Iterator[Cells]:
+    rows = ([cell.strip() for cell in cells] for cells in _reader(text[: limits.MEGABYTE], separator))
+    return islice(filter(any, rows), HEADER_WITHIN)
+
+
+def _reader(text: str, separator: str, *, quoted: bool = True, strict: bool = False) -> Iterator[Cells]:
+    return csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=strict,
+    )
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if _GUARD.match(cell) else cell

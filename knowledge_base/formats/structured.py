@@ -1,0 +1,52 @@
+"""Reading JSON, and values of a shape that nobody has promised."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from knowledge_base.formats.files import File, tidy
+from knowledge_base.formats.notices import Kind, Place, Unit
+from knowledge_base.formats.sheets import check_size
+
+
+def load_json(text: str, place: Place) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        line = place if place.position else Place(place.file, position=error.lineno, unit=Unit.LINE)
+        raise line.refusal(Kind.BAD_SYNTAX, language="JSON", cause=error.msg) from error
+    except ValueError as error:
+        raise place.refusal(Kind.DAMAGED) from error
+    except RecursionError as error:
+        raise place.refusal(Kind.TOO_DEEP) from error
+
+
+def numbered_lines(file: File) -> list[tuple[Place, str]]:
+    """The lines of a JSON Lines file that hold something."""
+    lines = []
+    for number, line in enumerate(file.text().replace("\r\n", "\n").replace("\r", "\n").split("\n"), start=1):
+        if line := line.strip().removeprefix("\ufeff"):
+            lines.append((Place(file.name, position=number, unit=Unit.LINE), line))
+            check_size(file.place, rows=len(lines))
+    return lines
+
+
+@contextmanager
+def laid_out_as(format: str, place: Place) -> Iterator[None]:
+    """Refuses data in which a key is missing, or a value is of another type than the format's."""
+    try:
+        yield
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise place.refusal(Kind.BAD_SHAPE, format=format) from error
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, dict | list):
+        raise TypeError("expected text")
+    return "" if value is None else tidy(str(value))
+
+
+def as_texts(value: object) -> list[str]:
+    """A list of texts, or one alone."""
+    return list(filter(None, map(as_text, value if isinstance(value, list) else [value])))

@@ -1,0 +1,75 @@
+"""Plans the adding of articles, and applies the plan."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from knowledge_base.database import Database, Transaction
+from knowledge_base.editing import editing
+from knowledge_base.formats.articles.reading import ArticleReading
+from knowledge_base.formats.notices import Kind, Notice, Place, Refused
+from knowledge_base.records import Article, Status
+from knowledge_base.shelves import ARTICLES
+
+
+@dataclass(frozen=True)
+class ArticleChange:
+    old: Article
+    new: Article
+
+
+@dataclass(frozen=True)
+class ArticlePlan:
+    added: tuple[Article, ...]
+    changed: tuple[ArticleChange, ...]
+    unchanged: tuple[Article, ...]
+    skipped: tuple[Notice, ...]
+    refused: tuple[Notice, ...]
+    notes: tuple[Notice, ...]
+
+    @property
+    def written(self) -> tuple[Article, ...]:
+        return (*self.added, *(change.new for change in self.changed))
+
+
+def plan_articles(transaction: Transaction, reading: ArticleReading, *, gone: Collection[str] = ()) -> ArticlePlan:
+    """`gone` names pages that their site has taken down."""
+    found: dict[str, Article] = {}
+    refused, notes = list(reading.refused), list(reading.notes)
+    for article in reading.articles:
+        if found.setdefault(article.id, article) != article:
+            refused.append(Place(article.source or article.id).notice(Kind.TWO_ARTICLES, id=article.id))
+    stored = ARTICLES.find(transaction, [*found, *gone])
+    new = [_merged(stored[id], article) if id in stored else article for id, article in found.items()]
+    for id in gone:
+        if id in stored and id not in found and stored[id].status is Status.LIVE:
+            new.append(replace(stored[id], status=Status.RETIRED))
+            notes.append(Place(id).notice(Kind.PAGE_GONE))
+    notes += [
+        Place(id).notice(Kind.STILL_RETIRED) for id in found if id in stored and stored[id].status is Status.RETIRED
+    ]
+    return ArticlePlan(
+        added=tuple(one for one in new if one.id not in stored),
+        changed=tuple(ArticleChange(stored[one.id], one) for one in new if stored.get(one.id, one) != one),
+        unchanged=tuple(one for one in new if stored.get(one.id) == one),
+        skipped=reading.skipped,
+        refused=tuple(refused),
+        notes=tuple(notes),
+    )
+
+
+def apply_articles(database: Database, plan: ArticlePlan, *, author: str) -> None:
+    if plan.refused:
+        raise Refused(plan.refused)
+    with editing(database, author=author, summary="Tambah artikel") as edit:
+        stored = ARTICLES.find(edit.transaction, [article.id for article in plan.written])
+        if stored != {change.old.id: change.old for change in plan.changed}:
+            raise Place(plan.written[0].id).refusal(Kind.STALE_PLAN)
+        edit.put(ARTICLES, plan.written)
+
+
+def _merged(old: Article, new: Article) -> Article:
+    """The status and whatever the new version leaves empty stay as staff set them."""
+    stated = {name: value for name, value in vars(new).items() if value and name != "status"}
+    if new.text != old.text:
+        stated |= {"summary": new.summary, "published": new.published}  # these described the old text
+    return replace(old, **stated)

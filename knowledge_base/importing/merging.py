@@ -1,0 +1,89 @@
+"""Makes the entry that an import stores, from what the file states and what the base already has."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cached_property
+
+from knowledge_base.formats.entries.gathering import Incoming
+from knowledge_base.formats.notices import Kind, Notice, brief
+from knowledge_base.importing.history import Handiwork
+from knowledge_base.importing.matching import Matching, phrasing_key
+from knowledge_base.records import Entry, Status
+
+_WORDS_IN_AN_ID = 6
+
+
+@dataclass
+class Merger:
+    matching: Matching
+    handiwork: Handiwork
+    today: date
+    notes: list[Notice]
+    _uses: Counter[str] = field(default_factory=Counter)
+
+    def result(self, index: int) -> Entry:
+        one, old = self.matching.incoming[index], self.matching.pairs.get(index)
+        if old is None or index in self.matching.reused:
+            id = one.name or self._new_id(one)
+            entry = Entry(id=id, phrasings=one.phrasings, answer=one.answer, origin=self._origins[one.origin])
+            entry = replace(entry, **one.stated)
+            status = Status.LIVE
+        else:
+            entry = replace(old, id=one.id or old.id, phrasings=self._phrasings(index, old), answer=one.answer)
+            if one.answer != old.answer and old.next_answer_from and old.next_answer_from <= self.today:
+                entry = replace(entry, next_answer="", next_answer_from=None)  # it would hide the new answer
+            entry = replace(entry, **one.stated)
+            status = self._status(one, old)
+        if not (entry.answer or entry.next_answer) and status is Status.LIVE:
+            status = Status.DRAFT
+            if "status" not in one.stated:
+                self.notes.append(one.place.notice(Kind.DRAFT, title=brief(entry.title)))
+        return replace(entry, status=one.stated.get("status", status))
+
+    def _phrasings(self, index: int, old: Entry) -> tuple[str, ...]:
+        """A new edition of a file drops only what an import brought. Any other file adds to the phrasings."""
+        one = self.matching.incoming[index]
+        is_edition = old.origin in self.matching.editions
+        by_hand = self.handiwork.phrasings.get(old.id, set())
+        kept = [
+            text
+            for text in old.phrasings
+            if (text in by_hand or not is_edition) and phrasing_key(text) not in self.matching.asked
+        ]
+        if kept:
+            self.notes.append(one.place.notice(Kind.KEPT_PHRASINGS, id=old.id, count=len(kept)))
+        merged = (*one.phrasings, *kept)
+        return old.phrasings if kept and set(merged) == set(old.phrasings) else merged
+
+    def _status(self, one: Incoming, old: Entry) -> Status:
+        """For a file that states none."""
+        if old.status is Status.RETIRED and old.id in self.handiwork.retired:
+            if "status" not in one.stated:
+                self.notes.append(one.place.notice(Kind.STAYS_RETIRED, id=old.id))
+            return Status.RETIRED
+        return Status.DRAFT if old.status is Status.DRAFT and old.answer else Status.LIVE
+
+    @cached_property
+    def _origins(self) -> dict[str, str]:
+        """The new entries of "faq-final2.xlsx" join those of "faq.xlsx", so the next edition answers for them all."""
+        incoming, editions = self.matching.incoming, self.matching.editions
+        sizes = Counter(one.origin for one in incoming)
+        earlier = Counter((incoming[index].origin, old.origin) for index, old in self.matching.pairs.items())
+        joined = {new: old for (new, old), count in earlier.items() if old in editions and 2 * count >= sizes[new]}
+        return {origin: joined.get(origin) or origin for origin in sizes}
+
+    @cached_property
+    def _taken(self) -> set[str]:
+        return {*self.matching.stored, *(one.name for one in self.matching.incoming)}
+
+    def _new_id(self, one: Incoming) -> str:
+        words = re.findall(r"[a-z\d]+", unicodedata.normalize("NFKD", one.phrasings[0]).lower())
+        id = stem = "-".join(words[:_WORDS_IN_AN_ID])[:60] or "entri"
+        while id in self._taken:
+            self._uses[stem] += 1
+            id = f"{stem}-{self._uses[stem] + 1}"
+        self._taken.add(id)
+        return id
