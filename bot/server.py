@@ -15,6 +15,7 @@ from bot.logs import start_logging
 from bot.settings import Settings
 from bot.telegram.api import check_token
 from bot.telegram.channel import Channel
+from bot.upkeep import keep_up
 from bot.web.app import create_app
 from knowledge_base.database import Database
 from knowledge_base.errors import LoketError
@@ -44,11 +45,13 @@ def run(settings: Settings, database: Database, listener: socket.socket) -> None
 async def _serve(settings: Settings, desk: Desk, store: Store, listener: socket.socket) -> None:
     host, port = listener.getsockname()[:2]
     channel = Channel(settings, desk, store)
-    server = uvicorn.Server(uvicorn.Config(create_app(desk), log_config=None, access_log=False))
+    server = uvicorn.Server(uvicorn.Config(create_app(desk, channel), log_config=None, access_log=False))
     for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again, which would cut the channel off
         signal.signal(stop, server.handle_exit)
     async with asyncio.TaskGroup() as tasks:
-        beside = [tasks.create_task(channel.run())] if settings.telegram_allowed else []
+        beside = [tasks.create_task(keep_up(store))]
+        if settings.telegram_allowed:
+            beside.append(tasks.create_task(channel.run()))
         print(f"Loket is at http://{f'[{host}]' if ':' in host else host}:{port}/", flush=True)
         await server.serve([listener])
         for task in beside:

@@ -38,8 +38,8 @@ class Settings(BaseSettings):
     telegram_api_url: str = "https://api.telegram.org"
     telegram_webhook_url: str | None = None  # with none, Loket polls
     telegram_webhook_secret: SecretStr | None = None  # with none, one is derived from the database's own
-    telegram_speed: float = Field(1, gt=0, le=1000)  # a multiple of Telegram's published sending rates
-    telegram_flood_limit: int = Field(20, ge=1)  # messages and taps a minute from one sender
+    telegram_speed: float = Field(default=1, gt=0, le=1000)  # a multiple of Telegram's published sending rates
+    telegram_flood_limit: int = Field(default=20, ge=1)  # messages and taps a minute from one sender
 
     @field_validator("telegram_token", mode="before")
     @classmethod

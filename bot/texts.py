@@ -7,7 +7,9 @@ from string import Template
 from typing import Self
 
 PREFERENCE_PREFIX = "text."
+TICKET = "Tiket"  # fixed, because a reply finds its ticket by this word
 
+DAYS = ("Senin", "Selasa", "Rabu", "Kamis", "Jumat", "Sabtu", "Minggu")
 MONTHS = (
     "Januari", "Februari", "Maret", "April", "Mei", "Juni",
     "Juli", "Agustus", "September", "Oktober", "November", "Desember",
@@ -41,6 +43,68 @@ class Texts:
     chat_placeholder: str = "Tulis pertanyaan Anda"
     chat_send: str = "Kirim"
     failure: str = "Maaf, sedang ada gangguan. Silakan coba lagi sebentar lagi."
+
+    help: str = (
+        "Halo! Saya asisten otomatis **$campus**. Tulis pertanyaan Anda, misalnya tentang biaya atau jadwal.\n\n"
+        "/menu: lihat daftar topik\n"
+        "/petugas: titip pertanyaan untuk petugas\n"
+        "/hapus: hapus riwayat Anda\n"
+        "/bantuan: tampilkan pesan ini"
+    )
+    privacy: str = (
+        "**Yang dicatat:** pertanyaan, jawaban, dan penilaian Anda, tanpa nama akun Anda. NIK, NIM, nomor telepon, "
+        "dan e-mail disamarkan. Teks pesan dihapus setelah $days hari, kecuali pertanyaan yang dijadikan contoh "
+        "oleh editor. Jika Anda membuka tiket, petugas melihat nama akun Anda dan pesan Anda apa adanya."
+    )
+    command_menu: str = "Lihat daftar topik"
+    command_staff: str = "Tanya petugas"
+    command_erase: str = "Hapus riwayat saya"
+    command_help: str = "Cara pakai dan privasi"
+    unknown_command: str = "Saya tidak mengenal perintah itu. Tulis saja pertanyaan Anda, atau lihat /bantuan."
+    voice: str = "Maaf, saya belum bisa mendengarkan pesan suara. Tolong ketik pertanyaan Anda."
+    file: str = "Maaf, saya belum bisa membaca foto atau berkas. Tolong ketik pertanyaan Anda."
+    caption_only: str = "Saya hanya membaca teksnya, bukan foto atau berkasnya."
+    flood: str = (
+        "Maaf, pesan Anda terlalu beruntun, jadi sebagian saya lewati. Mohon tunggu satu menit, lalu tulis lagi."
+    )
+    paused: str = "Maaf, jawaban otomatis sedang dihentikan sementara."
+    erased: str = (
+        "Riwayat percakapan dan tiket Anda sudah dihapus dari catatan kami. Yang tidak ikut terhapus: pesan di obrolan "
+        "ini dan di grup petugas, cadangan data lama, serta pertanyaan yang sudah dijadikan contoh oleh editor."
+    )
+
+    menu: str = "Pilih topik:"
+    menu_entries: str = "Pilih pertanyaan:"
+    menu_empty: str = "Belum ada daftar pertanyaan. Silakan tulis pertanyaan Anda."
+    menu_other: str = "Lainnya"
+    button_menu: str = "Daftar topik"
+    button_previous: str = "« Sebelumnya"
+    button_next: str = "Berikutnya »"
+    button_none: str = "Bukan semuanya"
+    button_helpful: str = "👍 Membantu"
+    button_unhelpful: str = "👎 Tidak membantu"
+    button_staff: str = "Tanya petugas"
+    voted: str = "Terima kasih atas penilaian Anda."
+    not_helped: str = "Maaf, saya belum bisa membantu. Coba tulis dengan kata lain, atau tanyakan kepada petugas."
+    old_button: str = "Tombol ini sudah tidak berlaku. Silakan tulis pertanyaan Anda lagi."
+    not_your_button: str = "Tombol ini untuk penanyanya. Silakan tulis pertanyaan Anda sendiri."
+
+    ticket_in_private: str = "Untuk bertanya kepada petugas, kirim /petugas lewat obrolan pribadi dengan saya."
+    ticket_opened: str = "Pertanyaan Anda sudah dicatat untuk petugas:"
+    ticket_blank: str = "Tiket sudah dibuka. Silakan tulis pertanyaan Anda untuk petugas."
+    ticket_added: str = "Pesan Anda sudah ditambahkan ke tiket ini."
+    ticket_exists: str = "Tiket Anda masih terbuka."
+    ticket_office_closed: str = "Kantor sedang tutup, dan buka lagi $opens."
+    ticket_expected: str = "Perkiraan balasan: sebelum $due, di obrolan ini."
+    ticket_late: str = "Maaf, balasan petugas lebih lama dari perkiraan."
+    ticket_unseen: str = (
+        "Saya belum bisa memastikan kapan petugas membacanya. Jika mendesak, silakan hubungi kantor secara langsung."
+    )
+    ticket_not_passed_on: str = "Maaf, pesan Anda tersimpan tetapi belum sampai kepada petugas."
+    ticket_how: str = "Untuk menambah keterangan, balas (reply) pesan ini. Pertanyaan lain tetap saya jawab."
+    ticket_answer: str = "Balasan petugas"
+    ticket_how_to_answer: str = "Untuk menanggapi, balas (reply) pesan ini."
+    ticket_closed: str = "Tiket ini sudah ditutup. Jika masih perlu bantuan, kirim /petugas."
 
     @classmethod
     def from_preferences(cls, preferences: Mapping[str, str]) -> Self:

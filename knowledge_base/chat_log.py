@@ -18,7 +18,7 @@ class Exchange:
     at: datetime = field(default_factory=lambda: datetime.now(UTC))
     channel: str
     student: str  # a pseudonym
-    question: str
+    question: str  # empty, like the reply, once it has expired
     reply: str
     outcome: str
     entry: str | None = None
@@ -41,6 +41,7 @@ def pseudonym(secret: bytes, channel: str, user: str) -> str:
 
 
 def log_exchange(transaction: Transaction, exchange: Exchange) -> int:
+    """Only the question is masked. The reply and the evidence must hold none of the student's words."""
     row = {**vars(exchange), "question": mask(exchange.question)}
     del row["id"]
     return int(transaction.execute(tables.exchanges.insert().returning(tables.exchanges.c.id), row).scalar_one())
@@ -52,6 +53,11 @@ def recent_exchanges(transaction: Transaction, *, student: str | None = None, li
     if student is not None:
         query = query.where(tables.exchanges.c.student == student)
     return [as_exchange(row) for row in transaction.execute(query).mappings()]
+
+
+def find_exchange(transaction: Transaction, id: int) -> Exchange | None:
+    row = transaction.execute(select(tables.exchanges).where(tables.exchanges.c.id == id)).mappings().first()
+    return as_exchange(row) if row else None
 
 
 def as_exchange(row: RowMapping) -> Exchange:

@@ -64,5 +64,5 @@ def seconds_asked(error: RetryAfter) -> float:
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
 
 
-def describe(error: Exception) -> str:
+def describe(error: object) -> str:
     return redact(" ".join(str(error).split()))[:200]

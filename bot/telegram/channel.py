@@ -1,17 +1,25 @@
 """Runs the channel beside the web server, for as long as there is a token."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from telegram.error import TelegramError
 
 from bot.background import LOOK_SECONDS, Store, repeat
 from bot.desk import Desk
 from bot.settings import Settings
 from bot.telegram import status
 from bot.telegram.api import Api, Identity
+from bot.telegram.formatting import shorten
 from bot.telegram.handling import Handler
-from bot.telegram.receiving import Monitor, Poller
+from bot.telegram.receiving import Monitor, Poller, store_updates
 from bot.telegram.routing import Router
 from bot.telegram.sending import Sender
+from bot.telegram.student_messages import command_list
+from bot.telegram.webhook import Registration, webhook_secret
 
 
 @dataclass
@@ -28,6 +36,13 @@ class Channel:
             await repeat(self._follow_token)
         finally:
             await self._stop()
+
+    def webhook_secret(self, token: str) -> str:
+        return webhook_secret(self.settings, self.desk.secret, token)
+
+    async def receive(self, token: str, update: dict[str, Any]) -> None:
+        await self.store.write(lambda transaction: store_updates(transaction, token, [update]))
+        self.received.set()
 
     async def _follow_token(self) -> float:
         fixed = self.settings.telegram_token
@@ -50,13 +65,32 @@ class Channel:
     async def _serve(self, token: str) -> None:
         api, monitor, answered = Api(token, self.settings.telegram_api_url), Monitor(self.store), asyncio.Event()
         try:
-            router = Router(self.desk, await _identify(api, monitor))
+            router = Router(self.desk, await _identify(api, monitor), self.settings.telegram_flood_limit)
             async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(Poller(api, self.store, monitor, self.received).run())
+                tasks.create_task(self._listen(api, monitor))
+                tasks.create_task(_list_commands(api, self.desk))
                 tasks.create_task(Handler(router, self.store, self.received, answered).run())
                 tasks.create_task(Sender(api, self.store, self.settings.telegram_speed, answered).run())
         finally:
             await api.disconnect()
+
+    async def _listen(self, api: Api, monitor: Monitor) -> None:
+        if address := self.settings.telegram_webhook_url:
+            registration = Registration(api, monitor, address, self.webhook_secret(api.token))
+            await repeat(partial(monitor.attempt, registration.check))
+        await Poller(api, self.store, monitor, self.received).run()
+
+
+async def _list_commands(api: Api, desk: Desk) -> None:
+    """Fills Telegram's menu of commands, and again after an admin rewords it. The bot works without."""
+    listed: dict[str, str] = {}
+    while True:
+        if (commands := command_list(desk.cascade.wording.texts)) != listed:
+            with suppress(TelegramError):
+                rows = [{"command": name, "description": shorten(text, 256)} for name, text in commands.items()]
+                await api.call("setMyCommands", {"commands": rows})
+                listed = commands
+        await asyncio.sleep(60)
 
 
 async def _identify(api: Api, monitor: Monitor) -> Identity:

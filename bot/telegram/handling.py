@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from bot.background import LOOK_SECONDS, Store, now, repeat
-from bot.telegram.routing import Action, Router
+from bot.telegram.routing import Action, Router, nothing
 from knowledge_base.database import DatabaseUnavailable, Transaction
 from knowledge_base.delivery import inbox
 from knowledge_base.delivery.inbox import Received
@@ -37,7 +37,7 @@ class Handler:
 
     async def _start_updates(self) -> float:
         busy = list(self._handling)
-        if len(busy) < _CHATS_AT_ONCE and await self.store.read(inbox.waiting):
+        if len(busy) < _CHATS_AT_ONCE and await self.store.read(inbox.waiting) > len(busy):
             room = _CHATS_AT_ONCE - len(busy)
             for update in await self.store.write(lambda within: inbox.claim(within, now(), limit=room, busy=busy)):
                 self._handling[update.id] = asyncio.create_task(self._handle(update))
@@ -45,7 +45,7 @@ class Handler:
 
     async def _handle(self, update: Received) -> None:
         try:
-            for plan in (self.router.plan, self.router.apology, lambda _update: lambda _transaction: None):
+            for plan in (self.router.plan, self.router.apology, lambda _update: nothing):
                 if await self._carry_out(plan, update):
                     break
         except DatabaseUnavailable as error:

@@ -12,6 +12,7 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, Tele
 from bot.background import LOOK_SECONDS, Store, now, repeat
 from bot.telegram.api import Api, describe, seconds_asked
 from bot.telegram.chat import ANSWER_TAP, SEND_ATTACHMENT
+from bot.tickets import linking
 from knowledge_base.attachments import load_attachment
 from knowledge_base.database import Transaction
 from knowledge_base.delivery import outbox
@@ -121,7 +122,7 @@ class Sender:
         if failure is None:
             outbox.remove(transaction, message.id)
         elif isinstance(failure, ChatMigrated):
-            outbox.move_lane(transaction, message.lane, str(failure.new_chat_id))
+            linking.chat_moved(transaction, int(message.lane), failure.new_chat_id)
         elif isinstance(failure, RetryAfter):
             wait = seconds_asked(failure)
         elif isinstance(failure, BadRequest | Forbidden) or now() - message.at > patience:
@@ -138,3 +139,6 @@ class Sender:
 def _give_up(transaction: Transaction, message: Outgoing, failure: Exception) -> None:
     if outbox.remove(transaction, message.id) and message.method.startswith(("send", SEND_ATTACHMENT)):
         logger.warning("Gave up on message %d: %s", message.id, describe(failure))
+        linking.undelivered(transaction, message, describe(failure))
+        if isinstance(failure, Forbidden) or "chat not found" in str(failure).lower():
+            linking.chat_lost(transaction, int(message.lane))

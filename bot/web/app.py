@@ -8,13 +8,16 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from bot.desk import Desk
-from bot.web import chat
+from bot.telegram.channel import Channel
+from bot.web import chat, telegram
 from knowledge_base.database import DatabaseUnavailable
 
 
-def create_app(desk: Desk) -> FastAPI:
+def create_app(desk: Desk, channel: Channel | None = None) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.include_router(chat.routes(desk))
+    if channel and channel.settings.telegram_webhook_url:
+        app.include_router(telegram.routes(channel))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
 
     @app.get("/healthz")

@@ -15,6 +15,7 @@ from urllib.parse import parse_qsl
 import httpx
 
 from tests.support.telegram_rules import FILE_KINDS, Broken, checked, require, visible
+from tests.support.telegram_spec import fits, spec
 
 TOKEN = "7000000001:stand-in_token-0123456789abcdefghijk"
 BOT = {"id": 7000000001, "is_bot": True, "first_name": "Loket", "username": "loket_uji_bot"}
@@ -102,6 +103,11 @@ class StandIn:
             self.shown.append(("Update", update))
             self._changed.notify_all()
         return update
+
+    def check_against_spec(self):
+        """Everything that the bot was given so far must be what Telegram could have sent."""
+        shown, self.shown = self.shown, []
+        assert not spec() or [value for kind, value in shown if not fits(value, kind)] == []
 
     def file(self, kind):
         file = {"file_id": f"file-{next(self.numbers)}", "file_unique_id": "u"}

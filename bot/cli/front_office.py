@@ -1,0 +1,97 @@
+"""`loket telegram` and `loket office`: setting the bot up for a front office."""
+
+import click
+
+from bot.cli import opening
+
+
+@click.group()
+def telegram() -> None:
+    """See how the bot is doing on Telegram, link the staff group, or pause answers."""
+
+
+@telegram.command()
+def status() -> None:
+    """Show the connection, the queues, the staff group and any pause."""
+    from bot.pause import current_pause
+    from bot.telegram.status import health
+    from bot.tickets.group import staff_group
+
+    with opening.database().read() as transaction:
+        now, group, paused = health(transaction), staff_group(transaction), current_pause(transaction)
+    bot = f" (@{now.username})" if now.username else ""
+    click.echo(f"Telegram{bot}: {now.state.replace('_', ' ')}. {now.detail}".strip())
+    click.echo(f"Waiting: {now.unanswered} to answer, {now.unsent} to send")
+    click.echo(f"Staff group: {group.title if group else 'none. Link one with `loket telegram link`.'}")
+    click.echo(f"Automatic answers: {f'paused by {paused.by}' if paused else 'on'}")
+
+
+@telegram.command()
+def link() -> None:
+    """Print the one-time code that makes a group the staff group, in place of any other."""
+    from bot.office import DEFAULTS
+    from bot.telegram.status import health
+    from bot.tickets.group import new_link_code
+    from knowledge_base.shelves import PREFERENCES
+
+    with opening.database().write() as transaction:
+        code, username = new_link_code(transaction), health(transaction).username
+        hours = PREFERENCES.get(transaction, "office_hours")
+    click.echo("Add the bot to a private group of staff, and send this there within an hour:\n")
+    click.echo(f"    /hubungkan@{username or 'YOUR_BOTS_USERNAME'} {code}\n")
+    shown = (hours and hours.value) or DEFAULTS["office_hours"]
+    click.echo(f"Students will then be told when to expect a reply, going by {shown}. See `loket office`.")
+
+
+@telegram.command()
+def unlink() -> None:
+    """Stop sending tickets to the staff group."""
+    from bot.tickets import linking
+
+    with opening.database().write() as transaction:
+        linking.unlink(transaction)
+    click.echo("No staff group is linked. Tickets wait in `loket tickets list`.")
+
+
+@telegram.command()
+@click.argument("notice", default="")
+def pause(notice: str) -> None:
+    """Stop automatic answers, and send students NOTICE in their place."""
+    import bot.pause
+
+    with opening.database().write() as transaction:
+        bot.pause.pause(transaction, notice, by=opening.AUTHOR)
+    click.echo("Automatic answers are paused until `loket telegram resume`.")
+
+
+@telegram.command()
+def resume() -> None:
+    """Start automatic answers again."""
+    import bot.pause
+
+    with opening.database().write() as transaction:
+        bot.pause.resume(transaction)
+    click.echo("Automatic answers are on.")
+
+
+@click.command()
+@click.option("--campus", help="The name that the bot introduces itself with.")
+@click.option("--time-zone", help="WIB, WITA, WIT, or a name such as Asia/Jakarta.")
+@click.option("--hours", "office_hours", help='Such as "Senin-Kamis 08.00-16.00; Jumat 08.00-11.30, 13.30-16.00".')
+@click.option("--holidays", help='The whole list, such as "2027-08-17, 2027-03-08..2027-03-12".')
+@click.option("--reply-hours", help="Opening hours within which staff aim to answer a ticket.")
+@click.option("--retention-days", help="How long students' messages are kept.")
+def office(**given: str | None) -> None:
+    """Show the office's name, hours and holidays, or change them ("" restores a default)."""
+    from bot.background import now
+    from bot.office import DEFAULTS, Office
+    from knowledge_base.records import Preference
+    from knowledge_base.shelves import PREFERENCES
+
+    with opening.edit("Ubah pengaturan kantor") as edit:
+        edit.put(PREFERENCES, [Preference(name, value.strip()) for name, value in given.items() if value is not None])
+        stored = {preference.id: preference.value for preference in PREFERENCES.all(edit.transaction)}
+        current = Office.from_preferences(stored)
+    for name, default in DEFAULTS.items():
+        click.echo(f"{name.replace('_', ' ').capitalize()}: {stored.get(name) or default or 'none'}")
+    click.echo(f"A ticket opened now is due: {current.written(current.reply_due(now()))}")

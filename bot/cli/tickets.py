@@ -1,0 +1,130 @@
+"""`loket tickets` and `loket drafts`: staff's work, without the staff group."""
+
+import click
+
+from bot.cli import opening
+from knowledge_base.errors import LoketError
+
+TICKET = click.IntRange(1, 2**31 - 1)
+
+
+@click.group()
+def tickets() -> None:
+    """Read and answer the questions that students handed to staff."""
+
+
+@tickets.command("list")
+def list_tickets() -> None:
+    """Print the open tickets, oldest first."""
+    from bot.background import now
+    from bot.telegram.formatting import shorten
+    from knowledge_base.tickets import threads
+
+    with opening.database().read() as transaction:
+        lines = []
+        for ticket in threads.open_tickets(transaction):
+            state = "answered" if ticket.due is None else "overdue" if ticket.due < now() else "waiting"
+            owner = f"  [{ticket.owner_name}]" if ticket.owner else ""
+            lines.append(
+                f"{ticket.id:>4}  {state:8}  {shorten(threads.question_of(transaction, ticket.id), 80)}{owner}"
+            )
+    _echo("\n".join(lines) or "No ticket is open.")
+
+
+@tickets.command()
+@click.argument("number", type=TICKET)
+def show(number: int) -> None:
+    """Print everything said in a ticket."""
+    from bot.tickets.notices import Notices
+    from knowledge_base.tickets import threads
+
+    with opening.database().read() as transaction:
+        if (ticket := threads.find_ticket(transaction, number)) is None:
+            raise LoketError(f"There is no ticket {number}. `loket tickets list` shows the open ones.")
+        zone, notes = Notices.within(transaction).office.zone, threads.notes_of(transaction, number)
+    _echo(f"Ticket {number}, {'closed' if ticket.closed else f'from {ticket.name}'}")
+    for note in notes:
+        file = f" ({note.file_kind}, which only the staff group can open)" if note.file_kind else ""
+        _echo(f"\n{note.at.astimezone(zone):%Y-%m-%d %H:%M}  {note.author or 'student'}{file}\n{note.text}")
+
+
+@tickets.command()
+@click.argument("numbers", nargs=-1, required=True, type=TICKET)
+@click.argument("text")
+@click.option("--close", is_flag=True, help="Close the tickets too.")
+@click.option("--draft", is_flag=True, help="Draft an entry from the first ticket and this reply.")
+def answer(numbers: tuple[int, ...], text: str, close: bool, draft: bool) -> None:
+    """Send TEXT to the student of each ticket in NUMBERS."""
+    from bot.tickets import answering
+    from bot.tickets.asking import Words
+
+    staff = answering.Staff(opening.AUTHOR, opening.AUTHOR)
+    with opening.database().write() as transaction:
+        notes = answering.answer(transaction, numbers, staff, Words(text), close=close)
+        if missing := set(numbers) - {note.ticket for note in notes}:
+            raise LoketError(f"Ticket {min(missing)} is not open, so nothing was sent.")
+        if draft and not answering.propose_entry(transaction, notes[0].ticket, notes[0].id, staff):
+            raise LoketError(f"Ticket {notes[0].ticket} has no question to draft an entry from, so nothing was sent.")
+    click.echo(f"Queued for {len(notes)} student(s). `loket serve` sends it.")
+
+
+@tickets.command("close")
+@click.argument("number", type=TICKET)
+def close_ticket(number: int) -> None:
+    """Close a ticket, and tell its student."""
+    from bot.tickets import answering
+
+    with opening.database().write() as transaction:
+        if not answering.close(transaction, number, answering.Staff(opening.AUTHOR, opening.AUTHOR)):
+            raise LoketError(f"Ticket {number} is not open.")
+    click.echo(f"Closed ticket {number}.")
+
+
+@click.group()
+def drafts() -> None:
+    """Approve or reject the entries and phrasings that staff proposed from tickets."""
+
+
+@drafts.command("list")
+def list_drafts() -> None:
+    """Print each draft under its ticket's number. Read it for names and other personal details."""
+    from knowledge_base.tickets.proposals import waiting_proposals
+
+    with opening.database().read() as transaction:
+        shown = [
+            f"{one.ticket}: proposed by {one.author}\nQuestion: {one.question}\n"
+            + (f"Phrasing of: {one.entry}" if one.entry else f"Answer: {one.answer}")
+            for one in waiting_proposals(transaction)
+        ]
+    _echo("\n\n".join(shown) or "No draft is waiting.")
+
+
+@drafts.command()
+@click.argument("number", type=TICKET)
+@click.option("--question", default="", help="Use this question in place of the student's.")
+@click.option("--answer", "text", default="", help="Use this answer in place of the reply.")
+@click.option("--category", help="The entry's category.")
+def approve(number: int, question: str, text: str, category: str | None) -> None:
+    """Publish the draft from ticket NUMBER."""
+    from knowledge_base.tickets import proposals
+
+    with opening.edit(f"Setujui draf dari tiket #{number}") as edit:
+        entry = proposals.approve(edit, number, question=question, answer=text, category=category)
+    click.echo(f"Published in the entry {entry.id}.")
+
+
+@drafts.command()
+@click.argument("number", type=TICKET)
+def reject(number: int) -> None:
+    """Delete the draft from ticket NUMBER."""
+    from knowledge_base.tickets.proposals import discard_proposal
+
+    with opening.database().write() as transaction:
+        if not discard_proposal(transaction, number):
+            raise LoketError(f"No draft is waiting for ticket {number}.")
+    click.echo("Deleted the draft.")
+
+
+def _echo(text: str) -> None:
+    """A student's control characters would be commands to the terminal."""
+    click.echo("".join(character if character.isprintable() or character == "\n" else " " for character in text))

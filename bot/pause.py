@@ -1,0 +1,28 @@
+"""Staff's switch that stops automatic answers. Tickets and the notice for emergencies go on."""
+
+from dataclasses import dataclass
+
+from knowledge_base.database import Transaction
+from knowledge_base.delivery import switches
+from knowledge_base.delivery.switches import Switch
+
+PAUSED = "paused"  # the outcome in the chat log of a question that got the notice
+
+
+@dataclass(frozen=True)
+class Pause:
+    notice: str  # plain text for students; empty for the bot's own
+    by: str
+
+
+def pause(transaction: Transaction, notice: str, *, by: str) -> None:
+    switches.put(transaction, Switch.PAUSE, vars(Pause(notice.strip(), by)))
+
+
+def resume(transaction: Transaction) -> None:
+    switches.clear(transaction, Switch.PAUSE)
+
+
+def current_pause(transaction: Transaction) -> Pause | None:
+    stored = switches.read(transaction, Switch.PAUSE)
+    return Pause(**stored) if stored else None

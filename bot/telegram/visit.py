@@ -1,0 +1,86 @@
+"""One student in one chat, inside one transaction: the ways in which the bot can respond to them."""
+
+from dataclasses import dataclass
+
+from bot.background import now
+from bot.cascade import Cascade
+from bot.desk import Student, log_reply
+from bot.pause import PAUSED, current_pause
+from bot.reply import Outcome, Reply
+from bot.telegram.chat import Button, Chat, Keyboard
+from bot.telegram.replies import keyboard_of, spans_of
+from bot.telegram.taps import Tap, Verb
+from bot.texts import Texts
+from bot.tickets.asking import Asker, Words, ask_staff
+from knowledge_base.chat_log import Exchange, log_exchange
+from knowledge_base.database import Transaction
+from knowledge_base.markup import Span, parse
+
+
+@dataclass(frozen=True)
+class Visit:
+    chat: Chat
+    cascade: Cascade
+    student: Student
+    name: str
+    bot: str  # its username
+    quoting: int | None  # the student's message, where replies should quote it
+
+    @property
+    def transaction(self) -> Transaction:
+        return self.chat.transaction
+
+    @property
+    def texts(self) -> Texts:
+        return self.cascade.wording.texts
+
+    @property
+    def private(self) -> bool:
+        return self.chat.id > 0
+
+    def say(self, markup: str, keyboard: Keyboard = ()) -> None:
+        self.chat.say(parse(markup), keyboard, quoting=self.quoting)
+
+    def answer(self, reply: Reply, *, preface: str = "", offer_staff: bool = False, skip_unknown: bool = False) -> None:
+        """Logs each part of the reply, and sends it with its own buttons."""
+        opening = parse(f"{preface}\n\n") if preface else ()
+        for part, exchange in zip(reply.parts, log_reply(self.transaction, self.student, reply), strict=True):
+            if skip_unknown and part.outcome is Outcome.UNKNOWN and not part.urgent:
+                continue
+            keyboard = keyboard_of(part, self.texts, exchange, self.staff_button(exchange), offer_staff=offer_staff)
+            self.chat.say([*opening, *spans_of(part)], keyboard, quoting=self.quoting)
+            if part.attachment:
+                self.chat.attach(part.attachment)
+            opening = ()
+
+    def held_by_pause(self, question: str = "") -> bool:
+        """While answers are paused, sends staff's notice in their place."""
+        if not (pause := current_pause(self.transaction)):
+            return False
+        exchange = 0
+        if question:
+            asked = Exchange(
+                at=now(),
+                channel=self.student.channel,
+                student=self.student.pseudonym,
+                question=question,
+                reply=pause.notice or self.texts.paused,
+                outcome=PAUSED,
+                revision=self.cascade.revision,
+            )
+            exchange = log_exchange(self.transaction, asked)
+        notice = [Span(pause.notice)] if pause.notice else parse(self.texts.paused)
+        self.chat.say(notice, [[self.staff_button(exchange)]], quoting=self.quoting)
+        return True
+
+    def ask_staff(self, words: Words, exchange: Exchange | None = None) -> None:
+        """A ticket is private, so a student in a group is sent to the bot's own chat."""
+        if self.private:
+            ask_staff(self.transaction, Asker(self.student.pseudonym, str(self.chat.id), self.name), words, exchange)
+        else:
+            self.say(self.texts.ticket_in_private, [[self.staff_button()]])
+
+    def staff_button(self, exchange: int = 0) -> Button:
+        if self.private:
+            return Tap(Verb.ASK_STAFF, exchange).button(self.texts.button_staff)
+        return Button(self.texts.button_staff, url=f"https://t.me/{self.bot}?start=petugas")

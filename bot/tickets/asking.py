@@ -1,0 +1,119 @@
+"""The student's side of a ticket. A student has at most one open."""
+
+import re
+from dataclasses import dataclass, replace
+
+from bot import staff_texts
+from bot.background import now
+from bot.reply import Outcome
+from bot.telegram.formatting import shorten
+from bot.tickets.notices import Notices
+from knowledge_base.chat_log import Exchange
+from knowledge_base.database import Transaction
+from knowledge_base.markup import Span, parse
+from knowledge_base.masking import mask
+from knowledge_base.tickets import threads
+from knowledge_base.tickets.threads import Note, Ticket
+from nlu.text.analyser import standardise
+from nlu.text.courtesy import split_courtesy
+
+# The patterns read standard words.
+_STAFF = r"(?:petugas|staf+|cs|operator|manusia|customer\ service|human)(?:nya)?"
+_ASK = r"(?:tanya|bertanya|tanyakan|butuh|perlu|bantuan|dibantu|dijawab)"
+_TALK = r"""(?:
+    (?:ber)?bicara|ngomong|(?:me)?ngobrol|chat|talk|speak|panggil(?:kan|in)?
+  | (?:di|meng)?hubung(?:kan|i|in)|(?:di)?sambung(?:kan|in)
+)"""
+_WITH = r"(?:saya|aku|langsung|dengan|sama|ke|kepada|oleh|to|a|an|the)"
+_ASKING_FOR_STAFF = re.compile(
+    rf"""(?:(?:saya|aku|mau|ingin|pengen|bisa|bisakah|boleh|tolong|mohon|minta|coba|langsung|tidak|saja)\ )*
+    (?: (?P<verb>{_ASK}\ )*(?:{_WITH}\ )*{_STAFF}
+      | (?P<talk>{_TALK}|{_ASK}(?=\ langsung))\ (?:{_WITH}\ )*(?:{_STAFF}|(?:admin|orang)(?:nya)?|min)
+    )
+    (?:\ (?:langsung|asli|saja|aja|dong|ya|deh|kak|min|bisa|boleh|tidak|sekarang|please))*""",
+    re.VERBOSE,
+)
+_AFTER_REQUEST = re.compile(r"(?i)[,.:;?!\n]+|\s(?=(?:soal|tentang|mengenai)\s)")
+
+
+@dataclass(frozen=True)
+class Words:
+    """What someone puts in a ticket."""
+
+    text: str = ""
+    file_kind: str | None = None
+    file_id: str | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.text or self.file_id)
+
+
+@dataclass(frozen=True)
+class Asker:
+    pseudonym: str
+    address: str
+    name: str
+
+
+def question_for_staff(message: str) -> str | None:
+    """For a message that asks for a person, the question that follows the request, if any. Otherwise None."""
+    for text in (message, split_courtesy(message)[0]):
+        request, *rest = _AFTER_REQUEST.split(text, maxsplit=1)
+        if len(request) < 100 and (found := _ASKING_FOR_STAFF.fullmatch(" ".join(standardise(request)))):
+            question = "".join(rest).strip() if split_courtesy("".join(rest))[0] else ""
+            if found["verb"] or found["talk"] or not question:  # in "Petugas, kapan libur?" it is a form of address
+                return question
+    return None
+
+
+def ask_staff(transaction: Transaction, asker: Asker, words: Words, exchange: Exchange | None = None) -> None:
+    """Opens a ticket, or adds to the open one, and tells the student where it stands."""
+    notices = Notices.within(transaction)
+    texts = notices.texts
+    if ticket := threads.open_ticket_of(transaction, asker.pseudonym):
+        if words and not _repeats(threads.notes_of(transaction, ticket.id), words):
+            follow_up(transaction, ticket, words)
+        else:
+            notices.tell_student(
+                ticket, parse(f"{texts.ticket_exists} {notices.expectation(ticket)}\n\n{texts.ticket_how}")
+            )
+        return
+    due = notices.office.reply_due(now())
+    ticket = Ticket(student=asker.pseudonym, address=asker.address, name=asker.name, opened=now(), due=due, remind=due)
+    ticket = replace(ticket, exchange=exchange.id if exchange else None)
+    ticket = replace(ticket, id=threads.add_ticket(transaction, ticket))
+    notes = [_note(transaction, ticket, words)] if words else []
+    answered = exchange and exchange.outcome in (Outcome.ANSWER, Outcome.ARTICLE)
+    aside = staff_texts.BOT_SAID.format(reply=shorten(exchange.reply, 200)) if exchange and answered else ""
+    notices.show_staff(ticket, staff_texts.NEW, notes, aside=aside, first=True)
+    if words:
+        quoted = Span(f"\n“{shorten(words.text, 200) or staff_texts.FILE}”\n\n")
+        spans = [*parse(texts.ticket_opened), quoted, *parse(f"{notices.expectation(ticket)}\n\n{texts.ticket_how}")]
+    else:
+        spans = [*parse(f"{texts.ticket_blank}\n\n{notices.expectation(ticket)}")]
+    notices.tell_student(ticket, spans)
+
+
+def follow_up(
+    transaction: Transaction, ticket: Ticket, words: Words, *, waits: bool = True, quiet: bool = False
+) -> None:
+    """`waits` is false for a mere "thanks", which staff should see and need not answer."""
+    notices = Notices.within(transaction)
+    if waits and ticket.due is None:
+        due = notices.office.reply_due(now())
+        ticket = threads.save_ticket(transaction, replace(ticket, due=due, remind=due))
+    notices.show_staff(ticket, staff_texts.FOLLOW_UP, [_note(transaction, ticket, words)], first=waits)
+    if not quiet:
+        notices.tell_student(ticket, parse(f"{notices.texts.ticket_added} {notices.expectation(ticket)}"))
+
+
+def _note(transaction: Transaction, ticket: Ticket, words: Words) -> Note:
+    note = Note(ticket=ticket.id, at=now(), **vars(words))
+    return replace(note, id=threads.add_note(transaction, note))
+
+
+def _repeats(notes: list[Note], words: Words) -> bool:
+    """A button tapped twice. Its question may come from the log, where it is masked."""
+    return any(
+        words.text in (note.text, mask(note.text)) and words.file_kind in (None, note.file_kind) for note in notes
+    )

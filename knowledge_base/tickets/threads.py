@@ -1,0 +1,109 @@
+"""Tickets and their notes. An open ticket keeps what staff need; a closed one keeps no more than the chat log."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, select
+
+from knowledge_base.database import Transaction
+from knowledge_base.masking import mask
+from knowledge_base.tickets.tables import notes, tickets
+
+_LARGEST_ID = 2**31 - 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ticket:
+    id: int = 0
+    student: str  # a pseudonym
+    address: str  # where replies go; empty once closed
+    name: str  # as the channel shows it; empty once closed
+    exchange: int | None = None  # the one that led to it
+    opened: datetime
+    due: datetime | None = None  # set for as long as the student is waiting for staff
+    remind: datetime | None = None  # when to raise it again or, if nobody is waiting, to close it
+    answered: datetime | None = None  # first
+    closed: datetime | None = None
+    owner: str | None = None
+    owner_name: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note:
+    """One message in a ticket."""
+
+    id: int = 0
+    ticket: int
+    at: datetime
+    from_staff: bool = False
+    author: str = ""  # staff only
+    text: str
+    file_kind: str | None = None
+    file_id: str | None = None  # the channel's; the file itself is never stored
+
+
+def add_ticket(transaction: Transaction, ticket: Ticket) -> int:
+    row = {name: value for name, value in vars(ticket).items() if name != "id"}
+    return int(transaction.execute(tickets.insert().returning(tickets.c.id), row).scalar_one())
+
+
+def save_ticket(transaction: Transaction, ticket: Ticket) -> Ticket:
+    transaction.execute(tickets.update().where(tickets.c.id == ticket.id).values(vars(ticket)))
+    return ticket
+
+
+def find_ticket(transaction: Transaction, id: int) -> Ticket | None:
+    """Locks it until the transaction ends, so that two people cannot both claim or close it."""
+    return next(iter(_locked(transaction, tickets.c.id == id)), None) if 0 < id <= _LARGEST_ID else None
+
+
+def open_ticket_of(transaction: Transaction, student: str) -> Ticket | None:
+    return next(iter(_locked(transaction, (tickets.c.student == student) & tickets.c.closed.is_(None))), None)
+
+
+def tickets_to_review(transaction: Transaction, now: datetime, *, opened_before: datetime) -> list[Ticket]:
+    ripe = (tickets.c.remind <= now) | (tickets.c.opened < opened_before)
+    return _locked(transaction, tickets.c.closed.is_(None) & ripe)
+
+
+def open_tickets(transaction: Transaction) -> list[Ticket]:
+    """The oldest first."""
+    rows = transaction.execute(select(tickets).where(tickets.c.closed.is_(None)).order_by(tickets.c.id)).mappings()
+    return [Ticket(**row) for row in rows]
+
+
+def tickets_opened(transaction: Transaction, start: datetime, end: datetime) -> list[Ticket]:
+    query = select(tickets).where(tickets.c.opened >= start, tickets.c.opened < end).order_by(tickets.c.id)
+    return [Ticket(**row) for row in transaction.execute(query).mappings()]
+
+
+def free_tickets(transaction: Transaction, owner: str) -> int:
+    held = tickets.update().where(tickets.c.owner == owner, tickets.c.closed.is_(None))
+    return transaction.execute(held.values(owner=None, owner_name=None)).rowcount
+
+
+def seal_ticket(transaction: Transaction, id: int, now: datetime) -> None:
+    """Closes it, and drops who asked."""
+    sealed = {"closed": now, "address": "", "name": "", "due": None, "remind": None}
+    transaction.execute(tickets.update().where(tickets.c.id == id).values(sealed))
+    for note in notes_of(transaction, id):
+        transaction.execute(notes.update().where(notes.c.id == note.id).values(text=mask(note.text), file_id=None))
+
+
+def add_note(transaction: Transaction, note: Note) -> int:
+    row = {name: value for name, value in vars(note).items() if name != "id"}
+    return int(transaction.execute(notes.insert().returning(notes.c.id), row).scalar_one())
+
+
+def notes_of(transaction: Transaction, ticket: int) -> list[Note]:
+    rows = transaction.execute(select(notes).where(notes.c.ticket == ticket).order_by(notes.c.id)).mappings()
+    return [Note(**row) for row in rows]
+
+
+def question_of(transaction: Transaction, ticket: int) -> str:
+    return next((note.text for note in notes_of(transaction, ticket) if note.text and not note.from_staff), "")
+
+
+def _locked(transaction: Transaction, condition: ColumnElement[bool]) -> list[Ticket]:
+    rows = transaction.execute(select(tickets).where(condition).order_by(tickets.c.id).with_for_update()).mappings()
+    return [Ticket(**row) for row in rows]
