@@ -84,9 +84,8 @@ class _Walk:
     def begin(self, start: httpx.URL, known: Iterable[str]) -> None:
         fetched = self.site.get(start)
         if _sitemap(fetched) is None:
-            path = fetched.url.path
-            is_file = "." in path.rpartition("/")[2]
-            self.folder = path.rpartition("/")[0] + "/" if is_file else path.rstrip("/") + "/"
+            is_under = f"{fetched.url.path}/".startswith(_folder(start))  # a home page may redirect to /id/beranda
+            self.folder = _folder(start if is_under else fetched.url)
         self._take(start, fetched)
         if not fetched.media_type.endswith(("pdf", "document")):
             stored = (_resolved(httpx.URL(), id) for id in known if id.startswith("http"))
@@ -109,7 +108,8 @@ class _Walk:
             if self.folder is None:
                 self._enqueue(_resolved(fetched.url, one) for one in listed)
             return
-        reading = self._page(fetched) if "html" in fetched.media_type else _document(fetched)
+        is_page = "html" in fetched.media_type and not fetched.content.startswith((b"%PDF", b"PK"))
+        reading = self._page(fetched) if is_page else _document(fetched)
         for article in reading.articles:
             if article.text not in self.texts:  # one page often has several addresses
                 self.texts.add(article.text)
@@ -139,6 +139,12 @@ class _Walk:
             if url and is_wanted and len(self.queue) < _LONGEST_QUEUE:
                 self.seen.add(url)
                 self.queue.append(url)
+
+
+def _folder(url: httpx.URL) -> str:
+    """/pmb/ for /pmb, /pmb/ and /pmb/index.html."""
+    parent, _, name = url.path.rpartition("/")
+    return f"{parent}/" if "." in name or not name else f"{url.path}/"
 
 
 def _document(fetched: Fetched) -> ArticleReading:

@@ -66,7 +66,9 @@ class Site:
                     raise place.refusal(Kind.OTHER_SITE, url=str(url))
                 if not self.robots.can_fetch(str(url), AGENT):
                     raise place.refusal(Kind.DISALLOWED)
-                time.sleep(max(0, min(self._next_request, self.deadline) - time.monotonic()))
+                if self.is_out_of_time:
+                    raise place.refusal(Kind.NOT_FETCHED, cause="the wait between requests would pass the time limit")
+                time.sleep(max(0, self._next_request - time.monotonic()))
                 with self.client.stream("GET", url) as response:
                     self._next_request = time.monotonic() + self.delay
                     if response.next_request is None:

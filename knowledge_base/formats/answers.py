@@ -20,6 +20,7 @@ _OTHERS = "a br li img td th i u em span font code small big sub sup mark ins ht
 _TAGS = _LINES | _PARAGRAPHS | _BOLD | _UNSEEN | set(_OTHERS.split())
 _KNOWN_TAG = re.compile(rf"(?i)</?(?:{'|'.join(sorted(_TAGS))})(?:\s[^<>=]*=[^<>]*|\s*/?)>")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[mn]dash|[lr][sd]quo|#\d{2,6}|#x[\da-fA-F]{2,5});")
+_WORD_CONDITION = re.compile(r"<!\[(?:if [^<>]*|endif)\]>")
 _WEB = ("http://", "https://", "mailto:")
 
 _OPENS, _CLOSES = r"(?<![^\s(])", r"(?![^\s.,;:!?)])"
@@ -55,7 +56,7 @@ def clean_answer(answer: str) -> str:
     text = tidy(answer)
     if _KNOWN_TAG.search(text):
         reader = _HtmlReader()
-        reader.feed(text)
+        reader.feed(_WORD_CONDITION.sub("", text).replace("<![", "&lt;!["))  # the parser raises on other "<!["
         reader.close()
         text = reader.markup()
     elif "&" in text:

@@ -4,6 +4,7 @@ import io
 import os
 import re
 import tempfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
@@ -58,8 +59,9 @@ class File:
 
 
 def tidy(text: str) -> str:
-    """With one kind of line break, and without what a database or a spreadsheet cannot hold."""
-    return _UNSTORABLE.sub("", _LINE_BREAK.sub("\n", text)).strip()
+    """With one kind of line break, space and accent, and without what a database or a spreadsheet cannot hold."""
+    text = _UNSTORABLE.sub("", _LINE_BREAK.sub("\n", text))
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
 
 
 def folder_paths(folder: Path) -> Iterator[Path]:

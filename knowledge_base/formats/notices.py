@@ -48,7 +48,7 @@ class Kind(Enum):
     )
     TOO_DEEP = ("is nested too deeply", "susunannya bertingkat terlalu dalam")
     BAD_SYNTAX = ("is not valid {language} ({cause})", "bukan {language} yang sah ({cause})")
-    BAD_SHAPE = ("is not laid out as {format} is", "susunannya tidak sesuai dengan format {format}")
+    BAD_SHAPE = ("does not follow the format {format}", "tidak mengikuti format {format}")
     NO_ENTRIES = ("holds no questions", "tidak berisi pertanyaan")
     NO_HEADER = (
         'has no header that names a "pertanyaan" (question) and a "jawaban" (answer) column',
@@ -161,10 +161,6 @@ class Kind(Enum):
     )
     SCANNED_PAGES = ("these pages have no text: {pages}", "halaman ini tidak berisi teks: {pages}")
     TWO_ARTICLES = ("two different articles have the id {id}", "dua artikel berbeda memakai id {id}")
-    STILL_RETIRED = (
-        "is retired, and stays so. Remove it and add it again to bring it back",
-        "berstatus nonaktif, dan tetap begitu. Aktifkan kembali jika masih berlaku",
-    )
 
     # Crawling
     BAD_ADDRESS = ("is not a web address", "bukan alamat web")

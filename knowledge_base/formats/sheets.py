@@ -41,14 +41,14 @@ class Sheet:
             raise self.place(row).refusal(Kind.EXTRA_CELLS, text=brief(extra))
 
 
-def separator_of(text: str, is_header: Callable[[Cells], bool]) -> tuple[str, Cells] | None:
-    """The separator under which one of the first rows is a header, and that header. The widest wins."""
-    found = [
-        (separator, header)
+def separator_of(text: str, is_header: Callable[[Cells], bool]) -> str | None:
+    """The separator under which one of the first rows is a header. The widest header wins."""
+    widths = {
+        separator: len(header)
         for separator in _SEPARATORS
         if (header := next(filter(is_header, _opening_rows(text, separator)), None))
-    ]
-    return max(found, key=lambda pair: len(pair[1]), default=None)
+    }
+    return max(widths, key=widths.__getitem__, default=None)
 
 
 def two_column_separator(text: str) -> str | None:
@@ -70,7 +70,7 @@ def delimited_sheet(file: File, text: str, separator: str, *, quoted: bool = Tru
                 rows.append((number, read))
             check_size(file.place, rows=len(rows), cells=size)
     except csv.Error as error:
-        if separator == "\t" and quoted:  # Google Sheets quotes nothing in TSV, so a cell may open with a bare quote
+        if separator == "\t" and quoted:  # Google Sheets and Azure quote nothing, so a cell may open with a quote
             return delimited_sheet(file, text, separator, quoted=False)
         raise Place(file.name, position=number + 1).refusal(Kind.BAD_QUOTES) from error
     return Sheet(file.name, "", rows, delimited=True)

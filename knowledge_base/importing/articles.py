@@ -7,6 +7,7 @@ from knowledge_base.database import Database, Transaction
 from knowledge_base.editing import editing
 from knowledge_base.formats.articles.reading import ArticleReading
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
+from knowledge_base.importing.history import handiwork, import_summary
 from knowledge_base.records import Article, Status
 from knowledge_base.shelves import ARTICLES
 
@@ -39,13 +40,15 @@ def plan_articles(transaction: Transaction, reading: ArticleReading, *, gone: Co
         if found.setdefault(article.id, article) != article:
             refused.append(Place(article.source or article.id).notice(Kind.TWO_ARTICLES, id=article.id))
     stored = ARTICLES.find(transaction, [*found, *gone])
-    new = [_merged(stored[id], article) if id in stored else article for id, article in found.items()]
+    by_hand = handiwork(transaction, ARTICLES).retired
+    new = [_merged(stored[id], article, by_hand) if id in stored else article for id, article in found.items()]
     for id in gone:
         if id in stored and id not in found and stored[id].status is Status.LIVE:
             new.append(replace(stored[id], status=Status.RETIRED))
             notes.append(Place(id).notice(Kind.PAGE_GONE))
     notes += [
-        Place(id).notice(Kind.STILL_RETIRED) for id in found if id in stored and stored[id].status is Status.RETIRED
+        Place(found[id].source or id).notice(Kind.STAYS_RETIRED, id=id)
+        for id in sorted(by_hand & found.keys() & stored.keys())
     ]
     return ArticlePlan(
         added=tuple(one for one in new if one.id not in stored),
@@ -60,16 +63,18 @@ def plan_articles(transaction: Transaction, reading: ArticleReading, *, gone: Co
 def apply_articles(database: Database, plan: ArticlePlan, *, author: str) -> None:
     if plan.refused:
         raise Refused(plan.refused)
-    with editing(database, author=author, summary="Tambah artikel") as edit:
+    with editing(database, author=author, summary=import_summary(["artikel"])) as edit:
         stored = ARTICLES.find(edit.transaction, [article.id for article in plan.written])
         if stored != {change.old.id: change.old for change in plan.changed}:
             raise Place(plan.written[0].id).refusal(Kind.STALE_PLAN)
         edit.put(ARTICLES, plan.written)
 
 
-def _merged(old: Article, new: Article) -> Article:
+def _merged(old: Article, new: Article, retired_by_hand: set[str]) -> Article:
     """The status and whatever the new version leaves empty stay as staff set them."""
     stated = {name: value for name, value in vars(new).items() if value and name != "status"}
     if new.text != old.text:
         stated |= {"summary": new.summary, "published": new.published}  # these described the old text
+    if old.status is Status.RETIRED and old.id not in retired_by_hand:
+        stated["status"] = Status.LIVE  # a page that was gone is back
     return replace(old, **stated)

@@ -40,14 +40,14 @@ def plan_import(transaction: Transaction, reading: Reading, *, today: date) -> P
     for index, entry in matching.clashes.items():
         refused.append(incoming[index].place.notice(Kind.ID_TAKEN, id=entry.id, title=brief(entry.title)))
     notes = list(reading.notes)
-    merger = Merger(matching, handiwork(transaction), today, notes)
+    merger = Merger(matching, handiwork(transaction, ENTRIES), today, notes)
     results = {index: merger.result(index) for index in range(len(incoming)) if index not in matching.clashes}
     replaced = matching.replaced | {
         old.id: index for index, old in matching.pairs.items() if results[index].id != old.id
     }
-    retired = []
+    retired, written = [], {entry.id for entry in results.values()}
     for id, index in replaced.items():
-        if matching.stored[id].status is not Status.RETIRED:
+        if id not in written and matching.stored[id].status is not Status.RETIRED:
             notes.append(incoming[index].place.notice(Kind.REPLACED, id=id, by=results[index].id))
             retired.append(replace(matching.stored[id], status=Status.RETIRED))
     new, stored = [*results.values(), *retired], matching.stored

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from knowledge_base import tables
 from knowledge_base.database import Transaction
 from knowledge_base.records import Status
+from knowledge_base.shelves import Record, Shelf
 
 _IMPORT = "Impor "  # how the history knows an import: its summary starts with this
 
@@ -23,18 +24,18 @@ def import_summary(names: Iterable[str]) -> str:
     return _IMPORT + ", ".join(dict.fromkeys(names))
 
 
-def handiwork(transaction: Transaction) -> Handiwork:
+def handiwork(transaction: Transaction, shelf: Shelf[Record]) -> Handiwork:
     items, changes = tables.change_items.c, tables.changes.c
     query = (
         select(items.key, items.before, items.after)
         .join_from(tables.change_items, tables.changes)
-        .where(items.kind == tables.entries.name, ~changes.summary.startswith(_IMPORT))
+        .where(items.kind == shelf.table.name, ~changes.summary.startswith(_IMPORT))
         .order_by(items.revision)
     )
     found = Handiwork(defaultdict(set), set())
     for id, before, after in transaction.execute(query):
         if after:
-            found.phrasings[id] |= set(after["phrasings"]) - set(before["phrasings"] if before else ())
+            found.phrasings[id] |= set(after.get("phrasings", ())) - set((before or {}).get("phrasings", ()))
             if after["status"] != Status.RETIRED:
                 found.retired.discard(id)
             elif not before or before["status"] != Status.RETIRED:

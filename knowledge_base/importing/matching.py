@@ -27,7 +27,7 @@ class Matching:
     pairs: dict[int, Entry] = field(default_factory=dict)
     claimed: set[str] = field(default_factory=set)
     clashes: dict[int, Entry] = field(default_factory=dict)  # its name belongs to an unrelated entry
-    reused: set[int] = field(default_factory=set)  # its id has passed to it from an entry that now has another
+    reused: set[int] = field(default_factory=set)  # the file was renumbered, so its phrasings say which entry it is
     editions: set[str] = field(default_factory=set)  # origins that the files are a new edition of
     replaced: dict[str, int] = field(default_factory=dict)  # stored entries whose question a new answer has taken
 
@@ -86,6 +86,7 @@ class Matching:
                     continue
                 if self.stored_keys[entry.id] & self.asked or self._overlaps(index):
                     self.reused.add(index)
+                    continue
             self._pair(index, entry)
 
     def _is_related(self, index: int, entry: Entry) -> bool:

@@ -26,13 +26,15 @@ class Merger:
 
     def result(self, index: int) -> Entry:
         one, old = self.matching.incoming[index], self.matching.pairs.get(index)
-        if old is None or index in self.matching.reused:
+        if old is None:
             id = one.name or self._new_id(one)
             entry = Entry(id=id, phrasings=one.phrasings, answer=one.answer, origin=self._origins[one.origin])
             entry = replace(entry, **one.stated)
             status = Status.LIVE
         else:
-            entry = replace(old, id=one.id or old.id, phrasings=self._phrasings(index, old), answer=one.answer)
+            is_renamed = one.id or index in self.matching.reused or old.id in self._names
+            id = (one.name or self._new_id(one)) if is_renamed else old.id
+            entry = replace(old, id=id, phrasings=self._phrasings(index, old), answer=one.answer)
             if one.answer != old.answer and old.next_answer_from and old.next_answer_from <= self.today:
                 entry = replace(entry, next_answer="", next_answer_from=None)  # it would hide the new answer
             entry = replace(entry, **one.stated)
@@ -76,8 +78,12 @@ class Merger:
         return {origin: joined.get(origin) or origin for origin in sizes}
 
     @cached_property
+    def _names(self) -> set[str]:
+        return {one.name for one in self.matching.incoming}
+
+    @cached_property
     def _taken(self) -> set[str]:
-        return {*self.matching.stored, *(one.name for one in self.matching.incoming)}
+        return {*self.matching.stored, *self._names}
 
     def _new_id(self, one: Incoming) -> str:
         words = re.findall(r"[a-z\d]+", unicodedata.normalize("NFKD", one.phrasings[0]).lower())

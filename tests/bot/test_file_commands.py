@@ -62,3 +62,27 @@ def test_export_that_cannot_be_written_leaves_nothing_behind(loket, tmp_path):
     (tmp_path / "out" / "taken.csv").mkdir(parents=True)
     assert "taken.csv" in one_line_error(loket("export", tmp_path / "out" / "taken.csv"))
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["taken.csv"]
+
+
+def test_dry_run_shows_old_and_new_answers_and_changes_nothing(loket, database, tmp_path):
+    file = tmp_path / "faq.csv"
+    file.write_text(HEADER + "ukt,,UKT?,Rp3\nkantin,,Kantin?,C\n")
+    loket("import", file)
+    file.write_text(HEADER + "ukt,,UKT?,Rp4\n")
+    assert loket("import", file, "--dry-run").stdout.splitlines() == [
+        "Changed:",
+        "  ukt  UKT?",
+        "    old: Rp3",
+        "    new: Rp4",
+        "Missing from the file (kept; --retire-missing retires them):",
+        "  kantin  Kantin?",
+        "Entries: 0 added, 1 changed, 0 unchanged, 0 skipped, 1 missing.",
+        "Dry run: nothing was changed.",
+    ]
+    assert take_snapshot(database).revision == 1
+
+
+def test_template_never_overwrites_a_file(loket, tmp_path):
+    assert loket("import", "--template", tmp_path / "faq.csv").exit_code == 0
+    assert rows(tmp_path / "faq.csv")[0][:4] == HEADER.strip().split(",")
+    assert "already exists" in one_line_error(loket("import", "--template", tmp_path / "faq.csv"))

@@ -54,7 +54,7 @@ def _marked_page(page: str) -> str:
             unnamed = None
         else:
             unnamed = None if words else unnamed
-            lines.append(line)
+            lines.append(line.rstrip())
     return "\n".join(lines)
 
 

@@ -10,7 +10,7 @@ from knowledge_base.formats.articles.records import described
 from knowledge_base.formats.files import File, tidy
 from knowledge_base.records import Article
 
-_FRONT_MATTER = re.compile(r"---\n(\w+ ?:.*?)\n---(?:\n|$)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"--- *\n(\w+ ?:.*?)\n--- *(?:\n|$)", re.DOTALL)
 
 
 def read_markdown(file: File) -> Article:

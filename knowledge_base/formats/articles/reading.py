@@ -1,6 +1,8 @@
 """Reads documents of any kind, and knows nothing of the base."""
 
+import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -84,12 +86,22 @@ def _read_file(file: File) -> Iterator[ArticleReading]:
         yield finished(_document(file), file)
         return
     found = list(_RECORDS[file.suffix](file))
-    if not found:
+    faults = [notice for one in found if isinstance(one, Refused) for notice in one.notices]
+    refused = tuple(notice for notice in faults if notice.kind is not Kind.NO_TEXT)
+    articles = [replace(one, text=_record_text(one.text, file)) for one in found if isinstance(one, Article)]
+    if not articles and not refused:
         raise file.place.refusal(Kind.NO_TEXT)
-    yield ArticleReading(
-        articles=tuple(replace(one, text=_record_text(one.text, file)) for one in found if isinstance(one, Article)),
-        refused=tuple(notice for one in found if isinstance(one, Refused) for notice in one.notices),
-    )
+    empty = tuple(notice for notice in faults if notice.kind is Kind.NO_TEXT)
+    yield ArticleReading(tuple(_with_ids(articles)), empty, refused)
+
+
+def _with_ids(articles: list[Article]) -> Iterator[Article]:
+    """One with no id is known by its title and source, so that an edited row replaces the old one."""
+    uses: Counter[str] = Counter()
+    for one in articles:
+        label = " | ".join(filter(None, [one.title or hashlib.sha256(one.text.encode()).hexdigest()[:12], one.source]))
+        uses[label] += not one.id
+        yield replace(one, id=one.id or (f"{label} ({uses[label]})" if uses[label] > 1 else label))
 
 
 def _record_text(text: str, file: File) -> str:
@@ -102,7 +114,7 @@ def _record_text(text: str, file: File) -> str:
 
 
 def _document(file: File) -> Article:
-    """Each parser is imported when it is needed, as together they take a third of a second."""
+    """Each parser is imported when it is needed, as they are slow to import."""
     match file.suffix:
         case ".txt":
             return Article(id=file.name, text=tidy(file.text()), source=file.name)

@@ -1,7 +1,7 @@
 """Many articles in one file: a row or a JSON object for each."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 from typing import Any
 
 from knowledge_base.formats.dates import read_date
@@ -11,7 +11,7 @@ from knowledge_base.formats.sheets import Cells, check_size, delimited_sheet, he
 from knowledge_base.formats.structured import as_text, laid_out_as, load_json, numbered_lines
 from knowledge_base.records import Article
 
-_FORMAT = 'an object with "text", and perhaps "_id" and "title",'
+_FORMAT = '{"_id": …, "title": …, "text": …}'
 _NAMES = {
     "id": "id docid kode",
     "title": "title judul judulartikel",
@@ -49,16 +49,16 @@ def read_json(file: File) -> Iterator[Record]:
 
 def read_delimited(file: File) -> Iterator[Record]:
     text = file.text()
-    if not (found := separator_of(text, _is_header)):
+    if not (separator := separator_of(text, _is_header)):
         raise file.place.refusal(Kind.NO_TEXT_COLUMN)
-    separator, header = found
-    sheet = delimited_sheet(file, text, separator if len(header) > 1 else ",")
+    sheet = delimited_sheet(file, text, separator)
     start = sheet.header_index(_is_header) or 0
+    header = sheet.rows[start][1]
     for number, cells in sheet.rows[start + 1 :]:
         try:
             sheet.check_width(number, cells, header)
             if cells != header:
-                yield _article(dict(zip(header, cells, strict=False)), sheet.place(number))
+                yield _article(dict(zip_longest(header, cells, fillvalue="")), sheet.place(number))
         except Refused as refusal:
             yield refusal
 
@@ -78,12 +78,10 @@ def _is_header(cells: Cells) -> bool:
 
 
 def _article(values: Any, place: Place) -> Article:
-    """Without an id, it is known by its title, so that an edited row replaces the old one."""
     with laid_out_as(_FORMAT, place):
         fields = described(values, place)
         if not _is_header(list(values)):
             raise KeyError("text")
-    if "text" not in fields and "title" not in fields:
+    if "text" not in fields:
         raise place.refusal(Kind.NO_TEXT)
-    label = fields.get("title") or hashlib.sha256(fields["text"].encode()).hexdigest()[:12]
-    return Article(**{"id": " | ".join(filter(None, [label, fields.get("source")])), "text": "", **fields})
+    return Article(**{"id": "", **fields})

@@ -10,7 +10,7 @@ from knowledge_base.formats.notices import Kind, Notice, Place, Unit
 from knowledge_base.formats.sheets import Cells, Sheet, header_key
 from knowledge_base.formats.structured import as_text, as_texts, laid_out_as, load_json
 
-_FORMAT = "a QnA Maker export"
+_FORMAT = "QnA Maker"
 _CATEGORY = re.compile(r'(?i)\b(?:category|kategori|topic|topik)"?\s*:\s*"?([^|"]+)')
 
 

@@ -13,7 +13,7 @@ from knowledge_base.formats.notices import Kind, Place, Unit
 from knowledge_base.formats.structured import as_text, as_texts, laid_out_as, load_json
 from knowledge_base.records import Status
 
-_FORMAT = "a Dialogflow ES agent"
+_FORMAT = "Dialogflow ES"
 _USER_SAYS = re.compile(r"(.*)_usersays_([\w-]+)\.json")
 _PARAMETER = re.compile(r"(?<!\w)(?:\$[A-Za-z_]|#[\w-]+\.[A-Za-z_])")
 

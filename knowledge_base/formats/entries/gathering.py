@@ -1,15 +1,16 @@
 """Gathers a file's rows into entries."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from knowledge_base.formats import limits
 from knowledge_base.formats.answers import clean_answer
 from knowledge_base.formats.dates import read_date
 from knowledge_base.formats.entries.columns import STATUSES, Column
-from knowledge_base.formats.entries.rows import Findings, Row
+from knowledge_base.formats.entries.rows import Findings, Row, name_key
 from knowledge_base.formats.notices import Kind, Place, brief
 from knowledge_base.formats.sheets import header_key
 from knowledge_base.records import MAX_ID_LENGTH, Status
@@ -47,19 +48,13 @@ _FIELDS: dict[Column, tuple[str, Callable[[str, Place], object]]] = {
     Column.NEXT_ANSWER_FROM: ("next_answer_from", read_date),
     Column.FOLLOW_UPS: ("follow_ups", lambda text, _: tuple(filter(None, map(str.strip, text.split("\n"))))),
 }
-_LONGEST = {
-    Column.ID: MAX_ID_LENGTH,
-    Column.TAG: MAX_ID_LENGTH,
-    Column.CATEGORY: MAX_ID_LENGTH,
-    Column.ANSWER: limits.ANSWER_CHARACTERS,
-    Column.NEXT_ANSWER: limits.ANSWER_CHARACTERS,
-}
+_NAMES = (Column.ID, Column.TAG, Column.CATEGORY)
 
 
 def gather(findings: Findings, origin: str) -> list[Incoming]:
     """Rows are one entry if they have one id, or else one tag, category, answer and dates."""
     groups: dict[Hashable, list[Row]] = defaultdict(list)
-    for row in _with_broad_tags_as_categories(findings.rows):
+    for row in _with_broad_tags_as_categories(list(_spelled_alike(findings.rows))):
         groups[_group_key(row)].append(row)
     entries = []
     for rows in groups.values():
@@ -81,6 +76,15 @@ def _group_key(row: Row) -> Hashable:
     if row[Column.ANSWER] or row[Column.TAG]:
         return values
     return (*values, row.place.sheet, row[Column.NUMBER] or row.place)
+
+
+def _spelled_alike(rows: Sequence[Row]) -> Iterator[Row]:
+    """A category, tag or id takes its first spelling, so that Biaya and biaya are one."""
+    first: dict[tuple[Column, str], str] = {}
+    spelling = cache(lambda column, name: first.setdefault((column, name_key(name)), name))
+    for row in rows:
+        names = {column: spelling(column, row[column]) for column in _NAMES if row[column] and not row.is_verbatim}
+        yield Row(row.place, row.questions, row.cells | names)
 
 
 def _with_broad_tags_as_categories(rows: Sequence[Row]) -> list[Row]:
@@ -140,6 +144,5 @@ def _check_lengths(rows: list[Row]) -> None:
         if any(len(text) > limits.PHRASING_CHARACTERS for text in row.questions):
             raise row.place.refusal(Kind.TOO_LONG, column=Column.QUESTION.value, limit=limits.PHRASING_CHARACTERS)
         for column, text in row.cells.items():
-            if len(text) > _LONGEST.get(column, limits.ANSWER_CHARACTERS):
-                limit = _LONGEST.get(column, limits.ANSWER_CHARACTERS)
+            if len(text) > (limit := MAX_ID_LENGTH if column in _NAMES else limits.ANSWER_CHARACTERS):
                 raise row.place.refusal(Kind.TOO_LONG, column=column.value, limit=limit)

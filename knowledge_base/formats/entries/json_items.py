@@ -10,7 +10,7 @@ from knowledge_base.formats.notices import Kind, Place, Unit
 from knowledge_base.formats.sheets import check_size, header_key
 from knowledge_base.formats.structured import as_texts, laid_out_as, load_json, numbered_lines
 
-_FORMAT = 'a list of items with "question" and "answer", or "patterns" and "responses",'
+_FORMAT = '{"question": …, "answer": …} / {"tag": …, "patterns": […], "responses": […]}'
 
 
 def read_json(file: File, findings: Findings) -> None:

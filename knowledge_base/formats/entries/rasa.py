@@ -17,7 +17,7 @@ from knowledge_base.formats.notices import Kind, Place, Unit
 from knowledge_base.formats.structured import as_text, as_texts, laid_out_as
 from knowledge_base.records import Status
 
-_FORMAT = "a Rasa project"
+_FORMAT = "Rasa"
 _TRAINING_DATA = re.compile(r"(?m)^(?:nlu|responses|rules|stories) *:")
 _ENTITY = re.compile(r"\[([^\[\]]+)\](?:\([^()]*\)|\{[^{}]*\}|\[\s*\{[^\[\]]*\}\s*\])")
 _SLOT = re.compile(r"\{\w+\}")

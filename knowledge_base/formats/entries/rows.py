@@ -1,6 +1,7 @@
 """What every Q&A reader produces: rows as the file has them, before they are gathered into entries."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -47,6 +48,10 @@ class Findings:
         if len(distinct) > 1:
             self.notes.append(place.notice(Kind.ALTERNATIVES, count=len(distinct) - 1))
         return distinct[0] if distinct else ""
+
+
+def name_key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 def split_phrasings(cell: str, *, has_id: bool) -> list[str]:

@@ -19,14 +19,10 @@ _ASSUMED_HEADER = [Column.QUESTION.value, Column.ANSWER.value]
 
 def read_delimited(file: File, findings: Findings) -> None:
     text = file.text()
-    if found := separator_of(text, _is_header):
-        separator, header = found
-        quoted = not (separator == "\t" and azure.is_header(header) and f'"{header[0]}"' not in text[:100])
-        read_sheets([delimited_sheet(file, text, separator, quoted=quoted)], file.place, findings)
-    elif plain := two_column_separator(text):
-        read_sheets([delimited_sheet(file, text, plain)], file.place, findings)
-    else:
+    separator = separator_of(text, _is_header) or two_column_separator(text)
+    if separator is None:
         raise file.place.refusal(Kind.NO_HEADER if text.strip() else Kind.NO_ENTRIES)
+    read_sheets([delimited_sheet(file, text, separator)], file.place, findings)
 
 
 def read_sheets(sheets: Sequence[Sheet], place: Place, findings: Findings) -> None:

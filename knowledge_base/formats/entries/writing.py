@@ -1,12 +1,13 @@
 """Writes entries as xlsx, CSV or JSON, so that importing the file gives the same entries."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 
 from knowledge_base.formats.answers import clean_answer
 from knowledge_base.formats.entries.columns import STATUS_NAMES, VERBATIM, Column
-from knowledge_base.formats.entries.rows import split_phrasings
+from knowledge_base.formats.entries.rows import name_key, split_phrasings
 from knowledge_base.formats.notices import Kind, Place
 from knowledge_base.formats.sheet_writing import Table, Value, csv_bytes, xlsx_bytes
 from knowledge_base.records import Entry, Status
@@ -28,7 +29,8 @@ _GUIDE = (
 
 def export_bytes(entries: Sequence[Entry], name: str) -> bytes:
     """In the format that `name` ends in. Beyond the four plain columns, it has only those that some entry needs."""
-    cells = [_cells(entry) for entry in entries]
+    alike = _lookalikes({entry.id for entry in entries}) | _lookalikes({entry.category or "" for entry in entries})
+    cells = [_cells(entry, alike) for entry in entries]
     columns = [*_PLAIN]
     if any(entry.status is not Status.LIVE or not entry.answer for entry in entries):
         columns.append(Column.STATUS)
@@ -75,7 +77,13 @@ def _written(name: str, **writers: Callable[[], bytes]) -> bytes:
     return writers[kind]()
 
 
-def _cells(entry: Entry) -> dict[Column, Value]:
+def _lookalikes(names: set[str]) -> set[str]:
+    """Those that an import would take for one name."""
+    counts = Counter(map(name_key, names))
+    return {name for name in names if counts[name_key(name)] > 1}
+
+
+def _cells(entry: Entry, alike: set[str]) -> dict[Column, Value]:
     return {
         Column.ID: entry.id,
         Column.CATEGORY: entry.category,
@@ -86,7 +94,7 @@ def _cells(entry: Entry) -> dict[Column, Value]:
         Column.NEXT_ANSWER: entry.next_answer,
         Column.NEXT_ANSWER_FROM: entry.next_answer_from,
         Column.FOLLOW_UPS: "\n".join(entry.follow_ups),
-        Column.FORMAT: "" if _survives_reading(entry) else VERBATIM,
+        Column.FORMAT: "" if _survives_reading(entry) and not alike & {entry.id, entry.category} else VERBATIM,
     }
 
 

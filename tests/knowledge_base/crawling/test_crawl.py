@@ -1,0 +1,139 @@
+import gzip
+import threading
+import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from knowledge_base.crawling import site as site_module
+from knowledge_base.crawling.crawl import CrawlLimits, crawl
+from knowledge_base.formats.notices import Kind, Refused
+from knowledge_base.records import Status
+from knowledge_base.snapshot import take_snapshot
+from tests.support.documents import pdf_file
+
+QUICK = CrawlLimits(pages=50, minutes=1, delay=0)
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        served = self.server.pages.get(self.path, (404, {}))
+        status, headers = served if isinstance(served, tuple) else (200, {"Content-Type": "text/html"})
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        with suppress(ConnectionError):
+            self.wfile.write(served.encode() if isinstance(served, str) else served if status == 200 else b"")
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def serve():
+    servers = []
+
+    def start(pages):
+        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        server.pages, server.requests, server.url = pages, [], f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        servers.append(server)
+        return server
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+def page(text, *links):
+    return f"<nav>{''.join(f'<a href={link}>x</a>' for link in links)}</nav><p>{text}</p>"
+
+
+def paths(site, result):
+    return [article.id.removeprefix(site.url) for article in result.reading.articles]
+
+
+def test_crawl_keeps_to_its_site_its_folder_and_robots_txt(serve):
+    other = serve({"/": page("Lain")})
+    links = [
+        "a#atas",
+        "a?utm_source=x",
+        "salinan",
+        "x-rahasia",
+        "pindah",
+        "/berita",
+        "/f/sk.pdf",
+        "foto.jpg",
+        other.url,
+    ]
+    site = serve(
+        {
+            "/robots.txt": "User-agent: *\nDisallow: /*rahasia",
+            "/pmb/": page("Awal", *links, "http://[", "mailto:a@example.org"),
+            "/pmb/a": page("Biaya", "./"),
+            "/pmb/salinan": page("Biaya"),
+            "/pmb/pindah": (302, {"Location": other.url}),
+        }
+    )
+    site.pages["/f/sk.pdf"] = pdf_file([["Surat keputusan"]]).content
+    result = crawl(f"{site.url}/pmb/", QUICK)
+    assert paths(site, result) == ["/pmb/", "/pmb/a", "/f/sk.pdf"]
+    assert result.reading.articles[2].text == "Surat keputusan"
+    assert [notice.kind for notice in result.reading.skipped] == [Kind.DISALLOWED, Kind.OTHER_SITE]
+    assert site.requests == ["/robots.txt", "/pmb/", "/pmb/a", "/pmb/salinan", "/pmb/pindah", "/f/sk.pdf"]
+    assert other.requests == []
+
+
+def test_sitemap_gives_only_the_pages_that_it_lists(serve):
+    site = serve({"/a": page("Satu", "/b"), "/b": page("Dua")})
+    space = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
+    site.pages["/sitemap.xml"] = f"<sitemapindex {space}><sitemap><loc>{site.url}/s.gz</loc></sitemap></sitemapindex>"
+    site.pages["/s.gz"] = gzip.compress(f"<urlset {space}><url><loc> {site.url}/a </loc></url></urlset>".encode())
+    assert paths(site, crawl(f"{site.url}/sitemap.xml", QUICK)) == ["/a"]
+
+
+def test_crawl_waits_between_requests_and_stops_at_its_limits(serve, monkeypatch):
+    site = serve({f"/{n or ''}": page(f"Halaman {n}", "besar", n + 1) for n in range(9)} | {"/besar": "x" * 2000})
+    site.pages["/robots.txt"] = "User-agent: *\nCrawl-delay: 0.05"
+    monkeypatch.setattr(site_module, "PAGE_BYTES", 1000)
+    start = time.monotonic()
+    result = crawl(site.url, CrawlLimits(pages=3, minutes=1, delay=0))
+    assert time.monotonic() - start >= 0.15
+    assert paths(site, result) == ["/", "/1"]
+    assert [notice.kind for notice in (*result.reading.skipped, *result.reading.notes)] == [
+        Kind.TOO_LARGE,
+        Kind.CRAWL_CUT_SHORT,
+    ]
+    site.pages["/robots.txt"] = "User-agent: *\nCrawl-delay: 3600"
+    with pytest.raises(Refused, match="time"):
+        crawl(site.url, QUICK)
+
+
+@pytest.mark.parametrize(("robots", "cause"), [((503, {}), "HTTP 503"), ("User-agent: *\nDisallow: /", "robots")])
+def test_site_that_does_not_allow_crawling_is_left_alone(serve, robots, cause):
+    site = serve({"/robots.txt": robots, "/": page("Awal")})
+    with pytest.raises(Refused, match=cause):
+        crawl(site.url, QUICK)
+    assert site.requests == ["/robots.txt"]
+
+
+def test_adding_a_site_again_updates_what_changed_and_retires_what_is_gone(serve, loket, database):
+    site = serve({"/": page("Awal", "/a", "/b"), "/a": page("UKT Rp3 juta"), "/b": page("Lama")})
+    assert "3 added" in loket("articles", "add", site.url, "--delay", 0).stdout
+    site.pages = {"/": page("Awal", "/a"), "/a": page("UKT Rp4 juta")}
+    assert "0 added, 2 changed, 1 unchanged" in loket("articles", "add", site.url, "--delay", 0).stdout
+    assert [(article.text, article.status) for article in take_snapshot(database).articles] == [
+        ("Awal", Status.LIVE),
+        ("UKT Rp4 juta", Status.LIVE),
+        ("Lama", Status.RETIRED),
+    ]
+    assert f"{site.url}/b\tretired" in loket("articles", "list").stdout
+    site.pages["/b"] = page("Lama")
+    loket("articles", "add", site.url, "--delay", 0)
+    assert f"{site.url}/b\tlive" in loket("articles", "list").stdout
+    assert loket("articles", "remove", f"{site.url}/a", "typo").exit_code == 1
+    assert "3 removed" in loket("articles", "remove", f"{site.url}/*").stdout

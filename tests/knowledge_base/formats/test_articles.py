@@ -1,0 +1,123 @@
+import io
+from datetime import date
+
+import docx
+import pytest
+
+from knowledge_base.formats.articles.reading import read_articles
+from knowledge_base.formats.files import File
+from knowledge_base.formats.notices import Kind
+from retrieval.passages import Document, split_passages
+from tests.support.documents import pdf_file, text_file
+
+PAGE = """<html><head><title>Biaya - Kampus</title><meta name="description" content="Tentang biaya">
+<meta property="article:published_time" content="2026-08-04T10:00:00Z"><meta property="article:section" content="PMB">
+</head><body class="sidebar"><header>Logo</header><nav><a href="/">Beranda</a></nav><div class="main-menu">Profil</div>
+<ul><li><a href="/a">Berita</a></li><li><a href="/b">Agenda</a></li><li><a href="/c">Galeri</a></li></ul>
+<form><h1>Biaya kuliah</h1><div><div>Dibayar <b>tiap</b>
+semester.</div><div>Lewat bank.</div></div><script>x()</script>
+<table><tr><th>Prodi</th><th>Kelas</th><th>UKT</th></tr><tr><td rowspan=2>Hukum</td><td>Pagi</td><td>Rp3</td></tr>
+<tr><td>Sore</td><td>Rp4</td></tr></table><ol><li><p>Isi</p></li><li>Bayar</li></ol>
+<div class="accordion"><button data-bs-toggle="collapse">Bisa dicicil?</button><div hidden>Bisa, dua kali.</div></div>
+<details><summary>Ada denda?</summary>Tidak.</details><button>Kirim</button></form><footer>Hak cipta</footer></body>"""
+
+
+def only(file):
+    reading = read_articles([file])
+    assert reading.refused == ()
+    (article,) = reading.articles
+    return article
+
+
+def lines(article):
+    return list(filter(None, article.text.split("\n")))
+
+
+def test_page_keeps_tables_divs_and_accordions_and_drops_menus():
+    article = only(text_file("biaya.html", PAGE))
+    assert (article.title, article.category, article.summary) == ("Biaya kuliah", "PMB", "Tentang biaya")
+    assert (article.published, article.source) == (date(2026, 8, 4), "biaya.html")
+    assert lines(article) == [
+        "# Biaya kuliah",
+        "Dibayar tiap semester.",
+        "Lewat bank.",
+        "Prodi: Hukum; Kelas: Pagi; UKT: Rp3.",
+        "Prodi: Hukum; Kelas: Sore; UKT: Rp4.",
+        "1. Isi",
+        "2. Bayar",
+        "###### Bisa dicicil?",
+        "Bisa, dua kali.",
+        "###### Ada denda?",
+        "Tidak.",
+    ]
+
+
+def test_regulation_in_a_pdf_is_split_by_its_headings_and_pages():
+    pages = [
+        ["BAB I", "KETENTUAN UMUM", "Pasal 1", "Mahasiswa wajib mendaftar ulang menurut", "jadwal kampus.", "1"],
+        ["BAB II", "CUTI", "Pasal 2", "Cuti paling lama dua semester.", "Pasal 1 ayat (2) tetap berlaku.", "- 2 -"],
+        [],
+    ]
+    reading = read_articles([pdf_file(pages, Title="Peraturan Akademik")])
+    (article,) = reading.articles
+    passages = split_passages(Document(article.id, article.title, article.text))
+    assert [(passage.heading, passage.page, " ".join(passage.text.split())) for passage in passages] == [
+        ("BAB I KETENTUAN UMUM > Pasal 1", 1, "Mahasiswa wajib mendaftar ulang menurut jadwal kampus."),
+        ("BAB II CUTI > Pasal 2", 2, "Cuti paling lama dua semester. Pasal 1 ayat (2) tetap berlaku."),
+    ]
+    assert article.title == "Peraturan Akademik"
+    assert [note.worded() for note in reading.notes] == ["aturan.pdf: these pages have no text: 3."]
+
+
+def test_word_document_keeps_headings_and_tables():
+    document, content = docx.Document(), io.BytesIO()
+    document.add_heading("Panduan", 0)
+    document.add_heading("Biaya", 2)
+    table = document.add_table(2, 2)
+    for cell, text in zip([*table.rows[0].cells, *table.rows[1].cells], ["Prodi", "UKT", "Hukum", "Rp3"], strict=True):
+        cell.text = text
+    document.add_paragraph("Pasal 4")
+    document.add_paragraph("Bawa KTP.", "List Bullet").add_run(" Dan KK.").font.strike = True
+    document.save(content)
+    article = only(File("panduan.docx", content.getvalue()))
+    assert article.title == "Panduan"
+    assert lines(article) == ["# Panduan", "## Biaya", "Prodi: Hukum; UKT: Rp3.", "##### Pasal 4", "• Bawa KTP."]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        text_file("a.md", '---\ntitle: "Cuti"\ntanggal: 4 Agustus 2026\nkategori: Studi\n---\nBoleh **dua** kali.'),
+        text_file("a.csv", "Artikel kampus;;\nJudul;Isi;Tanggal;Kategori\nCuti;Boleh dua kali.;04/08/2026;Studi\n;;;"),
+        text_file("a.jsonl", '{"title":"Cuti","text":"<p>Boleh dua kali.</p>","date":"2026-08-04","category":"Studi"}'),
+    ],
+)
+def test_title_date_and_category_are_kept(file):
+    one = only(file)
+    assert (one.title, one.text, one.published, one.category) == ("Cuti", "Boleh dua kali.", date(2026, 8, 4), "Studi")
+
+
+def test_folder_is_read_whole_and_other_files_are_named(tmp_path):
+    (tmp_path / "2027").mkdir()
+    for name in ("2027/jam_buka.txt", "foto.png", ".tersembunyi.txt"):
+        (tmp_path / name).write_text("Buka pukul 8.")
+    reading = read_articles([tmp_path])
+    assert [(article.id, article.title) for article in reading.articles] == [("2027/jam_buka.txt", "jam buka")]
+    assert [notice.place.file for notice in reading.skipped] == ["foto.png"]
+
+
+@pytest.mark.parametrize(
+    ("file", "kind"),
+    [
+        (pdf_file([[], []]), Kind.SCANNED),
+        (pdf_file([["Rahasia"]], password="x"), Kind.LOCKED),
+        (text_file("a.pdf", "%PDF-1.4 terpotong"), Kind.DAMAGED),
+        (text_file("a.docx", "bukan Word"), Kind.DAMAGED),
+        (text_file("a.html", "<nav>Menu</nav>"), Kind.NO_TEXT),
+        (text_file("a.html", "<p>Awal</p>" + "<div>" * 5000 + "Akhir"), Kind.TOO_DEEP),
+        (text_file("a.csv", "nama,nim\nAni,1"), Kind.NO_TEXT_COLUMN),
+    ],
+)
+def test_unreadable_document_is_refused_by_name(file, kind):
+    (notice,) = read_articles([file]).refused
+    assert (notice.place.file, notice.kind) == (file.name, kind)

@@ -1,0 +1,160 @@
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from knowledge_base.formats import limits
+from knowledge_base.formats.dates import as_date
+from knowledge_base.formats.entries.reading import read_entries
+from knowledge_base.formats.files import File
+from knowledge_base.formats.notices import Kind, Language
+from tests.support.documents import ods_file, text_file, xlsx_file, zip_file
+
+FEE = "Rp3.000.000, per semester."
+BASE = [(("Berapa UKT?", "Ongkos studi?"), FEE), (("Di mana kantin?",), "Gedung C.")]
+LONG = [["Pertanyaan", "Jawaban"], ["Berapa UKT?", FEE], ["Ongkos studi?", FEE], ["Di mana kantin?", "Gedung C."]]
+
+
+def csv(text):
+    return read_entries([text_file("faq.csv", text)])
+
+
+def pairs(reading):
+    assert reading.refused == ()
+    return [(entry.phrasings, entry.answer) for entry in reading.entries]
+
+
+def kinds(notices):
+    return [notice.kind for notice in notices]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"PERTANYAAN;JAWABAN\nBerapa UKT?;{FEE}\nOngkos studi?;{FEE}\nDi mana kantin?;Gedung C.",
+        f"sep=;\r\nFAQ, 2027;;\r\n\r\nQuestion;Answer;;\r\nBerapa UKT? | Ongkos studi?;{FEE};;\r\n;;\r\n"
+        "Di mana kantin?;Gedung C.;;",
+        f"No\tTanya\tJawab\n1\tBerapa UKT?\t{FEE}\n\tOngkos studi?\t\n2\tDi mana kantin?\tGedung C.\n3\t\t",
+        f"No.;pertanyaan;jawaban\n1;Berapa UKT?;{FEE}\n1;Ongkos studi?;\n2;Di mana kantin?;Gedung C.",
+        f'q,a\n"1. Berapa UKT?\n2. Ongkos studi?","{FEE}"\nq,a\nDi mana kantin?,Gedung C.',
+        f'q,a\nBerapa UKT?; Ongkos studi?, "{FEE}"\nDi mana kantin?,Gedung C.',
+        f"No;Topik;Respon;Pertanyaan 1;Pertanyaan 2;Pertanyaan 3\n1;ukt;{FEE};Berapa UKT?;;Ongkos studi?\n"
+        "2;kantin;Gedung C.;Di mana kantin?",
+        f"topik;respon;1;2\nukt;{FEE};Berapa UKT?;Ongkos studi?\nkantin;Gedung C.;Di mana kantin?;",
+        f"intent;pattern;response\nukt;Berapa UKT?;{FEE}\nukt;Ongkos studi?;\nukt;Berapa UKT?;{FEE}\n"
+        "kantin;Di mana kantin?;Gedung C.",
+        f'Berapa UKT?,"{FEE}"\nOngkos studi?,"{FEE}"\nDi mana kantin?,Gedung C.',
+    ],
+    ids="semicolons title blanks numbers lines list wide digits tags dialogflow".split(),
+)
+def test_every_layout_gives_the_same_entries(text):
+    assert pairs(csv(text)) == BASE
+
+
+def test_workbooks_give_the_same_entries():
+    def merge(workbook):
+        workbook["Biaya"].merge_cells("A1:B1")
+        workbook["Biaya"].merge_cells("A4:B4")
+        workbook["Biaya"].merge_cells("B5:B6")
+        workbook["Lama"].sheet_state = "hidden"
+
+    sheets = {
+        "Sampul": [["FAQ 2027"]],
+        "Biaya": [["Daftar pertanyaan"], [], LONG[0], ["A. KEUANGAN"], *LONG[1:3]],
+        "Lama": [LONG[0], ["Berapa UKT?", "Rp1."]],
+        "Umum": [[None, *LONG[0]], [None, *LONG[3]]],
+    }
+    reading = read_entries([xlsx_file(sheets, merge)])
+    assert pairs(reading) == BASE
+    assert kinds(reading.skipped) == [Kind.HIDDEN_SHEET, Kind.NO_HEADER, Kind.NOT_QA]
+    assert pairs(read_entries([ods_file([*LONG[:2], ["Ongkos studi?", None], LONG[3]])])) == BASE
+    assert pairs(read_entries([Path(__file__).with_name("merged.xls")])) == BASE
+
+
+def test_cells_keep_their_numbers_dates_and_links():
+    def link(workbook):
+        workbook["FAQ"]["C2"].hyperlink = "https://example.org/f"
+
+    rows = [["id", "question", "answer", "Berlaku sampai"], [7, "Formulir?", "Di sini", date(2027, 3, 4)]]
+    (entry,) = read_entries([xlsx_file({"FAQ": rows}, link)]).entries
+    assert (entry.id, entry.answer) == ("7", "Di sini (https://example.org/f)")
+    assert entry.stated == {"valid_until": date(2027, 3, 4)}
+
+
+def test_blank_answer_is_the_one_above_only_with_evidence():
+    head = "q;a\nBiaya pendaftaran?;Rp250.000\n"
+    assert pairs(csv(head + "Bayar daftar berapa?;")) == [(("Biaya pendaftaran?", "Bayar daftar berapa?"), "Rp250.000")]
+    doubtful = csv(head + "Biaya wisuda?;")
+    assert pairs(doubtful) == [(("Biaya pendaftaran?",), "Rp250.000"), (("Biaya wisuda?",), "")]
+    assert kinds(doubtful.notes) == [Kind.DOUBTFUL_BLANK]
+    assert len(pairs(csv(head + "Ongkos formulir?;\nKantin?;Gedung C\nTempat makan?;"))) == 2
+
+
+def test_row_number_is_no_id_and_a_tag_over_several_answers_is_a_category():
+    reading = csv("No;tag;q;a\n1;Biaya;UKT?;A\n2;Biaya;Wisuda?;B\n3;Umum;Kantin?;C")
+    assert [(one.name, one.stated["category"]) for one in reading.entries] == [
+        ("", "Biaya"),
+        ("", "Biaya"),
+        ("", "Umum"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["4/8/2027", "04-08-27", "4 Agustus 2027", "Rabu, 4 agt. 2027", "2027-08-04T10:00:00+07:00", "August 4, 2027"],
+)
+def test_dates_are_read_day_first(text):
+    assert as_date(text) == date(2027, 8, 4)
+
+
+def test_each_faulty_row_is_named_with_its_cause_in_both_languages():
+    rows = ["a,P?,X,,", "a,Q?,Y,,", "b,R?,Z,08/17/2027,", ",,Yatim,,", "c,S?,Satu,,,dua", "d,T?,#N/A,,", "e,U?,V,,hm"]
+    refused = csv("\n".join(["id,q,a,berlaku_sampai,status", *rows])).refused
+    assert {notice.place.position: notice.kind for notice in refused} == {
+        3: Kind.TWO_ANSWERS,
+        4: Kind.BAD_DATE,
+        5: Kind.NO_QUESTION,
+        6: Kind.EXTRA_CELLS,
+        7: Kind.CELL_ERROR,
+        8: Kind.BAD_STATUS,
+    }
+    assert "faq.csv, baris 3: id a punya dua jawaban (lihat faq.csv, baris 2)." in [
+        notice.worded(Language.INDONESIAN) for notice in refused
+    ]
+
+
+@pytest.mark.parametrize(
+    ("file", "kind"),
+    [
+        (text_file("a.csv", "Keluhan,Solusi\nLupa sandi,Hubungi admin"), Kind.NO_HEADER),
+        (text_file("a.csv", "pertanyaan,jawaban,answer\nP?,Satu,One"), Kind.TWO_COLUMNS),
+        (text_file("a.csv", "pertanyaan,jawaban,jawaban\nP?,Lama,Baru"), Kind.TWO_COLUMNS),
+        (text_file("a.csv", "pertanyaan,jawaban\n"), Kind.NO_ENTRIES),
+        (text_file("a.xlsx", "not a workbook"), Kind.DAMAGED),
+        (text_file("a.zip", "not a zip"), Kind.DAMAGED),
+        (text_file("a.pdf", "%PDF"), Kind.WRONG_TYPE),
+        (text_file("a.json", "[" * 100_000), Kind.TOO_DEEP),
+        (text_file("a.csv", "q,a\nP?," + "x" * 30_001), Kind.TOO_LONG),
+    ],
+)
+def test_ambiguous_or_damaged_file_is_refused_with_its_cause(file, kind):
+    assert kinds(read_entries([file]).refused) == [kind]
+
+
+def test_files_past_a_limit_are_refused(monkeypatch, tmp_path):
+    def corner(workbook):
+        workbook["FAQ"]["XFD1048576"] = "x"
+
+    assert kinds(read_entries([xlsx_file({"FAQ": LONG}, corner)]).refused)[0] in (Kind.TOO_COSTLY, Kind.TOO_MANY_CELLS)
+    for name in ("ROWS", "FILE_BYTES", "UNPACKED_BYTES"):
+        monkeypatch.setattr(limits, name, 1000)
+    (tmp_path / "big.csv").write_text("x" * 1001)
+    sources = [tmp_path / "big.csv", zip_file("a.xlsx", {"a": "x" * 1001})]
+    assert kinds(read_entries(sources).refused) == [Kind.TOO_LARGE, Kind.UNPACKS_TOO_LARGE]
+    monkeypatch.setattr(limits, "ROWS", 3)
+    assert kinds(read_entries([File("a.csv", b"q,a\n" + b"P,J\n" * 4)]).refused) == [Kind.TOO_MANY_ROWS]
+
+
+def test_names_that_differ_only_in_case_are_one():
+    reading = csv("id,kategori,q,a\nukt,Biaya,UKT?,A\nUKT,biaya,SPP?,A\nwisuda,BIAYA,Wisuda?,B")
+    assert [(one.id, one.stated["category"]) for one in reading.entries] == [("ukt", "Biaya"), ("wisuda", "Biaya")]

@@ -1,0 +1,172 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from knowledge_base.editing import editing
+from knowledge_base.formats.entries.reading import read_entries
+from knowledge_base.formats.notices import Kind, Refused
+from knowledge_base.importing.entries import apply_import, plan_import
+from knowledge_base.records import Status
+from knowledge_base.shelves import ENTRIES
+from knowledge_base.snapshot import take_snapshot
+from tests.support.documents import text_file
+
+
+class Base:
+    def __init__(self, database):
+        self.database = database
+
+    def plan(self, text, name="faq.csv"):
+        reading = read_entries([text_file(name, text.replace(" / ", "\n"))])
+        with self.database.read() as transaction:
+            return plan_import(transaction, reading, today=date(2027, 1, 2))
+
+    def load(self, text, name="faq.csv", **options):
+        """Also checks that the same file again would change nothing."""
+        plan = self.plan(text, name)
+        apply_import(self.database, plan, author="test", **options)
+        again = self.plan(text, name)
+        assert (again.added, again.changed, again.refused) == ((), (), ())
+        return plan
+
+    def edit(self, id, **changes):
+        with editing(self.database, author="editor", summary="Ubah entri") as edit:
+            edit.put(ENTRIES, [replace(self[id], **changes)])
+
+    def __getitem__(self, id):
+        return next(entry for entry in take_snapshot(self.database).entries if entry.id == id)
+
+    def live(self):
+        return sorted(entry.answer for entry in take_snapshot(self.database).entries if entry.status is Status.LIVE)
+
+
+@pytest.fixture
+def base(database):
+    return Base(database)
+
+
+@pytest.mark.parametrize("name", ["faq.csv", "faq (revisi).csv"])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("id,q,a / u,UKT?,Rp3 / k,Kantin?,C / p,Parkir?,P", "id,q,a / u,SPP?,Rp4 / k,Kantin?,C / p,Parkir?,P"),
+        ("tag,q,a / u,UKT?,Rp3 / k,Kantin?,C / p,Parkir?,P", "tag,q,a / u,SPP?,Rp4 / k,Kantin?,C / p,Parkir?,P"),
+        ("No,q,a / 1,UKT?,Rp3 / 2,Kantin?,C / 3,Parkir?,P", "No,q,a / 1,Parkir?,P / 2,Kantin?,C / 3,ukt,Rp4"),
+        ("id,q,a / 1,UKT?,Rp3 / 2,Kantin?,C", "id,q,a / 1,Parkir?,P / 2,UKT?,Rp4 / 3,Kantin?,C"),
+        ("q,a / UKT?,Rp3 / Kantin?,C / Parkir?,P", "id,q,a / u,UKT?,Rp4 / k,Kantin?,C / p,Parkir?,P"),
+        ("tag,q,a / u,UKT?,Rp3 / k,Kantin?,C", "tag,q,a / biaya,UKT?,Rp4 / k,Kantin?,C / p,Parkir?,P"),
+        ("q,a / UKT?,Rp3 / SPP?,Rp2 / Kantin?,C", "q,a / UKT?,Rp4 / SPP?,Rp4 / Kantin?,C / Parkir?,P"),
+        ("q,a / UKT?,Rp3 / Parkir?,Rp3 / Kantin?,C", "q,a / UKT?,Rp4 / Parkir?,P / Kantin?,C"),
+        ("q,a / UKT?,Rp3 / UKT?,Rp4 / Kantin?,C", "q,a / UKT?,Rp4 / Parkir?,P / Kantin?,C"),
+    ],
+    ids="id tag row-numbers renumbered gains-ids renamed-tag joined split duplicate-removed".split(),
+)
+def test_edited_file_never_leaves_the_old_fee_live(base, first, second, name):
+    base.load(first)
+    base.load(second, name)
+    assert base.live() == ["C", "P", "Rp4"]
+
+
+def test_reworded_question_with_a_new_figure_is_the_same_entry(base):
+    base.load("q,a / UKT?,Biaya per semester Rp3.000.000")
+    (change,) = base.load("q,a / Berapa uang kuliah?,Biaya per semester Rp 4.000.000").changed
+    assert (change.old.phrasings, change.new.phrasings) == (("UKT?",), ("Berapa uang kuliah?",))
+
+
+@pytest.mark.parametrize("name", ["asrama.csv", "faq.csv"])
+def test_id_of_another_files_unrelated_entry_is_refused_and_nothing_changes(base, name):
+    base.load("id,q,a / 1,UKT?,A / 2,Kantin?,B / 3,Parkir?,C")
+    with pytest.raises(Refused, match='row 2: 1 already names an unrelated entry, "UKT'):
+        base.load("id,q,a / 1,Kamar?,X / 2,Kunci?,Y / 3,Tamu?,Z / 4,Cuci?,W", name)
+    assert base.live() == ["A", "B", "C"]
+
+
+def test_missing_entries_are_listed_retired_on_request_and_come_back(base):
+    base.load("q,a / Asrama?,Lain", "other.csv")
+    base.load("q,a / UKT?,A / Kantin?,B")
+    assert [entry.answer for entry in base.load("q,a / UKT?,A / Parkir?,C", "faq2.csv").missing] == ["B"]
+    assert base.live() == ["A", "B", "C", "Lain"]
+    base.load("q,a / UKT?,A", retire_missing=True)
+    assert base.live() == ["A", "Lain"]
+    base.load("q,a / UKT?,A / Kantin?,B")
+    assert base.live() == ["A", "B", "Lain"]
+
+
+def test_editors_work_survives_a_file_that_says_nothing_of_it(base):
+    base.load("id,q,a / u,UKT? | Salah ketik,Rp3 / k,Kantin?,C")
+    kept = {"category": "Biaya", "valid_until": date(2027, 7, 1), "follow_ups": ("k",)}
+    base.edit("u", phrasings=("UKT?", "Salah ketik", "ukt brp", "parkir"), **kept)
+    base.edit("k", status=Status.RETIRED)
+    plan = base.load("id,q,a / u,UKT?,Rp4 / k,Kantin?,C / p,Parkir?,P")
+    assert base["u"] == replace(base["u"], phrasings=("UKT?", "ukt brp"), answer="Rp4", **kept)
+    assert [note.kind for note in plan.notes] == [Kind.KEPT_PHRASINGS, Kind.STAYS_RETIRED]
+    base.load("id,q,a,berlaku sampai / u,UKT?,Rp4,")
+    assert base["u"].valid_until is None
+
+
+def test_one_row_correction_keeps_the_other_phrasings_and_entries(base):
+    base.load("id,q,a / u,UKT? | SPP?,Rp3 / k,Kantin?,C / p,Parkir?,P")
+    assert base.load("q,a / SPP?,Rp4", "ralat.csv").missing == ()
+    assert (base["u"].phrasings, base["u"].answer) == (("UKT?", "SPP?"), "Rp4")
+
+
+def test_scheduled_answer_already_in_force_does_not_hide_a_new_one(base):
+    base.load("id,q,a,next answer,next answer from / u,UKT?,Rp3,Rp4,1/1/2027")
+    base.load("id,q,a / u,UKT?,Rp5")
+    assert base["u"].answer_on(date(2027, 1, 2)) == "Rp5"
+
+
+def test_next_years_entry_stands_beside_this_years(base):
+    base.load("id,q,a,valid until / u27,UKT?,Rp3,31/12/2027")
+    base.load("id,q,a,valid from / u28,UKT?,Rp4,1/1/2028", "2028.csv")
+    assert base.live() == ["Rp3", "Rp4"]
+
+
+def test_entry_with_no_answer_is_a_draft_until_it_gets_one(base):
+    assert [note.kind for note in base.load("id,q,a / u,UKT?,").notes] == [Kind.DRAFT]
+    assert base["u"].status is Status.DRAFT
+    base.load("id,q,a / u,UKT?,Rp3")
+    assert base.live() == ["Rp3"]
+
+
+def test_plan_is_refused_once_its_entry_has_been_edited(base):
+    base.load("id,q,a / u,UKT?,Rp3")
+    plan = base.plan("id,q,a / u,UKT?,Rp4 / k,Kantin?,C")
+    base.edit("u", answer="Rp5")
+    with pytest.raises(Refused, match="changed since the preview"):
+        apply_import(base.database, plan, author="test")
+    assert base.live() == ["Rp5"]
+
+
+def test_renumbered_entry_takes_its_dates_to_its_new_id(base):
+    base.load("id,q,a / 1,UKT?,Rp3 / 2,Kantin?,C")
+    base.edit("1", valid_until=date(2026, 1, 1))
+    base.load("id,q,a / 1,Parkir?,P / 2,UKT?,Rp3 / 3,Kantin?,C")
+    assert [base[id].valid_until for id in "123"] == [None, date(2026, 1, 1), None]
+
+
+def files(header):
+    row = st.tuples(
+        st.sampled_from("123"), st.sampled_from(["UKT?", "SPP?", "Kantin?", "Parkir?"]), st.sampled_from("ABCD")
+    )
+    rows = st.lists(
+        row, min_size=1, max_size=4, unique_by=(lambda row: row[1], *[lambda row: row[0]] * (header == "id"))
+    )
+    return rows.map(lambda rows: (" / ".join([f"{header},q,a", *map(",".join, rows)]), rows))
+
+
+@settings(suppress_health_check=list(HealthCheck))
+@given(st.lists(st.sampled_from(["id", "tag", "no"]).flatmap(files), min_size=2, max_size=3))
+def test_after_any_edits_each_question_in_the_file_has_only_its_new_answer(base, editions):
+    with editing(base.database, author="test", summary="Kosongkan") as edit:
+        edit.remove(ENTRIES, [entry.id for entry in ENTRIES.all(edit.transaction)])
+    for text, rows in editions:
+        if base.plan(text).refused:
+            continue
+        base.load(text)
+        live = [entry for entry in take_snapshot(base.database).entries if entry.status is Status.LIVE]
+        for _, question, answer in rows:
+            assert [entry.answer for entry in live if question in entry.phrasings] == [answer]

@@ -1,0 +1,73 @@
+"""Small files of each kind, made on the spot."""
+
+import io
+import zipfile
+
+from openpyxl import Workbook
+from pypdf import PdfWriter
+from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+
+from knowledge_base.formats.files import File
+
+
+def text_file(name, text):
+    return File(name, text.encode())
+
+
+def zip_file(name, members):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, text in members.items():
+            archive.writestr(path, text)
+    return File(name, content.getvalue())
+
+
+def xlsx_file(sheets, finish=lambda workbook: None):
+    workbook, content = Workbook(), io.BytesIO()
+    workbook.remove(workbook.active)
+    for name, rows in sheets.items():
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    finish(workbook)
+    workbook.save(content)
+    return File("faq.xlsx", content.getvalue())
+
+
+def ods_file(rows):
+    """A cell that is None is merged with the one above."""
+
+    def cell(text, below):
+        span = f'table:number-rows-spanned="{2 if below is None else 1}"'
+        filled = f'<table:table-cell {span} office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+        return "<table:covered-table-cell/>" if text is None else filled
+
+    pairs = zip(rows, [*rows[1:], rows[0]], strict=True)
+    body = "".join(f"<table:table-row>{''.join(map(cell, *pair))}</table:table-row>" for pair in pairs)
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    content = (
+        f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="FAQ">{body}'
+        "</table:table></office:spreadsheet></office:body></office:document-content>"
+    )
+    media_type = "application/vnd.oasis.opendocument.spreadsheet"
+    return zip_file("faq.ods", {"mimetype": media_type, "META-INF/manifest.xml": "<m/>", "content.xml": content})
+
+
+def pdf_file(pages, password=None, **metadata):
+    """Each page is a list of lines."""
+
+    def names(**values):
+        return DictionaryObject({NameObject(f"/{key}"): value for key, value in values.items()})
+
+    writer, content = PdfWriter(), io.BytesIO()
+    font = names(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
+    for lines in pages:
+        page, stream = writer.add_blank_page(595, 842), DecodedStreamObject()
+        page[NameObject("/Resources")] = names(Font=names(F1=font))
+        stream.set_data(f"BT /F1 11 Tf 14 TL 50 800 Td {' '.join(f'({line}) Tj T*' for line in lines)} ET".encode())
+        page.replace_contents(stream)
+    writer.add_metadata({f"/{key}": value for key, value in metadata.items()})
+    if password:
+        writer.encrypt(password)
+    writer.write(content)
+    return File("aturan.pdf", content.getvalue())
