@@ -3,6 +3,7 @@
 import click
 
 from bot.cli import opening
+from knowledge_base.errors import LoketError
 
 
 @click.group()
@@ -35,10 +36,12 @@ def link() -> None:
     from knowledge_base.shelves import PREFERENCES
 
     with opening.database().write() as transaction:
-        code, username = new_link_code(transaction), health(transaction).username
+        if not (username := health(transaction).username):
+            raise LoketError("The bot has not reached Telegram yet. Start `loket serve` with its token first.")
+        code = new_link_code(transaction)
         hours = PREFERENCES.get(transaction, "office_hours")
     click.echo("Add the bot to a private group of staff, and send this there within an hour:\n")
-    click.echo(f"    /hubungkan@{username or 'YOUR_BOTS_USERNAME'} {code}\n")
+    click.echo(f"    /hubungkan@{username} {code}\n")
     shown = (hours and hours.value) or DEFAULTS["office_hours"]
     click.echo(f"Students will then be told when to expect a reply, going by {shown}. See `loket office`.")
 

@@ -20,6 +20,7 @@ from bot.telegram.routing import Router
 from bot.telegram.sending import Sender
 from bot.telegram.student_messages import command_list
 from bot.telegram.webhook import Registration, webhook_secret
+from knowledge_base.database import DatabaseUnavailable
 
 
 @dataclass
@@ -73,6 +74,8 @@ class Channel:
                 tasks.create_task(Sender(api, self.store, self.settings.telegram_speed, answered).run())
         finally:
             await api.disconnect()
+            with suppress(DatabaseUnavailable):  # any other server's next report puts this right
+                await self.store.write(lambda within: status.report(within, status.State.OFF, "", monitor.username))
 
     async def _listen(self, api: Api, monitor: Monitor) -> None:
         if address := self.settings.telegram_webhook_url:

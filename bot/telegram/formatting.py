@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from html import escape
+from itertools import groupby
 
 from knowledge_base.markup import Span, plain_text
 
@@ -14,8 +15,8 @@ _MAX_ADDRESS_BYTES = 6000  # with the text escaped at its worst, this keeps a me
 def as_messages(spans: Iterable[Span], *, heading: str = "") -> list[str]:
     """Each message is whole HTML and starts with `heading`. Spans are cut before they are marked up."""
     pages = _pages([_sendable(span) for span in spans], MAX_LENGTH - units(heading))
-    texts = ("".join(map(_html, page)).strip() for page in pages if any(span.text.strip() for span in page))
-    return [escape(heading, quote=False) + text for text in texts]
+    shown = (page for page in pages if any(span.text.strip() for span in page))
+    return [escape(heading, quote=False) + "".join(map(_html, _joined(page))).strip() for page in shown]
 
 
 def units(text: str) -> int:
@@ -78,6 +79,11 @@ def _give_back(page: list[Span], stack: list[Span], characters: int) -> None:
         stack.append(replace(span, text=span.text[kept:]))
         if kept:
             page.append(replace(span, text=span.text[:kept]))
+
+
+def _joined(page: list[Span]) -> Iterator[Span]:
+    for (bold, url), run in groupby(page, lambda span: (span.bold, span.url)):
+        yield Span("".join(span.text for span in run), bold, url)
 
 
 def _address_bytes(span: Span) -> int:

@@ -61,7 +61,7 @@ class StaffRoom:
             case "lanjut":
                 pause.resume(self.chat.transaction)
                 return staff_texts.RESUMED
-            case "tiket" if not number:
+            case "tiket" if not (number or message.ticket):
                 return self._list()
             case "tiket" | "ambil" | "lepas" | "tutup" as command:
                 if number.isdecimal():

@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass, replace
+from datetime import timedelta
+from itertools import takewhile
 
 from bot import staff_texts
 from bot.background import now
@@ -17,12 +19,15 @@ from knowledge_base.tickets.threads import Note, Ticket
 from nlu.text.analyser import standardise
 from nlu.text.courtesy import split_courtesy
 
+# A group takes twenty messages a minute, so one student's stream of follow-ups could keep other tickets out of it.
+_SHOWN_AT_MOST, _SHOWN_WITHIN = 10, timedelta(minutes=10)
+
 # The patterns read standard words.
 _STAFF = r"(?:petugas|staf+|cs|operator|manusia|customer\ service|human)(?:nya)?"
 _ASK = r"(?:tanya|bertanya|tanyakan|butuh|perlu|bantuan|dibantu|dijawab)"
 _TALK = r"""(?:
-    (?:ber)?bicara|ngomong|(?:me)?ngobrol|chat|talk|speak|panggil(?:kan|in)?
-  | (?:di|meng)?hubung(?:kan|i|in)|(?:di)?sambung(?:kan|in)
+    (?:ber)?bicara|(?:ng)?omong|(?:ng|meng)?obrol|chat|talk|speak|panggil(?:kan|in)?
+  | (?:di|meng)?hubung(?:kan|i|in)?|(?:di)?sambung(?:kan|in)?
 )"""
 _WITH = r"(?:saya|aku|langsung|dengan|sama|ke|kepada|oleh|to|a|an|the)"
 _ASKING_FOR_STAFF = re.compile(
@@ -102,7 +107,13 @@ def follow_up(
     if waits and ticket.due is None:
         due = notices.office.reply_due(now())
         ticket = threads.save_ticket(transaction, replace(ticket, due=due, remind=due))
-    notices.show_staff(ticket, staff_texts.FOLLOW_UP, [_note(transaction, ticket, words)], first=waits)
+    notes = threads.notes_of(transaction, ticket.id)
+    unanswered = takewhile(lambda note: not note.from_staff and now() - note.at < _SHOWN_WITHIN, reversed(notes))
+    streak, note = len(list(unanswered)), _note(transaction, ticket, words)
+    if streak < _SHOWN_AT_MOST:
+        notices.show_staff(ticket, staff_texts.FOLLOW_UP, [note], first=waits)
+    elif streak == _SHOWN_AT_MOST:
+        notices.tell_staff(staff_texts.MANY_FOLLOW_UPS.format(number=ticket.id), ticket)
     if not quiet:
         notices.tell_student(ticket, parse(f"{notices.texts.ticket_added} {notices.expectation(ticket)}"))
 

@@ -1,8 +1,10 @@
 """The route that Telegram posts updates to."""
 
 import hmac
+from contextlib import suppress
 
 from fastapi import APIRouter, Request, Response
+from starlette.requests import ClientDisconnect
 
 from bot.telegram.channel import Channel
 from bot.telegram.webhook import MAX_BYTES, PATH, SECRET_HEADER, read_update
@@ -18,10 +20,11 @@ def routes(channel: Channel) -> APIRouter:
         if not token or not hmac.compare_digest(given.encode(), channel.webhook_secret(token).encode()):
             return Response(status_code=403)
         body = bytearray()
-        async for piece in request.stream():
-            body += piece
-            if len(body) > MAX_BYTES:
-                return Response(status_code=413)
+        with suppress(ClientDisconnect):
+            async for piece in request.stream():
+                body += piece
+                if len(body) > MAX_BYTES:
+                    return Response(status_code=413)
         if (update := read_update(bytes(body))) is None:
             return Response(status_code=400)
         await channel.receive(token, update)

@@ -13,7 +13,7 @@ from knowledge_base.database import Database
 from knowledge_base.editing import editing
 from knowledge_base.records import Entry
 from knowledge_base.shelves import ENTRIES
-from tests.support.server import Server
+from tests.support.server import Server, wait_until
 from tests.support.telegram import TOKEN, StandIn
 
 SPEED = 200  # times Telegram's rates, in the bot and the stand-in alike
@@ -73,6 +73,7 @@ def serving(tmp_path_factory):
     with closing(Database.open_file(folder / "loket.db")) as database, StandIn(SPEED) as telegram:
         fill_base(database)
         with Server(folder, **telegram.variables) as server:
+            wait_until(lambda: "connected" in server.output)
             yield Live(telegram, server, database, folder)
 
 

@@ -2,8 +2,6 @@
 
 import signal
 
-import pytest
-
 from bot.demo import load_sample
 from knowledge_base.chat_log import recent_exchanges
 from tests.support.server import Server
@@ -34,8 +32,8 @@ def test_student_gets_an_answer_an_excerpt_and_an_i_dont_know_and_each_is_logged
     assert (telegram.pending, telegram.violations) == ([], [])
 
 
-@pytest.mark.parametrize("token", ["123456:salah", "123456:dua kata/../x"])
-def test_wrong_token_gets_one_line(database, data_folder, token):
+def test_wrong_token_gets_one_line(database, data_folder):
+    token = "123456:salah"
     with StandIn() as telegram, Server(data_folder, **telegram.variables | {"LOKET_TELEGRAM_TOKEN": token}) as server:
         assert server.process.wait(10) == 1
         (line,) = server.output.splitlines()

@@ -258,3 +258,12 @@ def test_migrated_group_keeps_its_tickets(live, student, staff):
     moved_again.write(migrate_from_chat_id=moved.chat)
     moved_again.write("Lapor ke BAAK", reply_to=card)
     assert "Lapor ke BAAK" in student.read().text
+
+
+def test_one_students_follow_ups_cannot_fill_the_group(student, staff):
+    card = open_ticket(student, staff)
+    for number in range(15):
+        student.write(f"/petugas tambahan {number}")
+    staff.read(f"/tiket {ticket_named(card.text)}")
+    wait_until(lambda: len(student.unread) == 15)
+    assert "tambahan 14" in staff.ask("/tiket", reply_to=card).text
