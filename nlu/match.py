@@ -71,4 +71,8 @@ class Match:
 
 
 class Matcher(Protocol):
-    def match(self, question: str) -> Match: ...
+    @property
+    def categories(self) -> dict[str, str]:
+        """Each entry's class for the RVM: its own category, or a working one."""
+
+    def match(self, message: str) -> Match: ...

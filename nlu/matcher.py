@@ -1,60 +1,87 @@
-"""Finds the entries closest to a question."""
+"""The default matcher: from a message to its likeliest entries, each with the probability that it is right."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from scipy.special import expit
-from sklearn.feature_extraction.text import TfidfVectorizer
 
-from nlu.match import Candidate, Match, Topic
+from nlu.match import Candidate, Doubt, Match, Topic
+from nlu.matching.confidence import Confidence, fitted, with_doubts
+from nlu.matching.index import EntryIndex, bare_question
+from nlu.matching.reading import Reading
+from nlu.matching.shortlist import Shortlist, shortlist
 from nlu.models.embedding_cache import EmbeddingCache
-from nlu.models.protocols import Reranker
-from nlu.rvm import RVC
+from nlu.models.protocols import Encoder, Reranker
 from nlu.text.analyser import Analyser
+from nlu.text.phrases import Words
+from nlu.text.tokens import fold, tokenise
+
+ANSWER_READ = 250  # characters
 
 
 @dataclass(frozen=True)
 class HybridMatcher:
-    analyser: Analyser
-    embeddings: EmbeddingCache
-    rows: list[tuple[str, str, str | None]]
-    vectoriser: Any
-    letters: Any
-    vectors: Any
-    rvm: RVC | None
+    topics: Sequence[Topic]
+    index: EntryIndex | None  # None for a base with no entries
+    stored: dict[str | Words, dict[int, str]]  # from a phrasing, as typed and as read, to the entries that have it
+    encoder: Encoder
+    reranker: Reranker
+    confidence: Confidence
 
     @classmethod
     def build(
         cls, topics: Sequence[Topic], *, analyser: Analyser, embeddings: EmbeddingCache, reranker: Reranker
     ) -> Self:
-        rows = [(topic.id, text, topic.category) for topic in topics for text in topic.phrasings]
-        if not rows:
-            return cls(analyser, embeddings, rows, None, None, None, None)
-        texts = [" ".join(analyser.words(text)) for _, text, _ in rows]
-        vectoriser = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4))
-        letters = vectoriser.fit_transform(texts)
-        categories = [category or "" for _, _, category in rows]
-        rvm = RVC().fit(letters, categories) if len(set(categories)) > 1 and len(rows) < 2000 else None
-        return cls(analyser, embeddings, rows, vectoriser, letters, embeddings.queries(texts), rvm)
+        index = EntryIndex.build(topics, analyser, embeddings) if topics else None
+        stored: dict[str | Words, dict[int, str]] = defaultdict(dict)
+        for entry, readings in enumerate(index.phrasings if index else ()):
+            for text, reading in zip(topics[entry].phrasings, readings, strict=True):
+                for key in (_as_typed(text), reading.words):
+                    if key:
+                        stored[key].setdefault(entry, text)
+        return cls(topics, index, dict(stored), embeddings.encoder, reranker, fitted())
 
-    def match(self, question: str) -> Match:
-        text = " ".join(self.analyser.words(question))
-        if not self.rows:
-            return Match(text)
-        letters = self.vectoriser.transform([text])
-        cosines = (self.letters @ letters.T).toarray()[:, 0] + self.vectors @ self.embeddings.encoder.encode_query(text)
-        categories = dict(zip(self.rvm.classes_, self.rvm.predict_proba(letters)[0], strict=True)) if self.rvm else {}
-        cosines = cosines / 2
-        scores = cosines + np.array([0.05 * categories.get(category or "", 0) for _, _, category in self.rows])
-        best: dict[str, int] = {}
-        for row in np.argsort(-scores)[:100]:
-            best.setdefault(self.rows[row][0], row)
-        rows = list(best.values())[:5]
-        shares = np.exp(25 * scores[rows]) / np.exp(25 * scores[rows]).sum() * expit(18 * (cosines.max() - 0.6))
-        found = (
-            Candidate(self.rows[row][0], float(share), self.rows[row][1], float(cosines[row]))
-            for row, share in zip(rows, shares, strict=True)
+    @property
+    def categories(self) -> dict[str, str]:
+        names = self.index.categories if self.index else ()
+        return {topic.id: name for topic, name in zip(self.topics, names, strict=True)}
+
+    def match(self, message: str) -> Match:
+        if self.index is None:
+            return Match("")
+        question = self.index.reader.question(bare_question(message))
+        listed = shortlist(self.index, question, self.encoder.encode_query(question.sentence))
+        normalised = " ".join(question.words)
+        if owners := self.stored.get(_as_typed(message)) or self.stored.get(question.words):
+            doubt = Doubt.SHARED if len(owners) > 1 else None
+            found = (Candidate(self.topics[i].id, 1 / len(owners), text, 1.0, doubt) for i, text in owners.items())
+            return Match(normalised, listed.categories, tuple(found), is_stored=True)
+        probabilities = self.confidence.probabilities(listed.signals, lambda place: self.read(question, listed, place))
+        probabilities = with_doubts(probabilities, listed.doubts)
+        candidates = (
+            Candidate(
+                self.topics[listed.entries[place]].id,
+                float(probabilities[place]),
+                self._phrasing(listed, place),
+                float(listed.cosines[place]),
+                listed.doubts[place],
+            )
+            for place in np.argsort(-probabilities, kind="stable")
         )
-        return Match(text, {str(name): float(p) for name, p in categories.items()}, tuple(found), cosines.max() > 0.999)
+        return Match(normalised, listed.categories, tuple(candidates))
+
+    def read(self, question: Reading, listed: Shortlist, place: int) -> float:
+        """The cross-encoder's opinion of a shortlisted entry: its nearest phrasing, then how its answer starts."""
+        entry = listed.entries[place]
+        answer = self.topics[entry].answer[:ANSWER_READ] if self.index and self.index.has_prose[entry] else ""
+        return self.reranker.logit(f"{question.sentence}?", f"{self._phrasing(listed, place)} {answer}")
+
+    def _phrasing(self, listed: Shortlist, place: int) -> str:
+        return self.topics[int(listed.entries[place])].phrasings[int(listed.nearest[place])]
+
+
+def _as_typed(text: str) -> str:
+    """Letter case and punctuation aside. A phrasing may be an emoji, which has no tokens."""
+    return " ".join(tokenise(text) or fold(text).split())

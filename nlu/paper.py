@@ -19,9 +19,11 @@ from Sastrawi.Stemmer.Filter.TextNormalizer import normalize_text
 from Sastrawi.Stemmer.StemmerFactory import StemmerFactory
 from Sastrawi.StopWordRemover.StopWordRemoverFactory import StopWordRemoverFactory
 from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.preprocessing import normalize
 from sklearn_rvm import EMRVC
 
 from nlu.match import Candidate, Match, Topic
+from nlu.matching.categories import working_categories
 from nlu.text.stemming import CACHED_WORDS
 
 # The paper gives no stop list, but its examples keep "berapa" and "kapan".
@@ -30,7 +32,8 @@ _QUESTION_WORDS = frozenset({"apa", "bagaimana", "berapa", "kapan", "kenapa", "m
 
 @dataclass(frozen=True)
 class PaperMatcher:
-    topics: list[Topic]  # one for each phrasing
+    categories: dict[str, str]
+    owners: list[str]  # each phrasing's entry
     phrasings: list[str]
     idf: dict[str, float]
     weights: NDArray[np.float64]
@@ -38,36 +41,37 @@ class PaperMatcher:
 
     @classmethod
     def build(cls, topics: Sequence[Topic]) -> Self:
-        owners = [topic for topic in topics for _ in topic.phrasings]
+        owners = [topic.id for topic in topics for _ in topic.phrasings]
         phrasings = [text for topic in topics for text in topic.phrasings]
         documents = [_preprocess(text) for text in phrasings]
         counts = Counter(term for terms in documents for term in dict.fromkeys(terms))
         idf = {term: float(np.log10(len(documents) / count)) for term, count in counts.items()}
         weights = np.array([_weigh(terms, idf) for terms in documents])
-        labels = np.array([topic.category or "" for topic in owners])
+        if not idf:
+            return cls({}, owners, phrasings, idf, weights, [])
+        sums = np.add.reduceat(weights, np.cumsum([0, *(len(topic.phrasings) for topic in topics[:-1])]))
+        categories = dict(zip((topic.id for topic in topics), working_categories(topics, normalize(sums)), strict=True))
+        labels = np.array([categories[id] for id in owners])
         machines = []
-        for pair in combinations(np.unique(labels) if idf else (), 2):
+        for pair in combinations(np.unique(labels), 2):
             rows = np.isin(labels, pair)
             with warnings.catch_warnings(action="ignore"):  # sklearn-rvm divides by zero as it prunes
                 machines.append(EMRVC(kernel="rbf", gamma="scale").fit(weights[rows], labels[rows]))
-        return cls(owners, phrasings, idf, weights, machines)
+        return cls(categories, owners, phrasings, idf, weights, machines)
 
-    def match(self, question: str) -> Match:
-        terms = _preprocess(question)
+    def match(self, message: str) -> Match:
+        terms = _preprocess(message)
         if not self.idf:
             return Match(" ".join(terms))
         weights = _weigh(terms, self.idf)[np.newaxis]
         votes = Counter(str(machine.predict(weights)[0]) for machine in self.machines)
         cosines = cosine_similarity(weights, self.weights)[0]
-        rows = [row for row, topic in enumerate(self.topics) if not votes or (topic.category or "") == _winner(votes)]
+        winner = max(votes, key=lambda category: votes[category], default=None)
+        rows = [row for row, id in enumerate(self.owners) if winner in (None, self.categories[id])]
         row = max(rows, key=lambda row: cosines[row])
-        best = Candidate(self.topics[row].id, float(cosines[row]), self.phrasings[row], float(cosines[row]))
-        shares = {category: count / len(self.machines) for category, count in votes.items()}
+        best = Candidate(self.owners[row], float(cosines[row]), self.phrasings[row], float(cosines[row]))
+        shares = {category: count / len(self.machines) for category, count in votes.most_common()}
         return Match(" ".join(terms), shares, (best,), sure_from=0.0)
-
-
-def _winner(votes: Counter[str]) -> str:
-    return votes.most_common(1)[0][0]
 
 
 def _weigh(terms: list[str], idf: dict[str, float]) -> NDArray[np.float64]:

@@ -80,6 +80,11 @@ class OnnxEncoder(Encoder):
     def encode_passage(self, text: str) -> Vector:
         return self._encode(self._passage_prefix + text)
 
+    def word_vector(self, word: str) -> Vector:
+        network = self._network()
+        ids = network.tokenizer.tokens(word, limit=network.token_limit).ids
+        return np.asarray(network.words[ids[1:-1] or ids].mean(axis=0, dtype=np.float32))
+
     def _encode(self, text: str) -> Vector:
         vector = self._network().run(text)
         vector /= np.linalg.norm(vector)

@@ -24,6 +24,9 @@ class Encoder(Protocol):
 
     def encode_passage(self, text: str) -> Vector: ...
 
+    def word_vector(self, word: str) -> Vector:
+        """The mean of the word's rows in the model's input table: a look-up, with no layer run. Not of unit length."""
+
 
 class Reranker(Protocol):
     """Reads a question and a text together, and judges whether the text answers it."""

@@ -53,6 +53,13 @@ class TorchEncoder(Encoder):
     def encode_passage(self, text: str) -> Vector:
         return self._encode(text, self._passage_prefix)
 
+    def word_vector(self, word: str) -> Vector:
+        with _one_at_a_time:
+            model = self._model()
+            ids = model.tokenizer.encode(word, truncation=True)
+            rows = model.transformers_model.get_input_embeddings().weight[ids[1:-1] or ids]
+        return np.asarray(rows.detach().float().mean(dim=0).cpu())
+
     def _encode(self, text: str, prefix: str) -> Vector:
         with _one_at_a_time:
             vector = self._model().encode(text, prompt=prefix, normalize_embeddings=True, show_progress_bar=False)

@@ -14,46 +14,56 @@ class Courtesy(StrEnum):
     AGREEMENT = "agreement"
 
 
-# The patterns read standard words, each followed by a space. A comma stands for any pause.
+# The patterns read standard words. In them "_" is the space after a word, and a comma is any pause.
 _ADDRESS = r"(?:min|admin|bot|pak|bapak|bu|ibu|ustadz?|loket|semua(?:nya)?|teman|guys|sir|there)"
-_SALAM = r"(?:wr ?wb|wr|wb|w[ao]r+[ao]h?ma\w+|wa?bar[ao]kat\w+|alaikum)"
+_BLESSING = r"(?:_(?:,_)?(?:wrwb|wr|wb|w[ao]r+[ao]h?ma\w+|wa?bar[ao]kat\w+|alaikum))*"
+_TIME_OF_DAY = r"(?:pagi|siang|sore|malam)"
 _GREETING = rf"""(?:
-    (?:a?s+al+a?m\w*|samlekom|mikum|askum|ass|wa ?alaikum\w*(?:\ salam)?|salam(?:\ kenal|\ sejahtera)?)(?:\ (?:,\ )?{_SALAM})*
-  | hal+o+w?|hel+o+|hai+|hay|hi+|hei|hey|p+|ping|permisi|misi(?=\ (?:,|{_ADDRESS}))|punten|shalom|om\ swastiastu|apa\ kabar
-  | (?:selamat|slmt|met)\ (?:pagi|siang|sore|malam)|(?:pagi|siang|sore|malam)(?=\ (?:,|{_ADDRESS}|izin|mau|saya|$))
-  | good\ (?:morning|afternoon|evening|day)|excuse\ me
+    (?:as+al+a?m\w*|samlekom|mikum|askum|ass|wa_?alaikum\w*(?:_salam)?|salam(?:_kenal|_sejahtera)?){_BLESSING}
+  | hal+o+w?|hel+o+|hai+|hay|hi+|hei|hey|p+|ping|permisi|misi(?=_(?:,|{_ADDRESS}))|punten|shalom|om_swastiastu
+  | (?:selamat|met)_{_TIME_OF_DAY}|{_TIME_OF_DAY}(?=_(?:,|{_ADDRESS}_|izin|mau|saya|$))|apa_kabar
+  | good_(?:morning|afternoon|evening|day)|excuse_me
 )"""
 _APOLOGY = r"""(?:
-    (?:sebelumnya\ )?(?:mohon\ |minta\ )?(?:maaf|maap|sorry|sori)(?:\ sebelumnya)?
-    (?:\ (?:kalau\ |jika\ )?(?:meng)?ganggu(?:\ waktu\w*)?)?(?:\ sebelumnya)?
+    (?:sebelumnya_)?(?:mohon_|minta_)?(?:maaf|sorry|sori)(?:_sebelumnya)?
+    (?:_(?:kalau_|jika_)?(?:meng)?ganggu(?:_waktu\w*)?)?(?:_sebelumnya)?
 )"""
 _MAY_I_ASK = r"""(?:
-    (?:saya\ )?(?:(?:mohon\ |minta\ )?izin\ |mau\ |ingin\ |boleh\ |bisa\ |numpang\ |hendak\ )+(?:untuk\ )?
-    (?:tanya|bertanya|menanyakan|tanyakan)(?:\ sedikit|\ dikit|\ lagi|\ sesuatu|\ tidak)?(?:\ (?:tentang|mengenai|terkait|soal|perihal))?
-  | mohon\ izin(?=\ ,)|i\ (?:want|would\ like)\ to\ ask(?:\ about)?|(?:can|may)\ i\ ask
+    (?:saya_)?(?:(?:mohon_|minta_)?izin_|mau_|ingin_|boleh_|bisa_|m?e?numpang_|hendak_){1,3}(?:untuk_)?
+    (?:tanya|bertanya|menanyakan|tanyakan)(?:_sedikit|_lagi|_sesuatu|_tidak)?
+    (?:_(?:tentang|mengenai|terkait|soal|perihal))?
+  | mohon_izin(?=_,)|i_(?:want|would_like)_to_ask(?:_about)?|(?:can|may)_i_ask
 )"""
-_STUDENT_NUMBER = r"(?:(?:dengan\ )?(?:nim|npm|nrp)(?:\ saya)?\ (?:,\ )?\w*\d[\d.]{4,}\w*)"
-_AFTER_INTRODUCTION = rf"(?=\ (?:,|{_STUDENT_NUMBER}|{_MAY_I_ASK}))"
+_STUDENT_NUMBER = r"(?:(?:dengan_)?(?:nim|npm|nrp)(?:_saya)?_(?:,_)?[a-z]*\d[\da-z.]{4,})"
 _INTRODUCTION = rf"""(?:
     perkenalkan|{_STUDENT_NUMBER}
-  | (?:nama\ saya|(?<=perkenalkan\ )saya|(?<=perkenalkan\ ,\ )saya)(?:\ [a-z]+){{1,4}}?(?=\ (?:,|dari|nim|npm|mahasiswa|mau|ingin|izin))
-  | (?:saya\ )?(?:calon\ )?mahasiswa(?:\ baru)?(?:\ angkatan\ \d+)?{_AFTER_INTRODUCTION}
+  | (?:nama_saya|(?<=perkenalkan_)saya|(?<=perkenalkan_,_)saya)(?:_[a-z]+){{1,4}}?
+    (?=_(?:,|dari|nim|npm|mahasiswa|mau|ingin|izin))
+  | (?:saya_)?(?:calon_)?mahasiswa(?:_baru)?(?:_angkatan_\d+)?(?=_(?:,|{_STUDENT_NUMBER}|{_MAY_I_ASK}))
 )"""
 _THANKS = r"""(?:
-    (?:sebelumnya\ )?(?:terima\ kasih|thank\ you|thankyou|matur\ (?:terima\ kasih|nuwun|suwun)|hatur\ terima\ kasih|suwun|syukron|jazakallah)
-    (?:\ (?:banyak|sangat|sekali|sebelumnya|so\ much|a\ lot|atas|dan|informasi\w*|bantuan\w*|jawaban\w*|perhatian\w*|waktu\w*|sudah|membantu|dibantu))*
-  | sangat\ membantu
+    (?:sebelumnya_|[mh]atur_)?(?:terima_kasih|thanks|thank_?you|nuwun|suwun|syukron|jazak\w+)
+    (?:_(?:banyak|sangat|sekali|sebelumnya|so_much|a_lot|atas|dan|sudah|membantu|dibantu|khair\w*
+      | (?:informasi|bantuan|jawaban|penjelasan|perhatian|waktu)\w*))*
+  | sangat_membantu
 )"""
-_PLEASE = r"(?:(?:mohon|tolong)\ (?:di)?(?:bantu|informasi|pencerahan|arahan|petunjuk|penjelasan|jawab)(?:an)?(?:nya)?)"
-_FAREWELL = rf"(?:bye|goodbye|dadah|sampai\ (?:jumpa|ketemu|nanti)(?:\ lagi)?|selamat\ tinggal|was+alam\w*(?:\ (?:,\ )?{_SALAM})*)"
+_PLEASE = r"""(?:
+    (?:mohon|tolong)_(?:di)?(?:bantu|informasi|pencerahan|arahan|petunjuk|penjelasan|jawab)(?:an)?(?:nya)?
+)"""
+_FAREWELL = rf"(?:bye|goodbye|dadah|sampai_(?:jumpa|ketemu|nanti)(?:_lagi)?|selamat_tinggal|was+alam\w*{_BLESSING})"
 _AGREEMENT = r"(?:ok|oke+|okay|okey|baik(?:lah)?|sip|siap|mantap|iya|oh|noted|paham)"
+_OPENING = rf"{_GREETING}|{_APOLOGY}|{_MAY_I_ASK}|{_INTRODUCTION}|{_THANKS}|ok|oke+|okay|oh|min|,"
 
-_OPENING = rf"{_GREETING}|{_APOLOGY}|{_MAY_I_ASK}|{_INTRODUCTION}|{_THANKS}|(?:ok|oke+|okay|oh)|min|,"
-_LEAD = re.compile(rf"(?:(?:{_OPENING})\ (?:{_ADDRESS}\ )*|{_ADDRESS}\ (?=,|{_MAY_I_ASK}|{_APOLOGY}))*+", re.VERBOSE)
-_CLOSING = re.compile(rf"(?<![^\ ])(?:(?:{_THANKS}|{_PLEASE}|{_FAREWELL}|,)\ (?:{_ADDRESS}\ )*|min\ )++", re.VERBOSE)
-_ONLY_COURTESY = re.compile(rf"(?:(?:{_OPENING}|{_PLEASE}|{_FAREWELL}|{_AGREEMENT}|{_ADDRESS})\ )*+", re.VERBOSE)
+
+def _compile(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern.replace("_", "[ ]"), re.VERBOSE)
+
+
+_LEAD = _compile(rf"(?:(?:{_OPENING})_(?:{_ADDRESS}_)*|{_ADDRESS}_(?=,|{_MAY_I_ASK}|{_APOLOGY}))*+")
+_CLOSING = _compile(rf"(?<!\S)(?:(?:{_THANKS}|{_PLEASE}|{_FAREWELL}|,)_(?:{_ADDRESS}_)*|min_)++")
+_ONLY_COURTESY = _compile(rf"(?:(?:{_OPENING}|{_PLEASE}|{_FAREWELL}|{_AGREEMENT}|{_ADDRESS})_)*+")
 _KINDS = {
-    kind: re.compile(rf"(?<![^\ ]){pattern}\ ", re.VERBOSE)
+    kind: _compile(rf"(?<!\S){pattern}_")
     for kind, pattern in zip(Courtesy, (_THANKS, _FAREWELL, _GREETING, _AGREEMENT), strict=True)
 }
 _PIECE = re.compile(r"(?:[^\s,.!?;:]|(?<=\d)[.,:](?=\d))+|[,.!?;:\n]+")

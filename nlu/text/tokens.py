@@ -12,7 +12,7 @@ _THOUSANDS = re.compile(r"\d{1,3}(?:\.\d{3})+")
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
 _ROMAN_OR_WWW = re.compile(r"[ivx]+|www")
 _GLUED_NUMBER = re.compile(r"([a-z]{3,}|ke)(\d+)|(\d+)([a-z]{2,})")
-_COUNTED_NOUNS = frozenset({
+COUNTED_NOUNS = frozenset({
     "angkatan", "bab", "batch", "gel", "gelombang", "ke", "kelas", "lantai", "level", "pasal", "periode",
     "sem", "semester", "sesi", "smstr", "smt", "tahap", "termin", "tingkat",
 })  # fmt: skip
@@ -44,5 +44,5 @@ def _split(token: str) -> list[str]:
     if glued := _GLUED_NUMBER.fullmatch(token.removesuffix("nya")):
         first, second = filter(None, glued.groups())
         # In "syarat2" the 2 doubles the word; in "gelombang2" it counts.
-        return [first] if second == "2" and first not in _COUNTED_NOUNS else [first, second]
+        return [first] if second == "2" and first not in COUNTED_NOUNS else [first, second]
     return [token.removesuffix("nya")]

@@ -28,6 +28,7 @@ def assert_alike(onnx, torch, questions, texts, *, logit_gap):
     assert np.abs(ours - theirs).max() < logit_gap
     assert np.abs(ours - theirs).mean() < logit_gap / 3
     assert np.corrcoef(ours.ravel(), theirs.ravel())[0, 1] > 0.99
+    assert np.allclose(onnx.encoder.word_vector("biaya"), torch.encoder.word_vector("biaya"), atol=1e-2)
     assert onnx.encoder.dimension == torch.encoder.dimension
     assert onnx.encoder.name != torch.encoder.name
 

@@ -1,0 +1,80 @@
+"""FAQ suites (a base.csv and a test.csv), and seeded variations on them."""
+
+import csv
+import random
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from knowledge_base.formats.answers import clean_answer
+from knowledge_base.markup import parse
+from nlu.match import Topic
+
+PRACTICE = Path(__file__).with_name("campuses")
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    id: str  # of the right entry, or empty
+    kind: str  # in, near or far
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    topics: list[Topic]
+    questions: list[Question]
+
+
+def read_suite(folder: Path) -> Suite:
+    rows = defaultdict(list)
+    for row in _rows(folder / "base.csv"):
+        rows[row["id"]].append(row)
+    topics = [
+        Topic(
+            id,
+            tuple(row["pertanyaan"] for row in own),
+            "".join(span.text for span in parse(clean_answer(own[0]["jawaban"]))),
+            own[0]["kategori"] or None,
+        )
+        for id, own in rows.items()
+    ]
+    questions = [Question(row["pertanyaan"], row["id"], row["jenis"]) for row in _rows(folder / "test.csv")]
+    return Suite(folder.name, topics, questions)
+
+
+def read_suites(folder: Path) -> list[Suite]:
+    return [read_suite(base.parent) for base in sorted(folder.glob("*/base.csv"))]
+
+
+def shrunk(suite: Suite, chance: random.Random, *, entries: int, phrasings: int, categories: bool) -> Suite:
+    """A smaller base. Its dropped phrasings become questions, and its dropped entries' questions have no answer."""
+    pool = {topic.id: list(topic.phrasings) for topic in suite.topics}
+    topics = [
+        replace(
+            topic,
+            phrasings=tuple(chance.sample(topic.phrasings, min(phrasings, len(topic.phrasings)))),
+            category=topic.category if categories else None,
+        )
+        for topic in chance.sample(suite.topics, min(entries, len(suite.topics)))
+    ]
+    kept, stored = {topic.id for topic in topics}, {text for topic in topics for text in topic.phrasings}
+    spare = [Question(text, id, "in") for id, texts in pool.items() for text in texts[:10] if text not in stored]
+    questions = [
+        question if question.id in kept or not question.id else Question(question.text, "", "near")
+        for question in [*suite.questions, *spare]
+    ]
+    return Suite(suite.name, topics, questions)
+
+
+def with_typo(text: str, chance: random.Random) -> str:
+    """Drops, doubles or swaps one letter, or drops one space."""
+    place = chance.randrange(1, max(len(text), 2))
+    before, letter, after = text[:place], text[place : place + 1], text[place + 1 :]
+    return before + chance.choice([after, letter * 2 + after, after[:1] + letter + after[1:]])
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))

@@ -1,0 +1,48 @@
+"""Trains the network of `nlu.matching.confidence`."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from nlu.matching.confidence import Network
+
+# Small and strongly decayed: anything roomier learns the suites' own entries, and does worse on a source left out.
+HIDDEN = 16
+WEIGHT_DECAY = 0.4
+STEPS = 800
+BATCH = 256
+
+
+def fit_network(
+    signals: Sequence[np.ndarray], rights: Sequence[int], weights: Sequence[float], *, members: int
+) -> Network:
+    """The mean of several networks' scores, written as one wider network that takes unscaled signals."""
+    torch.set_num_threads(1)
+    every_row = np.vstack(signals)
+    mean, spread = every_row.mean(axis=0), every_row.std(axis=0) + 0.02
+    inputs = torch.nn.utils.rnn.pad_sequence([torch.tensor((one - mean) / spread) for one in signals], batch_first=True)
+    absent = torch.arange(inputs.shape[1]) >= torch.tensor([len(one) for one in signals])[:, None]
+    layers = [_train(inputs, absent, torch.tensor(rights) + 1, torch.tensor(weights), seed) for seed in range(members)]
+    hidden, hidden_bias, output, output_bias = zip(*layers, strict=True)
+    scaled = np.vstack(hidden).T / spread[:, np.newaxis]
+    return Network(
+        scaled, np.hstack(hidden_bias) - mean @ scaled, np.hstack(output)[0] / members, np.mean(output_bias, axis=0)
+    )
+
+
+def _train(
+    inputs: torch.Tensor, absent: torch.Tensor, targets: torch.Tensor, weights: torch.Tensor, seed: int
+) -> list[np.ndarray]:
+    torch.manual_seed(seed)
+    network = torch.nn.Sequential(torch.nn.Linear(inputs.shape[2], HIDDEN), torch.nn.Tanh(), torch.nn.Linear(HIDDEN, 1))
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, total_steps=STEPS)
+    for batch in torch.multinomial(weights, STEPS * BATCH, replacement=True).split(BATCH):
+        scores = network(inputs[batch])[..., 0].masked_fill(absent[batch], -30)
+        optimiser.zero_grad()
+        functional.cross_entropy(functional.pad(scores, (1, 0)), targets[batch]).backward()  # column 0 is "none"
+        optimiser.step()
+        schedule.step()
+    return [parameter.detach().numpy() for parameter in network.parameters()]

@@ -1,0 +1,85 @@
+"""Completes a question that leans on the one before: "kalau S2?", "syaratnya apa?", "kalau asrama?"."""
+
+import re
+from dataclasses import dataclass
+
+from nlu.text.analyser import standardise
+from nlu.text.concepts import Role, role_of
+from nlu.text.phrases import Words
+from nlu.text.qualifiers import SUBJECT_FACETS, as_digits, named_values, write_numbers
+from nlu.text.stop_words import STOP_WORDS
+
+_LONGEST = 8  # words
+_CONTINUES = re.compile(
+    r"(?:(?:lalu|terus|dan|and) )?(?:(?:bagaimana|what|how) (?:dengan|kalau|about)|kalau|untuk|yang|buat) "
+)
+_ACTION_NOUN = re.compile(r"pe\w+an(?:nya)?")  # "pendaftarannya" is a subject; "daftarnya" needs one
+_LINKS = STOP_WORDS - {"di"} | {"terus", "buat", "and", "about", "the"}
+_PICKING = frozenset({"ke", "min", "no", "nomor", "pilih", "saja", "yang"})
+_TOPICAL = (Role.SUBJECT, Role.OTHER)
+
+
+@dataclass(frozen=True)
+class Completion:
+    question: str
+    may_stand_alone: bool  # the message may be a new question after all, if the completed one finds nothing
+
+
+def picked_number(message: str, choices: int) -> int | None:
+    """Which of the numbered choices a message such as "2", "nomor 2" or "yang kedua" picks."""
+    words = [word for word in standardise(message) if word not in _PICKING]
+    number = as_digits(words[0]) if len(words) == 1 else ""
+    return next((choice for choice in range(1, choices + 1) if number == str(choice)), None)
+
+
+def complete(question: str, previous: str) -> Completion | None:
+    """None for a question that stands on its own."""
+    typed, before = write_numbers(standardise(question)), write_numbers(standardise(previous))
+    continues = _CONTINUES.match(" ".join(typed)) is not None
+    words = tuple(word for word in typed if word not in _LINKS)
+    if not words or len(typed) > _LONGEST:
+        return None
+    if with_details := _with_other_details(words, before, continues):
+        return Completion(" ".join(with_details), may_stand_alone=False)
+    roles = set(map(role_of, words))
+    refers_back = len(words) == 1 or any(word.endswith("nya") for word in words) or "itu" in typed
+    has_noun = any(_ACTION_NOUN.fullmatch(word) and role_of(word) is Role.ACTION for word in words)
+    if roles <= {Role.ASKING, Role.ASPECT, Role.ACTION} and (continues or refers_back) and not has_noun:
+        kept = _TOPICAL if Role.ACTION in roles else (*_TOPICAL, Role.ACTION)
+        subject = [word for word in before if word not in _LINKS and role_of(word) in kept]
+        return Completion(" ".join([*words, *subject]), may_stand_alone=False) if subject else None
+    if continues and roles <= {*_TOPICAL, Role.SETTING, Role.ASKING, *[Role.ACTION] * has_noun}:
+        asked = [word for word in before if word not in _LINKS and role_of(word) not in (*_TOPICAL, Role.SETTING)]
+        subject = [word for word in words if role_of(word) is not Role.ASKING]
+        return Completion(" ".join([*asked, *subject]), may_stand_alone=True) if asked else None
+    return None
+
+
+def _with_other_details(words: Words, before: Words, continues: bool) -> Words:
+    """The previous question with its degree, wave or programme exchanged, if that is all that the new one gives."""
+    said = tuple(word for word in words if role_of(word) is not Role.ASKING)
+    if not continues and said != words:
+        return ()
+    old = {facet: (start, end) for start, end, facet, _ in named_values(before)}
+    for start, end in old.values():
+        if len(said) == 1 and before[end - 1].isdigit():  # "kalau yang kedua?"
+            numbered = write_numbers((*before[start : end - 1], *said))
+            if numbered[-1].isdigit():
+                return (*before[:start], *numbered, *before[end:])
+    new = named_values(said)
+    inside = {index for start, end, _, _ in new for index in range(start, end)}
+    if not new or any(
+        role_of(word) is not Role.SETTING
+        for index, word in enumerate(said)
+        if index not in inside and word not in ("program", "studi")
+    ):
+        return ()
+    replaced = {index for _, _, facet, _ in new if facet in old for index in range(*old[facet])}
+    if not replaced and not continues and any(facet in SUBJECT_FACETS for _, _, facet, _ in new):
+        return ()
+    place = min(replaced, default=len(before))
+    return (
+        *before[:place],
+        *said,
+        *(word for index, word in enumerate(before) if index > place and index not in replaced),
+    )

@@ -1,0 +1,78 @@
+"""The RVM's stage: which category a question belongs to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.cluster import KMeans
+
+from nlu.match import Topic
+from nlu.matching.features import Floats, Indices
+from nlu.rvm import RVC
+from nlu.text.analyser import content_stems, standardise
+from nlu.text.stop_words import ENGLISH_STOP_WORDS, QUESTION_WORDS
+
+MOST_WORKING_CATEGORIES = 12
+WORKING_MARK = "~"
+# An edit must go live in seconds, so a large base is sampled, and categories past this many are regrouped.
+MOST_CATEGORIES = 40
+MOST_SAMPLES = 2500
+MOST_BASES = 300
+
+
+def working_categories(topics: Sequence[Topic], vectors: NDArray[Any]) -> list[str]:
+    """Each entry's category. Entries with none are clustered by their vectors, and named "~" and a typical word."""
+    given = Counter(topic.category for topic in topics if topic.category)
+    kept = {name for name, _ in given.most_common(MOST_CATEGORIES)}
+    names = [topic.category or "" for topic in topics]
+    if loose := [index for index, name in enumerate(names) if name not in kept]:
+        count = min(round(len(loose) ** 0.5), MOST_WORKING_CATEGORIES, len(np.unique(vectors[loose].round(3), axis=0)))
+        clusters = KMeans(count, n_init=1, random_state=0).fit_predict(vectors[loose])
+        labels = _labels([topics[index] for index in loose], clusters)
+        for index, cluster in zip(loose, clusters, strict=True):
+            names[index] = WORKING_MARK + labels[cluster]
+    return names
+
+
+def _labels(topics: Sequence[Topic], clusters: Indices) -> dict[int, str]:
+    inside: dict[int, Counter[str]] = {cluster: Counter() for cluster in clusters}
+    for topic, cluster in zip(topics, clusters, strict=True):
+        roots = content_stems(standardise(" ".join(topic.phrasings[:3])))
+        inside[cluster].update(sorted(set(roots) - QUESTION_WORDS - ENGLISH_STOP_WORDS))
+    everywhere = sum(inside.values(), Counter())
+    labels: dict[int, str] = {}
+    for cluster, counts in inside.items():
+        free = [root for root in counts if root not in labels.values()]
+        labels[cluster] = max(free, key=lambda root: counts[root] ** 2 / everywhere[root], default=str(cluster))
+    return labels
+
+
+@dataclass(frozen=True)
+class Categoriser:
+    """Its basis functions are TF-IDF cosines averaged over an entry's texts, far fewer than one for each phrasing."""
+
+    rvm: RVC
+    of_entry: Indices  # each entry's place in `rvm.classes_`
+    averaging: Any  # from cosines to the relevant basis functions
+
+    @classmethod
+    def fit(cls, tfidf: Any, owners: Indices, categories: Sequence[str]) -> "Categoriser":
+        labels, random = np.array(categories), np.random.default_rng(0)
+        rows = np.arange(len(owners))
+        averaging = sparse.csr_array((1 / np.bincount(owners)[owners], (owners, rows)), dtype=np.float32)
+        averaging = averaging[_sample(labels, MOST_BASES, random)]
+        samples = _sample(labels[owners], MOST_SAMPLES, random)
+        rvm = RVC("precomputed").fit((tfidf[samples] @ (averaging @ tfidf).T).toarray(), labels[owners[samples]])
+        return cls(rvm, np.searchsorted(rvm.classes_, labels), averaging[rvm.relevance_])
+
+    def probabilities(self, cosines: Floats) -> NDArray[np.float64]:
+        return self.rvm.probabilities(self.averaging @ cosines)
+
+
+def _sample(labels: NDArray[np.str_], most: int, random: np.random.Generator) -> Indices:
+    """About `most` places, with every label among them."""
+    return np.union1d(random.permutation(len(labels))[:most], np.unique(labels, return_index=True)[1])

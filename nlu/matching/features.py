@@ -1,0 +1,89 @@
+"""TF-IDF vectors of a reading's letters, stems and concepts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from nlu.matching.reading import Reading
+
+Floats = NDArray[np.floating[Any]]
+Indices = NDArray[np.intp]
+TermsOf = Callable[[Reading], dict[str, float]]  # the terms, each with its role's weight
+
+
+# A small base cannot show that "bagaimana" says less than "wisuda", so a word's role scales its IDF.
+# In the order of `Role`, and chosen on the public and the practice suites together.
+ROLE_WEIGHTS = (0.5, 0.7, 1, 1.1, 0.95, 1.15)
+STOP_WORD_WEIGHT = 0.4
+
+
+def letters(reading: Reading) -> dict[str, float]:
+    weighed = dict.fromkeys(reading.words, STOP_WORD_WEIGHT) | {
+        term.word: ROLE_WEIGHTS[term.role] for term in reading.terms
+    }
+    return {gram: weight for word, weight in sorted(weighed.items(), key=lambda item: item[1]) for gram in _grams(word)}
+
+
+def stems(reading: Reading) -> dict[str, float]:
+    roots = [(term.stem, ROLE_WEIGHTS[term.role]) for term in reading.terms]
+    return dict(roots) | {f"{first} {second}": min(one, other) for (first, one), (second, other) in pairwise(roots)}
+
+
+def concepts(reading: Reading) -> dict[str, float]:
+    return {name: ROLE_WEIGHTS[term.role] for term in reading.terms for name in sorted(term.concepts) or (term.stem,)}
+
+
+@lru_cache(maxsize=8192)
+def _grams(word: str) -> tuple[str, ...]:
+    padded = f" {word} "
+    return tuple(padded[start : start + size] for size in (2, 3, 4) for start in range(len(padded) - size + 1))
+
+
+def idf(entries_with_it: Any, entries: int) -> Floats:
+    """Counted over entries, since a word is no less telling for being in each phrasing of one entry."""
+    return np.asarray(np.log((1 + entries) / (1 + entries_with_it)) + 1, dtype=np.float32)
+
+
+@dataclass(frozen=True)
+class TfIdf:
+    """A term counts once however often it occurs, and rows have unit length."""
+
+    terms_of: TermsOf
+    columns: dict[str, int]
+    weights: Floats  # the last column stands for every term that the base has never seen
+    matrix: Any
+
+    @classmethod
+    def fit(cls, terms_of: TermsOf, readings: Sequence[Reading], owners: Indices) -> "TfIdf":
+        columns: dict[str, int] = {}
+        rows = []
+        values: list[float] = []
+        for terms in map(terms_of, readings):
+            rows.append([columns.setdefault(term, len(columns)) for term in terms])
+            values += terms.values()
+        sizes = [len(row) for row in rows]
+        row_of = np.repeat(np.arange(len(rows), dtype=np.int32), sizes)
+        column_of = np.fromiter((column for row in rows for column in row), np.int32, len(row_of))
+        entries = int(owners.max()) + 1
+        held = sparse.csr_array((np.ones(len(row_of), bool), (owners[row_of], column_of)), (entries, len(columns)))
+        weights = idf(np.bincount(held.indices, minlength=len(columns) + 1), entries)
+        cells = np.array(values, dtype=np.float32) * weights[column_of]
+        lengths = np.sqrt(np.bincount(row_of, cells**2, len(rows))).astype(np.float32)
+        matrix = sparse.csr_array((cells / lengths[row_of], (row_of, column_of)), (len(rows), len(columns) + 1))
+        return cls(terms_of, columns, weights, matrix)
+
+    def cosines(self, reading: Reading) -> Floats:
+        """Terms that the base has never seen stay in the question's length, so they lower every cosine."""
+        terms = self.terms_of(reading)
+        columns = np.array([self.columns.get(term, -1) for term in terms], dtype=np.intp)
+        cells = self.weights[columns] * np.fromiter(terms.values(), np.float32)
+        vector = np.zeros_like(self.weights)
+        vector[columns] = cells / (float(cells @ cells) ** 0.5 or 1)
+        cosines: Floats = self.matrix @ vector
+        return cosines

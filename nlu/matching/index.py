@@ -1,0 +1,95 @@
+"""Everything that is derived from a base's entries before any question is asked."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import norm
+
+from nlu.match import Topic
+from nlu.matching.categories import Categoriser, working_categories
+from nlu.matching.coverage import Vocabulary
+from nlu.matching.features import Floats, Indices
+from nlu.matching.neighbours import Neighbours, unit
+from nlu.matching.reading import Reader, Reading
+from nlu.matching.twins import Specifics
+from nlu.models.embedding_cache import EmbeddingCache
+from nlu.text.analyser import Analyser, standardise
+from nlu.text.courtesy import split_courtesy
+
+# An answer's opening counts as one more phrasing. All its words, up to the second limit, count for coverage.
+OPENING_WORDS = 45
+ANSWER_CHARACTERS = 4000
+
+_ADDRESS = re.compile(r"https?://\S+")
+
+
+@dataclass(frozen=True)
+class EntryIndex:
+    """Its rows are each entry's phrasings and then its answer's opening, one entry after another."""
+
+    reader: Reader
+    phrasings: list[list[Reading]]
+    owners: Indices  # each row's entry
+    starts: Indices  # each entry's first row, and last the number of rows
+    neighbours: Neighbours
+    vocabulary: Vocabulary
+    categories: list[str]
+    categoriser: Categoriser
+    specifics: list[Specifics]
+    traits: dict[str, Floats]  # what an entry is like, whatever the question
+    summed_length: Floats  # of the sum of each entry's TF-IDF rows
+    has_prose: Floats  # 0 for an answer such as "Ya." or a bare link, whose closeness to a question means nothing
+
+    @classmethod
+    def build(cls, topics: Sequence[Topic], analyser: Analyser, embeddings: EmbeddingCache) -> "EntryIndex":
+        answer_texts = [_ADDRESS.sub(" ", topic.answer[:ANSWER_CHARACTERS]) for topic in topics]
+        phrasing_words = [[standardise(bare_question(text)) for text in topic.phrasings] for topic in topics]
+        answer_words = [standardise(text) for text in answer_texts]
+        reader = Reader.for_base(
+            [*(text for topic in topics for text in topic.phrasings), *answer_texts],
+            [*(words for own in phrasing_words for words in own), *answer_words],
+            analyser,
+        )
+        phrasings = [[reader.read(words) for words in own] for own in phrasing_words]
+        answers = [reader.read(words) for words in answer_words]
+        openings = [reader.read(words[:OPENING_WORDS]) for words in answer_words]
+        rows = [row for own, opening in zip(phrasings, openings, strict=True) for row in (*own, opening)]
+        owners = np.repeat(np.arange(len(topics)), [len(own) + 1 for own in phrasings])
+        starts = np.searchsorted(owners, np.arange(len(topics) + 1))
+        neighbours = Neighbours.fit(rows, embeddings.queries([row.sentence for row in rows]), owners)
+        sums = np.add.reduceat(neighbours.meaning, starts[:-1])
+        membership = sparse.csr_array((np.ones(len(rows), np.float32), (owners, np.arange(len(rows)))))
+        categories = working_categories(topics, unit(sums))
+        return cls(
+            reader,
+            phrasings,
+            owners,
+            starts,
+            neighbours,
+            Vocabulary.fit(phrasings, answers, embeddings.encoder.word_vector),
+            categories,
+            Categoriser.fit(neighbours.wording, owners, categories),
+            list(map(Specifics.of_entry, phrasings, answers, answer_texts)),
+            _traits(phrasings, sums - neighbours.meaning[starts[1:] - 1]),
+            np.maximum(norm(membership @ neighbours.wording, axis=1), 1e-9),
+            np.array([len(answer.terms) > 3 for answer in answers], dtype=np.float32),
+        )
+
+
+def bare_question(message: str) -> str:
+    """Without its greetings and thanks, unless it is nothing else."""
+    return split_courtesy(message)[0] or message
+
+
+def _traits(phrasings: Sequence[Sequence[Reading]], summed_embeddings: Floats) -> dict[str, Floats]:
+    """A broad entry, or one with a single short phrasing, is rightly matched from further away."""
+    counts = np.array([len(own) for own in phrasings], dtype=np.float32)
+    terms = np.array([sum(len(text.terms) for text in own) for own in phrasings], dtype=np.float32)
+    return {
+        "phrasings": np.log(np.minimum(counts, 30)),
+        "breadth": 1 - (summed_embeddings**2).sum(axis=1) / counts**2,
+        "length": np.log1p(terms / counts),
+    }

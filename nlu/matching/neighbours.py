@@ -1,0 +1,94 @@
+"""Cosines from a question to every stored text, and from its nearest ones to a score for each entry."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg.lapack import sposv
+
+from nlu.matching.features import Floats, Indices, TermsOf, TfIdf, concepts, letters, stems
+from nlu.matching.reading import Reading
+
+# These constants were chosen on the public and the practice suites together, where their neighbours do as well.
+# The embedding has the share of the cosine that the three TF-IDF views leave.
+SHARES: dict[TermsOf, float] = {letters: 0.3, stems: 0.1, concepts: 0.15}
+# How much of the base's mean embedding is taken from each, so that what all its texts share counts for less.
+CENTRING = 0.7
+NEIGHBOURS = 80
+RIDGE = 0.3
+# Up to this many rows, the cosines between stored texts are worked out once instead of for each question.
+MOST_ROWS_PAIRED = 2000
+
+
+@dataclass(frozen=True)
+class Cosines:
+    """One value for each stored text."""
+
+    wording: Floats
+    meaning: Floats
+    overall: Floats
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    views: tuple[TfIdf, ...]
+    wording: Any  # the views side by side, scaled so that a product of rows is their weighted mean cosine
+    centre: Floats
+    meaning: Floats
+    pairs: Floats | None = None
+
+    @classmethod
+    def fit(cls, readings: Sequence[Reading], embeddings: Floats, owners: Indices) -> "Neighbours":
+        views = tuple(TfIdf.fit(terms_of, readings, owners) for terms_of in SHARES)
+        wording = sparse.hstack([view.matrix * _share(view) ** 0.5 for view in views], format="csr", dtype=np.float32)
+        centre = CENTRING * embeddings.mean(axis=0)
+        fitted = cls(views, wording, centre, unit(embeddings - centre))
+        if len(readings) > MOST_ROWS_PAIRED:
+            return fitted
+        return replace(fitted, pairs=fitted.between(np.arange(len(readings))))
+
+    def cosines(self, reading: Reading, embedding: Floats) -> Cosines:
+        wording = np.sum([_share(view) * view.cosines(reading) for view in self.views], axis=0)
+        meaning = self.meaning @ unit(embedding - self.centre)
+        return Cosines(wording, meaning, _blend(wording, meaning))
+
+    def between(self, rows: Indices) -> Floats:
+        if self.pairs is not None:
+            return self.pairs[rows].take(rows, axis=1)
+        wording, meaning = self.wording[rows], self.meaning[rows]
+        return _blend((wording @ wording.T).toarray(), meaning @ meaning.T)
+
+    def explain(self, cosines: Floats) -> tuple[Indices, Floats, float]:
+        """Writes the question as a mixture of its nearest texts: the rows, their weights, and the share explained.
+
+        This is kernel ridge regression, a = (K + ridge I)^-1 k. Unlike a vote among neighbours, it does not count
+        ten near-identical phrasings ten times, and it discounts what rival entries have in common. Solving among
+        the neighbours alone ranks as well as solving among all rows, and leaves nothing to refit after an edit.
+        """
+        rows = np.argpartition(-cosines, min(NEIGHBOURS, len(cosines)) - 1)[:NEIGHBOURS]
+        k, K = _kernel(cosines[rows]), _kernel(self.between(rows))
+        K.flat[:: len(rows) + 1] += RIDGE
+        a = sposv(K, k)[1]
+        return rows, a, float(a @ k)
+
+
+def unit(vectors: Floats) -> Floats:
+    lengths: Floats = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
+    return vectors / np.maximum(lengths, 1e-9)
+
+
+def _share(view: TfIdf) -> float:
+    return SHARES[view.terms_of] / sum(SHARES.values())
+
+
+def _blend(wording: Floats, meaning: Floats) -> Floats:
+    share = sum(SHARES.values())
+    sharpened: Floats = np.exp(2 * meaning - 2)
+    return share * wording + (1 - share) * (meaning + sharpened) / 2
+
+
+def _kernel(cosines: Floats) -> Floats:
+    """The square rewards agreeing in two things at once, such as the subject and what is asked of it."""
+    return (cosines + cosines * cosines) / 2

@@ -1,0 +1,89 @@
+"""Reads a question in the words of one base: its spelling, its acronyms and its synonyms."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nlu.text.acronyms import acronyms
+from nlu.text.analyser import Analyser, standardise
+from nlu.text.concepts import Concepts, Role, thesaurus
+from nlu.text.phrases import Phrases, Words, rewrite, without_nya
+from nlu.text.qualifiers import write_numbers
+from nlu.text.spelling import Speller
+from nlu.text.stemming import stem
+from nlu.text.stop_words import ENGLISH_STOP_WORDS, STOP_WORDS
+
+# A lone "do" is the campus's word for dropping out.
+_SIGNS_OF_ENGLISH = ENGLISH_STOP_WORDS - {"do"} | {"can", "how", "what", "when", "where", "which", "who", "why"}
+
+
+class Term(NamedTuple):
+    """A word that is no stop word."""
+
+    word: str
+    stem: str
+    concepts: Concepts
+    role: Role
+
+
+@dataclass(frozen=True)
+class Reading:
+    sentence: str  # for the encoder, which reads English as it is
+    words: Words
+    terms: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Reader:
+    analyser: Analyser
+    speller: Speller
+    acronyms: Phrases[Words]  # each form becomes both: "KRS" is "kartu rencana studi krs"
+    translations: Phrases[Words]  # of the English that the base itself does not use
+
+    @classmethod
+    def for_base(cls, texts: Sequence[str], standardised: Sequence[Words], analyser: Analyser) -> "Reader":
+        counts = Counter(word for words in standardised for word in words)
+        counts.update(word for term in analyser.replacements for word in term)
+        known = [word for word, _ in counts.most_common()]
+        meanings: dict[str, Words] = {}
+        translations: dict[Words, Words] = {}
+        if not _is_english(counts):
+            meanings = acronyms(texts, standardised)
+            translations = {(word,): () for word in ENGLISH_STOP_WORDS - {"do"}} | thesaurus().translations
+        both = {
+            without_nya(written): (*full, short)
+            for short, full in meanings.items()
+            for written in ((short,), full, (*full, short), (short, *full))
+        }
+        general = [*thesaurus().words, *(word for form in both.values() for word in form)]
+        return cls(
+            analyser,
+            Speller.from_words([*known, *general], map(stem, known)),
+            Phrases(both),
+            Phrases({term: words for term, words in translations.items() if not counts.keys() >= set(term)}),
+        )
+
+    def question(self, text: str) -> Reading:
+        return self.read(self.speller.repair(standardise(text)))
+
+    def read(self, standardised: Words) -> Reading:
+        is_foreign = bool(self.translations.meanings) and _is_english(Counter(standardised))
+        words = tuple(word for word in standardised if word != "do") if is_foreign else standardised
+        words = rewrite(self.analyser.unify(words), self.translations)
+        words = rewrite(write_numbers(self.analyser.unify(words)), self.acronyms)
+        sentence = " ".join(standardised if is_foreign else words)
+        if words[-1:] == ("tidak",) and len(words) > 1:  # "bisa dicicil tidak?" denies nothing
+            words = words[:-1]
+        stems = tuple(map(stem, words))
+        terms = (
+            Term(word, root, concepts, thesaurus().role(word, concepts))
+            for word, root, concepts in zip(words, stems, thesaurus().concepts(words, stems), strict=True)
+            if word not in STOP_WORDS
+        )
+        return Reading(sentence, words, tuple(terms))
+
+
+def _is_english(counts: Counter[str]) -> bool:
+    english = sum(counts[word] for word in _SIGNS_OF_ENGLISH & counts.keys())
+    return english > 0.15 * counts.total() and english > sum(counts[word] for word in STOP_WORDS & counts.keys())

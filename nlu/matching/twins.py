@@ -1,0 +1,96 @@
+"""The rules that no score overrides: an entry is never sent for its near twin's question, nor for one word."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from nlu.match import Doubt
+from nlu.matching.coverage import Alignment
+from nlu.matching.reading import Reading
+from nlu.text.concepts import Role
+from nlu.text.qualifiers import DEGREE, PROGRAMME, WAVE, Qualifiers, asked_for, is_only_details, qualifiers, told_by
+
+# An entry is about what this share of its phrasings name. Less is one student's passing detail.
+SHARE_THAT_NAMES = 1 / 3
+# A twin is in the running if its phrasings cover the question this nearly as well.
+TWIN_MARGIN = 0.05
+# Words this alike count as shared.
+SHARED_FROM = 0.4
+
+# "Berapa biayanya?", answered with the S1 fee alone, is an entry about S1.
+_FACETS_OF_AN_ANSWER = (DEGREE, PROGRAMME, WAVE)
+_NEGATIONS = frozenset({"belum", "bukan", "gagal", "tidak", "cant", "didnt", "dont", "not"})
+_NONE: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Specifics:
+    """What a question or an entry is specifically about."""
+
+    named: Qualifiers
+    asks: frozenset[str]
+    denies: float  # the share of its texts with a negation
+    mentioned: Qualifiers = field(default_factory=dict)  # in passing: by an entry's answer, or by an everyday word
+    always_named: frozenset[str] = _NONE  # the facets in which an entry stands for one value
+    tells: frozenset[str] = _NONE
+
+    @classmethod
+    def of_question(cls, question: Reading) -> "Specifics":
+        named, mentioned = qualifiers(question.words), qualifiers(question.words, everyday_words=True)
+        return cls(named, asked_for(question.words), not _NEGATIONS.isdisjoint(question.words), mentioned)
+
+    @classmethod
+    def of_entry(cls, phrasings: Sequence[Reading], answer: Reading, answer_text: str) -> "Specifics":
+        values: dict[str, frozenset[str]] = defaultdict(frozenset)
+        counts: Counter[str] = Counter()
+        for phrasing in phrasings:
+            for facet, named in qualifiers(phrasing.words).items():
+                values[facet] |= named
+                counts[facet] += 1
+        return cls(
+            {facet: values[facet] for facet, count in counts.items() if count >= SHARE_THAT_NAMES * len(phrasings)},
+            _NONE.union(*(asked_for(phrasing.words) for phrasing in phrasings)),
+            sum(not _NEGATIONS.isdisjoint(phrasing.words) for phrasing in phrasings) / len(phrasings),
+            {facet: named | values[facet] for facet, named in qualifiers(answer.words).items()},
+            frozenset(facet for facet, n in counts.items() if 2 * n > len(phrasings) and len(values[facet]) == 1),
+            told_by(answer_text),
+        )
+
+    def conflicts_with(self, question: "Specifics") -> bool:
+        for facet, wanted in question.named.items():
+            named, mentioned = self.named.get(facet, _NONE), self.mentioned.get(facet, _NONE)
+            if named and (not wanted & named or wanted - named - mentioned):
+                return True
+            if not named and facet in _FACETS_OF_AN_ANSWER and mentioned and not wanted & mentioned:
+                return True
+        return bool(question.asks and self.asks and not question.asks & (self.asks | self.tells))
+
+    def agrees_with(self, question: "Specifics") -> bool:
+        return any(wanted & self.named.get(facet, _NONE) for facet, wanted in question.mentioned.items())
+
+    def unnamed_by(self, question: "Specifics") -> frozenset[str]:
+        left = self.always_named.difference(question.named)
+        return frozenset(facet for facet in left if not self.named[facet] & question.mentioned.get(facet, _NONE))
+
+
+def doubts(question: Reading, asked: Specifics, entries: list[Specifics], aligned: Alignment) -> list[Doubt | None]:
+    covered = aligned.mean(aligned.in_phrasings).tolist()
+    shared, telling = aligned.held >= SHARED_FROM, aligned.roles > Role.ASKING
+    one_word_only = (shared.sum(axis=0) <= 1) & ~shared[telling].all(axis=0) & (len(shared) > 1)
+    says_too_little = is_only_details(question.words) or (len(question.words) == 1 and not telling.any())
+
+    def doubt(place: int, entry: Specifics) -> Doubt | None:
+        if entry.conflicts_with(asked):
+            return Doubt.CONFLICT
+        for facet in entry.unnamed_by(asked):
+            twins = (
+                facet in other.always_named and other.named[facet] != entry.named[facet]
+                for other, share in zip(entries, covered, strict=True)
+                if share >= covered[place] - TWIN_MARGIN
+            )
+            # No list holds every programme, so a question that seems to name none may name an unlisted one.
+            if facet == PROGRAMME or any(twins):
+                return Doubt.UNSPECIFIED
+        return Doubt.THIN if says_too_little or one_word_only[place] else None
+
+    return [doubt(place, entry) for place, entry in enumerate(entries)]

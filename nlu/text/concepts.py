@@ -1,0 +1,85 @@
+"""A thesaurus of campus life, in Indonesian and English: "tarif", "ongkos" and "fee" are all the concept "biaya"."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+
+from nlu.text import word_lists
+from nlu.text.analyser import standardise
+from nlu.text.phrases import Phrases, Words, without_nya
+from nlu.text.stemming import root_words, stem
+from nlu.text.stop_words import ENGLISH_STOP_WORDS, QUESTION_WORDS, STOP_WORDS
+
+Concepts = frozenset[str]  # each named by its commonest Indonesian term
+
+
+class Role(IntEnum):
+    """What a word does in a question such as "berapa biaya mengganti KTM mahasiswa?". The higher says more."""
+
+    ASKING = 0  # berapa
+    SETTING = 1  # mahasiswa
+    ACTION = 2  # mengganti
+    ASPECT = 3  # biaya
+    OTHER = 4  # not in the thesaurus
+    SUBJECT = 5  # KTM
+
+
+@dataclass(frozen=True)
+class Thesaurus:
+    by_stems: Phrases[Concepts]
+    as_written: Phrases[Concepts]  # terms whose root means something else, and the English ones
+    translations: dict[Words, Words]
+    words: Words
+    roles: dict[str, Role]
+
+    def concepts(self, words: Words, stems: Words) -> list[Concepts]:
+        """For each word. Every word of a longer term has that term's concepts."""
+        found: list[Concepts] = [frozenset()] * len(words)
+        span = [0] * len(words)
+        for start, end, concepts in (*self.by_stems.find(stems), *self.as_written.find(without_nya(words))):
+            if end - start >= span[start]:
+                found[start:end], span[start:end] = [concepts] * (end - start), [end - start] * (end - start)
+        return found
+
+    def role(self, word: str, concepts: Concepts) -> Role:
+        if word in ENGLISH_STOP_WORDS or (not concepts and (word in STOP_WORDS or stem(word) in QUESTION_WORDS)):
+            return Role.ASKING
+        return max((self.roles[concept] for concept in concepts), default=Role.OTHER)
+
+
+def role_of(word: str) -> Role:
+    """Of a word on its own."""
+    return thesaurus().role(word, thesaurus().concepts((word,), (stem(word),))[0])
+
+
+@cache
+def thesaurus() -> Thesaurus:
+    by_stems: dict[Words, Concepts] = defaultdict(frozenset)
+    as_written: dict[Words, Concepts] = defaultdict(frozenset)
+    translations: dict[Words, Words] = {}
+    every_word: list[str] = []
+    roles, role = {}, Role.OTHER
+    for line in word_lists.lines("related"):
+        if line.startswith("@"):
+            role = Role[line[1:].upper()]
+            continue
+        indonesian, _, english = line.partition("|")
+        head = standardise(indonesian.partition(",")[0])
+        concept = {" ".join(head)}
+        roles[" ".join(head)] = role
+        for term in indonesian.split(","):
+            if words := standardise(term):
+                every_word += words
+                if term.strip().startswith("="):
+                    as_written[without_nya(words)] |= concept
+                else:
+                    by_stems[tuple(map(stem, words))] |= concept
+        for words in filter(None, map(standardise, english.split(","))):
+            every_word += words
+            as_written[words] |= concept
+            if " ".join(words) not in root_words():
+                translations.setdefault(words, head)
+    return Thesaurus(
+        Phrases(dict(by_stems)), Phrases(dict(as_written)), translations, tuple(dict.fromkeys(every_word)), roles
+    )

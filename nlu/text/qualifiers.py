@@ -1,0 +1,141 @@
+"""The details that set near twins apart: which degree, wave, programme or document, and when or how much."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from itertools import pairwise
+
+from nlu.text import word_lists
+from nlu.text.analyser import standardise
+from nlu.text.phrases import Phrases, Words, without_nya
+from nlu.text.stemming import stem
+from nlu.text.stop_words import STOP_WORDS
+from nlu.text.tokens import COUNTED_NOUNS
+
+Qualifiers = dict[str, frozenset[str]]  # for each facet, the values that a text names
+
+DEGREE, PROGRAMME, WAVE, YEAR = "degree", "programme", "gelombang", "year"
+WHEN, HOW_MUCH = "when", "how much"
+
+# Within a facet, a comma parts values that exclude each other, and a slash parts the names of one value.
+_ALTERNATIVES = {
+    DEGREE: "s1/sarjana/bachelor/undergraduate, s2/magister/master/masters, s3/doktor/doktoral/phd, d1, d2, d3, "
+    "d4/sarjana terapan",
+    "card": "krs/kartu rencana studi, khs/kartu hasil studi, ktm/kartu tanda mahasiswa/kartu mahasiswa",
+    "exam": "uts/ujian tengah semester, uas/ujian akhir semester",
+    "fee or club": "ukt/uang kuliah tunggal, ukm/unit kegiatan mahasiswa",
+    "route": "snbp/snmptn, snbt/sbmptn/utbk, jalur mandiri",
+    "term": "ganjil/gasal, genap",
+    "class": "reguler, kelas karyawan/kelas malam/ekstensi, kelas internasional",
+    "language test": "toefl, ielts, toeic",
+}
+# These name what a question is about. The others only narrow it down.
+SUBJECT_FACETS = frozenset({"card", "exam", "fee or club", "language test"})
+_STATES = {"sudah": "done", "belum": "done", "sebelum": "order", "setelah": "order"}
+_NAMES_A_PROGRAMME = frozenset({
+    "akreditasi", "biaya", "fakultas", "jurusan", "lulusan", "magister", "mahasiswa", "prospek", "spp", "studi", "ukt",
+    "s1", "s2", "s3", "d3", "d4", "kalau",
+})  # fmt: skip
+
+_NUMBERS = {
+    name: str(number)
+    for names in (
+        "i ii iii iv v vi vii viii",
+        "satu dua tiga empat lima enam tujuh delapan",
+        "pertama kedua ketiga keempat kelima keenam ketujuh kedelapan",
+    )
+    for number, name in enumerate(names.split(), start=1)
+}
+_NUMBERED = COUNTED_NOUNS | {"kampus", "gedung", "cicilan", "angsuran"}
+_TIME_UNITS = "(?:tanggal|jam|pukul|hari|minggu|bulan|tahun|semester)"
+_ASKS_WHEN = re.compile(rf"\b(?:kapan|when|what time|{_TIME_UNITS} (?:ke )?(?:berapa|apa))\b")
+_ASKS_HOW_MUCH = re.compile(rf"\b(?:how much|berapa(?! (?:lama|kali|{_TIME_UNITS})\b))\b")
+_PRICE_PER = re.compile(rf"\b(?:per|tiap|setiap|satu|1) {_TIME_UNITS}\b")  # "per semester berapa" wants no date
+_TITLES = {
+    WHEN: re.compile(r"\b(?:jadwal|deadline|batas akhir|batas waktu)"),
+    HOW_MUCH: re.compile(r"\b(?:biaya|harga|nominal|tarif)"),
+}
+_TELLS = {
+    WHEN: re.compile(
+        r"(?i)\b(?:januari|februari|maret|april|mei|juni|juli|agustus|september|oktober|november|desember"
+        r"|senin|jumat|sabtu|pukul|tanggal|jadwal|kalender|hari|minggu|pekan|paling lambat)\b"
+    ),
+    HOW_MUCH: re.compile(r"(?i)\brp|\d ?%|\b(?:gratis|biaya|juta|ribu|rupiah|maksimal|minimal|sebesar)\b"),
+}
+
+
+def as_digits(word: str) -> str:
+    return _NUMBERS.get(word.removesuffix("nya"), word)
+
+
+def write_numbers(words: Words) -> Words:
+    """ "Gelombang kedua", "gelombang ke 2" and "gelombang II" all become "gelombang 2"."""
+    written: list[str] = []
+    for word in words:
+        number = as_digits(word)
+        noun = -2 if written[-1:] == ["ke"] and len(written) > 1 else -1
+        if number.isdigit() and written and written[noun] in _NUMBERED:
+            written[len(written) + noun + 1 :] = [number]
+        else:
+            written.append(word)
+    return tuple(written)
+
+
+def qualifiers(words: Words, *, everyday_words: bool = False) -> Qualifiers:
+    """With `everyday_words`, "hukum" or "manajemen" counts as a programme even where nothing says that it is one."""
+    found: dict[str, set[str]] = defaultdict(set)
+    for _, _, facet, value in named_values(words, everyday_words=everyday_words):
+        found[facet].add(value)
+    content = [word for word in words if word not in STOP_WORDS]
+    for word, following in pairwise(content):
+        if word in _STATES:
+            found[f"{_STATES[word]} {stem(following)}"].add(word)
+    return {facet: frozenset(values) for facet, values in found.items()}
+
+
+def named_values(words: Words, *, everyday_words: bool = False) -> list[tuple[int, int, str, str]]:
+    """Start, end, facet and value of each degree, programme, numbered thing and the like."""
+    bare = without_nya(words)
+    found = []
+    for start, end, (facet, value, is_everyday_word) in _names().find(bare):
+        beside = {*bare[max(start - 2, 0) : start], *bare[end : end + 1]}
+        if everyday_words or not is_everyday_word or not beside or beside & _NAMES_A_PROGRAMME:
+            found.append((start, end, facet, value))
+    for index, word in enumerate(words):
+        if word.isdigit() and index and bare[index - 1] in _NUMBERED:
+            found.append((index - 1, index + 1, bare[index - 1], word))
+        elif len(word) == 4 and word.isdigit() and word.startswith("20"):
+            found.append((index, index + 1, YEAR, word))
+    return found
+
+
+def is_only_details(words: Words) -> bool:
+    """Such as "2", "S2" or "kalau gelombang 2", which say which one is meant and not what is asked."""
+    spans = [range(start, end) for start, end, facet, _ in named_values(words) if facet not in SUBJECT_FACETS]
+    return all(
+        word.isdigit() or word in STOP_WORDS or any(place in span for span in spans) for place, word in enumerate(words)
+    )
+
+
+def asked_for(words: Words) -> frozenset[str]:
+    """Whether a question wants a time or an amount: by its question word or, with none, by a noun such as "biaya"."""
+    text = _PRICE_PER.sub("", " ".join(words))
+    rest, times = _ASKS_WHEN.subn("", text)
+    asked = {kind for kind, found in ((WHEN, times), (HOW_MUCH, _ASKS_HOW_MUCH.search(rest))) if found}
+    return frozenset(asked or (kind for kind, title in _TITLES.items() if title.search(text)))
+
+
+def told_by(answer: str) -> frozenset[str]:
+    return frozenset(kind for kind, tells in _TELLS.items() if tells.search(answer))
+
+
+@cache
+def _names() -> Phrases[tuple[str, str, bool]]:
+    groups = [(PROGRAMME, line.split(",")) for line in word_lists.lines("programmes")]
+    groups += [(facet, value.split("/")) for facet, values in _ALTERNATIVES.items() for value in values.split(",")]
+    return Phrases({
+        without_nya(standardise(name)): (facet, names[0].strip(" ?"), "?" in name)
+        for facet, names in groups
+        for name in names
+        if standardise(name)
+    })  # fmt: skip

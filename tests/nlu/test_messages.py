@@ -1,0 +1,103 @@
+"""Courtesy, emergencies, follow-ups and several questions: what is read from a message before any matching."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nlu.emergency import is_emergency
+from nlu.follow_ups import complete, picked_number
+from nlu.questions import split_questions
+from nlu.text.courtesy import split_courtesy
+
+CHATTER = "halo kak, maaf saya mau tanya biaya S1 dan S2 gelombang 2 kalau berapa? makasih min nim 1011900 . \n"
+messages = st.lists(st.sampled_from(CHATTER.split(" ")), max_size=20).map(" ".join) | st.text()
+
+
+@pytest.mark.parametrize(
+    "message, question",
+    [
+        ("Selamat pagi Bapak/Ibu, perkenalkan nama saya Contoh, mau tanya soal KRS gmn min", "KRS gmn"),
+        ("Assalamu'alaikum wr. wb. UKT berapa? Mohon infonya, terima kasih", "UKT berapa?"),
+        ("maaf kak saya mahasiswa S2, biayanya?", "saya mahasiswa S2, biayanya?"),
+        *((text, text) for text in ["ibu saya sakit, bisa izin?", "malam ini buka?", "IPK min berapa?", "misi kampus"]),
+    ],
+)
+def test_courtesy_is_cut_and_content_is_kept(message, question):
+    assert split_courtesy(message) == (question, None)
+
+
+def test_courtesy_alone_has_a_kind():
+    kinds = [split_courtesy(text)[1] for text in ("p", "oke makasih kak", "sip", "dadah", "🙏")]
+    assert kinds == ["greeting", "thanks", "agreement", "farewell", None]
+
+
+@given(messages)
+def test_bare_question_is_a_piece_of_the_message(message):
+    assert split_courtesy(message)[0].removesuffix("?") in message
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["temenku sesek napas", "napasku berat banget", "pengen mati aja", "capek hidup", "I can't breathe", "mau bundir"],
+)
+def test_danger_is_noticed(message):
+    assert is_emergency(message)
+
+
+@pytest.mark.parametrize(
+    "message", ["apakah sesak napas gejala covid?", "wifi mati", "mau matikan notifikasi", "biaya hidup"]
+)
+def test_ordinary_question_is_no_emergency(message):
+    assert not is_emergency(message)
+
+
+@pytest.mark.parametrize(
+    "previous, message, completed",
+    [
+        ("biaya S1 berapa", "klo s2 brp?", "biaya s2 berapa"),
+        ("kapan gelombang 1 dibuka", "kalau yang kedua?", "kapan gelombang 2 dibuka"),
+        ("akreditasinya apa", "prodi manajemen", "akreditasinya apa program studi manajemen"),
+        ("cara daftar wisuda", "syaratnya apa aja?", "syaratnya apa wisuda daftar"),
+        ("berapa biaya kuliah S1", "kalau asrama?", "berapa biaya asrama"),
+        *(
+            ("kapan wisuda", new, None)
+            for new in ["kalau KTM hilang?", "biaya pendaftarannya berapa?", "cara daftar", "krs"]
+        ),
+    ],
+)
+def test_follow_up_is_completed_and_a_new_question_is_not(previous, message, completed):
+    completion = complete(message, previous)
+    assert (completion and sorted(completion.question.split())) == (completed and sorted(completed.split()))
+
+
+def test_number_picks_a_choice_only_if_there_is_one():
+    assert [picked_number(text, 2) for text in ("2", "no 1 kak", "yg kedua", "3", "semester 2", "")] == [
+        2,
+        1,
+        2,
+        None,
+        None,
+        None,
+    ]
+
+
+@pytest.mark.parametrize(
+    "message, count",
+    [
+        ("kapan wisuda? berapa biayanya?", 2),
+        ("1. kapan wisuda\n2. berapa biaya asrama", 2),
+        ("berapa biaya wisuda dan kapan pendaftarannya", 2),
+        ("apa beda KRS dan KHS?", 1),
+        ("KTM saya hilang. Gimana ya? Harus ke mana?", 1),
+        ("syarat dan biaya pendaftaran apa saja?", 1),
+    ],
+)
+def test_only_whole_questions_are_split_off(message, count):
+    assert len(split_questions(message)) == count
+
+
+@given(messages, messages)
+def test_any_message_gives_one_to_three_questions(message, previous):
+    assert 1 <= len(split_questions(message)) <= 3
+    completion = complete(message, previous)
+    assert completion is None or completion.question.strip()
