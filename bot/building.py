@@ -1,12 +1,12 @@
 """Derives a cascade from a snapshot of the base, keeping whatever an edit has left as it was."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import lru_cache
 
-from bot.cascade import Cascade
+from bot.cascade import OUT_OF_SCOPE, Cascade
 from bot.office import Office
 from bot.resources import Runtime
 from bot.settings import Method
@@ -45,7 +45,7 @@ class Builder:
             snapshot.revision,
             office,
             Wording(Texts.from_preferences(snapshot.preferences), day, entries, articles),
-            self._matcher(_topics(snapshot.entries, entries, day), _synonyms(snapshot)),
+            self._matcher(_topics(snapshot, entries, day), _synonyms(snapshot)),
             self.article_index(snapshot, day),
             _courtesies(entries.values()),
         )
@@ -80,22 +80,22 @@ def _synonyms(snapshot: Snapshot) -> Synonyms:
     return tuple(group.terms for group in snapshot.synonyms)
 
 
-def _topics(entries: Sequence[Entry], current: dict[str, Entry], day: date) -> tuple[Topic, ...]:
-    """An entry outside its dates still draws its own questions, or a similar entry would get them.
-
-    It gives up any phrasing that a current entry has, since that entry has taken its place.
+def _topics(snapshot: Snapshot, current: dict[str, Entry], day: date) -> tuple[Topic, ...]:
+    """An entry outside its dates still draws its own questions, or a similar entry would get them. So does whatever
+    is out of scope. Both give up any phrasing that a current entry has, since that entry has taken their place.
     """
-    lapsed = {entry.id for entry in entries if entry.status is Status.LIVE} - current.keys()
-    taken = {standardise(text) for entry in current.values() for text in entry.phrasings} if lapsed else set()
-    topics = []
-    for entry in entries:
-        phrasings = entry.phrasings if entry.id in current else ()
-        if entry.id in lapsed:
-            phrasings = tuple(text for text in entry.phrasings if standardise(text) not in taken)
-        if phrasings:
-            answer = "".join(span.text for span in parse(entry.answer_on(day)))
-            topics.append(Topic(entry.id, phrasings, answer, entry.category))
-    return tuple(topics)
+    live = [
+        Topic(entry.id, entry.phrasings, "".join(span.text for span in parse(entry.answer_on(day))), entry.category)
+        for entry in snapshot.entries
+        if entry.status is Status.LIVE
+    ]
+    topics = [topic for topic in live if topic.id in current]
+    decoys = [topic for topic in live if topic.id not in current]
+    decoys += [Topic(OUT_OF_SCOPE + one.id, one.questions) for one in snapshot.out_of_scope]
+    taken = {standardise(text) for topic in topics for text in topic.phrasings} if decoys else set()
+    for decoy in decoys:
+        topics.append(replace(decoy, phrasings=tuple(t for t in decoy.phrasings if standardise(t) not in taken)))
+    return tuple(topic for topic in topics if topic.phrasings)
 
 
 def _courtesies(entries: Iterable[Entry]) -> dict[Courtesy, str]:

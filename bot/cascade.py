@@ -11,6 +11,8 @@ from retrieval.search import RELEVANT, ArticleIndex, Excerpt
 
 # From here on, the entries on offer beat any article, and the articles are not searched.
 STRONG_CHOICES = 0.5
+# Opens the id under which the matcher knows questions that staff have marked out of scope.
+OUT_OF_SCOPE = "out of scope: "
 
 
 @dataclass(frozen=True)
@@ -26,17 +28,19 @@ class Cascade:
 
     def reply(self, message: str) -> Reply:
         question, courtesy = split_courtesy(message)
-        if courtesy:
-            return self._smalltalk(message, courtesy)
-        if not question:
-            return self.wording.unknown(Reason.NO_WORDS)
-        return self.decide(question, self.matcher.match(question))
+        match = self.matcher.match(message)
+        if question or match.is_stored:
+            return self.decide(question, match)
+        if courtesy in self.courtesies:
+            return self.wording.answer(self.courtesies[courtesy], Reason.COURTESY)
+        return self.wording.smalltalk(courtesy) if courtesy else self.wording.unknown(Reason.NO_WORDS)
 
     def decide(self, question: str, match: Match) -> Reply:
         offers = tuple(offer for offer in match.offers if offer.id in self.wording.entries)
         excerpt: Excerpt | None = None
         if match.offers and match.offers[0].id not in self.wording.entries:
-            reply = self.wording.unknown(Reason.OUT_OF_DATE)
+            is_lapsed = not match.offers[0].id.startswith(OUT_OF_SCOPE)
+            reply = self.wording.unknown(Reason.OUT_OF_DATE if is_lapsed else Reason.OUT_OF_SCOPE)
         elif match.is_sure:
             reply = self.wording.answer(offers[0].id, Reason.CONFIDENT)
         elif sum(offer.probability for offer in offers) >= STRONG_CHOICES:
@@ -55,14 +59,6 @@ class Cascade:
             return replace(self.wording.unknown(Reason.OUT_OF_DATE), revision=self.revision)
         question = self.wording.entries[id].title
         return replace(self.wording.answer(id, Reason.CHOSEN), question=question, revision=self.revision)
-
-    def _smalltalk(self, message: str, courtesy: Courtesy) -> Reply:
-        match = self.matcher.match(message)
-        if match.is_stored:
-            return self.decide(message, match)
-        if courtesy in self.courtesies:
-            return self.wording.answer(self.courtesies[courtesy], Reason.COURTESY)
-        return self.wording.smalltalk(courtesy)
 
     def _with_evidence(self, reply: Reply, match: Match, excerpt: Excerpt | None) -> Reply:
         entry = self.wording.entries.get(match.best.id) if match.best else None

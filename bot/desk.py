@@ -4,14 +4,14 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Self
 
 from bot.building import Builder
 from bot.cascade import Cascade
 from bot.conversation import respond
-from bot.reply import Reply
+from bot.reply import Outcome, Reply
 from bot.resources import open_runtime
 from bot.settings import Settings
 from knowledge_base.chat_log import Exchange, base_secret, log_exchange, pseudonym, recent_exchanges
@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 WATCH_SECONDS = 0.5
 CONVERSATION_GAP = timedelta(minutes=15)
+EXCHANGES_RECALLED = 3  # thanks may come between a question and its follow-up
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Desk:
     database: Database
     builder: Builder
     cascade: Cascade
-    secret: bytes
+    secret: bytes = field(repr=False)
 
     @classmethod
     def open(cls, settings: Settings, database: Database) -> Self:
@@ -62,8 +63,9 @@ class Desk:
     def reply_to(self, student: Student, message: str) -> Reply:
         """Answers in the light of the student's last exchange. The caller logs it."""
         with self.database.read() as transaction:
-            last = recent_exchanges(transaction, student=student.pseudonym, limit=1)
-        previous = last[0] if last and datetime.now(UTC) - last[0].at < CONVERSATION_GAP else None
+            latest = recent_exchanges(transaction, student=student.pseudonym, limit=EXCHANGES_RECALLED)
+        recent = (exchange for exchange in latest if datetime.now(UTC) - exchange.at < CONVERSATION_GAP)
+        previous = next((exchange for exchange in recent if exchange.outcome != Outcome.SMALLTALK), None)
         return respond(self.cascade, message, previous)
 
     def logged(self, student: Student, reply: Reply) -> Reply:

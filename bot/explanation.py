@@ -12,6 +12,7 @@ _REASONS = {
     Reason.COURTESY: "the message is only a greeting, thanks or the like",
     Reason.NO_MATCH: "no entry is likely, and no article is relevant",
     Reason.OUT_OF_DATE: "the likeliest entry is outside its dates",
+    Reason.OUT_OF_SCOPE: "staff have marked such questions out of scope",
     Reason.NO_WORDS: "the message has no words",
     Reason.TOO_LONG: "the message is too long",
     Reason.EMERGENCY: "the message signals an emergency",

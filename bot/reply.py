@@ -27,6 +27,7 @@ class Reason(StrEnum):
     COURTESY = "courtesy"
     NO_MATCH = "no_match"
     OUT_OF_DATE = "out_of_date"
+    OUT_OF_SCOPE = "out_of_scope"
     NO_WORDS = "no_words"
     TOO_LONG = "too_long"
     EMERGENCY = "emergency"
@@ -61,6 +62,11 @@ class Reply:
     @property
     def parts(self) -> tuple["Reply", ...]:
         return (self, *self.also)
+
+    @property
+    def is_answer(self) -> bool:
+        """Whether the student is told something as fact, from an entry or an article."""
+        return self.outcome in (Outcome.ANSWER, Outcome.ARTICLE)
 
     @property
     def own_text(self) -> str:

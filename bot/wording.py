@@ -78,6 +78,7 @@ class Wording:
     def unknown(self, reason: Reason, **blanks: object) -> Reply:
         text = {
             Reason.NO_MATCH: self.texts.unknown,
+            Reason.OUT_OF_SCOPE: self.texts.unknown,
             Reason.OUT_OF_DATE: self.texts.out_of_date,
             Reason.NO_WORDS: self.texts.no_words,
             Reason.TOO_LONG: self.texts.too_long,
@@ -87,7 +88,7 @@ class Wording:
     def urgent(self, reply: Reply) -> Reply:
         """Someone in danger is shown where to get help, then a real answer if there is one, and never a menu."""
         notice = parse(self.texts.urgent)
-        if reply.outcome in (Outcome.ANSWER, Outcome.ARTICLE):
+        if reply.is_answer:
             return replace(reply, body=(*notice, Span("\n\n"), *reply.body), urgent=True)
         return replace(reply, outcome=Outcome.UNKNOWN, reason=Reason.EMERGENCY, body=notice, choices=(), urgent=True)
 

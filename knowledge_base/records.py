@@ -63,6 +63,14 @@ class SynonymGroup:
 
 
 @dataclass(frozen=True)
+class OutOfScope:
+    """Ways to ask one thing that staff have said is not the bot's to answer."""
+
+    id: str
+    questions: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Category:
     id: str  # its name
 

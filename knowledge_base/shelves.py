@@ -9,9 +9,9 @@ from sqlalchemy import ColumnElement, Select, Table, bindparam, select
 
 from knowledge_base import tables
 from knowledge_base.database import Transaction
-from knowledge_base.records import Article, Category, Entry, Preference, SynonymGroup
+from knowledge_base.records import Article, Category, Entry, OutOfScope, Preference, SynonymGroup
 
-Record = TypeVar("Record", Entry, Article, SynonymGroup, Category, Preference)
+Record = TypeVar("Record", Entry, Article, SynonymGroup, OutOfScope, Category, Preference)
 
 _IDS_A_QUERY = 5_000  # both databases limit a statement's parameters
 
@@ -94,5 +94,6 @@ def _batches(ids: Collection[str]) -> Iterator[list[str]]:
 ENTRIES: Shelf[Entry] = _EntryShelf(Entry, tables.entries)
 ARTICLES = Shelf(Article, tables.articles)
 SYNONYMS = Shelf(SynonymGroup, tables.synonyms)
+OUT_OF_SCOPE = Shelf(OutOfScope, tables.out_of_scope)
 CATEGORIES = Shelf(Category, tables.categories)
 PREFERENCES = Shelf(Preference, tables.preferences)

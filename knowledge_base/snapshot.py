@@ -6,8 +6,8 @@ from sqlalchemy import select
 
 from knowledge_base import tables
 from knowledge_base.database import Database, Transaction
-from knowledge_base.records import Article, Entry, SynonymGroup
-from knowledge_base.shelves import ARTICLES, ENTRIES, PREFERENCES, SYNONYMS
+from knowledge_base.records import Article, Entry, OutOfScope, SynonymGroup
+from knowledge_base.shelves import ARTICLES, ENTRIES, OUT_OF_SCOPE, PREFERENCES, SYNONYMS
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,7 @@ class Snapshot:
     entries: tuple[Entry, ...] = ()
     articles: tuple[Article, ...] = ()
     synonyms: tuple[SynonymGroup, ...] = ()
+    out_of_scope: tuple[OutOfScope, ...] = ()
     preferences: dict[str, str] = field(default_factory=dict)
 
 
@@ -30,5 +31,6 @@ def take_snapshot(database: Database) -> Snapshot:
             tuple(ENTRIES.all(transaction)),
             tuple(ARTICLES.all(transaction)),
             tuple(SYNONYMS.all(transaction)),
+            tuple(OUT_OF_SCOPE.all(transaction)),
             {preference.id: preference.value for preference in PREFERENCES.all(transaction)},
         )

@@ -106,6 +106,13 @@ synonyms = Table(
     Column("terms", JSON, nullable=False),
 )
 
+out_of_scope = Table(
+    "out_of_scope",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("questions", JSON, nullable=False),
+)
+
 articles = Table(
     "articles",
     metadata,

@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
@@ -57,15 +58,33 @@ def database(data_folder, empty_database_file):
     opened.close()
 
 
-@pytest.fixture
-def desk(database, runtime):
-    """A desk on the sample university. After an edit, call `refresh`."""
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """The sample university, as a snapshot."""
+    from bot.demo import load_sample
+    from knowledge_base.snapshot import take_snapshot
+
+    with closing(Database.open_file(tmp_path_factory.mktemp("sample") / "loket.db")) as opened:
+        load_sample(opened)
+        return take_snapshot(opened)
+
+
+@pytest.fixture(scope="session")
+def builder(runtime):
+    """Shared, so that tests on the same base build it once."""
     from bot.building import Builder
+
+    return Builder(runtime)
+
+
+@pytest.fixture
+def desk(database, builder):
+    """A desk on the sample university. After an edit, call `refresh`."""
     from bot.demo import load_sample
     from bot.desk import Desk
 
     load_sample(database)
-    return Desk.on(database, Builder(runtime))
+    return Desk.on(database, builder)
 
 
 @pytest.fixture

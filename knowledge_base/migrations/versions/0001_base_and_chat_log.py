@@ -20,6 +20,7 @@ def upgrade() -> None:
     op.bulk_insert(state, [{"id": 1, "revision": 0, "secret": secrets.token_hex(32)}])
     _create_entries()
     op.create_table("synonyms", _key(), sa.Column("terms", sa.JSON, nullable=False))
+    op.create_table("out_of_scope", _key(), sa.Column("questions", sa.JSON, nullable=False))
     op.create_table("preferences", _key(), *_texts("value"))
     op.create_table(
         "articles",

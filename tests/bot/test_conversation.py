@@ -1,0 +1,57 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from bot.desk import Desk
+from knowledge_base.chat_log import Exchange, log_exchange, recent_exchanges
+
+
+@pytest.fixture
+def talk(desk: Desk):
+    def say(*messages, user="1"):
+        return [desk.converse(desk.student("test", user), message) for message in messages][-1]
+
+    return say
+
+
+def sent(reply):
+    return reply.id if reply.outcome == "answer" else None
+
+
+def test_follow_up_changes_the_detail_of_the_last_question(talk):
+    assert sent(talk("berapa biaya kuliah S1?", "makasih", "kalau S2?")) == "ukt-s2"
+    assert sent(talk("kalau S3?")) is None
+    assert sent(talk("apa syarat daftar S1?", "klo s2?")) == "syarat-s2"
+    assert sent(talk("kapan pendaftaran gelombang 1?", "kalau yang kedua?")) == "gelombang-2"
+
+
+def test_follow_up_keeps_the_subject_of_the_last_question(talk):
+    assert sent(talk("bagaimana cara daftar wisuda?", "biayanya berapa?")) not in ("ukt-s1", "biaya-pendaftaran")
+
+
+def test_choices_are_picked_by_number_or_name_and_a_new_question_is_new(talk):
+    second = talk("akreditasinya apa?").choices[1].id
+    assert sent(talk("yang kedua")) == second
+    assert sent(talk("akreditasinya apa?", "akuntansi")) == "akreditasi-akuntansi"
+    assert sent(talk("akreditasinya apa?", "kapan pendaftaran gelombang 2?")) == "gelombang-2"
+    assert sent(talk("akreditasinya apa?", "biaya pendaftarannya berapa?")) == "biaya-pendaftaran"
+    assert sent(talk("2")) is None
+
+
+def test_conversation_is_one_students_and_ends_after_a_pause(talk, desk):
+    talk("berapa biaya kuliah S1?", user="other")
+    assert sent(talk("kalau S2?")) is None
+    long_ago = datetime.now(UTC) - timedelta(hours=1)
+    student = desk.student("test", "slow").pseudonym
+    with desk.database.write() as transaction:
+        old = Exchange(
+            at=long_ago, channel="test", student=student, question="", reply="", outcome="answer", entry="ukt-s1"
+        )
+        log_exchange(transaction, old)
+    assert sent(talk("kalau S2?", user="slow")) is None
+
+
+def test_each_question_of_a_message_is_logged(talk, desk):
+    talk("berapa ukt S1? kapan pendaftaran gelombang 2?")
+    with desk.database.read() as transaction:
+        assert [exchange.entry for exchange in recent_exchanges(transaction)] == ["gelombang-2", "ukt-s1"]
