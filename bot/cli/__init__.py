@@ -2,7 +2,7 @@
 
 import click
 
-from bot.cli import answering, articles, entries, front_office, rasa, serving, tickets, vocabulary
+from bot.cli import answering, articles, entries, evaluating, front_office, rasa, serving, tickets, vocabulary
 from knowledge_base.errors import LoketError
 from nlu.errors import ModelError
 
@@ -28,6 +28,7 @@ for command in (
     articles.articles,
     entries.export,
     entries.import_,
+    evaluating.evaluate,
     rasa.rasa_actions,
     front_office.office,
     front_office.telegram,

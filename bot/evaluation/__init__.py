@@ -1,0 +1,1 @@
+"""Measures the bot on questions whose right answers are known."""
