@@ -160,6 +160,10 @@ class Kind(Enum):
         "adalah hasil pindai tanpa teks. Proses dengan OCR, atau tambahkan dokumen aslinya",
     )
     SCANNED_PAGES = ("these pages have no text: {pages}", "halaman ini tidak berisi teks: {pages}")
+    NAME_TAKEN = (
+        'has the name of an unrelated article, "{title}". Rename the file, or remove that article first',
+        'bernama sama dengan artikel lain, "{title}". Ganti nama berkasnya, atau hapus artikel itu lebih dulu',
+    )
     TWO_ARTICLES = ("two different articles have the id {id}", "dua artikel berbeda memakai id {id}")
 
     # Crawling

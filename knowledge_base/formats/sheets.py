@@ -62,13 +62,14 @@ def two_column_separator(text: str) -> str | None:
 
 def delimited_sheet(file: File, text: str, separator: str, *, quoted: bool = True) -> Sheet:
     rows: list[tuple[int, Cells]] = []
-    number = size = 0
+    number = 0
+    # Counted before parsing, which costs far more. Excel may save a million empty rows below a table.
+    check_size(file.place, rows=max(map(text.count, "\r\n")) // 10, cells=text.count(separator))
     try:
         for number, cells in enumerate(_reader(text, separator, quoted=quoted, strict=True), start=1):
-            size += len(cells) + 1
             if any(cells) and any(read := [cell and _unguarded(tidy(cell)) for cell in cells]):
                 rows.append((number, read))
-            check_size(file.place, rows=len(rows), cells=size)
+                check_size(file.place, rows=len(rows))
     except csv.Error as error:
         if separator == "\t" and quoted:  # Google Sheets and Azure quote nothing, so a cell may open with a quote
             return delimited_sheet(file, text, separator, quoted=False)

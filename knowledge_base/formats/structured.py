@@ -11,6 +11,7 @@ from knowledge_base.formats.sheets import check_size
 
 
 def load_json(text: str, place: Place) -> Any:
+    check_size(place, rows=sum(map(text.count, "[{")) // 10)  # before parsing, which takes 20 times their memory
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
@@ -24,8 +25,9 @@ def load_json(text: str, place: Place) -> Any:
 
 def numbered_lines(file: File) -> list[tuple[Place, str]]:
     """The lines of a JSON Lines file that hold something."""
-    lines = []
-    for number, line in enumerate(file.text().replace("\r\n", "\n").replace("\r", "\n").split("\n"), start=1):
+    lines, text = [], file.text().replace("\r\n", "\n").replace("\r", "\n")
+    check_size(file.place, rows=text.count("\n") // 10)
+    for number, line in enumerate(text.split("\n"), start=1):
         if line := line.strip().removeprefix("\ufeff"):
             lines.append((Place(file.name, position=number, unit=Unit.LINE), line))
             check_size(file.place, rows=len(lines))

@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 from knowledge_base.database import Database, Transaction
 from knowledge_base.editing import editing
 from knowledge_base.formats.articles.reading import ArticleReading
-from knowledge_base.formats.notices import Kind, Notice, Place, Refused
+from knowledge_base.formats.notices import Kind, Notice, Place, Refused, brief
 from knowledge_base.importing.history import handiwork, import_summary
 from knowledge_base.records import Article, Status
 from knowledge_base.shelves import ARTICLES
+
+_WORDS_TO_JUDGE_BY = 20
+_SHARE_IN_AN_EDITION = 0.3
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,11 @@ def plan_articles(transaction: Transaction, reading: ArticleReading, *, gone: Co
         if found.setdefault(article.id, article) != article:
             refused.append(Place(article.source or article.id).notice(Kind.TWO_ARTICLES, id=article.id))
     stored = ARTICLES.find(transaction, [*found, *gone])
+    refused += [
+        Place(id).notice(Kind.NAME_TAKEN, title=brief(stored[id].title))
+        for id, article in found.items()
+        if id in stored and _is_another_document(stored[id], article)
+    ]
     by_hand = handiwork(transaction, ARTICLES).retired
     new = [_merged(stored[id], article, by_hand) if id in stored else article for id, article in found.items()]
     for id in gone:
@@ -68,6 +76,15 @@ def apply_articles(database: Database, plan: ArticlePlan, *, author: str) -> Non
         if stored != {change.old.id: change.old for change in plan.changed}:
             raise Place(plan.written[0].id).refusal(Kind.STALE_PLAN)
         edit.put(ARTICLES, plan.written)
+
+
+def _is_another_document(old: Article, new: Article) -> bool:
+    """Many folders have an index.html or a panduan.pdf. A new edition keeps its title or a good part of its words."""
+    if new.id != new.source or new.id.startswith(("http://", "https://")) or old.title == new.title:
+        return False
+    before, after = (set(article.text.casefold().split()) for article in (old, new))
+    fewest = min(len(before), len(after))
+    return fewest >= _WORDS_TO_JUDGE_BY and len(before & after) < _SHARE_IN_AN_EDITION * fewest
 
 
 def _merged(old: Article, new: Article, retired_by_hand: set[str]) -> Article:

@@ -35,7 +35,7 @@ def read_sheet(sheet: Sheet, start: int, findings: Findings) -> None:
             sheet.check_width(number, cells, header)
             prompts = _prompts(load_json(values.get("prompts") or "[]", place))
             answer = re.sub(r"(?:\\r)?\\n", "\n", values["answer"]).strip()
-            given = _cells(values.get("qnaid", ""), answer, values.get("metadata", ""), prompts)
+            given = _cells(values.get("qnaid", "").removesuffix(".0"), answer, values.get("metadata", ""), prompts)
             if "prompts" not in values:
                 del given[Column.FOLLOW_UPS]
             row = Row(place, as_texts(values["question"]), given)

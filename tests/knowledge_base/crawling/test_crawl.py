@@ -1,4 +1,5 @@
 import gzip
+import socket
 import threading
 import time
 from contextlib import suppress
@@ -119,6 +120,14 @@ def test_site_that_does_not_allow_crawling_is_left_alone(serve, robots, cause):
     with pytest.raises(Refused, match=cause):
         crawl(site.url, QUICK)
     assert site.requests == ["/robots.txt"]
+
+
+def test_site_that_is_down_gets_one_line(loket):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        result = loket("articles", "add", f"http://127.0.0.1:{closed.getsockname()[1]}/")
+    assert result.exit_code == 1
+    assert "could not be fetched" in result.stderr.splitlines()[-1]
 
 
 def test_adding_a_site_again_updates_what_changed_and_retires_what_is_gone(serve, loket, database):

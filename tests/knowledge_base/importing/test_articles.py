@@ -1,0 +1,40 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from knowledge_base.editing import editing
+from knowledge_base.formats.articles.reading import read_articles
+from knowledge_base.formats.notices import Refused
+from knowledge_base.importing.articles import apply_articles, plan_articles
+from knowledge_base.records import Status
+from knowledge_base.shelves import ARTICLES
+from knowledge_base.snapshot import take_snapshot
+from tests.support.documents import text_file
+
+
+def add(database, **texts):
+    reading = read_articles([text_file(f"{name}.txt", text) for name, text in texts.items()])
+    with database.read() as transaction:
+        plan = plan_articles(transaction, reading)
+    apply_articles(database, plan, author="test")
+    return plan
+
+
+def test_only_what_changed_is_written_and_it_keeps_what_staff_set(database):
+    first, _ = add(database, ukt="UKT Rp3 juta.", kantin="Di gedung C.").added
+    edited = replace(first, category="Biaya", valid_until=date(2027, 7, 1), status=Status.RETIRED)
+    with editing(database, author="editor", summary="Ubah artikel") as edit:
+        edit.put(ARTICLES, [edited])
+    assert add(database, ukt="UKT Rp4 juta.", kantin="Di gedung C.").written == (replace(edited, text="UKT Rp4 juta."),)
+
+
+def test_unrelated_document_with_a_known_name_does_not_replace_it(database):
+    def document(title, word):
+        return f"{title}\n" + " ".join(f"{word}{number}" for number in range(30))
+
+    add(database, panduan=document("Panduan PMB 2026", "daftar"))
+    assert len(add(database, panduan=document("Panduan PMB 2027", "daftar")).changed) == 1
+    with pytest.raises(Refused, match="unrelated article"):
+        add(database, panduan=document("Panduan Perpustakaan", "pinjam"))
+    assert take_snapshot(database).articles[0].title == "Panduan PMB 2027"
