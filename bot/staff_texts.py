@@ -15,7 +15,7 @@ LINK_IN_GROUP = "Perintah ini hanya untuk grup petugas. Kirimkan di grup itu."
 NOT_LINKED = "Grup ini bukan grup petugas yang terhubung, jadi tidak ada yang dikirim atau diubah."
 
 NEW = "Pertanyaan baru dari {name}"
-OPEN = "Tiket terbuka dari {name}"
+OPEN = "Masih terbuka. Dari {name}"
 OVERDUE = "Belum dibalas, sudah lewat waktu. Dari {name}"
 FOLLOW_UP = "Pesan lanjutan dari {name}"
 MANY_FOLLOW_UPS = "Pesan lanjutannya banyak, jadi yang berikutnya hanya disimpan. Baca semuanya dengan /tiket {number}."

@@ -24,7 +24,7 @@ def keyboard_of(
     rows += [[Tap(Verb.SHOW, key=digest(choice.id)).button(choice.label)] for choice in reply.follow_ups]
     if reply.choices:
         rows.append([Tap(Verb.NONE_FIT, exchange).button(texts.button_none)])
-    if reply.outcome in (Outcome.ANSWER, Outcome.ARTICLE) and reply.reason is not Reason.COURTESY:
+    if reply.is_answer and reply.reason is not Reason.COURTESY:
         votes = {Verb.HELPFUL: texts.button_helpful, Verb.UNHELPFUL: texts.button_unhelpful}
         rows.append([Tap(verb, exchange).button(label) for verb, label in votes.items()])
     if offer_staff or (reply.outcome is Outcome.UNKNOWN and reply.reason is not Reason.NO_WORDS):

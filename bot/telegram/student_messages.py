@@ -2,7 +2,7 @@
 
 from bot import staff_texts
 from bot.background import now
-from bot.desk import CONVERSATION_GAP
+from bot.desk import CONVERSATION_GAP, EXCHANGES_RECALLED
 from bot.reply import Outcome, Reason, Reply
 from bot.telegram.incoming import Incoming
 from bot.telegram.menu import menu_page
@@ -13,6 +13,7 @@ from bot.tickets.asking import Words, follow_up, question_for_staff
 from bot.tickets.notices import Notices
 from knowledge_base.chat_log import recent_exchanges
 from knowledge_base.delivery.inbox import first_sight
+from knowledge_base.feedback import record_tap
 from knowledge_base.masking import mask
 from knowledge_base.retention import erase_student
 from knowledge_base.tickets import threads
@@ -70,6 +71,7 @@ def on_message(visit: Visit, message: Incoming, reply: Reply | None) -> None:
         _warn_of_danger(visit, reply)
         visit.ask_staff(words)
     elif reply:
+        _keep_typed_choice(visit, reply)
         _answer(visit, words, reply, ticket)
     elif not again:
         _ask_for_words(visit, words)
@@ -94,6 +96,14 @@ def _answer(visit: Visit, words: Words, reply: Reply, ticket: Ticket | None) -> 
         follow_up(visit.transaction, ticket, words)
 
 
+def _keep_typed_choice(visit: Visit, reply: Reply) -> None:
+    """Typing a choice's number counts as tapping it."""
+    if reply.reason is Reason.CHOSEN:
+        recent = recent_exchanges(visit.transaction, student=visit.student.pseudonym, limit=EXCHANGES_RECALLED)
+        if offer := next((exchange for exchange in recent if reply.id in exchange.choices), None):
+            record_tap(visit.transaction, offer.id, reply.id)
+
+
 def _ask_for_words(visit: Visit, words: Words) -> None:
     if words.file_id:
         visit.say(visit.texts.voice if words.file_kind == "voice" else visit.texts.file, [[visit.staff_button()]])
@@ -103,7 +113,9 @@ def _ask_for_words(visit: Visit, words: Words) -> None:
 
 def _ask_staff(visit: Visit, words: Words) -> None:
     """With no question given, it is about the one just asked."""
-    recent = [] if words else recent_exchanges(visit.transaction, student=visit.student.pseudonym, limit=3)
+    recent = (
+        [] if words else recent_exchanges(visit.transaction, student=visit.student.pseudonym, limit=EXCHANGES_RECALLED)
+    )
     fresh = (one for one in recent if now() - one.at < CONVERSATION_GAP and split_courtesy(one.question)[0])
     last = next(fresh, None)
     visit.ask_staff(Words(last.question) if last else words, last)

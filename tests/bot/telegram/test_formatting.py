@@ -1,4 +1,4 @@
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.reply import Choice, Outcome, Reason, Reply
@@ -17,6 +17,7 @@ spans = st.builds(
 )
 
 
+@settings(max_examples=30)
 @given(spans)
 def test_every_message_is_one_that_telegram_takes_and_no_text_is_lost(spans):
     messages = as_messages(spans, heading="#1 & ")

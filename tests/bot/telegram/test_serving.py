@@ -12,7 +12,7 @@ from tests.support.telegram_people import Person
 def test_student_gets_an_answer_an_excerpt_and_an_i_dont_know_and_each_is_logged(database, data_folder):
     load_sample(database)
     questions = ["kak biaya pendaftarannya brp ya?", "apa gejala covid?", "resep rendang"]
-    with StandIn() as telegram, Server(data_folder, **telegram.variables) as server:
+    with StandIn(speed=10) as telegram, Server(data_folder, **telegram.variables) as server:
         student = Person(telegram)
         for question in questions:
             student.write(question)

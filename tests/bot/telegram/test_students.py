@@ -68,6 +68,18 @@ def test_choices_are_buttons_and_the_tap_is_kept(live, student):
     assert feedback == Feedback(id, chosen="farmasi", none_fit=False)
 
 
+def test_typing_a_choices_number_counts_as_tapping_it(live, student):
+    second = student.ask("Apa akreditasi prodinya?").text.split()[-1]
+    assert student.ask("2").text == f"{second} sudah Unggul."
+    assert last_feedback(live, back=1)[1].chosen == second.lower()
+
+
+def test_each_of_two_questions_has_its_own_message_and_votes(student):
+    first, second = student.ask(f"{FEE} Kapan latihan catur?"), student.read()
+    assert ("UKT" in first.text, "catur" in second.text) == (True, True)
+    assert first.buttons["👍 Membantu"] != second.buttons["👍 Membantu"]
+
+
 def test_attachment_is_uploaded_once(student):
     student.ask("Minta brosur beasiswa"), student.read()
     student.ask("Minta brosur beasiswa")
