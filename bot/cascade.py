@@ -37,17 +37,18 @@ class Cascade:
 
     def decide(self, question: str, match: Match) -> Reply:
         offers = tuple(offer for offer in match.offers if offer.id in self.wording.entries)
+        offered = sum(offer.probability for offer in offers)
         excerpt: Excerpt | None = None
         if match.offers and match.offers[0].id not in self.wording.entries:
             is_lapsed = not match.offers[0].id.startswith(OUT_OF_SCOPE)
             reply = self.wording.unknown(Reason.OUT_OF_DATE if is_lapsed else Reason.OUT_OF_SCOPE)
         elif match.is_sure:
             reply = self.wording.answer(offers[0].id, Reason.CONFIDENT)
-        elif sum(offer.probability for offer in offers) >= STRONG_CHOICES:
+        elif offered >= STRONG_CHOICES:
             reply = self.wording.choices(offers)
         elif (excerpt := self.articles.answer(question)) and excerpt.confidence >= RELEVANT:
             reply = self.wording.excerpt(excerpt)
-        elif offers:
+        elif offered > (excerpt.confidence if excerpt else 0):  # a health question is not offered tuition fees
             reply = self.wording.choices(offers)
         else:
             reply = self.wording.unknown(Reason.NO_MATCH)

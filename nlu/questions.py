@@ -5,15 +5,17 @@ from itertools import pairwise
 
 from nlu.text.analyser import standardise
 from nlu.text.concepts import Role, role_of
+from nlu.text.phrases import Words
 from nlu.text.qualifiers import named_values, write_numbers
 from nlu.text.stemming import stem
-from nlu.text.stop_words import QUESTION_WORDS
+from nlu.text.stop_words import INTERROGATIVES
 
 MOST_QUESTIONS = 3
 
 _COMPARING = frozenset({"beda", "banding", "antara", "difference", "between"})
 _AND = r"dan|dn|sama|sm|serta|terus|trus|trs|lalu|sekalian|oh ?i?ya|and|also"
 _BREAK = re.compile(rf"(?<=\?)(?!\?)\s*|\n+|[,;.]?\s(?=(?:{_AND})\s)|[,;.]\s|\s&\s", re.IGNORECASE)
+_CONJUNCTION = re.compile(r"\s(?:dan|dn|sama|sm|serta|and|&)\s", re.IGNORECASE)
 _OPENER = re.compile(rf"^\W*(?:\d[.)]\s*)?(?:(?:{_AND})\b\W*)*", re.IGNORECASE)
 
 
@@ -21,19 +23,24 @@ def split_questions(message: str) -> list[str]:
     """One item, unless the message breaks into parts that each ask something."""
     questions: list[str] = []
     start = 0
-    for end in [*(found.start() for found in _BREAK.finditer(message)), len(message)]:
+    ends = [found.start() for found in _BREAK.finditer(message) if found.start() < len(message)]
+    for end in [*ends, len(message)] if ends else ():
         part = _OPENER.sub("", message[start:end]).strip()
         # The mark that ends "apa beda KRS dan KHS?" belongs to the whole sentence.
-        if _asks(part, has_own_mark=part.endswith("?") and message[:start].rstrip(" ")[-1:] in "?\n"):
+        has_own_mark = part.endswith("?") and message[:start].rstrip(" ")[-1:] in "?\n"
+        if _asks(standardise(part), has_own_mark=has_own_mark, is_listed=_CONJUNCTION.match(message, end) is not None):
             questions.append(part)
             start = end
     return questions if 1 < len(questions) <= MOST_QUESTIONS else _one_for_each_value(message) or [message]
 
 
-def _asks(part: str, *, has_own_mark: bool) -> bool:
-    words = standardise(part)
-    has_content = any(role_of(word) is not Role.ASKING for word in words)
-    return has_content and (has_own_mark or not QUESTION_WORDS.isdisjoint(words) or "apakah" in words)
+def _asks(words: Words, *, has_own_mark: bool, is_listed: bool) -> bool:
+    """In "syarat S2 dan biayanya berapa", the first part asks with no question word."""
+    content = [role for role in map(role_of, words) if role is not Role.ASKING]
+    if is_listed and len(content) > 1 and content[0] is Role.ASPECT:
+        return True
+    is_yes_or_no = words[-1:] == ("tidak",)
+    return bool(content) and (has_own_mark or is_yes_or_no or not INTERROGATIVES.isdisjoint(words))
 
 
 def _one_for_each_value(message: str) -> list[str]:

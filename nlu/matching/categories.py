@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.cluster import KMeans
+from threadpoolctl import threadpool_limits
 
 from nlu.match import Topic
 from nlu.matching.features import Floats, Indices
@@ -31,7 +32,8 @@ def working_categories(topics: Sequence[Topic], vectors: NDArray[Any]) -> list[s
     names = [topic.category or "" for topic in topics]
     if loose := [index for index, name in enumerate(names) if name not in kept]:
         count = min(round(len(loose) ** 0.5), MOST_WORKING_CATEGORIES, len(np.unique(vectors[loose].round(3), axis=0)))
-        clusters = KMeans(count, n_init=1, random_state=0).fit_predict(vectors[loose])
+        with threadpool_limits(1):  # threads would add their sums in an order that varies
+            clusters = KMeans(count, n_init=1, random_state=0).fit_predict(vectors[loose])
         labels = _labels([topics[index] for index in loose], clusters)
         for index, cluster in zip(loose, clusters, strict=True):
             names[index] = WORKING_MARK + labels[cluster]

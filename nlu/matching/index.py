@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import norm
+from threadpoolctl import threadpool_limits
 
 from nlu.match import Topic
 from nlu.matching.categories import Categoriser, working_categories
@@ -45,6 +46,8 @@ class EntryIndex:
 
     @classmethod
     def build(cls, topics: Sequence[Topic], analyser: Analyser, embeddings: EmbeddingCache) -> "EntryIndex":
+        # For the whole process: these products are so small that waking a second thread costs ten times the work.
+        threadpool_limits(1, user_api="blas")
         answer_texts = [_ADDRESS.sub(" ", topic.answer[:ANSWER_CHARACTERS]) for topic in topics]
         phrasing_words = [[standardise(bare_question(text)) for text in topic.phrasings] for topic in topics]
         answer_words = [standardise(text) for text in answer_texts]

@@ -19,6 +19,8 @@ ENGLISH_STOP_WORDS = frozenset("""
     of on or our please should so that the their there this to was we were will with would you your
 """.split())  # fmt: skip
 
-QUESTION_WORDS = frozenset("""
-    apa bagaimana berapa bisa boleh cara harus kapan kenapa mana siapa can how what when where which who why
+INTERROGATIVES = frozenset("""
+    apa apakah bagaimana berapa kapan kenapa mana siapa how what when where which who why
 """.split())  # fmt: skip
+
+QUESTION_WORDS = INTERROGATIVES | {"bisa", "boleh", "cara", "harus", "can"}

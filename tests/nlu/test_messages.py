@@ -87,6 +87,8 @@ def test_number_picks_a_choice_only_if_there_is_one():
         ("kapan wisuda? berapa biayanya?", 2),
         ("1. kapan wisuda\n2. berapa biaya asrama", 2),
         ("berapa biaya wisuda dan kapan pendaftarannya", 2),
+        ("syarat daftar s2 sama biayanya brp?", 2),
+        ("mau cuti bisa ga ya, soalnya aku harus kerja dulu", 1),
         ("apa beda KRS dan KHS?", 1),
         ("KTM saya hilang. Gimana ya? Harus ke mana?", 1),
         ("syarat dan biaya pendaftaran apa saja?", 1),
