@@ -10,7 +10,7 @@ from nlu.text.courtesy import Courtesy, split_courtesy
 from retrieval.search import RELEVANT, ArticleIndex, Excerpt
 
 # From here on, the entries on offer beat any article, and the articles are not searched.
-STRONG_CHOICES = 0.5
+STRONG_CHOICES = 0.8
 # Opens the id under which the matcher knows questions that staff have marked out of scope.
 OUT_OF_SCOPE = "out of scope: "
 
@@ -46,7 +46,7 @@ class Cascade:
             reply = self.wording.answer(offers[0].id, Reason.CONFIDENT)
         elif offered >= STRONG_CHOICES:
             reply = self.wording.choices(offers)
-        elif (excerpt := self.articles.answer(question)) and excerpt.confidence >= RELEVANT:
+        elif (excerpt := self.articles.answer(question)) and excerpt.confidence >= max(RELEVANT, offered):
             reply = self.wording.excerpt(excerpt)
         elif offered > (excerpt.confidence if excerpt else 0):  # a health question is not offered tuition fees
             reply = self.wording.choices(offers)

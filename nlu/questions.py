@@ -21,17 +21,20 @@ _OPENER = re.compile(rf"^\W*(?:\d[.)]\s*)?(?:(?:{_AND})\b\W*)*", re.IGNORECASE)
 
 def split_questions(message: str) -> list[str]:
     """One item, unless the message breaks into parts that each ask something."""
-    questions: list[str] = []
-    start = 0
     ends = [found.start() for found in _BREAK.finditer(message) if found.start() < len(message)]
-    for end in [*ends, len(message)] if ends else ():
+    if not ends:
+        return [message]
+    if questions := _one_for_each_value(message):
+        return questions
+    start = 0
+    for end in [*ends, len(message)]:
         part = _OPENER.sub("", message[start:end]).strip()
         # The mark that ends "apa beda KRS dan KHS?" belongs to the whole sentence.
         has_own_mark = part.endswith("?") and message[:start].rstrip(" ")[-1:] in "?\n"
         if _asks(standardise(part), has_own_mark=has_own_mark, is_listed=_CONJUNCTION.match(message, end) is not None):
             questions.append(part)
             start = end
-    return questions if 1 < len(questions) <= MOST_QUESTIONS else _one_for_each_value(message) or [message]
+    return questions if 1 < len(questions) <= MOST_QUESTIONS else [message]
 
 
 def _asks(words: Words, *, has_own_mark: bool, is_listed: bool) -> bool:

@@ -192,6 +192,10 @@ def test_article_reply_is_a_labelled_excerpt(base):
     assert all(part in reply.text for part in ("**bintik**", "Sumber: https://example.org/d", "bukan nasihat medis"))
 
 
+def test_health_question_is_never_offered_campus_entries(ask):
+    assert [ask(text).choices for text in ("berapa lama isolasi", "kapan harus tes pcr", "vaksin aman ga")] == [()] * 3
+
+
 def test_every_name_for_covid_finds_the_same_article(ask):
     replies = [ask(f"apa gejala {name}?") for name in ("covid", "covid19", "COVID-19", "corona")]
     assert {reply.articles for reply in replies} == {("contoh-covid-gejala",)}
