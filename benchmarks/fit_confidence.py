@@ -8,10 +8,11 @@ It needs the torch extra, takes about ten minutes on two cores, and rewrites nlu
 import json
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import click
 import numpy as np
@@ -21,11 +22,12 @@ from benchmarks.suites import PRACTICE, Question, Suite, read_suites, shrunk, wi
 from benchmarks.training import fit_network
 from nlu.match import Candidate, Match
 from nlu.matcher import HybridMatcher
-from nlu.matching.confidence import WEIGHTS_FILE, Confidence, Network, with_doubts, with_readings
+from nlu.matching.confidence import WEIGHTS_FILE, Confidence, Network, Read, with_readings
 from nlu.matching.index import bare_question
-from nlu.matching.shortlist import Shortlist, shortlist
+from nlu.matching.shortlist import Comparison, Shortlist
 from nlu.models.embedding_cache import EmbeddingCache
-from nlu.models.loading import Models, load_models
+from nlu.models.loading import load_models
+from nlu.models.protocols import Reranker
 from nlu.text.analyser import Analyser
 from nlu.text.courtesy import split_courtesy
 
@@ -41,7 +43,7 @@ SOURCES = {
 }
 REWORDED = {"admisi", "institut", "pascasarjana", "perpustakaan", "politeknik", "portal"}
 MOST_QUESTIONS = 1500
-# Wider than the band in which the second network is used, so that its edges are well fitted.
+# Wider than the band in which the cross-encoder is asked, so that its edges are well fitted.
 TAUGHT = (0.06, 0.98)
 
 
@@ -50,9 +52,10 @@ class Example:
     source: str
     row: str  # of the report
     kind: str
-    listed: Shortlist
-    right: int  # the right entry's place on the shortlist, or -1
-    read: Callable[[int], float]  # from a place on the shortlist to the cross-encoder's logit
+    right: int  # the right entry, or -1
+    by_words: Shortlist
+    by_meaning: Shortlist
+    read: Read
 
 
 def bases(public: Path) -> Iterator[tuple[str, str, Suite]]:
@@ -86,48 +89,54 @@ def _some(questions: list[Question], most: int, chance: random.Random) -> list[Q
     return chance.sample(questions, min(most, len(questions)))
 
 
-def examples(public: Path, models: Models, embeddings: EmbeddingCache) -> Iterator[Example]:
+def examples(public: Path, reranker: Reranker, embeddings: EmbeddingCache) -> Iterator[Example]:
     for source, row, suite in bases(public):
-        matcher = HybridMatcher.build(
-            suite.topics, analyser=Analyser(), embeddings=embeddings, reranker=models.reranker
-        )
+        matcher = HybridMatcher.build(suite.topics, analyser=Analyser(), embeddings=embeddings, reranker=reranker)
         questions = [question for question in suite.questions if split_courtesy(question.text)[0]]
         readings = [matcher.index.reader.question(bare_question(question.text)) for question in questions]
         vectors = embeddings.queries([reading.sentence for reading in readings])
+        places = {topic.id: place for place, topic in enumerate(suite.topics)}
         for question, reading, vector in zip(questions, readings, vectors, strict=True):
-            listed = shortlist(matcher.index, reading, vector)
-            ids = [suite.topics[entry].id for entry in listed.entries]
-            right = ids.index(question.id) if question.id in ids else -1
-            yield Example(source, row, question.kind, listed, right, cache(partial(matcher.read, reading, listed)))
+            compared = Comparison.of(matcher.index, reading)
+            lists = compared.by_words(), compared.by_meaning(vector)
+            yield Example(
+                source, row, question.kind, places.get(question.id, -1), *lists, partial(matcher.read, reading)
+            )
 
 
-def fit(taught: Sequence[Example], signals: Sequence[np.ndarray], sizes: Counter[str], members: int) -> Network:
-    weights = [SOURCES[example.source][0] / sizes[example.source] for example in taught]
-    return fit_network(signals, [example.right for example in taught], weights, members=members)
-
-
-def fit_all(everything: list[Example]) -> tuple[Confidence, dict[str, Confidence]]:
-    """The model to ship, and one for each source that has never seen that source."""
-    sizes, names = Counter(example.source for example in everything), everything[0].listed.names
-    firsts = {}
+def fit_each_way(lessons: Sequence[tuple[Example, Shortlist]], sizes: Counter[str]) -> dict[str | None, Network]:
+    """A network for each source that has never seen that source, and under None the one to ship."""
+    networks = {}
     for left_out in [*SOURCES, None]:
-        taught = [example for example in everything if example.source != left_out]
-        firsts[left_out] = fit(taught, [example.listed.signals for example in taught], sizes, 2 if left_out else 4)
+        taught = [(example, listed) for example, listed in lessons if example.source != left_out]
+        networks[left_out] = fit_network(
+            taught[0][1].names,
+            [listed.signals for _, listed in taught],
+            [next(iter(np.flatnonzero(listed.entries == example.right)), -1) for example, listed in taught],
+            [SOURCES[example.source][0] / sizes[example.source] for example, _ in taught],
+            members=2 if left_out else 4,
+        )
+    return networks
+
+
+def fit_all(everything: list[Example]) -> dict[str | None, Confidence]:
+    sizes = Counter(example.source for example in everything)
+    words = fit_each_way([(example, example.by_words) for example in everything], sizes)
+    meaning = fit_each_way([(example, example.by_meaning) for example in everything], sizes)
     doubtful = []
     for example in everything:
-        first = firsts[None].probabilities(example.listed.signals)
-        if TAUGHT[0] < first.max() < TAUGHT[1]:
-            doubtful.append((example, with_readings(example.listed.signals, first, example.read)))
-    fitted = {}
-    for left_out, first in firsts.items():
-        taught, signals = zip(*(pair for pair in doubtful if pair[0].source != left_out), strict=True)
-        fitted[left_out] = Confidence(names, first, fit(taught, signals, sizes, 2 if left_out else 4))
-    return fitted.pop(None), fitted
+        listed = example.by_meaning
+        probabilities = meaning[None].probabilities(listed.signals)
+        if TAUGHT[0] < probabilities.max() < TAUGHT[1]:
+            doubtful.append((example, replace(listed, signals=with_readings(listed, probabilities, example.read))))
+    reading = fit_each_way(doubtful, sizes)
+    return {left_out: Confidence(words[left_out], meaning[left_out], reading[left_out]) for left_out in words}
 
 
 def outcome(example: Example, confidence: Confidence) -> Match:
-    shares = with_doubts(confidence.probabilities(example.listed.signals, example.read), example.listed.doubts)
-    return Match("", {}, tuple(Candidate(str(place), shares[place], "", 0) for place in np.argsort(-shares)))
+    listed, shares = confidence.judge(example.by_words, lambda: example.by_meaning, example.read)
+    best_first = np.argsort(-shares)
+    return Match("", {}, tuple(Candidate(str(listed.entries[place]), shares[place], "", 0) for place in best_first))
 
 
 def report(outcomes: Sequence[tuple[Example, Match]]) -> None:
@@ -149,10 +158,13 @@ def report(outcomes: Sequence[tuple[Example, Match]]) -> None:
 
 def save(confidence: Confidence) -> None:
     networks = {
-        name: {part: values.astype(float).round(4).tolist() for part, values in vars(network).items()}
-        for name, network in (("first", confidence.first), ("second", confidence.second))
+        depth: {
+            part: values if part == "names" else values.astype(float).round(4).tolist()
+            for part, values in vars(network).items()
+        }
+        for depth, network in vars(confidence).items()
     }
-    WEIGHTS_FILE.write_text(json.dumps({"names": confidence.names, **networks}, separators=(",", ":")) + "\n")
+    WEIGHTS_FILE.write_text(json.dumps(networks, separators=(",", ":")) + "\n")
 
 
 @click.command(help=__doc__)
@@ -160,10 +172,11 @@ def save(confidence: Confidence) -> None:
 def main(public: Path) -> None:
     folder = user_cache_path("loket")
     models = load_models(cache_dir=folder)
-    everything = list(examples(public, models, EmbeddingCache(models.encoder, folder / "fit-confidence")))
-    shipped, left_out = fit_all(everything)
-    report([(example, outcome(example, left_out[example.source])) for example in everything])
-    save(shipped)
+    reranker = SimpleNamespace(logit=cache(models.reranker.logit))
+    everything = list(examples(public, reranker, EmbeddingCache(models.encoder, folder / "fit-confidence")))
+    fitted = fit_all(everything)
+    report([(example, outcome(example, fitted[example.source])) for example in everything])
+    save(fitted[None])
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ BATCH = 256
 
 
 def fit_network(
-    signals: Sequence[np.ndarray], rights: Sequence[int], weights: Sequence[float], *, members: int
+    names: list[str], signals: Sequence[np.ndarray], rights: Sequence[int], weights: Sequence[float], *, members: int
 ) -> Network:
     """The mean of several networks' scores, written as one wider network that takes unscaled signals."""
     torch.set_num_threads(1)
@@ -28,7 +28,11 @@ def fit_network(
     hidden, hidden_bias, output, output_bias = zip(*layers, strict=True)
     scaled = np.vstack(hidden).T / spread[:, np.newaxis]
     return Network(
-        scaled, np.hstack(hidden_bias) - mean @ scaled, np.hstack(output)[0] / members, np.mean(output_bias, axis=0)
+        names,
+        scaled,
+        np.hstack(hidden_bias) - mean @ scaled,
+        np.hstack(output)[0] / members,
+        np.mean(output_bias, axis=0),
     )
 
 

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 
 from nlu.match import Candidate, Doubt, Match, Topic
-from nlu.matching.confidence import Confidence, fitted, with_doubts
+from nlu.matching.confidence import Confidence, fitted
 from nlu.matching.index import EntryIndex, bare_question
 from nlu.matching.reading import Reading
-from nlu.matching.shortlist import Shortlist, shortlist
+from nlu.matching.shortlist import Comparison, Shortlist
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.protocols import Encoder, Reranker
 from nlu.text.analyser import Analyser
@@ -52,14 +53,18 @@ class HybridMatcher:
         if self.index is None:
             return Match("")
         question = self.index.reader.question(bare_question(message))
-        listed = shortlist(self.index, question, self.encoder.encode_query(question.sentence))
+        compared = Comparison.of(self.index, question)
         normalised = " ".join(question.words)
+        categories = dict(zip(self.index.categoriser.rvm.classes_.tolist(), compared.categories.tolist(), strict=True))
         if owners := self.stored.get(_as_typed(message)) or self.stored.get(question.words):
             doubt = Doubt.SHARED if len(owners) > 1 else None
             found = (Candidate(self.topics[i].id, 1 / len(owners), text, 1.0, doubt) for i, text in owners.items())
-            return Match(normalised, listed.categories, tuple(found), is_stored=True)
-        probabilities = self.confidence.probabilities(listed.signals, lambda place: self.read(question, listed, place))
-        probabilities = with_doubts(probabilities, listed.doubts)
+            return Match(normalised, categories, tuple(found), is_stored=True)
+        listed, probabilities = self.confidence.judge(
+            compared.by_words(),
+            lambda: compared.by_meaning(self.encoder.encode_query(question.sentence)),
+            partial(self.read, question),
+        )
         candidates = (
             Candidate(
                 self.topics[listed.entries[place]].id,
@@ -68,9 +73,9 @@ class HybridMatcher:
                 float(listed.cosines[place]),
                 listed.doubts[place],
             )
-            for place in np.argsort(-probabilities, kind="stable")
+            for place in np.argsort(-probabilities, kind="stable").tolist()
         )
-        return Match(normalised, listed.categories, tuple(candidates))
+        return Match(normalised, categories, tuple(candidates))
 
     def read(self, question: Reading, listed: Shortlist, place: int) -> float:
         """The cross-encoder's opinion of a shortlisted entry: its nearest phrasing, then how its answer starts."""

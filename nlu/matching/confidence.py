@@ -1,8 +1,9 @@
 """From a shortlist's signals to the probability that each entry is the right answer.
 
 A small network scores each entry, and a softmax sets the scores against each other and against "none of them".
-Where that leaves doubt, the cross-encoder reads the likeliest entries, and a second network hears its opinion too.
-`python -m benchmarks.fit_confidence` fits both, and writes `confidence.json`.
+There is one network for each depth of looking, and a question goes deeper only while it is in doubt: its words
+alone, then its embedding too, then the cross-encoder's opinion too. Each step costs several times the last.
+`python -m benchmarks.fit_confidence` fits all three, and writes `confidence.json`.
 """
 
 import json
@@ -15,19 +16,25 @@ import numpy as np
 
 from nlu.match import Doubt
 from nlu.matching.features import Floats
+from nlu.matching.shortlist import Shortlist
 
 WEIGHTS_FILE = Path(__file__).with_name("confidence.json")
 
-# The cross-encoder costs several times the rest, so it reads only where it could change the outcome.
+# The words settle a question from here up. On sources left out, that costs at most 0.6 points of precision.
+DECISIVE = 0.9
+# The cross-encoder reads only where it could change the outcome.
 DOUBTFUL = (0.1, 0.95)
 WORTH_READING = 0.06
 MOST_READ = 3
 # An entry under a doubt keeps this share of its probability, which leaves it below `nlu.match.SURE`.
 DOUBTED = 0.7
 
+Read = Callable[[Shortlist, int], float]  # the cross-encoder's logit for a place on a shortlist
+
 
 @dataclass(frozen=True)
 class Network:
+    names: list[str]  # of the signals that it was fitted on
     hidden: Floats
     hidden_bias: Floats
     output: Floats
@@ -35,46 +42,48 @@ class Network:
 
     def probabilities(self, signals: Floats) -> Floats:
         scores = np.tanh(signals @ self.hidden + self.hidden_bias) @ self.output + self.output_bias
-        odds = np.exp(scores, dtype=np.float64)
-        return np.asarray(odds / (1 + odds.sum()), dtype=np.float32)
+        odds: Floats = np.exp(scores, dtype=np.float64)
+        return odds / (1 + float(odds.sum()))
 
 
 @dataclass(frozen=True)
 class Confidence:
-    names: list[str]  # of the signals that it was fitted on
-    first: Network
-    second: Network
+    words: Network
+    meaning: Network
+    reading: Network
 
-    def probabilities(self, signals: Floats, read: Callable[[int], float]) -> Floats:
-        """`read` gives the cross-encoder's logit for a place on the shortlist."""
-        first = self.first.probabilities(signals)
-        if not DOUBTFUL[0] < first.max() < DOUBTFUL[1]:
-            return first
-        return self.second.probabilities(with_readings(signals, first, read))
+    def judge(self, by_words: Shortlist, by_meaning: Callable[[], Shortlist], read: Read) -> tuple[Shortlist, Floats]:
+        probabilities = with_doubts(self.words.probabilities(by_words.signals), by_words.doubts)
+        if probabilities.max() >= DECISIVE:
+            return by_words, probabilities
+        listed = by_meaning()
+        probabilities = self.meaning.probabilities(listed.signals)
+        if DOUBTFUL[0] < probabilities.max() < DOUBTFUL[1]:
+            probabilities = self.reading.probabilities(with_readings(listed, probabilities, read))
+        return listed, with_doubts(probabilities, listed.doubts)
 
 
 @cache
 def fitted() -> Confidence:
-    stored = json.loads(WEIGHTS_FILE.read_bytes())
-    first, second = (
-        Network(**{part: np.array(values, dtype=np.float32) for part, values in stored[name].items()})
-        for name in ("first", "second")
-    )
-    return Confidence(stored["names"], first, second)
+    networks = {
+        depth: Network(parts.pop("names"), **{part: np.array(values, np.float32) for part, values in parts.items()})
+        for depth, parts in json.loads(WEIGHTS_FILE.read_bytes()).items()
+    }
+    return Confidence(**networks)
 
 
-def with_readings(signals: Floats, probabilities: Floats, read: Callable[[int], float]) -> Floats:
-    """Adds whether each entry was read, its logit, and how far that lies below the best."""
+def with_readings(listed: Shortlist, probabilities: Floats, read: Read) -> Floats:
+    """The signals, and then whether each entry was read, its logit, and how far that lies below the best."""
     places = [place for place in np.argsort(-probabilities)[:MOST_READ] if probabilities[place] >= WORTH_READING]
-    logits = [read(place) for place in places]
-    readings = np.zeros((len(signals), 3), dtype=np.float32)
+    logits = [read(listed, place) for place in places]
+    readings = np.zeros((len(probabilities), 3), dtype=np.float32)
     for place, logit in zip(places, logits, strict=True):
         readings[place] = 1, logit, logit - max(logits)
-    return np.hstack([signals, readings])
+    return np.hstack([listed.signals, readings])
 
 
 def with_doubts(probabilities: Floats, doubts: Sequence[Doubt | None]) -> Floats:
-    """Twins that the question does not choose between are about equally likely."""
+    """Twins that the question does not choose between are drawn together, so that each gets a button."""
     adjusted = probabilities.copy()
     if twins := [place for place, doubt in enumerate(doubts) if doubt is Doubt.UNSPECIFIED]:
         adjusted[twins] = 0.8 * adjusted[twins] + 0.2 * adjusted[twins].mean()

@@ -42,7 +42,7 @@ class Alignment:
         return Alignment(self.likeness, self.weights, self.roles, self.in_phrasings[:, entries], self.held[:, entries])
 
     def mean(self, by_word: Floats) -> Floats:
-        return self.weights @ by_word / max(float(self.weights.sum()), 1e-9)
+        return self.weights @ by_word / (sum(self.weights.tolist()) or 1)
 
 
 @dataclass(frozen=True)

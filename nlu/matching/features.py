@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -57,10 +57,10 @@ class TfIdf:
     terms_of: TermsOf
     columns: dict[str, int]
     weights: Floats  # the last column stands for every term that the base has never seen
-    matrix: Any
 
     @classmethod
-    def fit(cls, terms_of: TermsOf, readings: Sequence[Reading], owners: Indices) -> "TfIdf":
+    def fit(cls, terms_of: TermsOf, readings: Sequence[Reading], owners: Indices) -> tuple["TfIdf", Any]:
+        """Also gives the readings' vectors, as a sparse matrix."""
         columns: dict[str, int] = {}
         rows = []
         values: list[float] = []
@@ -76,14 +76,13 @@ class TfIdf:
         cells = np.array(values, dtype=np.float32) * weights[column_of]
         lengths = np.sqrt(np.bincount(row_of, cells**2, len(rows))).astype(np.float32)
         matrix = sparse.csr_array((cells / lengths[row_of], (row_of, column_of)), (len(rows), len(columns) + 1))
-        return cls(terms_of, columns, weights, matrix)
+        return cls(terms_of, columns, weights), matrix
 
-    def cosines(self, reading: Reading) -> Floats:
+    def vector(self, reading: Reading) -> Floats:
         """Terms that the base has never seen stay in the question's length, so they lower every cosine."""
         terms = self.terms_of(reading)
-        columns = np.array([self.columns.get(term, -1) for term in terms], dtype=np.intp)
+        columns = np.array(list(map(self.columns.get, terms, repeat(-1))), dtype=np.intp)
         cells = self.weights[columns] * np.fromiter(terms.values(), np.float32)
         vector = np.zeros_like(self.weights)
         vector[columns] = cells / (float(cells @ cells) ** 0.5 or 1)
-        cosines: Floats = self.matrix @ vector
-        return cosines
+        return vector

@@ -23,15 +23,6 @@ MOST_ROWS_PAIRED = 2000
 
 
 @dataclass(frozen=True)
-class Cosines:
-    """One value for each stored text."""
-
-    wording: Floats
-    meaning: Floats
-    overall: Floats
-
-
-@dataclass(frozen=True)
 class Neighbours:
     views: tuple[TfIdf, ...]
     wording: Any  # the views side by side, scaled so that a product of rows is their weighted mean cosine
@@ -41,18 +32,24 @@ class Neighbours:
 
     @classmethod
     def fit(cls, readings: Sequence[Reading], embeddings: Floats, owners: Indices) -> "Neighbours":
-        views = tuple(TfIdf.fit(terms_of, readings, owners) for terms_of in SHARES)
-        wording = sparse.hstack([view.matrix * _share(view) ** 0.5 for view in views], format="csr", dtype=np.float32)
+        views, matrices = zip(*(TfIdf.fit(terms_of, readings, owners) for terms_of in SHARES), strict=True)
+        scaled = [matrix * _share(view) ** 0.5 for view, matrix in zip(views, matrices, strict=True)]
+        wording = sparse.hstack(scaled, format="csr", dtype=np.float32)
         centre = CENTRING * embeddings.mean(axis=0)
         fitted = cls(views, wording, centre, unit(embeddings - centre))
         if len(readings) > MOST_ROWS_PAIRED:
             return fitted
         return replace(fitted, pairs=fitted.between(np.arange(len(readings))))
 
-    def cosines(self, reading: Reading, embedding: Floats) -> Cosines:
-        wording = np.sum([_share(view) * view.cosines(reading) for view in self.views], axis=0)
+    def wording_cosines(self, reading: Reading) -> Floats:
+        vector = np.concatenate([view.vector(reading) * _share(view) ** 0.5 for view in self.views])
+        cosines: Floats = self.wording @ vector
+        return cosines
+
+    def cosines(self, wording: Floats, embedding: Floats) -> tuple[Floats, Floats]:
+        """To each stored text: by meaning alone, and by wording and meaning together."""
         meaning = self.meaning @ unit(embedding - self.centre)
-        return Cosines(wording, meaning, _blend(wording, meaning))
+        return meaning, _blend(wording, meaning)
 
     def between(self, rows: Indices) -> Floats:
         if self.pairs is not None:

@@ -9,7 +9,6 @@ from nlu.match import Doubt
 from nlu.matching.coverage import Alignment
 from nlu.matching.features import Floats, Indices
 from nlu.matching.index import EntryIndex
-from nlu.matching.neighbours import Cosines
 from nlu.matching.reading import Reading
 from nlu.matching.twins import Specifics, doubts
 from nlu.text.concepts import Role
@@ -20,7 +19,8 @@ ANSWER_WEIGHT = 0.85
 COVERAGE_WEIGHT = 0.3
 CATEGORY_WEIGHT = 0.02
 # The model also sees by how much an entry leads its best rival in each of these.
-_COMPARED = ("ridge", "cosine", "centroid", "wording", "meaning", "covered", "covered by phrasings", "keys left out")
+_COMPARED = {"ridge", "cosine", "centroid", "wording", "meaning", "covered", "covered by phrasings", "keys left out"}
+_BY_ROLE = [f"{role} {fate}" for fate in ("left out", "shared", "missed") for role in Role.__members__]
 
 Signals = dict[str, ArrayLike]  # a value for each shortlisted entry, or one for them all
 
@@ -31,48 +31,87 @@ class Shortlist:
     nearest: Indices  # which of each entry's phrasings is nearest
     cosines: Floats  # to that phrasing
     doubts: list[Doubt | None]
-    categories: dict[str, float]
     names: list[str]
     signals: Floats  # a row for each entry, a column for each name
 
 
-def shortlist(index: EntryIndex, question: Reading, embedding: Floats) -> Shortlist:
-    cosines = index.neighbours.cosines(question, embedding)
-    categories = index.categoriser.probabilities(cosines.wording)
-    category = categories[index.categoriser.of_entry]
-    ridge, explained = _ridge_scores(index, cosines)
-    alignment = index.vocabulary.align(question)
-    score = ridge + COVERAGE_WEIGHT * alignment.mean(alignment.held) + CATEGORY_WEIGHT * category
-    entries = np.argsort(-score, kind="stable")[:SHORTLIST]
+@dataclass(frozen=True)
+class Comparison:
+    """A question's words set against the whole base. It needs no embedding, which costs more than all of this."""
 
-    spans = [slice(index.starts[entry], index.starts[entry + 1] - 1) for entry in entries]
-    nearest = np.array([cosines.overall[span].argmax() for span in spans])
-    closest = cosines.overall[index.starts[entries] + nearest]
-    asked, specifics = Specifics.of_question(question), [index.specifics[entry] for entry in entries]
-    signals: Signals = {
-        "ridge": ridge[entries],
-        "explained": explained,
-        "category": category[entries],
-        "cosine": closest,
-        "centroid": np.add.reduceat(cosines.wording, index.starts[:-1])[entries] / index.summed_length[entries],
-        **_closeness(cosines, spans, index.has_prose[entries]),
-        **_coverage(index, alignment, entries),
-        **_agreement(asked, specifics),
-        **{name: values[entries] for name, values in index.traits.items()},
-    }
-    table = np.empty((len(signals), len(entries)), dtype=np.float32)
-    for row, values in zip(table, signals.values(), strict=True):
-        row[:] = values
-    names = list(signals)
-    return Shortlist(
-        entries,
-        nearest,
-        closest,
-        doubts(question, asked, specifics, alignment.among(entries)),
-        dict(zip(index.categoriser.rvm.classes_.tolist(), categories.tolist(), strict=True)),
-        [*names, *(f"lead in {name}" for name in _COMPARED)],
-        np.vstack([table, leads(table[[names.index(name) for name in _COMPARED]])]).T,
-    )
+    index: EntryIndex
+    question: Reading
+    asked: Specifics
+    wording: Floats  # the TF-IDF cosine to each stored text
+    categories: Floats
+    alignment: Alignment
+    centroid: Floats  # the TF-IDF cosine to each entry's centroid
+    lean: Floats  # what coverage and the category add to each entry's score
+
+    @classmethod
+    def of(cls, index: EntryIndex, question: Reading) -> "Comparison":
+        wording = index.neighbours.wording_cosines(question)
+        categories = index.categoriser.probabilities(wording)
+        alignment = index.vocabulary.align(question)
+        centroid = np.add.reduceat(wording, index.starts[:-1]) / index.summed_length
+        lean = (
+            COVERAGE_WEIGHT * alignment.mean(alignment.held) + CATEGORY_WEIGHT * categories[index.categoriser.of_entry]
+        )
+        return cls(index, question, Specifics.of_question(question), wording, categories, alignment, centroid, lean)
+
+    def by_words(self) -> Shortlist:
+        entries = self._best(self.centroid)
+        return self._described(entries, self.wording, {})
+
+    def by_meaning(self, embedding: Floats) -> Shortlist:
+        index = self.index
+        meaning, cosines = index.neighbours.cosines(self.wording, embedding)
+        rows, weights, explained = index.neighbours.explain(cosines)
+        owners = index.owners[rows]
+        weights[rows == index.starts[owners + 1] - 1] *= ANSWER_WEIGHT
+        ridge = np.bincount(owners, weights, len(index.phrasings)).astype(np.float32)
+        entries = self._best(ridge)
+        signals: Signals = {
+            "ridge": ridge[entries],
+            "explained": explained,
+            "wording": [self.wording[span].max() for span in self._phrasings(entries)],
+            "meaning": [meaning[span].max() for span in self._phrasings(entries)],
+            "answer meaning": meaning[index.starts[entries + 1] - 1] * index.has_prose[entries],
+        }
+        return self._described(entries, cosines, signals)
+
+    def _best(self, scores: Floats) -> Indices:
+        return np.argsort(-scores - self.lean, kind="stable")[:SHORTLIST]
+
+    def _phrasings(self, entries: Indices) -> list[slice]:
+        return list(map(slice, self.index.starts[entries].tolist(), (self.index.starts[entries + 1] - 1).tolist()))
+
+    def _described(self, entries: Indices, cosines: Floats, known: Signals) -> Shortlist:
+        index, own = self.index, [cosines[span] for span in self._phrasings(entries)]
+        nearest = np.array([each.argmax() for each in own])
+        closest = cosines[index.starts[entries] + nearest]
+        aligned, specifics = self.alignment.among(entries), [index.specifics[entry] for entry in entries]
+        signals = known | {
+            "category": self.categories[index.categoriser.of_entry[entries]],
+            "cosine": closest,
+            "mean cosine": [each.sum() / len(each) for each in own],
+            "centroid": self.centroid[entries],
+            "answer wording": self.wording[index.starts[entries + 1] - 1] * index.has_prose[entries],
+            **_coverage(aligned, self.alignment.held.max(axis=1), *index.vocabulary.keys(aligned, entries)),
+            **_agreement(self.asked, specifics),
+            **{name: values[entries] for name, values in index.traits.items()},
+        }
+        found = doubts(self.question, self.asked, specifics, aligned)
+        return Shortlist(entries, nearest, closest, found, *_tabulate(signals, len(entries)))
+
+
+def _tabulate(signals: Signals, entries: int) -> tuple[list[str], Floats]:
+    table = np.empty((len(signals), entries), dtype=np.float32)
+    for row, values in enumerate(signals.values()):
+        table[row] = values
+    compared = {name: row for row, name in enumerate(signals) if name in _COMPARED}
+    names = [*signals, *(f"lead in {name}" for name in compared)]
+    return names, np.concatenate([table, leads(table[list(compared.values())])]).T
 
 
 def leads(rows: Floats) -> Floats:
@@ -83,49 +122,25 @@ def leads(rows: Floats) -> Floats:
     return np.asarray(rows - np.where(rows == best, runner_up, best))
 
 
-def _ridge_scores(index: EntryIndex, cosines: Cosines) -> tuple[Floats, float]:
-    rows, weights, explained = index.neighbours.explain(cosines.overall)
-    owners = index.owners[rows]
-    weights[rows == index.starts[owners + 1] - 1] *= ANSWER_WEIGHT
-    return np.bincount(owners, weights, len(index.phrasings)).astype(np.float32), explained
-
-
-def _closeness(cosines: Cosines, spans: list[slice], has_prose: Floats) -> Signals:
-    answers = [span.stop for span in spans]
-    return {
-        "mean cosine": [cosines.overall[span].sum() / (span.stop - span.start) for span in spans],
-        "wording": [cosines.wording[span].max() for span in spans],
-        "meaning": [cosines.meaning[span].max() for span in spans],
-        "answer wording": cosines.wording[answers] * has_prose,
-        "answer meaning": cosines.meaning[answers] * has_prose,
-    }
-
-
-def _coverage(index: EntryIndex, whole_base: Alignment, entries: Indices) -> Signals:
-    anywhere = whole_base.held.max(axis=1)
-    aligned = whole_base.among(entries)
+def _coverage(aligned: Alignment, anywhere: Floats, keys: Floats, left_out: Floats) -> Signals:
+    """`anywhere` is how well the whole base holds each word of the question."""
     weights, held, phrased = aligned.weights[:, np.newaxis], aligned.held, aligned.in_phrasings
-    keys, left_out = index.vocabulary.keys(aligned, entries)
+    missed = weights * (1 - held)
     has_role = np.arange(len(Role))[:, np.newaxis] == aligned.roles
+    by_role = np.sqrt(np.concatenate([left_out, has_role @ (weights * phrased**2), has_role @ missed]))
     return {
         "terms": np.log1p(len(anywhere)),
         "covered by the base": aligned.mean(anywhere),
-        "strangest word": (1 - anywhere).max(initial=0),
+        "strangest word": 1 - anywhere.min(initial=1),
         "covered": aligned.mean(held),
         "covered by phrasings": aligned.mean(phrased),
         "covered by stems": aligned.mean(np.floor(held)),
-        "weight covered": np.log1p((weights * held**3).sum(axis=0)),
-        "chief word missed": (weights * (1 - held)).max(axis=0, initial=0),
+        "weight covered": np.log1p(aligned.weights @ held**3),
+        "chief word missed": missed.max(axis=0, initial=0),
         "chief word of another": (weights * (anywhere[:, np.newaxis] - phrased)).max(axis=0, initial=0),
         "keys left out": left_out.sum(axis=0) / np.maximum(keys.sum(axis=0), 1e-9),
-        **_by_role("left out", left_out),
-        **_by_role("shared", has_role @ (weights * phrased**2)),
-        **_by_role("missed", has_role @ (weights * (1 - held))),
+        **dict(zip(_BY_ROLE, by_role, strict=True)),
     }
-
-
-def _by_role(name: str, weights: Floats) -> Signals:
-    return {f"{role} {name}": row for role, row in zip(Role.__members__, np.sqrt(weights), strict=True)}
 
 
 def _agreement(asked: Specifics, entries: list[Specifics]) -> Signals:

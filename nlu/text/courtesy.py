@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from enum import StrEnum
+from functools import lru_cache
 
 from nlu.text.analyser import standardise
 
@@ -69,6 +70,7 @@ _KINDS = {
 _PIECE = re.compile(r"(?:[^\s,.!?;:]|(?<=\d)[.,:](?=\d))+|[,.!?;:\n]+")
 
 
+@lru_cache(maxsize=8)  # the conversation, the cascade and the matcher each ask about the same message
 def split_courtesy(message: str) -> tuple[str, Courtesy | None]:
     """The bare question as typed; or, for a message that is courtesy alone, no question and its kind."""
     reading = ""

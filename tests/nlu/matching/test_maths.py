@@ -12,7 +12,7 @@ from nlu.matching.confidence import fitted, with_doubts
 from nlu.matching.features import TfIdf, concepts
 from nlu.matching.index import EntryIndex
 from nlu.matching.reading import Reader
-from nlu.matching.shortlist import leads, shortlist
+from nlu.matching.shortlist import Comparison, leads
 from nlu.text.analyser import Analyser
 
 WORDS = "biaya wisuda kapan asrama syarat daftar krs beasiswa cuti surat ijazah berapa".split()
@@ -28,15 +28,19 @@ def index(request, runtime):
 
 def test_idf_counts_entries_and_unseen_words_lower_the_cosine():
     read = Reader.for_base([], [], Analyser()).question
-    tfidf = TfIdf.fit(concepts, [read("wisuda asrama"), read("wisuda toga"), read("asrama")], np.array([0, 0, 1]))
+    tfidf, matrix = TfIdf.fit(
+        concepts, [read("wisuda asrama"), read("wisuda toga"), read("asrama")], np.array([0, 0, 1])
+    )
     once, twice, never = (np.log(3 / (1 + entries)) + 1 for entries in (1, 2, 0))
     rows = [[once, twice, 0, 0], [once, 0, once, 0], [0, twice, 0, 0]]
-    assert tfidf.cosines(read("wisuda ijazah")) == pytest.approx(cosine_similarity([[once, 0, 0, never]], rows)[0])
+    expected = cosine_similarity([[once, 0, 0, never]], rows)[0]
+    assert matrix @ tfidf.vector(read("wisuda ijazah")) == pytest.approx(expected)
 
 
 def test_neighbours_weights_are_kernel_ridge_regression(index, models):
     question = index.reader.question("berapa biaya asrama putri")
-    cosines = index.neighbours.cosines(question, models.encoder.encode_query(question.sentence)).overall
+    wording = index.neighbours.wording_cosines(question)
+    _, cosines = index.neighbours.cosines(wording, models.encoder.encode_query(question.sentence))
     rows, weights, _ = index.neighbours.explain(cosines)
     targets = np.eye(9)[index.owners]
     pairs = index.neighbours.pairs
@@ -53,11 +57,12 @@ def test_large_base_works_out_the_same_pairs_on_demand(index):
 
 def test_confidence_was_fitted_on_todays_signals_and_gives_probabilities(index, models):
     question = index.reader.question("syarat cuti")
-    listed = shortlist(index, question, models.encoder.encode_query(question.sentence))
-    assert listed.names == fitted().names
-    assert 0 < fitted().probabilities(listed.signals, lambda place: 0.0).sum() < 1
-    assert sum(listed.categories.values()) == pytest.approx(1)
-    assert all(name.startswith("~") for name in listed.categories)
+    compared = Comparison.of(index, question)
+    by_words, by_meaning = compared.by_words(), compared.by_meaning(models.encoder.encode_query(question.sentence))
+    assert (by_words.names, by_meaning.names) == (fitted().words.names, fitted().meaning.names)
+    assert 0 < fitted().judge(by_words, lambda: by_meaning, lambda listed, place: 0.0)[1].sum() < 1
+    assert compared.categories.sum() == pytest.approx(1)
+    assert all(name.startswith("~") for name in index.categories)
 
 
 def test_lead_is_over_the_best_of_the_others():
