@@ -45,7 +45,7 @@ def run(settings: Settings, database: Database, listener: socket.socket) -> None
 async def _serve(settings: Settings, desk: Desk, store: Store, listener: socket.socket) -> None:
     host, port = listener.getsockname()[:2]
     channel = Channel(settings, desk, store)
-    server = uvicorn.Server(uvicorn.Config(create_app(desk, channel), log_config=None, access_log=False))
+    server = uvicorn.Server(uvicorn.Config(create_app(desk, settings, channel), log_config=None, access_log=False))
     for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again, which would cut the channel off
         signal.signal(stop, server.handle_exit)
     async with asyncio.TaskGroup() as tasks:

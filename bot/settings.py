@@ -10,7 +10,13 @@ from pydantic import AnyHttpUrl, Field, SecretStr, ValidationError, field_valida
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from knowledge_base.errors import LoketError
-from nlu.models.defaults import DEFAULT_ENCODER, DEFAULT_RERANKER
+from nlu.models.defaults import (
+    DEFAULT_ENCODER,
+    DEFAULT_GENERATIVE,
+    DEFAULT_RERANKER,
+    GENERATIVE_ANSWERS,
+    GENERATIVE_PROMPT,
+)
 
 
 class Method(StrEnum):
@@ -33,6 +39,12 @@ class Settings(BaseSettings):
     backend: Literal["onnx", "torch"] = "onnx"
     query_prefix: str = ""
     passage_prefix: str = ""
+    generative_model: str = DEFAULT_GENERATIVE
+    generative_prompt: str = Field(default=GENERATIVE_PROMPT, pattern=r"(?s)\{question\}.*\{text\}|\{text\}.*\{question\}")
+    generative_answers: str = Field(default=GENERATIVE_ANSWERS, pattern=r"^\w+, *\w+$")
+
+    replay_hours: float = Field(default=12, ge=0, le=24 * 365)  # between replays of known questions; 0 for none
+    self_tuning: bool = False  # whether the monitor adopts what it would otherwise propose
 
     telegram_token: SecretStr | None = None
     telegram_api_url: str = "https://api.telegram.org"

@@ -127,10 +127,8 @@ class Router:
         tap, user = Tap.read(query.data or ""), query.from_user
         if tap is None or query.message is None:
             return lambda transaction: answer_tap(transaction, query.id, self.desk.cascade.wording.texts.old_button)
-        accessible = isinstance(query.message, Message)
-        raw = (
-            query.message if isinstance(query.message, Message) else Message(0, query.message.date, query.message.chat)
-        )
+        shown = query.message  # of one that was deleted, only the chat is known
+        raw = shown if isinstance(shown, Message) else Message(0, shown.date, shown.chat)
         parent = raw.reply_to_message
         quoted = read_message(parent, self.me) if parent and parent.from_user == user else None
         if quoted and quoted.command:
@@ -143,8 +141,8 @@ class Router:
 
         def by_student(transaction: Transaction) -> None:
             visit = self._visit(transaction, raw, user, quoted.id if quoted else None)
-            menu = raw.message_id if accessible else None
-            answer_tap(transaction, query.id, on_tap(visit, tap, menu, quoted.words if quoted else Words()))
+            toast = on_tap(visit, tap, raw.message_id or None, quoted.words if quoted else Words())
+            answer_tap(transaction, query.id, toast)
 
         return by_staff if tap.verb in STAFF_VERBS else self._limited(raw, user, at, lambda: by_student)
 

@@ -6,7 +6,13 @@ from alembic import context
 
 from knowledge_base.tables import metadata
 
-for module in ("delivery.tables", "feedback", "tickets.tables"):  # each adds its tables to the metadata
+for module in (
+    "passwords",
+    "uploads",
+    "delivery.tables",
+    "feedback",
+    "tickets.tables",
+):  # each adds its tables to the metadata
     import_module(f"knowledge_base.{module}")
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
