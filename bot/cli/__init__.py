@@ -2,7 +2,7 @@
 
 import click
 
-from bot.cli import answering, articles, entries, evaluating, front_office, rasa, serving, tickets, vocabulary
+from bot.cli import answering, articles, entries, evaluating, front_office, rasa, searching, serving, tickets, users, vocabulary
 from knowledge_base.errors import LoketError
 from nlu.errors import ModelError
 
@@ -24,7 +24,6 @@ def main() -> None:
 for command in (
     answering.ask,
     answering.chat,
-    answering.search,
     articles.articles,
     entries.export,
     entries.import_,
@@ -32,10 +31,12 @@ for command in (
     rasa.rasa_actions,
     front_office.office,
     front_office.telegram,
+    searching.search,
     serving.demo,
     serving.serve,
     tickets.drafts,
     tickets.tickets,
+    users.users,
     vocabulary.synonyms,
     vocabulary.texts,
 ):

@@ -8,7 +8,6 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from bot.desk import Desk
-from bot.settings import Settings
 from bot.telegram.channel import Channel
 from bot.web import chat, telegram
 from bot.web.admin.app import create_admin
@@ -16,12 +15,12 @@ from bot.web.headers import SafeHeaders
 from knowledge_base.database import DatabaseUnavailable
 
 
-def create_app(desk: Desk, settings: Settings, channel: Channel | None = None) -> FastAPI:
+def create_app(desk: Desk, channel: Channel) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.include_router(chat.routes(desk))
-    if channel and channel.settings.telegram_webhook_url:
+    if channel.settings.telegram_webhook_url:
         app.include_router(telegram.routes(channel))
-    app.mount("/admin", create_admin(desk, settings))
+    app.mount("/admin", create_admin(desk, channel.settings))
     app.add_middleware(SafeHeaders)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
 

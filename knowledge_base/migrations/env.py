@@ -6,13 +6,8 @@ from alembic import context
 
 from knowledge_base.tables import metadata
 
-for module in (
-    "passwords",
-    "uploads",
-    "delivery.tables",
-    "feedback",
-    "tickets.tables",
-):  # each adds its tables to the metadata
+# Each adds its tables to the metadata.
+for module in ("delivery.tables", "feedback", "passwords", "tickets.tables", "uploads"):
     import_module(f"knowledge_base.{module}")
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)

@@ -1,0 +1,108 @@
+"""The admin site with somebody logged in: in this process as a client, or on a real port for a browser."""
+
+import socket
+import threading
+from contextlib import contextmanager
+from functools import cache
+
+import uvicorn
+from bs4 import BeautifulSoup
+from starlette.testclient import TestClient
+
+from bot.background import Store
+from bot.settings import Settings
+from bot.telegram.channel import Channel
+from bot.web.admin.visit import SESSION_COOKIE, csrf_token
+from bot.web.app import create_app
+from knowledge_base import accounts
+from knowledge_base.accounts import Pass, Role
+from knowledge_base.passwords import hash_password
+from tests.support.server import wait_until
+
+PASSWORD = "kopi tubruk pagi hari"
+LAPTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 390, "height": 844}
+
+
+@cache
+def _password_hash():
+    return hash_password(PASSWORD, username="")
+
+
+def account_for(database, role, username=None):
+    """Named after its role unless told otherwise, and made on first use."""
+    username = username or str(role)
+    with database.write() as transaction:
+        if not (account := accounts.find_account(transaction, username)):
+            account = accounts.add_account(transaction, username, "", Role(role))
+            accounts.set_password(transaction, account, _password_hash())
+    return account
+
+
+def session_for(database, role, username=None):
+    account = account_for(database, role, username)
+    with database.write() as transaction:
+        return accounts.issue_pass(transaction, account, Pass.SESSION)
+
+
+def app_for(desk, **settings):
+    """Telegram's address is a closed port on loopback, unless a test gives its stand-in's."""
+    chosen = Settings(**{"telegram_api_url": "http://127.0.0.1:9", **settings})
+    return create_app(desk, Channel(chosen, desk, Store(desk.database)))
+
+
+class Client(TestClient):
+    """Follows redirects, and sends the CSRF token with `submit`."""
+
+    def submit(self, path, data=None, **options):
+        token = csrf_token(self.cookies.get(SESSION_COOKIE))
+        return self.post(path, data={"csrf": token, **(data or {})}, **options)
+
+    def read(self, path, **query):
+        return soup(self.get(path, params=query or None).raise_for_status())
+
+
+def client_for(desk, role=None, username=None, *, app=None):
+    """With no role, nobody is logged in."""
+    client = Client(app or app_for(desk), base_url="http://loket.test")
+    if role:
+        client.cookies.set(SESSION_COOKIE, session_for(desk.database, role, username), "loket.test", "/admin")
+    return client
+
+
+def soup(response):
+    return BeautifulSoup(response.text, "lxml")
+
+
+def words(response):
+    """What the main part of a page says."""
+    return " ".join(soup(response).main.get_text(" ").split())
+
+
+@contextmanager
+def serving(desk, **settings):
+    """The site's address on loopback. It runs in a thread, so it shares this process's models."""
+    server = uvicorn.Server(uvicorn.Config(app_for(desk, **settings), log_config=None, ws="none"))
+    with socket.create_server(("127.0.0.1", 0)) as listener, desk.watching():
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        try:
+            wait_until(lambda: server.started)
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+@contextmanager
+def page_for(browser, url, database, role=None, viewport=LAPTOP):
+    """A browser page that takes paths. A script's error, or anything that the security policy blocks, fails."""
+    with browser.new_context(base_url=url, viewport=viewport, locale="id-ID") as context:
+        if role:
+            cookie = {"name": SESSION_COOKIE, "value": session_for(database, role)}
+            context.add_cookies([cookie | {"domain": "127.0.0.1", "path": "/admin"}])
+        page, faults = context.new_page(), []
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+        yield page
+        assert not faults
