@@ -24,7 +24,7 @@ from nlu.match import Candidate, Match
 from nlu.matcher import HybridMatcher
 from nlu.matching.confidence import WEIGHTS_FILE, Confidence, Network, Read, with_readings
 from nlu.matching.index import bare_question
-from nlu.matching.shortlist import Comparison, Shortlist
+from nlu.matching.shortlist import CATEGORY_WEIGHT, Comparison, Shortlist
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.loading import load_models
 from nlu.models.protocols import Reranker
@@ -89,7 +89,7 @@ def _some(questions: list[Question], most: int, chance: random.Random) -> list[Q
     return chance.sample(questions, min(most, len(questions)))
 
 
-def examples(public: Path, reranker: Reranker, embeddings: EmbeddingCache) -> Iterator[Example]:
+def examples(public: Path, reranker: Reranker, embeddings: EmbeddingCache, *, rvm: bool) -> Iterator[Example]:
     for source, row, suite in bases(public):
         matcher = HybridMatcher.build(suite.topics, analyser=Analyser(), embeddings=embeddings, reranker=reranker)
         questions = [question for question in suite.questions if split_courtesy(question.text)[0]]
@@ -98,6 +98,9 @@ def examples(public: Path, reranker: Reranker, embeddings: EmbeddingCache) -> It
         places = {topic.id: place for place, topic in enumerate(suite.topics)}
         for question, reading, vector in zip(questions, readings, vectors, strict=True):
             compared = Comparison.of(matcher.index, reading)
+            if not rvm:
+                lean = compared.lean - CATEGORY_WEIGHT * compared.categories[matcher.index.categoriser.of_entry]
+                compared = replace(compared, categories=0 * compared.categories, lean=lean)
             lists = compared.by_words(), compared.by_meaning(vector)
             yield Example(
                 source, row, question.kind, places.get(question.id, -1), *lists, partial(matcher.read, reading)
@@ -141,8 +144,8 @@ def outcome(example: Example, confidence: Confidence) -> Match:
 
 def report(outcomes: Sequence[tuple[Example, Match]]) -> None:
     print(f"{'':28} top1  precision  direct  reach  far answered  far offered")
-    for row in dict.fromkeys(example.row for example, _ in outcomes):
-        own = [(example, match, str(example.right)) for example, match in outcomes if example.row == row]
+    for row in [*dict.fromkeys(example.row for example, _ in outcomes), "all"]:
+        own = [(example, match, str(example.right)) for example, match in outcomes if row in (example.row, "all")]
         inside = [(match, right) for example, match, right in own if example.kind == "in"]
         far = [match for example, match, _ in own if example.kind == "far"]
         columns = (
@@ -169,14 +172,16 @@ def save(confidence: Confidence) -> None:
 
 @click.command(help=__doc__)
 @click.argument("public", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def main(public: Path) -> None:
+@click.option("--rvm/--no-rvm", default=True, help="--no-rvm measures what the RVM adds, and saves nothing.")
+def main(public: Path, rvm: bool) -> None:
     folder = user_cache_path("loket")
     models = load_models(cache_dir=folder)
     reranker = SimpleNamespace(logit=cache(models.reranker.logit))
-    everything = list(examples(public, reranker, EmbeddingCache(models.encoder, folder / "fit-confidence")))
+    everything = list(examples(public, reranker, EmbeddingCache(models.encoder, folder / "fit-confidence"), rvm=rvm))
     fitted = fit_all(everything)
     report([(example, outcome(example, fitted[example.source])) for example in everything])
-    save(fitted[None])
+    if rvm:
+        save(fitted[None])
 
 
 if __name__ == "__main__":

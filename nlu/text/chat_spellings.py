@@ -1,7 +1,9 @@
 """How students write on a phone, and the standard words that they mean."""
 
+from functools import lru_cache
+
 from nlu.text import word_lists
-from nlu.text.stemming import root_words
+from nlu.text.stemming import CACHED_WORDS, LONGEST_WORD, root_words
 
 _STANDARD = {form: tuple(standard) for standard, forms in word_lists.pairs("chat_spellings") for form in forms}
 # Jakarta speech drops the "me" of a verb: ngurus for mengurus, nyari for mencari.
@@ -14,8 +16,11 @@ def standard_words(word: str) -> tuple[str, ...]:
     """The standard spelling of one token: "gmn" is "bagaimana", "gabisa" is "tidak bisa", "ngurusin" is "urus"."""
     if word in _STANDARD:
         return _STANDARD[word]
-    if word in root_words() or not word.isalpha():
-        return (word,)
+    return (word,) if word in root_words() or not word.isalpha() or len(word) > LONGEST_WORD else _by_rule(word)
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _by_rule(word: str) -> tuple[str, ...]:
     for clitic in ("nya", "ku", "nyaa", "ny", "x"):
         bare = word.removesuffix(clitic)
         if bare != word and len(bare) > 2:
