@@ -30,7 +30,8 @@ from retrieval.confidence import confidence, evidence, shows_promise
 from retrieval.passages import Document
 from retrieval.queries import Query
 from retrieval.reranking import Depth, Judged
-from retrieval.search import ANSWER_DEPTH, SEARCH_DEPTH, ArticleIndex, Stages
+from retrieval.search import ArticleIndex
+from retrieval.stages import Stages
 from retrieval.weights import DEFAULT_TUNING, RELEVANT, Tuning, Weights, weigh
 
 HERE = Path(__file__).parent
@@ -81,9 +82,10 @@ class Case:
 
     def answer(self, tuning: Tuning) -> tuple[Signals, bool] | None:
         """The evidence for the best article and whether it is right, or None where `answer` gives up."""
-        if not (self.query.terms and shows_promise(fuse(self.candidates, tuning.fusion)[: ANSWER_DEPTH.most])):
+        depth = self.stages.answer_depth
+        if not (self.query.terms and shows_promise(fuse(self.candidates, tuning.fusion)[: depth.most])):
             return None
-        ranked = self.ranked(tuning, ANSWER_DEPTH)
+        ranked = self.ranked(tuning, depth)
         return evidence(ranked), self.is_right(ranked[0].candidate)
 
     def read_all(self, fusion: Weights) -> list[tuple[Signals, bool]]:
@@ -142,7 +144,7 @@ def gather(data: Path, embeddings: EmbeddingCache, reranker: Reranker) -> list[C
         assert stages
         for question, right in questions:
             query = stages.reader.read(question)
-            cases.append(Case(source, stages, query, stages.first_stage.candidates(query), right))
+            cases.append(Case(source, stages, query, stages.first_stage.candidates(query, stages.recipe), right))
     return cases
 
 
@@ -205,7 +207,7 @@ def fit(cases: Sequence[Case]) -> Tuning:
 
 def ndcg10(case: Case, tuning: Tuning) -> float:
     """Where several articles are right, any one of them will do."""
-    best = case.ranked(tuning, SEARCH_DEPTH)[:10]
+    best = case.ranked(tuning, case.stages.search_depth)[:10]
     return next((1 / math.log2(rank + 2) for rank, one in enumerate(best) if case.is_right(one.candidate)), 0.0)
 
 

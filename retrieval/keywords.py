@@ -1,51 +1,69 @@
-"""BM25 over lists of terms."""
+"""The inverted index that every lexical method reads: how often each text holds each term."""
 
-import logging
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-import bm25s
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from nlu.models.protocols import Vector
 
-# The values that BM25 is most often run with. Others changed nDCG@10 by no more than noise.
-K1 = 1.2
-B = 0.75
+# A question's terms, each with its weight.
+Terms = Mapping[str, float]
 
 
 @dataclass(frozen=True)
 class KeywordIndex:
-    _bm25: bm25s.BM25
-    _size: int
+    columns: dict[str, int]
+    counts: Any  # texts by terms, stored a column at a time
+    lengths: Vector  # of the texts
 
     @classmethod
-    def build(cls, texts: Sequence[list[str]]) -> "KeywordIndex":
-        logging.getLogger("bm25s").setLevel(logging.WARNING)  # It sets itself to DEBUG when imported.
-        bm25 = bm25s.BM25(k1=K1, b=B, csc_backend="scipy")
-        # bm25s cannot index a corpus without a term, and no query holds the empty one.
-        bm25.index([terms or [""] for terms in texts], show_progress=False)
-        return cls(bm25, len(texts))
+    def build(cls, texts: Sequence[Sequence[str]]) -> "KeywordIndex":
+        columns: dict[str, int] = {}
+        column_of = np.fromiter((columns.setdefault(term, len(columns)) for text in texts for term in text), np.int32)
+        lengths = [len(text) for text in texts]
+        row_of = np.repeat(np.arange(len(texts), dtype=np.int32), lengths)
+        ones = np.ones(len(row_of), dtype=np.float32)
+        counts = sparse.csc_array((ones, (row_of, column_of)), shape=(len(texts), len(columns)))
+        return cls(columns, counts, np.array(lengths, dtype=np.float32))
 
-    def scores(self, terms: Sequence[str]) -> Vector:
-        """Every text's score, as a share of the best one."""
-        scores: Vector = self._bm25.get_scores_from_ids(self._bm25.get_tokens_ids(terms))
-        return scores / np.float32(scores.max() or 1)
+    @property
+    def size(self) -> int:
+        return len(self.lengths)
+
+    def holder_counts(self) -> NDArray[np.int32]:
+        """For each term, the number of texts that hold it."""
+        return np.diff(self.counts.indptr)
+
+    def for_cells(self, by_term: NDArray[Any]) -> NDArray[Any]:
+        """Repeats a value of each term for each of its counts."""
+        return np.repeat(by_term, self.holder_counts())
+
+    def with_cells(self, values: NDArray[Any]) -> Any:
+        """The same table, with other values in the counts' places."""
+        return sparse.csc_array((values.astype(np.float32), self.counts.indices, self.counts.indptr), self.counts.shape)
+
+    def known(self, terms: Terms) -> tuple[list[int], Vector]:
+        """The columns and the weights of those terms that some text holds."""
+        held = {self.columns[term]: weight for term, weight in terms.items() if term in self.columns}
+        return list(held), np.fromiter(held.values(), np.float32)
+
+    def holders(self, term: str) -> NDArray[np.int32]:
+        column = self.columns.get(term)
+        start, end = (0, 0) if column is None else self.counts.indptr[column : column + 2]
+        return np.asarray(self.counts.indices[start:end])
 
     def rarity(self, term: str) -> float:
         """IDF on a scale that does not grow with the corpus: near 0 for a term in every text, 1 for one in none."""
-        return math.log((self._size + 2) / (len(self._holders(term)) + 1)) / math.log(self._size + 2)
+        return math.log((self.size + 2) / (len(self.holders(term)) + 1)) / math.log(self.size + 2)
 
-    def coverage(self, weights: Mapping[str, float]) -> Vector:
+    def coverage(self, terms: Terms) -> Vector:
         """For every text, the share of the terms' weight that it holds."""
-        shares = np.zeros(self._size, dtype=np.float32)
-        for term, weight in weights.items():
-            shares[self._holders(term)] += weight / sum(weights.values())
+        shares = np.zeros(self.size, dtype=np.float32)
+        for term, weight in terms.items():
+            shares[self.holders(term)] += weight / sum(terms.values())
         return shares
-
-    def _holders(self, term: str) -> NDArray[np.int32]:
-        column = self._bm25.vocab_dict.get(term)
-        start, end = (0, 0) if column is None else self._bm25.scores["indptr"][column : column + 2]
-        return np.asarray(self._bm25.scores["indices"][start:end])

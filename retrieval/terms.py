@@ -19,11 +19,11 @@ _ASKING = """
     maksud mana manakah mengapa seberapa siapa siapakah are does how is of the what when where which why
 """
 
-_NO_TOPIC = STOP_WORDS | frozenset(_ASKING.split())
+NO_TOPIC = STOP_WORDS | frozenset(_ASKING.split())
 
 
 def topic_words(words: Iterable[str]) -> list[str]:
-    return [word for word in words if word not in _NO_TOPIC]
+    return [word for word in words if word not in NO_TOPIC]
 
 
 def stem_vocabulary(words: Set[str], folder: Path) -> dict[str, str]:

@@ -1,8 +1,7 @@
-"""`loket ask`, `loket search` and `loket chat`."""
+"""`loket ask` and `loket chat`."""
 
 import json
 import sys
-import time
 import uuid
 from collections.abc import Iterator
 
@@ -32,39 +31,13 @@ def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> N
         click.echo(f"The base in {settings.data_folder} is empty. Fill it with `loket import FILE`.", err=True)
     elif text is None:
         desk.builder.runtime.models.warm_up()
-    for question in _questions(text):
+    for question in questions(text):
         reply = desk.ask(question)
         if as_json:
             evidence = {"normalised": reply.match.normalised, "evidence": reply.evidence()} if explain else {}
             click.echo(json.dumps(reply.as_json() | evidence))
         else:
             click.echo(f"{reply.text}\n\n{explanation(reply)}" if explain else reply.text)
-
-
-@click.command()
-@click.argument("text", required=False)
-@json_option
-@click.option("--top", default=5, show_default=True, type=click.IntRange(1, 1000), help="How many articles.")
-def search(text: str | None, as_json: bool, top: int) -> None:
-    """Rank the articles for TEXT, or for each line of standard input."""
-    from bot.building import Builder
-    from bot.resources import open_runtime
-    from knowledge_base.snapshot import take_snapshot
-
-    settings = opening.settings()
-    snapshot, builder = take_snapshot(opening.database(settings)), Builder(open_runtime(settings))
-    index = builder.article_index(snapshot)
-    if snapshot.articles:
-        builder.runtime.models.warm_up()
-    for question in _questions(text):
-        start = time.perf_counter()
-        hits = index.search(question, top=top)
-        ms = round(1000 * (time.perf_counter() - start), 2)
-        if as_json:
-            click.echo(json.dumps({"hits": [vars(hit) for hit in hits], "ms": ms}))
-        else:
-            lines = (f"{hit.score:.2f}  {hit.id}  {hit.title}\n      {' '.join(hit.passage.split())}" for hit in hits)
-            click.echo("\n".join(lines) or "No article found.")
 
 
 @click.command()
@@ -78,11 +51,11 @@ def chat() -> None:
         student = desk.student("terminal", uuid.uuid4().hex)
         welcome = fill(desk.cascade.wording.texts.chat_welcome, campus=desk.cascade.office.campus)
         click.echo(f"{welcome}\n\n> ", nl=False)
-        for message in _questions(None):
+        for message in questions(None):
             click.echo(f"{desk.converse(student, message).text}\n\n> ", nl=False)
         click.echo()
 
 
-def _questions(text: str | None) -> Iterator[str]:
+def questions(text: str | None) -> Iterator[str]:
     lines = sys.stdin.buffer if text is None else [text.encode(errors="replace")]
     return (line.decode(errors="replace").strip() for line in lines)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from bot.cli import opening
+from bot.cli import opening, ranking, searching
 
 if TYPE_CHECKING:
     from bot.evaluation.scorecard import Scorecard, Share
@@ -23,15 +23,26 @@ _MEANINGS = {
 @click.command("eval")
 @click.argument("file", required=False, type=Path)
 @click.option(
-    "--method", "methods", multiple=True, type=click.Choice(["default", "paper"]), help="Give both to compare them."
+    "--method",
+    "methods",
+    multiple=True,
+    type=click.Choice(["default", "paper", *searching.METHODS]),
+    help="Give several to compare them. The first two match entries, and the rest rank articles.",
 )
+@ranking.options
 @click.option("--show", default=10, show_default=True, type=click.IntRange(0), help="Failures and pairs to list.")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each method, with every failure.")
-def evaluate(file: Path | None, methods: tuple[str, ...], show: int, as_json: bool) -> None:
+def evaluate(file: Path | None, methods: tuple[str, ...], show: int, as_json: bool, **of_articles: Any) -> None:
     """Measure the bot on FILE, or by cross-validation on the base's own phrasings.
 
     FILE is a table with the columns pertanyaan and id. An empty id means that the base holds no answer.
+    A folder in the BEIR layout measures article search instead.
     """
+    if file and file.is_dir():
+        ranking.evaluate(file, methods, as_json=as_json, **of_articles)
+        return
+    if any(of_articles.values()) or set(methods) & set(searching.METHODS):
+        raise click.UsageError("Options for article search need a folder in the BEIR layout as FILE.")
     from tqdm import tqdm
 
     from bot.building import Builder

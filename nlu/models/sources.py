@@ -7,7 +7,7 @@ from pathlib import Path
 from nlu.errors import ModelError, first_line
 
 WEIGHTS = "model.safetensors"
-_FILES = ["config.json", "modules.json", "sentence_bert_config.json", "*Pooling/config.json", "tokenizer.json", WEIGHTS]
+FILES = ["config.json", "modules.json", "sentence_bert_config.json", "*Pooling/config.json", "tokenizer.json", WEIGHTS]
 
 
 def fingerprint(name: str) -> str:
@@ -17,6 +17,12 @@ def fingerprint(name: str) -> str:
         return digest(name)
     files = sorted(path for path in folder.resolve().glob("*") if path.is_file())
     return digest(repr([(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]))
+
+
+def lasting_name(name: str) -> str:
+    """A name that means the same model from any working directory."""
+    folder = Path(name).expanduser()
+    return str(folder.resolve()) if folder.is_dir() else name
 
 
 def digest(text: str) -> str:
@@ -35,7 +41,7 @@ def fetch(name: str) -> Path:
 
     print(f"Fetching the model {name} (first run only)...", file=sys.stderr)
     try:
-        return Path(snapshot_download(name, allow_patterns=_FILES))
+        return Path(snapshot_download(name, allow_patterns=FILES))
     except Exception as error:  # The hub, its HTTP client and its storage client share no base class.
         raise ModelError(
             f"Could not download the model {name} ({first_line(error)}): check its name and the connection to "

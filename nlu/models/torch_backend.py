@@ -1,5 +1,7 @@
 """The `torch` extra's backend: sentence-transformers runs any model, and is the reference for the ONNX path."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from threading import Lock
@@ -13,22 +15,27 @@ from nlu.models.protocols import Encoder, Reranker, Vector
 from nlu.models.sources import fingerprint
 
 # Loading changes global state in transformers, and a model's tokenizer may not be used by two threads at once.
-_one_at_a_time = Lock()
+one_at_a_time = Lock()
 
 
-def _load(kind: str, name: str) -> Any:
-    try:
-        library = import_module("sentence_transformers")
-    except ImportError as error:
-        raise ModelError("The torch backend needs the torch extra: pip install 'loket[torch]'.") from error
+@contextmanager
+def loading(name: str) -> Iterator[str]:
+    """Gives what to load a model from, and turns whatever goes wrong into one line."""
     folder = Path(name).expanduser()
     try:
-        return getattr(library, kind)(str(folder) if folder.is_dir() else name)
+        yield str(folder) if folder.is_dir() else name
+    except ImportError as error:
+        raise ModelError("This needs the torch extra: pip install 'loket[torch]'.") from error
     except Exception as error:  # The hub, transformers and torch share no base class.
         raise ModelError(
             f"Could not load the model {name} ({first_line(error)}): check its name and the connection to "
             "huggingface.co and try again, or copy its files here and name their folder as the model."
         ) from error
+
+
+def _load(kind: str, name: str) -> Any:
+    with loading(name) as source:
+        return getattr(import_module("sentence_transformers"), kind)(source)
 
 
 class TorchEncoder(Encoder):
@@ -54,14 +61,14 @@ class TorchEncoder(Encoder):
         return self._encode(text, self._passage_prefix)
 
     def word_vector(self, word: str) -> Vector:
-        with _one_at_a_time:
+        with one_at_a_time:
             model = self._model()
             ids = model.tokenizer.encode(word, truncation=True)
             rows = model.transformers_model.get_input_embeddings().weight[ids[1:-1] or ids]
         return np.asarray(rows.detach().float().mean(dim=0).cpu())
 
     def _encode(self, text: str, prefix: str) -> Vector:
-        with _one_at_a_time:
+        with one_at_a_time:
             vector = self._model().encode(text, prompt=prefix, normalize_embeddings=True, show_progress_bar=False)
         return np.asarray(vector, dtype=np.float32)
 
@@ -71,6 +78,6 @@ class TorchReranker(Reranker):
         self._model = Lazy(lambda: _load("CrossEncoder", name))
 
     def logit(self, question: str, text: str) -> float:
-        with _one_at_a_time:
+        with one_at_a_time:
             model = self._model()
             return float(model.predict([(question, text)], activation_fn=lambda raw: raw, show_progress_bar=False)[0])

@@ -9,7 +9,7 @@ from nlu.models.loading import load_models
 from nlu.text import stemming
 from nlu.text.analyser import Analyser
 from retrieval.passages import Document
-from retrieval.search import RELEVANT, SEARCH_DEPTH, ArticleIndex
+from retrieval.search import RELEVANT, ArticleIndex
 
 REQUIREMENTS = [
     f"{number}. Salinan berkas nomor {number} yang sudah disahkan oleh bagian akademik" for number in range(1, 13)
@@ -151,7 +151,7 @@ def test_the_reranker_reads_little_for_an_easy_question_and_nothing_for_a_stray_
     assert index.answer("kurirnya nyasar ke gudang") is None
     assert reranker.calls == []
     index.search("apa efek samping vaksin covid?")
-    assert len(reranker.calls) == SEARCH_DEPTH.least
+    assert len(reranker.calls) == index.stages.search_depth.least
 
 
 def test_no_articles_need_no_models(tmp_path):

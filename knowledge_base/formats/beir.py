@@ -1,0 +1,96 @@
+"""A folder in the BEIR layout: queries.jsonl, a table of judgements, and perhaps corpus.jsonl."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from knowledge_base.errors import LoketError
+from knowledge_base.formats.articles.reading import read_articles
+from knowledge_base.formats.files import File
+from knowledge_base.formats.notices import Kind, Refused
+from knowledge_base.formats.sheets import Cells, delimited_sheet, header_key, separator_of
+from knowledge_base.formats.structured import as_text, laid_out_as, load_json, numbered_lines
+from knowledge_base.records import Article
+
+_WHOLE = "qrels.tsv"
+_SPLITS = ("qrels/test.tsv", "qrels/dev.tsv")
+_COLUMNS = ("queryid", "corpusid", "score")
+_QRELS_FORMAT = "query-id, corpus-id, score (a whole number)"
+
+
+@dataclass(frozen=True)
+class JudgedQuery:
+    text: str
+    grades: dict[str, int]  # by article id
+
+    @property
+    def relevant(self) -> frozenset[str]:
+        """Empty where no article answers the query."""
+        return frozenset(id for id, grade in self.grades.items() if grade > 0)
+
+
+def read_judged(folder: Path) -> list[JudgedQuery]:
+    """With qrels.tsv, a query that it leaves out has no answer. With qrels/, such a query belongs to another split."""
+    name = next((name for name in (_WHOLE, *_SPLITS) if (folder / name).is_file()), None)
+    if name is None:
+        raise LoketError(f"{folder} is not in the BEIR layout: it has no {_WHOLE} or {_SPLITS[0]}.")
+    queries = _queries(File.read(folder / "queries.jsonl"))
+    for query, article, grade in _judgements(File.read(folder / name, name)):
+        if query not in queries:
+            raise LoketError(f"{name} judges the query {query}, which is not in queries.jsonl.")
+        if queries[query].grades.setdefault(article, grade) != grade:
+            raise LoketError(f"{name} gives {article} two scores for the query {query}.")
+    if not any(query.relevant for query in queries.values()):
+        raise LoketError(f"{name} marks no article as relevant.")
+    return [query for query in queries.values() if query.grades or name == _WHOLE]
+
+
+def read_corpus(folder: Path) -> tuple[Article, ...]:
+    """Empty if the folder has none, and its queries are about the base's own articles."""
+    if not (path := folder / "corpus.jsonl").exists():
+        return ()
+    reading = read_articles([path])
+    if reading.refused:
+        raise Refused(reading.refused)
+    return tuple({article.id: article for article in reading.articles}.values())
+
+
+def check_judged_articles(queries: Iterable[JudgedQuery], articles: Iterable[Article]) -> None:
+    """A few may be missing, as in published sets, and count as not found. Most missing means another corpus."""
+    wanted = {id for query in queries for id in query.relevant}
+    if 2 * len(missing := wanted - {article.id for article in articles}) > len(wanted):
+        raise LoketError(
+            f"{len(missing)} of the {len(wanted)} relevant articles are missing, such as {min(missing)}. "
+            "Check the ids, or add the corpus with `loket articles add`."
+        )
+
+
+def _queries(file: File) -> dict[str, JudgedQuery]:
+    queries: dict[str, JudgedQuery] = {}
+    for place, line in numbered_lines(file):
+        with laid_out_as('{"_id": …, "text": …}', place):
+            record = {header_key(key): value for key, value in load_json(line, place).items()}
+            id, text = as_text(record["id"]), as_text(record["text"])
+        if queries.setdefault(id, JudgedQuery(text, {})).text != text:
+            raise LoketError(f"{file.name} has two queries with the id {id}.")
+    return queries
+
+
+def _judgements(file: File) -> Iterator[tuple[str, str, int]]:
+    text = file.text()
+    if not (separator := separator_of(text, _is_header)):
+        raise file.place.refusal(Kind.BAD_SHAPE, format=_QRELS_FORMAT)
+    sheet = delimited_sheet(file, text, separator)
+    start = sheet.header_index(_is_header) or 0
+    header = sheet.rows[start][1]
+    columns = [list(map(header_key, header)).index(name) for name in _COLUMNS]
+    for number, cells in sheet.rows[start + 1 :]:
+        if cells != header:
+            with laid_out_as(_QRELS_FORMAT, sheet.place(number)):
+                query, article, score = (cells[column] for column in columns)
+                grade = int(score.removesuffix(".0").removesuffix(",0"))
+            yield query, article, grade
+
+
+def _is_header(cells: Cells) -> bool:
+    return set(map(header_key, cells)) >= set(_COLUMNS)

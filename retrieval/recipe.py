@@ -1,0 +1,60 @@
+"""The choices that one search is made with."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Method(StrEnum):
+    BOOLEAN = "boolean"
+    TFIDF = "tfidf"
+    BM25 = "bm25"
+    QL = "ql"
+    GRAPH = "graph"
+    DENSE = "dense"
+    HYBRID = "hybrid"
+    RERANK = "rerank"
+    GENERATIVE = "generative"
+
+
+class Formula(StrEnum):
+    """How terms score a text."""
+
+    TFIDF = "tfidf"
+    BM25 = "bm25"
+    QL = "ql"
+    GRAPH = "graph"
+
+
+class Expansion(StrEnum):
+    NONE = "none"
+    SYNONYMS = "synonyms"
+    FEEDBACK = "feedback"
+    BOTH = "both"
+
+
+# How many passages a retriever puts forward, unless it is given a quota of its own.
+QUOTA = 50
+
+
+@dataclass(frozen=True)
+class ArticleRecipe:
+    keywords: Formula = Formula.BM25
+    expansion: Expansion = Expansion.NONE
+    # Multiples of the weights in `retrieval.weights`.
+    dense_weight: float = 1.0
+    reranker_weight: float = 1.0
+    # The most passages that the cross-encoder reads for a search. For an answer it reads a third as many.
+    depth: int = 24
+    keyword_quota: int = QUOTA
+    dense_quota: int = QUOTA
+    further_encoders: tuple[tuple[str, int], ...] = ()  # each model's name and quota
+    encoder: str = ""  # the name of a fine-tuned one, in place of the usual
+
+    @property
+    def encoders(self) -> tuple[str, ...]:
+        """Recipes that agree in this can share an index."""
+        return (self.encoder, *(name for name, _ in self.further_encoders))
+
+    @property
+    def dense_quotas(self) -> tuple[int, ...]:
+        return (self.dense_quota, *(quota for _, quota in self.further_encoders))
