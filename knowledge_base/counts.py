@@ -52,7 +52,7 @@ counts = Table(
     Column("simulated", Boolean, nullable=False),
     Column("lot", Double),
     Column("missed", Boolean, nullable=False),
-    Column("reviewed", Boolean, nullable=False),
+    Column("review", BigInteger),  # the revision by which an editor dealt with it; 0 if that changed nothing
     Index(None, "slot", "kind", "simulated", "ms", "entry"),
     Index(None, "lot", "slot"),
 )
@@ -132,5 +132,4 @@ def _count(row: RowMapping, draw: Callable[[], float]) -> dict[str, object]:
         "simulated": row["channel"] == SIMULATED,
         "lot": draw() if kind in QUESTIONS else None,
         "missed": kind in QUESTIONS and row["reason"] in _MISSES,
-        "reviewed": False,
     }
