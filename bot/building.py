@@ -11,6 +11,8 @@ from bot.office import Office
 from bot.resources import Runtime
 from bot.settings import Method
 from bot.texts import Texts
+from bot.tuning.encoders import Encoders
+from bot.tuning.recipes import Recipes
 from bot.wording import Wording
 from knowledge_base.markup import parse
 from knowledge_base.records import Entry, Status
@@ -29,23 +31,27 @@ Synonyms = tuple[tuple[str, ...], ...]
 class Builder:
     runtime: Runtime
     method: Method = Method.DEFAULT
-    _matcher: Callable[[tuple[Topic, ...], Synonyms], Matcher] = field(init=False)
-    _index: Callable[[tuple[Document, ...], Synonyms], ArticleIndex] = field(init=False)
+    _matcher: Callable[[tuple[Topic, ...], Synonyms, str], Matcher] = field(init=False)
+    _index: Callable[[tuple[Document, ...], Synonyms, tuple[str, ...]], ArticleIndex] = field(init=False)
+    _encoders: Encoders = field(init=False)
 
     def __post_init__(self) -> None:
         self._matcher = lru_cache(maxsize=1)(self._build_matcher)
         self._index = lru_cache(maxsize=1)(self._build_index)
+        self._encoders = Encoders(self.runtime)
 
     def cascade(self, snapshot: Snapshot, day: date | None = None) -> Cascade:
         office = Office.from_preferences(snapshot.preferences)
         day = day or office.today()
         entries = {entry.id: entry for entry in snapshot.entries if entry.is_current(day) and entry.answer_on(day)}
         articles = {article.id: article for article in snapshot.articles if article.is_current(day)}
+        recipe = self._recipes(snapshot).entries
+        matcher = self._matcher(_topics(snapshot, entries, day), _synonyms(snapshot), recipe.encoder)
         return Cascade(
             snapshot.revision,
             office,
             Wording(Texts.from_preferences(snapshot.preferences), day, entries, articles),
-            self._matcher(_topics(snapshot, entries, day), _synonyms(snapshot)),
+            matcher.using(recipe) if isinstance(matcher, HybridMatcher) else matcher,
             self.article_index(snapshot, day),
             _courtesies(entries.values()),
         )
@@ -53,9 +59,14 @@ class Builder:
     def article_index(self, snapshot: Snapshot, day: date | None = None) -> ArticleIndex:
         day = day or Office.from_preferences(snapshot.preferences).today()
         current = (article for article in snapshot.articles if article.is_current(day))
-        return self._index(tuple(Document(one.id, one.title, one.text) for one in current), _synonyms(snapshot))
+        documents = tuple(Document(one.id, one.title, one.text) for one in current)
+        recipe = self._recipes(snapshot).articles
+        return self._index(documents, _synonyms(snapshot), recipe.encoders).using(recipe)
 
-    def _build_matcher(self, topics: tuple[Topic, ...], synonyms: Synonyms) -> Matcher:
+    def _recipes(self, snapshot: Snapshot) -> Recipes:
+        return self._encoders.usable(Recipes.from_preferences(snapshot.preferences))
+
+    def _build_matcher(self, topics: tuple[Topic, ...], synonyms: Synonyms, encoder: str) -> Matcher:
         if self.method is Method.PAPER:
             from nlu.paper import PaperMatcher  # sklearn-rvm is slow to import
 
@@ -63,15 +74,18 @@ class Builder:
         return HybridMatcher.build(
             topics,
             analyser=Analyser.from_synonyms(synonyms),
-            embeddings=self.runtime.embeddings,
+            embeddings=self._encoders.main(encoder),
             reranker=self.runtime.models.reranker,
         )
 
-    def _build_index(self, documents: tuple[Document, ...], synonyms: Synonyms) -> ArticleIndex:
+    def _build_index(
+        self, documents: tuple[Document, ...], synonyms: Synonyms, encoders: tuple[str, ...]
+    ) -> ArticleIndex:
         return ArticleIndex.build(
             documents,
             analyser=Analyser.from_synonyms(synonyms),
-            embeddings=self.runtime.embeddings,
+            embeddings=self._encoders.main(encoders[0]),
+            further=[self._encoders.further(name) for name in encoders[1:]],
             reranker=self.runtime.models.reranker,
         )
 

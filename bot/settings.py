@@ -40,7 +40,9 @@ class Settings(BaseSettings):
     query_prefix: str = ""
     passage_prefix: str = ""
     generative_model: str = DEFAULT_GENERATIVE
-    generative_prompt: str = Field(GENERATIVE_PROMPT, pattern=r"(?s)\{question\}.*\{text\}|\{text\}.*\{question\}")
+    generative_prompt: str = Field(
+        default=GENERATIVE_PROMPT, pattern=r"(?s)\{question\}.*\{text\}|\{text\}.*\{question\}"
+    )
     generative_answers: str = Field(default=GENERATIVE_ANSWERS, pattern=r"^\w+, *\w+$")
 
     replay_hours: float = Field(default=12, ge=0, le=24 * 365)  # between replays of known questions; 0 for none

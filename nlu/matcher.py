@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Self
 
@@ -12,8 +12,11 @@ from nlu.match import Candidate, Doubt, Match, Topic
 from nlu.matching.confidence import Confidence, fitted
 from nlu.matching.index import EntryIndex, bare_question
 from nlu.matching.reading import Reading
+from nlu.matching.recipe import EntryRecipe
+from nlu.matching.second_opinion import heard
 from nlu.matching.shortlist import Comparison, Shortlist
 from nlu.models.embedding_cache import EmbeddingCache
+from nlu.models.lazy import Lazy
 from nlu.models.protocols import Encoder, Reranker
 from nlu.text.analyser import Analyser
 from nlu.text.phrases import Words
@@ -30,6 +33,7 @@ class HybridMatcher:
     encoder: Encoder
     reranker: Reranker
     confidence: Confidence
+    recipe: EntryRecipe = field(default_factory=EntryRecipe)
 
     @classmethod
     def build(
@@ -43,6 +47,13 @@ class HybridMatcher:
                     if key:
                         stored[key].setdefault(entry, text)
         return cls(topics, index, dict(stored), embeddings.encoder, reranker, fitted())
+
+    def using(self, recipe: EntryRecipe) -> Self:
+        """The same index, under other choices. The recipe's encoder is the one that it was built with."""
+        index = self.index
+        if index and recipe.meaning_weight != self.recipe.meaning_weight:
+            index = replace(index, neighbours=index.neighbours.weighing(recipe.meaning_weight))
+        return self if recipe == self.recipe else replace(self, index=index, recipe=recipe)
 
     @property
     def categories(self) -> dict[str, str]:
@@ -60,10 +71,13 @@ class HybridMatcher:
             doubt = Doubt.SHARED if len(owners) > 1 else None
             found = (Candidate(self.topics[i].id, 1 / len(owners), text, 1.0, doubt) for i, text in owners.items())
             return Match(normalised, categories, tuple(found), is_stored=True)
+        embed = Lazy(partial(self.encoder.encode_query, question.sentence))
         listed, probabilities = self.confidence.judge(
             compared.by_words(),
-            lambda: compared.by_meaning(self.encoder.encode_query(question.sentence)),
+            lambda: compared.by_meaning(embed()),
             partial(self.read, question),
+            depth=self.recipe.depth,
+            opinion=partial(heard, self.recipe, self.index, question, embed),
         )
         candidates = (
             Candidate(

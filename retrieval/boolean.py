@@ -92,7 +92,7 @@ class Operands:
             rows = np.intersect1d(rows, np.concatenate([self.lexical.passages.holders(term) for term in terms]))
         if is_phrase:
             phrase = self._spaced(operand)
-            rows = rows[[self._says(row, phrase) for row in rows]]
+            rows = rows[[self._says(row, phrase) for row in rows.tolist()]]
         articles = np.zeros(len(corpus.bounds) - 1, dtype=np.bool_)
         articles[corpus.articles_of(rows)] = True
         return articles

@@ -37,7 +37,7 @@ class KeywordIndex:
 
     def holder_counts(self) -> NDArray[np.int32]:
         """For each term, the number of texts that hold it."""
-        return np.diff(self.counts.indptr)
+        return np.asarray(np.diff(self.counts.indptr))
 
     def for_cells(self, by_term: NDArray[Any]) -> NDArray[Any]:
         """Repeats a value of each term for each of its counts."""

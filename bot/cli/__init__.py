@@ -2,7 +2,20 @@
 
 import click
 
-from bot.cli import answering, articles, entries, evaluating, front_office, rasa, searching, serving, tickets, users, vocabulary
+from bot.cli import (
+    answering,
+    articles,
+    entries,
+    evaluating,
+    front_office,
+    rasa,
+    searching,
+    serving,
+    tickets,
+    tuning,
+    users,
+    vocabulary,
+)
 from knowledge_base.errors import LoketError
 from nlu.errors import ModelError
 
@@ -36,6 +49,7 @@ for command in (
     serving.serve,
     tickets.drafts,
     tickets.tickets,
+    tuning.tune,
     users.users,
     vocabulary.synonyms,
     vocabulary.texts,

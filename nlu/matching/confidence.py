@@ -16,6 +16,7 @@ import numpy as np
 
 from nlu.match import Doubt
 from nlu.matching.features import Floats
+from nlu.matching.recipe import EntryRecipe
 from nlu.matching.shortlist import Shortlist
 
 WEIGHTS_FILE = Path(__file__).with_name("confidence.json")
@@ -25,11 +26,11 @@ DECISIVE = 0.9
 # The cross-encoder reads only where it could change the outcome.
 DOUBTFUL = (0.1, 0.95)
 WORTH_READING = 0.06
-MOST_READ = 3
 # An entry under a doubt keeps this share of its probability, which leaves it below `nlu.match.SURE`.
 DOUBTED = 0.7
 
 Read = Callable[[Shortlist, int], float]  # the cross-encoder's logit for a place on a shortlist
+Opinion = Callable[[Shortlist, Floats], Floats]  # the probabilities, once another classifier has been heard
 
 
 @dataclass(frozen=True)
@@ -52,14 +53,25 @@ class Confidence:
     meaning: Network
     reading: Network
 
-    def judge(self, by_words: Shortlist, by_meaning: Callable[[], Shortlist], read: Read) -> tuple[Shortlist, Floats]:
+    def judge(
+        self,
+        by_words: Shortlist,
+        by_meaning: Callable[[], Shortlist],
+        read: Read,
+        *,
+        depth: int = EntryRecipe.depth,
+        opinion: Opinion | None = None,
+    ) -> tuple[Shortlist, Floats]:
         probabilities = with_doubts(self.words.probabilities(by_words.signals), by_words.doubts)
         if probabilities.max() >= DECISIVE:
             return by_words, probabilities
         listed = by_meaning()
         probabilities = self.meaning.probabilities(listed.signals)
         if DOUBTFUL[0] < probabilities.max() < DOUBTFUL[1]:
-            probabilities = self.reading.probabilities(with_readings(listed, probabilities, read))
+            if depth:
+                probabilities = self.reading.probabilities(with_readings(listed, probabilities, read, depth))
+            if opinion:
+                probabilities = opinion(listed, probabilities)
         return listed, with_doubts(probabilities, listed.doubts)
 
 
@@ -72,9 +84,9 @@ def fitted() -> Confidence:
     return Confidence(**networks)
 
 
-def with_readings(listed: Shortlist, probabilities: Floats, read: Read) -> Floats:
+def with_readings(listed: Shortlist, probabilities: Floats, read: Read, depth: int = EntryRecipe.depth) -> Floats:
     """The signals, and then whether each entry was read, its logit, and how far that lies below the best."""
-    places = [place for place in np.argsort(-probabilities)[:MOST_READ] if probabilities[place] >= WORTH_READING]
+    places = [place for place in np.argsort(-probabilities)[:depth] if probabilities[place] >= WORTH_READING]
     logits = [read(listed, place) for place in places]
     readings = np.zeros((len(probabilities), 3), dtype=np.float32)
     for place, logit in zip(places, logits, strict=True):

@@ -10,6 +10,7 @@ from scipy.linalg.lapack import sposv
 
 from nlu.matching.features import Floats, Indices, TermsOf, TfIdf, concepts, letters, stems
 from nlu.matching.reading import Reading
+from nlu.matching.recipe import Feature
 
 # These constants were chosen on the public and the practice suites together, where their neighbours do as well.
 # The embedding has the share of the cosine that the three TF-IDF views leave.
@@ -29,6 +30,7 @@ class Neighbours:
     centre: Floats
     meaning: Floats
     pairs: Floats | None = None
+    meaning_weight: float = 1.0
 
     @classmethod
     def fit(cls, readings: Sequence[Reading], embeddings: Floats, owners: Indices) -> "Neighbours":
@@ -36,26 +38,34 @@ class Neighbours:
         scaled = [matrix * _share(view) ** 0.5 for view, matrix in zip(views, matrices, strict=True)]
         wording = sparse.hstack(scaled, format="csr", dtype=np.float32)
         centre = CENTRING * embeddings.mean(axis=0)
-        fitted = cls(views, wording, centre, unit(embeddings - centre))
-        if len(readings) > MOST_ROWS_PAIRED:
-            return fitted
-        return replace(fitted, pairs=fitted.between(np.arange(len(readings))))
+        return cls(views, wording, centre, unit(embeddings - centre)).weighing(1.0)
+
+    def weighing(self, meaning_weight: float) -> "Neighbours":
+        """With a multiple of the embedding's usual share."""
+        weighed, rows = replace(self, pairs=None, meaning_weight=meaning_weight), len(self.meaning)
+        return weighed if rows > MOST_ROWS_PAIRED else replace(weighed, pairs=weighed.between(np.arange(rows)))
 
     def wording_cosines(self, reading: Reading) -> Floats:
         vector = np.concatenate([view.vector(reading) * _share(view) ** 0.5 for view in self.views])
         cosines: Floats = self.wording @ vector
         return cosines
 
+    def in_views(self, reading: Reading, features: Sequence[Feature]) -> tuple[Floats, Floats]:
+        """A vector of unit length in each view, and what scales `wording` to the same in some views and 0 in others."""
+        vectors = [view.vector(reading) for view in self.views]
+        scales = [(view.terms_of.__name__ in features) / _share(view) ** 0.5 for view in self.views]
+        return np.concatenate(vectors), np.repeat(np.array(scales, np.float32), [len(one) for one in vectors])
+
     def cosines(self, wording: Floats, embedding: Floats) -> tuple[Floats, Floats]:
         """To each stored text: by meaning alone, and by wording and meaning together."""
         meaning = self.meaning @ unit(embedding - self.centre)
-        return meaning, _blend(wording, meaning)
+        return meaning, _blend(wording, meaning, self.meaning_weight)
 
     def between(self, rows: Indices) -> Floats:
         if self.pairs is not None:
             return self.pairs[rows].take(rows, axis=1)
         wording, meaning = self.wording[rows], self.meaning[rows]
-        return _blend((wording @ wording.T).toarray(), meaning @ meaning.T)
+        return _blend((wording @ wording.T).toarray(), meaning @ meaning.T, self.meaning_weight)
 
     def explain(self, cosines: Floats) -> tuple[Indices, Floats, float]:
         """Writes the question as a mixture of its nearest texts: the rows, their weights, and the share explained.
@@ -80,8 +90,8 @@ def _share(view: TfIdf) -> float:
     return SHARES[view.terms_of] / sum(SHARES.values())
 
 
-def _blend(wording: Floats, meaning: Floats) -> Floats:
-    share = sum(SHARES.values())
+def _blend(wording: Floats, meaning: Floats, meaning_weight: float) -> Floats:
+    share = 1 - meaning_weight * (1 - sum(SHARES.values()))
     sharpened: Floats = np.exp(2 * meaning - 2)
     return share * wording + (1 - share) * (meaning + sharpened) / 2
 

@@ -1,0 +1,110 @@
+"""While serving, replays known questions, and looks through the table for better settings when their score falls."""
+
+import asyncio
+import logging
+import threading
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+
+from bot.background import now, repeat
+from bot.resources import Runtime
+from bot.settings import Method, Settings
+from bot.tuning.adoption import adopt, live_recipes
+from bot.tuning.examiner import Deadline, Examiner, OutOfTime
+from bot.tuning.exams import LEAST_ANSWERABLE, Exam, Source, set_exam
+from bot.tuning.marks import Figures, Verdict
+from bot.tuning.recipes import Part, Recipe, described
+from bot.tuning.results import Proposal, Row, Table, read_table, save_table
+from bot.tuning.search import choose_exam, graded_questions, is_promising
+from knowledge_base.database import Database
+from knowledge_base.snapshot import take_snapshot
+from knowledge_base.tuning import claim_replay
+
+logger = logging.getLogger(__name__)
+
+AUTHOR = "pemantau"  # for the history, which staff read
+# A server that has just started is left alone this long, and then looks this often whether a replay is due.
+LOOK_SECONDS = 600
+
+
+async def keep_tuned(settings: Settings, database: Database, runtime: Runtime) -> None:
+    if not settings.replay_hours:
+        return
+    monitor, period = Monitor(database, runtime, settings.self_tuning), timedelta(hours=settings.replay_hours)
+    parts = [Part.ARTICLES] if settings.method is Method.PAPER else list(Part)
+    pause = min(LOOK_SECONDS, period.total_seconds())
+
+    def replay_if_due() -> None:
+        with database.write() as transaction:
+            is_due = claim_replay(transaction, now(), every=period)
+        for part in parts if is_due else ():
+            monitor.replay(part)
+
+    async def step() -> float:
+        await asyncio.to_thread(replay_if_due)
+        return pause
+
+    try:
+        await asyncio.sleep(pause)
+        await repeat(step)
+    finally:
+        monitor.stop.set()
+
+
+@dataclass(frozen=True)
+class Monitor:
+    database: Database
+    runtime: Runtime
+    may_switch: bool = False
+    stop: threading.Event = field(default_factory=threading.Event)
+
+    def replay(self, part: Part) -> None:
+        with self.database.read() as transaction:
+            table, live = read_table(transaction, part), live_recipes(transaction).of(part)
+        try:
+            reviewed = self._review(table, live) if table else self._first_table(part, live)
+        except OutOfTime:
+            return
+        with self.database.write() as transaction:
+            if reviewed is None or read_table(transaction, part) != table:  # a search or the admin came between
+                return
+            save_table(transaction, reviewed)
+        if reviewed.needs_search:
+            logger.warning("Accuracy on %s has fallen, and most known settings with it. Run `loket tune`.", part)
+        if (proposal := reviewed.proposal) and self.may_switch:
+            adopt(self.database, proposal.recipe, instead_of=live, author=AUTHOR)
+            logger.warning("Accuracy on %s had fallen, so Loket switched to: %s", part, described(proposal.recipe))
+        elif proposal:
+            logger.warning("Accuracy on %s has fallen. `loket tune --status` shows a proposal.", part)
+
+    def _first_table(self, part: Part, live: Recipe) -> Table | None:
+        """Before any search, the live settings' own score is the only thing to watch."""
+        if part is Part.ARTICLES or (exam := choose_exam(self.database, part)).answerable_in_a_half < LEAST_ANSWERABLE:
+            return None
+        figures = self._figures(Examiner.on(self.runtime), exam, live)
+        return Table(part, now(), exam.source, (), len(exam.questions), (Row(live, figures),), figures.score)
+
+    def _review(self, table: Table, live: Recipe) -> Table:
+        known = graded_questions(self.database) if table.source is Source.GRADES else table.given
+        exam = set_exam(table.part, table.source, take_snapshot(self.database), known).first(table.count)
+        if exam.answerable_in_a_half < LEAST_ANSWERABLE:  # the base has moved on from the table's questions
+            return replace(table, proposal=None, needs_search=True)
+        examiner = Examiner.on(self.runtime)
+        current = self._figures(examiner, exam, live)
+        if not current.has_fallen_from(table.expected_of(live)):
+            return replace(table, proposal=None, needs_search=False)
+
+        today = {row.recipe: self._figures(examiner, exam, row.recipe) for row in table.rows}
+        rows = tuple(replace(row, is_stale=today[row.recipe].has_fallen_from(row.figures.score)) for row in table.rows)
+        hopefuls = [one for one in today if one not in table.dismissed and is_promising(today[one], current)]
+        proposal = None
+        if best := max(hopefuls, key=lambda recipe: today[recipe].score, default=None):
+            unseen, deadline = exam.half(held_out=True), Deadline(stop=self.stop)
+            verdict = Verdict.of(*(list(examiner.marks(unseen, recipe, deadline)) for recipe in (live, best)))
+            proposal = None if verdict.objection else Proposal(best, live, verdict)
+        return replace(
+            table, rows=rows, proposal=proposal, needs_search=2 * sum(row.is_stale for row in rows) > len(rows)
+        )
+
+    def _figures(self, examiner: Examiner, exam: Exam, recipe: Recipe) -> Figures:
+        return Figures.of(list(examiner.marks(exam.half(held_out=False), recipe, Deadline(stop=self.stop))))

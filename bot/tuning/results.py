@@ -1,0 +1,62 @@
+"""The table that a search leaves for each part, and what the monitor has since made of it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from pydantic import TypeAdapter, ValidationError
+
+from bot.tuning.exams import Question, Source
+from bot.tuning.marks import Figures, Verdict
+from bot.tuning.recipes import Part, Recipe
+from knowledge_base.database import Transaction
+from knowledge_base.tuning import read_results, save_results
+
+
+@dataclass(frozen=True)
+class Row:
+    recipe: Recipe
+    figures: Figures  # on the half of the exam that searches see
+    is_stale: bool = False  # it has since scored lower, by more than noise
+
+
+@dataclass(frozen=True)
+class Proposal:
+    recipe: Recipe
+    instead_of: Recipe
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Table:
+    part: Part
+    at: datetime
+    source: Source
+    given: tuple[Question, ...]  # of a file. Graded chats are read afresh, so that no copy of them outlives its grade.
+    count: int  # of the exam's questions that there was time for
+    rows: tuple[Row, ...]  # the fittest first
+    expected: float  # the score of the settings that were left live
+    proposal: Proposal | None = None
+    needs_search: bool = False
+    dismissed: tuple[Recipe, ...] = ()
+
+    def expected_of(self, recipe: Recipe) -> float:
+        return next((row.figures.score for row in self.rows if row.recipe == recipe), self.expected)
+
+
+def read_table(transaction: Transaction, part: Part) -> Table | None:
+    """None also for a table that another release wrote. A search makes a new one."""
+    try:
+        return _JSON.validate_python(read_results(transaction, part))
+    except ValidationError:
+        return None
+
+
+def save_table(transaction: Transaction, table: Table) -> None:
+    save_results(transaction, table.part, _JSON.dump_python(table, mode="json"))
+
+
+def forget_table(transaction: Transaction, part: Part) -> None:
+    save_results(transaction, part, {})
+
+
+_JSON = TypeAdapter(Table)
