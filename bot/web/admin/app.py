@@ -7,13 +7,17 @@ from fastapi.staticfiles import StaticFiles
 
 from bot.desk import Desk
 from bot.settings import Settings
-from bot.web.admin import errors, home, logging_in
+from bot.web.admin import errors, grading, home, logging_in, reports, review, tickets
 from bot.web.admin.gate import Gate
 from bot.web.admin.visit import Site
 
 ROUTERS = (
     home.router,
     logging_in.router,
+    grading.router,
+    reports.router,
+    review.router,
+    tickets.router,
 )
 
 

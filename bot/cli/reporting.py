@@ -1,0 +1,46 @@
+"""`loket report`."""
+
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from bot.cli import opening
+from knowledge_base.errors import LoketError
+
+DAY = click.DateTime(["%Y-%m-%d", "%d/%m/%Y", "%d-%m-%Y"])
+
+
+@click.command()
+@click.argument("file", required=False, type=Path)
+@click.option("--from", "first", type=DAY, metavar="DAY", help="The first day.  [default: 29 days before the last]")
+@click.option("--to", "last", type=DAY, metavar="DAY", help="The last day, which is included.  [default: today]")
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON, and write no file unless FILE is given.")
+def report(file: Path | None, first: datetime | None, last: datetime | None, as_json: bool) -> None:
+    """Write a report on the logged chats to FILE, which ends in .html, .xlsx or .json.
+
+    With no FILE, it writes laporan-FROM-TO.html. Days are the office's, written as 2027-01-31 or 31/01/2027.
+    """
+    from bot.office import Office
+    from bot.reports.files import FORMATS, file_name
+    from bot.reports.period import Period
+    from bot.reports.report import make_report
+    from knowledge_base.shelves import PREFERENCES
+
+    suffix = file.suffix[1:].lower() if file else "html"
+    if suffix not in FORMATS:
+        raise LoketError(f"Cannot write a report as {file}. Name a file that ends in .html, .xlsx or .json.")
+    database = opening.database()
+    with database.read() as transaction:
+        office = Office.from_preferences({one.id: one.value for one in PREFERENCES.all(transaction)})
+    made = make_report(database, office, Period.chosen(office, first and first.date(), last and last.date()))
+    if as_json:
+        click.echo(made.as_json(), nl=False)
+    if file or not as_json:
+        file = file or Path(file_name(made, suffix))
+        try:
+            file.write_bytes(FORMATS[suffix].write(made))
+        except OSError as error:
+            raise LoketError(f"Cannot write {file}: {error.strerror}.") from error
+        graded = f"{made.accuracy.graded} graded" if made.accuracy else "no graded sample, so no accuracy"
+        click.echo(f"Wrote {file}: {made.questions:,} questions, {graded}.", err=as_json)

@@ -1,0 +1,1 @@
+"""How the bot did in a period, as a page, a workbook or JSON."""

@@ -1,0 +1,25 @@
+"""The three files that a report can be."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.reports.page import report_file
+from bot.reports.report import Report
+from bot.reports.workbook import report_workbook
+
+
+@dataclass(frozen=True)
+class Format:
+    media_type: str
+    write: Callable[[Report], bytes]
+
+
+FORMATS = {
+    "html": Format("text/html", lambda report: report_file(report).encode()),
+    "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", report_workbook),
+    "json": Format("application/json", lambda report: report.as_json().encode()),
+}
+
+
+def file_name(report: Report, suffix: str) -> str:
+    return f"laporan-{report.first}-{report.last}.{suffix}"

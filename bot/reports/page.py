@@ -1,0 +1,53 @@
+"""A report as HTML: the body that the admin site shows, or one file that loads nothing."""
+
+from collections import Counter
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from bot.reports import charts, labels
+from bot.reports.period import Period
+from bot.reports.report import MISSES_READ, Report
+from bot.texts import DAYS
+from bot.web.admin.rendering import OUTCOMES, day, number
+
+STYLESHEET = Path(__file__).with_name("templates") / "report.css"
+_MOST_COLUMNS = 62
+
+_environment = Environment(
+    loader=FileSystemLoader(STYLESHEET.parent),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_environment.filters.update(number=number, day=day)
+_environment.globals.update(labels=labels, DAYS=DAYS, OUTCOMES=OUTCOMES, HEIGHT=charts.HEIGHT, MISSES_READ=MISSES_READ)
+
+
+def report_body(report: Report) -> Markup:
+    return Markup(_render("body.html", report))
+
+
+def report_file(report: Report) -> str:
+    return _render("file.html", report)
+
+
+def _render(template: str, report: Report) -> str:
+    zone = ZoneInfo(report.time_zone)
+    period, stacks = Period(report.first, report.last, zone), []
+    for part in period.parts(_MOST_COLUMNS):
+        counts: Counter[str] = Counter()
+        for one in part.days:
+            counts.update(report.days[one.isoformat()])
+        stacks.append((part.title, part.label, counts))
+    parts = [Period(point.first, point.last, zone) for point in report.accuracy_over_time]
+    places = charts.places([part.label for part in parts])
+    return _environment.get_template(template).render(
+        report=report,
+        period=period,
+        volume=charts.stacked(stacks),
+        trend=list(zip(report.accuracy_over_time, parts, places, strict=True)),
+    )

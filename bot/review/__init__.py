@@ -1,0 +1,1 @@
+"""Staff's work on logged chats: the review queue, and grading."""

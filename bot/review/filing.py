@@ -1,0 +1,74 @@
+"""What an editor can make of a cluster. Each is one edit, which the history can undo."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, count
+
+from bot.review.wordings import bare_wording
+from knowledge_base.editing import Edit
+from knowledge_base.grades import wording_key
+from knowledge_base.records import Entry, OutOfScope, Status
+from knowledge_base.review_queue import mark_reviewed
+from knowledge_base.shelves import ENTRIES, OUT_OF_SCOPE
+from knowledge_base.snapshot import current_revision
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The wordings that an editor has seen and ticked, and the exchanges that leave the queue with them."""
+
+    wordings: Sequence[str]
+    exchanges: Collection[int]
+
+
+@dataclass(frozen=True)
+class Filed:
+    learnt: int
+    revision: int | None  # None where the base did not change
+    taken: list[tuple[str, Entry]]  # wordings that were left out, each with the other entry that has it
+
+
+def file_under(edit: Edit, lesson: Lesson, entry: Entry) -> Filed:
+    """`entry` may be new."""
+    fresh, taken = _sort_out(edit, lesson, entry.id)
+    if fresh:
+        edit.put(ENTRIES, [replace(entry, phrasings=(*entry.phrasings, *fresh))])
+    return _finish(edit, lesson, fresh, taken)
+
+
+def start_entry(edit: Edit, lesson: Lesson, *, answer: str, category: str | None, status: Status) -> Filed:
+    id = _free_id(lesson, [entry.id for entry in ENTRIES.all(edit.transaction)])
+    return file_under(edit, lesson, Entry(id=id, phrasings=(), answer=answer, category=category, status=status))
+
+
+def mark_out_of_scope(edit: Edit, lesson: Lesson) -> Filed:
+    fresh, taken = _sort_out(edit, lesson, None)
+    if fresh:
+        id = _free_id(lesson, [mark.id for mark in OUT_OF_SCOPE.all(edit.transaction)])
+        edit.put(OUT_OF_SCOPE, [OutOfScope(id, tuple(fresh))])
+    return _finish(edit, lesson, fresh, taken)
+
+
+def _sort_out(edit: Edit, lesson: Lesson, own: str | None) -> tuple[list[str], list[tuple[str, Entry]]]:
+    """A phrasing that two live entries share is answered by neither, so none is added twice."""
+    wordings = {wording_key(text): text for text in map(bare_wording, lesson.wordings) if wording_key(text)}
+    taken = []
+    for entry in ENTRIES.all(edit.transaction):
+        if entry.id == own or entry.status is Status.LIVE:
+            held = [wordings.pop(key) for key in map(wording_key, entry.phrasings) if key in wordings]
+            taken += [(text, entry) for text in held if entry.id != own]
+    return list(wordings.values()), taken
+
+
+def _finish(edit: Edit, lesson: Lesson, fresh: list[str], taken: list[tuple[str, Entry]]) -> Filed:
+    revision = current_revision(edit.transaction) + 1 if fresh else None
+    if fresh or not taken:
+        mark_reviewed(edit.transaction, lesson.exchanges, revision or 0)
+    return Filed(len(fresh), revision, taken)
+
+
+def _free_id(lesson: Lesson, used: Collection[str]) -> str:
+    words = re.findall(r"[a-z0-9]+", bare_wording(lesson.wordings[0]).lower())
+    stem = "-".join(words[:5])[:60] or "tinjauan"
+    return next(id for id in chain([stem], (f"{stem}-{number}" for number in count(2))) if id not in used)

@@ -1,0 +1,67 @@
+"""Drawing the next question to grade, and recording what staff make of it."""
+
+from dataclasses import dataclass, replace
+
+from bot.background import now
+from bot.office import Office
+from bot.reply import Outcome, Reason
+from bot.review.wordings import bare_wording
+from knowledge_base.chat_log import Exchange, find_exchange
+from knowledge_base.counts import Slots, last_counted, slot_of
+from knowledge_base.database import Transaction
+from knowledge_base.grades import Grade, Verdict, category_at, find_grade, put_grade
+from knowledge_base.sampling import place_in_draw
+from knowledge_base.shelves import ENTRIES
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    entry: str | None = None
+    as_test: bool = True  # whether the question's words are kept, for `loket eval`
+
+
+def frame_of(office: Office, slots: Slots) -> Slots:
+    """The part of a period that can be graded now: it has happened, and its text has not expired."""
+    return slots & Slots(slot_of(now() - office.retention) + 1, slot_of(now()) + 1)
+
+
+def record_grade(transaction: Transaction, id: int, judgement: Judgement, *, frame: Slots, grader: str) -> bool:
+    """False if the exchange is gone or no question, or the judgement cannot be about it."""
+    exchange, drawn = find_exchange(transaction, id), place_in_draw(transaction, id)
+    entry = judgement.entry if judgement.verdict is Verdict.ENTRY else None
+    if not exchange or not drawn or not exchange.question:
+        return False
+    if judgement.verdict is Verdict.ENTRY and not ENTRIES.get(transaction, entry or ""):
+        return False
+    if judgement.verdict is Verdict.EXCERPT and exchange.outcome != Outcome.ARTICLE:
+        return False
+    categories = exchange.evidence.get("categories", {})
+    grade = Grade(
+        exchange=id,
+        at=now(),
+        grader=grader,
+        verdict=judgement.verdict,
+        entry=entry,
+        category=category_at(transaction, entry, exchange.revision) if entry else None,
+        question=bare_wording(exchange.question) if _makes_a_test(exchange, judgement) else "",
+        slot=drawn.slot,
+        lot=drawn.lot,
+        outcome=exchange.outcome,
+        predicted_entry=exchange.entry,
+        predicted_category=max(categories, key=categories.get, default=None),
+        frame_first=min(frame.first, drawn.slot),
+        frame_end=max(frame.end, drawn.slot + 1),
+        frame_last_exchange=last_counted(transaction),
+    )
+    if old := find_grade(transaction, id):  # a correction is no new draw
+        kept = {name: value for name, value in vars(old).items() if name.startswith("frame_")}
+        grade = replace(grade, **kept)
+    put_grade(transaction, grade)
+    return True
+
+
+def _makes_a_test(exchange: Exchange, judgement: Judgement) -> bool:
+    """A follow-up such as "kalau S2?" cannot be replayed without its conversation."""
+    stands_alone = exchange.evidence.get("reason") not in (Reason.FOLLOW_UP, Reason.TOO_LONG, Reason.EMERGENCY)
+    return judgement.as_test and stands_alone and judgement.verdict in (Verdict.ENTRY, Verdict.NO_ANSWER)

@@ -1,0 +1,122 @@
+"""The demo's simulated chat history.
+
+The questions in questions.csv are model-written, each with a model's label of its right answer. The replies are the
+real bot's. Who asked when, and every tap, vote and ticket, is drawn from a seeded generator. The grades are
+the labels.
+"""
+
+import csv
+from dataclasses import dataclass, replace
+from datetime import datetime, time, timedelta
+from pathlib import Path
+from random import Random
+
+from bot.background import now
+from bot.desk import Desk, Student, log_reply
+from bot.office import Office
+from bot.reply import Outcome, Reply
+from bot.reports.period import Period
+from bot.review.grading import Judgement, frame_of, record_grade
+from knowledge_base import feedback
+from knowledge_base.chat_log import Exchange
+from knowledge_base.counts import SIMULATED, catch_up
+from knowledge_base.database import Transaction
+from knowledge_base.grades import Verdict
+from knowledge_base.sampling import next_to_grade
+from knowledge_base.simulation import backdate
+from knowledge_base.tickets import threads
+from knowledge_base.tickets.threads import Note, Ticket
+
+QUESTIONS_FILE = Path(__file__).with_name("questions.csv")
+DAYS, A_WORKING_DAY, STUDENTS, GRADED, WAITING = 28, 32, 400, 100, 6
+_IN_AN_ARTICLE = "artikel"
+_BUSY_HOURS = (1, 0, 0, 0, 0, 1, 2, 5, 10, 14, 15, 12, 7, 11, 11, 8, 6, 4, 3, 6, 7, 5, 3, 1)
+_STAFF = "Petugas simulasi"
+
+
+@dataclass(frozen=True)
+class _Script:
+    question: str
+    right: str  # an entry's id, "artikel", or nothing
+    weight: int
+    reply: Reply
+
+    @property
+    def is_met(self) -> bool:
+        return self.right == (_IN_AN_ARTICLE if self.reply.outcome is Outcome.ARTICLE else self.reply.id)
+
+    @property
+    def judgement(self) -> Judgement:
+        if self.right == _IN_AN_ARTICLE:
+            return Judgement(Verdict.EXCERPT if self.is_met else Verdict.ARTICLE)
+        return Judgement(Verdict.ENTRY, self.right) if self.right else Judgement(Verdict.NO_ANSWER)
+
+
+def simulate_history(desk: Desk, seed: int = 1) -> None:
+    random, office = Random(seed), desk.cascade.office
+    with QUESTIONS_FILE.open(encoding="utf-8", newline="") as file:
+        _, *rows = csv.reader(file)
+    scripts = [_Script(text, right, int(weight), replace(desk.ask(text), also=())) for text, right, weight in rows]
+    moments = _moments(office, random)
+    asked: dict[int, tuple[_Script, Exchange]] = {}
+    with desk.database.write() as transaction:
+        for at, script in zip(
+            moments, random.choices(scripts, [one.weight for one in scripts], k=len(moments)), strict=True
+        ):
+            exchange = _log(transaction, script.reply, f"{SIMULATED}-{random.randrange(STUDENTS)}", at)
+            asked[exchange.id] = script, exchange
+            _react(transaction, desk, script, exchange, random)
+        unhelped = [exchange for script, exchange in asked.values() if not script.right]
+        _open_tickets(transaction, office, [one for one in unhelped if one.outcome != Outcome.SMALLTALK][::-2], random)
+    catch_up(desk.database, random.random)
+    frame = frame_of(office, Period.chosen(office).slots)
+    with desk.database.write() as transaction:
+        for _ in range(GRADED):
+            if drawn := next_to_grade(transaction, frame):
+                record_grade(
+                    transaction, drawn.exchange, asked[drawn.exchange][0].judgement, frame=frame, grader=_STAFF
+                )
+
+
+def _moments(office: Office, random: Random) -> list[datetime]:
+    moments = []
+    for day in (office.today() - timedelta(back) for back in range(DAYS, -1, -1)):
+        count = round(A_WORKING_DAY * random.uniform(0.7, 1.3) * (1 if office.hours[day.weekday()] else 0.4))
+        hours = random.choices(range(24), _BUSY_HOURS, k=count)
+        moments += [datetime.combine(day, time(hour, random.randrange(60)), office.zone) for hour in hours]
+    return sorted(moment for moment in moments if moment < now())
+
+
+def _log(transaction: Transaction, reply: Reply, student: str, at: datetime) -> Exchange:
+    id = log_reply(transaction, Student(SIMULATED, student), reply)[0]
+    return backdate(transaction, id, at)
+
+
+def _react(transaction: Transaction, desk: Desk, script: _Script, exchange: Exchange, random: Random) -> None:
+    if exchange.choices and random.random() < 0.7:
+        chosen = script.right if script.right in exchange.choices else None
+        feedback.record_tap(transaction, exchange.id, chosen)
+        if chosen:
+            _log(transaction, desk.cascade.chosen(chosen), exchange.student, exchange.at)
+    elif script.reply.is_answer and random.random() < (0.2 if script.is_met else 0.5):
+        feedback.record_vote(transaction, exchange.id, helpful=script.is_met and random.random() < 0.93)
+
+
+def _open_tickets(transaction: Transaction, office: Office, newest_first: list[Exchange], random: Random) -> None:
+    for place, exchange in reversed(list(enumerate(newest_first))):
+        ticket = Ticket(
+            student=exchange.student, address="0", name="Mahasiswa simulasi", exchange=exchange.id, opened=exchange.at
+        )
+        id = threads.add_ticket(transaction, ticket)
+        threads.add_note(transaction, Note(ticket=id, at=exchange.at, text=exchange.question))
+        answered = office.opens(exchange.at) + timedelta(minutes=random.lognormvariate(3.5, 0.9))
+        if place < WAITING or answered > now():
+            threads.save_ticket(transaction, replace(ticket, id=id, due=office.reply_due(exchange.at)))
+        else:
+            threads.save_ticket(
+                transaction, replace(ticket, id=id, answered=answered, owner=SIMULATED, owner_name=_STAFF)
+            )
+            threads.add_note(
+                transaction, Note(ticket=id, at=answered, from_staff=True, author=_STAFF, text="(Balasan simulasi.)")
+            )
+            threads.seal_ticket(transaction, id, answered)

@@ -1,0 +1,32 @@
+"""/admin/laporan: a period's report, and its files."""
+
+from fastapi import APIRouter, Response
+from fastapi.responses import FileResponse
+
+from bot.reports.files import FORMATS, file_name
+from bot.reports.page import STYLESHEET, report_body
+from bot.reports.report import make_report
+from bot.web.admin.periods import Chosen
+from bot.web.admin.visit import Refusal, Viewer
+
+router = APIRouter(prefix="/laporan")
+
+
+@router.get("")
+def show(visit: Viewer, chosen: Chosen) -> Response:
+    report = make_report(visit.database, visit.office, chosen.period)
+    return visit.page("chats/report.html", chosen=chosen, body=report_body(report))
+
+
+@router.get("/gaya.css")
+def stylesheet(_visit: Viewer) -> Response:
+    return FileResponse(STYLESHEET, headers={"Cache-Control": "no-cache"})
+
+
+@router.get("/unduh/{suffix}")
+def download(visit: Viewer, chosen: Chosen, suffix: str) -> Response:
+    if suffix not in FORMATS:
+        raise Refusal(status=404)
+    report = make_report(visit.database, visit.office, chosen.period)
+    headers = {"Content-Disposition": f'attachment; filename="{file_name(report, suffix)}"'}
+    return Response(FORMATS[suffix].write(report), media_type=FORMATS[suffix].media_type, headers=headers)

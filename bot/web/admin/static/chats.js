@@ -1,0 +1,30 @@
+// Grading by keyboard, and the review queue's forms. The pages work without it.
+document.addEventListener("keydown", (event) => {
+  const { target } = event;
+  if (target.matches("input:not([type=checkbox]), textarea, select")) {
+    if (event.key === "Escape") target.blur();
+    if (event.key === "Enter" && target.matches("[data-enter]")) {
+      event.preventDefault(); // the browser would press the form's first button, which names another entry
+      setTimeout(() => target.value && target.nextElementSibling.click());
+    }
+    return;
+  }
+  if (event.key === "Enter" && target.matches(".cluster input, input[data-key]")) event.preventDefault();
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const control = document.querySelector(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
+  if (control) {
+    event.preventDefault();
+    control.focus();
+    control.click();
+  }
+});
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button?.dataset.opens) {
+    const part = document.getElementById(button.dataset.opens);
+    if (part.classList.toggle("open")) part.querySelector("textarea").focus();
+  }
+  const answer = button?.form?.elements.jawaban;
+  if (answer && button.form.matches(".cluster")) answer.required = "needsAnswer" in button.dataset;
+});

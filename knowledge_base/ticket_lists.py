@@ -1,0 +1,47 @@
+"""Many tickets with their notes at once, for the admin site's lists."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Select, func, select
+
+from knowledge_base.database import Transaction
+from knowledge_base.tickets.tables import notes, tickets
+from knowledge_base.tickets.threads import Note, Ticket
+
+
+@dataclass(frozen=True)
+class Thread:
+    ticket: Ticket
+    notes: list[Note]
+
+    @property
+    def question(self) -> str:
+        """What the student has written since staff last replied, or else what they first asked."""
+        start = max((place + 1 for place, note in enumerate(self.notes) if note.from_staff), default=0)
+        latest = self.notes[start:] if self.ticket.due else []
+        return "\n".join(note.text for note in latest or self.notes[:1] if note.text and not note.from_staff)
+
+
+def open_threads(transaction: Transaction) -> list[Thread]:
+    """The oldest first."""
+    return _threads(transaction, select(tickets).where(tickets.c.closed.is_(None)).order_by(tickets.c.id))
+
+
+def closed_threads(transaction: Transaction, offset: int, limit: int) -> list[Thread]:
+    """The latest closed first."""
+    query = select(tickets).where(tickets.c.closed.is_not(None)).order_by(tickets.c.closed.desc(), tickets.c.id.desc())
+    return _threads(transaction, query.offset(offset).limit(limit))
+
+
+def closed_count(transaction: Transaction) -> int:
+    return transaction.scalar(select(func.count(tickets.c.closed))) or 0
+
+
+def _threads(transaction: Transaction, query: Select[Any]) -> list[Thread]:
+    written = defaultdict(list)
+    theirs = select(notes).where(notes.c.ticket.in_(query.with_only_columns(tickets.c.id))).order_by(notes.c.id)
+    for row in transaction.execute(theirs).mappings():
+        written[row["ticket"]].append(Note(**row))
+    return [Thread(Ticket(**row), written[row["id"]]) for row in transaction.execute(query).mappings()]
