@@ -15,6 +15,7 @@ from bot.logs import start_logging
 from bot.settings import Settings
 from bot.telegram.api import check_token
 from bot.telegram.channel import Channel
+from bot.tuning.monitor import keep_tuned
 from bot.upkeep import keep_up
 from bot.web.app import create_app
 from knowledge_base.database import Database
@@ -45,11 +46,13 @@ def run(settings: Settings, database: Database, listener: socket.socket) -> None
 async def _serve(settings: Settings, desk: Desk, store: Store, listener: socket.socket) -> None:
     host, port = listener.getsockname()[:2]
     channel = Channel(settings, desk, store)
-    server = uvicorn.Server(uvicorn.Config(create_app(desk, settings, channel), log_config=None, access_log=False))
+    app, proxies = create_app(desk, channel), settings.trusted_proxies
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, forwarded_allow_ips=proxies))
     for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again, which would cut the channel off
         signal.signal(stop, server.handle_exit)
     async with asyncio.TaskGroup() as tasks:
         beside = [tasks.create_task(keep_up(store))]
+        beside.append(tasks.create_task(keep_tuned(settings, desk.database, desk.builder.runtime)))
         if settings.telegram_allowed:
             beside.append(tasks.create_task(channel.run()))
         print(f"Loket is at http://{f'[{host}]' if ':' in host else host}:{port}/", flush=True)

@@ -48,6 +48,10 @@ class Settings(BaseSettings):
     replay_hours: float = Field(default=12, ge=0, le=24 * 365)  # between replays of known questions; 0 for none
     self_tuning: bool = False  # whether the monitor adopts what it would otherwise propose
 
+    web_chat: bool = True  # False keeps the public page and API off, whatever an admin chooses
+    web_rate_limit: int = Field(default=120, ge=0)  # questions a minute from one address; 0 for no limit
+    trusted_proxies: str = "127.0.0.1,::1"  # whose X-Forwarded-For and X-Forwarded-Proto are believed
+
     telegram_token: SecretStr | None = None
     telegram_api_url: str = "https://api.telegram.org"
     telegram_webhook_url: str | None = None  # with none, Loket polls

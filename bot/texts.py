@@ -42,6 +42,8 @@ class Texts:
     chat_welcome: str = "Halo! Saya asisten otomatis $campus. Percakapan ini dicatat untuk memperbaiki layanan."
     chat_placeholder: str = "Tulis pertanyaan Anda"
     chat_send: str = "Kirim"
+    chat_attachment: str = "Buka lampiran"
+    chat_closed: str = "Obrolan web sedang tidak tersedia. Silakan hubungi kantor secara langsung."
     failure: str = "Maaf, sedang ada gangguan. Silakan coba lagi sebentar lagi."
 
     help: str = (
