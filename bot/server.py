@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import sys
+from collections.abc import Callable
 from contextlib import closing, suppress
 
 import uvicorn
@@ -31,7 +32,9 @@ def listen(host: str, port: int) -> socket.socket:
         raise LoketError(f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port.") from error
 
 
-def run(settings: Settings, database: Database, listener: socket.socket) -> None:
+def run(
+    settings: Settings, database: Database, listener: socket.socket, prepare: Callable[[Desk], None] | None = None
+) -> None:
     start_logging()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with suppress(KeyboardInterrupt):
@@ -40,6 +43,8 @@ def run(settings: Settings, database: Database, listener: socket.socket) -> None
             asyncio.run(check_token(token, settings.telegram_api_url, name="LOKET_TELEGRAM_TOKEN"))
         with Desk.open(settings, database).watching() as desk, closing(Store(database)) as store:
             desk.builder.runtime.models.warm_up()
+            if prepare:
+                prepare(desk)
             asyncio.run(_serve(settings, desk, store, listener))
 
 

@@ -1,4 +1,4 @@
-"""What a server does by the clock, with or without Telegram: raising overdue tickets, and forgetting."""
+"""What a server does by the clock, with or without Telegram: raising overdue tickets, counting and forgetting."""
 
 import asyncio
 from dataclasses import replace
@@ -8,6 +8,7 @@ from bot import staff_texts
 from bot.background import Store, now, repeat
 from bot.tickets.notices import Notices
 from knowledge_base import retention
+from knowledge_base.counts import catch_up
 from knowledge_base.database import Transaction
 from knowledge_base.markup import parse
 from knowledge_base.tickets import threads
@@ -20,6 +21,7 @@ async def keep_up(store: Store) -> None:
     async def often() -> float:
         await store.write(lambda transaction: review_tickets(transaction, now()))
         await store.write(lambda transaction: retention.drop_spent_state(transaction, now()))
+        await asyncio.to_thread(catch_up, store.database)
         await asyncio.to_thread(retention.scrub_journal, store.database)
         return _OFTEN_SECONDS
 

@@ -29,15 +29,20 @@ _MEANINGS = {
     type=click.Choice(["default", "paper", *searching.METHODS]),
     help="Give several to compare them. The first two match entries, and the rest rank articles.",
 )
+@click.option("--graded", is_flag=True, help="Replay the questions that staff have graded on the admin site.")
 @ranking.options
 @click.option("--show", default=10, show_default=True, type=click.IntRange(0), help="Failures and pairs to list.")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each method, with every failure.")
-def evaluate(file: Path | None, methods: tuple[str, ...], show: int, as_json: bool, **of_articles: Any) -> None:
+def evaluate(
+    file: Path | None, methods: tuple[str, ...], graded: bool, show: int, as_json: bool, **of_articles: Any
+) -> None:
     """Measure the bot on FILE, or by cross-validation on the base's own phrasings.
 
     FILE is a table with the columns pertanyaan and id. An empty id means that the base holds no answer.
     A folder in the BEIR layout measures article search instead.
     """
+    if file and graded:
+        raise click.UsageError("Give either FILE or --graded.")
     if file and file.is_dir():
         ranking.evaluate(file, methods, as_json=as_json, **of_articles)
         return
@@ -49,6 +54,7 @@ def evaluate(file: Path | None, methods: tuple[str, ...], show: int, as_json: bo
     from bot.evaluation.scorecard import Scorecard
     from bot.evaluation.trials import cross_validate, try_questions
     from bot.resources import open_runtime
+    from bot.review.grading import graded_questions
     from bot.settings import Method
     from knowledge_base.formats.files import File
     from knowledge_base.formats.labelled import read_labelled
@@ -56,7 +62,11 @@ def evaluate(file: Path | None, methods: tuple[str, ...], show: int, as_json: bo
 
     questions = read_labelled(File.read(file)) if file else None
     settings = opening.settings()
-    snapshot, runtime = take_snapshot(opening.database(settings)), open_runtime(settings)
+    database = opening.database(settings)
+    snapshot = take_snapshot(database)
+    if graded:
+        questions = graded_questions(database, snapshot)
+    runtime = open_runtime(settings)
     cards = {}
     for method in dict.fromkeys(map(Method, methods or [settings.method])):
         builder = Builder(runtime, method)
@@ -69,6 +79,7 @@ def evaluate(file: Path | None, methods: tuple[str, ...], show: int, as_json: bo
     _print(cards, show)
     if not questions:
         click.echo("\nEvery held-out phrasing has an answer, so precision on students' questions will be lower.")
+        click.echo("`loket eval --graded` replays students' questions that staff have graded.")
 
 
 def _print(cards: dict[str, "Scorecard"], show: int) -> None:

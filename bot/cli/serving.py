@@ -31,6 +31,7 @@ def serve(host: str, port: int) -> None:
 def demo(host: str, port: int) -> None:
     """Serve the sample university from a temporary folder."""
     from bot.demo import demo_settings, load_sample
+    from bot.sample.history import simulate_history
     from bot.server import listen, run
 
     with listen(host, port) as listener:
@@ -38,4 +39,4 @@ def demo(host: str, port: int) -> None:
         settings = demo_settings(opening.settings(), Path(folder))
         database = opening.database(settings)
         load_sample(database)
-        run(settings, database, listener)
+        run(settings, database, listener, simulate_history)

@@ -8,11 +8,11 @@ from bot.reports.report import Spread
 FIGURES = {
     "classification_accuracy": (
         "Akurasi klasifikasi",
-        "Pertanyaan yang kategorinya ditebak dengan benar, dari yang entri benarnya berkategori.",
+        "Tebakan kategori yang benar, dari pertanyaan yang punya kategori.",
     ),
     "answer_accuracy": (
         "Akurasi jawaban",
-        "Pertanyaan yang jawaban terbaik bot-nya relevan, dari semua yang dinilai.",
+        "Tebakan jawaban yang relevan, dikirim ataupun tidak, dari semua yang dinilai.",
     ),
     "precision": ("Presisi", "Jawaban langsung yang benar, dari semua jawaban langsung."),
     "coverage": ("Cakupan", "Pertanyaan yang langsung dijawab benar, dari yang jawabannya tersedia."),

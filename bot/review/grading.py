@@ -8,10 +8,13 @@ from bot.reply import Outcome, Reason
 from bot.review.wordings import bare_wording
 from knowledge_base.chat_log import Exchange, find_exchange
 from knowledge_base.counts import Slots, last_counted, slot_of
-from knowledge_base.database import Transaction
-from knowledge_base.grades import Grade, Verdict, category_at, find_grade, put_grade
+from knowledge_base.database import Database, Transaction
+from knowledge_base.errors import LoketError
+from knowledge_base.formats.labelled import Labelled
+from knowledge_base.grades import Grade, Verdict, category_at, find_grade, put_grade, regression_set
 from knowledge_base.sampling import place_in_draw
 from knowledge_base.shelves import ENTRIES
+from knowledge_base.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,15 @@ def record_grade(transaction: Transaction, id: int, judgement: Judgement, *, fra
         grade = replace(grade, **kept)
     put_grade(transaction, grade)
     return True
+
+
+def graded_questions(database: Database, snapshot: Snapshot) -> list[Labelled]:
+    """The regression set on the office's day."""
+    with database.read() as transaction:
+        questions = regression_set(transaction, Office.from_preferences(snapshot.preferences).today())
+    if not questions:
+        raise LoketError("There is nothing to replay: no question is graded and not yet a phrasing. See /admin/nilai.")
+    return questions
 
 
 def _makes_a_test(exchange: Exchange, judgement: Judgement) -> bool:
