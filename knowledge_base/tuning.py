@@ -33,18 +33,19 @@ def claim_replay(transaction: Transaction, now: datetime, *, every: timedelta) -
     return True
 
 
-def earlier_value(transaction: Transaction, preference: str) -> str | None:
+def earlier_value(transaction: Transaction, preference: str, *, undo_summary: str) -> str | None:
     """What a preference was before its latest change that still stands, or None if none stands.
 
-    A change back to the value before cancels that change, so going back twice goes further back.
+    A change with `undo_summary` cancels the one before it, so undoing twice goes further back.
     """
     item = tables.change_items.c
-    query = select(item.after).where(item.kind == tables.preferences.name, item.key == preference)
-    values = [""]
-    for after in transaction.scalars(query.order_by(item.revision)):
-        value = after["value"] if after else ""
-        if values[-2:-1] == [value]:
-            values.pop()
-        elif value != values[-1]:
-            values.append(value)
-    return values[-2] if len(values) > 1 else None
+    query = (
+        select(item.before, tables.changes.c.summary)
+        .join_from(tables.change_items, tables.changes)
+        .where(item.kind == tables.preferences.name, item.key == preference)
+        .order_by(item.revision)
+    )
+    standing: list[str] = []
+    for before, summary in transaction.execute(query):
+        standing = standing[:-1] if summary == undo_summary else [*standing, before["value"] if before else ""]
+    return standing[-1] if standing else None

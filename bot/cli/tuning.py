@@ -1,5 +1,6 @@
 """`loket tune`."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -43,6 +44,8 @@ def tune(
     actions = [name for name, is_set in flags.items() if is_set]
     if actions and (len(actions) > 1 or file or quotas or encoder):
         raise click.UsageError(f"--{actions[0]} stands alone.")
+    if math.isnan(minutes):
+        raise click.UsageError("--minutes takes a number.")
     if quotas and (encoder or not (file and file.is_dir())):
         raise click.UsageError("--quota is for a search on a folder in the BEIR layout.")
     database = opening.database()

@@ -13,6 +13,7 @@ from knowledge_base.tuning import earlier_value
 
 # For the history, which staff read.
 _NAMES = {Part.ENTRIES: "pencocokan pertanyaan", Part.ARTICLES: "pencarian artikel"}
+_UNDONE = "Setelan dikembalikan ke yang sebelumnya"
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ def adopt(database: Database, recipe: Recipe, *, instead_of: Recipe, author: str
 
 
 def undo(database: Database, *, author: str) -> None:
-    with editing(database, author=author, summary="Setelan dikembalikan ke yang sebelumnya") as edit:
-        if (earlier := earlier_value(edit.transaction, PREFERENCE)) is None:
+    with editing(database, author=author, summary=_UNDONE) as edit:
+        if (earlier := earlier_value(edit.transaction, PREFERENCE, undo_summary=_UNDONE)) is None:
             raise LoketError("There is no adoption to undo.")
         _put(edit, earlier)
 

@@ -8,6 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from bot.evaluation.scorecard import Share
+from bot.tuning.recipes import Recipe
 
 # Sending then pays only from about four chances in five, which is where the bot sends.
 WRONG_ANSWER = -2.0
@@ -59,10 +60,6 @@ class Figures:
             ms=fmean(mark.ms for mark in marks),
         )
 
-    def lower_than(self, other: "Figures") -> list[str]:
-        names = ("precision", "top1", "direct", "reach")
-        return [name for name in names if getattr(self, name) < getattr(other, name)]
-
     def has_fallen_from(self, score: float) -> bool:
         return score - self.score > _ERRORS_OF_LUCK * self.error
 
@@ -75,18 +72,27 @@ class Verdict:
     current: Figures
     challenger: Figures
     luck: float  # the chance of so large a gain if the two were equally good
+    objection: str | None  # why it may not be adopted
 
     @classmethod
-    def of(cls, current: Sequence[Mark], challenger: Sequence[Mark]) -> "Verdict":
-        gains = [new.points - old.points for old, new in zip(current, challenger, strict=True)]
-        return cls(len(gains), Figures.of(current), Figures.of(challenger), chance_of_luck(gains))
+    def of(cls, recipe: Recipe, *, current: Sequence[Mark], challenger: Sequence[Mark]) -> "Verdict":
+        before, after = Figures.of(current), Figures.of(challenger)
+        luck = chance_of_luck([new.points - old.points for old, new in zip(current, challenger, strict=True)])
+        objection = f"its gain could be luck (p = {luck:.2f})" if luck >= LUCK else None
+        if names := lowered(recipe, after, before):
+            objection = f"it lowers {' and '.join(names)}"
+        return cls(len(current), before, after, luck, objection)
 
-    @property
-    def objection(self) -> str | None:
-        """Why the challenger may not be adopted."""
-        if lowered := self.challenger.lower_than(self.current):
-            return f"it lowers {' and '.join(lowered)}"
-        return f"its gain could be luck (p = {self.luck:.2f})" if self.luck >= LUCK else None
+
+def lowered(recipe: Recipe, figures: Figures, current: Figures) -> list[str]:
+    """The defaults answer for precision alone, or there would be no way back from settings that answer too eagerly."""
+    names = ["precision"] if recipe == type(recipe)() else ["precision", "top1", "direct", "reach"]
+    return [name for name in names if getattr(figures, name) < getattr(current, name)]
+
+
+def is_promising(recipe: Recipe, figures: Figures, current: Figures) -> bool:
+    """The held-out half is spent on one challenger, so it goes to one that could pass."""
+    return figures.score > current.score and not lowered(recipe, figures, current)
 
 
 def chance_of_luck(gains: Sequence[float]) -> float:

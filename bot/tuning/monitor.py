@@ -12,10 +12,10 @@ from bot.settings import Method, Settings
 from bot.tuning.adoption import adopt, live_recipes
 from bot.tuning.examiner import Deadline, Examiner, OutOfTime
 from bot.tuning.exams import LEAST_ANSWERABLE, Exam, Source, set_exam
-from bot.tuning.marks import Figures, Verdict
+from bot.tuning.marks import Figures, is_promising
 from bot.tuning.recipes import Part, Recipe, described
 from bot.tuning.results import Proposal, Row, Table, read_table, save_table
-from bot.tuning.search import choose_exam, graded_questions, is_promising
+from bot.tuning.search import choose_exam, graded_questions
 from knowledge_base.database import Database
 from knowledge_base.snapshot import take_snapshot
 from knowledge_base.tuning import claim_replay
@@ -96,11 +96,10 @@ class Monitor:
 
         today = {row.recipe: self._figures(examiner, exam, row.recipe) for row in table.rows}
         rows = tuple(replace(row, is_stale=today[row.recipe].has_fallen_from(row.figures.score)) for row in table.rows)
-        hopefuls = [one for one in today if one not in table.dismissed and is_promising(today[one], current)]
+        hopefuls = [one for one in today if one not in table.dismissed and is_promising(one, today[one], current)]
         proposal = None
         if best := max(hopefuls, key=lambda recipe: today[recipe].score, default=None):
-            unseen, deadline = exam.half(held_out=True), Deadline(stop=self.stop)
-            verdict = Verdict.of(*(list(examiner.marks(unseen, recipe, deadline)) for recipe in (live, best)))
+            verdict = examiner.verdict(exam.half(held_out=True), live, best, Deadline(stop=self.stop))
             proposal = None if verdict.objection else Proposal(best, live, verdict)
         return replace(
             table, rows=rows, proposal=proposal, needs_search=2 * sum(row.is_stale for row in rows) > len(rows)

@@ -10,7 +10,7 @@ from bot.resources import Runtime
 from bot.tuning.adoption import adopt, live_recipes
 from bot.tuning.examiner import Deadline, Examiner, OutOfTime
 from bot.tuning.exams import LEAST_ANSWERABLE, Exam, Question, Source, set_exam
-from bot.tuning.marks import Figures, Mark, Verdict
+from bot.tuning.marks import Figures, Mark, Verdict, is_promising
 from bot.tuning.recipes import Part, Recipe, described
 from bot.tuning.results import Row, Table, save_table
 from bot.tuning.rounds import explore, fitness
@@ -87,11 +87,11 @@ def tune(
     rows = _search(examiner, exam, [current, *suggested, type(current)()], end=end, rounds=rounds, progress=progress)
     rows.setdefault(current, Figures.of(seen))
     ranked = sorted(rows, key=lambda recipe: -fitness(rows[recipe]))
-    winner = next((recipe for recipe in ranked if is_promising(rows[recipe], rows[current])), None)
+    winner = next((recipe for recipe in ranked if is_promising(recipe, rows[recipe], rows[current])), None)
     verdict = None
     if winner:
         progress(f"Trying the winner on {len(unseen)} questions that the search did not see")
-        verdict = Verdict.of(unseen, list(examiner.marks(exam.half(held_out=True), winner)))
+        verdict = Verdict.of(winner, current=unseen, challenger=list(examiner.marks(exam.half(held_out=True), winner)))
 
     kept = {*ranked[:ROWS_KEPT], current, winner, type(current)()}
     listed = tuple(Row(recipe, rows[recipe]) for recipe in ranked if recipe in kept)
@@ -101,11 +101,6 @@ def tune(
     if winner and verdict and not verdict.objection:
         adopt(database, winner, instead_of=current, author=author)
     return Result(table, current, len(rows), winner, verdict)
-
-
-def is_promising(figures: Figures, current: Figures) -> bool:
-    """The held-out half is spent on one challenger, so it goes to one that could pass."""
-    return figures.score > current.score and not figures.lower_than(current)
 
 
 def _baseline(examiner: Examiner, exam: Exam, current: Recipe, deadline: Deadline) -> tuple[Exam, list[Mark]]:

@@ -14,7 +14,8 @@ _HEADER = "".join(f"{name:>10}" for name in _COLUMNS)
 def of_search(result: Result) -> str:
     decision = "None beat the current settings without lowering one of their figures. Nothing was changed."
     if result.winner and result.verdict:
-        decision = of_decision(described(result.winner), result.verdict)
+        decision = "The winner is the first row that gains and lowers no figure.\n"
+        decision += of_decision(described(result.winner), result.verdict)
     return f"Tried {result.tried} combinations.\n\n{_table(result.table, result.current)}\n\n{decision}"
 
 

@@ -47,10 +47,7 @@ class Trainer:
         try:
             self._train(trial, part, base, lessons, seconds / 2)
             self.progress(f"Trying both encoders on {len(test.questions)} {exam.source} that training did not see")
-            examiner = Examiner.on(self.runtime)
-            verdict = Verdict.of(
-                *(list(examiner.marks(test, one)) for one in (current, replace(current, encoder=trial)))
-            )
+            verdict = Examiner.on(self.runtime).verdict(test, current, replace(current, encoder=trial))
             if not verdict.objection:
                 self._train(final, part, whole, lessons and (given or exam.questions), seconds / 2)
                 challenger = replace(current, encoder=final)

@@ -1,0 +1,97 @@
+"""Measures what `loket tune` does to a suite's test figures.
+
+    python -m benchmarks.tuning [--seconds S] [--graded] [--encoder] SUITE...
+
+A SUITE is a folder with base.csv and test.csv, or one in the BEIR layout. A base is tuned on its own phrasings and
+tested on all of test.csv. With --graded, and always for articles, half of the test questions stand in for graded
+chats, and the other half is the test.
+"""
+
+import argparse
+import random
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from benchmarks.suites import read_suite
+from bot.resources import Runtime
+from bot.tuning.adoption import live_recipes
+from bot.tuning.examiner import Examiner
+from bot.tuning.exams import Exam, Question, Sitting, Source
+from bot.tuning.marks import Verdict
+from bot.tuning.recipes import Part, described
+from bot.tuning.search import TooLittle, tune
+from bot.tuning.training import Trainer
+from knowledge_base.database import Database
+from knowledge_base.editing import editing
+from knowledge_base.formats.beir import read_corpus, read_judged
+from knowledge_base.records import Entry
+from knowledge_base.shelves import ARTICLES, ENTRIES
+from knowledge_base.snapshot import take_snapshot
+from nlu.models.defaults import DEFAULT_ENCODER
+from nlu.models.embedding_cache import EmbeddingCache
+from nlu.models.loading import load_models
+
+AUTHOR = "benchmark"
+
+
+def load(suite: Path, database: Database) -> tuple[Part, list[Question]]:
+    with editing(database, author=AUTHOR, summary=suite.name) as edit:
+        if not (suite / "base.csv").exists():
+            edit.put(ARTICLES, read_corpus(suite))
+            return Part.ARTICLES, [Question(query.text, query.relevant) for query in read_judged(suite)]
+        faq = read_suite(suite)
+        edit.put(
+            ENTRIES, [Entry(id=t.id, phrasings=t.phrasings, answer=t.answer, category=t.category) for t in faq.topics]
+        )
+        return Part.ENTRIES, [Question(one.text, frozenset([one.id]) - {""}) for one in faq.questions]
+
+
+def changes(verdict: Verdict) -> str:
+    before, after = vars(verdict.current), vars(verdict.challenger)
+    return ", ".join(f"{name} {before[name]} -> {after[name]}" for name in ("top1", "precision", "direct", "reach"))
+
+
+def measure(suite: Path, database: Database, runtime: Runtime, options: argparse.Namespace) -> str:
+    part, test = load(suite, database)
+    given: list[Question] = []
+    if options.graded or part is Part.ARTICLES:
+        random.Random(0).shuffle(test)
+        given, test = test[::2], test[1::2]
+    limits = {"seconds": options.seconds, "author": AUTHOR}
+    if options.encoder:
+        verdict = Trainer(runtime, DEFAULT_ENCODER).tune(database, part, given, **limits)
+    else:
+        result = tune(database, runtime, part, given, rounds=10, **limits)
+        if (verdict := result.verdict) is None:
+            return f"unchanged: none of {result.tried} gained without lowering a figure"
+    if verdict.objection:
+        return f"unchanged: {verdict.objection}; held out, {changes(verdict)}"
+    with database.read() as transaction:
+        adopted = live_recipes(transaction).of(part)
+    exam = Exam(part, Source.FILE, (Sitting(take_snapshot(database), tuple(test)),))
+    tested = Examiner.on(runtime).verdict(exam, type(adopted)(), adopted)
+    return f"adopted {described(adopted)}; on {len(test)} test questions, {changes(tested)}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("suites", nargs="+", type=Path)
+    parser.add_argument("--seconds", type=float, default=300)
+    parser.add_argument("--graded", action="store_true")
+    parser.add_argument("--encoder", action="store_true")
+    options = parser.parse_args()
+    models = load_models(cache_dir=user_cache_path("loket"))
+    runtime = Runtime(models, EmbeddingCache(models.encoder, user_cache_path("loket") / "fit-retrieval"))
+    for suite in options.suites:
+        with tempfile.TemporaryDirectory() as folder, closing(Database.open_file(Path(folder, "loket.db"))) as database:
+            try:
+                print(f"{suite.name}: {measure(suite, database, runtime, options)}", flush=True)
+            except TooLittle as lack:
+                print(f"{suite.name}: {lack}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

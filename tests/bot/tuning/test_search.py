@@ -1,0 +1,102 @@
+import time
+
+import pytest
+
+from bot.building import Builder
+from bot.desk import Desk
+from bot.tuning.adoption import adopt, reset, undo
+from bot.tuning.recipes import PREFERENCE, Part, Recipes
+from bot.tuning.results import read_table
+from bot.tuning.search import TooLittle, tune
+from knowledge_base.editing import editing
+from knowledge_base.errors import LoketError
+from knowledge_base.records import Preference
+from knowledge_base.shelves import PREFERENCES
+from knowledge_base.snapshot import take_snapshot
+from nlu.matching.recipe import EntryRecipe
+from retrieval.recipe import ArticleRecipe
+
+
+def test_better_settings_are_adopted_reach_a_running_bot_and_can_be_undone(base, runtime, known, spoil, live):
+    spoilt, desk = spoil(), Desk.on(base, Builder(runtime))
+    result = tune(base, runtime, Part.ENTRIES, known, seconds=600, rounds=1, author="test")
+    assert result.verdict.challenger.top1 > result.verdict.current.top1
+    assert live() == result.winner != spoilt
+    desk.refresh()
+    assert desk.cascade.matcher.recipe == result.winner
+    with base.read() as transaction:
+        assert read_table(transaction, Part.ENTRIES).rows == result.table.rows
+    undo(base, author="test")
+    assert live() == spoilt
+
+
+def test_a_search_ends_with_its_budget(base, runtime, known, monkeypatch):
+    ticks = iter(range(10**9))
+    monkeypatch.setattr("bot.tuning.search.time", clock := type("Clock", (), {"monotonic": lambda: next(ticks)}))
+    monkeypatch.setattr("bot.tuning.examiner.time", type("Both", (clock,), {"process_time": time.process_time}))
+    result = tune(base, runtime, Part.ENTRIES, known, seconds=700, rounds=100, author="test")  # a tick a question
+    assert result.tried > 1 and next(ticks) < 710
+    with pytest.raises(TooLittle, match="Too little time"):
+        tune(base, runtime, Part.ENTRIES, known, seconds=50, rounds=100, author="test")
+
+
+def test_undoing_twice_goes_further_back(database, live):
+    first, second = EntryRecipe(depth=1), EntryRecipe(depth=2)
+    adopt(database, first, instead_of=EntryRecipe(), author="test")
+    adopt(database, second, instead_of=first, author="test")
+    reset(database, author="test")
+    for earlier in (second, first, EntryRecipe()):
+        undo(database, author="test")
+        assert live() == earlier
+    with pytest.raises(LoketError, match="no adoption"):
+        undo(database, author="test")
+
+
+def test_settings_changed_during_a_search_are_not_overwritten(base, spoil, live):
+    spoilt = spoil()
+    with pytest.raises(LoketError, match="changed meanwhile"):
+        adopt(base, EntryRecipe(depth=1), instead_of=EntryRecipe(), author="test")
+    assert live() == spoilt
+
+
+def test_article_settings_reach_the_index_without_building_it_again(builder, sample):
+    recipe = ArticleRecipe(depth=6)
+    usual, tuned = (builder.article_index(one) for one in (sample, Recipes(articles=recipe).within(sample)))
+    assert tuned.stages.recipe == recipe and tuned.stages.first_stage is usual.stages.first_stage
+
+
+@pytest.mark.parametrize(
+    "stored", ["{", '{"entries": {"classifier": "x"}}', '{"entries": {"encoder": "x", "depth": 1}}']
+)
+def test_settings_that_cannot_be_used_give_way_to_the_defaults(base, runtime, caplog, stored):
+    with editing(base, author="test", summary="rusak") as edit:
+        edit.put(PREFERENCES, [Preference(PREFERENCE, stored)])
+    assert Builder(runtime).cascade(take_snapshot(base)).matcher.recipe == EntryRecipe()
+    assert "loket tune" in caplog.text
+
+
+def test_with_too_little_data_the_command_says_so_and_changes_nothing(loket, database, tmp_path):
+    (tmp_path / "base.csv").write_text("id,pertanyaan,jawaban\na,kapan wisuda,Mei\na,jadwal wisuda,Mei\n")
+    loket("import", tmp_path / "base.csv")
+    before = take_snapshot(database)
+    for options in ([], ["--encoder"]):
+        result = loket("tune", *options)
+        assert result.exit_code == 0 and "Too little data" in result.stdout
+    assert take_snapshot(database) == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--undo"], "no adoption to undo"),
+        (["--accept"], "nothing to accept"),
+        (["--undo", "--reset"], "stands alone"),
+        (["--quota", "bm25=7"], "BEIR"),
+        (["--minutes", "nan"], "--minutes"),
+        (["absent.csv"], "cannot be read"),
+        (["."], "not in the BEIR layout"),
+    ],
+)
+def test_a_mistaken_command_gets_one_line(loket, database, arguments, message):
+    result = loket("tune", *arguments)
+    assert result.exit_code and message in result.stderr
