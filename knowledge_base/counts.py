@@ -97,25 +97,30 @@ def last_counted(transaction: Transaction) -> int:
 
 def catch_up(database: Database, draw: Callable[[], float] = random.random) -> None:
     """Counts what was logged since the last call, in batches short enough to hold up no reply."""
-    with database.read() as transaction:
-        behind = bool(_uncounted(transaction, 1))
-    while behind:
+    while True:
+        with database.read() as transaction:
+            rows = {row["id"]: _count(row, draw) for row in _uncounted(transaction)}
+        if not rows:
+            return
+        is_last = len(rows) < _BATCH
         with database.write() as transaction:
-            transaction.execute(select(state.c.id).with_for_update())  # one process at a time
-            rows = [_count(row, draw) for row in _uncounted(transaction, _BATCH)]
+            transaction.execute(select(state.c.id).with_for_update())  # another process may be counting too
+            for id in transaction.scalars(select(counts.c.exchange).where(counts.c.exchange >= min(rows))):
+                rows.pop(id, None)
             if rows:
-                transaction.execute(counts.insert(), rows)
-        behind = len(rows) == _BATCH
+                transaction.execute(counts.insert(), list(rows.values()))
+        if is_last:
+            return
 
 
-def _uncounted(transaction: Transaction, limit: int) -> list[RowMapping]:
+def _uncounted(transaction: Transaction) -> list[RowMapping]:
     log = exchanges.c
     reason = log.evidence["reason"].as_string().label("reason")
     wordless = ((log.question == "") & (log.reply != "")).label("wordless")
     query = select(log.id, log.at, log.channel, log.outcome, log.entry, log.ms, reason, wordless).where(
         log.id > last_counted(transaction) - _LOOK_BACK, ~exists().where(counts.c.exchange == log.id)
     )
-    return list(transaction.execute(query.order_by(log.id).limit(limit)).mappings())
+    return list(transaction.execute(query.order_by(log.id).limit(_BATCH)).mappings())
 
 
 def _count(row: RowMapping, draw: Callable[[], float]) -> dict[str, object]:

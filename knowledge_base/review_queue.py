@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, select
 from knowledge_base.counts import QUESTIONS, UNINDEXED_SLOT, counts, slot_of
 from knowledge_base.database import Transaction
 from knowledge_base.feedback import feedback
+from knowledge_base.records import Status
 from knowledge_base.shelves import ENTRIES, OUT_OF_SCOPE
 from knowledge_base.tables import change_items, changes, exchanges
 
@@ -63,7 +64,8 @@ def _unreviewed(transaction: Transaction, since: datetime) -> ColumnElement[bool
     query = select(item.revision, item.kind, item.key, item.before, item.after).join(changes)
     items = transaction.execute(query.where(changes.c.at >= since, changes.c.summary.startswith(SUMMARY))).all()
     keys = {one.key for one in items}
-    today = {("entries", id): entry.phrasings for id, entry in ENTRIES.find(transaction, keys).items()}
+    entries = (entry for entry in ENTRIES.find(transaction, keys).values() if entry.status is not Status.RETIRED)
+    today = {("entries", entry.id): entry.phrasings for entry in entries}
     today |= {("out_of_scope", id): mark.questions for id, mark in OUT_OF_SCOPE.find(transaction, keys).items()}
     undone = [
         revision

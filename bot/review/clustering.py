@@ -20,7 +20,7 @@ from nlu.text.qualifiers import asked_for, qualifiers
 MEANING_SHARE = 0.3
 ALIKE = 0.6
 # A page waits for this many new questions to be embedded. The rest are embedded behind it.
-EMBEDDED_AT_ONCE = 100
+EMBEDDED_AT_ONCE = 50
 _REMEMBERED = 10_000
 
 

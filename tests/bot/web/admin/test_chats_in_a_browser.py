@@ -1,0 +1,43 @@
+from tests.support.admin import PHONE, page_for, serving
+from tests.support.chats import ask, open_ticket
+
+
+def test_an_editor_clears_clusters_grades_by_keyboard_and_opens_the_report(browser, desk):
+    from playwright.sync_api import expect
+
+    ask(desk.database, "parkir motor di mana", "tempat parkir motor dimana", "jas almamater kapan dibagikan")
+    desk.converse(desk.student("web", "a"), "Berapa biaya wisuda?")
+    open_ticket(desk.database, 7, "x" * 300)
+    with serving(desk) as url, page_for(browser, url, desk.database, "editor") as page:
+        page.goto("/admin/tinjau")
+        page.get_by_label("Cari entri").first.fill("alamat kampus")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("status")).to_contain_text("2 pertanyaan ditambahkan ke “Di mana alamat kampus?”")
+        page.get_by_role("button", name="Entri baru").click()
+        page.keyboard.type("Dibagikan saat orientasi.")
+        page.get_by_role("button", name="Terbitkan").click()
+        expect(page.get_by_text("Antrean kosong")).to_be_visible()
+
+        page.get_by_role("link", name="Nilai jawaban").click()
+        for count in range(4):
+            expect(page.locator("#sampel")).to_have_text(str(count))
+            page.wait_for_load_state()
+            question = page.locator("#pertanyaan").inner_text()
+            if "parkir" in question:
+                page.keyboard.type("calamat kampus\n")
+            else:
+                page.keyboard.press("1" if "wisuda" in question else "t")
+        expect(page.get_by_text("Tidak ada yang perlu dinilai")).to_be_visible()
+
+        page.get_by_role("link", name="Lihat laporan").click()
+        expect(page.locator("#answer_accuracy")).to_contain_text("1 dari 4")
+        expect(page.locator("#coverage")).to_contain_text("1 dari 3")
+        assert page.locator(".plot rect.answer").first.bounding_box()["width"] < 50
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Excel").click()
+        assert download.value.suggested_filename.endswith(".xlsx")
+
+        page.set_viewport_size(PHONE)
+        for path in ("laporan", "nilai/daftar", "tiket", "tiket/1"):
+            page.goto(f"/admin/{path}")
+            assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], path

@@ -1,0 +1,54 @@
+import pytest
+
+from knowledge_base.delivery.tables import outbox
+from knowledge_base.snapshot import take_snapshot
+from tests.support.admin import client_for, words
+from tests.support.chats import fields_of, open_ticket
+
+
+@pytest.fixture
+def editor(desk):
+    return client_for(desk, "editor")
+
+
+def test_one_reply_reaches_a_whole_cluster_and_nobody_else(editor, database):
+    for chat, question in enumerate(
+        ["parkir motor di mana?", "kapan jas almamater dibagi", "tempat parkir motor dimana"]
+    ):
+        open_ticket(database, 100 + chat, question)
+    parking, jacket = editor.read("/admin/tiket").select("main form")
+    response = editor.submit("/admin/tiket/balas", fields_of(parking) | {"balasan": "Di Gedung B.", "tutup": "on"})
+    assert "Balasan untuk 2 mahasiswa" in words(response)
+    with database.read() as transaction:
+        told = [row.student for row in transaction.execute(outbox.select()) if "Di Gedung B." in str(row.content)]
+    assert told == ["student-100", "student-102"]
+    assert [fields_of(form) for form in editor.read("/admin/tiket").select("main form")] == [fields_of(jacket)]
+    assert len(editor.read("/admin/tiket/selesai").select("li.ticket")) == 2
+    again = editor.submit("/admin/tiket/balas", fields_of(parking) | {"balasan": "Lagi"})
+    assert "Tidak ada yang dikirim" in words(again)
+
+
+def test_a_ticket_is_read_claimed_and_closed(editor, desk):
+    path = f"/admin/tiket/{open_ticket(desk.database, 7, '<img src=x> NIM 20231234567')}"
+    assert "<img src=x> NIM 20231234567" in words(editor.get(path))
+    editor.submit(f"{path}/ambil")
+    assert "sudah ditangani editor" in words(client_for(desk, "admin").submit(f"{path}/ambil"))
+    editor.submit(f"{path}/tutup")
+    closed = words(editor.get(path))
+    assert "NIM [nomor]" in closed
+    assert "Nama 7" not in closed
+    assert editor.get("/admin/tiket/99").status_code == 404
+
+
+def test_a_reply_becomes_an_entry_only_once_an_editor_approves_it(editor, database):
+    before = take_snapshot(database)
+    id = open_ticket(database, 7, "Pagi kak, NIM 20231234567, parkir motor di mana?")
+    editor.submit("/admin/tiket/balas", {"tiket": id, "balasan": "NIM 20231234567: Gedung B.", "usulkan": "on"})
+    assert len(editor.read("/admin/tiket/dibalas").select("li.ticket")) == 1
+    form = editor.read("/admin/tiket/usulan").main.form
+    assert "Masih ada [nomor]" in words(editor.submit(form["action"], fields_of(form)))
+    assert take_snapshot(database) == before
+    editor.submit(form["action"], fields_of(form) | {"jawaban": "Gedung B."})
+    entry = take_snapshot(database).entries[-1]
+    assert (entry.phrasings, entry.answer) == (("parkir motor di mana?",), "Gedung B.")
+    assert editor.submit(form["action"], fields_of(form) | {"jawaban": "Gedung B."}).status_code == 409

@@ -1,0 +1,40 @@
+"""Exchanges and tickets written straight into the log, for the review queue and reports."""
+
+from datetime import UTC, datetime
+
+from bot.tickets.asking import Asker, Words, ask_staff
+from knowledge_base.chat_log import Exchange, log_exchange
+from knowledge_base.tickets.threads import open_ticket_of
+
+REASONS = {"answer": "confident", "choices": "doubtful", "article": "relevant_article", "unknown": "no_match"}
+
+
+def log(transaction, question="tanya", outcome="unknown", *, reason=None, guess=None, at=None, student="s", **rest):
+    """`guess` is the RVM's category."""
+    evidence = {"reason": reason or REASONS.get(outcome), "categories": {guess: 0.9, "Lain": 0.1} if guess else {}}
+    fields = {"channel": "telegram", "reply": "balasan", "revision": 1, "at": at or datetime.now(UTC), **rest}
+    return log_exchange(
+        transaction, Exchange(student=student, question=question, outcome=outcome, evidence=evidence, **fields)
+    )
+
+
+def ask(database, *questions):
+    """Each goes unanswered, and comes from another student."""
+    with database.write() as transaction:
+        return [log(transaction, text, student=f"{text}-{number}") for number, text in enumerate(questions)]
+
+
+def open_ticket(database, chat, question):
+    with database.write() as transaction:
+        ask_staff(transaction, Asker(f"student-{chat}", str(chat), f"Nama {chat}"), Words(question))
+        return open_ticket_of(transaction, f"student-{chat}").id
+
+
+def fields_of(form):
+    """What a browser would post, before the button that is pressed."""
+    fields = {}
+    for field in form.select("input[name], textarea[name]"):
+        if field.get("type") != "checkbox" or field.has_attr("checked"):
+            value = field.text if field.name == "textarea" else field.get("value", "on" if field.get("type") else "")
+            fields.setdefault(field["name"], []).append(value)
+    return fields
