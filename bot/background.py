@@ -65,8 +65,11 @@ async def repeat(step: Callable[[], Awaitable[float]], wake: asyncio.Event | Non
         wake.clear()
         try:
             seconds = await step()
+        except DatabaseUnavailable as error:
+            logger.warning("%s Trying again.", error)
+            seconds = _AFTER_FAULT_SECONDS
         except Exception as error:
-            logger.error("Trying again after: %s", error, exc_info=not isinstance(error, DatabaseUnavailable))
+            logger.exception("Trying again after: %s", error)
             seconds = _AFTER_FAULT_SECONDS
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):

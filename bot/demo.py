@@ -16,7 +16,7 @@ from knowledge_base.shelves import ARTICLES, PREFERENCES, SYNONYMS
 
 def demo_settings(settings: Settings, folder: Path) -> Settings:
     """A real bot's token is dropped too: the demo would take its students' messages and quote invented fees."""
-    return settings.model_copy(update={"data": folder, "database_url": None, "telegram_token": None})
+    return settings.model_copy(update={"data": folder, "database_url": None, "backups": None, "telegram_token": None})
 
 
 def load_sample(database: Database) -> None:

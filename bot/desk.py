@@ -15,7 +15,7 @@ from bot.reply import Outcome, Reply
 from bot.resources import open_runtime
 from bot.settings import Settings
 from knowledge_base.chat_log import Exchange, base_secret, log_exchange, pseudonym, recent_exchanges
-from knowledge_base.database import Database, Transaction
+from knowledge_base.database import Database, DatabaseUnavailable, Transaction
 from knowledge_base.snapshot import current_revision, take_snapshot
 
 logger = logging.getLogger(__name__)
@@ -77,8 +77,11 @@ class Desk:
         """Catches up with an edit by any process, or with a new day, on which entries start and lapse."""
         with self.database.read() as transaction:
             revision = current_revision(transaction)
+            if revision != self.cascade.revision:  # a restored backup brings its own
+                self.secret = base_secret(transaction)
         if (revision, self.cascade.office.today()) != (self.cascade.revision, self.cascade.wording.day):
             self.cascade = self.builder.cascade(take_snapshot(self.database))
+            logger.info("Answering from revision %d of the base", self.cascade.revision)
 
     @contextmanager
     def watching(self) -> Iterator[Self]:
@@ -97,6 +100,8 @@ class Desk:
             try:
                 self.refresh()
                 pause = WATCH_SECONDS
+            except DatabaseUnavailable as error:
+                logger.warning("%s Trying again.", error)
             except Exception:
                 pause = min(2 * pause, 30)
                 logger.exception("Still answering from revision %d of the base", self.cascade.revision)

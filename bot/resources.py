@@ -26,7 +26,7 @@ def open_database(settings: Settings) -> Database:
         raise LoketError(f"Cannot use the data folder {folder}: {error.strerror}. Set LOKET_DATA.") from error
     if settings.database_url:
         return Database.open(settings.database_url.get_secret_value())
-    return Database.open_file(folder / "loket.db")
+    return Database.open_file(settings.database_file)
 
 
 def open_runtime(settings: Settings) -> Runtime:

@@ -1,16 +1,19 @@
 """The serving process: the web application and every channel that runs beside it."""
 
 import asyncio
+import logging
 import os
 import signal
 import socket
 import sys
 from collections.abc import Callable
 from contextlib import closing, suppress
+from importlib.metadata import version
 
 import uvicorn
 
 from bot.background import Store
+from bot.backups import keep_backed_up
 from bot.desk import Desk
 from bot.logs import start_logging
 from bot.settings import Settings
@@ -21,6 +24,10 @@ from bot.upkeep import keep_up
 from bot.web.app import create_app
 from knowledge_base.database import Database
 from knowledge_base.errors import LoketError
+
+logger = logging.getLogger(__name__)
+
+_STOP_SECONDS = 10  # for requests in hand; a client that never finishes its own must not hold up a stop
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -41,22 +48,27 @@ def run(
         if settings.telegram_token:  # before the models load, so that a wrong one costs no wait
             token = settings.telegram_token.get_secret_value()
             asyncio.run(check_token(token, settings.telegram_api_url, name="LOKET_TELEGRAM_TOKEN"))
+        logger.info("Loket %s is loading its models and the database %s", version("loket"), database.name)
         with Desk.open(settings, database).watching() as desk, closing(Store(database)) as store:
             desk.builder.runtime.models.warm_up()
             if prepare:
                 prepare(desk)
             asyncio.run(_serve(settings, desk, store, listener))
+        logger.info("Stopped")
 
 
 async def _serve(settings: Settings, desk: Desk, store: Store, listener: socket.socket) -> None:
     host, port = listener.getsockname()[:2]
     channel = Channel(settings, desk, store)
     app, proxies = create_app(desk, channel), settings.trusted_proxies
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, forwarded_allow_ips=proxies))
+    config = uvicorn.Config(
+        app, log_config=None, access_log=False, forwarded_allow_ips=proxies, timeout_graceful_shutdown=_STOP_SECONDS
+    )
+    server = uvicorn.Server(config)
     for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again, which would cut the channel off
         signal.signal(stop, server.handle_exit)
     async with asyncio.TaskGroup() as tasks:
-        beside = [tasks.create_task(keep_up(store))]
+        beside = [tasks.create_task(keep_up(store)), tasks.create_task(keep_backed_up(settings, desk.database))]
         beside.append(tasks.create_task(keep_tuned(settings, desk.database, desk.builder.runtime)))
         if settings.telegram_allowed:
             beside.append(tasks.create_task(channel.run()))

@@ -9,6 +9,7 @@ from platformdirs import user_cache_path, user_data_path
 from pydantic import AnyHttpUrl, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from knowledge_base.backups.files import FOLDER
 from knowledge_base.errors import LoketError
 from nlu.models.defaults import (
     DEFAULT_ENCODER,
@@ -33,6 +34,9 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     cache: Path = Field(default_factory=lambda: user_cache_path("loket"))
     method: Method = Method.DEFAULT
+
+    backups: Path | None = None  # with none, a folder in the data folder
+    backups_kept: int = Field(default=7, ge=0)  # daily ones; 0 makes none
 
     encoder: str = DEFAULT_ENCODER
     reranker: str = DEFAULT_RERANKER
@@ -84,6 +88,14 @@ class Settings(BaseSettings):
     @property
     def data_folder(self) -> Path:
         return self.data.expanduser()
+
+    @property
+    def database_file(self) -> Path:
+        return self.data_folder / "loket.db"
+
+    @property
+    def backups_folder(self) -> Path:
+        return self.backups.expanduser() if self.backups else self.data_folder / FOLDER
 
 
 def load_settings() -> Settings:

@@ -1,26 +1,37 @@
 """Opening the database, and the transactions that everything else in this package runs in."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event
-from sqlalchemy.exc import ArgumentError, DatabaseError, DataError, IntegrityError, ProgrammingError
+from sqlalchemy import URL, Connection, Engine, exc
 
+from knowledge_base.engines import engine_for
 from knowledge_base.errors import LoketError
 from knowledge_base.migrations import upgrade
 
 # Other packages hold one only to hand it back, so that several writes commit together.
 Transaction = Connection
 
-LOCK_WAIT_SECONDS = 30
+_LOCK = int.from_bytes(b"loket")  # PostgreSQL's advisory locks are named by number
+
+_FREE_SPACE = "Check that its disk has room and can be written to."
+_RESTORE = "Stop Loket, move the file away with its -wal and -shm files, and run `loket restore`."
+# By how SQLite's name for an error, or PostgreSQL's code, starts.
+_ADVICE = {
+    "SQLITE_FULL": _FREE_SPACE,
+    "SQLITE_IOERR": _FREE_SPACE,
+    "SQLITE_CANTOPEN": _FREE_SPACE,
+    "53100": _FREE_SPACE,
+    "SQLITE_CORRUPT": _RESTORE,
+    "SQLITE_NOTADB": _RESTORE,
+}
 
 
 class DatabaseUnavailable(LoketError):
-    """The database is locked, full, damaged or out of reach. The transaction changed nothing."""
+    """The database is locked, full, damaged or out of reach. The transaction took effect whole or not at all."""
 
 
 @dataclass(frozen=True)
@@ -34,47 +45,70 @@ class Database:
     @classmethod
     def open(cls, url: str | URL) -> Self:
         """Connects, and brings the tables up to date."""
-        try:
-            engine = create_engine(url, hide_parameters=True)
-        except (ArgumentError, ImportError, ValueError) as error:
-            raise LoketError(f"LOKET_DATABASE_URL cannot be used: {error}") from error
-        if engine.dialect.name == "sqlite":
-            event.listen(engine, "connect", _prepare_sqlite)
-        database = cls(engine)
+        database = cls(engine_for(url))
         try:
             upgrade(database)
-        except BaseException:
+        except BaseException as error:
             database.close()
+            if isinstance(error, exc.ProgrammingError):
+                advice = "Loket needs a database of its own, which its user owns."
+                raise LoketError(f"Cannot set up the database {database.name}: {_cause(error)}. {advice}") from error
             raise
         return database
 
+    @classmethod
+    def as_it_is(cls, path: Path) -> Self:
+        """A SQLite file, not migrated."""
+        return cls(engine_for(URL.create("sqlite", database=str(path))))
+
+    @property
+    def file(self) -> Path | None:
+        """None on PostgreSQL."""
+        return Path(self.engine.url.database or "") if self.engine.dialect.name == "sqlite" else None
+
+    @property
+    def name(self) -> str:
+        url = self.engine.url
+        return str(self.file or f"{url.database or url.username} on PostgreSQL at {url.host or 'this machine'}")
+
     def read(self) -> AbstractContextManager[Transaction]:
-        return self._transaction("BEGIN")
+        """Sees one moment throughout, and holds up no writer."""
+        return self._transaction("BEGIN", "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", writes=False)
 
     def write(self) -> AbstractContextManager[Transaction]:
         """All or nothing. SQLite's lock is taken at the start, since waiting for it half-way would fail at once."""
-        return self._transaction("BEGIN IMMEDIATE")
+        return self._transaction("BEGIN IMMEDIATE", f"SELECT pg_advisory_xact_lock_shared({_LOCK})", writes=True)
+
+    def write_alone(self) -> AbstractContextManager[Transaction]:
+        """Waits for every other writer, and keeps them all waiting. Readers go on."""
+        return self._transaction("BEGIN IMMEDIATE", f"SELECT pg_advisory_xact_lock({_LOCK})", writes=True)
 
     def close(self) -> None:
         self.engine.dispose()
 
     @contextmanager
-    def _transaction(self, sqlite_begin: str) -> Iterator[Transaction]:
+    def _transaction(self, on_sqlite: str, on_postgres: str, *, writes: bool) -> Iterator[Transaction]:
         try:
             with self.engine.begin() as transaction:
-                if self.engine.dialect.name == "sqlite":
-                    transaction.exec_driver_sql(sqlite_begin)
+                transaction.info["writes"] = writes
+                transaction.exec_driver_sql(on_sqlite if self.engine.dialect.name == "sqlite" else on_postgres)
                 yield transaction
-        except (DataError, IntegrityError, ProgrammingError):
+        except (exc.DataError, exc.IntegrityError, exc.ProgrammingError):
             raise
-        except DatabaseError as error:
-            cause = " ".join(str(error.orig).split())
-            raise DatabaseUnavailable(f"The database {self.engine.url.database} cannot be used: {cause}.") from error
+        except exc.DBAPIError as error:
+            code = getattr(error.orig, "sqlite_errorname", None) or getattr(error.orig, "sqlstate", None) or ""
+            advice = [text for start, text in _ADVICE.items() if code.startswith(start)]
+            fault = f"The database {self.name} cannot be used: {_cause(error)}."
+            raise DatabaseUnavailable(" ".join([fault, *advice])) from error
+        except exc.TimeoutError as error:
+            raise DatabaseUnavailable(f"Every connection to the database {self.name} is busy.") from error
 
 
-def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    connection.isolation_level = None  # the driver's own BEGIN comes too late, and not at all for a migration
-    connection.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
-    connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA secure_delete = ON")
+def is_writing(transaction: Transaction) -> bool:
+    """Only a writer may lock rows: a reader would fail on one that changed after its moment."""
+    return bool(transaction.info["writes"])
+
+
+def _cause(error: exc.DBAPIError) -> str:
+    """PostgreSQL's further lines may quote the row."""
+    return " ".join(str(error.orig).partition("\n")[0].split()).rstrip(".")

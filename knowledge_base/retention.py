@@ -5,9 +5,10 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import select
 
-from knowledge_base.database import LOCK_WAIT_SECONDS, Database, Transaction
+from knowledge_base.database import Database, Transaction
 from knowledge_base.delivery.floods import WINDOW
 from knowledge_base.delivery.tables import floods, inbox, lanes, outbox, seen
+from knowledge_base.engines import LOCK_WAIT_SECONDS
 from knowledge_base.tables import exchanges
 from knowledge_base.tickets.tables import notes, proposals, tickets
 

@@ -27,7 +27,7 @@ def current_revision(transaction: Transaction) -> int:
 def take_snapshot(database: Database) -> Snapshot:
     with database.read() as transaction:
         return Snapshot(
-            current_revision(transaction),  # first, so that an edit made meanwhile is seen as newer
+            current_revision(transaction),
             tuple(ENTRIES.all(transaction)),
             tuple(ARTICLES.all(transaction)),
             tuple(SYNONYMS.all(transaction)),

@@ -1,6 +1,6 @@
 import os
 import shutil
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 from click.testing import CliRunner
@@ -10,9 +10,14 @@ from platformdirs import user_cache_path
 from knowledge_base.database import Database
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.loading import load_models
+from tests.support.postgres import Cluster
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="run on a throwaway PostgreSQL in place of SQLite")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -49,13 +54,38 @@ def data_folder(tmp_path):
     return tmp_path / "data"
 
 
+@pytest.fixture(scope="session")
+def postgres(pytestconfig):
+    if not pytestconfig.getoption("postgres"):
+        pytest.skip("needs PostgreSQL: make test-postgres")
+    with Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="session")
+def empty_base(request, empty_database_file):
+    """Opens an empty base for a data folder, on the database that this run is for."""
+    cluster = request.getfixturevalue("postgres") if request.config.getoption("postgres") else None
+
+    @contextmanager
+    def opened(folder):
+        folder.mkdir(exist_ok=True)
+        with ExitStack() as stack:
+            if cluster:
+                url = stack.enter_context(cluster.database())
+                stack.enter_context(pytest.MonkeyPatch.context()).setenv("LOKET_DATABASE_URL", url)
+            else:
+                url = f"sqlite:///{shutil.copy(empty_database_file, folder)}"
+            yield stack.enter_context(closing(Database.open(url)))
+
+    return opened
+
+
 @pytest.fixture
-def database(data_folder, empty_database_file):
+def database(data_folder, empty_base):
     """An empty base, and the one that the `loket` fixture and a `Server` on `data_folder` use."""
-    data_folder.mkdir(exist_ok=True)
-    opened = Database.open_file(shutil.copy(empty_database_file, data_folder))
-    yield opened
-    opened.close()
+    with empty_base(data_folder) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

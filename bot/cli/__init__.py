@@ -5,6 +5,7 @@ import click
 from bot.cli import (
     answering,
     articles,
+    backups,
     entries,
     evaluating,
     front_office,
@@ -39,6 +40,8 @@ for command in (
     answering.ask,
     answering.chat,
     articles.articles,
+    backups.backup,
+    backups.restore,
     entries.export,
     entries.import_,
     evaluating.evaluate,

@@ -31,6 +31,7 @@ class Channel:
     token: str | None = None
     received: asyncio.Event = field(default_factory=asyncio.Event)
     _running: asyncio.Task[None] | None = None
+    _secret: bytes = field(default=b"", repr=False)  # the base's, from which the webhook's was derived
 
     async def run(self) -> None:
         try:
@@ -48,9 +49,9 @@ class Channel:
     async def _follow_token(self) -> float:
         fixed = self.settings.telegram_token
         token = fixed.get_secret_value() if fixed else await self.store.read(status.stored_token)
-        if token != self.token or (self._running and self._running.done()):
+        if (token, self.desk.secret) != (self.token, self._secret) or (self._running and self._running.done()):
             await self._stop()
-            self.token = token
+            self.token, self._secret = token, self.desk.secret
             if token:
                 self._running = asyncio.create_task(self._serve(token))
         return LOOK_SECONDS

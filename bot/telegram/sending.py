@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from telegram import InputFile
@@ -16,6 +16,7 @@ from bot.tickets import linking
 from knowledge_base.attachments import load_attachment
 from knowledge_base.database import Transaction
 from knowledge_base.delivery import outbox
+from knowledge_base.delivery.leases import LEASE
 from knowledge_base.delivery.outbox import Outgoing
 
 logger = logging.getLogger(__name__)
@@ -40,6 +41,8 @@ class Sender:
     _sending: dict[str, asyncio.Task[None]] = field(default_factory=dict)
     _claimed: set[str] = field(default_factory=set)  # touched only inside transactions, which run in turn
     _uploaded: dict[str, tuple[str, str]] = field(default_factory=dict)  # attachment -> its kind and Telegram's id
+    _looked: datetime = field(default_factory=now)  # when the database last answered
+    _back_at: datetime = field(default_factory=lambda: now() - LEASE)  # when it came back from an absence
 
     async def run(self) -> None:
         try:
@@ -52,14 +55,21 @@ class Sender:
 
     async def _start_sends(self) -> float:
         if not await self.store.read(outbox.waiting):
+            self._looked = now()
             return LOOK_SECONDS
         messages, seconds = await self.store.write(partial(self._claim, list(self._sending)))
+        self._looked = now()
         for message in messages:
             self._sending[message.lane] = asyncio.create_task(self._deliver(message))
         return seconds
 
     def _claim(self, busy: list[str], transaction: Transaction) -> tuple[list[Outgoing], float]:
+        """Claims lapse while the database is away. Their holders get time to record what they sent meanwhile."""
         moment = now()
+        if moment - self._looked > LEASE / 2:
+            self._back_at = moment
+        if self._back_at <= moment < self._back_at + LEASE:
+            return [], LOOK_SECONDS
         messages = outbox.claim(transaction, moment, per_second=max(1, int(_PER_SECOND * self.speed)), busy=busy)
         self._claimed = self._claimed.intersection(busy) | {message.lane for message in messages}
         change = outbox.next_change(transaction, moment)

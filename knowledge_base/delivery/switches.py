@@ -16,6 +16,7 @@ class Switch(StrEnum):
     STAFF_GROUP = "staff_group"
     LINK_CODE = "link_code"
     PAUSE = "pause"
+    BACKUP = "backup"
 
 
 def read(transaction: Transaction, switch: Switch) -> dict[str, Any] | None:

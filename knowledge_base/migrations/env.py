@@ -1,14 +1,8 @@
 """Alembic's entry point: migrates inside the transaction that `upgrade` opened."""
 
-from importlib import import_module
-
 from alembic import context
 
-from knowledge_base.tables import metadata
-
-# Each adds its tables to the metadata.
-for module in ("delivery.tables", "feedback", "grades", "passwords", "tickets.tables", "uploads"):
-    import_module(f"knowledge_base.{module}")
+from knowledge_base.schema import metadata
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
 context.run_migrations()

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, select
 
-from knowledge_base.database import Transaction
+from knowledge_base.database import Transaction, is_writing
 from knowledge_base.masking import mask
 from knowledge_base.tickets.tables import notes, tickets
 
@@ -105,5 +105,6 @@ def question_of(transaction: Transaction, ticket: int) -> str:
 
 
 def _locked(transaction: Transaction, condition: ColumnElement[bool]) -> list[Ticket]:
-    rows = transaction.execute(select(tickets).where(condition).order_by(tickets.c.id).with_for_update()).mappings()
+    query = select(tickets).where(condition).order_by(tickets.c.id)
+    rows = transaction.execute(query.with_for_update() if is_writing(transaction) else query).mappings()
     return [Ticket(**row) for row in rows]

@@ -68,9 +68,9 @@ class Live:
 
 
 @pytest.fixture(scope="module")
-def serving(tmp_path_factory):
+def serving(tmp_path_factory, empty_base):
     folder = tmp_path_factory.mktemp("live")
-    with closing(Database.open_file(folder / "loket.db")) as database, StandIn(SPEED) as telegram:
+    with empty_base(folder) as database, StandIn(SPEED) as telegram:
         fill_base(database)
         with Server(folder, **telegram.variables) as server:
             wait_until(lambda: "connected" in server.output)

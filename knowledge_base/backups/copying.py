@@ -1,0 +1,57 @@
+"""Copying rows, and the counters that number them, from either database to either."""
+
+import threading
+
+from sqlalchemy import Integer, LargeBinary, Table, column, func, select, table
+
+from knowledge_base.backups.files import Stopped
+from knowledge_base.database import Transaction
+from knowledge_base.schema import metadata
+
+_ROWS_AT_ONCE = 1_000
+_FILES_AT_ONCE = 4  # each may be many megabytes
+
+_sqlite_counters = table("sqlite_sequence", column("name"), column("seq", Integer))
+
+
+def copy_rows(
+    source: Transaction,
+    target: Transaction,
+    copied: Table,
+    *,
+    renumbered: bool = False,
+    stop: threading.Event | None = None,
+) -> None:
+    columns = [one for one in copied.columns if not (renumbered and one.primary_key)]
+    size = _FILES_AT_ONCE if any(isinstance(one.type, LargeBinary) for one in columns) else _ROWS_AT_ONCE
+    query = select(*columns).order_by(*copied.primary_key).execution_options(yield_per=size)
+    with source.execute(query) as result:
+        names = list(result.keys())
+        for rows in result.partitions(size):
+            if stop and stop.is_set():
+                raise Stopped
+            target.execute(copied.insert(), [dict(zip(names, row, strict=True)) for row in rows])
+
+
+def counters(transaction: Transaction) -> dict[Table, int]:
+    """The highest number that each table has given out, which a deleted row may have had."""
+    found = {}
+    for one in metadata.sorted_tables:
+        if (key := one.autoincrement_column) is not None:
+            if transaction.dialect.name == "sqlite":
+                last = select(_sqlite_counters.c.seq).where(_sqlite_counters.c.name == one.name)
+            else:
+                last = select(func.pg_sequence_last_value(func.pg_get_serial_sequence(one.name, key.name)))
+            found[one] = max(transaction.scalar(last) or 0, transaction.scalar(select(func.max(key))) or 0)
+    return found
+
+
+def set_counters(transaction: Transaction, numbers: dict[Table, int]) -> None:
+    for one, last in numbers.items():
+        if not last or (key := one.autoincrement_column) is None:
+            continue
+        if transaction.dialect.name != "sqlite":
+            transaction.execute(select(func.setval(func.pg_get_serial_sequence(one.name, key.name), last)))
+        elif one.dialect_options["sqlite"]["autoincrement"]:
+            transaction.execute(_sqlite_counters.delete().where(_sqlite_counters.c.name == one.name))
+            transaction.execute(_sqlite_counters.insert().values(name=one.name, seq=last))
