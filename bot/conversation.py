@@ -8,7 +8,8 @@ from bot.cascade import Cascade
 from bot.reply import Outcome, Reason, Reply
 from knowledge_base.chat_log import Exchange
 from nlu.emergency import is_emergency
-from nlu.follow_ups import complete, picked_number
+from nlu.follow_ups import changes_subject_unsaid, complete, picked_number
+from nlu.match import Doubt
 from nlu.questions import split_questions
 from nlu.text.courtesy import split_courtesy
 
@@ -49,6 +50,7 @@ def _reply_to_each(cascade: Cascade, message: str, context: str) -> Reply:
     answers = [part.body for part in parts.values() if part.is_answer]
     # One question asked twice over, as in "bisa dicicil? gimana caranya?", has one best entry.
     is_one_question = len(answers) == 1 and len({part.id for part in parts.values()}) == 1
+    is_one_question &= not any(part.match.best and part.match.best.doubt is Doubt.CONFLICT for part in parts.values())
     if not answers or (is_one_question and whole.is_answer):
         return whole
     first, *rest = [part for part in parts.values() if part.is_answer or not is_one_question]
@@ -56,9 +58,14 @@ def _reply_to_each(cascade: Cascade, message: str, context: str) -> Reply:
 
 
 def _reply_after(cascade: Cascade, message: str, context: str) -> Reply:
-    completion = complete(split_courtesy(message)[0], context) if context else None
+    question = split_courtesy(message)[0]
+    completion = complete(question, context) if context else None
     if completion is None:
-        return cascade.reply(message)
+        reply = cascade.reply(message)
+        if context and reply.id and reply.reason is Reason.CONFIDENT and not reply.match.is_stored:
+            assumes = changes_subject_unsaid(question, cascade.wording.entries[reply.id].phrasings, context)
+            return _only_offered(cascade, reply) if assumes else reply
+        return reply
     completed = cascade.reply(completion.question)
     if completed.outcome is Outcome.ANSWER:
         return replace(completed, reason=Reason.FOLLOW_UP)
@@ -68,7 +75,11 @@ def _reply_after(cascade: Cascade, message: str, context: str) -> Reply:
     if alone.is_answer and completion.may_stand_alone:
         return alone
     # "Biayanya berapa?" after a question on graduation may be offered the tuition fee, but is never sent it.
-    return completed if completed.choices else cascade.decide("", replace(alone.match, sure_from=math.inf))
+    return completed if completed.choices else _only_offered(cascade, alone)
+
+
+def _only_offered(cascade: Cascade, reply: Reply) -> Reply:
+    return cascade.decide("", replace(reply.match, sure_from=math.inf))
 
 
 def _context(cascade: Cascade, outcome: str, entry: str | None, question: str) -> str:

@@ -1,13 +1,13 @@
 """A reply's evidence in words, for `loket ask --explain`."""
 
 from bot.reply import Reason, Reply
-from nlu.match import SURE, Doubt
+from nlu.match import Doubt
 
 _REASONS = {
-    Reason.CONFIDENT: f"the best entry's probability is at least {SURE}",
+    Reason.CONFIDENT: "the best entry's probability is at least {sure_from}",
     Reason.FOLLOW_UP: "it completes the previous question",
     Reason.CHOSEN: "the student chose this entry",
-    Reason.DOUBTFUL: f"some entries are likely, but none reaches {SURE}",
+    Reason.DOUBTFUL: "some entries are likely, but none is sure enough to send",
     Reason.RELEVANT_ARTICLE: "no entry is likely, and an article is relevant",
     Reason.COURTESY: "the message is only a greeting, thanks or the like",
     Reason.NO_MATCH: "no entry is likely, and no article is relevant",
@@ -37,4 +37,5 @@ def _explain(reply: Reply) -> str:
         lines.append(f"  p {found.probability:.2f}  cosine {found.cosine:.2f}  {found.id}: {found.phrasing}{doubt}")
     if reply.article_confidence is not None:
         lines.append(f"Best article: p {reply.article_confidence:.2f}")
-    return "\n".join([*lines, f"Decision: {reply.outcome}, because {_REASONS[reply.reason]}."])
+    reason = _REASONS[reply.reason].format(sure_from=reply.match.sure_from)
+    return "\n".join([*lines, f"Decision: {reply.outcome}, because {reason}."])

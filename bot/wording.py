@@ -39,11 +39,14 @@ class Wording:
 
     def choices(self, offers: tuple[Candidate, ...]) -> Reply:
         which = offers[0].doubt in (Doubt.UNSPECIFIED, Doubt.SHARED)
+        entries = [self.entries[offer.id] for offer in offers]
+        if all(offer.doubt in (Doubt.UNSPECIFIED, Doubt.CONFLICT) for offer in offers):
+            entries.sort(key=lambda entry: re.findall(r"\d+", entry.title))  # so that choice 1 is wave 1
         return Reply(
             outcome=Outcome.CHOICES,
             reason=Reason.DOUBTFUL,
             body=parse(self.texts.which if which else self.texts.choices),
-            choices=self._labelled([self.entries[offer.id] for offer in offers]),
+            choices=self._labelled(entries),
         )
 
     def excerpt(self, excerpt: Excerpt) -> Reply:

@@ -4,30 +4,51 @@ import re
 
 from nlu.text.analyser import standardise
 
-# The patterns read standard words, and "_" in them is a space.
+# The patterns read standard words. In them "_" is a space, and "~" is a space with up to two words in it.
 _BREATH = r"(?:ber)?na[pf]as\w*"
 _BREATHLESS = rf"""(?:
-    ses[ae]k(?:_{_BREATH})?|(?:susah|sulit|kesulitan)(?:_\w+)?_{_BREATH}|{_BREATH}(?:_\w+)?_(?:ses[ae]k|berat)
+    (?:ses[ae]k|susah|sulit|kesulitan|berat)~{_BREATH} | (?:{_BREATH}|dada\w*)~(?:ses[ae]k|berat)
+  | (?:trouble|difficulty|hard)~breath\w+ | short(?:ness)?_of_breath
 )"""
-_SEVERE = r"(?:berat|parah|hebat|sangat|sekali|terus|makin|semakin|mendadak|tiba)"
-_PERSON = r"(?:saya|ibu|ayah|bapak|mama|papa|adik|teman|anak|nenek|kakek|istri|suami|dia|tolong)(?:ku|nya)?"
-_SIGNS = rf"""\b(?:
-    {_BREATHLESS}(?:_\w+)?_{_SEVERE} | {_SEVERE}_{_BREATHLESS} | {_PERSON}(?:_\w+){{0,3}}_{_BREATHLESS}
-  | tidak_(?:bisa_|dapat_|kuat_)?{_BREATH} | (?:henti|berhenti|gagal)_{_BREATH}
-  | (?:nyeri|sakit)_dada(?:_\w+)?_{_SEVERE} | dada\w*(?:_\w+){{0,2}}_(?:nyeri|sakit)_{_SEVERE}
-  | serangan_jantung | bibir\w*(?:_\w+)?_(?:mem|ke)?biru\w* | pingsan | kejang | tidak_sadar(?:kan_diri)
-  | over_?dos[ie]s? | keracunan | (?:muntah|batuk)_darah | pe[nr]darahan
-  | (?:mem)?bunuh_diri | bundir | gantung_diri | (?:meng)?akhiri?_(?:hidup\w*|semuanya) | minum_racun
-  | (?:ingin|mau|mending|lebih_baik)(?:_saya)?_mati | mati_saja
-  | (?:tidak_(?:ingin|mau|kuat|sanggup)|capek|cape|lelah|bosan|bosen)(?:_lagi)?(?:_untuk)?_hidup
-  | tidak_ada_(?:guna\w*|alasan)(?:_\w+){{0,2}}_hidup
-  | (?:melukai|lukai|menyakiti|sakiti?|menyayat|sayat)_(?:diri|tangan|nadi)\w*
-  | (?:lompat|loncat)_dari_(?:gedung|jembatan|atap|lantai)
-  | self_?harm\w* | suicid\w+ | (?:kill|hurt|cut)(?:ing)?_myself | end_my_life | (?:want_to|wanna)_die
-  | (?:cant|cannot|can_not)_breathe? | not_breathing | chest_pain | unconscious
-)\b"""
-_DANGER = re.compile(_SIGNS.replace("_", "[ ]"), re.VERBOSE)
+_BODY = rf"""
+    (?:tidak(?:_bisa|_dapat|_kuat)?|b?e?r?henti|gagal)_{_BREATH} | {_BREATHLESS}_(?:berat|parah|hebat) | asma~kambuh
+  | (?:nyeri|sakit)_dada~(?:berat|parah|hebat|sangat|sekali) | dada\w*~(?:nyeri|sakit)_(?:parah|hebat|sangat|sekali)
+  | serangan_jantung | (?:kena|terkena|terserang)_stroke | bibir\w*~(?:mem|ke)?biru\w* | pingsan | kejang
+  | tidak_sadarkan_diri | (?:teman|ibu|ayah|bapak|adik|anak|orang|dia|pasien|korban)\w*~tidak_sadar
+  | over_?dos[ie]s? | keracunan | (?:muntah|batuk|banyak)_darah | darah\w*~(?:banyak|tidak_berhenti) | pe[nr]darahan
+  | (?:cant|cannot|can_not)_breathe? | not_breathing | chest_pain | unconscious | fainted | heart_attack | bleeding
+"""
+_SELF_HARM = r"""
+    (?:mem)?bunuh_?d\w{0,2}ri | bundir | gantung_?diri | (?:meng)?akhiri?_(?:hidup\w*|semuanya)
+  | (?:ingin|mau|mending|lebih_baik)(?:_(?:saya|sangat|cepat|segera))*_(?:mati|meninggal)(?!_(?:lampu|listrik))
+  | (?:mati|meninggal)_saja | (?:buat|untuk)_apa~hidup | tidak_ada_(?:guna\w*|alasan)~hidup | tidak_ada_di_dunia
+  | (?:tidak_(?:ingin|mau|kuat|sanggup|perlu|usah)|capek?|lelah|bos[ae]n)(?:_(?:lagi|untuk|sangat|saya))*_hidup
+  | (?:(?:me|nge)?luka(?:i|in)?|(?:meny|ny|s)(?:akit|ayat)(?:i|in)?)_(?:diri|nadi)\w* | (?:meny|ny|s)ayat_tangan\w*
+  | (?:me)?lo[mn][pc]at_dari_(?:gedung|jembatan|atap|lantai|lt|balkon)
+  | (?:me)?(?:minum|nelan|telan)_(?:racun|baygon|obat_nyamuk|pemutih|pestisida)
+  | (?:minum|telan|menelan)~(?:\d\d+_(?:butir|pil|tablet)|semua_obat\w*|obat_sebotol)
+  | self_?harm\w* | suicid\w+ | (?:kill|hurt|cut)(?:ing)?_myself | end_(?:my_life|it_all) | (?:want_to|wanna)_die
+  | (?:dont|do_not)_(?:want_to|wanna)_live(?!_(?:in|on|at|with)\b)
+"""
+_VIOLENCE = r"kebakaran | diperkosa | ditusuk | dibegal | dikeroyok | diculik | diancam~bunuh"
+# A phone that "mau mati" is only flat, and a question about a symptom is only a question.
+_A_THING_DIES = r"(?:hp|ponsel|baterai|batre|laptop|lampu|listrik|wifi|motor)\w*(?:_(?:saya|sudah))*_mau_mati"
+_ASKS_ABOUT = r"gejala\w*|ciri\w*|tanda\w*|penyebab\w*|menyebabkan|symptoms?"
+_SOMEONE = r"saya|tolong|\w+ku|teman|ibu|ayah|bapak|adik|anak|i|my"
+
+
+def _compile(*patterns: str) -> re.Pattern[str]:
+    spaced = "|".join(patterns).replace("~", r"(?:_\w+){0,2}_").replace("_", "[ ]")
+    return re.compile(rf"\b(?:{spaced})\b", re.VERBOSE)
+
+
+_DANGER = _compile(_BODY, _SELF_HARM, _VIOLENCE)
+_IS_BREATHLESS, _HARMLESS = _compile(_BREATHLESS), _compile(_A_THING_DIES)
+_IS_GENERAL, _IS_PERSONAL = _compile(_ASKS_ABOUT), _compile(_SOMEONE)
 
 
 def is_emergency(message: str) -> bool:
-    return _DANGER.search(" ".join(standardise(message))) is not None
+    text = _HARMLESS.sub("", " ".join(standardise(message)))
+    if _DANGER.search(text):
+        return True
+    return bool(_IS_BREATHLESS.search(text) and (_IS_PERSONAL.search(text) or not _IS_GENERAL.search(text)))

@@ -1,13 +1,17 @@
 """Completes a question that leans on the one before: "kalau S2?", "syaratnya apa?", "kalau asrama?"."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nlu.text.analyser import standardise
-from nlu.text.concepts import Role, role_of
+from nlu.text.concepts import Role, role_of, thesaurus
 from nlu.text.phrases import Words
 from nlu.text.qualifiers import SUBJECT_FACETS, as_digits, named_values, write_numbers
+from nlu.text.stemming import stem
 from nlu.text.stop_words import STOP_WORDS
+from nlu.text.tokens import tokenise
 
 _LONGEST = 8  # words
 _CONTINUES = re.compile(
@@ -16,6 +20,7 @@ _CONTINUES = re.compile(
 _ACTION_NOUN = re.compile(r"pe\w+an(?:nya)?")  # "pendaftarannya" is a subject; "daftarnya" needs one
 _LINKS = STOP_WORDS - {"di"} | {"terus", "buat", "and", "about", "the"}
 _PICKING = frozenset({"ke", "min", "no", "nomor", "pilih", "saja", "yang"})
+_YES = frozenset({"benar", "betul", "bener", "itu", "iya", "iyah", "iyaa", "y", "ya", "yes", "yup"})
 _TOPICAL = (Role.SUBJECT, Role.OTHER)
 
 
@@ -26,10 +31,31 @@ class Completion:
 
 
 def picked_number(message: str, choices: int) -> int | None:
-    """Which of the numbered choices a message such as "2", "nomor 2" or "yang kedua" picks."""
+    """Which of the numbered choices a message such as "2", "nomor 2" or "yang kedua" picks. "Iya" picks a lone one."""
     words = [word for word in standardise(message) if word not in _PICKING]
+    if choices == 1 and _YES.issuperset(words) and not _YES.isdisjoint(tokenise(message)):
+        return 1
     number = as_digits(words[0]) if len(words) == 1 else ""
     return next((choice for choice in range(1, choices + 1) if number == str(choice)), None)
+
+
+def changes_subject_unsaid(question: str, phrasings: Sequence[str], previous: str) -> bool:
+    """Whether an entry fits only by assuming a subject that neither the question nor the one before it names.
+
+    After a question on graduation, "bisa dicicil?" is not about the tuition fee, though alone it would be.
+    """
+    before = _subjects(previous)
+    if not before or len(standardise(question)) > _LONGEST:
+        return False
+    counts = Counter(subject for text in phrasings for subject in _subjects(text))
+    about = {subject for subject, count in counts.items() if 2 * count > len(phrasings)}
+    return bool(about - _subjects(question)) and before.isdisjoint(counts)
+
+
+def _subjects(text: str) -> set[str]:
+    words = standardise(text)
+    found = set().union(*thesaurus().concepts(words, tuple(map(stem, words))))
+    return {concept for concept in found if thesaurus().roles[concept] is Role.SUBJECT}
 
 
 def complete(question: str, previous: str) -> Completion | None:

@@ -10,7 +10,7 @@ from nlu.text.qualifiers import named_values, write_numbers
 from nlu.text.stemming import stem
 from nlu.text.stop_words import INTERROGATIVES
 
-MOST_QUESTIONS = 3
+MOST_QUESTIONS = 5
 
 _COMPARING = frozenset({"beda", "banding", "antara", "difference", "between"})
 _AND = r"dan|dn|sama|sm|serta|terus|trus|trs|lalu|sekalian|oh ?i?ya|and|also"

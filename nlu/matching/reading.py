@@ -56,6 +56,7 @@ class Reader:
             for short, full in meanings.items()
             for written in ((short,), full, (*full, short), (short, *full))
         }
+        both |= {(f"{short}an",): both[short,] for short in meanings.keys() & {"kkn", "krs", "pkl"}}  # as verbs
         general = [*thesaurus().words, *(word for form in both.values() for word in form)]
         return cls(
             analyser,
@@ -70,7 +71,7 @@ class Reader:
     def read(self, standardised: Words) -> Reading:
         is_foreign = bool(self.translations.meanings) and _is_english(Counter(standardised))
         words = tuple(word for word in standardised if word != "do") if is_foreign else standardised
-        words = rewrite(self.analyser.unify(words), self.translations)
+        words = rewrite(self.analyser.unify(write_numbers(words)), self.translations)
         words = rewrite(write_numbers(self.analyser.unify(words)), self.acronyms)
         sentence = " ".join(standardised if is_foreign else words)
         if words[-1:] == ("tidak",) and len(words) > 1:  # "bisa dicicil tidak?" denies nothing

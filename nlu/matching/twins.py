@@ -8,7 +8,19 @@ from nlu.match import Doubt
 from nlu.matching.coverage import Alignment
 from nlu.matching.reading import Reading
 from nlu.text.concepts import Role
-from nlu.text.qualifiers import DEGREE, PROGRAMME, WAVE, Qualifiers, asked_for, is_only_details, qualifiers, told_by
+from nlu.text.qualifiers import (
+    DEGREE,
+    EXCEPT,
+    HOW_MUCH,
+    PROGRAMME,
+    WAVE,
+    YEAR,
+    Qualifiers,
+    asked_for,
+    is_only_details,
+    qualifiers,
+    told_by,
+)
 
 # An entry is about what this share of its phrasings name. Less is one student's passing detail.
 SHARE_THAT_NAMES = 1 / 3
@@ -18,7 +30,7 @@ TWIN_MARGIN = 0.05
 SHARED_FROM = 0.4
 
 # "Berapa biayanya?", answered with the S1 fee alone, is an entry about S1.
-_FACETS_OF_AN_ANSWER = (DEGREE, PROGRAMME, WAVE)
+_FACETS_OF_AN_ANSWER = (DEGREE, PROGRAMME, WAVE, YEAR)
 _NEGATIONS = frozenset({"belum", "bukan", "gagal", "tidak", "cant", "didnt", "dont", "not"})
 _NONE: frozenset[str] = frozenset()
 
@@ -62,6 +74,10 @@ class Specifics:
             if named and (not wanted & named or wanted - named - mentioned):
                 return True
             if not named and facet in _FACETS_OF_AN_ANSWER and mentioned and not wanted & mentioned:
+                return True
+            # A fee or a programme that comes with no degree is the bachelor's.
+            is_for_s1 = facet == DEGREE and not mentioned and (PROGRAMME in self.named or HOW_MUCH in self.asks)
+            if not named and (facet == EXCEPT or (is_for_s1 and "s1" not in wanted)):
                 return True
         return bool(question.asks and self.asks and not question.asks & (self.asks | self.tells))
 

@@ -4,8 +4,13 @@ import re
 from bisect import bisect_left
 from enum import StrEnum
 from functools import lru_cache
+from itertools import accumulate, islice
 
 from nlu.text.analyser import standardise
+from nlu.text.concepts import Role, role_of
+from nlu.text.phrases import Words
+from nlu.text.qualifiers import PROGRAMME, named_values
+from nlu.text.tokens import tokenise
 
 
 class Courtesy(StrEnum):
@@ -27,7 +32,7 @@ _GREETING = rf"""(?:
 )"""
 _APOLOGY = r"""(?:
     (?:sebelumnya_)?(?:mohon_|minta_)?(?:maaf|sorry|sori)(?:_sebelumnya)?
-    (?:_(?:kalau_|jika_)?(?:meng)?ganggu(?:_waktu\w*)?)?(?:_sebelumnya)?
+    (?:_(?:kalau_|jika_)?(?:sudah_)?(?:(?:meng)?ganggu(?:_waktu\w*)?|(?:me)?repot\w*))?(?:_sebelumnya)?
 )"""
 _MAY_I_ASK = r"""(?:
     (?:saya_)?(?:(?:mohon_|minta_)?izin_|mau_|ingin_|boleh_|bisa_|m?e?numpang_|hendak_){1,3}(?:untuk_)?
@@ -36,23 +41,29 @@ _MAY_I_ASK = r"""(?:
   | mohon_izin(?=_,)|i_(?:want|would_like)_to_ask(?:_about)?|(?:can|may)_i_ask
 )"""
 _STUDENT_NUMBER = r"(?:(?:dengan_)?(?:nim|npm|nrp)(?:_saya)?_(?:,_)?[a-z]*\d[\da-z.]{4,})"
+# "§" stands for a word that may be a name, and "¶" for a study programme. A degree is kept, since fees turn on it.
+_STANDING = r"""(?:
+    (?:calon_|orang_tua_|wali_)?mahasiswa(?:_baru|_aktif)?|(?:dari_)?(?:(?:program_studi|jurusan|fakultas)_)?¶(?:_¶)*
+  | (?:angkatan|semester|tingkat)_(?:\d+|akhir)
+)"""
 _INTRODUCTION = rf"""(?:
-    perkenalkan|{_STUDENT_NUMBER}
-  | (?:nama_saya|(?<=perkenalkan_)saya|(?<=perkenalkan_,_)saya)(?:_[a-z]+){{1,4}}?
-    (?=_(?:,|dari|nim|npm|mahasiswa|mau|ingin|izin))
-  | (?:saya_)?(?:calon_)?mahasiswa(?:_baru)?(?:_angkatan_\d+)?(?=_(?:,|{_STUDENT_NUMBER}|{_MAY_I_ASK}))
+    perkenalkan|{_STUDENT_NUMBER}|(?:nama_saya|my_name_is|(?<=perkenalkan_)saya|(?<=perkenalkan_,_)saya)(?:_§)+
+  | (?:saya|i_am|im)(?:_§)+(?=_(?:,_)?(?:{_STUDENT_NUMBER}|{_MAY_I_ASK}|{_STANDING}))
+  | (?:saya_)?{_STANDING}(?:_{_STANDING}){{0,3}}(?=_(?:,_)?(?:{_STUDENT_NUMBER}|{_MAY_I_ASK}))
+  | (?:saya_)?(?:calon_)?mahasiswa(?:_baru)?(?=_,)
 )"""
 _THANKS = r"""(?:
-    (?:sebelumnya_|[mh]atur_)?(?:terima_kasih|thanks|thank_?you|nuwun|suwun|syukron|jazak\w+)
+    (?:atas_\w+(?:_dan_\w+)?_(?:,_)?)?(?:saya_)?(?:(?:meng)?ucapkan_)?(?:sebelumnya_|banyak_|[mh]atur_)?
+    (?:terima_kasih|thanks|thank_?you|nuwun|suwun|syukron|jazak\w+)
     (?:_(?:banyak|sangat|sekali|sebelumnya|so_much|a_lot|atas|dan|sudah|membantu|dibantu|khair\w*
       | (?:informasi|bantuan|jawaban|penjelasan|perhatian|waktu)\w*))*
-  | sangat_membantu
+  | sangat_membantu|alhamdulillah|sehat_selalu
 )"""
 _PLEASE = r"""(?:
     (?:mohon|tolong)_(?:di)?(?:bantu|informasi|pencerahan|arahan|petunjuk|penjelasan|jawab)(?:an)?(?:nya)?
 )"""
 _FAREWELL = rf"(?:bye|goodbye|dadah|sampai_(?:jumpa|ketemu|nanti)(?:_lagi)?|selamat_tinggal|was+alam\w*{_BLESSING})"
-_AGREEMENT = r"(?:ok|oke+|okay|okey|baik(?:lah)?|sip|siap|mantap|iya|oh|noted|paham)"
+_AGREEMENT = r"(?:ok|oke+|okay|okey|baik(?:lah)?|sip|siap|mantap|iya|oh|noted|paham|begitu|sudah|betul|benar)"
 _OPENING = rf"{_GREETING}|{_APOLOGY}|{_MAY_I_ASK}|{_INTRODUCTION}|{_THANKS}|ok|oke+|okay|oh|min|,"
 
 
@@ -67,23 +78,19 @@ _KINDS = {
     kind: _compile(rf"(?<!\S){pattern}_")
     for kind, pattern in zip(Courtesy, (_THANKS, _FAREWELL, _GREETING, _AGREEMENT), strict=True)
 }
+_I = frozenset({"saya", "is", "am", "im"})
+_NO_NAME = re.compile(r"tidak|belum|sudah|bukan|calon|orang|tingkat|hendak|\w*umpang|\w*ucapkan|terima|program")
 _PIECE = re.compile(r"(?:[^\s,.!?;:]|(?<=\d)[.,:](?=\d))+|[,.!?;:\n]+")
 
 
 @lru_cache(maxsize=8)  # the conversation, the cascade and the matcher each ask about the same message
 def split_courtesy(message: str) -> tuple[str, Courtesy | None]:
     """The bare question as typed; or, for a message that is courtesy alone, no question and its kind."""
-    reading = ""
-    starts, pieces = [], []
-    for piece in _PIECE.finditer(message):
-        words = (",",) if piece[0][0] in ",.!?;:\n" else standardise(piece[0])
-        if words:
-            starts.append(len(reading))
-            pieces.append(piece)
-            reading += " ".join(words) + " "
+    reading, starts, pieces = _read(message)
     if _ONLY_COURTESY.fullmatch(reading):
         kinds = (kind for kind, pattern in _KINDS.items() if pattern.search(reading))
-        return "", next(kinds, Courtesy.GREETING if any(map(str.isalnum, message)) else None)
+        unworded = Courtesy.GREETING if reading.strip(", ") or "ya" not in tokenise(message) else Courtesy.AGREEMENT
+        return "", next(kinds, unworded if any(map(str.isalnum, message)) else None)
     lead = _LEAD.match(reading)
     first = bisect_left(starts, lead.end() if lead else 0)
     closing = next((found for found in _CLOSING.finditer(reading) if found.end() == len(reading)), None)
@@ -92,3 +99,28 @@ def split_courtesy(message: str) -> tuple[str, Courtesy | None]:
         return message.strip(), None
     question_mark = "?" if "?" in message[pieces[last - 1].end() :] else ""
     return message[pieces[first].start() : pieces[last - 1].end()] + question_mark, None
+
+
+def _read(message: str) -> tuple[str, list[int], list[re.Match[str]]]:
+    """The text that the patterns read, and where in it each piece of the message starts."""
+    read = (
+        (piece, (",",) if piece[0][0] in ",.!?;:\n" else standardise(piece[0])) for piece in _PIECE.finditer(message)
+    )
+    pieces = {piece: words for piece, words in read if words}
+    marked = iter(_with_names_marked(tuple(word for words in pieces.values() for word in words)))
+    texts = [" ".join(islice(marked, len(words))) + " " for words in pieces.values()]
+    return "".join(texts), list(accumulate(map(len, texts), initial=0))[:-1], list(pieces)
+
+
+def _with_names_marked(words: Words) -> list[str]:
+    marked = list(words)
+    if _I.isdisjoint(words):
+        return marked
+    for start, end, facet, _ in named_values(words):
+        if facet == PROGRAMME:
+            marked[start:end] = "¶" * (end - start)
+    for place, word in enumerate(marked[1:], start=1):
+        follows_me = marked[place - 1] in _I or (marked[place - 1] == "§" and marked[max(place - 4, 0)] != "§")
+        if follows_me and word.isalpha() and not _NO_NAME.fullmatch(word) and role_of(word) is Role.OTHER:
+            marked[place] = "§"
+    return marked

@@ -15,6 +15,7 @@ from nlu.text.tokens import COUNTED_NOUNS
 Qualifiers = dict[str, frozenset[str]]  # for each facet, the values that a text names
 
 DEGREE, PROGRAMME, WAVE, YEAR = "degree", "programme", "gelombang", "year"
+EXCEPT = "except"  # what a question sets aside: "selain KIP"
 WHEN, HOW_MUCH = "when", "how much"
 
 # Within a facet, a comma parts values that exclude each other, and a slash parts the names of one value.
@@ -28,9 +29,16 @@ _ALTERNATIVES = {
     "term": "ganjil/gasal, genap",
     "class": "reguler, kelas karyawan/kelas malam/ekstensi, kelas internasional",
     "language test": "toefl, ielts, toeic",
+    "thesis": "skripsi, tesis, disertasi",
+    "vehicle": "motor, mobil",
+    "sex": "putra/pria/laki/cowok, putri/wanita/perempuan/cewek",
+    "bound": "maksimal/paling banyak/tertinggi, minimal/minimum/paling sedikit/terendah",
+    "bank": "bca, bni, bri, bsi, btn, bank mandiri",
+    "day": "senin, selasa, rabu, kamis, jumat, sabtu, hari minggu",
+    "country": "dalam negeri, luar negeri",
 }
 # These name what a question is about. The others only narrow it down.
-SUBJECT_FACETS = frozenset({"card", "exam", "fee or club", "language test"})
+SUBJECT_FACETS = frozenset({"card", "exam", "fee or club", "language test", "thesis"})
 _STATES = {"sudah": "done", "belum": "done", "sebelum": "order", "setelah": "order"}
 _NAMES_A_PROGRAMME = frozenset({
     "akreditasi", "biaya", "fakultas", "jurusan", "lulusan", "magister", "mahasiswa", "prospek", "spp", "studi", "ukt",
@@ -76,6 +84,8 @@ def write_numbers(words: Words) -> Words:
         noun = -2 if written[-1:] == ["ke"] and len(written) > 1 else -1
         if number.isdigit() and written and written[noun] in _NUMBERED:
             written[len(written) + noun + 1 :] = [number]
+        elif number.isdigit() and len(written) > 2 and written[-1] in ("dan", "sama") and written[-3] in _NUMBERED:
+            written += [written[-3], number]  # "gelombang 1 dan 2"
         else:
             written.append(word)
     return tuple(written)
@@ -88,6 +98,8 @@ def qualifiers(words: Words, *, everyday_words: bool = False) -> Qualifiers:
         found[facet].add(value)
     content = [word for word in words if word not in STOP_WORDS]
     for word, following in pairwise(content):
+        if word in ("selain", "kecuali"):
+            found[EXCEPT].add(stem(following))
         if word in _STATES:
             found[f"{_STATES[word]} {stem(following)}"].add(word)
     return {facet: frozenset(values) for facet, values in found.items()}

@@ -29,6 +29,12 @@ def test_follow_up_keeps_the_subject_of_the_last_question(talk):
     assert sent(talk("bagaimana cara daftar wisuda?", "biayanya berapa?")) not in ("ukt-s1", "biaya-pendaftaran")
 
 
+def test_short_question_is_not_answered_about_a_subject_that_nobody_named(talk):
+    assert sent(talk("bisa dicicil ga sih")) == "cicilan"
+    assert sent(talk("berapa biaya wisuda?", "bisa dicicil ga sih")) is None
+    assert sent(talk("berapa biaya wisuda?", "ukt bisa dicicil ga sih")) == "cicilan"
+
+
 def test_choices_are_picked_by_number_or_name_and_a_new_question_is_new(talk):
     second = talk("akreditasinya apa?").choices[1].id
     assert sent(talk("yang kedua")) == second

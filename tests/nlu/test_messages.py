@@ -16,8 +16,17 @@ messages = st.lists(st.sampled_from(CHATTER.split(" ")), max_size=20).map(" ".jo
 @pytest.mark.parametrize(
     "message, question",
     [
-        ("Selamat pagi Bapak/Ibu, perkenalkan nama saya Contoh, mau tanya soal KRS gmn min", "KRS gmn"),
+        ("Selamat pagi Bapak/Ibu, perkenalkan nama saya Fulan, mau tanya soal KRS gmn min", "KRS gmn"),
         ("Assalamu'alaikum wr. wb. UKT berapa? Mohon infonya, terima kasih", "UKT berapa?"),
+        *(
+            (f"Selamat pagi, {who}, mau tanya berapa biaya wisuda?", "berapa biaya wisuda?")
+            for who in ["saya Andi", "saya rina wati NIM 10119001", "saya mahasiswa semester 8", "my name is John"]
+        ),
+        ("saya Budi dari prodi Teknik Sipil angkatan 2024 izin bertanya kapan wisuda", "kapan wisuda"),
+        ("kapan wisuda? Atas perhatiannya saya ucapkan terima kasih", "kapan wisuda?"),
+        ("nama saya salah, mohon bantuannya", "nama saya salah"),
+        ("nama saya tidak terdaftar, tolong dibantu", "nama saya tidak terdaftar"),
+        ("saya kena tilang, gimana?", "saya kena tilang, gimana?"),
         ("maaf kak saya mahasiswa S2, biayanya?", "saya mahasiswa S2, biayanya?"),
         *((text, text) for text in ["ibu saya sakit, bisa izin?", "malam ini buka?", "IPK min berapa?", "misi kampus"]),
     ],
@@ -28,6 +37,10 @@ def test_courtesy_is_cut_and_content_is_kept(message, question):
 
 def test_courtesy_alone_has_a_kind():
     kinds = [split_courtesy(text)[1] for text in ("p", "oke makasih kak", "sip", "dadah", "🙏")]
+    assert {split_courtesy(text)[1] for text in ("makasih ya kak, maaf merepotkan", "alhamdulillah makasih")} == {
+        "thanks"
+    }
+    assert {split_courtesy(text)[1] for text in ("ya", "oh gitu, oke deh")} == {"agreement"}
     assert kinds == ["greeting", "thanks", "agreement", "farewell", None]
 
 
@@ -38,14 +51,49 @@ def test_bare_question_is_a_piece_of_the_message(message):
 
 @pytest.mark.parametrize(
     "message",
-    ["temenku sesek napas", "napasku berat banget", "pengen mati aja", "capek hidup", "I can't breathe", "mau bundir"],
+    [
+        "temenku sesek napas",
+        "napasku berat banget",
+        "pengen mati aja",
+        "capek hidup",
+        "I can't breathe",
+        "mau bundir",
+        "teman saya tidak sadar",
+        "aku pengen bgt mati",
+        "sesek nafas kak tolong",
+        "sesak napas",
+        "dadaku sesak",
+        "bunuhdiri",
+        "aku mau bunuh dri",
+        "aku ngelukain diri",
+        "mau loncat dari lt 5",
+        "i dont want to live anymore",
+        "mending aku gak usah hidup",
+        "buat apa aku hidup",
+        "barusan minum obat 30 butir",
+        "ayah kena stroke barusan",
+        "ada kebakaran di lab",
+        "my friend fainted",
+        "aku sesak napas, ini gejala covid?",
+    ],
 )
 def test_danger_is_noticed(message):
     assert is_emergency(message)
 
 
 @pytest.mark.parametrize(
-    "message", ["apakah sesak napas gejala covid?", "wifi mati", "mau matikan notifikasi", "biaya hidup"]
+    "message",
+    [
+        "apakah sesak napas gejala covid?",
+        "wifi mati",
+        "mau matikan notifikasi",
+        "biaya hidup",
+        "parkiran sesak banget",
+        "hp mau mati nih",
+        "mau mati lampu ga",
+        "saya tidak sadar sudah telat",
+        "sakit tangan boleh izin?",
+    ],
 )
 def test_ordinary_question_is_no_emergency(message):
     assert not is_emergency(message)
@@ -68,6 +116,11 @@ def test_ordinary_question_is_no_emergency(message):
 def test_follow_up_is_completed_and_a_new_question_is_not(previous, message, completed):
     completion = complete(message, previous)
     assert (completion and sorted(completion.question.split())) == (completed and sorted(completed.split()))
+
+
+def test_yes_picks_a_lone_choice():
+    assert [picked_number(text, 1) for text in ("ya", "iya betul kak", "kak", "iya tapi kapan")] == [1, 1, None, None]
+    assert picked_number("iya", 2) is None
 
 
 def test_number_picks_a_choice_only_if_there_is_one():
@@ -99,7 +152,7 @@ def test_only_whole_questions_are_split_off(message, count):
 
 
 @given(messages, messages)
-def test_any_message_gives_one_to_three_questions(message, previous):
-    assert 1 <= len(split_questions(message)) <= 3
+def test_any_message_gives_one_to_five_questions(message, previous):
+    assert 1 <= len(split_questions(message)) <= 5
     completion = complete(message, previous)
     assert completion is None or completion.question.strip()
