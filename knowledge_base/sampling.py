@@ -8,7 +8,7 @@ random sample of it, so a week that was graded deeply weighs no more in its mont
 
 import math
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, exists, false, func, or_, select
 
@@ -41,6 +41,11 @@ class Sample:
 
 def next_to_grade(transaction: Transaction, slots: Slots) -> Lot | None:
     return _lowest_ungraded(transaction, [slots], exists().where(_logged(), exchanges.c.question != ""))
+
+
+def first_readable(transaction: Transaction, since: datetime) -> datetime | None:
+    log = exchanges.c
+    return transaction.scalar(select(log.at).where(log.at >= since, log.question != "").order_by(log.at).limit(1))
 
 
 def place_in_draw(transaction: Transaction, exchange: int) -> Lot | None:

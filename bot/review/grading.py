@@ -7,12 +7,12 @@ from bot.office import Office
 from bot.reply import Outcome, Reason
 from bot.review.wordings import bare_wording
 from knowledge_base.chat_log import Exchange, find_exchange
-from knowledge_base.counts import Slots, last_counted, slot_of
+from knowledge_base.counts import SLOT, Slots, last_counted, slot_of
 from knowledge_base.database import Database, Transaction
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.labelled import Labelled
 from knowledge_base.grades import Grade, Verdict, category_at, find_grade, put_grade, regression_set
-from knowledge_base.sampling import place_in_draw
+from knowledge_base.sampling import first_readable, place_in_draw
 from knowledge_base.shelves import ENTRIES
 from knowledge_base.snapshot import Snapshot
 
@@ -24,9 +24,13 @@ class Judgement:
     as_test: bool = True  # whether the question's words are kept, for `loket eval`
 
 
-def frame_of(office: Office, slots: Slots) -> Slots:
-    """The part of a period that can be graded now: it has happened, and its text has not expired."""
-    return slots & Slots(slot_of(now() - office.retention) + 1, slot_of(now()) + 1)
+def frame_of(transaction: Transaction, office: Office, slots: Slots) -> Slots:
+    """The part of a period that can be graded now: it has happened, and its text has not expired.
+
+    The log is asked too, since the retention period may once have been shorter.
+    """
+    start = first_readable(transaction, now() - office.retention + SLOT) or now()
+    return slots & Slots(slot_of(start), slot_of(now()) + 1)
 
 
 def record_grade(transaction: Transaction, id: int, judgement: Judgement, *, frame: Slots, grader: str) -> bool:

@@ -59,10 +59,11 @@ class Cluster:
 
 
 def group_wordings(waiting: Sequence[Waiting]) -> list[Asked]:
+    """A message that holds no question, such as a bare student number, is shown as logged, to be dismissed."""
     groups: dict[str, list[Waiting]] = defaultdict(list)
     for one in waiting:
         groups[wording_key(bare_wording(one.question))].append(one)
-    asked = (Asked(bare_wording(times[0].question), tuple(times)) for key, times in groups.items() if key)
+    asked = (Asked(bare_wording(times[0].question) or times[0].question, tuple(times)) for times in groups.values())
     return sorted(asked, key=lambda one: -one.students)
 
 

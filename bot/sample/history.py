@@ -69,8 +69,8 @@ def simulate_history(desk: Desk, seed: int = 1) -> None:
         unhelped = [exchange for script, exchange in asked.values() if not script.right]
         _open_tickets(transaction, office, [one for one in unhelped if one.outcome != Outcome.SMALLTALK][::-2], random)
     catch_up(desk.database, random.random)
-    frame = frame_of(office, Period.chosen(office).slots)
     with desk.database.write() as transaction:
+        frame = frame_of(transaction, office, Period.chosen(office).slots)
         for _ in range(GRADED):
             if drawn := next_to_grade(transaction, frame):
                 record_grade(

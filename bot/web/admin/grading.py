@@ -29,7 +29,7 @@ _GONE = "Percakapan itu sudah dihapus atau teksnya sudah kedaluwarsa."
 def next_question(visit: Editor, chosen: Chosen) -> Response:
     catch_up(visit.database)
     with visit.database.read() as transaction:
-        drawn = next_to_grade(transaction, frame_of(visit.office, chosen.period.slots))
+        drawn = next_to_grade(transaction, frame_of(transaction, visit.office, chosen.period.slots))
         exchange = find_exchange(transaction, drawn.exchange) if drawn else None
     return _screen(visit, chosen, exchange)
 
@@ -68,7 +68,7 @@ def grade(visit: Editor, chosen: Chosen, id: Id) -> Response:
                 return visit.redirect(again, NOT_PICKED, kind="bad")
             entry = picked.id
         judgement = Judgement(verdict, entry, as_test=bool(visit.text("uji")))
-        frame = frame_of(visit.office, chosen.period.slots)
+        frame = frame_of(transaction, visit.office, chosen.period.slots)
         recorded = record_grade(transaction, id, judgement, frame=frame, grader=visit.account.name)
     return visit.redirect(onward, "" if recorded else _GONE, kind="warn")
 

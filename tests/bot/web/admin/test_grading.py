@@ -1,10 +1,13 @@
 import json
+from datetime import timedelta
 
 import pytest
 
+from bot.background import now
 from bot.sample.history import GRADED, simulate_history
+from knowledge_base.retention import expire_text
 from tests.support.admin import client_for, words
-from tests.support.chats import ask
+from tests.support.chats import ask, log
 
 
 @pytest.fixture
@@ -38,6 +41,18 @@ def test_staff_cannot_pick_what_to_grade_but_can_return_to_a_skipped_question(ed
     assert editor.submit(f"/admin/nilai/{id}", {"putusan": "bagus"}).status_code == 400
     editor.submit(f"/admin/nilai/{id}", {"putusan": "no_answer"})
     assert editor.read("/admin/nilai").select_one("#sampel").text == "1"
+
+
+def test_text_that_expired_under_a_shorter_retention_does_not_hold_the_sample_back(editor, database):
+    with database.write() as transaction:
+        for _ in range(200):
+            log(transaction, at=now() - timedelta(days=20))
+        expire_text(transaction, now() - timedelta(days=10))
+    ask(database, "satu", "dua")
+    for _ in range(2):
+        grade(editor, putusan="no_answer")
+    assert "Sampel hanya mewakili 2 dari 202 pertanyaan" in words(editor.get("/admin/laporan"))
+    assert editor.read("/admin/nilai").select_one("#sampel").text == "2"
 
 
 def test_a_period_that_cannot_be_read_gets_a_message(editor):
