@@ -45,7 +45,9 @@ def next_to_grade(transaction: Transaction, slots: Slots) -> Lot | None:
 
 def first_readable(transaction: Transaction, since: datetime) -> datetime | None:
     log = exchanges.c
-    return transaction.scalar(select(log.at).where(log.at >= since, log.question != "").order_by(log.at).limit(1))
+    query = select(log.at).where(log.at >= since, log.question != "").order_by(log.at).limit(1)
+    first: datetime | None = transaction.scalar(query)
+    return first
 
 
 def place_in_draw(transaction: Transaction, exchange: int) -> Lot | None:
