@@ -44,8 +44,9 @@ class Latest:
 
 
 def latest_backup(transaction: Transaction) -> Latest:
-    stored = switches.read(transaction, Switch.BACKUP)
-    return Latest(**stored | {"at": stored["at"] and datetime.fromisoformat(stored["at"])}) if stored else Latest()
+    if not (stored := switches.read(transaction, Switch.BACKUP)):
+        return Latest()
+    return Latest(stored["at"] and datetime.fromisoformat(stored["at"]), stored["place"], stored["failure"])
 
 
 def make_backup(database: Database, path: Path, stop: threading.Event | None = None) -> Contents:

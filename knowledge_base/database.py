@@ -9,7 +9,7 @@ from typing import Self
 from sqlalchemy import URL, Connection, Engine, exc
 
 from knowledge_base.engines import engine_for
-from knowledge_base.errors import LoketError
+from knowledge_base.errors import CHECK_THE_DISK, LoketError
 from knowledge_base.migrations import upgrade
 
 # Other packages hold one only to hand it back, so that several writes commit together.
@@ -17,14 +17,13 @@ Transaction = Connection
 
 _LOCK = int.from_bytes(b"loket")  # PostgreSQL's advisory locks are named by number
 
-_FREE_SPACE = "Check that its disk has room and can be written to."
 _RESTORE = "Stop Loket, move the file away with its -wal and -shm files, and run `loket restore`."
 # By how SQLite's name for an error, or PostgreSQL's code, starts.
 _ADVICE = {
-    "SQLITE_FULL": _FREE_SPACE,
-    "SQLITE_IOERR": _FREE_SPACE,
-    "SQLITE_CANTOPEN": _FREE_SPACE,
-    "53100": _FREE_SPACE,
+    "SQLITE_FULL": CHECK_THE_DISK,
+    "SQLITE_IOERR": CHECK_THE_DISK,
+    "SQLITE_CANTOPEN": CHECK_THE_DISK,
+    "53100": CHECK_THE_DISK,
     "SQLITE_CORRUPT": _RESTORE,
     "SQLITE_NOTADB": _RESTORE,
 }

@@ -69,13 +69,14 @@ class Monitor:
         return seconds
 
     async def note(self, state: State, detail: str = "") -> None:
+        if state is self._state and now() - self._reported < REPORT_EVERY / 2:
+            return
+        # Before the log says so, since whoever reads it may run `loket telegram link` at once.
+        await self.store.write(lambda transaction: status.report(transaction, state, detail, self.username))
         if state is not self._state:
             level = logging.INFO if state is State.WORKING else logging.WARNING
             bot = f" (@{self.username})" if self.username else ""
             logger.log(level, "Telegram%s: %s", bot, f"{_ADVICE[state]} {detail}".strip())
-        elif now() - self._reported < REPORT_EVERY / 2:
-            return
-        await self.store.write(lambda transaction: status.report(transaction, state, detail, self.username))
         self._state, self._reported = state, now()
 
 

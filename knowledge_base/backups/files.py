@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 
-from knowledge_base.errors import LoketError
+from knowledge_base.errors import CHECK_THE_DISK, LoketError
 
 FOLDER = "backups"
 SCRATCH_PREFIX = ".loket-unfinished-"
@@ -74,7 +74,7 @@ def writing(path: Path, stop: threading.Event | None = None) -> Iterator[Path]:
         _flush_folder(path.parent)
     except (OSError, sqlite3.Error) as error:
         cause = error.strerror if isinstance(error, OSError) else error
-        raise LoketError(f"Cannot write the backup {path}: {cause}.") from error
+        raise LoketError(f"Cannot write the backup {path}: {cause}. {CHECK_THE_DISK}") from error
 
 
 def copy_sqlite(source: Path, plain: Path) -> None:

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import exc
+from sqlalchemy import exc, inspect
 
 from knowledge_base.accounts import passes
 from knowledge_base.backups import files
@@ -16,7 +16,7 @@ from knowledge_base.database import Database, Transaction
 from knowledge_base.delivery import inbox, outbox, switches
 from knowledge_base.delivery import tables as delivery
 from knowledge_base.delivery.switches import Switch
-from knowledge_base.errors import LoketError
+from knowledge_base.errors import CHECK_THE_DISK, LoketError
 from knowledge_base.migrations import is_behind, migrate, version_of
 from knowledge_base.schema import metadata
 from knowledge_base.snapshot import current_revision
@@ -52,9 +52,11 @@ def opened(path: Path, scratch_folder: Path) -> Iterator[Database]:
                         raise LoketError(f"{path} was not made by `loket backup`.")
                     if is_behind(version, str(path)):
                         migrate(transaction)
+                    if missing := metadata.tables.keys() - inspect(transaction).get_table_names():
+                        raise LoketError(f"{path} is damaged: it lacks the table {min(missing)}.")
                 yield backup
     except OSError as error:
-        raise LoketError(f"Cannot unpack {path} in {scratch_folder}: {error.strerror}.") from error
+        raise LoketError(f"Cannot unpack {path} in {scratch_folder}: {error.strerror}. {CHECK_THE_DISK}") from error
 
 
 def restore(backup: Database, database: Database, backups_folder: Path, *, with_queues: bool = False) -> Restored:
@@ -78,7 +80,7 @@ def _replace(source: Transaction, target: Transaction) -> None:
     # Servers watch the revision, so it must be one that none of them has seen.
     revision = max(current_revision(source), current_revision(target)) + 1
     theirs, ours = counters(source), counters(target)
-    if base_secret(source) != base_secret(target):
+    if base_secret(source) != base_secret(target) or ours[tickets] < theirs[tickets]:
         theirs[tickets] += TICKETS_SKIPPED
     present = {switch: switches.read(target, switch) for switch in _PRESENT_SWITCHES}
 

@@ -14,7 +14,9 @@ LOKET = Path(sys.executable).with_name("loket")
 class Server:
     def __init__(self, data_folder, command="serve", port=0, **variables):
         self._arguments = [LOKET, command, "--port", str(port)]
-        self._environment = os.environ | {"LOKET_DATA": str(data_folder), **variables}
+        # A token stored in the base must not reach Telegram either: without a stand-in, it gets a closed port.
+        defaults = {"LOKET_DATA": str(data_folder), "LOKET_TELEGRAM_API_URL": "http://127.0.0.1:9"}
+        self._environment = os.environ | defaults | variables
 
     def __enter__(self):
         descriptor, self._log = tempfile.mkstemp()

@@ -6,7 +6,7 @@ import itertools
 import json
 import threading
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -67,7 +67,8 @@ class StandIn:
         self.shown = []  # (type, value) of what the bot was given, for the check against the spec
         self.mishap = lambda method, request: None  # may raise a Refusal or a Silence
         self.commands, self.webhook = [], None
-        self.proxied_to = None  # the address on loopback that the webhook's public URL leads to
+        self.proxied_to = []  # the addresses on loopback that the webhook's public URL leads to, in turn
+        self.taken_by = Counter()  # how many updates each of them has confirmed
         self.numbers = itertools.count(1000)
         self._changed = threading.Condition()
         self._times, self._not_before, self._files, self._taps = [], {}, set(), set()
@@ -209,16 +210,18 @@ class StandIn:
     def _push_to_webhook(self):
         """Sends the oldest update until it gets a 2xx."""
         with httpx.Client(trust_env=False, verify=False) as client:
-            while True:
+            for turn in itertools.count():
                 with self._changed:
                     self._changed.wait_for(lambda: not self._open or (self.webhook and self.pending))
                     if not self._open:
                         return
                     update, webhook = self.pending[0], self.webhook
                 headers = {"X-Telegram-Bot-Api-Secret-Token": webhook.get("secret_token", "")}
+                servers, path = self.proxied_to, httpx.URL(webhook["url"]).path
+                server = servers and servers[turn % len(servers)]
                 with suppress(httpx.HTTPError):
-                    address = self.proxied_to and self.proxied_to + httpx.URL(webhook["url"]).path
-                    if address and client.post(address, content=json.dumps(update), headers=headers).is_success:
+                    if server and client.post(server + path, content=json.dumps(update), headers=headers).is_success:
+                        self.taken_by[server] += 1
                         with self._changed:
                             self.pending.remove(update)
                         continue

@@ -31,30 +31,34 @@ IN_FLIGHT_SECONDS = 0.5  # a delivery this near a kill may not have been recorde
 def soak(folder, database, mode, *, chats, kills, seed=1, speed=1, silence=TIMEOUT_SECONDS + 1, **variables):
     """Each chat asks ten questions. Returns counts, of which those in FAULTS must be zero."""
     chance, counts, killed = random.Random(seed), Counter(), []
-    with editing(database, author="test", summary="test") as edit:
-        edit.put(ENTRIES, [Entry(id=text, phrasings=(text,), answer=answer) for text, answer in ANSWERS.items()])
+    fill_base(database)
     with StandIn(speed) as telegram:
         telegram.mishap = _mishaps(random.Random(seed), counts, silence)
         asked = {Person(telegram): chance.sample(list(ANSWERS), len(ANSWERS)) for _ in range(chats)}
-        script = _interleaved(asked, chance)
+        script = interleaved(asked, chance)
         share = len(script) // (kills + 1)
         for life in range(kills + 1):
             with Server(folder, **telegram.variables, **MODES[mode], **variables) as server:
-                telegram.proxied_to = server.url
+                telegram.proxied_to = [server.url]
                 if life < kills:
                     _work_until_killed(telegram, script[life * share : (life + 1) * share], chance)
                 else:
                     for person, text in script[life * share :]:
                         person.write(text)
-                    wait_until(lambda: not telegram.pending and _drained(database), seconds=300)
+                    wait_until(lambda: not telegram.pending and drained(database), seconds=300)
                 counts["tracebacks"] += server.output.count("Traceback")
-                telegram.proxied_to = None
+                telegram.proxied_to = []
                 server.process.kill()
                 killed.append(time.monotonic())
-                counts["kills with work in hand"] += bool(telegram.pending) or not _drained(database)
+                counts["kills with work in hand"] += bool(telegram.pending) or not drained(database)
     counts["rules broken"] = len(telegram.violations)
-    _judge(asked, database, killed[:-1], counts)
+    judge(asked, database, killed[:-1], counts)
     return counts
+
+
+def fill_base(database):
+    with editing(database, author="test", summary="test") as edit:
+        edit.put(ENTRIES, [Entry(id=text, phrasings=(text,), answer=answer) for text, answer in ANSWERS.items()])
 
 
 def _mishaps(chance, counts, silence):
@@ -71,7 +75,7 @@ def _mishaps(chance, counts, silence):
     return mishap
 
 
-def _interleaved(asked, chance):
+def interleaved(asked, chance):
     """A chat's messages come close together, so that their order is at stake."""
     timed = []
     for person, questions in asked.items():
@@ -92,13 +96,13 @@ def _work_until_killed(telegram, script, chance):
     time.sleep(chance.random() ** 2 * 2 / telegram.speed)
 
 
-def _drained(database):
+def drained(database):
     with database.read() as transaction:
         queues = health(transaction)
     return not (queues.unanswered or queues.unsent)
 
 
-def _judge(asked, database, killed, counts):
+def judge(asked, database, killed, counts):
     logged = defaultdict(list)
     with database.read() as transaction:
         secret = base_secret(transaction)
@@ -117,12 +121,17 @@ def _judge(asked, database, killed, counts):
             counts[f"repeated {cause}"] += 1
 
 
+def forget_settings():
+    """These, or a .env file in the working folder, could name a real database or bot."""
+    for name in [name for name in os.environ if name.startswith("LOKET_")]:
+        del os.environ[name]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     seed, failed = parser.parse_args().seed, False
-    for name in [name for name in os.environ if name.startswith("LOKET_")]:
-        del os.environ[name]  # these, or a .env file here, could name a real database or bot
+    forget_settings()
     for mode in MODES:
         with (
             tempfile.TemporaryDirectory() as folder,

@@ -183,6 +183,8 @@ def test_hapus_leaves_nothing_of_the_student_in_the_data_folder(live):
     assert "jengkolmania, wa [telepon]" in live.read(recent_exchanges)[0].question
     assert student.ask("/hapus").text == TEXTS.erased
     assert live.read(recent_exchanges)[0].question == "resep gudeg"
+    if not live.database.file:
+        return  # PostgreSQL keeps no file here
 
     def stored():
         scrub_journal(live.database)

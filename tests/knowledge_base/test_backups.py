@@ -1,0 +1,222 @@
+import gzip
+import random
+import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from datetime import UTC, datetime
+
+import pytest
+
+from knowledge_base.backups import files, restoring
+from knowledge_base.backups.making import back_up
+from knowledge_base.chat_log import Exchange, base_secret, log_exchange, recent_exchanges
+from knowledge_base.database import Database
+from knowledge_base.delivery import inbox, outbox
+from knowledge_base.delivery.outbox import Outgoing
+from knowledge_base.editing import editing
+from knowledge_base.errors import LoketError
+from knowledge_base.migrations import migrate
+from knowledge_base.records import Entry, Preference
+from knowledge_base.retention import erase_student
+from knowledge_base.shelves import ENTRIES, PREFERENCES
+from knowledge_base.snapshot import take_snapshot
+from knowledge_base.tickets.threads import Ticket, add_ticket
+from tests.support.bases import fill_every_table, rows_of
+
+NOT_RESTORED = ("inbox", "outbox", "seen", "lanes", "floods", "leases", "passes")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def other(request, tmp_path):
+    """A second, empty base. With `database`, the two runs of the suite make all four pairs."""
+    with ExitStack() as stack:
+        url = f"sqlite:///{tmp_path}/other.db"
+        if request.param == "postgres":
+            url = stack.enter_context(request.getfixturevalue("postgres").database())
+        yield stack.enter_context(closing(Database.open(url)))
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "saved" / "backup.gz"
+
+
+def restore(file, database, **options):
+    with restoring.opened(file, file.parent) as backup:
+        return restoring.restore(backup, database, file.parent, **options)
+
+
+def answer(database, text, id="ukt"):
+    with editing(database, author="test", summary="test") as edit:
+        edit.put(ENTRIES, [Entry(id=id, phrasings=("Berapa UKT?",), answer=text)])
+        edit.put(PREFERENCES, [Preference("answer", text)])
+
+
+def ask(database, question="?", student="sari"):
+    """The numbers given to an exchange and its ticket."""
+    with database.write() as transaction:
+        exchange = Exchange(channel="web", student=student, question=question, reply="", outcome="unknown")
+        ticket = Ticket(student=student, address="1", name="", opened=datetime.now(UTC))
+        return log_exchange(transaction, exchange), add_ticket(transaction, ticket)
+
+
+def test_every_row_of_every_table_comes_back_on_either_database(database, other, file):
+    fill_every_table(database)
+    answer(other, "to be replaced")
+    back_up(database, file)
+    restore(file, other)
+    expected = rows_of(database, without=("state", *NOT_RESTORED))
+    assert all(expected.values())
+    assert rows_of(other, without=("state", *NOT_RESTORED)) == expected
+    assert not any(rows_of(other)[name] for name in NOT_RESTORED)
+    with database.read() as theirs, other.read() as ours:
+        assert base_secret(theirs) == base_secret(ours)
+
+
+def test_no_number_is_given_out_twice_after_a_move(database, other, file):
+    answer(database, "Rp1")
+    assert [ask(database), ask(database, "a NUL \0", student="erased"), ask(database, "\0")][-1] == (3, 3)
+    ask(database, student="erased")
+    with database.write() as transaction:
+        erase_student(transaction, "erased")
+    back_up(database, file)
+    restore(file, other)
+    answer(other, "Rp2", id="new")
+    assert ask(other) == (5, 5 + restoring.TICKETS_SKIPPED)
+    assert [entry.id for entry in take_snapshot(other).entries] == ["ukt", "new"]
+
+
+def test_going_back_reuses_no_number_or_revision_and_can_be_undone(database, file):
+    answer(database, "Rp1")
+    back_up(database, file)
+    answer(database, "Rp2")
+    ask(database)
+    restored = restore(file, database)
+    snapshot = take_snapshot(database)
+    assert (snapshot.revision, snapshot.entries[0].answer, ask(database)) == (3, "Rp1", (2, 2))
+    restore(restored.replaced, database)
+    assert take_snapshot(database).entries[0].answer == "Rp2"
+
+
+@pytest.mark.parametrize(("with_queues", "expected"), [(False, ["new"]), (True, ["new", "old"])])
+def test_todays_queues_stay_and_the_backups_come_back_only_on_request(database, file, with_queues, expected):
+    def queue(name):
+        with database.write() as transaction:
+            outbox.clear_lane(transaction, "old")
+            for update in inbox.claim(transaction, datetime.now(UTC), limit=9):
+                inbox.finish(transaction, update.id)
+            outbox.enqueue(transaction, [Outgoing(name, "sendMessage", {})])
+            inbox.receive(transaction, name, name, {}, datetime.now(UTC))
+
+    queue("old")
+    back_up(database, file)
+    queue("new")
+    assert restore(file, database, with_queues=with_queues).queued == 2
+    assert [[row.lane for row in rows_of(database)[name]] for name in ("inbox", "outbox")] == [expected] * 2
+
+
+def test_backups_and_snapshots_made_during_edits_are_each_of_one_moment(database, file):
+    answer(database, "1")
+    done = threading.Event()
+
+    def keep_editing():
+        while not done.wait(0.001):
+            answer(database, str(take_snapshot(database).revision + 1))
+
+    with ThreadPoolExecutor(1) as pool:
+        editor = pool.submit(keep_editing)
+        try:
+            snapshots = [take_snapshot(database) for _ in range(30)]
+            for _ in range(3):
+                back_up(database, file)
+                with restoring.opened(file, file.parent) as backup:
+                    snapshots.append(take_snapshot(backup))
+        finally:
+            done.set()
+    editor.result()
+    assert snapshots[-1].revision > 1
+    assert all(str(one.revision) == one.entries[0].answer == one.preferences["answer"] for one in snapshots)
+
+
+def test_backup_from_the_first_format_goes_through_the_migrations(database, file):
+    with files.writing(file) as plain, closing(Database.as_it_is(plain)) as old, old.write() as transaction:
+        migrate(transaction, to="0001")
+        transaction.exec_driver_sql("INSERT INTO preferences VALUES ('campus', 'Lama')")
+    restore(file, database)
+    assert take_snapshot(database).preferences == {"campus": "Lama"}
+
+
+def altered(statement):
+    def alter(file):
+        files.unpack(file, plain := file.with_name("plain"))
+        with closing(sqlite3.connect(plain, isolation_level=None)) as connection:
+            connection.execute(statement)
+        return gzip.compress(plain.read_bytes())
+
+    return alter
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda file: file.read_bytes()[:-9], "damaged"),
+        (lambda file: b"", "not made by"),
+        (lambda file: b"id,kategori\n", "not made by"),
+        (lambda file: gzip.compress(b"id,kategori\n" * 99), "not made by"),
+        (lambda file: gzip.compress(gzip.decompress(file.read_bytes())[:-4096]), "damaged"),
+        (altered("UPDATE alembic_version SET version_num = '9999'"), "newer Loket"),
+        (altered("UPDATE phrasings SET entry = 'gone'"), "Nothing was changed"),
+        (altered("DROP TABLE grades"), "damaged"),
+    ],
+)
+def test_damaged_or_newer_backup_is_refused_and_nothing_changes(database, file, spoil, message):
+    answer(database, "Rp1")
+    back_up(database, file)
+    answer(database, "Rp2")
+    before = rows_of(database)
+    file.write_bytes(spoil(file))
+    with pytest.raises(LoketError, match=message):
+        restore(file, database)
+    assert rows_of(database) == before
+    assert not list(file.parent.glob(f"{files.SCRATCH_PREFIX}*"))
+
+
+def test_changed_byte_is_noticed_unless_it_changes_nothing(database, file):
+    back_up(database, file)
+    whole, chance = file.read_bytes(), random.Random(1)
+    for place in chance.sample(range(len(whole)), 30):
+        file.write_bytes(whole[:place] + bytes([whole[place] ^ 0x55]) + whole[place + 1 :])
+        try:
+            files.unpack(file, plain := file.with_name("plain"))
+        except LoketError as refusal:
+            assert "damaged" in str(refusal)
+        else:
+            assert plain.read_bytes() == gzip.decompress(whole)
+
+
+def test_backup_is_private_and_replaces_nothing_but_a_backup(database, file):
+    back_up(database, file)
+    back_up(database, file)
+    assert [path.stat().st_mode & 0o777 for path in (file, file.parent)] == [0o600, 0o700]
+    file.write_text("notes")
+    with pytest.raises(LoketError, match="is not a backup"):
+        back_up(database, file)
+    assert file.read_text() == "notes"
+
+
+def test_abandoned_backup_leaves_nothing(database, file):
+    (stop := threading.Event()).set()
+    with pytest.raises(files.Stopped):
+        back_up(database, file, stop)
+    assert list(file.parent.iterdir()) == []
+
+
+def test_writer_waits_for_a_restore_and_is_not_lost(database):
+    with ThreadPoolExecutor(1) as pool, database.write_alone() as transaction:
+        writer = pool.submit(ask, database)
+        with pytest.raises(TimeoutError):
+            writer.result(0.1)
+        erase_student(transaction, "sari")
+    with database.read() as transaction:
+        assert len(recent_exchanges(transaction)) == 1

@@ -1,0 +1,89 @@
+import subprocess
+import sys
+from contextlib import ExitStack, closing
+
+import pytest
+
+from knowledge_base.backups import files
+from knowledge_base.database import Database
+from knowledge_base.engines import engine_for
+from knowledge_base.errors import LoketError
+from knowledge_base.migrations import is_behind, migrate, version_of
+
+OPEN_ON_CUE = """
+import sys, alembic.command
+from knowledge_base.database import Database
+print(flush=True)
+sys.stdin.read()
+Database.open(sys.argv[1]).close()
+"""
+
+
+@pytest.fixture
+def blank(request, tmp_path):
+    """The URL of a database with no tables."""
+    if request.config.getoption("postgres"):
+        with request.getfixturevalue("postgres").database(migrated=False) as url:
+            yield url
+    else:
+        yield f"sqlite:///{tmp_path}/loket.db"
+
+
+def make_old(url):
+    with closing(Database(engine_for(url))) as database, database.write() as transaction:
+        migrate(transaction, to="0001")
+
+
+def version_at(url):
+    with closing(Database(engine_for(url))) as database, database.read() as transaction:
+        return version_of(transaction)
+
+
+@pytest.mark.parametrize("old", [False, True], ids=["new", "old"])
+def test_processes_that_start_together_migrate_once(blank, old, tmp_path):
+    if old:
+        make_old(blank)
+    with ExitStack() as stack:
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        command = [sys.executable, "-c", OPEN_ON_CUE, blank]
+        processes = [stack.enter_context(subprocess.Popen(command, text=True, **pipes)) for _ in range(3)]
+        for process in processes:
+            process.stdout.readline()
+        for process in processes:
+            process.stdin.close()
+        said = "".join(process.stderr.read() for process in processes)
+    assert [process.returncode for process in processes] == [0, 0, 0], said
+    assert said.count("Upgraded the database") == old
+    assert not is_behind(version_at(blank), "It")
+    assert len(files.listed(tmp_path / "backups", files.Kind.BEFORE_UPGRADE)) == (old and blank.startswith("sqlite"))
+
+
+def test_sqlite_file_is_private_and_is_not_upgraded_without_a_backup(tmp_path):
+    make_old(url := f"sqlite:///{tmp_path}/loket.db")
+    (tmp_path / "backups").write_text("in the way")
+    with pytest.raises(LoketError, match="Cannot write the backup"):
+        Database.open(url)
+    assert (version_at(url), (tmp_path / "loket.db").stat().st_mode & 0o777) == ("0001", 0o600)
+    (tmp_path / "backups").unlink()
+    Database.open(url).close()
+    ((_, kept),) = files.listed(tmp_path / "backups", files.Kind.BEFORE_UPGRADE)
+    files.unpack(kept, tmp_path / "kept.db")
+    assert version_at(f"sqlite:///{tmp_path}/kept.db") == "0001"
+
+
+@pytest.mark.parametrize(
+    "url", ["rahasia", "mysql://a:rahasia@127.0.0.1/b", "postgresql://a:b@rahasia@127.0.0.1/c", "sqlite://"]
+)
+def test_unusable_url_says_what_one_looks_like_and_hides_the_password(url):
+    with pytest.raises(LoketError, match="must look like") as refusal:
+        Database.open(url)
+    assert "rahasia" not in str(refusal.value)
+
+
+def test_postgres_that_is_not_set_up_gets_one_line(postgres):
+    postgres.execute("CREATE USER guest")
+    with postgres.database(migrated=False) as url, pytest.raises(LoketError, match="which its user owns"):
+        Database.open(url.replace("postgresql://loket@", "postgres://guest@"))
+    with pytest.raises(LoketError, match='"missing" does not exist') as refusal:
+        Database.open(postgres.url("missing", user="loket:rahasia"))
+    assert "rahasia" not in str(refusal.value)
