@@ -1,7 +1,7 @@
 FROM python:3.11-slim
 
 COPY . /source
-RUN pip install --no-cache-dir /source \
+RUN pip install --no-cache-dir '/source[postgres]' \
     && useradd --create-home --uid 10001 loket \
     && install -d -o loket -g loket /data
 
@@ -11,6 +11,6 @@ WORKDIR /data
 ENV LOKET_DATA=/data/base LOKET_CACHE=/data/cache HF_HOME=/data/cache/huggingface
 VOLUME /data
 EXPOSE 8000
-HEALTHCHECK --start-period=10m CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz', timeout=5)"]
+HEALTHCHECK --start-period=10m CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz', timeout=5)"]
 ENTRYPOINT ["loket"]
 CMD ["serve", "--host", "0.0.0.0"]

@@ -6,13 +6,21 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
 
-.PHONY: run test lint
+# Storage, delivery and the admin site's data. Any test runs on PostgreSQL with `pytest --postgres`.
+ON_POSTGRES := tests/knowledge_base/test_*.py tests/knowledge_base/importing tests/bot/test_replicas.py \
+	tests/bot/test_running.py tests/bot/test_tickets.py tests/bot/reports tests/bot/telegram/test_staff.py
+
+.PHONY: run test test-postgres lint
 
 run: $(INSTALLED)
 	$(BIN)/loket demo --port $(PORT)
 
 test: $(INSTALLED)
 	$(BIN)/pytest
+
+# Needs PostgreSQL's server programs. The tests start a cluster of their own, and remove it.
+test-postgres: $(INSTALLED)
+	$(BIN)/pytest --postgres $(ON_POSTGRES)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

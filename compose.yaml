@@ -1,0 +1,47 @@
+# Loket on PostgreSQL. First put a password in .env, beside any LOKET_* settings:
+#   echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" >> .env
+services:
+  loket:
+    build: .
+    restart: unless-stopped
+    depends_on:
+      database:
+        condition: service_healthy
+    env_file:
+      - path: .env
+        required: false
+    environment:
+      LOKET_DATABASE_URL: postgresql://loket@database/loket
+      PGPASSWORD: ${POSTGRES_PASSWORD:?put a long random password in .env}
+      # Over .env, whose folders are the host's, and would be lost with the container.
+      LOKET_DATA: /data/base
+      LOKET_CACHE: /data/cache
+      LOKET_BACKUPS: /data/base/backups
+      # A proxy on this host reaches the container from the network's gateway.
+      LOKET_TRUSTED_PROXIES: ${LOKET_TRUSTED_PROXIES:-172.16.0.0/12,192.168.0.0/16}
+    ports:
+      - 127.0.0.1:8000:8000
+    volumes:
+      - data:/data
+    stop_grace_period: 30s
+    logging: &rotated
+      driver: local
+
+  database:
+    image: postgres:15
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: loket
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?put a long random password in .env}
+    healthcheck:
+      # Over TCP, since the server that sets up a new database listens on its socket alone.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=loket]
+      interval: 5s
+      retries: 12
+    volumes:
+      - database:/var/lib/postgresql/data
+    logging: *rotated
+
+volumes:
+  data:
+  database:
