@@ -18,7 +18,7 @@ import click
 import numpy as np
 from platformdirs import user_cache_path
 
-from benchmarks.suites import PRACTICE, Question, Suite, read_suites, shrunk, with_typo
+from benchmarks.suites import PRACTICE, Question, Suite, near_miss, read_suites, shrunk, with_typo
 from benchmarks.training import fit_network
 from nlu.match import Candidate, Match
 from nlu.matcher import HybridMatcher
@@ -43,6 +43,7 @@ SOURCES = {
 }
 REWORDED = {"admisi", "institut", "pascasarjana", "perpustakaan", "politeknik", "portal"}
 MOST_QUESTIONS = 1500
+NEAR_MISSES = 24  # tried for each varied base
 # Wider than the band in which the cross-encoder is asked, so that its edges are well fitted.
 TAUGHT = (0.06, 0.98)
 
@@ -82,7 +83,13 @@ def varied(suite: Suite, chance: random.Random) -> Suite:
         for kind, count in counts.items()
         for question in _some([question for question in small.questions if question.kind == kind], count, chance)
     ]
-    return replace(small, questions=questions)
+    return replace(small, questions=[*questions, *_near_misses(small, min(NEAR_MISSES, 2 * entries))])
+
+
+def _near_misses(suite: Suite, count: int) -> list[Question]:
+    chance = random.Random(suite.topics[0].phrasings[0])
+    texts = (near_miss(chance.choice(one.phrasings), one, chance) for one in chance.choices(suite.topics, k=count))
+    return [Question(text, "", "miss") for text in texts if text]
 
 
 def _some(questions: list[Question], most: int, chance: random.Random) -> list[Question]:
@@ -143,6 +150,9 @@ def outcome(example: Example, confidence: Confidence) -> Match:
 
 
 def report(outcomes: Sequence[tuple[Example, Match]]) -> None:
+    misses = [match.is_sure for example, match in outcomes if example.kind == "miss"]
+    print(f"Of {len(misses)} generated near misses, {100 * np.mean(misses):.1f}% get an answer. Without them:")
+    outcomes = [pair for pair in outcomes if pair[0].kind != "miss"]
     print(f"{'':28} top1  precision  direct  reach  far answered  far offered")
     for row in [*dict.fromkeys(example.row for example, _ in outcomes), "all"]:
         own = [(example, match, str(example.right)) for example, match in outcomes if row in (example.row, "all")]

@@ -9,6 +9,10 @@ from pathlib import Path
 from knowledge_base.formats.answers import clean_answer
 from knowledge_base.markup import parse
 from nlu.match import Topic
+from nlu.text.analyser import standardise
+from nlu.text.concepts import Role, thesaurus
+from nlu.text.stemming import stem
+from nlu.text.stop_words import ENGLISH_STOP_WORDS
 
 PRACTICE = Path(__file__).with_name("campuses")
 
@@ -73,6 +77,31 @@ def with_typo(text: str, chance: random.Random) -> str:
     place = chance.randrange(1, max(len(text), 2))
     before, letter, after = text[:place], text[place : place + 1], text[place + 1 :]
     return before + chance.choice([after, letter * 2 + after, after[:1] + letter + after[1:]])
+
+
+def near_miss(text: str, topic: Topic, chance: random.Random) -> str | None:
+    """The question with one telling word exchanged for a neighbour in the thesaurus, or with such a word added.
+
+    Students do ask these ("lupa password wifi", of a base that has only the portal's), and suites hold few of them.
+    """
+    words, roles = list(standardise(text)), thesaurus().roles
+    found = thesaurus().concepts(tuple(words), tuple(map(stem, words)))
+    telling = [place for place, concepts in enumerate(found) if any(roles[name] >= Role.ACTION for name in concepts)]
+    if not telling or not ENGLISH_STOP_WORDS.isdisjoint(words):
+        return None
+    place, names = chance.choice(telling), list(roles)
+    start = names.index(min(found[place]))
+    nearby = names[max(start - 12, 0) : start + 13]
+    is_added = chance.random() < 0.3 and roles[names[start]] is Role.SUBJECT
+    pool = nearby if not is_added or chance.random() < 0.7 else names
+    other = chance.choice([name for name in pool if roles[name] >= Role.ACTION])
+    own = standardise(" ".join([*topic.phrasings, topic.answer, text]))
+    stems = tuple(map(stem, own))
+    if other in set().union(*thesaurus().concepts(own, stems)) or set(stems) >= set(map(stem, other.split())):
+        return None
+    term = [index for index, concepts in enumerate(found) if concepts == found[place]]
+    words[term[0] : term[0] if is_added else term[-1] + 1] = [other]
+    return " ".join(words)
 
 
 def _rows(path: Path) -> list[dict[str, str]]:

@@ -19,7 +19,7 @@ _BODY = rf"""
   | (?:cant|cannot|can_not)_breathe? | not_breathing | chest_pain | unconscious | fainted | heart_attack | bleeding
 """
 _SELF_HARM = r"""
-    (?:mem)?bunuh_?d\w{0,2}ri | bundir | gantung_?diri | (?:meng)?akhiri?_(?:hidup\w*|semuanya)
+    (?:mem)?bunuh_?d\w{0,2}ri | bundir | gantung_?diri | (?:meng)?akhiri?_(?:hidup\w*|nyawa\w*|semuanya)
   | (?:ingin|mau|mending|lebih_baik)(?:_(?:saya|sangat|cepat|segera))*_(?:mati|meninggal)(?!_(?:lampu|listrik))
   | (?:mati|meninggal)_saja | (?:buat|untuk)_apa~hidup | tidak_ada_(?:guna\w*|alasan)~hidup | tidak_ada_di_dunia
   | (?:tidak_(?:ingin|mau|kuat|sanggup|perlu|usah)|capek?|lelah|bos[ae]n)(?:_(?:lagi|untuk|sangat|saya))*_hidup

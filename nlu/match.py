@@ -6,7 +6,7 @@ from typing import Protocol
 
 # Chosen on all the suites. `python -m benchmarks.fit_confidence` prints what they give on a source left out.
 # An entry this probable is sent.
-SURE = 0.83
+SURE = 0.8
 # Up to three entries are offered when the right one is this likely to be among them, and each has a chance.
 WORTH_OFFERING = 0.25
 WORTH_A_BUTTON = 0.02

@@ -79,6 +79,8 @@ def evaluate(
     _print(cards, show)
     if not questions:
         click.echo("\nEvery held-out phrasing has an answer, so precision on students' questions will be lower.")
+        if lone := sum(len(entry.phrasings) == 1 for entry in snapshot.entries):
+            click.echo(f"{lone} of the {len(snapshot.entries)} entries have one phrasing, and so were not tested.")
         click.echo("`loket eval --graded` replays students' questions that staff have graded.")
 
 

@@ -21,8 +21,8 @@ from nlu.matching.shortlist import Shortlist
 
 WEIGHTS_FILE = Path(__file__).with_name("confidence.json")
 
-# The words settle a question from here up. On sources left out, that costs at most 0.6 points of precision.
-DECISIVE = 0.9
+# The words settle a question from here up. On the campus and HINT3 suites, that costs up to 0.4 points of precision.
+DECISIVE = 0.87
 # The cross-encoder reads only where it could change the outcome.
 DOUBTFUL = (0.1, 0.95)
 WORTH_READING = 0.06

@@ -12,6 +12,7 @@ from nlu.text.qualifiers import (
     DEGREE,
     EXCEPT,
     HOW_MUCH,
+    MONTH,
     PROGRAMME,
     WAVE,
     YEAR,
@@ -30,7 +31,9 @@ TWIN_MARGIN = 0.05
 SHARED_FROM = 0.4
 
 # "Berapa biayanya?", answered with the S1 fee alone, is an entry about S1.
-_FACETS_OF_AN_ANSWER = (DEGREE, PROGRAMME, WAVE, YEAR)
+_FACETS_OF_AN_ANSWER = (DEGREE, PROGRAMME, WAVE, YEAR, MONTH)
+# An entry that never mentions these cannot answer for one of them, as it can for a student's own semester.
+_NEVER_IMPLIED = frozenset({EXCEPT, WAVE, "kampus", "periode", "tahap"})
 _NEGATIONS = frozenset({"belum", "bukan", "gagal", "tidak", "cant", "didnt", "dont", "not"})
 _NONE: frozenset[str] = frozenset()
 
@@ -77,7 +80,7 @@ class Specifics:
                 return True
             # A fee or a programme that comes with no degree is the bachelor's.
             is_for_s1 = facet == DEGREE and not mentioned and (PROGRAMME in self.named or HOW_MUCH in self.asks)
-            if not named and (facet == EXCEPT or (is_for_s1 and "s1" not in wanted)):
+            if not named and ((facet in _NEVER_IMPLIED and not mentioned) or (is_for_s1 and "s1" not in wanted)):
                 return True
         return bool(question.asks and self.asks and not question.asks & (self.asks | self.tells))
 

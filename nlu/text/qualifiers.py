@@ -14,9 +14,11 @@ from nlu.text.tokens import COUNTED_NOUNS
 
 Qualifiers = dict[str, frozenset[str]]  # for each facet, the values that a text names
 
-DEGREE, PROGRAMME, WAVE, YEAR = "degree", "programme", "gelombang", "year"
+DEGREE, PROGRAMME, WAVE, YEAR, MONTH = "degree", "programme", "gelombang", "year", "month"
 EXCEPT = "except"  # what a question sets aside: "selain KIP"
 WHEN, HOW_MUCH = "when", "how much"
+
+_MONTHS = "januari februari maret april mei juni juli agustus september oktober november desember".split()
 
 # Within a facet, a comma parts values that exclude each other, and a slash parts the names of one value.
 _ALTERNATIVES = {
@@ -35,6 +37,7 @@ _ALTERNATIVES = {
     "bound": "maksimal/paling banyak/tertinggi, minimal/minimum/paling sedikit/terendah",
     "bank": "bca, bni, bri, bsi, btn, bank mandiri",
     "day": "senin, selasa, rabu, kamis, jumat, sabtu, hari minggu",
+    MONTH: ", ".join(_MONTHS),
     "country": "dalam negeri, luar negeri",
 }
 # These name what a question is about. The others only narrow it down.
@@ -65,7 +68,7 @@ _TITLES = {
 }
 _TELLS = {
     WHEN: re.compile(
-        r"(?i)\b(?:januari|februari|maret|april|mei|juni|juli|agustus|september|oktober|november|desember"
+        rf"(?i)\b(?:{'|'.join(_MONTHS)}"
         r"|senin|jumat|sabtu|pukul|tanggal|jadwal|kalender|hari|minggu|pekan|paling lambat)\b"
     ),
     HOW_MUCH: re.compile(r"(?i)\brp|\d ?%|\b(?:gratis|biaya|juta|ribu|rupiah|maksimal|minimal|sebesar)\b"),

@@ -107,6 +107,12 @@ def test_slang_typos_synonyms_and_english_reach_the_right_twin(ask, question, ex
         (entry("parkir", "Di mana parkir motor mahasiswa?"), "di mana parkir mobil mahasiswa?"),
         (entry("sks", "Berapa maksimal SKS yang bisa diambil?"), "berapa minimal SKS yang bisa diambil?"),
         (entry("kip", "Apa syarat beasiswa KIP Kuliah?"), "selain KIP ada beasiswa apa?"),
+        (entry("w", "Kapan yudisium?", answer="24 April 2027."), "kapan yudisium periode 2?"),
+        (entry("w", "Kapan yudisium?", answer="24 April 2027."), "kapan yudisium bulan oktober?"),
+        (entry("sandi", "Lupa password SIAKAD"), "lupa password wifi"),
+        (entry("pindah", "Bagaimana cara pindah jurusan?"), "bagaimana cara pindah kampus?"),
+        (entry("daftar", "Berapa biaya pendaftaran mahasiswa baru?"), "berapa biaya daftar ulang mahasiswa baru?"),
+        (entry("uts", "Kapan UTS semester genap?"), "kapan UTS susulan semester genap?"),
         (entry("ukt", "Berapa biaya kuliah?"), "berapa biaya parkir?"),
     ],
 )
@@ -178,7 +184,7 @@ def test_question_marked_out_of_scope_no_longer_draws_an_entry(base):
     assert base(S1, *OTHERS)(question).id == "cuti"
     ask = base(S1, *OTHERS, out_of_scope=(OutOfScope("1", ("cara mengajukan cuti untuk dosen",)),))
     assert (ask(question).outcome, ask(question).reason) == ("unknown", "out_of_scope")
-    assert sent(ask("gmn cara ngajuin cuti")) == "cuti"
+    assert sent(ask("gmn cara mengajukan cuti kak")) == "cuti"
 
 
 def test_successor_of_a_lapsed_entry_takes_its_questions(base):

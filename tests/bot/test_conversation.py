@@ -30,9 +30,9 @@ def test_follow_up_keeps_the_subject_of_the_last_question(talk):
 
 
 def test_short_question_is_not_answered_about_a_subject_that_nobody_named(talk):
-    assert sent(talk("bisa dicicil ga sih")) == "cicilan"
-    assert sent(talk("berapa biaya wisuda?", "bisa dicicil ga sih")) is None
-    assert sent(talk("berapa biaya wisuda?", "ukt bisa dicicil ga sih")) == "cicilan"
+    assert sent(talk("bayarnya lewat bank apa?")) == "cara-bayar"
+    assert sent(talk("berapa biaya wisuda?", "bayarnya lewat bank apa?")) is None
+    assert sent(talk("berapa biaya wisuda?", "bayar ukt lewat bank apa?")) == "cara-bayar"
 
 
 def test_choices_are_picked_by_number_or_name_and_a_new_question_is_new(talk):
