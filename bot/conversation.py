@@ -30,7 +30,8 @@ def respond(cascade: Cascade, message: str, previous: Exchange | None = None) ->
     else:
         context = _context(cascade, previous.outcome, previous.entry, previous.question) if previous else ""
         reply = _reply_to_each(cascade, message, context)
-    if is_emergency(message):
+    is_still_urgent = previous is not None and previous.evidence.get("urgent") and reply.outcome is Outcome.UNKNOWN
+    if is_still_urgent or is_emergency(message):
         reply = cascade.wording.urgent(reply)
     ms = 1000 * (time.perf_counter() - start)
     return replace(reply, question=reply.question or message, revision=cascade.revision, ms=ms)
@@ -66,13 +67,13 @@ def _reply_after(cascade: Cascade, message: str, context: str) -> Reply:
             assumes = changes_subject_unsaid(question, cascade.wording.entries[reply.id].phrasings, context)
             return _only_offered(cascade, reply) if assumes else reply
         return reply
-    completed = cascade.reply(completion.question)
+    completed = cascade.reply(completion)
     if completed.outcome is Outcome.ANSWER:
         return replace(completed, reason=Reason.FOLLOW_UP)
     if completed.is_answer or completed.reason in (Reason.OUT_OF_DATE, Reason.OUT_OF_SCOPE):
         return completed
     alone = cascade.reply(message)
-    if alone.is_answer and completion.may_stand_alone:
+    if alone.outcome is Outcome.ARTICLE or alone.match.is_stored:
         return alone
     # "Biayanya berapa?" after a question on graduation may be offered the tuition fee, but is never sent it.
     return completed if completed.choices else _only_offered(cascade, alone)

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from nlu.text.analyser import standardise
 from nlu.text.concepts import Role, role_of, thesaurus
@@ -24,12 +23,6 @@ _YES = frozenset({"benar", "betul", "bener", "itu", "iya", "iyah", "iyaa", "y", 
 _TOPICAL = (Role.SUBJECT, Role.OTHER)
 
 
-@dataclass(frozen=True)
-class Completion:
-    question: str
-    may_stand_alone: bool  # the message may be a new question after all, if the completed one finds nothing
-
-
 def picked_number(message: str, choices: int) -> int | None:
     """Which of the numbered choices a message such as "2", "nomor 2" or "yang kedua" picks. "Iya" picks a lone one."""
     words = [word for word in standardise(message) if word not in _PICKING]
@@ -48,7 +41,8 @@ def changes_subject_unsaid(question: str, phrasings: Sequence[str], previous: st
     if not before or len(standardise(question)) > _LONGEST:
         return False
     counts = Counter(subject for text in phrasings for subject in _subjects(text))
-    about = {subject for subject, count in counts.items() if 2 * count > len(phrasings)}
+    commonest = max(counts.values(), default=0)
+    about = {subject for subject, count in counts.items() if count == commonest and 3 * count > len(phrasings)}
     return bool(about - _subjects(question)) and before.isdisjoint(counts)
 
 
@@ -58,7 +52,7 @@ def _subjects(text: str) -> set[str]:
     return {concept for concept in found if thesaurus().roles[concept] is Role.SUBJECT}
 
 
-def complete(question: str, previous: str) -> Completion | None:
+def complete(question: str, previous: str) -> str | None:
     """None for a question that stands on its own."""
     typed, before = write_numbers(standardise(question)), write_numbers(standardise(previous))
     continues = _CONTINUES.match(" ".join(typed)) is not None
@@ -66,18 +60,18 @@ def complete(question: str, previous: str) -> Completion | None:
     if not words or len(typed) > _LONGEST:
         return None
     if with_details := _with_other_details(words, before, continues):
-        return Completion(" ".join(with_details), may_stand_alone=False)
+        return " ".join(with_details)
     roles = set(map(role_of, words))
     refers_back = len(words) == 1 or any(word.endswith("nya") for word in words) or "itu" in typed
     has_noun = any(_ACTION_NOUN.fullmatch(word) and role_of(word) is Role.ACTION for word in words)
     if roles <= {Role.ASKING, Role.ASPECT, Role.ACTION} and (continues or refers_back) and not has_noun:
         kept = _TOPICAL if Role.ACTION in roles else (*_TOPICAL, Role.ACTION)
         subject = [word for word in before if word not in _LINKS and role_of(word) in kept]
-        return Completion(" ".join([*words, *subject]), may_stand_alone=False) if subject else None
+        return " ".join([*words, *subject]) if subject else None
     if continues and roles <= {*_TOPICAL, Role.SETTING, Role.ASKING, *[Role.ACTION] * has_noun}:
         asked = [word for word in before if word not in _LINKS and role_of(word) not in (*_TOPICAL, Role.SETTING)]
         subject = [word for word in words if role_of(word) is not Role.ASKING]
-        return Completion(" ".join([*asked, *subject]), may_stand_alone=True) if asked else None
+        return " ".join([*asked, *subject]) if asked else None
     return None
 
 

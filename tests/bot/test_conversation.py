@@ -35,6 +35,15 @@ def test_short_question_is_not_answered_about_a_subject_that_nobody_named(talk):
     assert sent(talk("berapa biaya wisuda?", "bayar ukt lewat bank apa?")) == "cara-bayar"
 
 
+def test_follow_up_that_finds_nothing_is_not_answered_as_a_question_of_its_own(talk):
+    assert sent(talk("ktm hilang gimana?", "kalau ijazah?")) is None
+
+
+def test_someone_in_danger_is_not_then_told_that_the_bot_does_not_know(talk):
+    assert talk("aku pengen bunuh diri", "tolong").urgent
+    assert not talk("berapa biaya pendaftaran?").urgent
+
+
 def test_choices_are_picked_by_number_or_name_and_a_new_question_is_new(talk):
     second = talk("akreditasinya apa?").choices[1].id
     assert sent(talk("yang kedua")) == second

@@ -115,7 +115,7 @@ def test_ordinary_question_is_no_emergency(message):
 )
 def test_follow_up_is_completed_and_a_new_question_is_not(previous, message, completed):
     completion = complete(message, previous)
-    assert (completion and sorted(completion.question.split())) == (completed and sorted(completed.split()))
+    assert (completion and sorted(completion.split())) == (completed and sorted(completed.split()))
 
 
 def test_yes_picks_a_lone_choice():
@@ -155,4 +155,4 @@ def test_only_whole_questions_are_split_off(message, count):
 def test_any_message_gives_one_to_five_questions(message, previous):
     assert 1 <= len(split_questions(message)) <= 5
     completion = complete(message, previous)
-    assert completion is None or completion.question.strip()
+    assert completion is None or completion.strip()
