@@ -18,6 +18,7 @@ Given = TypeVar("Given")
 Result = TypeVar("Result")
 
 _DAMAGED = 3  # the child's exit code
+_LIBXML_NO_MEMORY = 2  # which lxml reports as a syntax error
 
 
 def capped(parser: Callable[[Given], Result], given: Given, place: Place) -> Result:
@@ -28,7 +29,7 @@ def capped(parser: Callable[[Given], Result], given: Given, place: Place) -> Res
     try:
         child = subprocess.run(
             [sys.executable, "-P", "-c", f"import {__name__} as child; child.serve()"],
-            input=pickle.dumps((parser, given)),
+            input=pickle.dumps((parser, given, limits.READER_BYTES)),
             capture_output=True,
             timeout=limits.READER_SECONDS,
         )
@@ -46,12 +47,12 @@ def capped(parser: Callable[[Given], Result], given: Given, place: Place) -> Res
 
 def serve() -> None:
     """The child's side."""
-    parser, given = pickle.load(sys.stdin.buffer)
+    parser, given, cap = pickle.load(sys.stdin.buffer)
     if sys.platform != "win32":
         import resource
 
         with suppress(ValueError):  # macOS refuses, and so does a host whose own limit is lower
-            resource.setrlimit(resource.RLIMIT_AS, (limits.READER_BYTES, limits.READER_BYTES))
+            resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
     try:
         outcome = parser(given)
     except Refused as refusal:
@@ -59,6 +60,8 @@ def serve() -> None:
     except MemoryError:
         raise
     except BaseException as error:  # parsers of damaged files raise anything, Rust's panics included
+        if isinstance(error, SyntaxError) and getattr(error, "code", None) == _LIBXML_NO_MEMORY:
+            raise
         print(repr(error), file=sys.stderr)
         sys.exit(_DAMAGED)
     pickle.dump(outcome, sys.stdout.buffer)

@@ -39,6 +39,10 @@ _FORMS = [
 ]
 
 
+def month_name(number: int) -> str:
+    return _MONTH_NAMES[number - 1].split()[0].capitalize()
+
+
 def as_date(text: str) -> date | None:
     plain = " ".join(text.lower().split())
     for form in _FORMS:

@@ -34,7 +34,7 @@ def read_labelled(file: File) -> list[Labelled]:
 
 def _sheets(file: File) -> list[Sheet]:
     if file.suffix in (".xlsx", ".xls", ".ods"):
-        from knowledge_base.formats.workbooks import read_workbook
+        from knowledge_base.formats.workbooks.reading import read_workbook
 
         return read_workbook(file)
     text = file.text()

@@ -77,6 +77,10 @@ class Kind(Enum):
         'selnya lebih banyak daripada baris judul, mulai dari "{text}". Apit sel yang memuat pemisah dengan kutip',
     )
     CELL_ERROR = ("a cell holds the formula error {text}", "ada sel berisi galat rumus {text}")
+    UNCLEAR_NUMBER = (
+        "the answer {text} may not be the number that was typed. Type it as text, after an apostrophe",
+        "jawaban {text} belum tentu sama dengan angka yang diketik. Ketik sebagai teks, diawali tanda petik tunggal",
+    )
     NO_QUESTION = ("has an answer but no question", "ada jawaban tetapi tidak ada pertanyaan")
     TOO_LONG = ("{column} is longer than {limit:,} characters", "{column} lebih panjang dari {limit} karakter")
     BAD_DATE = (
@@ -97,6 +101,10 @@ class Kind(Enum):
         "the id {id} has two values for {column} (see {other})",
         "id {id} punya dua nilai untuk {column} (lihat {other})",
     )
+    HALF_EDITED = (
+        '"{title}" has a new answer, but {other} still has the old one. Change or delete that row too',
+        '"{title}" punya jawaban baru, tetapi {other} masih berisi jawaban lama. Ubah atau hapus baris itu juga',
+    )
     ID_TAKEN = (
         '{id} already names an unrelated entry, "{title}". Choose another id, or keep one of its questions',
         '{id} sudah dipakai entri lain, "{title}". Pilih id lain, atau sertakan salah satu pertanyaannya',
@@ -106,7 +114,7 @@ class Kind(Enum):
     NO_PHRASINGS = ("has no example question", "tidak punya contoh pertanyaan")
     NEEDS_CONTEXT = ("needs an earlier turn of the conversation", "memerlukan konteks percakapan sebelumnya")
     NOT_QA = ("is no question and answer", "bukan tanya jawab")
-    HIDDEN_SHEET = ("is hidden", "disembunyikan")
+    HIDDEN = ("is hidden", "disembunyikan")
 
     # Notes
     DRAFT = ('"{title}" has no answer, so it is a draft', '"{title}" belum punya jawaban, jadi disimpan sebagai draf')
@@ -115,6 +123,7 @@ class Kind(Enum):
         '"{title}" belum tentu milik jawaban di atasnya. Jika ya, ulangi jawaban itu atau gabungkan selnya',
     )
     ANSWER_ABOVE = ('"{title}" takes the answer above it', '"{title}" memakai jawaban di atasnya')
+    STRUCK_OUT = ("struck-out text was left out", "teks yang dicoret tidak diambil")
     ALTERNATIVES = (
         "kept the first response, and dropped alternatives: {count}",
         "jawaban pertama dipakai, dan {count} jawaban alternatif dibuang",
@@ -131,6 +140,10 @@ class Kind(Enum):
     SHARED_QUESTION = (
         '"{title}" is also filed under {id}, with another answer',
         '"{title}" juga tercatat di {id}, dengan jawaban lain',
+    )
+    SPLIT = (
+        '"{title}" has a new answer, while "{kept}" keeps the old one that they shared',
+        '"{title}" punya jawaban baru, sedangkan "{kept}" tetap memakai jawaban lama keduanya',
     )
     KEPT_PHRASINGS = (
         "{id} keeps phrasings that the file lacks: {count}",
@@ -163,6 +176,14 @@ class Kind(Enum):
     NAME_TAKEN = (
         'has the name of an unrelated article, "{title}". Rename the file, or remove that article first',
         'bernama sama dengan artikel lain, "{title}". Ganti nama berkasnya, atau hapus artikel itu lebih dulu',
+    )
+    NEW_EDITION = (
+        "is a new edition of {id}, which is retired",
+        "adalah versi baru dari {id}, yang kini dinonaktifkan",
+    )
+    LOOKS_ALIKE = (
+        "has nearly the wording of {id}, and both will be quoted. If one replaces the other, remove the old one",
+        "isinya hampir sama dengan {id}, dan keduanya akan dikutip. Jika salah satunya sudah usang, hapus yang lama",
     )
     TWO_ARTICLES = ("two different articles have the id {id}", "dua artikel berbeda memakai id {id}")
 

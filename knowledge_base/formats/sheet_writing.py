@@ -12,6 +12,7 @@ from knowledge_base.formats.notices import Kind, Place
 Value = str | int | float | date | None
 
 EXCEL_CELL_CHARACTERS = 32_767
+_TEXT = "@"  # a cell in this format keeps what is typed: 250.000 does not become 250, nor 4/8 April
 _FORMULA = re.compile(r"'*[-=+@\t\r]")
 # What XML cannot hold is written as _x0001_, so text that already looks like that has its underscore escaped.
 _XLSX_ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
@@ -48,12 +49,12 @@ def xlsx_bytes(tables: Iterable[Table]) -> bytes:
     workbook = Workbook(write_only=True)
     top = Alignment(vertical="top", wrap_text=True)
     workbook.add_named_style(NamedStyle("header", font=Font(name="Calibri", size=11, bold=True)))
-    for style, form in (("text", "General"), ("day", "dd/mm/yyyy")):
+    for style, form in (("text", _TEXT), ("number", "General"), ("day", "dd/mm/yyyy")):
         workbook.add_named_style(NamedStyle(style, Font(name="Calibri", size=11), alignment=top, number_format=form))
 
     def cell(value: Value, style: str) -> object:
         written = WriteOnlyCell(sheet, value)
-        written.style = "day" if isinstance(value, date) else style
+        written.style = style if isinstance(value, str) else "day" if isinstance(value, date) else "number"
         if isinstance(value, str) and written.data_type != "s":
             written.data_type = "s"
             written.quotePrefix = True  # so that it is still text after someone edits it
@@ -63,7 +64,8 @@ def xlsx_bytes(tables: Iterable[Table]) -> bytes:
         sheet = workbook.create_sheet(table.name)
         sheet.freeze_panes = "A2"
         for column, width in enumerate([*table.widths, *[18] * (len(table.header) - len(table.widths))], start=1):
-            sheet.column_dimensions[get_column_letter(column)].width = width
+            dimensions = sheet.column_dimensions[get_column_letter(column)]
+            dimensions.width, dimensions.number_format, dimensions.alignment = width, _TEXT, top
         for number, row in enumerate(rows):
             sheet.append(
                 [None if value in (None, "") else cell(value, "text" if number else "header") for value in row]

@@ -21,6 +21,10 @@ csv.field_size_limit(limits.FILE_BYTES)
 Cells = list[str]
 
 
+class UnclearNumber(str):
+    """A cell's bare value, which the spreadsheet may show as something else: 0.2 for 20%."""
+
+
 @dataclass(frozen=True)
 class Sheet:
     file: str
@@ -28,6 +32,8 @@ class Sheet:
     rows: list[tuple[int, Cells]]  # those that hold something, under the numbers that a spreadsheet shows
     hidden: bool = False
     delimited: bool = False
+    hidden_rows: frozenset[int] = frozenset()
+    struck_rows: frozenset[int] = frozenset()  # their struck-out text is left out
 
     def place(self, row: int | str = "") -> Place:
         return Place(self.file, self.name, row)
@@ -67,7 +73,7 @@ def delimited_sheet(file: File, text: str, separator: str, *, quoted: bool = Tru
     check_size(file.place, rows=max(map(text.count, "\r\n")) // 10, cells=text.count(separator))
     try:
         for number, cells in enumerate(_reader(text, separator, quoted=quoted, strict=True), start=1):
-            if any(cells) and any(read := [cell and _unguarded(tidy(cell)) for cell in cells]):
+            if any(cells) and any(read := [cell and unguarded(tidy(cell)) for cell in cells]):
                 rows.append((number, read))
                 check_size(file.place, rows=len(rows))
     except csv.Error as error:
@@ -104,5 +110,5 @@ def _reader(text: str, separator: str, *, quoted: bool = True, strict: bool = Fa
     )
 
 
-def _unguarded(cell: str) -> str:
+def unguarded(cell: str) -> str:
     return cell[1:] if _GUARD.match(cell) else cell

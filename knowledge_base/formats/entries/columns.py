@@ -44,7 +44,8 @@ _OTHER_NAMES = {
         phrasings variasi variasipertanyaan contohpertanyaan pertanyaanlain pertanyaanalternatif alternatifpertanyaan
         daftarpertanyaan pertanyaanmahasiswa pertanyaanumum samplequestion samplequestions sampelpertanyaan example
         examples alternatequestions alternativequestion alternativequestions trainingphrase trainingphrases""",
-    Column.ANSWER: "answer answers a jawab response responses respon respons tanggapan balasan reply jawabanbot",
+    Column.ANSWER: """answer answers a jawab response responses respon respons tanggapan balasan reply jawabanbot
+        jawabanbaru jawabanterbaru jawabanrevisi revisijawaban koreksijawaban newanswer revisedanswer""",
     Column.STATUS: "enabled",
     Column.VALID_FROM: "validfrom berlakudari berlakusejak mulaiberlaku tanggalmulai tglmulai mulai startdate",
     Column.VALID_UNTIL: """validuntil validto berlakuhingga berlakusd berlakusampaidengan tanggalberakhir tglberakhir

@@ -27,6 +27,8 @@ class Incoming:
     phrasings: tuple[str, ...]
     answer: str
     stated: Mapping[str, Any]  # other fields of `Entry`, only those that the file has a column for
+    numbers: frozenset[str]  # in its rows' "No" column
+    broad_tag: str  # covers several answers, so it names none of them
 
     @property
     def name(self) -> str:
@@ -97,7 +99,7 @@ def _with_broad_tags_as_categories(rows: Sequence[Row]) -> list[Row]:
     if 2 * sum(len(answers[tag]) for tag in broad) > sum(map(len, answers.values())):
         broad = {row[Column.TAG] for row in rows if row.questions} - {""}
     return [
-        Row(row.place, row.questions, {**row.cells, Column.TAG: "", Column.CATEGORY: row[Column.CATEGORY] or tag})
+        Row(row.place, row.questions, {**row.cells, Column.TAG: "", Column.CATEGORY: row[Column.CATEGORY] or tag}, tag)
         if (tag := row[Column.TAG]) in broad
         else row
         for row in rows
@@ -125,7 +127,9 @@ def _entry(rows: list[Row], origin: str) -> Incoming:
     if not (answer or stated.get("next_answer") or first.is_verbatim) and stated.get("status") is Status.LIVE:
         del stated["status"]
     tag = "" if first[Column.ID] else first[Column.TAG]
-    return Incoming(first.place, origin, first[Column.ID], tag, tuple(dict.fromkeys(phrasings)), answer, stated)
+    numbers = frozenset(row[Column.NUMBER] for row in rows) - {""}
+    asked = tuple(dict.fromkeys(phrasings))
+    return Incoming(first.place, origin, first[Column.ID], tag, asked, answer, stated, numbers, first.broad_tag)
 
 
 def _agreed(rows: list[Row], column: Column, read: Callable[[str, Place], Any]) -> Any:

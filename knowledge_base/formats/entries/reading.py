@@ -69,7 +69,7 @@ def _read_file(file: File, findings: Findings) -> None:
         raise file.place.refusal(Kind.WRONG_TYPE, types=", ".join(SUFFIXES))
     # Excel lets a workbook be saved as .csv by name, and many systems export text as .xls.
     elif file.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or file.suffix in (".xlsx", ".xlsm", ".ods"):
-        from knowledge_base.formats.workbooks import read_workbook
+        from knowledge_base.formats.workbooks.reading import read_workbook
 
         tables.read_sheets(read_workbook(file), file.place, findings)
     else:

@@ -17,6 +17,7 @@ class Row:
     place: Place
     questions: Sequence[str]
     cells: dict[Column, str]  # an empty cell clears its field; a column that the file lacks leaves it alone
+    broad_tag: str = ""
 
     def __getitem__(self, column: Column) -> str:
         return self.cells.get(column, "")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Self
 
 from knowledge_base.formats.entries import azure
@@ -11,9 +12,19 @@ from knowledge_base.formats.entries.columns import Column, column_named
 from knowledge_base.formats.entries.rows import Findings, Row, split_phrasings
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Place, brief
-from knowledge_base.formats.sheets import Cells, Sheet, delimited_sheet, header_key, separator_of, two_column_separator
+from knowledge_base.formats.sheets import (
+    Cells,
+    Sheet,
+    UnclearNumber,
+    delimited_sheet,
+    header_key,
+    separator_of,
+    two_column_separator,
+    unguarded,
+)
 
 _FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!|ERROR!)")
+SHORTENED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")  # how Excel saves a long account number in CSV
 _ASSUMED_HEADER = [Column.QUESTION.value, Column.ANSWER.value]
 
 
@@ -32,7 +43,7 @@ def read_sheets(sheets: Sequence[Sheet], place: Place, findings: Findings) -> No
     starts = [sheet.header_index(_is_header) for sheet in filled]
     if all(start is None for start in starts):
         raise place.refusal(Kind.NO_HEADER if filled else Kind.NO_ENTRIES)
-    findings.skipped += [sheet.place().notice(Kind.HIDDEN_SHEET) for sheet in sheets if sheet.hidden]
+    findings.skipped += [sheet.place().notice(Kind.HIDDEN) for sheet in sheets if sheet.hidden]
     for sheet, start in zip(filled, starts, strict=True):
         if start is None:
             findings.skipped.append(sheet.place().notice(Kind.NO_HEADER))
@@ -56,7 +67,7 @@ class _Layout:
         first: dict[object, int] = {}
         for index, column in enumerate(columns):
             key = header_key(header[index])
-            is_numbered = column is Column.ANSWER and key[-1].isdigit()
+            is_numbered = column is Column.ANSWER and re.search(r"\D\d\d?$", key)  # a year is no alternative
             twin = first.setdefault(key if is_numbered else column, index)
             is_merged = len(set(header[twin : index + 1])) == 1
             if column not in (None, Column.QUESTION, Column.TAG, Column.NUMBER) and not is_merged:
@@ -75,13 +86,25 @@ class _Layout:
                 raise place.refusal(Kind.TWO_COLUMNS, first=self.header[index], second=self.header[index])
         values = {column: cells[index] for column, index in self.others.items()}
         values[Column.ANSWER] = findings.first_response(list(answers.values()), place)
+        if isinstance(values[Column.ANSWER], UnclearNumber):
+            raise place.refusal(Kind.UNCLEAR_NUMBER, text=values[Column.ANSWER])
         row = Row(place, [cells[index] for index in self.questions if cells[index]], values)
         if row.is_verbatim:
             return row
         if error := next(filter(_FORMULA_ERROR.fullmatch, [*row.questions, *values.values()]), None):
             raise place.refusal(Kind.CELL_ERROR, text=error)
-        has_id = Column.ID in values
-        return Row(place, [text for cell in row.questions for text in split_phrasings(cell, has_id=has_id)], values)
+        if SHORTENED.fullmatch(row[Column.ANSWER]):
+            raise place.refusal(Kind.UNCLEAR_NUMBER, text=row[Column.ANSWER])
+        # A CSV export that was saved again as a workbook still has its apostrophes.
+        phrasings = (split_phrasings(unguarded(cell), has_id=Column.ID in values) for cell in row.questions)
+        return Row(place, [*chain(*phrasings)], {column: unguarded(text) for column, text in values.items()})
+
+    def is_header(self, cells: Cells, *, is_next: bool) -> bool:
+        """The header again, or its second row, into which the answer's heading is merged."""
+        if cells[self.answers[0]] != self.header[self.answers[0]]:
+            return False
+        unlike = {index for index, name in enumerate(self.header) if cells[index] != name}
+        return not unlike or (is_next and unlike <= {*self.questions, *self.unread})
 
     def is_heading(self, cells: Cells) -> bool:
         """A title merged across the table."""
@@ -90,24 +113,28 @@ class _Layout:
 
 def _read_sheet(sheet: Sheet, start: int, findings: Findings) -> None:
     layout = _Layout.of(sheet.rows[start][1], sheet.place())
-    header, rows, unread = layout.header, [], set()
+    header, rows, unread = layout.header, {}, set()
     for number, cells in sheet.rows[start + 1 :]:
         cells = cells + [""] * (len(header) - len(cells))
-        if column_named(cells[layout.answers[0]]) is Column.ANSWER and cells[: len(header)] == header:
+        if layout.is_header(cells, is_next=not sheet.delimited and number == sheet.rows[start][0] + 1):
+            continue
+        if number in sheet.hidden_rows:
+            findings.skipped.append(sheet.place(number).notice(Kind.HIDDEN))
             continue
         with findings.refusing():
             sheet.check_width(number, cells, header)
             row = layout.row(cells, sheet.place(number), findings)
             is_qa = row.questions or row[Column.ANSWER] or row.is_verbatim
             if is_qa and (row.is_verbatim or not layout.is_heading(cells)):
-                rows.append(row)
+                rows[number] = row
                 unread |= {index for index in layout.unread if cells[index]}
             elif set(filter(None, cells)) != {row[Column.NUMBER]} or not row[Column.NUMBER].rstrip(".").isdigit():
                 findings.skipped.append(row.place.notice(Kind.NOT_QA))
     if unread:
         names = ", ".join(brief(header[index]) or f"#{index + 1}" for index in sorted(unread))
         findings.notes.append(sheet.place().notice(Kind.IGNORED_COLUMNS, columns=names))
-    findings.rows += fill_blank_answers(rows, findings)
+    findings.notes += [sheet.place(number).notice(Kind.STRUCK_OUT) for number in sorted(sheet.struck_rows)]
+    findings.rows += fill_blank_answers(rows, sheet, findings)
 
 
 def _columns(header: Cells) -> list[Column | None]:

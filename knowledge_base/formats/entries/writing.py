@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 
 from knowledge_base.formats.answers import clean_answer
+from knowledge_base.formats.entries.blank_answers import DITTO, UNANSWERED
 from knowledge_base.formats.entries.columns import STATUS_NAMES, VERBATIM, Column
 from knowledge_base.formats.entries.rows import name_key, split_phrasings
+from knowledge_base.formats.entries.tables import SHORTENED
 from knowledge_base.formats.notices import Kind, Place
 from knowledge_base.formats.sheet_writing import Table, Value, csv_bytes, xlsx_bytes
 from knowledge_base.records import Entry, Status
@@ -106,7 +108,8 @@ def _survives_reading(entry: Entry) -> bool:
         and bool(entry.answer or entry.next_answer or entry.status is not Status.LIVE)
         and bool(entry.next_answer) == bool(entry.next_answer_from)
         and entry.answer not in entry.phrasings
-        and not any(text.startswith("#") for text in texts)
+        and not any(text.startswith(("#", "'")) for text in texts)
+        and not any(pattern.fullmatch(entry.answer) for pattern in (SHORTENED, DITTO, UNANSWERED))
         and all(clean_answer(answer) == answer for answer in (entry.answer, entry.next_answer))
         and all(split_phrasings(text, has_id=True) == [text] for text in entry.phrasings)
     )

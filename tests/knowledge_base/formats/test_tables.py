@@ -66,7 +66,7 @@ def test_workbooks_give_the_same_entries():
     }
     reading = read_entries([xlsx_file(sheets, merge)])
     assert pairs(reading) == BASE
-    assert kinds(reading.skipped) == [Kind.HIDDEN_SHEET, Kind.NO_HEADER, Kind.NOT_QA]
+    assert kinds(reading.skipped) == [Kind.HIDDEN, Kind.NO_HEADER, Kind.NOT_QA]
     assert pairs(read_entries([ods_file([*LONG[:2], ["Ongkos studi?", None], LONG[3]])])) == BASE
     assert pairs(read_entries([Path(__file__).with_name("merged.xls")])) == BASE
 
@@ -158,3 +158,34 @@ def test_files_past_a_limit_are_refused(monkeypatch, tmp_path):
 def test_names_that_differ_only_in_case_are_one():
     reading = csv("id,kategori,q,a\nukt,Biaya,UKT?,A\nUKT,biaya,SPP?,A\nwisuda,BIAYA,Wisuda?,B")
     assert [(one.id, one.stated["category"]) for one in reading.entries] == [("ukt", "Biaya"), ("wisuda", "Biaya")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "q;a\nUKT S1 Teknik Sipil?;Rp5\nUKT S2 Teknik Sipil?;",
+        "q;a\nUKT Teknik Sipil?;Rp5\nUKT Teknik Mesin?;",
+        "q;a\nUKT gelombang 1?;Rp5\nUKT gelombang 2?;\nKantin?;C\nKantin di mana?;",
+        "No;q;a\n1;Kantin?;C\n2;UKT?;Rp5\n;Asrama?;",
+        "No;q;a\n1;Kantin?;C\n;Tempat makan?;\n2;UKT?;Rp5\n;;\n;Kepala BAAK;",
+        "q;a\nUKT?;Rp5\nAsrama?;\nKantin?;C\nParkir?;\nCuti?;D\nToga?;\nLibur?;E\nWifi?;",
+        "q;a\nUKT?;Rp5\nBerapa UKT?;-",
+    ],
+    ids="degree subject wave appended signature half-answered dash".split(),
+)
+def test_unanswered_question_does_not_take_the_fee_above(text):
+    assert [len(phrasings) for phrasings, answer in pairs(csv(text)) if answer == "Rp5"] == [1]
+
+
+def test_ditto_is_the_answer_above_and_a_placeholder_is_none():
+    reading = csv("q;a\nWisuda?;Rp5\nToga?;s.d.a.\nIjazah?;Idem\nAsrama?;TBD")
+    assert pairs(reading) == [(("Wisuda?", "Toga?", "Ijazah?"), "Rp5"), (("Asrama?",), "")]
+
+
+@pytest.mark.parametrize("header", ["Jawaban 2026;Jawaban 2027", "Jawaban;Jawaban Revisi"])
+def test_old_and_new_answer_columns_are_refused(header):
+    assert kinds(csv(f"Pertanyaan;{header}\nUKT?;Rp3;Rp4").refused) == [Kind.TWO_COLUMNS]
+
+
+def test_number_that_excel_has_shortened_is_refused():
+    assert kinds(csv("q;a\nRekening?;1,23457E+15").refused) == [Kind.UNCLEAR_NUMBER]

@@ -1,0 +1,1 @@
+"""Spreadsheet files as the text that their author sees."""

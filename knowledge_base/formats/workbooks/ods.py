@@ -1,0 +1,74 @@
+"""The looks of an ods file's sheets. Such a file holds each number's shown text beside its value."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+from zipfile import ZipFile
+
+from knowledge_base.formats.workbooks.looks import Cell, Looks
+
+_OFFICE, _STYLE, _TABLE, _TEXT = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")
+)
+_MONTH_AND_YEAR = re.compile(r"[^\W\d]+\W+\d+")
+_SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": " ", f"{_TEXT}line-break": "\n"}
+
+
+def ods_looks(archive: ZipFile) -> dict[str, Looks]:
+    """By sheet name."""
+    content = ElementTree.parse(archive.open("content.xml"))
+    strikes = {
+        style.get(f"{_STYLE}name", ""): line != "none"
+        for style in content.iter(f"{_STYLE}style")
+        for font in style.iter(f"{_STYLE}text-properties")
+        if (line := font.get(f"{_STYLE}text-line-through-style") or font.get(f"{_STYLE}text-line-through-type"))
+    }
+    return {table.get(f"{_TABLE}name", ""): _looks(table, strikes) for table in content.iter(f"{_TABLE}table")}
+
+
+def _looks(table: Element, strikes: dict[str, bool]) -> Looks:
+    looks, top = Looks(), 0
+    grouped = {row for group in table.iter(f"{_TABLE}table-row-group") for row in group}
+    for row in table.iter(f"{_TABLE}table-row"):
+        rows, left = range(top, top + _count(row, "rows-repeated")), 0
+        if row.get(f"{_TABLE}visibility") == "collapse" and row not in grouped and any(map(len, row)):
+            looks.hidden_rows.update(rows)
+        for cell in row:
+            height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
+            looks.merges += [((top, left), (top + height - 1, left + width - 1))] * (height * width > 1)
+            columns = range(left, left + _count(cell, "columns-repeated"))
+            for position in product(rows, columns) if len(cell) else ():
+                _read_cell(cell, position, strikes, looks)
+            left = columns.stop
+        top = rows.stop
+    return looks
+
+
+def _read_cell(cell: Element, position: Cell, strikes: dict[str, bool], looks: Looks) -> None:
+    is_struck = strikes.get(cell.get(f"{_TABLE}style-name", ""), False)
+    lines = [list(_pieces(line, is_struck, strikes)) for line in cell.findall(f"{_TEXT}p")]
+    shown = "\n".join("".join(text for text, struck in line if not struck) for line in lines)
+    kind = cell.get(f"{_OFFICE}value-type")
+    if any(text and struck for line in lines for text, struck in line):
+        looks.texts[position] = shown
+        looks.struck_rows.add(position[0])
+    elif kind in ("float", "percentage", "currency") and shown and "E+" not in shown:
+        looks.texts[position] = shown
+    elif kind == "date" and _MONTH_AND_YEAR.fullmatch(shown):
+        looks.formats[position] = "mmm-yy"
+    for link in cell.iter(f"{_TEXT}a"):
+        looks.links[position] = link.get("{http://www.w3.org/1999/xlink}href", "")
+
+
+def _pieces(element: Element, struck: bool, strikes: dict[str, bool]) -> Iterator[tuple[str, bool]]:
+    struck = strikes.get(element.get(f"{_TEXT}style-name", ""), struck)
+    yield _SPACES.get(element.tag, element.text or ""), struck
+    for child in element:
+        yield from _pieces(child, struck, strikes)
+        yield child.tail or "", struck
+
+
+def _count(element: Element, name: str) -> int:
+    return int(element.get(f"{_TABLE}number-{name}", 1))

@@ -1,0 +1,104 @@
+"""The sheets of an xlsx, xls or ods file."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import replace
+
+import python_calamine as calamine
+
+from knowledge_base.formats import limits
+from knowledge_base.formats.capped import capped
+from knowledge_base.formats.files import File, opened_zip, tidy
+from knowledge_base.formats.notices import Kind
+from knowledge_base.formats.sheets import Cells, Sheet, check_size
+from knowledge_base.formats.workbooks.looks import Looks
+from knowledge_base.formats.workbooks.ods import ods_looks
+from knowledge_base.formats.workbooks.values import shown
+from knowledge_base.formats.workbooks.xlsx import xlsx_looks
+
+
+def read_workbook(file: File) -> list[Sheet]:
+    kind = "xls"
+    if file.content.startswith(b"PK"):
+        with opened_zip(file) as archive:
+            kind = "ods" if "content.xml" in archive.namelist() else "xlsx"
+    return capped(_sheets, (file, kind), file.place)
+
+
+def _sheets(given: tuple[File, str]) -> list[Sheet]:
+    file, kind = given
+    loaded = _load(file, kind)
+    all_looks = {}
+    if kind != "xls":
+        with opened_zip(file) as archive:
+            all_looks = ods_looks(archive) if kind == "ods" else xlsx_looks(archive)
+    sheets: list[Sheet] = []
+    for name, sheet in loaded.items():
+        if sheet is None:
+            sheets.append(Sheet(file.name, name, [], hidden=True))
+            continue
+        looks = all_looks.get(name, Looks())
+        if kind != "ods":
+            looks = replace(looks, merges=sheet.merged_cell_ranges or [])
+        if kind == "xlsx":
+            looks = replace(looks, links={link.range[0]: link.target or "" for link in sheet.hyperlinks})
+        rows = _rows(sheet, looks, default_format=None if kind == "xls" else "")
+        hidden, struck = (frozenset(row + 1 for row in found) for found in (looks.hidden_rows, looks.struck_rows))
+        sheets.append(Sheet(file.name, name, rows, hidden_rows=hidden, struck_rows=struck))
+        check_size(file.place, rows=sum(len(one.rows) for one in sheets))
+    return sheets
+
+
+def _load(file: File, kind: str) -> dict[str, calamine.CalamineSheet | None]:
+    """By name, with None for a hidden one."""
+    sheets: dict[str, calamine.CalamineSheet | None] = {}
+    cells = 0
+    try:
+        workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(file.content))
+        for about in workbook.sheets_metadata:
+            if about.visible != calamine.SheetVisibleEnum.Visible:
+                sheets[about.name] = None
+            elif about.typ == calamine.SheetTypeEnum.WorkSheet:
+                sheets[about.name] = sheet = workbook.get_sheet_by_name(
+                    about.name, load_merged_cells=kind != "ods", load_hyperlinks=kind == "xlsx"
+                )
+                cells += sheet.height * sheet.width
+                check_size(file.place, rows=0, cells=cells)
+    except calamine.PasswordError as error:
+        raise file.place.refusal(Kind.LOCKED) from error
+    except calamine.CalamineError as error:
+        if "Cell limit" in str(error):  # its own, which is above ours
+            raise file.place.refusal(Kind.TOO_MANY_CELLS, limit=limits.CELLS) from error
+        raise
+    return sheets
+
+
+def _rows(sheet: calamine.CalamineSheet, looks: Looks, *, default_format: str | None) -> list[tuple[int, Cells]]:
+    """A merged cell's text stands in each cell that it covers, and a cell's link follows its text."""
+    top, left = sheet.start or (0, 0)
+
+    def text(value: object, row: int, column: int) -> str:
+        value = looks.texts.get((row, column), value)
+        if isinstance(value, calamine.CellError):
+            return value.value
+        if isinstance(value, str):
+            return _linked(tidy(value), looks.links.get((row, column), ""))
+        return shown(value, looks.formats.get((row, column), default_format))
+
+    values: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
+    grid = [
+        ["" if value == "" else text(value, row, column) for column, value in enumerate(cells, left)]
+        for row, cells in enumerate(values, top)
+    ]
+    for (row, column), (last_row, last_column) in looks.merges:
+        if 0 <= row - top < sheet.height and 0 <= column - left < sheet.width:
+            start, end = column - left, min(last_column - left + 1, sheet.width)
+            filling = [grid[row - top][start]] * (end - start)
+            for cells in grid[row - top : last_row - top + 1]:
+                cells[start:end] = filling
+    return [(number, cells) for number, cells in enumerate(grid, start=top + 1) if any(cells)]
+
+
+def _linked(text: str, address: str) -> str:
+    is_new = address.startswith(("http://", "https://")) and address.partition("//")[2].rstrip("/") not in text
+    return f"{text} ({address})" if text and is_new else text
