@@ -40,6 +40,8 @@ def plan_import(transaction: Transaction, reading: Reading, *, today: date) -> P
     for index, entry in matching.clashes.items():
         refused.append(incoming[index].place.notice(Kind.ID_TAKEN, id=entry.id, title=brief(entry.title)))
     notes = list(reading.notes)
+    for notice in _left_behind(matching):
+        (refused if notice.kind is Kind.HALF_EDITED else notes).append(notice)
     merger = Merger(matching, handiwork(transaction, ENTRIES), today, notes)
     results = {index: merger.result(index) for index in range(len(incoming)) if index not in matching.clashes}
     replaced = matching.replaced | {
@@ -97,6 +99,21 @@ def _one_for_each_name(entries: Sequence[Incoming]) -> tuple[list[Incoming], lis
             phrasings = tuple(dict.fromkeys([*first.phrasings, *one.phrasings]))
             kept[key] = replace(first, phrasings=phrasings, stated={**one.stated, **first.stated})
     return list(kept.values()), refused
+
+
+def _left_behind(matching: Matching) -> Iterator[Notice]:
+    """In a table with no ids, a fee that is changed on one row can stay as it was on another."""
+    for index, kept in matching.splits():
+        new, old, entry = matching.incoming[index], matching.incoming[kept], matching.pairs[kept]
+        is_one_entry = (
+            matching.keys[index] <= matching.keys[kept]
+            or (new.place.sheet == old.place.sheet and not new.numbers.isdisjoint(old.numbers))
+            or new.broad_tag == old.broad_tag == entry.id
+        )
+        if is_one_entry:
+            yield new.place.notice(Kind.HALF_EDITED, title=brief(new.phrasings[0]), other=old.place)
+        else:
+            yield new.place.notice(Kind.SPLIT, title=brief(new.phrasings[0]), kept=brief(old.phrasings[0]))
 
 
 def _shared_questions(imported: Sequence[tuple[Place, Entry]], base: dict[str, Entry]) -> Iterator[Notice]:

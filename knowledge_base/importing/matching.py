@@ -9,9 +9,11 @@ from datetime import date
 from functools import cached_property
 
 from knowledge_base.formats.entries.gathering import Incoming
+from knowledge_base.importing.rewording import Rewordings, years
 from knowledge_base.records import Entry, Status
 
 _CROWD = 20  # a phrasing under more entries than this tells nothing about which one is meant
+_COUNTER = re.compile(r"\D{0,4}\d+")  # an id such as 7 or Q07, which any office may have used
 
 
 def phrasing_key(text: str) -> str:
@@ -35,10 +37,21 @@ class Matching:
         self._by_name()
         self._by_phrasing()
         self._find_editions()
+        self._by_wording()
         self._by_answer(lambda answer: answer)
         self._by_answer(_without_figures)
         self._find_replaced()
         return self
+
+    def splits(self) -> Iterator[tuple[int, int]]:
+        """A new entry with no name that takes a question from a live one, and the entry that keeps the old answer."""
+        kept = {old.id: i for i, old in self.pairs.items() if _is_live(self.incoming[i]) and old.status is Status.LIVE}
+        for index, one in self._unpaired():
+            for id in self._overlaps(index) if not one.name and _is_live(one) else ():
+                old = self.incoming[kept[id]] if id in kept else None
+                if old and one.answer != old.answer == self.stored[id].answer and one.stated == old.stated:
+                    yield index, kept[id]
+                    break
 
     @cached_property
     def keys(self) -> list[set[str]]:
@@ -90,9 +103,12 @@ class Matching:
             self._pair(index, entry)
 
     def _is_related(self, index: int, entry: Entry) -> bool:
-        one = self.incoming[index]
-        same_answer = one.answer == entry.answer and bool(one.answer or not one.phrasings)
-        return same_answer or bool(self.keys[index] & self.stored_keys[entry.id])
+        """Many entries say "ask at the desk", so the answer counts only if the questions have not moved elsewhere."""
+        one, theirs = self.incoming[index], self.stored_keys[entry.id]
+        if theirs & self.asked:
+            return bool(theirs & self.keys[index])
+        may_be_chance = one.phrasings and one.origin != entry.origin and _COUNTER.fullmatch(entry.id)
+        return one.answer == entry.answer and bool(one.answer or not one.phrasings) and not may_be_chance
 
     def _overlaps(self, index: int) -> Counter[str]:
         """How many phrasings it shares with each stored entry that could be current on the same day."""
@@ -130,20 +146,37 @@ class Matching:
         sizes = Counter(entry.origin for entry in active)
         covered = Counter(entry.origin for entry in active if entry.id in self.claimed)
         names = {one.origin for one in self.incoming}
-        self.editions = names | {origin for origin, count in covered.items() if 2 * count >= sizes[origin]}
+        least = 1 if len(self.incoming) == 1 else 0.5  # a file of one entry is a correction
+        self.editions = names | {origin for origin, count in covered.items() if count >= least * sizes[origin]}
         for index, entry in list(self.pairs.items()):
             mine, theirs = self.keys[index], self.stored_keys[entry.id]
-            is_slight = 2 * len(mine & theirs) < min(len(mine), len(theirs))
+            is_slight = not _is_much(len(mine & theirs), min(len(mine), len(theirs)), self.incoming[index])
             if is_slight and entry.origin not in self.editions and self.incoming[index].name != entry.id:
                 del self.pairs[index]
                 self.claimed.remove(entry.id)
 
+    def _dropped(self) -> Iterator[Entry]:
+        """What earlier editions had, and nothing has matched so far."""
+        for entry in self.stored.values():
+            if entry.id not in self.claimed and entry.origin in self.editions and entry.status is not Status.RETIRED:
+                yield entry
+
+    def _by_wording(self) -> None:
+        """For a question that was touched up along with its answer. Another year's takes the old one's place."""
+        dropped = Rewordings((key, entry.id) for entry in self._dropped() for key in self.stored_keys[entry.id])
+        for index, one in list(self._unpaired()) if dropped else ():
+            found = {id for key in self.keys[index] for id in dropped.like(key)} - self.claimed
+            if len(found) == 1 and _is_live(one) and _coincide(one, old := self.stored[found.pop()]):
+                if years(one.phrasings) == years(old.phrasings):
+                    self._pair(index, old)
+                elif not one.stated.get("valid_from"):
+                    self.replaced[old.id] = index
+
     def _by_answer(self, gist: Callable[[str], str]) -> None:
         """For an entry whose only question was reworded. The answer must single it out on both sides."""
         old, new = defaultdict(list), defaultdict(list)
-        for entry in self.stored.values():
-            if entry.id not in self.claimed and entry.origin in self.editions and entry.status is not Status.RETIRED:
-                old[gist(entry.answer)].append(entry)
+        for entry in self._dropped():
+            old[gist(entry.answer)].append(entry)
         for index, one in self._unpaired():
             if not one.id:
                 new[gist(one.answer)].append(index)
@@ -154,7 +187,7 @@ class Matching:
     def _find_replaced(self) -> None:
         """An unmatched entry would go on giving the old answer to a question that now has a new one."""
         for index, one in enumerate(self.incoming):
-            if index in self.clashes or not one.answer or one.stated.get("status", Status.LIVE) is not Status.LIVE:
+            if index in self.clashes or not _is_live(one):
                 continue
             had = self.stored_keys[self.pairs[index].id] if index in self.pairs else set()
             for id in self._overlaps(index):
@@ -163,13 +196,22 @@ class Matching:
                     continue
                 taken = (self.keys[index] - had) & theirs
                 in_edition = entry.origin in self.editions and (taken or theirs <= self.asked)
-                if in_edition or 2 * len(taken) >= len(theirs):
+                if in_edition or _is_much(len(taken), len(theirs), one):
                     self.replaced.setdefault(id, index)
+
+
+def _is_much(shared: int, phrasings: int, one: Incoming) -> bool:
+    """Half will do, unless an id of its own says that it is another entry."""
+    return 2 * shared > phrasings if one.id else 2 * shared >= phrasings
 
 
 def _may_take_over(one: Incoming) -> bool:
     """A draft or a retired entry with a new id of its own is no new version of a live one."""
-    return not one.id or (bool(one.answer) and one.stated.get("status", Status.LIVE) is Status.LIVE)
+    return not one.id or _is_live(one)
+
+
+def _is_live(one: Incoming) -> bool:
+    return bool(one.answer) and one.stated.get("status", Status.LIVE) is Status.LIVE
 
 
 def _coincide(one: Incoming, entry: Entry) -> bool:

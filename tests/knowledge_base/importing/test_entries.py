@@ -170,3 +170,53 @@ def test_after_any_edits_each_question_in_the_file_has_only_its_new_answer(base,
         live = [entry for entry in take_snapshot(base.database).entries if entry.status is Status.LIVE]
         for _, question, answer in rows:
             assert [entry.answer for entry in live if question in entry.phrasings] == [answer]
+
+
+def test_ids_that_share_an_answer_or_a_phrasing_import_whole(base):
+    rows = [f"q{number},Umum,Soal {number}?,Hubungi BAAK." for number in range(30)]
+    rows += ["q0,Umum,Libur?,Hubungi BAAK.", "q1,Umum,Libur?,Hubungi BAAK.", "x,Jadwal,Libur?,Juni."]
+    plan = base.load(" / ".join(["id,kategori,pertanyaan,jawaban", *rows]))
+    assert [entry.id for entry in plan.added] == [*(f"q{number}" for number in range(30)), "x"]
+    base.load("id,q,a / y,Libur? | Cuti bersama?,Mei. / z,Soal 0? | Toga?,Rp5", "lain.csv")
+    assert base["q0"].phrasings == ("Soal 0?", "Libur?")
+    assert base["q0"].status is Status.LIVE
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "live"),
+    [
+        ("Berapa biaya wisuda?", "Biaya wisuda berapa ya?", ["C", "Rp4"]),
+        ("Biaya wisdua?", "Biaya wisuda?", ["C", "Rp4"]),
+        ("Berapa UKT 2026?", "Berapa UKT tahun 2027?", ["C", "Rp4"]),
+        ("Berapa UKT S1?", "Berapa UKT S2?", ["C", "Rp3", "Rp4"]),
+    ],
+)
+def test_question_that_is_touched_up_with_its_fee_replaces_the_old_one(base, before, after, live):
+    base.load(f"q,a / {before},Rp3 / Kantin?,C")
+    base.load(f"q,a / {after},Rp4 / Kantin?,C")
+    assert base.live() == live
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("no,q,a / 1,UKT?,Rp3 / 1,SPP?,Rp3", "no,q,a / 1,UKT?,Rp4 / 1,SPP?,Rp3"),
+        ("tag,q,a / u,UKT?,Rp3 / u,SPP?,Rp3", "tag,q,a / u,UKT?,Rp4 / u,SPP?,Rp3"),
+        ("q,a / UKT?,Rp3", "q,a / UKT?,Rp4 / UKT?,Rp3"),
+    ],
+)
+def test_fee_changed_on_only_one_of_an_entrys_rows_is_refused(base, first, second):
+    base.load(first)
+    with pytest.raises(Refused, match=r"row 2: .* but faq\.csv, row 3 still has the old one"):
+        base.load(second)
+
+
+def test_questions_that_stop_sharing_an_answer_are_reported(base):
+    base.load("q,a / UKT?,Rp3 / Cuti?,Rp3")
+    assert [note.kind for note in base.load("q,a / UKT?,Rp4 / Cuti?,Rp3").notes] == [Kind.SPLIT]
+
+
+def test_a_number_and_a_stock_answer_do_not_make_two_offices_entries_one(base):
+    base.load("id,q,a / 1,Cuti?,Hubungi loket")
+    with pytest.raises(Refused, match="unrelated entry"):
+        base.load("id,q,a / 1,Denda buku?,Hubungi loket", "perpustakaan.csv")

@@ -1,0 +1,43 @@
+"""Knows a question again after small edits: another word order or year, a polite word, a mended typo."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from rapidfuzz.distance import OSA
+
+_YEAR = re.compile(r"\b20\d\d\b")
+_FILLERS = set("adalah apakah dong ini itu kah kak min nya sih tahun untuk ya yang".split())
+_SHORTEST_TYPO = 6  # in a shorter word, one letter often makes another word: "juni", "juli"
+_LONGEST_QUESTION = 20  # words
+_CROWD = 20
+
+
+def years(phrasings: Iterable[str]) -> set[str]:
+    return {year for text in phrasings for year in _YEAR.findall(text)}
+
+
+class Rewordings:
+    """Each phrasing is filed once for each of its words, under all the others, so that no search compares all pairs."""
+
+    def __init__(self, phrasings: Iterable[tuple[str, str]]) -> None:
+        """Each is a phrasing in lower case, without punctuation, and its entry's id."""
+        self._filed: dict[frozenset[str], list[tuple[str, str]]] = defaultdict(list)
+        for text, id in phrasings:
+            for word, others in _each_word_apart(text):
+                self._filed[others].append((word, id))
+
+    def __bool__(self) -> bool:
+        return bool(self._filed)
+
+    def like(self, text: str) -> Iterator[str]:
+        for word, others in _each_word_apart(text):
+            for other, id in self._filed.get(others, [])[:_CROWD]:
+                may_be_typo = word.isalpha() and max(len(word), len(other)) >= _SHORTEST_TYPO
+                if word == other or (may_be_typo and OSA.distance(word, other) == 1):
+                    yield id
+
+
+def _each_word_apart(text: str) -> list[tuple[str, frozenset[str]]]:
+    words = frozenset(_YEAR.sub("", text).split()) - _FILLERS
+    return [(word, words - {word}) for word in words] if len(words) <= _LONGEST_QUESTION else []
