@@ -28,9 +28,13 @@ def entry_preview(plan: "Plan", *, dry_run: bool, retire_missing: bool) -> Itera
 
 
 def article_preview(plan: "ArticlePlan", *, dry_run: bool) -> Iterator[str]:
+    changed = [
+        _line(one.new.id, one.new.title) + (f" (now {one.new.status})" if one.new.status != one.old.status else "")
+        for one in plan.changed
+    ]
     if dry_run:
         yield from _section("Added", [_line(one.id, one.title) for one in plan.added], dry_run)
-    yield from _section("Changed", [_line(one.new.id, one.new.title) for one in plan.changed], dry_run)
+    yield from _section("Changed", changed, dry_run)
     yield from _notices(plan.skipped, plan.notes, dry_run)
     yield f"Articles: {_counts(plan)}."
     yield from [_DRY_RUN] * dry_run

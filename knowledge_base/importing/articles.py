@@ -1,12 +1,13 @@
 """Plans the adding of articles, and applies the plan."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from knowledge_base.database import Database, Transaction
 from knowledge_base.editing import editing
 from knowledge_base.formats.articles.reading import ArticleReading
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused, brief
+from knowledge_base.importing.editions import is_file, is_renamed, lookalikes
 from knowledge_base.importing.history import handiwork, import_summary
 from knowledge_base.records import Article, Status
 from knowledge_base.shelves import ARTICLES
@@ -42,7 +43,7 @@ def plan_articles(transaction: Transaction, reading: ArticleReading, *, gone: Co
     for article in reading.articles:
         if found.setdefault(article.id, article) != article:
             refused.append(Place(article.source or article.id).notice(Kind.TWO_ARTICLES, id=article.id))
-    stored = ARTICLES.find(transaction, [*found, *gone])
+    stored = {article.id: article for article in ARTICLES.all(transaction)}
     refused += [
         Place(id).notice(Kind.NAME_TAKEN, title=brief(stored[id].title))
         for id, article in found.items()
@@ -50,6 +51,7 @@ def plan_articles(transaction: Transaction, reading: ArticleReading, *, gone: Co
     ]
     by_hand = handiwork(transaction, ARTICLES).retired
     new = [_merged(stored[id], article, by_hand) if id in stored else article for id, article in found.items()]
+    new += _earlier_editions(new, stored, notes)
     for id in gone:
         if id in stored and id not in found and stored[id].status is Status.LIVE:
             new.append(replace(stored[id], status=Status.RETIRED))
@@ -78,9 +80,26 @@ def apply_articles(database: Database, plan: ArticlePlan, *, author: str) -> Non
         edit.put(ARTICLES, plan.written)
 
 
+def _earlier_editions(new: Sequence[Article], stored: Mapping[str, Article], notes: list[Notice]) -> list[Article]:
+    """Retired. Two faculties' fee lists also look alike, so unless the names agree too, staff are only told."""
+    live = {id: one for id, one in stored.items() if one.status is Status.LIVE}
+    given = {one.id: one for one in new}
+    arriving = [one for one in new if one.status is Status.LIVE and one.id not in live]
+    retired: dict[str, Article] = {}
+    told: set[str] = set()
+    for one, other in lookalikes(arriving, [one for one in (live | given).values() if one.status is Status.LIVE]):
+        if other.id not in given and is_renamed(one, other):
+            retired[other.id] = replace(other, status=Status.RETIRED)
+            notes.append(Place(one.id).notice(Kind.NEW_EDITION, id=other.id))
+        elif one.id not in told and other.id not in retired:
+            told |= {one.id, other.id}
+            notes.append(Place(one.id).notice(Kind.LOOKS_ALIKE, id=other.id))
+    return list(retired.values())
+
+
 def _is_another_document(old: Article, new: Article) -> bool:
     """Many folders have an index.html or a panduan.pdf. A new edition keeps its title or a good part of its words."""
-    if new.id != new.source or new.id.startswith(("http://", "https://")) or old.title == new.title:
+    if not is_file(new) or old.title == new.title:
         return False
     before, after = (set(article.text.casefold().split()) for article in (old, new))
     fewest = min(len(before), len(after))

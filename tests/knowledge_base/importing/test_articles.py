@@ -5,7 +5,7 @@ import pytest
 
 from knowledge_base.editing import editing
 from knowledge_base.formats.articles.reading import read_articles
-from knowledge_base.formats.notices import Refused
+from knowledge_base.formats.notices import Kind, Refused
 from knowledge_base.importing.articles import apply_articles, plan_articles
 from knowledge_base.records import Status
 from knowledge_base.shelves import ARTICLES
@@ -38,3 +38,25 @@ def test_unrelated_document_with_a_known_name_does_not_replace_it(database):
     with pytest.raises(Refused, match="unrelated article"):
         add(database, panduan=document("Panduan Perpustakaan", "pinjam"))
     assert take_snapshot(database).articles[0].title == "Panduan PMB 2027"
+
+
+FEES = "Uang kuliah sebesar Rp{} dibayar tiap semester melalui bank mitra sebelum mengisi kartu rencana studi."
+
+
+def live(database):
+    return [article.id for article in take_snapshot(database).articles if article.status is Status.LIVE]
+
+
+@pytest.mark.parametrize("name", ["UKT_revisi2", "ukt (1)", "ukt-final-v2"])
+def test_new_edition_under_a_versions_name_retires_the_old_one(database, name):
+    add(database, ukt=FEES.format(3))
+    assert [note.kind for note in add(database, **{name: FEES.format(4)}).notes] == [Kind.NEW_EDITION]
+    assert live(database) == [f"{name}.txt"]
+    assert add(database, **{name: FEES.format(4)}).written == ()
+
+
+def test_document_with_nearly_the_same_words_is_named_and_both_stay(database):
+    add(database, ukt2026=FEES.format(3), kantin="Kantin ada di gedung C dan buka tiap hari kerja sampai sore.")
+    (note,) = add(database, ukt2027=FEES.format(4)).notes
+    assert (note.kind, note.values) == (Kind.LOOKS_ALIKE, {"id": "ukt2026.txt"})
+    assert len(live(database)) == 3
