@@ -5,6 +5,7 @@ from pathlib import Path
 from bot import sample
 from bot.office import Office
 from bot.settings import Settings
+from knowledge_base.accounts import Pass, Role, add_account, issue_pass
 from knowledge_base.database import Database
 from knowledge_base.editing import editing
 from knowledge_base.formats.articles.reading import read_articles
@@ -17,6 +18,13 @@ from knowledge_base.shelves import ARTICLES, PREFERENCES, SYNONYMS
 def demo_settings(settings: Settings, folder: Path) -> Settings:
     """A real bot's token is dropped too: the demo would take its students' messages and quote invented fees."""
     return settings.model_copy(update={"data": folder, "database_url": None, "backups": None, "telegram_token": None})
+
+
+def demo_login(database: Database) -> str:
+    """The path of a one-time link. The account has no password, so there is none to guess."""
+    with database.write() as transaction:
+        account = add_account(transaction, "demo", "Admin Demo", Role.ADMIN)
+        return f"/admin/masuk/{issue_pass(transaction, account, Pass.LOGIN)}"
 
 
 def load_sample(database: Database) -> None:

@@ -39,6 +39,11 @@ def listen(host: str, port: int) -> socket.socket:
         raise LoketError(f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port.") from error
 
 
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
 def run(
     settings: Settings, database: Database, listener: socket.socket, prepare: Callable[[Desk], None] | None = None
 ) -> None:
@@ -58,7 +63,6 @@ def run(
 
 
 async def _serve(settings: Settings, desk: Desk, store: Store, listener: socket.socket) -> None:
-    host, port = listener.getsockname()[:2]
     channel = Channel(settings, desk, store)
     app, proxies = create_app(desk, channel), settings.trusted_proxies
     config = uvicorn.Config(
@@ -72,7 +76,7 @@ async def _serve(settings: Settings, desk: Desk, store: Store, listener: socket.
         beside.append(tasks.create_task(keep_tuned(settings, desk.database, desk.builder.runtime)))
         if settings.telegram_allowed:
             beside.append(tasks.create_task(channel.run()))
-        print(f"Loket is at http://{f'[{host}]' if ':' in host else host}:{port}/", flush=True)
+        print(f"Loket is at {address_of(listener)}/", flush=True)
         await server.serve([listener])
         for task in beside:
             task.cancel()

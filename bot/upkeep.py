@@ -12,6 +12,7 @@ from knowledge_base.counts import catch_up
 from knowledge_base.database import Transaction
 from knowledge_base.markup import parse
 from knowledge_base.tickets import threads
+from knowledge_base.uploads import drop_old_uploads
 
 _OFTEN_SECONDS = 30
 _SELDOM_SECONDS = 3600
@@ -47,4 +48,5 @@ def review_tickets(transaction: Transaction, moment: datetime) -> None:
 
 
 def expire(transaction: Transaction, moment: datetime) -> None:
+    drop_old_uploads(transaction, moment)
     retention.expire_text(transaction, moment - Notices.within(transaction).office.retention)

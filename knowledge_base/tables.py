@@ -171,6 +171,6 @@ exchanges = Table(
     Column("revision", BigInteger, nullable=False),
     Column("ms", Float, nullable=False),
     Index(None, "student", "id"),
-    Index(None, "entry", "at"),
+    Index(None, "entry", "outcome", "revision", "student"),
     sqlite_autoincrement=True,  # an erased exchange's id must never pass to another student's
 )

@@ -30,13 +30,14 @@ def serve(host: str, port: int) -> None:
 @port_option
 def demo(host: str, port: int) -> None:
     """Serve the sample university from a temporary folder."""
-    from bot.demo import demo_settings, load_sample
+    from bot.demo import demo_login, demo_settings, load_sample
     from bot.sample.history import simulate_history
-    from bot.server import listen, run
+    from bot.server import address_of, listen, run
 
     with listen(host, port) as listener:
         folder = click.get_current_context().with_resource(tempfile.TemporaryDirectory(prefix="loket-demo-"))
         settings = demo_settings(opening.settings(), Path(folder))
         database = opening.database(settings)
         load_sample(database)
+        click.echo(f"One-time log-in to the admin site: {address_of(listener)}{demo_login(database)}")
         run(settings, database, listener, simulate_history)

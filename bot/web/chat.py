@@ -1,23 +1,36 @@
 """The public chat page and `POST /api/ask`."""
 
 import uuid
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.templating import Jinja2Templates
 from pydantic import BaseModel, Field, model_validator
 
-from bot.desk import Desk
-from bot.reply import Reply
+from bot.desk import Desk, Student
+from bot.pause import PAUSED, Pause, current_pause
+from bot.reply import Outcome, Reason, Reply
+from bot.settings import Settings
 from bot.texts import fill
+from bot.web.downloads import attachment_response
+from bot.web.limits import RateLimit
+from knowledge_base.attachments import load_attachment
+from knowledge_base.chat_log import Exchange, log_exchange
+from knowledge_base.markup import Span, parse
+from knowledge_base.records import MAX_ID_LENGTH
+from knowledge_base.shelves import PREFERENCES
+
+WEB_CHAT = "web_chat"  # the preference by which an admin switches the page and the API "off"
+MAX_BYTES = 64_000  # of a request; the longest message that Telegram carries fits, however it is escaped
 
 templates = Jinja2Templates(Path(__file__).with_name("templates"))
 
 
 class Question(BaseModel):
     text: str | None = None
-    choice: str | None = None  # the id on a button
+    choice: str | None = Field(None, max_length=MAX_ID_LENGTH)  # the id on a button
     conversation: str | None = Field(None, min_length=16, max_length=100)  # random, and made by the client
 
     @model_validator(mode="after")
@@ -27,27 +40,72 @@ class Question(BaseModel):
         return self
 
 
-def routes(desk: Desk) -> APIRouter:
-    router = APIRouter()
+def routes(desk: Desk, settings: Settings) -> APIRouter:
+    router, limit = APIRouter(), RateLimit(settings.web_rate_limit)
+
+    def switches() -> tuple[bool, Pause | None]:
+        """Whether the chat is open, and any pause. Read each time, so that they act at once."""
+        with desk.database.read() as transaction:
+            chosen = PREFERENCES.get(transaction, WEB_CHAT)
+            return settings.web_chat and not (chosen and chosen.value == "off"), current_pause(transaction)
+
+    async def within_limit(request: Request) -> None:
+        if not limit.allows(request.client.host if request.client else ""):
+            raise HTTPException(429, "Too many questions from this address. Wait a minute.", {"Retry-After": "60"})
 
     @router.get("/")
-    async def page(request: Request) -> Response:
-        texts, campus = desk.cascade.wording.texts, desk.cascade.office.campus
-        context = {"texts": texts, "campus": campus, "welcome": fill(texts.chat_welcome, campus=campus)}
-        return templates.TemplateResponse(request, "chat.html", context)
+    def page(request: Request) -> Response:
+        texts, campus, is_open = desk.cascade.wording.texts, desk.cascade.office.campus, switches()[0]
+        welcome = fill(texts.chat_welcome, campus=campus) if is_open else texts.chat_closed
+        context = {"texts": texts, "campus": campus, "welcome": parse(welcome), "is_open": is_open}
+        return templates.TemplateResponse(request, "chat.html", context, 200 if is_open else 404)
 
-    @router.post("/api/ask")
+    @router.post("/api/ask", dependencies=[Depends(within_limit)])
     def ask(question: Question) -> dict[str, Any]:
+        is_open, pause = switches()
+        if not is_open:
+            raise HTTPException(404, "The web chat and the API are switched off.")
         student = desk.student("web", question.conversation or uuid.uuid4().hex)
-        if question.choice is not None:
-            reply = desk.logged(student, desk.cascade.chosen(question.choice))
-        else:
-            reply = desk.converse(student, question.text or "")
+        is_tap = question.choice is not None
+        reply = desk.cascade.chosen(question.choice or "") if is_tap else desk.reply_to(student, question.text or "")
+        reply = _held(desk, student, reply, pause) if pause else desk.logged(student, reply)
         return reply.as_json() | {"bubbles": [_bubble(part) for part in reply.parts]}
+
+    @router.get("/lampiran/{id}", dependencies=[Depends(within_limit)])
+    def attachment(id: str) -> Response:
+        """Only that of an entry which may be sent today."""
+        if switches()[0] and any(entry.attachment == id for entry in desk.cascade.wording.entries.values()):
+            with desk.database.read() as transaction:
+                if found := load_attachment(transaction, id):
+                    return attachment_response(found)
+        raise HTTPException(404, "There is no such attachment.")
 
     return router
 
 
+def _held(desk: Desk, student: Student, reply: Reply, pause: Pause) -> Reply:
+    """Staff's notice in place of the reply. Someone in danger is still told where to get help."""
+    wording = desk.cascade.wording
+    body = (Span(pause.notice),) if pause.notice else parse(wording.texts.paused)
+    held = Reply(outcome=Outcome.UNKNOWN, reason=Reason.NO_MATCH, body=body)
+    held = replace(wording.urgent(held), also=(held,)) if reply.urgent else held
+    with desk.database.write() as transaction:
+        asked = Exchange(
+            channel=student.channel,
+            student=student.pseudonym,
+            question=" ".join(part.question for part in reply.parts),
+            reply=held.text,
+            outcome=PAUSED,
+            revision=reply.revision,
+        )
+        log_exchange(transaction, asked)
+    return held
+
+
 def _bubble(reply: Reply) -> dict[str, Any]:
-    buttons = (*reply.choices, *reply.follow_ups)
-    return {"spans": [vars(span) for span in reply.body], "buttons": [vars(button) for button in buttons]}
+    return {
+        "spans": [vars(span) for span in reply.body],
+        "buttons": [vars(button) for button in (*reply.choices, *reply.follow_ups)],
+        "attachment": reply.attachment and f"/lampiran/{reply.attachment}",
+        "urgent": reply.urgent,
+    }

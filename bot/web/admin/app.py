@@ -7,17 +7,53 @@ from fastapi.staticfiles import StaticFiles
 
 from bot.desk import Desk
 from bot.settings import Settings
-from bot.web.admin import errors, grading, home, logging_in, reports, review, tickets
+from bot.web.admin import (
+    accounts,
+    articles,
+    bulk,
+    categories,
+    entries,
+    entry_editor,
+    errors,
+    grading,
+    history,
+    home,
+    importing,
+    logging_in,
+    office,
+    reports,
+    review,
+    searching,
+    synonyms,
+    telegram,
+    texts,
+    tickets,
+    trying,
+)
 from bot.web.admin.gate import Gate
 from bot.web.admin.visit import Site
 
 ROUTERS = (
-    home.router,
-    logging_in.router,
+    accounts.router,
+    articles.router,
+    bulk.router,
+    categories.router,
+    entries.router,
+    entry_editor.router,
     grading.router,
+    history.router,
+    home.router,
+    importing.router,
+    logging_in.router,
+    office.router,
     reports.router,
     review.router,
+    searching.router,
+    synonyms.router,
+    telegram.router,
+    texts.router,
     tickets.router,
+    trying.router,
 )
 
 

@@ -14,6 +14,7 @@ from bot.web.admin.visit import Caller, Refusal
 from knowledge_base.database import DatabaseUnavailable
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.limits import FILE_BYTES, MEGABYTE
+from knowledge_base.formats.notices import Language, Refused
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +44,10 @@ def unavailable(request: Request, error: DatabaseUnavailable) -> Response:
     return error_page(request, 503)
 
 
+def _refused_file(request: Request, error: Refused) -> Response:
+    return error_page(request, 400, " ".join(notice.worded(Language.INDONESIAN) for notice in error.notices[:5]))
+
+
 def _untranslated(request: Request, error: LoketError) -> Response:
     """A lower layer's message is in English, so it goes to the log. Pages check beforehand for what staff can fix."""
     logger.warning("Refused on the admin site: %s", error)
@@ -54,6 +59,7 @@ HANDLERS: dict[int | type[Exception], Callable[[Request, Any], Any]] = {
     HTTPException: lambda request, error: error_page(request, 404 if error.status_code == 405 else error.status_code),
     RequestValidationError: lambda request, _error: error_page(request, 400),
     DatabaseUnavailable: unavailable,
+    Refused: _refused_file,
     LoketError: _untranslated,
     Exception: lambda request, _error: error_page(request, 500),
 }

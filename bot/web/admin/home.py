@@ -1,12 +1,72 @@
-"""The home page."""
+"""The home page: what needs attention, and on a new install the first steps."""
+
+from datetime import date
 
 from fastapi import APIRouter, Response
 
+from bot.background import now
+from bot.office import DEFAULTS, Office
+from bot.web.admin.office import office_values
+from bot.web.admin.standing import SOON, Standing, standing
+from bot.web.admin.telegram import Connection
 from bot.web.admin.visit import Viewer
+from knowledge_base.history import list_changes
+from knowledge_base.records import Article, Entry, Status
+from knowledge_base.shelves import ARTICLES, ENTRIES
+from knowledge_base.tickets.proposals import waiting_proposals
+from knowledge_base.tickets.threads import open_tickets, question_of
 
 router = APIRouter()
+
+_SHOWN = 5
 
 
 @router.get("/")
 def home(visit: Viewer) -> Response:
-    return visit.page("home.html")
+    with visit.database.read() as transaction:
+        values, connection = office_values(transaction), Connection.read(transaction, visit.site.settings)
+        entries, articles = ENTRIES.all(transaction), ARTICLES.all(transaction)
+        waiting = [ticket for ticket in open_tickets(transaction) if ticket.due]
+        tickets = [(ticket, question_of(transaction, ticket.id)) for ticket in waiting[:_SHOWN]]
+        proposals, changes = waiting_proposals(transaction), list_changes(transaction, limit=_SHOWN)
+    office = Office.from_preferences(values)
+    today = office.today()
+    steps = {
+        "campus": values["campus"] != DEFAULTS["campus"],
+        "entries": bool(entries),
+        "token": connection.has_token,
+        "group": connection.group is not None,
+    }
+    return visit.page(
+        "home.html",
+        office=office,
+        office_values=values,
+        steps=steps if visit.account.may("admin") and connection.is_allowed and not all(steps.values()) else None,
+        connection=connection,
+        entries=[standing(entry, today) for entry in entries],
+        articles=sum(article.is_current(today) for article in articles),
+        ending=_ending([*entries, *articles], today),
+        scheduled=_scheduled(entries, today),
+        tickets=tickets,
+        waiting=len(waiting),
+        late=sum(ticket.due < now() for ticket in waiting if ticket.due),
+        now=now(),
+        proposals=len(proposals),
+        changes=changes,
+    )
+
+
+def _ending(records: list[Entry | Article], today: date) -> list[Entry | Article]:
+    """What is about to lapse, the soonest first, and then what has lately lapsed."""
+    dated = [(one, one.valid_until - today) for one in records if one.valid_until]
+    near = [
+        pair for pair in dated if standing(pair[0], today) in (Standing.ENDING, Standing.LAPSED) and pair[1] >= -SOON
+    ]
+    return [one for one, _ in sorted(near, key=lambda pair: (pair[1].days < 0, abs(pair[1])))]
+
+
+def _scheduled(entries: list[Entry], today: date) -> list[Entry]:
+    due = [
+        one for one in entries if one.status is Status.LIVE and today < (one.next_answer_from or today) <= today + SOON
+    ]
+    return sorted(due, key=lambda one: one.next_answer_from or today)

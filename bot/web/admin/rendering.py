@@ -11,8 +11,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from starlette.requests import Request
 
+from bot.cli.opening import AUTHOR
 from bot.texts import MONTHS
+from bot.web.admin.differences import differences
+from bot.web.admin.standing import STANDINGS, STATUSES, standing
+from knowledge_base.history import fingerprint
 from knowledge_base.markup import parse
+from knowledge_base.records import Article, Entry
 
 _FOLDER = Path(__file__).parent
 
@@ -59,6 +64,18 @@ def _here(request: Request, **changes: object) -> str:
     return url(request.url.path, **{**request.query_params, **changes})
 
 
+def _page_of(record: Entry | Article) -> str:
+    return url("/admin/entri/ubah" if isinstance(record, Entry) else "/admin/artikel/ubah", id=record.id)
+
+
+def _author(name: str) -> str:
+    return "baris perintah" if name == AUTHOR else name
+
+
+def _plain(markup: str) -> str:
+    return "".join(span.text for span in parse(markup))
+
+
 @cache
 def _static(name: str) -> str:
     """The address changes with the content, so that no browser keeps an old one."""
@@ -72,5 +89,7 @@ _environment = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_environment.filters.update(number=number, percent=percent, day=day, moment=_moment, spans=parse)
+_environment.filters.update(number=number, percent=percent, day=day, moment=_moment, spans=parse, plain=_plain)
+_environment.filters.update(page=_page_of, author=_author, fingerprint=fingerprint)
+_environment.globals.update(differences=differences, standing=standing, STANDINGS=STANDINGS, STATUSES=STATUSES)
 _environment.globals.update(url=url, here=_here, static=_static, ROLES=ROLES, OUTCOMES=OUTCOMES)

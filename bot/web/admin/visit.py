@@ -23,6 +23,7 @@ from bot.office import Office
 from bot.settings import Settings
 from bot.tickets.answering import Staff
 from bot.web.admin.rendering import render
+from bot.web.limits import sender_of
 from knowledge_base.accounts import Account, Role
 from knowledge_base.database import Database
 from knowledge_base.editing import Edit, editing
@@ -72,7 +73,7 @@ class Caller:
 
     @property
     def address(self) -> str:
-        return self.request.client.host if self.request.client else ""
+        return sender_of(self.request.client.host) if self.request.client else ""
 
     def text(self, name: str) -> str:
         """A posted field, trimmed, with plain line breaks. Empty if it is missing."""

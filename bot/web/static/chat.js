@@ -8,14 +8,27 @@ function element(tag, properties) {
   return Object.assign(document.createElement(tag), properties);
 }
 
-function show(side, { spans, buttons = [] }) {
+// A PDF fails to load as an image, which leaves the link.
+function attached(href) {
+  const link = element("a", { className: "attachment", href, target: "_blank", textContent: log.dataset.attachment });
+  const image = element("img", { src: href, alt: "" });
+  image.onload = () => {
+    link.prepend(image);
+    log.scrollTop = log.scrollHeight;
+  };
+  return link;
+}
+
+function show(side, { spans, buttons = [], attachment, urgent }) {
   const bubble = element("div", { className: `bubble ${side}` });
+  bubble.classList.toggle("urgent", Boolean(urgent));
   for (const { text, bold, url } of spans) {
     const span = element(bold ? "strong" : "span", { textContent: text });
     const link = url && element("a", { href: url, target: "_blank", rel: "noopener noreferrer" });
     if (link) link.append(span);
     bubble.append(link || span);
   }
+  if (attachment) bubble.append(attached(attachment));
   for (const { id, label } of buttons) {
     bubble.append(element("button", { textContent: label, onclick: () => send(label, { choice: id }) }));
   }
@@ -30,6 +43,8 @@ async function ask(question) {
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify({ ...question, conversation }),
     });
+    const refusal = { 404: log.dataset.closed, 429: log.dataset.flood }[response.status];
+    if (refusal) return show("bot", { spans: [{ text: refusal }] });
     (await response.json()).bubbles.forEach((bubble) => show("bot", bubble));
   } catch {
     show("bot", { spans: [{ text: log.dataset.failure }] });
@@ -41,7 +56,7 @@ function send(text, question) {
   lastRequest = lastRequest.then(() => ask(question));
 }
 
-form.addEventListener("submit", (event) => {
+form?.addEventListener("submit", (event) => {
   event.preventDefault();
   const text = form.elements.text.value;
   form.reset();

@@ -1,4 +1,4 @@
-"""Staff's accounts, their sessions and one-time links, and attempts to log in."""
+"""What the admin site needs: accounts and their passes, uploads, and finding who was sent an answer."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -32,7 +32,7 @@ def upgrade() -> None:
         sa.Column("username", sa.Text, nullable=False),
         sa.Column("address", sa.Text, nullable=False),
     )
-    op.create_index("ix_exchanges_entry", "exchanges", ["entry", "at"])
+    op.create_index("ix_exchanges_entry", "exchanges", ["entry", "outcome", "revision", "student"])
     op.create_table(
         "uploads",
         sa.Column("id", sa.Text, primary_key=True),

@@ -1,0 +1,1 @@
+"""Checks on the base that need both its meaning and its storage."""

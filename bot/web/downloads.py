@@ -1,0 +1,22 @@
+"""Files as responses."""
+
+from urllib.parse import quote
+
+from fastapi import Response
+
+from knowledge_base.records import Attachment
+
+
+def attachment_response(attachment: Attachment) -> Response:
+    """Its type was found from its content, and is only ever an image or a PDF."""
+    how = "inline" if attachment.media_type.startswith("image/") else "attachment"
+    return Response(attachment.content, headers=_named(how, attachment.name), media_type=attachment.media_type)
+
+
+def workbook_response(name: str, content: bytes) -> Response:
+    media_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+    return Response(content, headers=_named("attachment", name), media_type=media_type)
+
+
+def _named(how: str, name: str) -> dict[str, str]:
+    return {"Content-Disposition": f"{how}; filename*=UTF-8''{quote(name, safe='')}"}

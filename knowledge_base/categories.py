@@ -1,0 +1,37 @@
+"""Counting, renaming and removing categories."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from sqlalchemy import func, select
+
+from knowledge_base import tables
+from knowledge_base.database import Transaction
+from knowledge_base.editing import Edit
+from knowledge_base.records import Category
+from knowledge_base.shelves import ARTICLES, CATEGORIES, ENTRIES
+
+
+def entry_counts(transaction: Transaction) -> dict[str, int]:
+    """For each category in alphabetical order, retired entries included."""
+    names = tables.categories.c.id
+    query = select(names, func.count(tables.entries.c.id)).outerjoin(tables.entries).group_by(names)
+    return {row[0]: row[1] for row in transaction.execute(query.order_by(func.lower(names)))}
+
+
+def as_known(name: str, known: Iterable[str]) -> str | None:
+    """So that typing "biaya" files an entry under "Biaya", and makes no second category."""
+    name, names = " ".join(name.split()), list(known)
+    alike = (one for one in names if one.casefold() == name.casefold())
+    return name if name in names else next(alike, name or None)
+
+
+def move_category(edit: Edit, old: str, new: str | None) -> None:
+    """Renames it, merges it into one that exists, or with None leaves its entries and articles without."""
+    if new == old:
+        return
+    edit.put(CATEGORIES, [Category(new)] if new else [])
+    for shelf in (ENTRIES, ARTICLES):
+        ids = edit.transaction.scalars(select(shelf.table.c.id).where(shelf.table.c.category == old)).all()
+        edit.put(shelf, [replace(record, category=new) for record in shelf.find(edit.transaction, ids).values()])
+    edit.remove(CATEGORIES, [old])

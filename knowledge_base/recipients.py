@@ -1,0 +1,41 @@
+"""Who was sent an entry's answer before it was corrected."""
+
+from sqlalchemy import ColumnElement, func, select
+
+from knowledge_base.chat_log import Exchange, as_exchange
+from knowledge_base.database import Transaction
+from knowledge_base.records import Status
+from knowledge_base.tables import change_items, exchanges
+
+_log = exchanges.c
+
+
+def last_correction(transaction: Transaction, entry: str) -> int | None:
+    """The revision that last changed what the entry says, or withdrew it."""
+    item = change_items.c
+    query = select(item.revision, item.before, item.after).where(item.kind == "entries", item.key == entry)
+    for revision, before, after in transaction.execute(query.order_by(item.revision.desc())).all():
+        if before and before["status"] == Status.LIVE:
+            said = ("answer", "next_answer", "attachment", "status")
+            if not after or any(before[name] != after[name] for name in said):
+                return int(revision)
+    return None
+
+
+def count_recipients(transaction: Transaction, entry: str, *, before: int) -> tuple[int, int]:
+    """The number of answers sent, and of students who got them."""
+    query = select(func.count(), func.count(_log.student.distinct())).where(_sent(entry, before))
+    answers, students = transaction.execute(query).one()
+    return answers, students
+
+
+def answers_sent(transaction: Transaction, entry: str, *, before: int, offset: int, limit: int) -> list[Exchange]:
+    """The newest first."""
+    ids = select(_log.id).where(_sent(entry, before)).order_by(_log.id.desc()).offset(offset).limit(limit)
+    query = select(exchanges).where(_log.id.in_(ids)).order_by(_log.id.desc())
+    return [as_exchange(row) for row in transaction.execute(query).mappings()]
+
+
+def _sent(entry: str, before: int) -> ColumnElement[bool]:
+    """An exchange carries the revision that answered it, so one sent while the edit was going live counts too."""
+    return (_log.entry == entry) & (_log.outcome == "answer") & (_log.revision < before)
