@@ -14,8 +14,10 @@ from knowledge_base.formats.files import tidy
 _LINES = {"div", "tr", "dt", "dd", "ol", "ul", "dl", "table", "summary", "details", "center"}
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _PARAGRAPHS = {"p", "blockquote", "pre", "hr", "section", "article", *_HEADINGS}
+_EMPTY = {"br", "hr", "img"}
 _BOLD = {"b", "strong", *_HEADINGS}
 _UNSEEN = {"script", "style", "head", "s", "del", "strike"}  # a struck-out fee must not come back as plain text
+STRUCK_STYLE = re.compile(r"(?i)text-decoration[^;]*line-through")  # as WordPress and Google Docs strike text out
 _OTHERS = "a br li img td th i u em span font code small big sub sup mark ins html body tbody thead tfoot iframe o:p"
 _TAGS = _LINES | _PARAGRAPHS | _BOLD | _UNSEEN | set(_OTHERS.split())
 _KNOWN_TAG = re.compile(rf"(?i)</?(?:{'|'.join(sorted(_TAGS))})(?:\s[^<>=]*=[^<>]*|\s*/?)>")
@@ -99,6 +101,7 @@ class _HtmlReader(HTMLParser):
         self.address: str | None = None
         self.label: list[str] = []
         self.bold = self.unseen = 0
+        self.struck: list[str] = []  # the tag that a style strikes out, again for each one like it that is open inside
         self.at_start = True  # of a block or an item, where white space is only the source's layout
 
     def markup(self) -> str:
@@ -108,6 +111,11 @@ class _HtmlReader(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         values = {name: (value or "").strip() for name, value in attrs}
         self._count(tag, 1)
+        if tag in self.struck or (
+            not self.struck and tag not in _EMPTY and STRUCK_STYLE.search(values.get("style", ""))
+        ):
+            self.struck.append(tag)
+            self.unseen += 1
         if tag in ("ol", "ul"):
             start = values.get("start", "")
             self.counters.append((int(start[:6]) if start.isdecimal() else 1) if tag == "ol" else None)
@@ -134,6 +142,9 @@ class _HtmlReader(HTMLParser):
         elif tag in ("ol", "ul") and self.counters:
             self.counters.pop()
         self._count(tag, -1)
+        if tag in self.struck:
+            self.struck.pop()
+            self.unseen = max(0, self.unseen - 1)
         self._break("div" if tag == "li" else tag)
 
     def handle_data(self, data: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from lxml import etree, html
 
+from knowledge_base.formats.answers import STRUCK_STYLE
 from knowledge_base.formats.articles.layout import table_lines
 from knowledge_base.formats.dates import as_date
 from knowledge_base.formats.files import File, tidy
@@ -79,7 +80,8 @@ def _content(root: Element) -> Element:
     # Themes put names such as "sidebar" on the wrapper of the whole page, so whatever holds the headline stays.
     protected = {parent for one in content.xpath(".//h1 | .//article") for parent in one.iterancestors()}
     for element in list(content.iterdescendants()):
-        if element.tag in _UNSEEN or _is_chrome(element, holds_headline=element in protected):
+        is_unseen = element.tag in _UNSEEN or STRUCK_STYLE.search(element.get("style") or "")
+        if is_unseen or _is_chrome(element, holds_headline=element in protected):
             element.drop_tree()
     return content
 

@@ -4,6 +4,7 @@ from datetime import date
 import docx
 import pytest
 
+from knowledge_base.formats.answers import clean_answer
 from knowledge_base.formats.articles.reading import read_articles
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind
@@ -121,3 +122,8 @@ def test_folder_is_read_whole_and_other_files_are_named(tmp_path):
 def test_unreadable_document_is_refused_by_name(file, kind):
     (notice,) = read_articles([file]).refused
     assert (notice.place.file, notice.kind) == (file.name, kind)
+
+
+def test_fee_that_a_style_strikes_out_is_dropped_from_pages_and_answers():
+    html = '<p>Biaya <span style="text-decoration: line-through"><span>Rp1</span> lama</span> <span>Rp2</span>.</p>'
+    assert only(text_file("a.html", html)).text == clean_answer(html) == "Biaya Rp2."
