@@ -15,7 +15,7 @@ from knowledge_base.formats.notices import Kind, brief
 from knowledge_base.formats.sheets import Sheet
 
 DITTO = re.compile(r'(?i)(?:s\.?d\.?a|idem|ditto|(?:sama dengan|sama seperti|seperti) di ?atas|-?["\u201d]-?)\.?')
-UNANSWERED = re.compile(r"(?i)[-\u2013\u2014?.…]+|tb[ad]|n/a|belum (?:diisi|dijawab|ada jawaban)\.?")
+UNANSWERED = re.compile(r"(?i)[-\u2013\u2014?.…]+|tb[ad]|n/a")
 
 # Words that two unrelated questions to a front office often share.
 _COMMON = set(
