@@ -12,7 +12,7 @@ from bot.conversation import respond
 from bot.reply import Outcome
 from bot.resources import Runtime
 from bot.tuning.exams import Exam, Question
-from bot.tuning.marks import Mark, Verdict
+from bot.tuning.marks import Figures, Mark, Verdict
 from bot.tuning.recipes import Part, Recipe, Recipes
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.memory import Memory, RememberingEncoder, RememberingReranker
@@ -66,6 +66,10 @@ class Examiner:
                 start = time.process_time() + self._memory.seconds_saved
                 marked = mark(cascade, question)
                 yield replace(marked, ms=1000 * (time.process_time() + self._memory.seconds_saved - start))
+
+    def figures(self, exam: Exam, recipe: Recipe, deadline: Deadline | None = None) -> Figures:
+        """On the half of the exam that recipes are chosen by."""
+        return Figures.of(list(self.marks(exam.half(held_out=False), recipe, deadline)))
 
     def verdict(self, exam: Exam, current: Recipe, challenger: Recipe, deadline: Deadline | None = None) -> Verdict:
         before, after = (list(self.marks(exam, recipe, deadline)) for recipe in (current, challenger))

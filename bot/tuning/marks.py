@@ -15,6 +15,8 @@ WRONG_ANSWER = -2.0
 # A gain counts if luck alone would give one as large less often than this, and a fall likewise (one-sided).
 LUCK = 0.05
 _ERRORS_OF_LUCK = 1.645
+# On held-out questions, a figure other than precision may dip by this many points: a question or two, by chance.
+SLACK = 1.0
 _SHUFFLES = 4000
 
 
@@ -79,15 +81,16 @@ class Verdict:
         before, after = Figures.of(current), Figures.of(challenger)
         luck = chance_of_luck([new.points - old.points for old, new in zip(current, challenger, strict=True)])
         objection = f"its gain could be luck (p = {luck:.2f})" if luck >= LUCK else None
-        if names := lowered(recipe, after, before):
+        if names := lowered(recipe, after, before, slack=SLACK):
             objection = f"it lowers {' and '.join(names)}"
         return cls(len(current), before, after, luck, objection)
 
 
-def lowered(recipe: Recipe, figures: Figures, current: Figures) -> list[str]:
+def lowered(recipe: Recipe, figures: Figures, current: Figures, *, slack: float = 0) -> list[str]:
     """The defaults answer for precision alone, or there would be no way back from settings that answer too eagerly."""
-    names = ["precision"] if recipe == type(recipe)() else ["precision", "top1", "direct", "reach"]
-    return [name for name in names if getattr(figures, name) < getattr(current, name)]
+    others = () if recipe == type(recipe)() else ("top1", "direct", "reach")
+    allowed = {"precision": 0, **dict.fromkeys(others, slack)}
+    return [name for name, dip in allowed.items() if getattr(figures, name) < getattr(current, name) - dip]
 
 
 def is_promising(recipe: Recipe, figures: Figures, current: Figures) -> bool:

@@ -11,8 +11,8 @@ from bot.resources import Runtime
 from bot.settings import Method, Settings
 from bot.tuning.adoption import adopt, live_recipes
 from bot.tuning.examiner import Deadline, Examiner, OutOfTime
-from bot.tuning.exams import LEAST_ANSWERABLE, Exam, Source, set_exam
-from bot.tuning.marks import Figures, is_promising
+from bot.tuning.exams import LEAST_ANSWERABLE, Source, set_exam
+from bot.tuning.marks import is_promising
 from bot.tuning.recipes import Part, Recipe, described
 from bot.tuning.results import Proposal, Row, Table, read_table, save_table
 from bot.tuning.search import choose_exam, graded_questions
@@ -78,32 +78,27 @@ class Monitor:
             logger.warning("Accuracy on %s has fallen. `loket tune --status` shows a proposal.", part)
 
     def _first_table(self, part: Part, live: Recipe) -> Table | None:
-        """Before any search, the live settings' own score is the only thing to watch."""
         if part is Part.ARTICLES or (exam := choose_exam(self.database, part)).answerable_in_a_half < LEAST_ANSWERABLE:
             return None
-        figures = self._figures(Examiner.on(self.runtime), exam, live)
-        return Table(part, now(), exam.source, (), len(exam.questions), (Row(live, figures),), figures.score)
+        figures = Examiner.on(self.runtime).figures(exam, live, Deadline(stop=self.stop))
+        return Table.of_one(exam, (), Row(live, figures))
 
     def _review(self, table: Table, live: Recipe) -> Table:
         known = graded_questions(self.database) if table.source is Source.GRADES else table.given
         exam = set_exam(table.part, table.source, take_snapshot(self.database), known).first(table.count)
         if exam.answerable_in_a_half < LEAST_ANSWERABLE:  # the base has moved on from the table's questions
             return replace(table, proposal=None, needs_search=True)
-        examiner = Examiner.on(self.runtime)
-        current = self._figures(examiner, exam, live)
+        examiner, deadline = Examiner.on(self.runtime), Deadline(stop=self.stop)
+        current = examiner.figures(exam, live, deadline)
         if not current.has_fallen_from(table.expected_of(live)):
             return replace(table, proposal=None, needs_search=False)
 
-        today = {row.recipe: self._figures(examiner, exam, row.recipe) for row in table.rows}
+        today = {row.recipe: examiner.figures(exam, row.recipe, deadline) for row in table.rows}
         rows = tuple(replace(row, is_stale=today[row.recipe].has_fallen_from(row.figures.score)) for row in table.rows)
         hopefuls = [one for one in today if one not in table.dismissed and is_promising(one, today[one], current)]
         proposal = None
         if best := max(hopefuls, key=lambda recipe: today[recipe].score, default=None):
-            verdict = examiner.verdict(exam.half(held_out=True), live, best, Deadline(stop=self.stop))
+            verdict = examiner.verdict(exam.half(held_out=True), live, best, deadline)
             proposal = None if verdict.objection else Proposal(best, live, verdict)
-        return replace(
-            table, rows=rows, proposal=proposal, needs_search=2 * sum(row.is_stale for row in rows) > len(rows)
-        )
-
-    def _figures(self, examiner: Examiner, exam: Exam, recipe: Recipe) -> Figures:
-        return Figures.of(list(examiner.marks(exam.half(held_out=False), recipe, Deadline(stop=self.stop))))
+        is_mostly_stale = 2 * sum(row.is_stale for row in rows) > len(rows)
+        return replace(table, rows=rows, proposal=proposal, needs_search=is_mostly_stale)

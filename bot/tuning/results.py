@@ -1,11 +1,12 @@
 """The table that a search leaves for each part, and what the monitor has since made of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
 from pydantic import TypeAdapter, ValidationError
 
-from bot.tuning.exams import Question, Source
+from bot.tuning.exams import Exam, Question, Source
 from bot.tuning.marks import Figures, Verdict
 from bot.tuning.recipes import Part, Recipe
 from knowledge_base.database import Transaction
@@ -39,6 +40,11 @@ class Table:
     needs_search: bool = False
     dismissed: tuple[Recipe, ...] = ()
 
+    @classmethod
+    def of_one(cls, exam: Exam, given: Sequence[Question], row: Row) -> "Table":
+        """Where there has been no search, and the live settings' own score is all there is to watch."""
+        return cls(exam.part, datetime.now(UTC), exam.source, (*given,), len(exam.questions), (row,), row.figures.score)
+
     def expected_of(self, recipe: Recipe) -> float:
         return next((row.figures.score for row in self.rows if row.recipe == recipe), self.expected)
 
@@ -53,10 +59,6 @@ def read_table(transaction: Transaction, part: Part) -> Table | None:
 
 def save_table(transaction: Transaction, table: Table) -> None:
     save_results(transaction, table.part, _JSON.dump_python(table, mode="json"))
-
-
-def forget_table(transaction: Transaction, part: Part) -> None:
-    save_results(transaction, part, {})
 
 
 _JSON = TypeAdapter(Table)

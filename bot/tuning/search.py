@@ -119,12 +119,12 @@ def _search(
     examiner: Examiner, exam: Exam, starts: Sequence[Recipe], *, end: float, rounds: int, progress: Progress
 ) -> dict[Recipe, Figures]:
     """Stops in time for the winner to sit the other half, taking that to last as long as the slowest recipe so far."""
-    half, slowest = exam.half(held_out=False), 0.0
+    slowest = 0.0
 
     def measure(recipe: Recipe) -> Figures:
         nonlocal slowest
         start = time.monotonic()
-        figures = Figures.of(list(examiner.marks(half, recipe, Deadline(end - slowest))))
+        figures = examiner.figures(exam, recipe, Deadline(end - slowest))
         slowest = max(slowest, time.monotonic() - start)
         return figures
 

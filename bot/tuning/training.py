@@ -4,6 +4,7 @@ import shutil
 import time
 import uuid
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from bot.building import Builder
@@ -15,11 +16,14 @@ from bot.tuning.examples import article_examples, entry_examples
 from bot.tuning.exams import Exam, Question, Source
 from bot.tuning.marks import Verdict
 from bot.tuning.recipes import Part, Recipes
-from bot.tuning.results import forget_table
-from bot.tuning.search import Progress, choose_exam, require_enough
+from bot.tuning.results import Row, Table, save_table
+from bot.tuning.search import Progress, TooLittle, choose_exam, require_enough
 from knowledge_base.database import Database
-from knowledge_base.snapshot import Snapshot, take_snapshot
-from nlu.models.fine_tuning import fine_tune
+from knowledge_base.snapshot import take_snapshot
+from nlu.models.fine_tuning import Example, fine_tune
+
+# Of the budget. The rest is left for the test, which always runs to its end.
+TRAINING_SHARE = 0.8
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,8 @@ class Trainer:
     def tune(
         self, database: Database, part: Part, given: Sequence[Question] = (), *, seconds: float, author: str
     ) -> Verdict:
-        """Trains on what the test leaves and, if that passes, again on everything. Each has half of `seconds`."""
+        """What is adopted is the very model that was tested, and not one trained again on everything."""
+        end = time.monotonic() + TRAINING_SHARE * seconds
         exam = choose_exam(database, part, given)
         lessons, test = _divided(exam)
         require_enough(sum(bool(question.right) for question in test.questions), exam.source)
@@ -39,41 +44,34 @@ class Trainer:
         replace(self.runtime.models.backend, kind="onnx").encoder(self.base_model).encode_query("halo")
         with database.read() as transaction:
             current = live_recipes(transaction).of(part)
-        whole = take_snapshot(database)
-        base = test.sittings[0].snapshot
-        base = replace(base, entries=whole.entries) if part is Part.ARTICLES else base
-        trial, final = (f"{time.strftime('%Y%m%d')}-{uuid.uuid4().hex[:8]}" for _ in range(2))
-        unwanted = [trial, final]
-        try:
-            self._train(trial, part, base, lessons, seconds / 2)
+        challenger = replace(current, encoder=f"{time.strftime('%Y%m%d')}-{uuid.uuid4().hex[:8]}")
+        folder = tuned_folder(self.runtime, challenger.encoder)
+        examples = self._examples(database, test, lessons)
+        self.progress(f"Training on {len(examples)} questions")
+        with ExitStack() as unless_adopted:
+            unless_adopted.callback(shutil.rmtree, folder, ignore_errors=True)
+            if not fine_tune(self.base_model, examples, folder, seconds=end - time.monotonic(), progress=self.progress):
+                raise TooLittle("Too little time: none was left for training. Raise --minutes.")
             self.progress(f"Trying both encoders on {len(test.questions)} {exam.source} that training did not see")
-            verdict = Examiner.on(self.runtime).verdict(test, current, replace(current, encoder=trial))
-            if not verdict.objection:
-                self._train(final, part, whole, lessons and (given or exam.questions), seconds / 2)
-                challenger = replace(current, encoder=final)
-                self.progress("Building the new encoder's graph and embeddings")
-                Builder(self.runtime).cascade(Recipes().having(challenger).within(whole))
-                adopt(database, challenger, instead_of=current, author=author)
-                unwanted.remove(final)
-                with database.write() as transaction:
-                    forget_table(transaction, part)  # its scores were another encoder's
-        finally:
-            for name in unwanted:
-                shutil.rmtree(tuned_folder(self.runtime, name), ignore_errors=True)
+            examiner = Examiner.on(self.runtime)
+            verdict = examiner.verdict(test, current, challenger)
+            if verdict.objection:
+                return verdict
+            self.progress("Scoring the new encoder, for the monitor to compare with")
+            table = Table.of_one(exam, given, Row(challenger, examiner.figures(exam, challenger)))
+            adopt(database, challenger, instead_of=current, author=author)
+            unless_adopted.pop_all()
+        with database.write() as transaction:
+            save_table(transaction, table)  # the old rows were another encoder's
         return verdict
 
-    def _train(self, name: str, part: Part, snapshot: Snapshot, questions: Sequence[Question], seconds: float) -> None:
-        is_entries, backend = part is Part.ENTRIES, self.runtime.models.backend
-        cascade = Builder(self.runtime).cascade(
-            Recipes().within(replace(snapshot, articles=()) if is_entries else snapshot)
-        )
-        examples = [
-            *entry_examples(cascade, questions if is_entries else (), backend),
-            *article_examples(cascade, questions, backend),
-        ]
-        self.progress(f"Training on {len(examples)} questions")
-        folder = tuned_folder(self.runtime, name)
-        fine_tune(self.base_model, examples, folder, seconds=seconds, progress=self.progress)
+    def _examples(self, database: Database, test: Exam, lessons: Sequence[Question]) -> list[Example]:
+        """From the test's own base, which lacks what is held out. An exam on articles holds out no phrasing."""
+        base, backend = Recipes().within(test.sittings[0].snapshot), self.runtime.models.backend
+        if test.part is Part.ENTRIES:
+            return list(entry_examples(Builder(self.runtime).cascade(base), lessons, backend))
+        cascade = Builder(self.runtime).cascade(replace(base, entries=take_snapshot(database).entries))
+        return [*entry_examples(cascade, (), backend), *article_examples(cascade, lessons, backend)]
 
 
 def _divided(exam: Exam) -> tuple[list[Question], Exam]:

@@ -71,6 +71,8 @@ def _queries(file: File) -> dict[str, JudgedQuery]:
         with laid_out_as('{"_id": …, "text": …}', place):
             record = {header_key(key): value for key, value in load_json(line, place).items()}
             id, text = as_text(record["id"]), as_text(record["text"])
+        if not text:
+            raise LoketError(f"The query {id} in {file.name} has no text.")
         if queries.setdefault(id, JudgedQuery(text, {})).text != text:
             raise LoketError(f"{file.name} has two queries with the id {id}.")
     return queries
@@ -88,8 +90,9 @@ def _judgements(file: File) -> Iterator[tuple[str, str, int]]:
         if cells != header:
             with laid_out_as(_QRELS_FORMAT, sheet.place(number)):
                 query, article, score = (cells[column] for column in columns)
-                grade = int(score.removesuffix(".0").removesuffix(",0"))
-            yield query, article, grade
+                if not (grade := float(score.replace(",", "."))).is_integer():
+                    raise ValueError(score)
+            yield query, article, int(grade)
 
 
 def _is_header(cells: Cells) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from nlu.models.sources import FILES, WEIGHTS, fetch
-from nlu.models.torch_backend import loading
+from nlu.models.torch_backend import loading, sparing_torch
 
 # Customary values for small encoders, fitted on nothing.
 BATCH = 16
@@ -38,12 +38,13 @@ class Example:
 
 def fine_tune(
     name: str, examples: Sequence[Example], folder: Path, *, seconds: float, progress: Callable[[str], None]
-) -> None:
-    """Writes the model `name` into `folder`, trained for `EPOCHS` or for `seconds`, whichever ends first."""
+) -> int:
+    """Trains `name` for `EPOCHS` or `seconds`, whichever ends first, into `folder`. Returns the number of steps."""
     end = time.monotonic() + seconds
     with loading(name) as source:
-        torch = import_module("torch")
+        torch = sparing_torch()
         model = import_module("sentence_transformers").SentenceTransformer(source).train()
+    published = fetch(name)
     # The word table is four fifths of a multilingual model, and the optimiser would pass over all of it at each step.
     model.transformers_model.get_input_embeddings().requires_grad_(False)
     optimiser = torch.optim.AdamW([weight for weight in model.parameters() if weight.requires_grad])
@@ -51,11 +52,12 @@ def fine_tune(
     chance = random.Random(0)
     epochs = [chance.sample(examples, len(examples)) for _ in range(EPOCHS)]
     batches = [epoch[start : start + BATCH] for epoch in epochs for start in range(0, len(epoch), BATCH)]
-    start = time.monotonic()
-    for step, batch in enumerate(batches, start=1):
-        done = max((step - 0.5) / len(batches), (time.monotonic() - start) / max(end - start, 1e-9))
-        if done >= 1:
+    start, step = time.monotonic(), 0
+    for batch in batches:
+        if (now := time.monotonic()) >= end:
             break
+        done = max((step + 0.5) / len(batches), (now - start) / (end - start))
+        step += 1
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
         loss = _batch_loss(model, batch, chance)
         loss.backward()
@@ -65,7 +67,8 @@ def fine_tune(
             progress(
                 f"step {step} of {len(batches)}, {max(end - time.monotonic(), 0):.0f} s left: loss {loss.item():.3f}"
             )
-    _save(model, fetch(name), folder)
+    _save(model, published, folder)
+    return step
 
 
 def ranking_loss(questions: Any, texts: Any, also_right: Any) -> Any:

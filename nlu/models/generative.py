@@ -8,7 +8,7 @@ from typing import Any
 from nlu.errors import ModelError
 from nlu.models.lazy import Lazy
 from nlu.models.protocols import Reranker
-from nlu.models.torch_backend import loading, one_at_a_time
+from nlu.models.torch_backend import loading, one_at_a_time, sparing_torch
 
 # In characters, so that the prompt's own words are never what is cut off.
 LONGEST_QUESTION = 300
@@ -35,6 +35,7 @@ class GenerativeReranker(Reranker):
 
 def _load(name: str, answers: Sequence[str]) -> tuple[Any, Any, list[int]]:
     with loading(name) as source:
+        sparing_torch()
         transformers = import_module("transformers")
         tokenizer = transformers.AutoTokenizer.from_pretrained(source)
         model = transformers.AutoModelForSeq2SeqLM.from_pretrained(source).requires_grad_(False)

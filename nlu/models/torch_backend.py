@@ -1,5 +1,6 @@
 """The `torch` extra's backend: sentence-transformers runs any model, and is the reference for the ONNX path."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -31,6 +32,13 @@ def loading(name: str) -> Iterator[str]:
             f"Could not load the model {name} ({first_line(error)}): check its name and the connection to "
             "huggingface.co and try again, or copy its files here and name their folder as the model."
         ) from error
+
+
+def sparing_torch() -> Any:
+    """PyTorch, leaving a core free. Its threads wait on each other, so two on busy cores take thrice as long as one."""
+    torch = import_module("torch")
+    torch.set_num_threads(min(torch.get_num_threads(), max((os.cpu_count() or 1) - 1, 1)))
+    return torch
 
 
 def _load(kind: str, name: str) -> Any:

@@ -104,7 +104,7 @@ def test_a_query_outside_the_test_split_is_not_taken_for_unanswerable(suite):
 
 @pytest.mark.parametrize(
     ("row", "message"),
-    [("q9\tkos\t1", "q9"), ("q1\tkos\t2", "two scores"), ("q1\tukt\tya", "row 6"), ("q1\tukt", "row 6")],
+    [("q9\tkos\t1", "q9"), ("q1\tkos\t2", "two scores"), ("q1\tukt\tya", "row 6"), ("q1\tukt\t0,5", "row 6")],
 )
 def test_a_faulty_judgement_is_named(suite, row, message):
     with (suite / "qrels.tsv").open("a") as file:

@@ -9,7 +9,6 @@ from bot.demo import load_sample
 from bot.settings import Settings
 from bot.tuning.adoption import Advice, advice, dismiss
 from bot.tuning.examiner import Examiner
-from bot.tuning.marks import Figures
 from bot.tuning.monitor import Monitor, keep_tuned
 from bot.tuning.recipes import Part
 from bot.tuning.results import Row, Table, read_table, save_table
@@ -24,10 +23,9 @@ from nlu.matching.recipe import EntryRecipe
 def tuned(base, runtime, known):
     """As a search leaves it that found nothing better than the defaults."""
     exam = choose_exam(base, Part.ENTRIES, known)
-    figures = Figures.of(list(Examiner.on(runtime).marks(exam.half(held_out=False), EntryRecipe())))
-    rows = (Row(EntryRecipe(), figures),)
+    row = Row(EntryRecipe(), Examiner.on(runtime).figures(exam, EntryRecipe()))
     with base.write() as transaction:
-        save_table(transaction, Table(exam.part, datetime.now(UTC), exam.source, (*known,), 999, rows, figures.score))
+        save_table(transaction, Table.of_one(exam, known, row))
     return base
 
 

@@ -32,6 +32,10 @@ def test_no_gain_makes_up_for_lower_precision():
     assert objection((60, OFFERED, RIGHT), (1, REFUSED, WRONG)) == "it lowers precision"
 
 
+def test_one_answer_fewer_does_not_block_a_clear_gain():
+    assert objection((20, WRONG, REFUSED), (1, RIGHT, OFFERED)) is None
+
+
 def test_only_the_defaults_may_answer_less_to_err_less():
     changes = (20, WRONG, REFUSED), (5, RIGHT, OFFERED)
     assert objection(*changes) == "it lowers direct"

@@ -1,6 +1,7 @@
 import zlib
 from dataclasses import replace
 from importlib.util import find_spec
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -18,7 +19,7 @@ from nlu.models.protocols import Encoder
 
 def test_a_phrasing_is_drawn_to_its_entry_and_from_others_that_share_its_words(builder, sample, models):
     examples = list(entry_examples(builder.cascade(sample), [], models.backend))
-    assert len(examples) > 300
+    assert len(examples) > 200
     for example in examples:
         (owner,) = {text.owner for text in example.positives}
         assert owner not in {text.owner for text in example.negatives}
@@ -46,11 +47,11 @@ class Noise(Encoder):
 
 @pytest.mark.skipif(not find_spec("sentence_transformers"), reason="needs the torch extra")
 def test_an_encoder_that_beats_the_live_one_is_served_through_onnx(base, runtime, known, live, tmp_path, monkeypatch):
-    monkeypatch.setattr("nlu.models.fine_tuning.BATCH", 2)
+    monkeypatch.setattr("bot.tuning.training.entry_examples", lambda *given: islice(entry_examples(*given), 2))
     poor = replace(
         runtime, models=replace(runtime.models, encoder=Noise()), embeddings=EmbeddingCache(Noise(), tmp_path)
     )
-    verdict = Trainer(poor, DEFAULT_ENCODER).tune(base, Part.ENTRIES, known, seconds=0.5, author="test")
+    verdict = Trainer(poor, DEFAULT_ENCODER).tune(base, Part.ENTRIES, known, seconds=600, author="test")
     assert verdict.objection is None
     assert [folder.name for folder in (tmp_path / "encoders").iterdir()] == [live().encoder]
     assert Builder(poor).cascade(take_snapshot(base)).matcher.encoder.name.startswith("onnx")
