@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, count
 
 from bot.review.wordings import bare_wording
+from knowledge_base.database import Transaction
 from knowledge_base.editing import Edit
 from knowledge_base.grades import wording_key
 from knowledge_base.records import Entry, OutOfScope, Status
@@ -29,32 +30,37 @@ class Filed:
     taken: list[tuple[str, Entry]]  # wordings that were left out, each with the other entry that has it
 
 
+def new_entry(transaction: Transaction, lesson: Lesson, *, answer: str, category: str | None, status: Status) -> Entry:
+    """It has no phrasings until the lesson is filed under it."""
+    id = _free_id(lesson, [entry.id for entry in ENTRIES.all(transaction)])
+    return Entry(id=id, phrasings=(), answer=answer, category=category, status=status)
+
+
+def as_filed(transaction: Transaction, lesson: Lesson, entry: Entry) -> Entry:
+    """What `file_under` would store."""
+    return replace(entry, phrasings=(*entry.phrasings, *_sort_out(transaction, lesson, entry.id)[0]))
+
+
 def file_under(edit: Edit, lesson: Lesson, entry: Entry) -> Filed:
-    """`entry` may be new."""
-    fresh, taken = _sort_out(edit, lesson, entry.id)
+    fresh, taken = _sort_out(edit.transaction, lesson, entry.id)
     if fresh:
         edit.put(ENTRIES, [replace(entry, phrasings=(*entry.phrasings, *fresh))])
     return _finish(edit, lesson, fresh, taken)
 
 
-def start_entry(edit: Edit, lesson: Lesson, *, answer: str, category: str | None, status: Status) -> Filed:
-    id = _free_id(lesson, [entry.id for entry in ENTRIES.all(edit.transaction)])
-    return file_under(edit, lesson, Entry(id=id, phrasings=(), answer=answer, category=category, status=status))
-
-
 def mark_out_of_scope(edit: Edit, lesson: Lesson) -> Filed:
-    fresh, taken = _sort_out(edit, lesson, None)
+    fresh, taken = _sort_out(edit.transaction, lesson, None)
     if fresh:
         id = _free_id(lesson, [mark.id for mark in OUT_OF_SCOPE.all(edit.transaction)])
         edit.put(OUT_OF_SCOPE, [OutOfScope(id, tuple(fresh))])
     return _finish(edit, lesson, fresh, taken)
 
 
-def _sort_out(edit: Edit, lesson: Lesson, own: str | None) -> tuple[list[str], list[tuple[str, Entry]]]:
+def _sort_out(transaction: Transaction, lesson: Lesson, own: str | None) -> tuple[list[str], list[tuple[str, Entry]]]:
     """A phrasing that two live entries share is answered by neither, so none is added twice."""
     wordings = {wording_key(text): text for text in map(bare_wording, lesson.wordings) if wording_key(text)}
     taken = []
-    for entry in ENTRIES.all(edit.transaction):
+    for entry in ENTRIES.all(transaction):
         if entry.id == own or entry.status is Status.LIVE:
             held = [wordings.pop(key) for key in map(wording_key, entry.phrasings) if key in wordings]
             taken += [(text, entry) for text in held if entry.id != own]

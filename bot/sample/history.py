@@ -53,29 +53,28 @@ class _Script:
 
 
 def simulate_history(desk: Desk, seed: int = 1) -> None:
-    random, office = Random(seed), desk.cascade.office
+    office = desk.cascade.office
+    # A generator each, so that the day's later hours add to the history and do not redraw it.
+    times, topics, reactions, lots = (Random(4 * seed + stream) for stream in range(4))
     with QUESTIONS_FILE.open(encoding="utf-8", newline="") as file:
         _, *rows = csv.reader(file)
     scripts = [_Script(text, right, int(weight), replace(desk.ask(text), also=())) for text, right, weight in rows]
-    moments = _moments(office, random)
     asked: dict[int, tuple[_Script, Exchange]] = {}
     with desk.database.write() as transaction:
-        for at, script in zip(
-            moments, random.choices(scripts, [one.weight for one in scripts], k=len(moments)), strict=True
-        ):
-            exchange = _log(transaction, script.reply, f"{SIMULATED}-{random.randrange(STUDENTS)}", at)
+        for at in _moments(office, times):
+            (script,) = topics.choices(scripts, [one.weight for one in scripts])
+            exchange = _log(transaction, script.reply, f"{SIMULATED}-{topics.randrange(STUDENTS)}", at)
             asked[exchange.id] = script, exchange
-            _react(transaction, desk, script, exchange, random)
-        unhelped = [exchange for script, exchange in asked.values() if not script.right]
-        _open_tickets(transaction, office, [one for one in unhelped if one.outcome != Outcome.SMALLTALK][::-2], random)
-    catch_up(desk.database, random.random)
+            _react(transaction, desk, script, exchange, reactions)
+        unhelped = [one for script, one in asked.values() if not script.right and one.outcome != Outcome.SMALLTALK]
+        _open_tickets(transaction, office, unhelped[::2][::-1], times)
+    catch_up(desk.database, lots.random)
     with desk.database.write() as transaction:
         frame = frame_of(transaction, office, Period.chosen(office).slots)
         for _ in range(GRADED):
             if drawn := next_to_grade(transaction, frame):
-                record_grade(
-                    transaction, drawn.exchange, asked[drawn.exchange][0].judgement, frame=frame, grader=_STAFF
-                )
+                judgement = asked[drawn.exchange][0].judgement
+                record_grade(transaction, drawn.exchange, judgement, frame=frame, grader=_STAFF)
 
 
 def _moments(office: Office, random: Random) -> list[datetime]:

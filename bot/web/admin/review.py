@@ -1,10 +1,13 @@
 """/admin/tinjau: the review queue, and what has been marked out of scope."""
 
 import re
+from collections.abc import Callable
 
 from fastapi import APIRouter, BackgroundTasks, Response
 
 from bot.background import now
+from bot.checks.duplicates import near_duplicates
+from bot.checks.regressions import regressions
 from bot.review import filing
 from bot.review.clustering import Clusterer
 from bot.review.filing import Filed, Lesson
@@ -16,7 +19,8 @@ from bot.web.admin.picking import NOT_PICKED, entry_options, picked_entry
 from bot.web.admin.visit import Editor, Refusal, Viewer, Visit, own_path
 from knowledge_base.counts import catch_up
 from knowledge_base.database import Transaction
-from knowledge_base.records import Status
+from knowledge_base.grades import wording_key
+from knowledge_base.records import Entry, Status
 from knowledge_base.review_queue import SUMMARY, are_waiting, mark_reviewed, waiting_questions
 from knowledge_base.shelves import CATEGORIES, ENTRIES, OUT_OF_SCOPE
 from knowledge_base.snapshot import current_revision
@@ -55,31 +59,25 @@ def queue(visit: Viewer, later: BackgroundTasks, hal: int = 1) -> Response:
 
 @router.post("/masukkan")
 def file_under(visit: Editor) -> Response:
-    lesson = _lesson(visit)
-    with visit.editing(_summary("tambah pertanyaan", lesson)) as edit:
-        _check_waiting(visit, edit.transaction, lesson)
-        entries = (entry for entry in ENTRIES.all(edit.transaction) if entry.status is not Status.RETIRED)
-        if not (entry := picked_entry(entries, visit.text("entri") or visit.text("cari"))):
-            return visit.redirect(_back(visit), NOT_PICKED, kind="bad")
-        filed = filing.file_under(edit, lesson, entry)
-    dormant = "" if entry.is_current(visit.office.today()) else " Entri itu sedang tidak dikirim ke mahasiswa."
-    return _done(visit, filed, f"{filed.learnt} pertanyaan ditambahkan ke “{shorten(entry.title, 80)}”.{dormant}")
+    def picked(transaction: Transaction, _lesson: Lesson) -> Entry:
+        entries = (entry for entry in ENTRIES.all(transaction) if entry.status is not Status.RETIRED)
+        if entry := picked_entry(entries, visit.text("entri") or visit.text("cari")):
+            return entry
+        raise Refusal(NOT_PICKED)
+
+    return _file(visit, "tambah pertanyaan", picked)
 
 
 @router.post("/baru")
 def start_entry(visit: Editor) -> Response:
-    lesson, answer = _lesson(visit), visit.text("jawaban")
-    status = Status.DRAFT if visit.text("draf") else Status.LIVE
-    if not 0 < len(answer) <= MAX_ANSWER:
+    def new(transaction: Transaction, lesson: Lesson) -> Entry:
+        known = CATEGORIES.get(transaction, visit.text("kategori"))
+        status = Status.DRAFT if visit.text("draf") else Status.LIVE
+        return filing.new_entry(transaction, lesson, answer=answer, category=known.id if known else None, status=status)
+
+    if not 0 < len(answer := visit.text("jawaban")) <= MAX_ANSWER:
         raise Refusal("Tulis jawabannya dahulu, paling banyak 20.000 karakter.")
-    with visit.editing(_summary("entri baru", lesson)) as edit:
-        _check_waiting(visit, edit.transaction, lesson)
-        category = CATEGORIES.get(edit.transaction, visit.text("kategori"))
-        filed = filing.start_entry(
-            edit, lesson, answer=answer, category=category.id if category else None, status=status
-        )
-    state = "disimpan sebagai draf" if status is Status.DRAFT else "diterbitkan"
-    return _done(visit, filed, f"Entri baru {state}, dengan {filed.learnt} pertanyaan.")
+    return _file(visit, "entri baru", new)
 
 
 @router.post("/luar-cakupan")
@@ -118,6 +116,37 @@ def site_clusterer(visit: Visit) -> Clusterer:
         state.clusterer = Clusterer(visit.desk.builder.runtime.models.encoder)
     clusterer: Clusterer = state.clusterer
     return clusterer
+
+
+def _file(visit: Visit, what: str, target: Callable[[Transaction, Lesson], Entry]) -> Response:
+    """The check is too slow to hold the write lock through, so the target is found once for it and once to save."""
+    lesson = _lesson(visit)
+    if not visit.text("tetap") and (warning := _warning(visit, lesson, target)):
+        return warning
+    with visit.editing(_summary(what, lesson)) as edit:
+        _check_waiting(visit, edit.transaction, lesson)
+        entry = target(edit.transaction, lesson)
+        filed = filing.file_under(edit, lesson, entry)
+    where = f"“{shorten(entry.title, 80)}”" if entry.phrasings else "entri baru"
+    dormant = "" if entry.is_current(visit.office.today()) else " Entri itu sedang tidak dikirim ke mahasiswa."
+    return _done(visit, filed, f"{filed.learnt} pertanyaan ditambahkan ke {where}.{dormant}")
+
+
+def _warning(visit: Visit, lesson: Lesson, target: Callable[[Transaction, Lesson], Entry]) -> Response | None:
+    """Asks first, if graded questions would go wrong or a new entry is like an old one."""
+    with visit.database.read() as transaction:
+        _check_waiting(visit, transaction, lesson)
+        old, base = target(transaction, lesson), ENTRIES.all(transaction)
+        entry = filing.as_filed(transaction, lesson, old)
+    if entry == old:
+        return None
+    taught = set(map(wording_key, entry.phrasings))
+    broken = [one for one in regressions(visit.desk, [entry]) if wording_key(one.question) not in taught]
+    alike = [] if old.phrasings else near_duplicates(visit.desk.cascade.matcher, base, entry)
+    if not broken and not alike:
+        return None
+    fields = [(name, value) for name in visit.form if name != "csrf" for value in visit.texts(name)]
+    return visit.page("chats/warning.html", entry=entry, broken=broken, alike=alike, fields=fields)
 
 
 def _ticked_exchanges(visit: Visit) -> list[int]:

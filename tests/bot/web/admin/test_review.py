@@ -98,6 +98,21 @@ def test_another_entrys_phrasing_is_not_added_twice(editor, database):
     assert (take_snapshot(database), len(wordings(editor))) == (before, 1)
 
 
+def test_filing_asks_first_if_a_graded_question_would_go_wrong(editor, desk):
+    desk.converse(desk.student("web", "a"), "ongkos ikut wisuda brp")
+    editor.submit(
+        editor.read("/admin/nilai").select_one("main form[method=post]")["action"],
+        {"entri": "biaya-wisuda", "uji": "on"},
+    )
+    editor.submit("/admin/tinjau/abaikan", {"pilih": "1", "percakapan-1": "1"})
+    ask(desk.database, "ongkos ikut wisuda brp sih sekarang")
+    before, warning = take_snapshot(desk.database), act(editor, "masukkan", entri="alamat")
+    assert "“ongkos ikut wisuda brp”" in words(warning)
+    assert take_snapshot(desk.database) == before
+    form = soup(warning).main.form
+    assert "1 pertanyaan ditambahkan" in words(editor.submit(form["action"], fields_of(form)))
+
+
 def test_a_stale_or_incomplete_form_changes_nothing(editor, database):
     ask(database, "parkir motor di mana")
     fields = fields_of(clusters(editor)[0])
