@@ -1,4 +1,4 @@
-"""Two replicas take webhooks while one is killed and PostgreSQL crashes. In full: python -m tests.support.replica_soak"""
+"""Two replicas take webhooks while one is killed and PostgreSQL crashes: python -m tests.support.replica_soak"""
 
 import argparse
 import random
