@@ -22,6 +22,7 @@ from knowledge_base.editing import editing
 from knowledge_base.records import Entry
 from knowledge_base.shelves import ENTRIES
 from knowledge_base.snapshot import take_snapshot
+from tests.support.admin import client_for, words
 from tests.support.server import Server, wait_until
 from tests.support.telegram import StandIn
 from tests.support.telegram_people import Person
@@ -90,14 +91,20 @@ def test_one_backup_a_day_and_the_last_few_are_kept(database, data_folder):
     assert latest(database).place.endswith(str(new))
 
 
-def test_failed_daily_backup_is_recorded_until_one_succeeds(database, data_folder):
-    set_fee(database, "Rp1")
+def test_home_page_shows_the_latest_backup_or_that_it_failed_or_is_overdue(desk, data_folder, monkeypatch):
+    def home(role="admin"):
+        return words(client_for(desk, role).get("/admin/"))
+
+    assert "Cadangan Belum ada" in home()
     (data_folder / "backups").write_text("in the way")
-    backups.back_up_if_due(Settings(data=data_folder), database)
-    assert "backups" in latest(database).failure
+    backups.back_up_if_due(Settings(data=data_folder), desk.database)
+    assert "Cadangan Gagal" in home()
     (data_folder / "backups").unlink()
-    backups.back_up_if_due(Settings(data=data_folder), database)
-    assert (latest(database).failure, latest(database).is_overdue) == ("", False)
+    backups.back_up_if_due(Settings(data=data_folder), desk.database)
+    assert "Cadangan Terakhir" in home("viewer")
+    assert ["loket-daily-" in home(role) for role in ("admin", "viewer")] == [True, False]
+    monkeypatch.setattr(backups, "now", lambda: now() + timedelta(days=2))
+    assert "Cadangan Terlambat" in home()
 
 
 @pytest.mark.parametrize("command", ["import", "backup", "restore"])

@@ -5,6 +5,7 @@ from datetime import date
 from fastapi import APIRouter, Response
 
 from bot.background import now
+from bot.backups import latest_backup
 from bot.office import DEFAULTS, Office
 from bot.web.admin.office import office_values
 from bot.web.admin.standing import SOON, Standing, standing
@@ -29,6 +30,7 @@ def home(visit: Viewer) -> Response:
         waiting = [ticket for ticket in open_tickets(transaction) if ticket.due]
         tickets = [(ticket, question_of(transaction, ticket.id)) for ticket in waiting[:_SHOWN]]
         proposals, changes = waiting_proposals(transaction), list_changes(transaction, limit=_SHOWN)
+        backup = latest_backup(transaction)
     office = Office.from_preferences(values)
     today = office.today()
     steps = {
@@ -53,6 +55,7 @@ def home(visit: Viewer) -> Response:
         now=now(),
         proposals=len(proposals),
         changes=changes,
+        backup=backup,
     )
 
 
