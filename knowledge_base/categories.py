@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import TypeVar
 
 from sqlalchemy import func, select
 
 from knowledge_base import tables
 from knowledge_base.database import Transaction
 from knowledge_base.editing import Edit
-from knowledge_base.records import Category
-from knowledge_base.shelves import ARTICLES, CATEGORIES, ENTRIES
+from knowledge_base.records import Article, Category, Entry
+from knowledge_base.shelves import ARTICLES, CATEGORIES, ENTRIES, Shelf
+
+Filed = TypeVar("Filed", Entry, Article)
 
 
 def entry_counts(transaction: Transaction) -> dict[str, int]:
@@ -31,7 +34,11 @@ def move_category(edit: Edit, old: str, new: str | None) -> None:
     if new == old:
         return
     edit.put(CATEGORIES, [Category(new)] if new else [])
-    for shelf in (ENTRIES, ARTICLES):
-        ids = edit.transaction.scalars(select(shelf.table.c.id).where(shelf.table.c.category == old)).all()
-        edit.put(shelf, [replace(record, category=new) for record in shelf.find(edit.transaction, ids).values()])
+    _refile(edit, ENTRIES, old, new)
+    _refile(edit, ARTICLES, old, new)
     edit.remove(CATEGORIES, [old])
+
+
+def _refile(edit: Edit, shelf: Shelf[Filed], old: str, new: str | None) -> None:
+    ids = edit.transaction.scalars(select(shelf.table.c.id).where(shelf.table.c.category == old)).all()
+    edit.put(shelf, [replace(record, category=new) for record in shelf.find(edit.transaction, ids).values()])

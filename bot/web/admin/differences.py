@@ -44,7 +44,7 @@ class Difference:
 
 
 def differences(old: object, new: object) -> list[Difference]:
-    found = []
+    found: list[Difference] = []
     for name, label in _FIELDS.items():
         before, after = (vars(record).get(name) if record else None for record in (old, new))
         if (before or None) != (after or None) and (name != "origin" or not found):
