@@ -1,4 +1,5 @@
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -10,11 +11,17 @@ from bot.tuning.results import read_table
 from bot.tuning.search import TooLittle, tune
 from knowledge_base.editing import editing
 from knowledge_base.errors import LoketError
-from knowledge_base.records import Preference
-from knowledge_base.shelves import PREFERENCES
+from knowledge_base.records import Article, Preference
+from knowledge_base.shelves import ARTICLES, PREFERENCES
 from knowledge_base.snapshot import take_snapshot
 from nlu.matching.recipe import EntryRecipe
+from nlu.models.protocols import Reranker
 from retrieval.recipe import ArticleRecipe
+
+
+@pytest.fixture(autouse=True)
+def _small_rounds(monkeypatch):
+    monkeypatch.setattr("bot.tuning.rounds.POPULATION", 2)
 
 
 def test_better_settings_are_adopted_reach_a_running_bot_and_can_be_undone(base, runtime, known, spoil, live):
@@ -100,3 +107,25 @@ def test_with_too_little_data_the_command_says_so_and_changes_nothing(loket, dat
 def test_a_mistaken_command_gets_one_line(loket, database, arguments, message):
     result = loket("tune", *arguments)
     assert result.exit_code and message in result.stderr
+
+
+class Overlap(Reranker):
+    """The real one would take a minute over these questions."""
+
+    def logit(self, question, text):
+        return 3.0 * len(set(question.lower().split()) & set(text.lower().split())) - 4
+
+
+def test_article_search_is_tuned_on_judged_queries_and_apart_from_the_entries(database, runtime, campus, known):
+    runtime = replace(runtime, models=replace(runtime.models, reranker=Overlap()))
+    with editing(database, author="test", summary="isi") as edit:
+        edit.put(ARTICLES, [Article(id=one.id, title=one.phrasings[0], text=one.answer) for one in campus.topics])
+    blind = ArticleRecipe(keyword_quota=0, dense_quota=0)
+    adopt(database, blind, instead_of=ArticleRecipe(), author="test")
+    result = tune(database, runtime, Part.ARTICLES, known, seconds=600, rounds=1, author="test")
+    assert result.verdict.current.top1 == 0 < result.verdict.challenger.top1
+    assert Recipes.from_preferences(take_snapshot(database).preferences) == Recipes(articles=result.winner)
+    with database.read() as transaction:
+        assert read_table(transaction, Part.ARTICLES) == replace(
+            result.table, expected=result.table.rows[0].figures.score
+        )
