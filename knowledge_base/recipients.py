@@ -1,11 +1,14 @@
 """Who was sent an entry's answer before it was corrected."""
 
+from datetime import datetime
+from typing import Any
+
 from sqlalchemy import ColumnElement, func, select
 
 from knowledge_base.chat_log import Exchange, as_exchange
 from knowledge_base.database import Transaction
 from knowledge_base.records import Status
-from knowledge_base.tables import change_items, exchanges
+from knowledge_base.tables import change_items, changes, exchanges
 
 _log = exchanges.c
 
@@ -13,13 +16,20 @@ _log = exchanges.c
 def last_correction(transaction: Transaction, entry: str) -> int | None:
     """The revision that last changed what the entry says, or withdrew it."""
     item = change_items.c
-    query = select(item.revision, item.before, item.after).where(item.kind == "entries", item.key == entry)
-    for revision, before, after in transaction.execute(query.order_by(item.revision.desc())).all():
-        if before and before["status"] == Status.LIVE:
-            said = ("answer", "next_answer", "attachment", "status")
-            if not after or any(before[name] != after[name] for name in said):
-                return int(revision)
+    query = select(item.revision, changes.c.at, item.before, item.after).join_from(change_items, changes)
+    own = query.where(item.kind == "entries", item.key == entry).order_by(item.revision.desc())
+    for revision, at, before, after in transaction.execute(own).all():
+        if (old := _said(before, at)) and old != _said(after, at):
+            return int(revision)
     return None
+
+
+def _said(entry: dict[str, Any] | None, at: datetime) -> tuple[str, str | None] | None:
+    """Scheduling next term's answer, or tidying it away once it has begun, corrects nothing."""
+    if not entry or entry["status"] != Status.LIVE:
+        return None
+    has_begun = entry["next_answer_from"] and entry["next_answer_from"] <= at.date().isoformat()
+    return entry["next_answer" if has_begun else "answer"], entry["attachment"]
 
 
 def count_recipients(transaction: Transaction, entry: str, *, before: int) -> tuple[int, int]:

@@ -18,7 +18,8 @@ from knowledge_base.shelves import ENTRIES, OUT_OF_SCOPE, SYNONYMS
 from knowledge_base.snapshot import Snapshot, current_revision
 
 # These keep the check to a few seconds. Past them, it tries the questions and entries that are nearest to the edit.
-MOST_QUESTIONS = 150
+MOST_QUESTIONS = 100
+MOST_QUESTIONS_IN_A_LARGE_BASE = 25  # where each is put to three matchers
 MOST_PHRASINGS = 2000
 _MOST_EDITED_TEXTS = 100
 
@@ -75,7 +76,7 @@ def _nearest(
 ) -> list[Labelled]:
     texts = [text for entry in entries for text in entry.phrasings[::-1]]  # the newest are last
     texts += [term for group in synonyms for term in group.terms]
-    if len(reviewed) <= MOST_QUESTIONS or not texts:
+    if len(reviewed) <= MOST_QUESTIONS_IN_A_LARGE_BASE or not texts:
         return reviewed[-MOST_QUESTIONS:]
     embed, edited = desk.builder.runtime.embeddings.queries, {entry.id for entry in entries}
     spread = texts[:: -(-len(texts) // _MOST_EDITED_TEXTS)]
@@ -92,6 +93,7 @@ def _neighbourhood(
     if sum(sizes.values()) <= MOST_PHRASINGS:
         return set(known), reviewed
     kept, room = set(edited), MOST_PHRASINGS
+    reviewed = reviewed[:MOST_QUESTIONS_IN_A_LARGE_BASE]
     for count, one in enumerate(reviewed):
         if room <= 0:
             return kept, reviewed[:count]

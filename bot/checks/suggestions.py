@@ -14,7 +14,7 @@ from nlu.matching.categories import WORKING_MARK
 from nlu.matching.neighbours import unit
 from nlu.text.analyser import standardise
 
-_MOST_EXAMPLES = 600  # entries with a category, shared out among the categories
+_MOST_EXAMPLES = 200  # entries with a category, shared out among the categories
 _VOTERS = 3
 _NEAR = 0.12
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response
 
 from bot.web.admin import forms
-from bot.web.admin.entry_form import iso, slug
+from bot.web.admin.entry_form import day_text, slug
 from bot.web.admin.paging import Page
 from bot.web.admin.rendering import url
 from bot.web.admin.standing import Filter
@@ -77,11 +77,11 @@ def _fields(article: Article) -> dict[str, str]:
         "isi": article.text.replace("\f", f"\n{_PAGE_BREAK}\n"),
         "ringkasan": article.summary,
         "sumber": article.source,
-        "terbit": iso(article.published),
+        "terbit": day_text(article.published),
         "kategori": article.category or "",
         "status": article.status,
-        "mulai": iso(article.valid_from),
-        "sampai": iso(article.valid_until),
+        "mulai": day_text(article.valid_from),
+        "sampai": day_text(article.valid_until),
     }
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
 
+from bot.texts import written_date
 from bot.web.admin import forms
 from bot.web.admin.visit import Refusal, Visit
 from knowledge_base import attachments
@@ -44,10 +45,10 @@ class EntryFields:
             entry.answer,
             entry.category or "",
             entry.status,
-            iso(entry.valid_from),
-            iso(entry.valid_until),
+            day_text(entry.valid_from),
+            day_text(entry.valid_until),
             entry.next_answer,
-            iso(entry.next_answer_from),
+            day_text(entry.next_answer_from),
             entry.attachment or "",
             entry.follow_ups,
         )
@@ -58,8 +59,9 @@ class EntryFields:
         return cls(**texts, lanjutan=tuple(dict.fromkeys(filter(None, visit.texts("lanjutan")))))
 
 
-def iso(day: date | None) -> str:
-    return day.isoformat() if day else ""
+def day_text(day: date | None) -> str:
+    """A browser's own date field would put the month first wherever the browser is set to English."""
+    return written_date(day) if day else ""
 
 
 def with_schedule_applied(entry: Entry, today: date) -> Entry:

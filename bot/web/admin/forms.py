@@ -32,7 +32,7 @@ def typed_date(visit: Visit, name: str, label: str) -> date | None:
     if not (text := visit.text(name)):
         return None
     if (day := as_date(text)) is None or not 1900 <= day.year <= 2200:
-        raise Refusal(f"{label} bukan tanggal yang wajar. Periksa hari, bulan, dan tahunnya.")
+        raise Refusal(f"{label} bukan tanggal yang wajar. Tulis seperti 17/08/2027 atau 17 Agustus 2027.")
     return day
 
 

@@ -80,7 +80,10 @@ def test_faulty_form_names_the_fault_and_loses_nothing(editor):
 def test_correction_lists_who_got_the_old_answer_with_their_words_as_text(desk, editor):
     for name in ("a", "a", "b"):
         desk.logged(desk.student("web", name), replace(desk.cascade.chosen("biaya-pendaftaran"), question="<i>x</i>"))
-    saved = send(editor, editor.get(FEE), "Simpan", jawaban="Rp1")
+    scheduled = send(editor, editor.get(FEE), "Simpan", berikut="Rp2", berikut_mulai="03/04/2099")
+    assert soup(scheduled).select_one("[name=berikut_mulai]")["value"] == "3 April 2099"
+    assert "versi lama" not in words(scheduled)
+    saved = send(editor, scheduled, "Simpan", jawaban="Rp1")
     desk.refresh()
     desk.logged(desk.student("web", "c"), desk.cascade.chosen("biaya-pendaftaran"))
     listed = words(editor.get(soup(saved).find("a", string="Lihat siapa")["href"]))
