@@ -16,6 +16,9 @@ ENOUGH_CHARACTERS = 200
 MOST_READINGS = 6
 # Half a list of requirements is a wrong answer, so a list is followed this far, into the next passages if need be.
 LONGEST_LIST = 1500
+# In a section of this many passages at most, the opening is quoted unless another beats its logit by this much.
+SHORT_SECTION = 4
+NEAR_TIE = 0.8
 OMISSION = "\u2026"
 
 # A sentence that opens like this, or points back with "ini" or "tersebut" early on, leans on the one before it.
@@ -24,6 +27,15 @@ _LEANS_BACK = re.compile(
     r"|(?:\S+ ){0,3}(?:ini|itu|tersebut)\b",
     re.IGNORECASE,
 )
+
+
+def passage_to_quote(unit: Unit, section: Sequence[Unit], read: Callable[[str], float]) -> Unit:
+    """Under a title or heading that fits the question, every passage fits. The opening then holds the main point."""
+    opening, passage = section[0], unit.passage
+    if opening is unit or not (passage.title or passage.heading) or len(section) > SHORT_SECTION:
+        return unit
+    first, own = on_all_cores(read, [opening.passage.in_context(), passage.in_context()])
+    return opening if first > own - NEAR_TIE else unit
 
 
 def choose_sentences(unit: Unit, section: Sequence[Unit], read: Callable[[str], float]) -> str:

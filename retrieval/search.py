@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.protocols import Reranker, sigmoid
 from nlu.text.analyser import Analyser
 from retrieval.candidates import FirstStage
-from retrieval.confidence import confidence, evidence, shows_promise
+from retrieval.confidence import ABOUT_SOMETHING_ELSE, confidence, evidence, names_something_else, shows_promise
 from retrieval.corpus import Corpus, Unit
 from retrieval.dense import DenseIndex
-from retrieval.excerpts import choose_sentences
+from retrieval.excerpts import choose_sentences, passage_to_quote
 from retrieval.lexical import Lexical
 from retrieval.methods import RETRIEVERS
 from retrieval.passages import Document
@@ -101,9 +102,12 @@ class ArticleIndex:
             return None
         ranked = stages.rank(query, candidates, depth=stages.answer_depth)
         unit, probability = ranked[0].candidate.unit, confidence(evidence(ranked), stages.tuning)
-        text = unit.passage.text
+        text, section, read = unit.passage.text, stages.corpus.sections[unit.section], partial(stages.logit, query)
+        if probability >= RELEVANT and names_something_else(query, section):
+            probability = ABOUT_SOMETHING_ELSE
         if probability >= RELEVANT:  # Choosing sentences takes more readings, wasted on an excerpt that is not sent.
-            text = choose_sentences(unit, stages.corpus.sections[unit.section], lambda part: stages.logit(query, part))
+            unit = passage_to_quote(unit, section, read)
+            text = choose_sentences(unit, section, read)
         hits = tuple(_hit(one.candidate.unit, sigmoid(one.merit)) for one in ranked[:HITS_WITH_AN_EXCERPT])
         return Excerpt(unit.document.id, unit.document.title, text, unit.passage.page, probability, hits)
 

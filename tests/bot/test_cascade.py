@@ -209,6 +209,11 @@ def test_health_question_is_never_offered_campus_entries(ask):
     assert [ask(text).choices for text in ("berapa lama isolasi", "kapan harus tes pcr", "vaksin aman ga")] == [()] * 3
 
 
+def test_article_on_one_vaccine_is_quoted_from_its_main_point_and_not_for_another(ask):
+    assert "yang umum adalah nyeri" in ask("apa efek samping vaksin covid").text
+    assert [ask(f"efek samping vaksin {other}").outcome for other in ("rabies", "campak", "HPV")] == ["unknown"] * 3
+
+
 def test_every_name_for_covid_finds_the_same_article(ask):
     replies = [ask(f"apa gejala {name}?") for name in ("covid", "covid19", "COVID-19", "corona")]
     assert {reply.articles for reply in replies} == {("contoh-covid-gejala",)}
