@@ -17,6 +17,7 @@ Result = TypeVar("Result")
 
 LOOK_SECONDS = 1.0  # how soon a loop notices what another process has written
 _AFTER_FAULT_SECONDS = 2.0
+_INSIST_SECONDS = 0.5  # what waits to be written would be lost with the process
 
 
 def now() -> datetime:
@@ -43,7 +44,7 @@ class Store:
                 return await self.write(work)
             except DatabaseUnavailable as error:
                 logger.warning("%s Trying again.", error)
-                await asyncio.sleep(_AFTER_FAULT_SECONDS)
+                await asyncio.sleep(_INSIST_SECONDS)
 
     def close(self) -> None:
         self._thread.shutdown()

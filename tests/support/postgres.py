@@ -64,7 +64,7 @@ class Cluster:
     def database(self, *, migrated=True):
         """The URL of a new database."""
         name = f"test{next(self._numbers)}"
-        self.execute(f"CREATE DATABASE {name} TEMPLATE {'migrated' if migrated else 'template0'} STRATEGY file_copy")
+        self.execute(f"CREATE DATABASE {name} TEMPLATE {'migrated' if migrated else 'template0'}")
         try:
             yield self.url(name)
         finally:

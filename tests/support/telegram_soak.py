@@ -7,7 +7,7 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from contextlib import chdir, closing
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from bot.telegram.api import TIMEOUT_SECONDS
@@ -25,7 +25,7 @@ MODES = {"polling": {}, "webhook": {"LOKET_TELEGRAM_WEBHOOK_URL": "https://loket
 CLUBS = "catur renang teater futsal paduan karate pramuka robotik fotografi debat".split()
 ANSWERS = {f"Kapan latihan {club}?": f"Klub {club} berlatih tiap Sabtu." for club in CLUBS}
 FAULTS = ("unanswered", "out of order", "wrongly logged", "repeated without cause", "rules broken", "tracebacks")
-IN_FLIGHT_SECONDS = 0.5  # a delivery this near a kill may not have been recorded yet
+IN_FLIGHT_SECONDS = 0.5  # a request may still arrive this long after its sender was killed
 
 
 def soak(folder, database, mode, *, chats, kills, seed=1, speed=1, silence=TIMEOUT_SECONDS + 1, **variables):
@@ -115,8 +115,8 @@ def judge(asked, database, killed, counts):
         counts["unanswered"] += len(set(expected) - set(got))
         counts["out of order"] += got != [text for text in expected if text in got]
         counts["wrongly logged"] += logged[pseudonym(secret, "telegram", str(person.chat))] != questions
-        for sent in (sent for run in runs for sent in run[:-1]):
-            cut = any(abs(moment - sent.at) < IN_FLIGHT_SECONDS for moment in killed)
+        for sent, again in (pair for run in runs for pair in pairwise(run)):
+            cut = any(sent.at - IN_FLIGHT_SECONDS < moment < again.at for moment in killed)
             cause = "after a time-out" if not sent.answered else "after a kill" if cut else "without cause"
             counts[f"repeated {cause}"] += 1
 
