@@ -24,6 +24,13 @@ def ask(database, *questions):
         return [log(transaction, text, student=f"{text}-{number}") for number, text in enumerate(questions)]
 
 
+def graded(editor, database, question, entry):
+    """Asks a question, and grades it on the site. No other may be waiting for a grade."""
+    ask(database, question)
+    form = editor.read("/admin/nilai").select_one("main form[method=post]")
+    editor.submit(form["action"], {"entri": entry, "uji": "on"}).raise_for_status()
+
+
 def open_ticket(database, chat, question):
     with database.write() as transaction:
         ask_staff(transaction, Asker(f"student-{chat}", str(chat), f"Nama {chat}"), Words(question))

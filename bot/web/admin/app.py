@@ -29,6 +29,7 @@ from bot.web.admin import (
     texts,
     tickets,
     trying,
+    tuning,
 )
 from bot.web.admin.gate import Gate
 from bot.web.admin.visit import Site
@@ -54,6 +55,7 @@ ROUTERS = (
     texts.router,
     tickets.router,
     trying.router,
+    tuning.router,
 )
 
 

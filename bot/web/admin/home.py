@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 from bot.background import now
 from bot.backups import latest_backup
 from bot.office import DEFAULTS, Office
+from bot.tuning.adoption import advice
 from bot.web.admin.office import office_values
 from bot.web.admin.standing import SOON, Standing, standing
 from bot.web.admin.telegram import Connection
@@ -30,7 +31,7 @@ def home(visit: Viewer) -> Response:
         waiting = [ticket for ticket in open_tickets(transaction) if ticket.due]
         tickets = [(ticket, question_of(transaction, ticket.id)) for ticket in waiting[:_SHOWN]]
         proposals, changes = waiting_proposals(transaction), list_changes(transaction, limit=_SHOWN)
-        backup = latest_backup(transaction)
+        backup, advised = latest_backup(transaction), advice(transaction) if visit.account.may("admin") else []
     office = Office.from_preferences(values)
     today = office.today()
     steps = {
@@ -56,6 +57,7 @@ def home(visit: Viewer) -> Response:
         proposals=len(proposals),
         changes=changes,
         backup=backup,
+        advice=advised,
     )
 
 

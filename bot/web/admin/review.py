@@ -6,20 +6,18 @@ from collections.abc import Callable
 from fastapi import APIRouter, BackgroundTasks, Response
 
 from bot.background import now
-from bot.checks.duplicates import near_duplicates
-from bot.checks.regressions import regressions
 from bot.review import filing
 from bot.review.clustering import Clusterer
 from bot.review.filing import Filed, Lesson
 from bot.review.queue import MOST_QUESTIONS, cluster_wordings, group_wordings, suggestions
 from bot.review.wordings import bare_wording
 from bot.telegram.formatting import shorten
+from bot.web.admin.checking import warning
 from bot.web.admin.paging import Page
 from bot.web.admin.picking import NOT_PICKED, entry_options, picked_entry
 from bot.web.admin.visit import Editor, Refusal, Viewer, Visit, own_path
 from knowledge_base.counts import catch_up
 from knowledge_base.database import Transaction
-from knowledge_base.grades import wording_key
 from knowledge_base.records import Entry, Status
 from knowledge_base.review_queue import SUMMARY, are_waiting, mark_reviewed, waiting_questions
 from knowledge_base.shelves import CATEGORIES, ENTRIES, OUT_OF_SCOPE
@@ -121,8 +119,12 @@ def site_clusterer(visit: Visit) -> Clusterer:
 def _file(visit: Visit, what: str, target: Callable[[Transaction, Lesson], Entry]) -> Response:
     """The check is too slow to hold the write lock through, so the target is found once for it and once to save."""
     lesson = _lesson(visit)
-    if not visit.text("tetap") and (warning := _warning(visit, lesson, target)):
-        return warning
+    with visit.database.read() as transaction:
+        _check_waiting(visit, transaction, lesson)
+        old = target(transaction, lesson)
+        entry, unlike = filing.as_filed(transaction, lesson, old), [] if old.phrasings else ENTRIES.all(transaction)
+    if entry != old and (page := warning(visit, entry, unlike=unlike)):
+        return page
     with visit.editing(_summary(what, lesson)) as edit:
         _check_waiting(visit, edit.transaction, lesson)
         entry = target(edit.transaction, lesson)
@@ -130,23 +132,6 @@ def _file(visit: Visit, what: str, target: Callable[[Transaction, Lesson], Entry
     where = f"“{shorten(entry.title, 80)}”" if entry.phrasings else "entri baru"
     dormant = "" if entry.is_current(visit.office.today()) else " Entri itu sedang tidak dikirim ke mahasiswa."
     return _done(visit, filed, f"{filed.learnt} pertanyaan ditambahkan ke {where}.{dormant}")
-
-
-def _warning(visit: Visit, lesson: Lesson, target: Callable[[Transaction, Lesson], Entry]) -> Response | None:
-    """Asks first, if graded questions would go wrong or a new entry is like an old one."""
-    with visit.database.read() as transaction:
-        _check_waiting(visit, transaction, lesson)
-        old, base = target(transaction, lesson), ENTRIES.all(transaction)
-        entry = filing.as_filed(transaction, lesson, old)
-    if entry == old:
-        return None
-    taught = set(map(wording_key, entry.phrasings))
-    broken = [one for one in regressions(visit.desk, [entry]) if wording_key(one.question) not in taught]
-    alike = [] if old.phrasings else near_duplicates(visit.desk.cascade.matcher, base, entry)
-    if not broken and not alike:
-        return None
-    fields = [(name, value) for name in visit.form if name != "csrf" for value in visit.texts(name)]
-    return visit.page("chats/warning.html", entry=entry, broken=broken, alike=alike, fields=fields)
 
 
 def _ticked_exchanges(visit: Visit) -> list[int]:

@@ -1,5 +1,6 @@
 """/admin/tiket: reading and answering tickets, one or a cluster at a time, and the drafts that come of them."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, BackgroundTasks, Path, Response
@@ -9,14 +10,18 @@ from bot.review.ticket_clusters import cluster_tickets
 from bot.review.wordings import bare_wording
 from bot.tickets import answering
 from bot.tickets.asking import Words
+from bot.web.admin import forms
+from bot.web.admin.checking import warning
 from bot.web.admin.paging import PAGE_SIZE, Page, offset
-from bot.web.admin.review import site_clusterer
-from bot.web.admin.visit import Editor, Refusal, own_path
+from bot.web.admin.review import MAX_ANSWER, MAX_WORDING, site_clusterer
+from bot.web.admin.visit import Editor, Refusal, Visit, own_path
 from knowledge_base.chat_log import find_exchange
 from knowledge_base.counts import SIMULATED
+from knowledge_base.database import Transaction
+from knowledge_base.history import unused_id
 from knowledge_base.masking import MARKS
+from knowledge_base.records import Entry
 from knowledge_base.shelves import CATEGORIES, ENTRIES
-from knowledge_base.snapshot import current_revision
 from knowledge_base.ticket_lists import closed_count, closed_threads, open_threads
 from knowledge_base.tickets import proposals, threads
 
@@ -82,19 +87,15 @@ def drafts(visit: Editor, hal: int = 1) -> Response:
 
 @router.post("/usulan/{id}/setujui")
 def approve(visit: Editor, id: Id) -> Response:
-    question, text = visit.text("pertanyaan"), visit.text("jawaban")
-    if mark := next((mark for mark in MARKS if mark in question + text), None):
-        raise Refusal(f"Masih ada {mark}, bekas data pribadi. Kembali, lalu hapus atau ganti bagian itu.")
+    """The check is too slow to hold the write lock through, so the proposal is read once for it and once to save."""
+    with visit.database.read() as transaction:
+        entry, base = _proposed(visit, transaction, id), ENTRIES.all(transaction)
+    if page := warning(visit, entry, unlike=base):
+        return page
     with visit.editing(f"Setujui usulan dari tiket #{id}") as edit:
-        proposal = next((one for one in proposals.waiting_proposals(edit.transaction) if one.ticket == id), None)
-        if proposal is None or (proposal.entry and not ENTRIES.get(edit.transaction, proposal.entry)):
-            raise Refusal("Usulan ini sudah ditangani, atau entrinya sudah tidak ada.", 409)
-        if not question or not (text or proposal.entry):
-            raise Refusal("Pertanyaan dan jawabannya harus diisi.")
-        category = CATEGORIES.get(edit.transaction, visit.text("kategori"))
-        proposals.approve(edit, id, question=question, answer=text, category=category.id if category else None)
-        revision = current_revision(edit.transaction) + 1 if edit.touched else None
-    return visit.redirect("/admin/tiket/usulan", "Usulan diterbitkan.", undo=revision)
+        category = _proposed(visit, edit.transaction, id).category
+        proposals.approve(edit, id, question=_question(visit), answer=visit.text("jawaban"), category=category)
+    return forms.saved(visit, "/admin/tiket/usulan", "Usulan diterbitkan.", changed=edit.touched)
 
 
 @router.post("/usulan/{id}/tolak")
@@ -138,3 +139,27 @@ def close(visit: Editor, id: Id) -> Response:
     with visit.database.write() as transaction:
         ticket = answering.close(transaction, id, visit.staff)
     return visit.redirect("/admin/tiket", f"Tiket #{id} ditutup." if ticket else _CLOSED)
+
+
+def _question(visit: Visit) -> str:
+    return " ".join(visit.text("pertanyaan").split())
+
+
+def _proposed(visit: Visit, transaction: Transaction, ticket: int) -> Entry:
+    """The entry as approving would leave it, but for a new one's id."""
+    question, answer = _question(visit), visit.text("jawaban")
+    proposal = next((one for one in proposals.waiting_proposals(transaction) if one.ticket == ticket), None)
+    old = ENTRIES.get(transaction, proposal.entry) if proposal and proposal.entry else None
+    if proposal is None or (proposal.entry and not old):
+        raise Refusal("Usulan ini sudah ditangani, atau entrinya sudah tidak ada.", 409)
+    if mark := next((mark for mark in MARKS if mark in question + answer), None):
+        raise Refusal(f"Masih ada {mark}, bekas data pribadi. Kembali, lalu hapus atau ganti bagian itu.")
+    if not question or not (answer or old):
+        raise Refusal("Pertanyaan dan jawabannya harus diisi.")
+    if len(question) > MAX_WORDING or len(answer) > MAX_ANSWER:
+        raise Refusal(f"Ringkas dahulu: pertanyaan paling banyak {MAX_WORDING} karakter, dan jawaban 20.000.")
+    if old:
+        return replace(old, phrasings=tuple(dict.fromkeys([*old.phrasings, question])))
+    category = CATEGORIES.get(transaction, visit.text("kategori"))
+    id = unused_id(transaction, "entries", f"tiket-{ticket}")
+    return Entry(id=id, phrasings=(question,), answer=answer, category=category.id if category else None)

@@ -5,11 +5,11 @@ import pytest
 
 from bot.checks import regressions
 from knowledge_base.editing import editing
-from knowledge_base.formats.labelled import Labelled
 from knowledge_base.records import Article, Entry, Status
 from knowledge_base.shelves import ARTICLES, ENTRIES
 from knowledge_base.snapshot import take_snapshot
 from tests.support.admin import client_for, soup, words
+from tests.support.chats import graded
 from tests.support.forms import send
 
 FEE = "/admin/entri/ubah?id=biaya-pendaftaran"
@@ -50,7 +50,7 @@ def test_second_of_two_editors_gets_a_conflict_and_keeps_their_text(desk, editor
 def test_duplicate_and_spoilt_question_are_shown_before_saving(desk, editor, monkeypatch, most_phrasings):
     question = "kak biaya pendaftarannya brp ya?"
     monkeypatch.setattr(regressions, "MOST_PHRASINGS", most_phrasings)
-    monkeypatch.setattr(regressions, "regression_set", lambda *_: [Labelled("uang daftar brp", "biaya-pendaftaran")])
+    graded(editor, desk.database, "uang daftar brp", "biaya-pendaftaran")
     before = entries(desk)
     form = editor.get("/admin/entri/baru")
     warned = send(editor, form, "Simpan", pertanyaan=f"uang daftar brp\n{question}", jawaban="Gratis")

@@ -3,7 +3,8 @@ import pytest
 from knowledge_base.delivery.tables import outbox
 from knowledge_base.snapshot import take_snapshot
 from tests.support.admin import client_for, words
-from tests.support.chats import fields_of, open_ticket
+from tests.support.chats import fields_of, graded, open_ticket
+from tests.support.forms import send
 
 
 @pytest.fixture
@@ -52,3 +53,17 @@ def test_a_reply_becomes_an_entry_only_once_an_editor_approves_it(editor, databa
     entry = take_snapshot(database).entries[-1]
     assert (entry.phrasings, entry.answer) == (("parkir motor di mana?",), "Gedung B.")
     assert editor.submit(form["action"], fields_of(form) | {"jawaban": "Gedung B."}).status_code == 409
+
+
+def test_a_proposal_is_checked_before_it_is_published(editor, database):
+    graded(editor, database, "uang daftar brp", "biaya-pendaftaran")
+    before = take_snapshot(database)
+    id = open_ticket(database, 7, "uang daftar brp")
+    editor.submit("/admin/tiket/balas", {"tiket": id, "balasan": "Gratis.", "usulkan": "on"})
+    warned = send(editor, editor.get("/admin/tiket/usulan"), "Terbitkan")
+    assert ("entri yang mirip" in words(warned), "Jadi salah" in words(warned)) == (True, True)
+    assert take_snapshot(database) == before
+    published = send(editor, warned, "Tetap simpan")
+    assert take_snapshot(database).entries[-1].answer == "Gratis."
+    send(editor, published, "Urungkan")
+    assert take_snapshot(database).entries == before.entries
