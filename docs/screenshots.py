@@ -1,39 +1,44 @@
-"""Takes the staff guide's screenshots on the sample university: `python -m docs.screenshots`. Needs Chromium."""
+"""Takes the staff guide's screenshots on the demo's data: `python -m docs.screenshots`. Needs Chromium."""
 
 import shutil
 import tempfile
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from bot.demo import load_sample
+from bot.demo import demo_settings, load_sample
 from bot.desk import Desk
 from bot.resources import open_database
+from bot.sample.history import simulate_history
 from bot.settings import Settings
 from tests.support.admin import page_for, serving
 
 IMAGES = Path(__file__).with_name("images")
+PAGES = {
+    "entri": "/admin/entri/ubah?id=biaya-pendaftaran",
+    "coba": "/admin/coba?q=kak biaya pendaftarannya brp ya?",
+    "tinjau": "/admin/tinjau",
+    "nilai": "/admin/nilai",
+    "laporan": "/admin/laporan",
+}
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        settings = Settings(data=Path(folder), database_url=None)
-        with closing(open_database(settings)) as database, sync_playwright() as playwright:
-            load_sample(database)
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            with (
-                serving(Desk.open(settings, database), telegram_token=None) as url,
-                page_for(browser, url, database, "admin", {"width": 1280, "height": 760}) as page,
-            ):
-                tour(page)
+    with ExitStack() as stack:
+        enter = stack.enter_context
+        settings = demo_settings(Settings(), Path(enter(tempfile.TemporaryDirectory())))
+        database = enter(closing(open_database(settings)))
+        load_sample(database)
+        desk = Desk.open(settings, database)
+        simulate_history(desk)
+        browser = enter(sync_playwright()).chromium.launch(executable_path=shutil.which("chromium"))
+        url = enter(serving(desk, telegram_token=None))
+        tour(enter(page_for(browser, url, database, "admin", {"width": 1280, "height": 760})))
 
 
 def tour(page: Page) -> None:
-    for name, path in {
-        "entri": "/admin/entri/ubah?id=biaya-pendaftaran",
-        "coba": "/admin/coba?q=kak biaya pendaftarannya brp ya?",
-    }.items():
+    for name, path in PAGES.items():
         page.goto(path)
         page.screenshot(path=IMAGES / f"{name}.png")
     page.goto("/admin/entri?kategori=Biaya")
