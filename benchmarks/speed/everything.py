@@ -1,0 +1,128 @@
+"""Every other command, importer and admin page, in an office of the usual size, ten times that, and with a long log."""
+
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
+
+from benchmarks.speed import office
+from benchmarks.speed.articles import documents_of
+from benchmarks.speed.bench import Bench, loket, settings_for
+from benchmarks.speed.server import Server, serving
+from benchmarks.speed.timing import Row, duration, timed
+from bot.demo import load_sample
+from bot.resources import open_database
+from bot.web.admin.visit import SESSION_COOKIE
+from knowledge_base.accounts import Pass, Role, add_account, issue_pass
+
+Seconds = Iterator[tuple[str, float]]
+
+ENTRIES, ARTICLES, EXCHANGES = 100, 50, 10_000  # the usual size
+_PAGES = """
+    / /entri /entri/baru /entri/ubah?id={entry} /entri/penerima?id={entry}&sebelum=99 /kategori /kategori/saran /artikel
+    /sinonim /cari?q=biaya /coba?q=kalau+telat+bayar+gimana /riwayat /riwayat/1 /impor /impor/ekspor /akun /pengaturan
+    /pengaturan/kantor /pengaturan/teks /pengaturan/telegram /tinjau /tinjau/luar-cakupan /nilai?dari={since}
+    /nilai/daftar /tiket /tiket/1 /tiket/dibalas /tiket/selesai /tiket/usulan /laporan?dari={since}
+    /laporan/unduh/xlsx?dari={since}
+""".split()
+_COMMANDS = (
+    "ask biaya|search sejarah|chat|export out.xlsx|export out.csv|eval asked.csv|report|articles list|synonyms list"
+    "|tickets list|drafts list|users list|texts|office|tune --status|backup saved.db|restore saved.db"
+).split("|")
+
+
+def importers(bench: Bench) -> Iterator[Row]:
+    def run(size: int) -> Seconds:
+        for command, files in (
+            (["import"], office.entry_files(office.entries(bench.scaled(size * ENTRIES)))),
+            (["articles", "add"], office.article_files(documents_of(bench)[: size * ARTICLES])),
+        ):
+            for name, content in files.items():
+                (folder := bench.empty_folder("importing")).joinpath(name).write_bytes(content)
+                yield f"`{' '.join(command)} {name}`", timed(loket)(folder, *command, name)[1]
+
+    return _both_sizes(run)
+
+
+def commands(bench: Bench) -> Iterator[Row]:
+    def run(size: int) -> Seconds:
+        folder = _office(bench, size)
+        for command in _COMMANDS:
+            yield f"`{command}`", timed(partial(loket, typed="biaya\n"))(folder, *command.split())[1]
+
+    return _both_sizes(run)
+
+
+def pages(bench: Bench) -> Iterator[Row]:
+    return _both_sizes(lambda size: _visits(_office(bench, size), "e1"))
+
+
+def long_log(bench: Bench) -> Iterator[Row]:
+    count = bench.scaled(1_000_000)
+
+    def fill(folder: Path) -> None:
+        with closing(open_database(settings_for(folder))) as database:
+            load_sample(database)
+        office.fill_log(folder, count)
+
+    folder = _kept(bench, "long-log", fill)
+    visits = dict(_visits(folder, "krs"))
+    reports = {name: visits.pop(name) for name in list(visits) if "laporan" in name}
+    reports["`loket report`"] = timed(loket)(folder, "report", "--from", _since())[1]
+    for name in sorted(visits, key=visits.__getitem__)[:-4:-1]:
+        work = f"{count:,} exchanges, among the slowest of {len(visits)} pages: {name}"
+        yield Row(work, duration(visits[name]), target="1 s", is_met=visits[name] <= 1)
+    for name, seconds in reports.items():
+        yield Row(f"a report on them all: {name}", duration(seconds), target="5 s", is_met=seconds <= 5)
+
+
+def _both_sizes(run: Callable[[int], Seconds]) -> Iterator[Row]:
+    for (work, usual), (_, large) in zip(list(run(1)), run(10), strict=True):
+        yield Row(f"{work}, ten times the size", duration(large), f"usual: {duration(usual)}", f"{large / usual:.1f}")
+
+
+def _office(bench: Bench, size: int) -> Path:
+    """A copy, since some commands change it."""
+
+    def fill(folder: Path) -> None:
+        entries = office.entries(bench.scaled(size * ENTRIES))
+        files = office.entry_files(entries) | office.article_files(documents_of(bench)[: size * ARTICLES])
+        asked = [f'"{one.title.replace(chr(34), "")} ya kak",{one.id}' for one in entries[::5]]
+        files["asked.csv"] = "\n".join(["pertanyaan,id", *asked]).encode()
+        for name, content in files.items():
+            (folder / name).write_bytes(content)
+        loket(folder, "import", "faq.csv")
+        loket(folder, "articles", "add", "artikel.jsonl")
+        office.fill_log(folder, bench.scaled(size * EXCHANGES))
+
+    return shutil.copytree(_kept(bench, f"office-{size}", fill), bench.empty_folder("office"), dirs_exist_ok=True)
+
+
+def _kept(bench: Bench, name: str, fill: Callable[[Path], None]) -> Path:
+    if not (done := bench.work / name / "filled").exists():
+        fill(bench.empty_folder(name))
+        done.touch()
+    return done.parent
+
+
+def _visits(folder: Path, entry: str) -> Seconds:
+    """Each page's first visit after a start, with no daily backup under way."""
+    with serving(folder, backups_kept=0) as server:
+        _log_in(server, folder)
+        for page in _PAGES:
+            response, seconds = timed(server.client.get)("/admin" + page.format(entry=entry, since=_since()))
+            response.raise_for_status()
+            yield f"`/admin{re.sub(r'[?].*', '', page)}`", seconds
+
+
+def _log_in(server: Server, folder: Path) -> None:
+    with closing(open_database(settings_for(folder))) as database, database.write() as transaction:
+        account = add_account(transaction, f"admin{datetime.now(UTC):%j%H%M%S}", "", Role.ADMIN)
+        server.client.cookies.set(SESSION_COOKIE, issue_pass(transaction, account, Pass.SESSION))
+
+
+def _since() -> str:
+    return str(datetime.now(UTC).date() - timedelta(office.DAYS))

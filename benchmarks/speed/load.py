@@ -1,0 +1,101 @@
+"""Start-up, memory, throughput and overload, on campus-10."""
+
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import count, cycle, islice
+from pathlib import Path
+
+from benchmarks.speed.bench import Bench, desk_on, loket
+from benchmarks.speed.entries import SUITE
+from benchmarks.speed.server import Server, serving
+from benchmarks.speed.timing import Row, Times, timed, within
+from benchmarks.suites import read_suite
+from bot.reply import Outcome
+
+CLIENTS, FLOOD = 16, 500
+TARGET_RATE = 300
+MESSAGES_A_CONVERSATION = 4
+_DOUBTFUL = "kalau telat bayar gimana ya"  # takes both models
+
+
+def start_up(bench: Bench) -> Iterator[Row]:
+    folder, runs = bench.base(SUITE), range(bench.scaled(5))
+    loket(folder, "ask", _DOUBTFUL)
+
+    def serve(_: int) -> tuple[None, float]:
+        start = time.perf_counter()
+        with serving(folder) as server:
+            server.ask(_DOUBTFUL)
+            return None, time.perf_counter() - start
+
+    yield within("`loket --help`", Times.of(timed(lambda _: loket(folder, "--help")), runs), 0.3)
+    yield within("`loket ask`, start to exit", Times.of(timed(lambda _: loket(folder, "ask", _DOUBTFUL)), runs), 3)
+    yield within("`loket serve`, start to first answer", Times.of(serve, runs), 3)
+
+
+def throughput(bench: Bench) -> Iterator[Row]:
+    folder = bench.base(SUITE)
+    everything, answered = _questions(bench, folder)
+    with serving(folder) as server:
+        server.ask(_DOUBTFUL)
+        alone = server.crowd(_messages(everything, bench.scaled(len(everything))), 1)[200]
+        yield Row("one logged reply over HTTP", alone)
+        for name, texts in (("questions that get an answer", answered), ("all questions", everything)):
+            total = bench.scaled(4 * len(texts))
+            yield _rate(f"{CLIENTS} clients, {name}", server, folder, _messages(texts, total))
+        waits = server.crowd(_messages(everything, bench.scaled(4000)), FLOOD)
+        busy = waits.get(503)
+        yield Row(f"{FLOOD} clients: the wait for a reply", waits[200])
+        yield Row('and for "busy"', busy or "never sent", target="quick", is_met=busy is not None and busy.median < 1)
+        peak = server.megabytes("VmHWM")
+        yield Row("most memory meanwhile, both models loaded", f"{peak:.0f} MB", target="1 GB", is_met=peak < 1000)
+
+
+def flat_memory(bench: Bench) -> Iterator[Row]:
+    """One message in twenty is a test question with a word never seen before. The rest are stored phrasings."""
+    folder, suite = bench.base(SUITE), read_suite(bench.data / "faq" / SUITE)
+    stored = cycle(text for topic in suite.topics for text in topic.phrasings)
+    asked, letters = cycle(one.text for one in suite.questions), str.maketrans("0123456789", "bakuserimo")
+    texts = (next(stored) if n % 20 else f"{next(asked)} {str(n).translate(letters)}" for n in count())
+    tenth = bench.scaled(10_000)
+    messages = _messages(list(islice(texts, 10 * tenth)), 10 * tenth)
+    with serving(folder) as server:
+        sizes = []
+        for _ in range(10):
+            assert server.crowd(islice(messages, tenth), CLIENTS).keys() == {200}
+            sizes.append(server.megabytes())
+    work, shown = f"memory after each {tenth:,} messages", ", ".join(f"{size:.0f}" for size in sizes)
+    yield Row(
+        work, f"{shown} MB", ratio=f"{sizes[-1] / sizes[0]:.2f}", target="flat", is_met=sizes[-1] < 1.03 * sizes[0]
+    )
+
+
+def _questions(bench: Bench, folder: Path) -> tuple[list[str], list[str]]:
+    questions = read_suite(bench.data / "faq" / SUITE).questions
+    texts = [one.text for one in bench.sample(questions, len(questions))]
+    with desk_on(folder) as desk:
+        return texts, [text for text in texts if desk.ask(text).outcome is Outcome.ANSWER]
+
+
+def _messages(texts: Sequence[str], total: int) -> Iterator[dict[str, str]]:
+    """In short conversations, whose messages lie far enough apart that one is answered before the next is sent."""
+    run = time.monotonic_ns()
+    for number, text in enumerate(islice(cycle(texts), total)):
+        student = number // (50 * MESSAGES_A_CONVERSATION) * 50 + number % 50
+        yield {"text": text, "conversation": f"{run}-{student:012}"}
+
+
+def _rate(work: str, server: Server, folder: Path, messages: Iterator[dict[str, str]]) -> Row:
+    before = _logged(folder)
+    waits, seconds = timed(server.crowd)(messages, CLIENTS)
+    replies = len(waits[200].seconds)
+    assert waits.keys() == {200} and _logged(folder) - before >= replies
+    rate = replies / seconds
+    return Row(work, f"{rate:.0f} a second; {waits[200]}", target=f"{TARGET_RATE} a second", is_met=rate >= TARGET_RATE)
+
+
+def _logged(folder: Path) -> int:
+    with closing(sqlite3.connect(folder / "loket.db")) as connection:
+        return int(connection.execute("SELECT count(*) FROM exchanges").fetchone()[0])

@@ -1,0 +1,90 @@
+"""Taking times in turn, and writing them as rows of a Markdown table."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+Timed = Callable[..., tuple[Any, float]]  # gives a result, and the seconds that it took
+
+
+@dataclass
+class Times:
+    results: list[Any] = field(default_factory=list)
+    seconds: list[float] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, work: Timed, inputs: Sequence[Any]) -> Self:
+        times = cls()
+        times.take(work, inputs)
+        return times
+
+    def take(self, work: Timed, inputs: Sequence[Any]) -> None:
+        for result, seconds in map(work, inputs):
+            self.results.append(result)
+            self.seconds.append(seconds)
+
+    @property
+    def median(self) -> float:
+        return float(np.median(self.seconds))
+
+    def __str__(self) -> str:
+        if len(self.seconds) == 1:
+            return duration(self.median)
+        return f"{duration(self.median)} / {duration(float(np.percentile(self.seconds, 95)))}"
+
+
+def timed(work: Callable[..., Any]) -> Timed:
+    def run(*arguments: Any) -> tuple[Any, float]:
+        start = time.perf_counter()
+        result = work(*arguments)
+        return result, time.perf_counter() - start
+
+    return run
+
+
+def in_turn(inputs: Sequence[Any], *sides: Timed, block: int = 1) -> list[Times]:
+    """Each side does a block of the inputs before any does the next, so that a change in load falls on all alike."""
+    times = [Times() for _ in sides]
+    for start in range(0, len(inputs), block):
+        for own, side in zip(times, sides, strict=True):
+            own.take(side, inputs[start : start + block])
+    return times
+
+
+def duration(seconds: float) -> str:
+    amount, unit = (seconds, "s") if seconds >= 0.9995 else (1000 * seconds, "ms")
+    return f"{amount:.{0 if amount >= 99.95 else 1 if amount >= 9.995 else 2}f} {unit}"
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    loket: object
+    other: object = ""
+    ratio: str = ""
+    target: str = ""
+    is_met: bool | None = None
+
+    def __str__(self) -> str:
+        verdict = {True: "met", False: "**missed**", None: ""}[self.is_met]
+        return f"| {self.work} | {self.loket} | {self.other} | {self.ratio} | {self.target} | {verdict} |"
+
+
+HEADER = "| work | Loket: median / 95th percentile | compared with | ratio | target | |\n" + "| --- " * 6 + "|"
+
+
+def against(work: str, ours: Times, peer: str, theirs: Times, target: float | None = None) -> Row:
+    ratio = theirs.median / ours.median
+    goal, is_met = (f"{target}x", ratio >= target) if target else ("", None)
+    return Row(work, ours, f"{peer}: {theirs}", f"{ratio:.{2 if ratio < 10 else 1}f}x", goal, is_met)
+
+
+def within(work: str, ours: Times, seconds: float) -> Row:
+    return Row(work, ours, target=f"{seconds} s", is_met=ours.median <= seconds)
+
+
+def skipped(work: str, needs: str) -> Row:
+    return Row(work, f"**skipped**: needs {needs}")
