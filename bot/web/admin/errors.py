@@ -8,6 +8,7 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from bot.web.admin.rendering import url
 from bot.web.admin.visit import Caller, Refusal
@@ -23,6 +24,7 @@ _PAGES = {
     403: ("Tidak diizinkan", "Peran akun Anda tidak mencakup halaman ini. Hubungi admin jika Anda memerlukannya."),
     404: ("Halaman tidak ditemukan", "Alamatnya salah, atau isinya sudah dihapus."),
     409: ("Sudah diubah orang lain", "Muat ulang halamannya, lalu coba lagi."),
+    410: ("Tautan tidak berlaku", "Tautan ini sudah dipakai atau kedaluwarsa. Mintalah tautan baru kepada admin."),
     413: ("Kiriman terlalu besar", f"Ukuran berkas paling besar {FILE_BYTES // MEGABYTE} MB."),
     429: ("Terlalu banyak percobaan", "Tunggu sebentar, lalu coba lagi."),
     500: ("Terjadi gangguan", "Permintaan Anda gagal diproses. Jika terulang, hubungi pengelola server."),
@@ -58,6 +60,7 @@ HANDLERS: dict[int | type[Exception], Callable[[Request, Any], Any]] = {
     Refusal: lambda request, error: error_page(request, error.status, error.message),
     HTTPException: lambda request, error: error_page(request, 404 if error.status_code == 405 else error.status_code),
     RequestValidationError: lambda request, _error: error_page(request, 400),
+    ClientDisconnect: lambda _request, _error: Response(status_code=400),  # the page was left; no fault to log
     DatabaseUnavailable: unavailable,
     Refused: _refused_file,
     LoketError: _untranslated,

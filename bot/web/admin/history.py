@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from bot.texts import PREFERENCE_PREFIX
+from bot.tuning import recipes
 from bot.web.admin import forms
 from bot.web.admin.office import LABELS
 from bot.web.admin.paging import PAGE_SIZE, Page, offset
@@ -79,6 +80,8 @@ def _name(item: Item) -> str:
             return " = ".join(record.terms)
         case "out_of_scope":
             return str(next(iter(record.questions), item.id))
+        case "preferences" if item.id == recipes.PREFERENCE:
+            return "Setelan pencocokan dan pencarian"
         case "preferences":
             return LABELS.get(item.id) or label_of(item.id.removeprefix(PREFERENCE_PREFIX))
     return item.id

@@ -9,7 +9,6 @@ from knowledge_base.passwords import Throttled, WeakPassword
 
 router = APIRouter()
 
-_SPENT = "Tautan ini sudah dipakai atau kedaluwarsa. Mintalah tautan baru kepada admin."
 _THROTTLED = f"Terlalu banyak percobaan yang gagal. Coba lagi dalam {passwords.WINDOW.seconds // 60} menit."
 _WEAK = (
     f"Kata sandi harus {passwords.MIN_LENGTH} sampai {passwords.MAX_LENGTH} karakter, "
@@ -52,7 +51,7 @@ def link_form(caller: Anyone, token: str) -> Response:
 def log_in_by_link(caller: Anyone, token: str) -> Response:
     with caller.database.write() as transaction:
         if (account := accounts.spend_pass(transaction, token, Pass.LOGIN)) is None:
-            raise Refusal(_SPENT, 404)
+            raise Refusal(status=410)
         session = accounts.issue_pass(transaction, account, Pass.SESSION)
     return _entered(caller, session, "/admin/")
 
@@ -71,7 +70,7 @@ def accept_invitation(caller: Anyone, token: str) -> Response:
         return caller.page("invitation.html", status=400, holder=account, error=refusal.message)
     with caller.database.write() as transaction:
         if accounts.spend_pass(transaction, token, Pass.INVITATION) is None:
-            raise Refusal(_SPENT, 404)
+            raise Refusal(status=410)
         accounts.set_password(transaction, account, hashed)
         passwords.forgive_attempts(transaction, account)
         session = accounts.issue_pass(transaction, account, Pass.SESSION)
@@ -115,7 +114,7 @@ def _entered(caller: Caller, session: str, path: str, message: str = "") -> Resp
 def _holder(caller: Caller, token: str, kind: Pass) -> Account:
     with caller.database.read() as transaction:
         if (account := accounts.holder_of(transaction, token, kind)) is None:
-            raise Refusal(_SPENT, 404)
+            raise Refusal(status=410)
     return account
 
 

@@ -12,6 +12,7 @@ from bot.review.filing import Filed, Lesson
 from bot.review.queue import MOST_QUESTIONS, cluster_wordings, group_wordings, suggestions
 from bot.review.wordings import bare_wording
 from bot.telegram.formatting import shorten
+from bot.tickets.answering import MAX_ANSWER
 from bot.web.admin.checking import warning
 from bot.web.admin.paging import Page
 from bot.web.admin.picking import NOT_PICKED, entry_options, picked_entry
@@ -28,7 +29,6 @@ router = APIRouter(prefix="/tinjau")
 CLUSTERS_A_PAGE = 10
 WORDINGS_SHOWN = 8
 MAX_WORDING = 300
-MAX_ANSWER = 20_000
 
 
 @router.get("")

@@ -10,10 +10,11 @@ from bot.review.ticket_clusters import cluster_tickets
 from bot.review.wordings import bare_wording
 from bot.tickets import answering
 from bot.tickets.asking import Words
+from bot.tickets.group import staff_group
 from bot.web.admin import forms
 from bot.web.admin.checking import warning
 from bot.web.admin.paging import PAGE_SIZE, Page, offset
-from bot.web.admin.review import MAX_ANSWER, MAX_WORDING, site_clusterer
+from bot.web.admin.review import MAX_WORDING, site_clusterer
 from bot.web.admin.visit import Editor, Refusal, Visit, own_path
 from knowledge_base.chat_log import find_exchange
 from knowledge_base.counts import SIMULATED
@@ -112,8 +113,9 @@ def show(visit: Editor, id: Id) -> Response:
             raise Refusal("Tiket ini tidak ada, atau sudah dihapus oleh mahasiswanya.", 404)
         notes = threads.notes_of(transaction, id)
         exchange = find_exchange(transaction, ticket.exchange) if ticket.exchange else None
+        group = staff_group(transaction)
     return visit.page(
-        "chats/ticket.html", ticket=ticket, notes=notes, exchange=exchange, now=now(), SIMULATED=SIMULATED
+        "chats/ticket.html", ticket=ticket, notes=notes, exchange=exchange, group=group, now=now(), SIMULATED=SIMULATED
     )
 
 
@@ -156,7 +158,7 @@ def _proposed(visit: Visit, transaction: Transaction, ticket: int) -> Entry:
         raise Refusal(f"Masih ada {mark}, bekas data pribadi. Kembali, lalu hapus atau ganti bagian itu.")
     if not question or not (answer or old):
         raise Refusal("Pertanyaan dan jawabannya harus diisi.")
-    if len(question) > MAX_WORDING or len(answer) > MAX_ANSWER:
+    if len(question) > MAX_WORDING or len(answer) > answering.MAX_ANSWER:
         raise Refusal(f"Ringkas dahulu: pertanyaan paling banyak {MAX_WORDING} karakter, dan jawaban 20.000.")
     if old:
         return replace(old, phrasings=tuple(dict.fromkeys([*old.phrasings, question])))

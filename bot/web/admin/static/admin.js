@@ -9,6 +9,8 @@ document.addEventListener("click", ({ target }) => {
   if (target.matches("input[data-select]")) target.select();
 });
 
+for (const button of document.querySelectorAll("[data-back]")) button.hidden = history.length < 2;
+
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submit]")) target.form.requestSubmit();
   if (target.matches("[data-check-all]")) {

@@ -57,7 +57,7 @@ def test_invitation_works_once_and_a_reset_shuts_the_account_out(desk):
     link = soup(added).select_one("input[readonly]")["value"]
     guest.get(link)
     guest.submit(link, NEW)
-    assert (is_in(guest), guest.get(link).status_code) == (True, 404)
+    assert (is_in(guest), guest.get(link).status_code) == (True, 410)
     admin.submit("/admin/akun/atur-ulang", {"pengguna": "baru"})
     assert (is_in(guest), log_in(guest, "baru", NEW["sandi"]).status_code) == (False, 400)
 
@@ -79,4 +79,4 @@ def test_demo_link_logs_in_once_to_an_account_with_no_password(desk):
     link, first, second = demo_login(desk.database), client_for(desk), client_for(desk)
     first.get(link)
     first.submit(link)
-    assert (is_in(first), second.get(link).status_code, log_in(second, "demo", "").status_code) == (True, 404, 400)
+    assert (is_in(first), second.get(link).status_code, log_in(second, "demo", "").status_code) == (True, 410, 400)

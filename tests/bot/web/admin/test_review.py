@@ -7,7 +7,7 @@ from knowledge_base.retention import erase_student, expire_text
 from knowledge_base.shelves import ENTRIES, OUT_OF_SCOPE
 from knowledge_base.snapshot import take_snapshot
 from tests.support.admin import client_for, soup, words
-from tests.support.chats import ask, fields_of, log
+from tests.support.chats import ask, fields_of, graded, log
 
 PARKING = ("parkir motor di mana?", "Halo kak, NIM 20231234567, tempat parkir motor dimana?", "Parkir motor di mana")
 
@@ -98,14 +98,11 @@ def test_another_entrys_phrasing_is_not_added_twice(editor, database):
     assert (take_snapshot(database), len(wordings(editor))) == (before, 1)
 
 
-def test_filing_asks_first_if_a_graded_question_would_go_wrong(editor, desk):
-    desk.converse(desk.student("web", "a"), "ongkos ikut wisuda brp")
-    editor.submit(
-        editor.read("/admin/nilai").select_one("main form[method=post]")["action"],
-        {"entri": "biaya-wisuda", "uji": "on"},
-    )
+@pytest.mark.parametrize("filed", ["ongkos ikut wisuda brp sih sekarang", "ongkos ikut wisuda brp"])
+def test_filing_asks_first_if_a_graded_question_would_go_wrong(editor, desk, filed):
+    graded(editor, desk.database, "ongkos ikut wisuda brp", "biaya-wisuda")
     editor.submit("/admin/tinjau/abaikan", {"pilih": "1", "percakapan-1": "1"})
-    ask(desk.database, "ongkos ikut wisuda brp sih sekarang")
+    ask(desk.database, filed)
     before, warning = take_snapshot(desk.database), act(editor, "masukkan", entri="alamat")
     assert "“ongkos ikut wisuda brp”" in words(warning)
     assert take_snapshot(desk.database) == before

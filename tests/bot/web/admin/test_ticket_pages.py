@@ -1,5 +1,6 @@
 import pytest
 
+from bot.tickets.asking import Asker, Words, ask_staff
 from knowledge_base.delivery.tables import outbox
 from knowledge_base.snapshot import take_snapshot
 from tests.support.admin import client_for, words
@@ -67,3 +68,9 @@ def test_a_proposal_is_checked_before_it_is_published(editor, database):
     assert take_snapshot(database).entries[-1].answer == "Gratis."
     send(editor, published, "Urungkan")
     assert take_snapshot(database).entries == before.entries
+
+
+def test_with_no_group_staff_are_told_why_a_file_cannot_be_opened(editor, database):
+    with database.write() as transaction:
+        ask_staff(transaction, Asker("student-7", "7", "Sari"), Words("bukti bayar", "photo", "file-1"))
+    assert "belum dihubungkan" in words(editor.get("/admin/tiket/1"))
