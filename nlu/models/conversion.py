@@ -29,7 +29,7 @@ def convert(name: str, role: Role, source: Path, target: Path) -> Manifest:
     except _Unsupported as reason:
         raise ModelError(
             f"The {role} {name} cannot run on ONNX Runtime, because {reason}: "
-            "install the torch extra (pip install 'loket[torch]') and choose the torch backend."
+            "install the torch extra (pip install '.[torch]' in Loket's folder) and choose the torch backend."
         ) from None
     except (KeyError, ValueError, SafetensorError) as error:
         raise ModelError(

@@ -52,11 +52,20 @@ def _session(graph: Path) -> Any:
     options.intra_op_num_threads = 1
     # Each text has another length, so there is no memory plan to reuse.
     options.enable_mem_pattern = False
-    # Without VNNI instructions, products of signed int8 weights can overflow; this picks the exact kernel there.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    # Without VNNI instructions, products of signed int8 weights can overflow, and this picks an exact kernel. With
+    # them, it gives the same results in 1.7 times as long.
+    options.add_session_config_entry("session.x64quantprecision", "0" if _has_vnni() else "1")
     # The fused operator is slower than the Add and LayerNormalization that it replaces.
     slower = ["SkipLayerNormFusion"]
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
+
+
+def _has_vnni() -> bool:
+    """Only Linux tells so simply. Elsewhere the answer is the safe one."""
+    try:
+        return not {"avx512_vnni", "avx_vnni"}.isdisjoint(Path("/proc/cpuinfo").read_text().split())
+    except OSError:
+        return False
 
 
 class OnnxEncoder(Encoder):

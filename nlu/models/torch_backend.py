@@ -26,7 +26,7 @@ def loading(name: str) -> Iterator[str]:
     try:
         yield str(folder) if folder.is_dir() else name
     except ImportError as error:
-        raise ModelError("This needs the torch extra: pip install 'loket[torch]'.") from error
+        raise ModelError("This needs the torch extra: pip install '.[torch]' in Loket's folder.") from error
     except Exception as error:  # The hub, transformers and torch share no base class.
         raise ModelError(
             f"Could not load the model {name} ({first_line(error)}): check its name and the connection to "
