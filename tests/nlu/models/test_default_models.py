@@ -5,6 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from nlu.models import onnx_backend
+from nlu.models.defaults import DEFAULT_RERANKER
+
 FEE = "Berapa biaya pendaftaran mahasiswa baru?"
 
 
@@ -26,6 +29,12 @@ def test_any_text_gives_a_unit_vector_and_a_score(models, text):
 def test_the_reranker_prefers_the_text_that_answers(models):
     assert models.reranker.score(FEE, "Biaya pendaftaran mahasiswa baru adalah Rp300.000.") > 0.9
     assert models.reranker.score(FEE, "Perpustakaan buka dari pukul delapan.") < 0.1
+
+
+def test_the_kernel_chosen_for_this_processor_gives_the_exact_one_s_results(models, monkeypatch):
+    chosen = models.reranker.logit(FEE, "Biayanya Rp300.000.")
+    monkeypatch.setattr(onnx_backend, "_has_vnni", lambda: False)
+    assert models.backend.reranker(DEFAULT_RERANKER).logit(FEE, "Biayanya Rp300.000.") == chosen
 
 
 def test_threads_get_the_results_that_one_caller_gets(models):
