@@ -105,13 +105,15 @@ def split_courtesy(message: str) -> tuple[str, Courtesy | None]:
 
 def _read(message: str) -> tuple[str, list[int], list[re.Match[str]]]:
     """The text that the patterns read, and where in it each piece of the message starts."""
-    read = (
-        (piece, (",",) if piece[0][0] in ",.!?;:\n" else standardise(piece[0])) for piece in _PIECE.finditer(message)
-    )
-    pieces = {piece: words for piece, words in read if words}
+    pieces = {piece: words for piece in _PIECE.finditer(message) if (words := _words_of(piece[0]))}
     marked = iter(_with_names_marked(tuple(word for words in pieces.values() for word in words)))
     texts = [" ".join(islice(marked, len(words))) + " " for words in pieces.values()]
     return "".join(texts), list(accumulate(map(len, texts), initial=0))[:-1], list(pieces)
+
+
+@lru_cache(maxsize=8192)  # a base's phrasings use the same words over and over
+def _words_of(piece: str) -> Words:
+    return (",",) if piece[0] in ",.!?;:\n" else standardise(piece)
 
 
 def _with_names_marked(words: Words) -> list[str]:
