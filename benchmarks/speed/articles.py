@@ -67,7 +67,7 @@ def _searches(bench: Bench, documents: Sequence[Document], index: ArticleIndex, 
 
     trial, *queries = bench.sample(answerable(bench, documents), 41)
     search(trial)
-    batch = min((USUAL_BATCH, 8, 4, 2), key=lambda batch: rival(batch, trial)[1])
+    batch = min((8, 4, 2, 1), key=lambda batch: rival(batch, trial)[1])
     ours, as_deep, theirs = in_turn(queries, timed(search), timed(search_as_deep), partial(rival, batch), block=5)
     yield against(f"one article search, {SUITE}", ours, f"{PEER} (batch: {batch})", theirs, 40)
     own, other = (

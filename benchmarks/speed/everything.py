@@ -1,6 +1,5 @@
 """Every other command, importer and admin page, in an office of the usual size, ten times that, and with a long log."""
 
-import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -17,13 +16,14 @@ from bot.demo import load_sample
 from bot.resources import open_database
 from bot.web.admin.visit import SESSION_COOKIE
 from knowledge_base.accounts import Pass, Role, add_account, issue_pass
+from tests.support.forms import send
 
 Seconds = Iterator[tuple[str, float]]
 
 ENTRIES, ARTICLES, EXCHANGES = 100, 50, 10_000  # the usual size
 _PAGES = """
-    / /entri /entri/baru /entri/ubah?id={entry} /entri/penerima?id={entry}&sebelum=99 /kategori /kategori/saran /artikel
-    /sinonim /cari?q=biaya /coba?q=kalau+telat+bayar+gimana /riwayat /riwayat/1 /impor /impor/ekspor /akun /pengaturan
+    / /entri /entri/baru /entri/ubah?id={entry} /kategori /kategori/saran /artikel
+    /sinonim /cari?q=biaya /coba?q=kalau+telat+bayar+gimana /riwayat /riwayat/1 /impor /impor/ekspor /akun
     /pengaturan/kantor /pengaturan/teks /pengaturan/telegram /tinjau /tinjau/luar-cakupan /nilai?dari={since}
     /nilai/daftar /tiket /tiket/1 /tiket/dibalas /tiket/selesai /tiket/usulan /laporan?dari={since}
     /laporan/unduh/xlsx?dari={since}
@@ -112,10 +112,18 @@ def _visits(folder: Path, entry: str) -> Seconds:
     """Each page's first visit after a start, with no daily backup under way."""
     with serving(folder, backups_kept=0) as server:
         _log_in(server, folder)
-        for page in _PAGES:
-            response, seconds = timed(server.client.get)("/admin" + page.format(entry=entry, since=_since()))
+
+        def visit(page: str) -> tuple[str, float]:
+            response, seconds = timed(server.client.get)("/admin" + page)
             response.raise_for_status()
-            yield f"`/admin{re.sub(r'[?].*', '', page)}`", seconds
+            return f"`/admin{page.partition('?')[0]}`", seconds
+
+        yield from (visit(page.format(entry=entry, since=_since())) for page in _PAGES)
+        form = server.client.get("/admin/entri/ubah", params={"id": entry})
+        saved, seconds = timed(partial(send, jawaban=f"Diubah {datetime.now(UTC)}."))(server.client, form, "Simpan")
+        assert saved.is_redirect
+        yield "saving an entry", seconds
+        yield visit(f"/entri/penerima?id={entry}&sebelum=3")  # the files were the first two revisions
 
 
 def _log_in(server: Server, folder: Path) -> None:
