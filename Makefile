@@ -7,7 +7,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
 
 # Storage, delivery and the admin site's data. Any test runs on PostgreSQL with `pytest --postgres`.
-ON_POSTGRES := tests/knowledge_base/test_*.py tests/knowledge_base/importing tests/bot/test_replicas.py \
+ON_POSTGRES := tests/knowledge_base/test_*.py tests/knowledge_base/importing \
 	tests/bot/test_running.py tests/bot/test_tickets.py tests/bot/reports tests/bot/telegram/test_outages.py \
 	$(patsubst %,tests/bot/web/admin/test_%.py,access review ticket_pages)
 

@@ -1,6 +1,7 @@
 import os
 import shutil
 from contextlib import ExitStack, closing, contextmanager
+from importlib.util import find_spec
 
 import pytest
 from click.testing import CliRunner
@@ -10,7 +11,7 @@ from platformdirs import user_cache_path
 from knowledge_base.database import Database
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.loading import load_models
-from tests.support.postgres import Cluster
+from tests.support.postgres import Cluster, programs
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -56,8 +57,9 @@ def data_folder(tmp_path):
 
 @pytest.fixture(scope="session")
 def postgres(pytestconfig):
-    if not pytestconfig.getoption("postgres"):
-        pytest.skip("needs PostgreSQL: make test-postgres")
+    if not (programs() and find_spec("psycopg")):
+        missing = pytest.fail if pytestconfig.getoption("postgres") else pytest.skip
+        missing("needs PostgreSQL's server programs and the postgres extra")
     with Cluster() as cluster:
         yield cluster
 

@@ -53,7 +53,7 @@ class EmbeddingCache:
         keys = list(texts)
         vectors: dict[bytes, Vector] = {}
         with tqdm(
-            total=len(keys), desc="Embedding", unit=" texts", delay=SECONDS_BEFORE_PROGRESS, mininterval=1, disable=None
+            total=len(keys), desc="Embedding", unit=" texts", delay=SECONDS_BEFORE_PROGRESS, mininterval=1
         ) as bar:
             for start in range(0, len(keys), TEXTS_A_STEP):
                 step = keys[start : start + TEXTS_A_STEP]

@@ -11,11 +11,10 @@ from pathlib import Path
 from knowledge_base.database import Database
 
 
-def _programs():
-    """Debian keeps the server's programs off PATH."""
+def programs():
+    """The folder of the server's programs, which Debian keeps off PATH; None if they are not installed."""
     found = shutil.which("pg_ctl") or max(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"), default=None)
-    assert found, "--postgres needs PostgreSQL's server programs: apt-get install postgresql"
-    return Path(found).resolve().parent
+    return found and Path(found).resolve().parent
 
 
 class Cluster:
@@ -71,6 +70,6 @@ class Cluster:
             self.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
     def _run(self, program, *arguments):
-        command = [_programs() / program, "--pgdata=data", *arguments]
+        command = [programs() / program, "--pgdata=data", *arguments]
         done = subprocess.run(command, user=self._user, cwd=self.folder, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr

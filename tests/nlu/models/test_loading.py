@@ -90,7 +90,7 @@ def test_a_cache_that_cannot_be_written_is_named(tiny_model, cache):
 
 def test_the_torch_backend_without_its_extra_says_what_to_install(tiny_model, cache, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(ModelError, match=r"loket\[torch\]"):
+    with pytest.raises(ModelError, match="torch extra"):
         encoder(tiny_model(), cache, backend="torch").encode_query("biaya")
 
 
