@@ -23,7 +23,7 @@ def load(loket, tmp_path, base=BASE):
     assert loket("import", tmp_path / "base.csv").exit_code == 0
 
 
-def test_figures_match_a_small_file_worked_out_by_hand(loket, tmp_path):
+def test_figures_match_a_small_file_worked_out_independently(loket, tmp_path):
     load(loket, tmp_path)
     output = loket("eval", tmp_path / "test.csv", "--json", "--method", "default", "--method", "paper").stdout
     default, paper = map(json.loads, output.splitlines())
