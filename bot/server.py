@@ -1,6 +1,7 @@
 """The serving process: the web application and every channel that runs beside it."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -33,10 +34,14 @@ _STOP_SECONDS = 10  # for requests in hand; a client that never finishes its own
 def listen(host: str, port: int) -> socket.socket:
     """Taken before anything is loaded or written, so that a port in use costs one line and no wait."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
         raise LoketError(f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port.") from error
+    # Connections inherit this. Without it, a response's body waits 40 ms for the client to acknowledge its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def address_of(listener: socket.socket) -> str:
@@ -47,6 +52,7 @@ def address_of(listener: socket.socket) -> str:
 def run(
     settings: Settings, database: Database, listener: socket.socket, prepare: Callable[[Desk], None] | None = None
 ) -> None:
+    gc.freeze()  # or each full collection would stop every thread for 0.1 s, to look through the imported modules
     start_logging()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with suppress(KeyboardInterrupt):

@@ -5,11 +5,16 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import RowMapping, select
+from sqlalchemy import RowMapping, bindparam, select
 
 from knowledge_base import tables
 from knowledge_base.database import Transaction
 from knowledge_base.masking import mask
+
+# Every message needs two of these, and making a statement takes longer than running it.
+_LOG = tables.exchanges.insert().returning(tables.exchanges.c.id)
+_LATEST = select(tables.exchanges).order_by(tables.exchanges.c.id.desc()).limit(bindparam("limit"))
+_LATEST_OF_STUDENT = _LATEST.where(tables.exchanges.c.student == bindparam("student"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,15 +49,13 @@ def log_exchange(transaction: Transaction, exchange: Exchange) -> int:
     """Only the question is masked. The reply and the evidence must hold none of the student's words."""
     row = {**vars(exchange), "question": mask(exchange.question)}
     del row["id"]
-    return int(transaction.execute(tables.exchanges.insert().returning(tables.exchanges.c.id), row).scalar_one())
+    return int(transaction.execute(_LOG, row).scalar_one())
 
 
 def recent_exchanges(transaction: Transaction, *, student: str | None = None, limit: int = 100) -> list[Exchange]:
     """The newest first."""
-    query = select(tables.exchanges).order_by(tables.exchanges.c.id.desc()).limit(limit)
-    if student is not None:
-        query = query.where(tables.exchanges.c.student == student)
-    return [as_exchange(row) for row in transaction.execute(query).mappings()]
+    rows = transaction.execute(_LATEST if student is None else _LATEST_OF_STUDENT, {"student": student, "limit": limit})
+    return [as_exchange(row) for row in rows.mappings()]
 
 
 def find_exchange(transaction: Transaction, id: int) -> Exchange | None:

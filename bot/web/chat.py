@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
 from fastapi.templating import Jinja2Templates
 from pydantic import BaseModel, Field, model_validator
 
@@ -15,7 +16,7 @@ from bot.reply import Outcome, Reason, Reply
 from bot.settings import Settings
 from bot.texts import fill
 from bot.web.downloads import attachment_response
-from bot.web.limits import RateLimit
+from bot.web.limits import Busy, Line, RateLimit
 from knowledge_base.attachments import load_attachment
 from knowledge_base.chat_log import Exchange, log_exchange
 from knowledge_base.markup import Span, parse
@@ -41,7 +42,7 @@ class Question(BaseModel):
 
 
 def routes(desk: Desk, settings: Settings) -> APIRouter:
-    router, limit = APIRouter(), RateLimit(settings.web_rate_limit)
+    router, limit, line = APIRouter(), RateLimit(settings.web_rate_limit), Line()
 
     def switches() -> tuple[bool, Pause | None]:
         """Whether the chat is open, and any pause. Read each time, so that they act at once."""
@@ -61,7 +62,13 @@ def routes(desk: Desk, settings: Settings) -> APIRouter:
         return templates.TemplateResponse(request, "chat.html", context, 200 if is_open else 404)
 
     @router.post("/api/ask", dependencies=[Depends(within_limit)])
-    def ask(question: Question) -> dict[str, Any]:
+    async def ask(question: Question) -> Response:
+        try:
+            return JSONResponse(await line.run(lambda: answer(question)))
+        except Busy:
+            raise HTTPException(503, "Loket is busy. Try again in a second.", {"Retry-After": "1"}) from None
+
+    def answer(question: Question) -> dict[str, Any]:
         is_open, pause = switches()
         if not is_open:
             raise HTTPException(404, "The web chat and the API are switched off.")

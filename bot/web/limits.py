@@ -1,11 +1,49 @@
-"""How often each address may ask. Counts are this process's own, so that a flood costs the database nothing."""
+"""How often each address may ask, and how many questions may wait.
+
+Counts are this process's own, so that a flood costs the database nothing.
+"""
 
 import ipaddress
+import os
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TypeVar
+
+from anyio import CapacityLimiter, to_thread
+
+from nlu.models.parallel import MOST_THREADS
+
+Result = TypeVar("Result")
 
 _MOST_ADDRESSES = 50_000
+# On two cores, half a second's work for the Q&A base, or a few seconds' if every question needs the articles.
+MOST_IN_LINE = 100
+
+
+class Busy(Exception):
+    """The line is full."""
+
+
+@dataclass
+class Line:
+    """Questions take turns on threads that no other page needs. Call it from the event loop."""
+
+    _length: int = 0
+    # One more than the cores, to cover waits for the database. Any more would only contend for the interpreter.
+    _threads: CapacityLimiter = field(
+        default_factory=lambda: CapacityLimiter(min(os.cpu_count() or 1, MOST_THREADS) + 1)
+    )
+
+    async def run(self, work: Callable[[], Result]) -> Result:
+        if self._length >= MOST_IN_LINE:
+            raise Busy
+        self._length += 1
+        try:
+            return await to_thread.run_sync(work, limiter=self._threads)
+        finally:
+            self._length -= 1
 
 
 @dataclass
