@@ -43,6 +43,7 @@ def rerank(
     hopes = {place: judge(one, HOPEFUL_LOGIT, ranking).merit for place, one in enumerate(candidates[: depth.most])}
     batch = list(hopes)[: depth.least]
     while batch:
+        batch.sort(key=lambda place: -len(candidates[place].unit.passage.text))  # so that the cores finish together
         logits = on_all_cores(read, [candidates[place] for place in batch])
         judged |= {place: judge(candidates[place], logit, ranking) for place, logit in zip(batch, logits, strict=True)}
         best = max(one.merit for one in judged.values())
