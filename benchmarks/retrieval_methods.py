@@ -42,9 +42,8 @@ def cells(suite: Path, models: Models, sample: int) -> Iterator[tuple[str, str]]
     if few:
         runs += [(f"`{one}`, sample", index, one, few) for one in (Method.HYBRID, Method.RERANK, Method.GENERATIVE)]
     for name, searched, method, asked in runs:
-        row = measure(searched, method, asked)
-        quality = f"{row.quality.ndcg10:.3f} | {row.quality.mrr:.3f} | {row.quality.recall:.3f}"
-        yield name, f"{quality} | {row.median_ms:.1f} / {row.slow_ms:.1f}"
+        quality = measure(searched, method, asked).quality
+        yield name, f"{quality.ndcg10:.3f} | {quality.mrr:.3f} | {quality.recall:.3f}"
 
 
 def main() -> None:
@@ -54,8 +53,8 @@ def main() -> None:
     options = parser.parse_args()
     models = load_models(cache_dir=user_cache_path("loket"))
     columns = [dict(cells(options.data / "articles" / suite, models, options.sample)) for suite in SUITES]
-    print("| method |" + "".join(f" `{suite}`: nDCG@10 | MRR | recall | ms |" for suite in SUITES))
-    print("| --- " * (1 + 4 * len(SUITES)) + "|")
+    print("| method |" + "".join(f" `{suite}`: nDCG@10 | MRR | recall |" for suite in SUITES))
+    print("| --- " * (1 + 3 * len(SUITES)) + "|")
     for name in columns[0]:
         print(f"| {name} | {' | '.join(column[name] for column in columns)} |")
 

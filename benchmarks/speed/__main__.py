@@ -22,6 +22,7 @@ PARTS = {
     "cosine": entries.against_cosine,
     "rvm": entries.against_sklearn_rvm,
     "articles": articles.against_retrieve_and_rerank,
+    "methods": articles.each_method,
     "start": load.start_up,
     "http": load.throughput,
     "memory": load.flat_memory,

@@ -1,6 +1,6 @@
 """Indexing and searching tydi-id, against sentence-transformers' retrieve-and-rerank on the same two models."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
 
@@ -10,9 +10,12 @@ from benchmarks.speed.timing import Row, Timed, Times, against, in_turn, skipped
 from bot.resources import open_runtime
 from knowledge_base.formats.beir import JudgedQuery, read_corpus, read_judged
 from nlu.models.defaults import DEFAULT_ENCODER, DEFAULT_RERANKER
+from nlu.models.embedding_cache import EmbeddingCache
+from nlu.models.protocols import Reranker
 from nlu.text.analyser import Analyser
 from retrieval.metrics import CUTOFF, mean_quality, quality
 from retrieval.passages import Document
+from retrieval.recipe import Method
 from retrieval.reranking import Depth
 from retrieval.search import ArticleIndex
 
@@ -32,6 +35,10 @@ def answerable(bench: Bench, documents: Sequence[Document]) -> list[JudgedQuery]
     return [query for query in read_judged(bench.data / "articles" / SUITE) if query.relevant & ids]
 
 
+def indexer(reranker: Reranker, embeddings: EmbeddingCache) -> Callable[[Sequence[Document]], ArticleIndex]:
+    return partial(ArticleIndex.build, analyser=Analyser(), embeddings=embeddings, reranker=reranker)
+
+
 def against_retrieve_and_rerank(bench: Bench) -> Iterator[Row]:
     if not find_spec("sentence_transformers"):
         yield skipped(f"indexing and searching {SUITE}", TORCH)
@@ -39,9 +46,7 @@ def against_retrieve_and_rerank(bench: Bench) -> Iterator[Row]:
     documents, runtime = documents_of(bench), open_runtime(settings_for(bench.empty_folder(SUITE)))
     texts = [f"{one.title}. {one.text}" if one.title else one.text for one in documents]
     runtime.models.warm_up()
-    build = partial(
-        ArticleIndex.build, analyser=Analyser(), embeddings=runtime.embeddings, reranker=runtime.models.reranker
-    )
+    build = indexer(runtime.models.reranker, runtime.embeddings)
     with bench.peer("SentenceTransformers") as peer:
         peer("load", DEFAULT_ENCODER, DEFAULT_RERANKER)
         peer("add", texts[:8], 8)
@@ -50,6 +55,19 @@ def against_retrieve_and_rerank(bench: Bench) -> Iterator[Row]:
         ours, theirs = in_turn([documents], timed(build), lambda _: peer("add", texts, batch))
         yield against(f"indexing {SUITE}", ours, f"{PEER} (batch: {batch})", theirs, 3)
         yield from _searches(bench, documents, ours.results[0], peer)
+
+
+def each_method(bench: Bench) -> Iterator[Row]:
+    """It shares the embedding cache of the comparison above, if that has run."""
+    documents, runtime = documents_of(bench), open_runtime(settings_for(bench.work / SUITE))
+    build = indexer(runtime.models.reranker, runtime.embeddings)
+    index = build(documents)
+    yield Row(f"indexing {SUITE} again, with its caches", Times.of(timed(build), [documents]))
+    questions = [query.text for query in bench.sample(answerable(bench, documents), 100)]
+    for method in Method:
+        if method is not Method.GENERATIVE:
+            index.warm_up(method)
+            yield Row(f"a search by `{method}`", Times.of(timed(partial(index.search, method=method)), questions))
 
 
 def _searches(bench: Bench, documents: Sequence[Document], index: ArticleIndex, peer: Timed) -> Iterator[Row]:
@@ -76,6 +94,6 @@ def _searches(bench: Bench, documents: Sequence[Document], index: ArticleIndex, 
     )
     yield Row(f"its nDCG@10, on {len(queries)} questions", f"{own:.3f}", f"{other:.3f}", "", "higher", own > other)
     yield against(f"the same, reading {DEPTH} passages too", as_deep, PEER, theirs, 6)
-    few = queries[: bench.scaled(6)]
+    few = queries[: bench.scaled(10)]
     usual = Times.of(partial(rival, USUAL_BATCH), few)
     yield against(f"a search, on the first {len(few)}", Times.of(timed(search), few), "at its default batch", usual)

@@ -5,7 +5,6 @@ import time
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import accumulate
 
 import numpy as np
@@ -20,9 +19,7 @@ from knowledge_base.editing import editing
 from knowledge_base.shelves import ENTRIES
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.protocols import Encoder, Vector
-from nlu.text.analyser import Analyser
 from retrieval.passages import Document, split_passages
-from retrieval.search import ArticleIndex
 
 SUITE = "clinc150"
 _FILLER = "Pengisi"
@@ -88,8 +85,7 @@ def many_passages(bench: Bench) -> Iterator[Row]:
     totals = accumulate(len(split_passages(document)) for document in documents)
     few = documents[: sum(total <= bench.scaled(5000) for total in totals)]
     encoder = _SparingEncoder(runtime.models.encoder)
-    embeddings = EmbeddingCache(encoder, runtime.embeddings.folder)
-    build = partial(ArticleIndex.build, analyser=Analyser(), embeddings=embeddings, reranker=runtime.models.reranker)
+    build = articles.indexer(runtime.models.reranker, EmbeddingCache(encoder, runtime.embeddings.folder))
     many = [*few, *_fillers(documents, bench.scaled(95_000))]
     small, large = build(few), build(many)
     assert small.stages and large.stages

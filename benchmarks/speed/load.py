@@ -67,9 +67,8 @@ def flat_memory(bench: Bench) -> Iterator[Row]:
             assert server.crowd(islice(messages, tenth), CLIENTS).keys() == {200}
             sizes.append(server.megabytes())
     work, shown = f"memory after each {tenth:,} messages", ", ".join(f"{size:.0f}" for size in sizes)
-    yield Row(
-        work, f"{shown} MB", ratio=f"{sizes[-1] / sizes[0]:.2f}", target="flat", is_met=sizes[-1] < 1.03 * sizes[0]
-    )
+    growth = sizes[-1] / sizes[4]  # over the second half, by when the bounded caches should be full
+    yield Row(work, f"{shown} MB", ratio=f"{growth:.2f}", target="flat", is_met=growth < 1.01)
 
 
 def _questions(bench: Bench, folder: Path) -> tuple[list[str], list[str]]:
