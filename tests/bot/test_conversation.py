@@ -70,3 +70,10 @@ def test_each_question_of_a_message_is_logged(talk, desk):
     talk("berapa ukt S1? kapan pendaftaran gelombang 2?")
     with desk.database.read() as transaction:
         assert [exchange.entry for exchange in recent_exchanges(transaction)] == ["gelombang-2", "ukt-s1"]
+
+
+def test_parts_of_a_message_reach_the_log_masked(talk, desk):
+    reply = talk("biaya kuliah S1 dan S2 berapa? dari fulan@example.org")
+    with desk.database.read() as transaction:
+        assert "fulan" not in repr(recent_exchanges(transaction))
+    assert len(reply.parts) == 2
