@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.cascade import Cascade
 from bot.reply import Outcome, Reason, Reply
 from knowledge_base.chat_log import Exchange
-from knowledge_base.masking import mask
+from knowledge_base.masking import without_personal
 from nlu.emergency import is_emergency
 from nlu.follow_ups import changes_subject_unsaid, complete, picked_number
 from nlu.match import Doubt
@@ -41,9 +41,15 @@ def respond(cascade: Cascade, message: str, previous: Exchange | None = None) ->
 def _reply_to_each(cascade: Cascade, message: str, context: str) -> Reply:
     """A message is taken apart only if that answers something that the whole of it does not."""
     whole = _reply_after(cascade, message, context)
-    # Masked first: the parts are logged, and one may be rewritten so that an address no longer looks like one.
-    questions = split_questions(mask(split_courtesy(message)[0]))
-    if len(questions) == 1 or whole.match.is_stored:
+    if whole.match.is_stored:
+        return whole
+    # A student's number or address says nothing of the question, and a rewritten part would carry it past the mask.
+    typed = split_courtesy(message)[0]
+    bare = without_personal(typed)
+    if bare != typed and split_courtesy(bare)[0]:
+        whole = _reply_after(cascade, bare, context)
+    questions = split_questions(bare)
+    if len(questions) == 1:
         return whole
     parts: dict[object, Reply] = {}
     for question in questions:

@@ -38,6 +38,10 @@ _PATTERN = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_LABELLED_MARK = re.compile(
+    rf"(?:(?:{_LABEL}|\b(?:no|nomor|hp|wa|email|telp))\b{_FILLER}){{0,2}}(?:{'|'.join(map(re.escape, MARKS))})",
+    re.IGNORECASE,
+)
 _MARK_OF = {"email": EMAIL, "phone": PHONE, "labelled": NUMBER, "card": NUMBER, "number": NUMBER}
 
 
@@ -48,6 +52,12 @@ def mask(text: str, *, keep: Collection[str] = ()) -> str:
         return (found["label"] or "") + _MARK_OF[found.lastgroup]
 
     return _PATTERN.sub(hidden, _plain(text))
+
+
+def without_personal(text: str) -> str:
+    """The text with what `mask` would hide cut out, along with a label such as "NIM saya" before it."""
+    cut, count = _LABELLED_MARK.subn(" ", mask(text))
+    return " ".join(cut.split()) if count else text
 
 
 def contacts(text: str) -> set[str]:

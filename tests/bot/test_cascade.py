@@ -134,6 +134,11 @@ def test_courtesies_around_a_question_change_nothing(ask):
         assert (wrapped.text, wrapped.confidence) == (bare.text, bare.confidence)
 
 
+@pytest.mark.parametrize("signature", ["NIM saya 10119001", "no hp: 0812-3456-7890", "fulan@example.org"])
+def test_number_or_address_after_a_question_changes_nothing(ask, signature):
+    assert ask(f"biaya pendaftarannya brp? {signature}").confidence == ask("biaya pendaftarannya brp?").confidence
+
+
 def test_greeting_gets_a_short_reply_unless_the_base_has_its_own(ask, base):
     assert [ask(text).outcome for text in ("pagi min", "makasih banyak ya kak")] == ["smalltalk"] * 2
     own = base(entry("salam", "Halo", "Selamat pagi"), entry("jempol", "👍"), *OTHERS)

@@ -73,7 +73,7 @@ def test_each_question_of_a_message_is_logged(talk, desk):
 
 
 def test_parts_of_a_message_reach_the_log_masked(talk, desk):
-    reply = talk("biaya kuliah S1 dan S2 berapa? dari fulan@example.org")
+    reply = talk("biaya kuliah S1 dan S2 berapa? email saya fulan@example.org")
     with desk.database.read() as transaction:
         assert "fulan" not in repr(recent_exchanges(transaction))
     assert len(reply.parts) == 2
