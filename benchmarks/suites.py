@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from knowledge_base.formats.answers import clean_answer
-from knowledge_base.markup import parse
+from knowledge_base.markup import unmarked
 from nlu.match import Topic
 from nlu.text.analyser import standardise
 from nlu.text.concepts import Role, thesaurus
@@ -39,7 +39,7 @@ def read_suite(folder: Path) -> Suite:
         Topic(
             id,
             tuple(row["pertanyaan"] for row in own),
-            "".join(span.text for span in parse(clean_answer(own[0]["jawaban"]))),
+            unmarked(clean_answer(own[0]["jawaban"])),
             own[0]["kategori"] or None,
         )
         for id, own in rows.items()

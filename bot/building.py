@@ -14,7 +14,7 @@ from bot.texts import Texts
 from bot.tuning.encoders import Encoders
 from bot.tuning.recipes import Recipes
 from bot.wording import Wording
-from knowledge_base.markup import parse
+from knowledge_base.markup import unmarked
 from knowledge_base.records import Entry, Status
 from knowledge_base.snapshot import Snapshot
 from nlu.match import Matcher, Topic
@@ -99,7 +99,7 @@ def _topics(snapshot: Snapshot, current: dict[str, Entry], day: date) -> tuple[T
     is out of scope. Both give up any phrasing that a current entry has, since that entry has taken their place.
     """
     live = [
-        Topic(entry.id, entry.phrasings, "".join(span.text for span in parse(entry.answer_on(day))), entry.category)
+        Topic(entry.id, entry.phrasings, unmarked(entry.answer_on(day)), entry.category)
         for entry in snapshot.entries
         if entry.status is Status.LIVE
     ]

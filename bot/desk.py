@@ -11,6 +11,7 @@ from typing import Self
 from bot.building import Builder
 from bot.cascade import Cascade
 from bot.conversation import respond
+from bot.pause import PAUSED
 from bot.reply import Outcome, Reply
 from bot.resources import open_runtime
 from bot.settings import Settings
@@ -128,3 +129,16 @@ def log_reply(transaction: Transaction, student: Student, reply: Reply) -> list[
         for part in reply.parts
     )
     return [log_exchange(transaction, exchange) for exchange in exchanges]
+
+
+def log_paused(transaction: Transaction, student: Student, question: str, *, notice: str, revision: int) -> int:
+    """For a question that got staff's notice in place of a reply. Returns the exchange's id."""
+    exchange = Exchange(
+        channel=student.channel,
+        student=student.pseudonym,
+        question=question,
+        reply=notice,
+        outcome=PAUSED,
+        revision=revision,
+    )
+    return log_exchange(transaction, exchange)

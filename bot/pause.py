@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from bot.texts import Texts
 from knowledge_base.database import Transaction
 from knowledge_base.delivery import switches
 from knowledge_base.delivery.switches import Switch
+from knowledge_base.markup import Span, parse
 
 PAUSED = "paused"  # the outcome in the chat log of a question that got the notice
 
@@ -13,6 +15,9 @@ PAUSED = "paused"  # the outcome in the chat log of a question that got the noti
 class Pause:
     notice: str  # plain text for students; empty for the bot's own
     by: str
+
+    def spans(self, texts: Texts) -> tuple[Span, ...]:
+        return (Span(self.notice),) if self.notice else parse(texts.paused)
 
 
 def pause(transaction: Transaction, notice: str, *, by: str) -> None:

@@ -6,7 +6,7 @@ from datetime import date
 
 from bot.reply import Choice, Outcome, Reason, Reply
 from bot.texts import Texts, fill, written_date
-from knowledge_base.markup import Span, parse
+from knowledge_base.markup import Span, parse, unmarked
 from knowledge_base.records import Article, Entry
 from nlu.match import Candidate, Doubt
 from nlu.text.courtesy import Courtesy
@@ -100,7 +100,7 @@ class Wording:
         choices = []
         for entry in entries:
             taken = {text.casefold() for other in entries if other is not entry for text in other.phrasings}
-            opening = " ".join("".join(span.text for span in parse(entry.answer_on(self.day))).split())[:60]
+            opening = " ".join(unmarked(entry.answer_on(self.day)).split())[:60]
             own = (text for text in entry.phrasings if text.casefold() not in taken)
             choices.append(Choice(entry.id, next(own, f"{entry.title} ({opening})")))
         return tuple(choices)

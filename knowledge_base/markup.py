@@ -31,6 +31,11 @@ def plain_text(spans: Iterable[Span]) -> str:
     )
 
 
+def unmarked(markup: str) -> str:
+    """The words alone: a link keeps its label and loses its address."""
+    return "".join(span.text for span in parse(markup))
+
+
 def _links(text: str, *, bold: bool) -> Iterator[Span]:
     start = 0
     for link in _LINK.finditer(text):

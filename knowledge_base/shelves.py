@@ -97,3 +97,7 @@ SYNONYMS = Shelf(SynonymGroup, tables.synonyms)
 OUT_OF_SCOPE = Shelf(OutOfScope, tables.out_of_scope)
 CATEGORIES = Shelf(Category, tables.categories)
 PREFERENCES = Shelf(Preference, tables.preferences)
+
+
+def read_preferences(transaction: Transaction) -> dict[str, str]:
+    return {preference.id: preference.value for preference in PREFERENCES.all(transaction)}

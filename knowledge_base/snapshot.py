@@ -7,7 +7,7 @@ from sqlalchemy import select
 from knowledge_base import tables
 from knowledge_base.database import Database, Transaction
 from knowledge_base.records import Article, Entry, OutOfScope, SynonymGroup
-from knowledge_base.shelves import ARTICLES, ENTRIES, OUT_OF_SCOPE, PREFERENCES, SYNONYMS
+from knowledge_base.shelves import ARTICLES, ENTRIES, OUT_OF_SCOPE, SYNONYMS, read_preferences
 
 
 @dataclass(frozen=True)
@@ -32,5 +32,5 @@ def take_snapshot(database: Database) -> Snapshot:
             tuple(ARTICLES.all(transaction)),
             tuple(SYNONYMS.all(transaction)),
             tuple(OUT_OF_SCOPE.all(transaction)),
-            {preference.id: preference.value for preference in PREFERENCES.all(transaction)},
+            read_preferences(transaction),
         )

@@ -29,14 +29,14 @@ def import_(files: tuple[Path, ...], dry_run: bool, retire_missing: bool, templa
     from knowledge_base.formats.entries.reading import read_entries
     from knowledge_base.formats.notices import Refused
     from knowledge_base.importing.entries import apply_import, plan_import
-    from knowledge_base.shelves import PREFERENCES
+    from knowledge_base.shelves import read_preferences
 
     reading = read_entries(files)
     if not reading.entries:
         raise Refused(reading.refused)
     database = opening.database()
     with database.read() as transaction:
-        office = Office.from_preferences({item.id: item.value for item in PREFERENCES.all(transaction)})
+        office = Office.from_preferences(read_preferences(transaction))
         plan = plan_import(transaction, reading, today=office.today())
     if not dry_run:
         apply_import(database, plan, author=opening.AUTHOR, retire_missing=retire_missing)

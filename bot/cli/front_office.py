@@ -89,11 +89,11 @@ def office(**given: str | None) -> None:
     from bot.background import now
     from bot.office import DEFAULTS, Office
     from knowledge_base.records import Preference
-    from knowledge_base.shelves import PREFERENCES
+    from knowledge_base.shelves import PREFERENCES, read_preferences
 
     with opening.edit("Ubah pengaturan kantor") as edit:
         edit.put(PREFERENCES, [Preference(name, value.strip()) for name, value in given.items() if value is not None])
-        stored = {preference.id: preference.value for preference in PREFERENCES.all(edit.transaction)}
+        stored = read_preferences(edit.transaction)
         current = Office.from_preferences(stored)
     for name, default in DEFAULTS.items():
         click.echo(f"{name.replace('_', ' ').capitalize()}: {stored.get(name) or default or 'none'}")

@@ -25,14 +25,14 @@ def report(file: Path | None, first: datetime | None, last: datetime | None, as_
     from bot.reports.files import FORMATS, file_name
     from bot.reports.period import Period
     from bot.reports.report import make_report
-    from knowledge_base.shelves import PREFERENCES
+    from knowledge_base.shelves import read_preferences
 
     suffix = file.suffix[1:].lower() if file else "html"
     if suffix not in FORMATS:
         raise LoketError(f"Cannot write a report as {file}. Name a file that ends in .html, .xlsx or .json.")
     database = opening.database()
     with database.read() as transaction:
-        office = Office.from_preferences({one.id: one.value for one in PREFERENCES.all(transaction)})
+        office = Office.from_preferences(read_preferences(transaction))
     made = make_report(database, office, Period.chosen(office, first and first.date(), last and last.date()))
     if as_json:
         click.echo(made.as_json(), nl=False)

@@ -53,14 +53,14 @@ def texts(name: str | None, text: str | None) -> None:
     """List the bot's fixed texts, show the one called NAME, or set it to TEXT ("" restores the default)."""
     from bot.texts import PREFERENCE_PREFIX, Texts
     from knowledge_base.records import Preference
-    from knowledge_base.shelves import PREFERENCES
+    from knowledge_base.shelves import PREFERENCES, read_preferences
 
     if name is not None and name not in vars(Texts()):
         raise LoketError(f"There is no text called {name}. `loket texts` lists them.")
     with opening.edit("Ubah teks bot") as edit:
         if name is not None and text is not None:
             edit.put(PREFERENCES, [Preference(PREFERENCE_PREFIX + name, text.strip())])
-        current = Texts.from_preferences({item.id: item.value for item in PREFERENCES.all(edit.transaction)})
+        current = Texts.from_preferences(read_preferences(edit.transaction))
     for key, value in vars(current).items():
         if name in (None, key):
             click.echo(f"{key}: {value}")

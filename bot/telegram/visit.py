@@ -2,19 +2,18 @@
 
 from dataclasses import dataclass
 
-from bot.background import now
 from bot.cascade import Cascade
-from bot.desk import Student, log_reply
-from bot.pause import PAUSED, current_pause
+from bot.desk import Student, log_paused, log_reply
+from bot.pause import current_pause
 from bot.reply import Outcome, Reply
 from bot.telegram.chat import Button, Chat, Keyboard
 from bot.telegram.replies import keyboard_of, spans_of
 from bot.telegram.taps import Tap, Verb
 from bot.texts import Texts
 from bot.tickets.asking import Asker, Words, ask_staff
-from knowledge_base.chat_log import Exchange, log_exchange
+from knowledge_base.chat_log import Exchange
 from knowledge_base.database import Transaction
-from knowledge_base.markup import Span, parse
+from knowledge_base.markup import parse
 
 
 @dataclass(frozen=True)
@@ -59,18 +58,9 @@ class Visit:
             return False
         exchange = 0
         if question:
-            asked = Exchange(
-                at=now(),
-                channel=self.student.channel,
-                student=self.student.pseudonym,
-                question=question,
-                reply=pause.notice or self.texts.paused,
-                outcome=PAUSED,
-                revision=self.cascade.revision,
-            )
-            exchange = log_exchange(self.transaction, asked)
-        notice = [Span(pause.notice)] if pause.notice else parse(self.texts.paused)
-        self.chat.say(notice, [[self.staff_button(exchange)]], quoting=self.quoting)
+            notice, revision = pause.notice or self.texts.paused, self.cascade.revision
+            exchange = log_paused(self.transaction, self.student, question, notice=notice, revision=revision)
+        self.chat.say(pause.spans(self.texts), [[self.staff_button(exchange)]], quoting=self.quoting)
         return True
 
     def ask_staff(self, words: Words, exchange: Exchange | None = None) -> None:

@@ -19,7 +19,7 @@ from bot.texts import TICKET, Texts, fill
 from bot.tickets.group import StaffGroup, staff_group
 from knowledge_base.database import Transaction
 from knowledge_base.markup import Span, parse
-from knowledge_base.shelves import PREFERENCES
+from knowledge_base.shelves import read_preferences
 from knowledge_base.tickets.threads import Note, Ticket
 
 _HEADING = re.compile(rf"{TICKET} #([0-9]{{1,9}})(?: ·|$)")
@@ -43,7 +43,7 @@ class Notices:
 
     @classmethod
     def within(cls, transaction: Transaction) -> Self:
-        preferences = {preference.id: preference.value for preference in PREFERENCES.all(transaction)}
+        preferences = read_preferences(transaction)
         office, texts = Office.from_preferences(preferences), Texts.from_preferences(preferences)
         return cls(transaction, office, texts, staff_group(transaction))
 

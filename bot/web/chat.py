@@ -10,16 +10,15 @@ from fastapi.responses import JSONResponse
 from fastapi.templating import Jinja2Templates
 from pydantic import BaseModel, Field, model_validator
 
-from bot.desk import Desk, Student
-from bot.pause import PAUSED, Pause, current_pause
+from bot.desk import Desk, Student, log_paused
+from bot.pause import Pause, current_pause
 from bot.reply import Outcome, Reason, Reply
 from bot.settings import Settings
 from bot.texts import fill
 from bot.web.downloads import attachment_response
 from bot.web.limits import Busy, Line, RateLimit
 from knowledge_base.attachments import load_attachment
-from knowledge_base.chat_log import Exchange, log_exchange
-from knowledge_base.markup import Span, parse
+from knowledge_base.markup import parse
 from knowledge_base.records import MAX_ID_LENGTH
 from knowledge_base.shelves import PREFERENCES
 
@@ -93,19 +92,11 @@ def routes(desk: Desk, settings: Settings) -> APIRouter:
 def _held(desk: Desk, student: Student, reply: Reply, pause: Pause) -> Reply:
     """Staff's notice in place of the reply. Someone in danger is still told where to get help."""
     wording = desk.cascade.wording
-    body = (Span(pause.notice),) if pause.notice else parse(wording.texts.paused)
-    held = Reply(outcome=Outcome.UNKNOWN, reason=Reason.NO_MATCH, body=body)
+    held = Reply(outcome=Outcome.UNKNOWN, reason=Reason.NO_MATCH, body=pause.spans(wording.texts))
     held = replace(wording.urgent(held), also=(held,)) if reply.urgent else held
     with desk.database.write() as transaction:
-        asked = Exchange(
-            channel=student.channel,
-            student=student.pseudonym,
-            question=" ".join(part.question for part in reply.parts),
-            reply=held.text,
-            outcome=PAUSED,
-            revision=reply.revision,
-        )
-        log_exchange(transaction, asked)
+        question = " ".join(part.question for part in reply.parts)
+        log_paused(transaction, student, question, notice=held.text, revision=reply.revision)
     return held
 
 

@@ -16,7 +16,7 @@ from bot.texts import MONTHS
 from bot.web.admin.differences import differences
 from bot.web.admin.standing import STANDINGS, STATUSES, standing
 from knowledge_base.history import fingerprint
-from knowledge_base.markup import parse
+from knowledge_base.markup import parse, unmarked
 from knowledge_base.records import Article, Entry
 
 _FOLDER = Path(__file__).parent
@@ -72,10 +72,6 @@ def _author(name: str) -> str:
     return "baris perintah" if name == AUTHOR else name
 
 
-def _plain(markup: str) -> str:
-    return "".join(span.text for span in parse(markup))
-
-
 @cache
 def _static(name: str) -> str:
     """The address changes with the content, so that no browser keeps an old one."""
@@ -89,7 +85,7 @@ _environment = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_environment.filters.update(number=number, percent=percent, day=day, moment=_moment, spans=parse, plain=_plain)
+_environment.filters.update(number=number, percent=percent, day=day, moment=_moment, spans=parse, plain=unmarked)
 _environment.filters.update(page=_page_of, author=_author, fingerprint=fingerprint)
 _environment.globals.update(differences=differences, standing=standing, STANDINGS=STANDINGS, STATUSES=STATUSES)
 _environment.globals.update(url=url, here=_here, static=_static, ROLES=ROLES, OUTCOMES=OUTCOMES)

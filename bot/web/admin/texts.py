@@ -10,7 +10,7 @@ from bot.web.admin.text_labels import GROUPS, group_of, label_of
 from bot.web.admin.visit import Editor, Refusal, Visit
 from knowledge_base.database import Transaction
 from knowledge_base.records import Preference
-from knowledge_base.shelves import PREFERENCES
+from knowledge_base.shelves import PREFERENCES, read_preferences
 
 router = APIRouter()
 
@@ -61,7 +61,7 @@ def _blanks(name: str) -> dict[str, str]:
 
 
 def _current(transaction: Transaction) -> dict[str, str]:
-    return vars(Texts.from_preferences({one.id: one.value for one in PREFERENCES.all(transaction)}))
+    return vars(Texts.from_preferences(read_preferences(transaction)))
 
 
 def _page(visit: Visit, status: int = 200, error: str = "") -> Response:
