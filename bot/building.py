@@ -7,7 +7,7 @@ from datetime import date
 from functools import lru_cache
 
 from bot.cascade import OUT_OF_SCOPE, Cascade
-from bot.office import Office
+from bot.office import Office, office_day
 from bot.resources import Runtime
 from bot.settings import Method
 from bot.texts import Texts
@@ -57,7 +57,7 @@ class Builder:
         )
 
     def article_index(self, snapshot: Snapshot, day: date | None = None) -> ArticleIndex:
-        day = day or Office.from_preferences(snapshot.preferences).today()
+        day = day or office_day(snapshot.preferences)
         current = (article for article in snapshot.articles if article.is_current(day))
         documents = tuple(Document(one.id, one.title, one.text) for one in current)
         recipe = self._recipes(snapshot).articles

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bot import sample
-from bot.office import Office
+from bot.office import office_day
 from bot.settings import Settings
 from knowledge_base.accounts import Pass, Role, add_account, issue_pass
 from knowledge_base.database import Database
@@ -29,7 +29,7 @@ def demo_login(database: Database) -> str:
 
 def load_sample(database: Database) -> None:
     with database.read() as transaction:
-        plan = plan_import(transaction, read_entries([sample.ENTRIES_FILE]), today=Office.from_preferences({}).today())
+        plan = plan_import(transaction, read_entries([sample.ENTRIES_FILE]), today=office_day({}))
     apply_import(database, plan, author="demo")
     with editing(database, author="demo", summary="Data contoh") as edit:
         edit.put(ARTICLES, read_articles([sample.ARTICLES_FILE]).articles)

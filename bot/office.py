@@ -92,6 +92,11 @@ class Office:
                         yield max(midnight + opening, after), midnight + closing
 
 
+def office_day(preferences: Mapping[str, str]) -> date:
+    """Today in the office's time zone: the day by which entries and articles start and lapse."""
+    return Office.from_preferences(preferences).today()
+
+
 def _zone(name: str) -> ZoneInfo:
     name = name.strip()
     try:

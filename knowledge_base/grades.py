@@ -5,7 +5,7 @@ A grade copies the little that accuracy needs from its exchange, so that it outl
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from enum import StrEnum
 
 from sqlalchemy import BigInteger, Column, ColumnElement, Double, Integer, Table, Text, select
@@ -94,13 +94,12 @@ def category_at(transaction: Transaction, entry: str, revision: int) -> str | No
     return today.category if today else None
 
 
-def regression_set(transaction: Transaction, day: date | None = None) -> list[Labelled]:
+def regression_set(transaction: Transaction, day: date) -> list[Labelled]:
     """Each graded question once, with its latest grade.
 
     Left out are questions that the base now holds word for word, which would test nothing, and those whose entry
-    cannot be sent on `day` (by default today, in UTC).
+    cannot be sent on `day`.
     """
-    day = day or datetime.now(UTC).date()
     entries = ENTRIES.all(transaction)
     labels = {None, *(entry.id for entry in entries if entry.is_current(day) and entry.answer_on(day))}
     stored = {wording_key(text) for entry in entries for text in entry.phrasings}

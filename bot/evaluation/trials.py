@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.building import Builder
 from bot.cascade import Cascade
 from bot.conversation import respond
-from bot.office import Office
+from bot.office import office_day
 from bot.reply import Outcome, Reply
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.labelled import Labelled
@@ -54,7 +54,7 @@ def try_questions(cascade: Cascade, questions: Sequence[Labelled]) -> Iterator[T
 
 def cross_validate(builder: Builder, snapshot: Snapshot) -> Iterator[Trial]:
     """Entries with one phrasing stay in the base as rivals, but have nothing to hold out."""
-    day = Office.from_preferences(snapshot.preferences).today()
+    day = office_day(snapshot.preferences)
     tested = {entry.id for entry in snapshot.entries if entry.is_current(day) and len(entry.phrasings) > 1}
     if not tested:
         raise LoketError("No entry has two phrasings, so none can be held out. Give a file of labelled questions.")

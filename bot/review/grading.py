@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.background import now
-from bot.office import Office
+from bot.office import Office, office_day
 from bot.reply import Outcome, Reason
 from bot.review.wordings import bare_wording
 from knowledge_base.chat_log import Exchange, find_exchange
@@ -71,7 +71,7 @@ def record_grade(transaction: Transaction, id: int, judgement: Judgement, *, fra
 def graded_questions(database: Database, snapshot: Snapshot) -> list[Labelled]:
     """The regression set on the office's day."""
     with database.read() as transaction:
-        questions = regression_set(transaction, Office.from_preferences(snapshot.preferences).today())
+        questions = regression_set(transaction, office_day(snapshot.preferences))
     if not questions:
         raise LoketError("There is nothing to replay: no question is graded and not yet a phrasing. See /admin/nilai.")
     return questions

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from bot.office import Office
+from bot.office import office_day
 from bot.tuning.recipes import Part
 from knowledge_base.formats.labelled import Labelled
 from knowledge_base.grades import wording_key
@@ -79,7 +79,7 @@ class Exam:
 
 def set_exam(part: Part, source: Source, snapshot: Snapshot, known: Sequence[Question] = ()) -> Exam:
     """Each part is examined alone, on what is current today."""
-    day = Office.from_preferences(snapshot.preferences).today()
+    day = office_day(snapshot.preferences)
     if part is Part.ENTRIES:
         snapshot = replace(snapshot, articles=())
         current = {entry.id for entry in snapshot.entries if entry.is_current(day) and entry.answer_on(day)}

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from bot.office import office_day
 from bot.resources import Runtime
 from bot.tuning.adoption import adopt, live_recipes
 from bot.tuning.examiner import Deadline, Examiner, OutOfTime
@@ -16,6 +17,7 @@ from bot.tuning.results import Row, Table, save_table
 from bot.tuning.rounds import explore, fitness
 from knowledge_base.database import Database
 from knowledge_base.grades import regression_set
+from knowledge_base.shelves import read_preferences
 from knowledge_base.snapshot import take_snapshot
 
 ROWS_KEPT = 10
@@ -49,7 +51,7 @@ def choose_exam(database: Database, part: Part, given: Sequence[Question] = ()) 
 
 def graded_questions(database: Database) -> list[Question]:
     with database.read() as transaction:
-        return list(map(Question.of, regression_set(transaction)))
+        return list(map(Question.of, regression_set(transaction, office_day(read_preferences(transaction)))))
 
 
 def require_enough(answerable: int, source: Source) -> None:

@@ -1,5 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from random import Random
 
 import pytest
@@ -119,7 +119,7 @@ def put(database, **fields):
 
 def replayed(database):
     with database.read() as transaction:
-        return regression_set(transaction)
+        return regression_set(transaction, date(2027, 1, 4))
 
 
 def test_regression_set_leaves_out_what_would_test_nothing(database):
@@ -156,7 +156,10 @@ def test_grades_counts_and_tests_outlast_erasure_and_name_nobody(database):
         assert len(rows) == 3
         assert not {"s", "rahasia", "belum dinilai"} & {value for row in rows for value in row}
         drop_test(transaction, kept)
-        assert (regression_set(transaction), find_grade(transaction, kept).verdict) == ([], Verdict.NO_ANSWER)
+        assert (regression_set(transaction, date(2027, 1, 4)), find_grade(transaction, kept).verdict) == (
+            [],
+            Verdict.NO_ANSWER,
+        )
 
 
 def test_renaming_a_category_makes_no_old_prediction_wrong(database):
