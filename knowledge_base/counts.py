@@ -27,7 +27,7 @@ from sqlalchemy import (
 )
 
 from knowledge_base.database import Database, Transaction
-from knowledge_base.tables import exchanges, metadata, state
+from knowledge_base.tables import Serial, exchanges, metadata, state
 
 SIMULATED = "simulasi"  # the channel of the demo's history, and how its pseudonyms start
 QUESTIONS = ("answer", "article", "choices", "unknown")  # the kinds that the bot tried to answer
@@ -44,7 +44,7 @@ _LOOK_BACK = 2_000
 counts = Table(
     "counts",
     metadata,
-    Column("exchange", BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False),
+    Column("exchange", Serial, primary_key=True, autoincrement=False),
     Column("slot", Integer, nullable=False),
     Column("kind", Text, nullable=False),
     Column("entry", Text),  # the one that was sent

@@ -14,13 +14,13 @@ from knowledge_base.counts import Slots
 from knowledge_base.database import Transaction
 from knowledge_base.formats.labelled import Labelled
 from knowledge_base.shelves import ENTRIES, OUT_OF_SCOPE
-from knowledge_base.tables import Moment, change_items, metadata
+from knowledge_base.tables import Moment, Serial, change_items, metadata
 from knowledge_base.upsert import upsert
 
 grades = Table(
     "grades",
     metadata,
-    Column("exchange", BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False),
+    Column("exchange", Serial, primary_key=True, autoincrement=False),
     Column("at", Moment, nullable=False),
     Column("grader", Text, nullable=False),
     Column("verdict", Text, nullable=False),

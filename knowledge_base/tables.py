@@ -33,6 +33,8 @@ metadata = MetaData(
     }
 )
 
+Serial = BigInteger().with_variant(Integer, "sqlite")  # SQLite numbers rows only in a column of exactly this type
+
 
 class Moment(TypeDecorator[datetime]):
     """An aware time, stored as UTC, since SQLite keeps no time zone."""
@@ -155,7 +157,7 @@ change_items = Table(
 exchanges = Table(
     "exchanges",
     metadata,
-    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("id", Serial, primary_key=True),
     Column("at", Moment, nullable=False, index=True),
     Column("channel", Text, nullable=False),
     Column("student", Text, nullable=False),

@@ -17,16 +17,20 @@ class Flow:
     student: str
     since: datetime
     messages: int
-    warned: bool  # stays set for as long as one flood lasts
+    warned: bool = False  # stays set for as long as one flood lasts
+    # What is done even past the limit, once in each window.
+    told_of_help: bool = False
+    erased: bool = False
 
 
 def with_one_more(transaction: Transaction, student: str, at: datetime, *, limit: int) -> Flow:
     """The sender's flow, counting a message written at that time. Nothing is stored before `keep`."""
     row = transaction.execute(select(floods).where(floods.c.student == student)).mappings().first()
-    last = Flow(**row) if row else Flow(student, at, 0, warned=False)
+    last = Flow(**row) if row else Flow(student, at, 0)
     if at < last.since + WINDOW:
         return replace(last, messages=last.messages + 1)
-    return Flow(student, at, 1, warned=last.warned and last.messages > limit and at < last.since + 2 * WINDOW)
+    is_same_flood = last.messages > limit and at < last.since + 2 * WINDOW
+    return Flow(student, at, 1, warned=last.warned and is_same_flood)
 
 
 def keep(transaction: Transaction, flow: Flow) -> None:

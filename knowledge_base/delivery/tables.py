@@ -2,9 +2,7 @@
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Index, Integer, Table, Text
 
-from knowledge_base.tables import Moment, metadata
-
-Serial = BigInteger().with_variant(Integer, "sqlite")
+from knowledge_base.tables import Moment, Serial, metadata
 
 # A lane is a queue whose rows are dealt with strictly in turn: a chat, as a rule. A row is deleted once dealt with.
 inbox = Table(
@@ -51,6 +49,8 @@ floods = Table(
     Column("since", Moment, nullable=False),
     Column("messages", Integer, nullable=False),
     Column("warned", Boolean, nullable=False),
+    Column("told_of_help", Boolean, nullable=False),
+    Column("erased", Boolean, nullable=False),
 )
 
 leases = Table(

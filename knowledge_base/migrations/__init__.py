@@ -36,14 +36,14 @@ def upgrade(database: "Database") -> None:
         logger.warning("Upgraded the database from format %s.%s", version, kept)
 
 
-def migrate(transaction: Connection, to: str = "head") -> None:
+def migrate(transaction: Connection) -> None:
     # Alembic is slow to import, and most starts have nothing to migrate.
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": transaction})
     config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
-    command.upgrade(config, to)
+    command.upgrade(config, "head")
 
 
 def version_of(transaction: Connection) -> str | None:
@@ -53,9 +53,13 @@ def version_of(transaction: Connection) -> str | None:
     return version
 
 
+def known_versions() -> list[str]:
+    return sorted(path.name.partition("_")[0] for path in FOLDER.glob("versions/[0-9]*.py"))
+
+
 def is_behind(version: str | None, subject: str) -> bool:
     """Refuses a version that this release does not know."""
-    known = sorted(path.name.partition("_")[0] for path in FOLDER.glob("versions/[0-9]*.py"))
+    known = known_versions()
     if version and version not in known:
         raise LoketError(f"{subject} is from a newer Loket (format {version}). Upgrade Loket to open it.")
     return version != known[-1]

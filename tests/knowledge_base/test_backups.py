@@ -16,7 +16,6 @@ from knowledge_base.delivery import inbox, outbox
 from knowledge_base.delivery.outbox import Outgoing
 from knowledge_base.editing import editing
 from knowledge_base.errors import LoketError
-from knowledge_base.migrations import migrate
 from knowledge_base.records import Entry, Preference
 from knowledge_base.retention import erase_student
 from knowledge_base.shelves import ENTRIES, PREFERENCES
@@ -139,12 +138,12 @@ def test_backups_and_snapshots_made_during_edits_are_each_of_one_moment(database
     assert all(str(one.revision) == one.entries[0].answer == one.preferences["answer"] for one in snapshots)
 
 
-def test_backup_from_the_first_format_goes_through_the_migrations(database, file):
-    with files.writing(file) as plain, closing(Database.as_it_is(plain)) as old, old.write() as transaction:
-        migrate(transaction, to="0001")
-        transaction.exec_driver_sql("INSERT INTO preferences VALUES ('campus', 'Lama')")
+def test_backup_from_an_older_release_goes_through_the_migrations(database, file, next_release):
+    answer(database, "Rp1")
+    back_up(database, file)
+    next_release()
     restore(file, database)
-    assert take_snapshot(database).preferences == {"campus": "Lama"}
+    assert take_snapshot(database).preferences == {"answer": "Rp1", "upgraded": "once"}
 
 
 def altered(statement):

@@ -8,11 +8,13 @@ from knowledge_base.backups import files
 from knowledge_base.database import Database
 from knowledge_base.engines import engine_for
 from knowledge_base.errors import LoketError
-from knowledge_base.migrations import is_behind, migrate, version_of
+from knowledge_base.migrations import known_versions, version_of
 
 OPEN_ON_CUE = """
-import sys, alembic.command
+import pathlib, sys, alembic.command
+from knowledge_base import migrations
 from knowledge_base.database import Database
+migrations.FOLDER = pathlib.Path(sys.argv[2])
 print(flush=True)
 sys.stdin.read()
 Database.open(sys.argv[1]).close()
@@ -29,23 +31,18 @@ def blank(request, tmp_path):
         yield f"sqlite:///{tmp_path}/loket.db"
 
 
-def make_old(url):
-    with closing(Database(engine_for(url))) as database, database.write() as transaction:
-        migrate(transaction, to="0001")
-
-
 def version_at(url):
     with closing(Database(engine_for(url))) as database, database.read() as transaction:
         return version_of(transaction)
 
 
 @pytest.mark.parametrize("old", [False, True], ids=["new", "old"])
-def test_processes_that_start_together_migrate_once(blank, old, tmp_path):
+def test_processes_that_start_together_migrate_once(blank, old, next_release, tmp_path):
     if old:
-        make_old(blank)
+        Database.open(blank).close()
+    command = [sys.executable, "-c", OPEN_ON_CUE, blank, next_release()]
     with ExitStack() as stack:
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        command = [sys.executable, "-c", OPEN_ON_CUE, blank]
         processes = [stack.enter_context(subprocess.Popen(command, text=True, **pipes)) for _ in range(3)]
         for process in processes:
             process.stdout.readline()
@@ -54,21 +51,23 @@ def test_processes_that_start_together_migrate_once(blank, old, tmp_path):
         said = "".join(process.stderr.read() for process in processes)
     assert [process.returncode for process in processes] == [0, 0, 0], said
     assert said.count("Upgraded the database") == old
-    assert not is_behind(version_at(blank), "It")
+    assert version_at(blank) == known_versions()[-1]
     assert len(files.listed(tmp_path / "backups", files.Kind.BEFORE_UPGRADE)) == (old and blank.startswith("sqlite"))
 
 
-def test_sqlite_file_is_private_and_is_not_upgraded_without_a_backup(tmp_path):
-    make_old(url := f"sqlite:///{tmp_path}/loket.db")
+def test_sqlite_file_is_private_and_is_not_upgraded_without_a_backup(next_release, tmp_path):
+    Database.open(url := f"sqlite:///{tmp_path}/loket.db").close()
+    old = version_at(url)
+    next_release()
     (tmp_path / "backups").write_text("in the way")
     with pytest.raises(LoketError, match="Cannot write the backup"):
         Database.open(url)
-    assert (version_at(url), (tmp_path / "loket.db").stat().st_mode & 0o777) == ("0001", 0o600)
+    assert (version_at(url), (tmp_path / "loket.db").stat().st_mode & 0o777) == (old, 0o600)
     (tmp_path / "backups").unlink()
     Database.open(url).close()
     ((_, kept),) = files.listed(tmp_path / "backups", files.Kind.BEFORE_UPGRADE)
     files.unpack(kept, tmp_path / "kept.db")
-    assert version_at(f"sqlite:///{tmp_path}/kept.db") == "0001"
+    assert version_at(f"sqlite:///{tmp_path}/kept.db") == old != version_at(url)
 
 
 @pytest.mark.parametrize(
