@@ -114,14 +114,15 @@ class Router:
         words = message.words
 
         def think() -> Action:
-            asks = words.text and message.command in (None, "petugas")
-            reply = self.desk.reply_to(self._student(user), words.text) if asks else None
             # The log will not hold a file or a personal number. A quoted message brings them back with a later tap.
             quote = raw.chat_id < 0 or message.edited or words.file_id or mask(words.text) != words.text
-            respond = student_messages.on_command if message.command else student_messages.on_message
-            return lambda within: respond(self._visit(within, raw, user, message.id if quote else None), message, reply)
+            visit = partial(self._visit, raw=raw, user=user, quoting=message.id if quote else None)
+            if message.command:
+                return lambda transaction: student_messages.on_command(visit(transaction), message)
+            reply = self.desk.reply_to(self._student(user), words.text) if words.text else None
+            return lambda transaction: student_messages.on_message(visit(transaction), message, reply)
 
-        return self._limited(raw, user, message.at, think)
+        return self._limited(raw, user, message.at, think, message)
 
     def _tap(self, query: CallbackQuery, at: datetime) -> Action:
         tap, user = Tap.read(query.data or ""), query.from_user
@@ -146,18 +147,21 @@ class Router:
 
         return by_staff if tap.verb in STAFF_VERBS else self._limited(raw, user, at, lambda: by_student)
 
-    def _limited(self, raw: Message, user: User, at: datetime, think: Callable[[], Action]) -> Action:
+    def _limited(
+        self, raw: Message, user: User, at: datetime, think: Callable[[], Action], message: Incoming | None = None
+    ) -> Action:
         """Counts by when a message was written, so that a backlog after an outage is no flood."""
         with self.desk.database.read() as transaction:
             flow = floods.with_one_more(transaction, self._student(user).pseudonym, at, limit=self.flood_limit)
         action = think() if flow.messages <= self.flood_limit else None
 
         def act(transaction: Transaction) -> None:
-            floods.keep(transaction, flow if action else replace(flow, warned=True))
             if action:
+                floods.keep(transaction, flow)
                 action(transaction)
-            elif not flow.warned:
-                _say(raw, self.desk.cascade.wording.texts.flood, transaction)
+            else:
+                visit = self._visit(transaction, raw, user, None)
+                floods.keep(transaction, student_messages.on_flood(visit, flow, message))
 
         return act
 

@@ -1,5 +1,7 @@
 """What the bot does with a student's message or command."""
 
+from dataclasses import replace
+
 from bot import staff_texts
 from bot.background import now
 from bot.desk import CONVERSATION_GAP, EXCHANGES_RECALLED
@@ -12,12 +14,14 @@ from bot.texts import Texts, fill
 from bot.tickets.asking import Words, follow_up, question_for_staff
 from bot.tickets.notices import Notices
 from knowledge_base.chat_log import recent_exchanges
+from knowledge_base.delivery.floods import Flow
 from knowledge_base.delivery.inbox import first_sight
 from knowledge_base.feedback import record_tap
 from knowledge_base.masking import mask
 from knowledge_base.retention import erase_student
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Ticket
+from nlu.emergency import is_emergency
 from nlu.text.courtesy import split_courtesy
 
 COMMANDS = ("start", "bantuan", "help", "menu", "petugas", "hapus")
@@ -33,7 +37,9 @@ def command_list(texts: Texts) -> dict[str, str]:
     }
 
 
-def on_command(visit: Visit, message: Incoming, reply: Reply | None) -> None:
+def on_command(visit: Visit, message: Incoming) -> None:
+    if is_emergency(message.words.text):
+        visit.tell_of_help()
     match message.command, message.words.text:
         case "start", "petugas":
             _ask_staff(visit, Words())
@@ -43,7 +49,6 @@ def on_command(visit: Visit, message: Incoming, reply: Reply | None) -> None:
             if not visit.held_by_pause():
                 visit.chat.say(*menu_page(visit.cascade.wording, Tap(Verb.MENU)))
         case "petugas", _:
-            _warn_of_danger(visit, reply)
             _ask_staff(visit, message.words)
         case "hapus", _:
             _erase(visit)
@@ -75,6 +80,22 @@ def on_message(visit: Visit, message: Incoming, reply: Reply | None) -> None:
         _answer(visit, words, reply, ticket)
     elif not again:
         _ask_for_words(visit, words)
+
+
+def on_flood(visit: Visit, flow: Flow, message: Incoming | None) -> Flow:
+    """Past the limit all is skipped, with one notice, except danger and /hapus. Returns the flow with what was done.
+
+    Once a window is enough for erasing, since nothing more is logged until the next.
+    """
+    if message and not flow.told_of_help and is_emergency(message.words.text):
+        visit.tell_of_help()
+        flow = replace(flow, told_of_help=True)
+    if message and not flow.erased and message.command == "hapus":
+        _erase(visit)
+        return replace(flow, erased=True)
+    if not flow.warned:
+        visit.say(visit.texts.flood)
+    return replace(flow, warned=True)
 
 
 def _answer(visit: Visit, words: Words, reply: Reply, ticket: Ticket | None) -> None:
@@ -113,12 +134,13 @@ def _ask_for_words(visit: Visit, words: Words) -> None:
 
 def _ask_staff(visit: Visit, words: Words) -> None:
     """With no question given, it is about the one just asked."""
-    recent = (
-        [] if words else recent_exchanges(visit.transaction, student=visit.student.pseudonym, limit=EXCHANGES_RECALLED)
-    )
+    if words:
+        visit.ask_staff(words)
+        return
+    recent = recent_exchanges(visit.transaction, student=visit.student.pseudonym, limit=EXCHANGES_RECALLED)
     fresh = (one for one in recent if now() - one.at < CONVERSATION_GAP and split_courtesy(one.question)[0])
     last = next(fresh, None)
-    visit.ask_staff(Words(last.question) if last else words, last)
+    visit.ask_staff(Words(last.question if last else ""), last)
 
 
 def _help(visit: Visit) -> None:
@@ -137,7 +159,7 @@ def _erase(visit: Visit) -> None:
 
 def _warn_of_danger(visit: Visit, reply: Reply | None) -> None:
     if reply and reply.urgent:
-        visit.say(visit.texts.urgent)
+        visit.tell_of_help()
 
 
 def _is_courtesy(reply: Reply | None) -> bool:

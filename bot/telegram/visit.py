@@ -1,6 +1,6 @@
 """One student in one chat, inside one transaction: the ways in which the bot can respond to them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.cascade import Cascade
 from bot.desk import Student, log_paused, log_reply
@@ -39,6 +39,10 @@ class Visit:
 
     def say(self, markup: str, keyboard: Keyboard = ()) -> None:
         self.chat.say(parse(markup), keyboard, quoting=self.quoting)
+
+    def tell_of_help(self) -> None:
+        """Under no pseudonym, so that /hapus does not take it out of the outbox."""
+        replace(self.chat, student=None).say(parse(self.texts.urgent), quoting=self.quoting)
 
     def answer(self, reply: Reply, *, preface: str = "", offer_staff: bool = False, skip_unknown: bool = False) -> None:
         """Logs each part of the reply, and sends it with its own buttons."""

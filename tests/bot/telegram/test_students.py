@@ -5,6 +5,7 @@ import pytest
 from bot.texts import Texts
 from knowledge_base.chat_log import recent_exchanges
 from knowledge_base.feedback import Feedback, feedback_on
+from knowledge_base.markup import unmarked
 from knowledge_base.retention import scrub_journal
 from tests.support.server import wait_until
 from tests.support.telegram import BOT, Refusal, Sent, chat_of
@@ -167,6 +168,25 @@ def test_flood_gets_one_notice_and_holds_up_nobody(live, student):
     student.write(FEE, date=student.write(FEE)["date"] + 61)
     texts = [student.read().text for _ in range(22)]
     assert texts == ["UKT Rp5.000.000."] * 20 + [TEXTS.flood, "UKT Rp5.000.000."]
+
+
+def test_flood_skips_neither_danger_nor_hapus_and_repeats_each_once_a_minute(live, student):
+    start = student.write("resep jengkol")["date"]
+    for _ in range(19):
+        student.write("/daftar", date=start)
+    wait_until(lambda: len(student.unread) == 20)
+    for text in ["saya ingin bunuh diri", "/hapus", FEE] * 3:
+        student.write(text, date=start)
+    student.write(FEE, date=start + 61)
+    wait_until(lambda: student.unread[-1].text == "UKT Rp5.000.000.")
+    told = [sent.text for sent in student.unread[20:-1] if sent.text != TEXTS.flood]
+    assert told == [unmarked(TEXTS.urgent), TEXTS.erased]
+    assert "resep jengkol" not in [exchange.question for exchange in live.read(recent_exchanges)]
+
+
+@pytest.mark.parametrize("command", ["/bantuan", "/tolong", "/petugas", "/hapus"])
+def test_danger_after_any_command_is_told_where_to_get_help(student, command):
+    assert student.ask(f"{command} teman saya pingsan").text == unmarked(TEXTS.urgent)
 
 
 def test_backlog_after_an_outage_is_no_flood(student):
