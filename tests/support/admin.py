@@ -1,9 +1,11 @@
 """The admin site with somebody logged in: in this process as a client, or on a real port for a browser."""
 
+import atexit
 import socket
 import threading
 from contextlib import contextmanager
 from functools import cache
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import uvicorn
 from bs4 import BeautifulSoup
@@ -45,9 +47,21 @@ def session_for(database, role, username=None):
         return accounts.issue_pass(transaction, account, Pass.SESSION)
 
 
+class _NoTelegram(BaseHTTPRequestHandler):
+    """Having no methods, it answers every request with 501."""
+
+
+@cache
+def _refusing_server():
+    server = HTTPServer(("127.0.0.1", 0), _NoTelegram)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    atexit.register(server.server_close)
+    return f"http://127.0.0.1:{server.server_port}"
+
+
 def app_for(desk, **settings):
-    """Telegram's address is a closed port on loopback, unless a test gives its stand-in's."""
-    chosen = Settings(**{"telegram_api_url": "http://127.0.0.1:9", **settings})
+    """Telegram's address is a server of ours that refuses everything, unless a test gives its stand-in's."""
+    chosen = Settings(**{"telegram_api_url": _refusing_server(), **settings})
     return create_app(desk, Channel(chosen, desk, Store(desk.database)))
 
 

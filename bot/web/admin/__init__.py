@@ -1,1 +1,5 @@
-"""The admin site, in Indonesian. `app` lists its pages, and `visit` is what each of them works with."""
+"""The admin site, in Indonesian.
+
+`app` lists its pages: `home`, `trying`, and a folder for each other part of the menu. The remaining modules are what
+pages share, starting with `visit`. `templates` has the same folders.
+"""

@@ -7,31 +7,22 @@ from fastapi.staticfiles import StaticFiles
 
 from bot.desk import Desk
 from bot.settings import Settings
-from bot.web.admin import (
-    accounts,
+from bot.web.admin import errors, home, trying
+from bot.web.admin.access import accounts, logging_in
+from bot.web.admin.chats import grading, reports, review, tickets
+from bot.web.admin.gate import Gate
+from bot.web.admin.knowledge import (
     articles,
     bulk,
     categories,
     entries,
     entry_editor,
-    errors,
-    grading,
     history,
-    home,
     importing,
-    logging_in,
-    office,
-    reports,
-    review,
     searching,
     synonyms,
-    telegram,
-    texts,
-    tickets,
-    trying,
-    tuning,
 )
-from bot.web.admin.gate import Gate
+from bot.web.admin.settings import office, telegram, texts, tuning
 from bot.web.admin.visit import Site
 
 ROUTERS = (

@@ -8,9 +8,9 @@ from bot.background import now
 from bot.backups import latest_backup
 from bot.office import DEFAULTS, Office
 from bot.tuning.adoption import advice
-from bot.web.admin.office import office_values
+from bot.web.admin.settings.office import office_values
+from bot.web.admin.settings.telegram import Connection
 from bot.web.admin.standing import SOON, Standing, standing
-from bot.web.admin.telegram import Connection
 from bot.web.admin.visit import Viewer
 from knowledge_base.history import list_changes
 from knowledge_base.records import Article, Entry, Status

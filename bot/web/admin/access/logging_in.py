@@ -44,7 +44,7 @@ def log_out(visit: Viewer) -> Response:
 @router.get("/masuk/{token}")
 def link_form(caller: Anyone, token: str) -> Response:
     """Opening a link does not spend it, because chat apps open links to preview them."""
-    return caller.page("link.html", holder=_holder(caller, token, Pass.LOGIN))
+    return caller.page("access/link.html", holder=_holder(caller, token, Pass.LOGIN))
 
 
 @router.post("/masuk/{token}")
@@ -58,7 +58,7 @@ def log_in_by_link(caller: Anyone, token: str) -> Response:
 
 @router.get("/undangan/{token}")
 def invitation_form(caller: Anyone, token: str) -> Response:
-    return caller.page("invitation.html", holder=_holder(caller, token, Pass.INVITATION), error="")
+    return caller.page("access/invitation.html", holder=_holder(caller, token, Pass.INVITATION), error="")
 
 
 @router.post("/undangan/{token}")
@@ -67,7 +67,7 @@ def accept_invitation(caller: Anyone, token: str) -> Response:
     try:
         hashed = _new_hash(caller, account)
     except Refusal as refusal:
-        return caller.page("invitation.html", status=400, holder=account, error=refusal.message)
+        return caller.page("access/invitation.html", status=400, holder=account, error=refusal.message)
     with caller.database.write() as transaction:
         if accounts.spend_pass(transaction, token, Pass.INVITATION) is None:
             raise Refusal(status=410)
@@ -79,7 +79,7 @@ def accept_invitation(caller: Anyone, token: str) -> Response:
 
 @router.get("/sandi")
 def password_form(visit: Viewer) -> Response:
-    return visit.page("password.html", error="")
+    return visit.page("access/password.html", error="")
 
 
 @router.post("/sandi")
@@ -90,9 +90,9 @@ def change_password(visit: Viewer) -> Response:
         if not passwords.log_in(visit.database, account.username, _typed(visit, "lama"), address=visit.address):
             raise Refusal("Kata sandi yang sekarang salah.")
     except Throttled:
-        return visit.page("password.html", status=429, error=_THROTTLED)
+        return visit.page("access/password.html", status=429, error=_THROTTLED)
     except Refusal as refusal:
-        return visit.page("password.html", status=400, error=refusal.message)
+        return visit.page("access/password.html", status=400, error=refusal.message)
     with visit.database.write() as transaction:
         accounts.set_password(transaction, account, hashed)
         session = accounts.issue_pass(transaction, account, Pass.SESSION)
@@ -102,7 +102,7 @@ def change_password(visit: Viewer) -> Response:
 def _login_page(caller: Caller, error: str = "", status: int = 200) -> Response:
     with caller.database.read() as transaction:
         is_new = not accounts.all_accounts(transaction)
-    return caller.page("login.html", status=status, error=error, is_new=is_new, username=caller.text("nama"))
+    return caller.page("access/login.html", status=status, error=error, is_new=is_new, username=caller.text("nama"))
 
 
 def _entered(caller: Caller, session: str, path: str, message: str = "") -> Response:

@@ -18,4 +18,4 @@ def search(visit: Viewer, q: str = "", hal: int = 1) -> Response:
         records: list[Entry | Article] = [*ENTRIES.all(transaction), *ARTICLES.all(transaction)] if query.terms else []
     found = sorted(filter(query.matches, records), key=lambda record: record.status is Status.RETIRED)
     entries = sum(isinstance(record, Entry) for record in found)
-    return visit.page("search.html", q=q, query=query, page=Page.of(found, hal), entries=entries)
+    return visit.page("knowledge/search.html", q=q, query=query, page=Page.of(found, hal), entries=entries)

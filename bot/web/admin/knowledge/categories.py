@@ -22,7 +22,7 @@ def categories(visit: Viewer, q: str = "", hal: int = 1) -> Response:
     with visit.database.read() as transaction:
         counts, loose = entry_counts(transaction), _loose(ENTRIES.all(transaction))
     found = [(name, count) for name, count in counts.items() if q.strip().casefold() in name.casefold()]
-    return visit.page("categories.html", page=Page.of(found, hal), q=q, loose=len(loose))
+    return visit.page("knowledge/categories.html", page=Page.of(found, hal), q=q, loose=len(loose))
 
 
 @router.post("/kategori")
@@ -62,7 +62,7 @@ def suggestions(visit: Editor, hal: int = 1) -> Response:
         base, known = ENTRIES.all(transaction), list(entry_counts(transaction))
     page = Page.of(_loose(base), hal)
     suggested = suggest_categories(visit.desk, base, page.items)
-    return visit.page("suggestions.html", page=page, suggestions=suggested, categories=known)
+    return visit.page("knowledge/suggestions.html", page=page, suggestions=suggested, categories=known)
 
 
 @router.post("/kategori/saran")

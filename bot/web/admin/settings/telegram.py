@@ -119,4 +119,4 @@ def resume_answers(visit: Editor) -> Response:
 def _page(visit: Visit, status: int = 200, *, error: str = "", command: str = "") -> Response:
     with visit.database.read() as transaction:
         connection = Connection.read(transaction, visit.site.settings)
-    return visit.page("telegram.html", status=status, connection=connection, error=error, command=command)
+    return visit.page("settings/telegram.html", status=status, connection=connection, error=error, command=command)

@@ -88,7 +88,7 @@ def _page(visit: Visit, typed: dict[str, str], status: int = 200, error: str = "
         for day, spans in zip(DAYS, office.hours, strict=True)
     }
     return visit.page(
-        "office.html",
+        "settings/office.html",
         status=status,
         error=error,
         values=stored | typed,

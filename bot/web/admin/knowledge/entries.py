@@ -23,7 +23,7 @@ def entries(visit: Viewer, chosen: Annotated[Filter, Depends()], hal: int = 1) -
     with visit.database.read() as transaction:
         base, categories = ENTRIES.all(transaction), entry_counts(transaction)
     page = Page.of(chosen.apply(reversed(base), visit.office.today()), hal)
-    return visit.page("entries.html", page=page, chosen=chosen, categories=categories, is_empty=not base)
+    return visit.page("knowledge/entries.html", page=page, chosen=chosen, categories=categories, is_empty=not base)
 
 
 @router.get("/entri/penerima")
@@ -38,7 +38,7 @@ def old_answers(visit: Viewer, id: str, sebelum: int, hal: int = 1) -> Response:
         entry = ENTRIES.get(transaction, id)
     page = Page(sent, start // PAGE_SIZE + 1, answers)
     return visit.page(
-        "recipients.html", id=id, entry=entry, change=change, page=page, students=students, tickets=tickets
+        "knowledge/recipients.html", id=id, entry=entry, change=change, page=page, students=students, tickets=tickets
     )
 
 

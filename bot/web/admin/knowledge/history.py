@@ -5,9 +5,9 @@ from fastapi import APIRouter, Response
 from bot.texts import PREFERENCE_PREFIX
 from bot.tuning import recipes
 from bot.web.admin import forms
-from bot.web.admin.office import LABELS
 from bot.web.admin.paging import PAGE_SIZE, Page, offset
-from bot.web.admin.text_labels import label_of
+from bot.web.admin.settings.office import LABELS
+from bot.web.admin.settings.text_labels import label_of
 from bot.web.admin.visit import Editor, Refusal, Viewer, Visit
 from knowledge_base import history
 from knowledge_base.history import Change, Item, Overtaken
@@ -31,7 +31,7 @@ def changes(visit: Viewer, jenis: str = "", id: str = "", hal: int = 1) -> Respo
     with visit.database.read() as transaction:
         total = history.count_changes(transaction, record)
         listed = history.list_changes(transaction, record, offset=offset(hal, total), limit=PAGE_SIZE)
-    return visit.page("changes.html", page=Page(listed, offset(hal, total) // PAGE_SIZE + 1, total), id=id)
+    return visit.page("knowledge/changes.html", page=Page(listed, offset(hal, total) // PAGE_SIZE + 1, total), id=id)
 
 
 @router.get("/riwayat/{revision}")
@@ -92,4 +92,6 @@ def _page(visit: Visit, change: Change, number: int, status: int = 200, **findin
     with visit.database.read() as transaction:
         items = history.items_of(transaction, change.revision, offset=start, limit=PAGE_SIZE)
     page = Page(items, start // PAGE_SIZE + 1, change.size)
-    return visit.page("change.html", status=status, change=change, page=page, name=_name, kinds=_KINDS, **findings)
+    return visit.page(
+        "knowledge/change.html", status=status, change=change, page=page, name=_name, kinds=_KINDS, **findings
+    )

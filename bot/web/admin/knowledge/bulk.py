@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 
 from bot.checks.regressions import regressions
 from bot.web.admin import forms
-from bot.web.admin.entry_form import check_entry
+from bot.web.admin.knowledge.entry_form import check_entry
 from bot.web.admin.standing import Filter
 from bot.web.admin.visit import Editor, Refusal, Visit, own_path
 from knowledge_base.categories import entry_counts
@@ -36,7 +36,7 @@ def change_many(visit: Editor) -> Response:
 
     def page(status: int = 200, **findings: object) -> Response:
         context = {"title": title, "action": action, "back": back, "entries": entries, "categories": categories}
-        return visit.page("bulk.html", status=status, posted=visit.text, **context, **findings)
+        return visit.page("knowledge/bulk.html", status=status, posted=visit.text, **context, **findings)
 
     if not visit.text("lanjut"):
         return page()

@@ -6,7 +6,7 @@ from fastapi.responses import FileResponse
 from bot.reports.files import FORMATS, file_name
 from bot.reports.page import STYLESHEET, report_body
 from bot.reports.report import make_report
-from bot.web.admin.periods import Chosen
+from bot.web.admin.chats.periods import Chosen
 from bot.web.admin.visit import Refusal, Viewer
 
 router = APIRouter(prefix="/laporan")

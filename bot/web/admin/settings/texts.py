@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from bot.texts import PREFERENCE_PREFIX, Texts
 from bot.web.admin import forms
-from bot.web.admin.text_labels import GROUPS, group_of, label_of
+from bot.web.admin.settings.text_labels import GROUPS, group_of, label_of
 from bot.web.admin.visit import Editor, Refusal, Visit
 from knowledge_base.database import Transaction
 from knowledge_base.records import Preference
@@ -70,7 +70,7 @@ def _page(visit: Visit, status: int = 200, error: str = "") -> Response:
     groups = {group: [name for name in labels if name in _DEFAULTS] for group, labels in GROUPS.items()}
     groups["Lainnya"] = [name for name in _DEFAULTS if group_of(name) not in GROUPS]
     return visit.page(
-        "texts.html",
+        "settings/texts.html",
         status=status,
         error=error,
         posted=visit.text,

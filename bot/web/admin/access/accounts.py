@@ -88,4 +88,4 @@ def _page(visit: Visit, status: int = 200, **findings: object) -> Response:
     with visit.database.read() as transaction:
         listed = sorted(accounts.all_accounts(transaction), key=lambda account: account.disabled)
     days = accounts.LASTS[Pass.INVITATION].days
-    return visit.page("accounts.html", status=status, accounts=listed, days=days, **findings)
+    return visit.page("access/accounts.html", status=status, accounts=listed, days=days, **findings)

@@ -12,9 +12,9 @@ from bot.tickets import answering
 from bot.tickets.asking import Words
 from bot.tickets.group import staff_group
 from bot.web.admin import forms
-from bot.web.admin.checking import warning
+from bot.web.admin.chats.checking import warning
+from bot.web.admin.chats.review import MAX_WORDING, site_clusterer
 from bot.web.admin.paging import PAGE_SIZE, Page, offset
-from bot.web.admin.review import MAX_WORDING, site_clusterer
 from bot.web.admin.visit import Editor, Refusal, Visit, own_path
 from knowledge_base.chat_log import find_exchange
 from knowledge_base.counts import SIMULATED

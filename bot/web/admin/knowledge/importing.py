@@ -31,7 +31,7 @@ Files = Annotated[list[str], Query(max_length=100)]
 @router.get("/impor")
 def start(visit: Viewer) -> Response:
     return visit.page(
-        "importing.html", sheets=sheets.SUFFIXES, documents=documents.SUFFIXES, most=FILE_BYTES // MEGABYTE
+        "knowledge/importing.html", sheets=sheets.SUFFIXES, documents=documents.SUFFIXES, most=FILE_BYTES // MEGABYTE
     )
 
 
@@ -105,7 +105,7 @@ def _plan(visit: Visit, kind: Kind, files: list[File]) -> Plan | ArticlePlan:
 def _preview(visit: Visit, files: list[File], plan: Plan | ArticlePlan, status: int = 200, error: str = "") -> Response:
     entries = [*plan.added, *(one.new for one in plan.changed)] if isinstance(plan, Plan) and not plan.refused else []
     return visit.page(
-        "import_preview.html",
+        "knowledge/import_preview.html",
         status=status,
         error=error,
         plan=plan,

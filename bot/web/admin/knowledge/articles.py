@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response
 
 from bot.web.admin import forms
-from bot.web.admin.entry_form import day_text, slug
+from bot.web.admin.knowledge.entry_form import day_text, slug
 from bot.web.admin.paging import Page
 from bot.web.admin.rendering import url
 from bot.web.admin.standing import Filter
@@ -33,7 +33,7 @@ def articles(visit: Viewer, chosen: Annotated[Filter, Depends()], hal: int = 1) 
         stored = ARTICLES.all(transaction)
     categories = sorted({article.category for article in stored if article.category})
     page = Page.of(chosen.apply(reversed(stored), visit.office.today()), hal)
-    return visit.page("articles.html", page=page, chosen=chosen, categories=categories, is_empty=not stored)
+    return visit.page("knowledge/articles.html", page=page, chosen=chosen, categories=categories, is_empty=not stored)
 
 
 @router.get("/artikel/baru")
@@ -115,4 +115,4 @@ def _form(visit: Visit, article: Article, fields: dict[str, str], status: int = 
             "version": visit.text("versi") or fingerprint(article),
             "page_break": _PAGE_BREAK,
         }
-    return visit.page("article.html", status=status, **context | findings)
+    return visit.page("knowledge/article.html", status=status, **context | findings)

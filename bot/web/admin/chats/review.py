@@ -13,9 +13,9 @@ from bot.review.queue import MOST_QUESTIONS, cluster_wordings, group_wordings, s
 from bot.review.wordings import bare_wording
 from bot.telegram.formatting import shorten
 from bot.tickets.answering import MAX_ANSWER
-from bot.web.admin.checking import warning
+from bot.web.admin.chats.checking import warning
+from bot.web.admin.chats.picking import NOT_PICKED, entry_options, picked_entry
 from bot.web.admin.paging import Page
-from bot.web.admin.picking import NOT_PICKED, entry_options, picked_entry
 from bot.web.admin.visit import Editor, Refusal, Viewer, Visit, own_path
 from knowledge_base.counts import catch_up
 from knowledge_base.database import Transaction

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Path, Response
 
 from bot.desk import CONVERSATION_GAP
 from bot.review.grading import Judgement, frame_of, record_grade
+from bot.web.admin.chats.periods import Chosen, PeriodChoice
+from bot.web.admin.chats.picking import NOT_PICKED, entry_options, picked_entry
 from bot.web.admin.paging import Page
-from bot.web.admin.periods import Chosen, PeriodChoice
-from bot.web.admin.picking import NOT_PICKED, entry_options, picked_entry
 from bot.web.admin.rendering import url
 from bot.web.admin.visit import Editor, Refusal, Visit
 from knowledge_base.chat_log import Exchange, find_exchange

@@ -68,4 +68,4 @@ def _page(visit: Visit, status: int = 200, *, q: str = "", number: int = 1, **fi
             group for group in SYNONYMS.all(transaction) if q.strip().casefold() in " ".join(group.terms).casefold()
         ]
     page = Page.of(sorted(groups, key=lambda group: group.terms[0].casefold()), number)
-    return visit.page("synonyms.html", status=status, page=page, q=q, **findings)
+    return visit.page("knowledge/synonyms.html", status=status, page=page, q=q, **findings)

@@ -7,8 +7,9 @@ from fastapi import APIRouter, Response
 
 from bot.checks.duplicates import near_duplicates
 from bot.checks.regressions import regressions
-from bot.web.admin import entry_form, forms
-from bot.web.admin.entry_form import BLANK, EntryFields
+from bot.web.admin import forms
+from bot.web.admin.knowledge import entry_form
+from bot.web.admin.knowledge.entry_form import BLANK, EntryFields
 from bot.web.admin.previews import Shown, show_answer
 from bot.web.admin.rendering import url
 from bot.web.admin.visit import Editor, Refusal, Viewer, Visit
@@ -84,7 +85,7 @@ def save_entry(visit: Editor, id: str = "") -> Response:
 @router.post("/entri/pratinjau")
 def live_preview(visit: Editor) -> Response:
     fields = EntryFields.posted(visit)
-    return visit.page("entry_preview.html", fields=fields, previews=_previews(visit, fields, BLANK))
+    return visit.page("knowledge/entry_preview.html", fields=fields, previews=_previews(visit, fields, BLANK))
 
 
 def _store(visit: Visit, old: Entry, entry: Entry) -> Response:
@@ -118,7 +119,7 @@ def _form(visit: Visit, subject: _Subject, fields: EntryFields, status: int = 20
         "corrected": corrected,
         "misled": misled,
     }
-    return visit.page("entry.html", status=status, **context | findings)
+    return visit.page("knowledge/entry.html", status=status, **context | findings)
 
 
 def _previews(visit: Visit, fields: EntryFields, old: Entry) -> list[Shown | None]:

@@ -1,0 +1,1 @@
+"""Who may come in: logging in, and accounts."""

@@ -1,0 +1,1 @@
+"""The menu's Percakapan: pages on logged chats and tickets."""

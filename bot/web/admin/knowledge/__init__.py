@@ -1,0 +1,1 @@
+"""The menu's Pengetahuan: pages that edit the base, and its history."""
