@@ -10,7 +10,7 @@ from retrieval.weights import Weights, weigh
 # Fixed, and not the number of cores, so that every machine reads the same passages.
 READ_TOGETHER = 4
 # A candidate is worth reading if a logit this high would put it first. Few that start behind get a higher one.
-HOPEFUL_LOGIT = 7.0
+HOPEFUL_LOGIT = 8.0
 # An unread candidate is taken to score this, or the lowest logit that was read: a plain "no".
 UNREAD_LOGIT = -5.0
 

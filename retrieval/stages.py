@@ -28,7 +28,7 @@ class Stages:
 
     @property
     def search_depth(self) -> Depth:
-        return Depth(least=6, most=self.recipe.depth)
+        return Depth(least=2, most=self.recipe.depth)
 
     @property
     def answer_depth(self) -> Depth:
