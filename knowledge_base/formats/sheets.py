@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from knowledge_base.formats import limits
@@ -32,7 +32,7 @@ class Sheet:
     rows: list[tuple[int, Cells]]  # those that hold something, under the numbers that a spreadsheet shows
     hidden: bool = False
     delimited: bool = False
-    hidden_rows: frozenset[int] = frozenset()
+    hidden_rows: frozenset[int] = frozenset()  # left out of `rows`
     struck_rows: frozenset[int] = frozenset()  # their struck-out text is left out
 
     def place(self, row: int | str = "") -> Place:
@@ -41,10 +41,32 @@ class Sheet:
     def header_index(self, is_header: Callable[[Cells], bool]) -> int | None:
         return next((i for i, (_, cells) in enumerate(self.rows[:HEADER_WITHIN]) if is_header(cells)), None)
 
+    def below(self, start: int) -> Iterator[tuple[int, Cells]]:
+        """The rows under the header at `start`, each at least as wide as it, and without its repeats."""
+        header = self.rows[start][1]
+        for number, cells in self.rows[start + 1 :]:
+            if (padded := cells + [""] * (len(header) - len(cells))) != header:
+                yield number, padded
+
     def check_width(self, row: int, cells: Cells, header: Cells) -> None:
         """An unquoted separator would otherwise cut an answer short."""
         if self.delimited and (extra := next(filter(None, cells[len(header) :]), None)):
             raise self.place(row).refusal(Kind.EXTRA_CELLS, text=brief(extra))
+
+
+def is_workbook(file: File) -> bool:
+    """Excel lets a workbook be saved as .csv by name, and many systems export text as .xls."""
+    return file.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or file.suffix in (".xlsx", ".xlsm", ".ods")
+
+
+def headed_sheet(file: File, is_header: Callable[[Cells], bool]) -> Sheet | None:
+    """A CSV or TSV file from its header on, or None if it has no such header."""
+    text = file.text()
+    if separator := separator_of(text, is_header):
+        sheet = delimited_sheet(file, text, separator)
+        if (start := sheet.header_index(is_header)) is not None:
+            return replace(sheet, rows=sheet.rows[start:])
+    return None
 
 
 def separator_of(text: str, is_header: Callable[[Cells], bool]) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any
 from lxml import etree, html
 
 from knowledge_base.formats.answers import STRUCK_STYLE
-from knowledge_base.formats.articles.layout import table_lines
+from knowledge_base.formats.articles.tables import Table
 from knowledge_base.formats.dates import as_date
 from knowledge_base.formats.files import File, tidy
 from knowledge_base.formats.notices import Kind
@@ -38,7 +38,7 @@ class Page:
     article: Article
     links: tuple[str, ...]  # as written
     base: str
-    robots: str  # what its meta tag asks of them
+    robots: frozenset[str]  # what its meta tag asks of them
 
 
 def read_page(file: File) -> Page:
@@ -71,7 +71,8 @@ def parse_page(source: str, file: File) -> Page:
         published=as_date(written),
         summary=meta.get("description") or meta.get("og:description") or "",
     )
-    return Page(article, links, base, meta.get("robots", "").lower())
+    robots = re.findall(r"[\w-]+(?: *: *[\w-]+)?", meta.get("robots", "").lower())  # "max-image-preview:none" is one
+    return Page(article, links, base, frozenset(robots))
 
 
 def _content(root: Element) -> Element:
@@ -159,14 +160,10 @@ def _table(table: Element) -> list[str]:
                     column += 1
                 cells[column] = text
                 hanging[column] = (text, number + _number(cell.get("rowspan"), 1) - 1)
-        texts = [cells.get(column, "") for column in range(max(cells, default=-1) + 1)]
-        is_header = row.getparent().tag == "thead" or all(cell.tag == "th" for cell in own)
-        if is_header and headers == number and len(set(texts)) > 1 and rows and len(rows[-1]) == len(texts):
-            rows[-1] = [" ".join(dict.fromkeys(pair)) for pair in zip(rows[-1], texts, strict=True)]  # two tiers
-        else:
-            rows.append(texts)
-        headers += is_header and headers == number
-    return table_lines(rows, has_header=headers > 0)
+        rows.append([cells.get(column, "") for column in range(max(cells, default=-1) + 1)])
+        if headers == number and (row.getparent().tag == "thead" or all(cell.tag == "th" for cell in own)):
+            headers += 1
+    return Table.of(rows, marked=headers).lines()
 
 
 def _number(text: str | None, default: int) -> int:

@@ -3,11 +3,14 @@
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 
-from pypdf import PdfReader
+from pypdf import PageObject, PdfReader
 from pypdf.errors import DependencyError, FileNotDecryptedError
 
 from knowledge_base.formats import limits
+from knowledge_base.formats.articles.pdf_tables import Grid, pages_with_tables
+from knowledge_base.formats.articles.tables import AMOUNT, Row, Table
 from knowledge_base.formats.files import File, tidy
 from knowledge_base.formats.notices import Kind
 from knowledge_base.records import Article
@@ -15,6 +18,9 @@ from knowledge_base.records import Article
 _PAGE_NUMBER = re.compile(r"(?i)[-\u2013 ]*(?:hal(?:aman|\.)? |page )?\d{1,4}(?: (?:dari|of|/) \d+)?[-\u2013 ]*")
 _ITEM = re.compile(r"\(\w{1,3}\)|\w{1,2}[.)] |[-•]|(?:Pasal|BAB|Bagian) \w+$")
 _LEAST_LETTERS = 25  # a page, on average; a scanner's stamp has fewer
+_PAINTING = {b"S", b"s", b"f", b"f*", b"B", b"B*", b"b", b"b*"}  # the operators that draw a line or a shape
+_DATE_AT_THE_END = re.compile(r"(?m)(?<![Tt]ahun) 20\d\d *$")
+_LINES_BETWEEN_PARTS = 4  # of one table: a footer, and the next page's running head
 
 
 def read_pdf(file: File) -> Article:
@@ -22,7 +28,7 @@ def read_pdf(file: File) -> Article:
         reader = PdfReader(io.BytesIO(file.content))
         if len(reader.pages) > limits.PDF_PAGES:
             raise file.place.refusal(Kind.TOO_MANY_PAGES, limit=limits.PDF_PAGES)
-        pages = [_lines(page.extract_text()) for page in reader.pages]
+        pages = _written(_with_headers(_contents(reader, file)))
     except (DependencyError, FileNotDecryptedError) as error:
         raise file.place.refusal(Kind.LOCKED) from error
     text = "\f".join(map(_paragraphs, _without_margins(pages)))
@@ -41,8 +47,55 @@ def read_pdf(file: File) -> Article:
     )
 
 
-def _lines(text: str) -> list[str]:
-    return [line for line in (" ".join(line.split()) for line in tidy(text).split("\n")) if line]
+def _contents(reader: PdfReader, file: File) -> list[list[str | Grid]]:
+    """Finding where each word stands is far slower than reading it, so it is done only where a table may be."""
+    plain = [_plain_lines(page) for page in reader.pages]
+    likely = [index for index, (_, may_hold_table) in enumerate(plain) if may_hold_table]
+    found = dict(pages_with_tables(file.content, likely)) if likely else {}
+    return [found.get(index, [*lines]) for index, (lines, _) in enumerate(plain)]
+
+
+def _plain_lines(page: PageObject) -> tuple[list[str], bool]:
+    """Also whether the page has the strokes of a grid, several dates, or an amount."""
+    operators: list[bytes] = []
+    text = tidy(page.extract_text(visitor_operand_before=lambda operator, *_: operators.append(operator)))
+    lines = [" ".join(line.split()) for line in text.split("\n") if line.strip()]
+    strokes = sum(operator in _PAINTING for operator in operators)
+    dates = _DATE_AT_THE_END.findall(text)
+    return lines, strokes > 3 or len(dates) > 1 or bool(AMOUNT.search(text))
+
+
+def _with_headers(pages: Iterable[list[str | Grid]]) -> list[list[str | Table]]:
+    """A table that goes on after a break keeps its header, and a row that a page break cut is made whole."""
+    result: list[list[str | Table]] = []
+    last_grid, last, lines_between = Grid((), ()), Table((), (), []), 0
+    for contents in pages:
+        result.append([])
+        for item in contents:
+            if isinstance(item, str):
+                result[-1].append(item)
+                lines_between += 1
+                continue
+            table, is_first = Table.of(item.rows), not any(isinstance(one, Table) for one in result[-1])
+            is_near = lines_between <= _LINES_BETWEEN_PARTS and item.lines_up_with(last_grid)
+            if is_near and table.continues(last, after_page_break=is_first):
+                table = Table((), last.header, [row for row in item.rows if any(row)])
+                if is_first and last.body and table.body and _is_remainder(table.body[0]):
+                    pairs = zip(last.body[-1], table.body.pop(0), strict=True)
+                    last.body[-1] = [f"{start} {end}".strip() for start, end in pairs]
+            result[-1].append(table)
+            last_grid, last, lines_between = item, table, 0
+    return result
+
+
+def _is_remainder(row: Row) -> bool:
+    """The last words of a wrapped cell, with no number or amount beside them."""
+    return 2 * row.count("") >= len(row) and not any(cell[:1].isdigit() or AMOUNT.search(cell) for cell in row)
+
+
+def _written(pages: list[list[str | Table]]) -> list[list[str]]:
+    """A table becomes one item that ends in a line break."""
+    return [[item if isinstance(item, str) else "\n".join(item.lines()) + "\n" for item in page] for page in pages]
 
 
 def _without_margins(pages: list[list[str]]) -> list[list[str]]:
@@ -67,11 +120,14 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
 
 def _paragraphs(lines: list[str]) -> str:
     """Joins the lines that the page's width broke. A short line, such as a heading, stays a line."""
-    full = 0.7 * max(map(len, lines), default=0)
+    full = 0.7 * max((len(line) for line in lines if not line.endswith("\n")), default=0)
     pieces = []
     for previous, line in zip(["", *lines], lines, strict=False):
         is_wrapped = line[0].islower() or (len(previous) > max(full, 50) and not previous.endswith((".", ":", ";")))
         is_reference = previous.endswith((" dalam", " pada")) and line.startswith("Pasal")
         joins = is_reference or (is_wrapped and not _ITEM.match(line) and not re.fullmatch(r"Pasal \w+", previous))
-        pieces += [("" if previous.endswith("-") else " ") if joins else "\n", line]
+        if joins and not any(one.endswith("\n") for one in (previous, line)):  # never a table
+            pieces += [line] if previous.endswith("-") else [" ", line]
+        else:
+            pieces += ["\n", line]
     return "".join(pieces).strip()

@@ -5,11 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 
 from knowledge_base.formats.articles import records
-from knowledge_base.formats.articles.layout import mark_regulation_headings
+from knowledge_base.formats.articles.regulations import mark_regulation_headings
 from knowledge_base.formats.capped import capped
 from knowledge_base.formats.files import File, folder_paths, tidy
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused, brief
@@ -35,8 +34,13 @@ class ArticleReading:
 
 
 def joined(readings: Iterable[ArticleReading]) -> ArticleReading:
-    parts = zip(*(vars(reading).values() for reading in readings), strict=True)
-    return ArticleReading(*(tuple(chain.from_iterable(part)) for part in parts))
+    parts = list(readings)
+    return ArticleReading(
+        articles=tuple(article for one in parts for article in one.articles),
+        skipped=tuple(notice for one in parts for notice in one.skipped),
+        refused=tuple(notice for one in parts for notice in one.refused),
+        notes=tuple(notice for one in parts for notice in one.notes),
+    )
 
 
 def read_articles(sources: Iterable[Path | File]) -> ArticleReading:
@@ -52,10 +56,8 @@ def finished(article: Article, file: File) -> ArticleReading:
     is_title = len(first_line) < 120 and not re.search(r"(?i)[.,;:]$|^(?:bab|pasal) |^salinan$", first_line)
     title = article.title or (first_line if is_title else re.sub(r"[-_]+", " ", file.path.stem))
     empty = [str(number) for number, page in enumerate(article.text.split("\f"), start=1) if not page.strip()]
-    notes = [file.place.notice(Kind.SCANNED_PAGES, pages=brief(", ".join(empty)))] if empty else []
-    return ArticleReading(
-        (replace(article, title=title, text=mark_regulation_headings(article.text)),), notes=(*notes,)
-    )
+    notes = (file.place.notice(Kind.SCANNED_PAGES, pages=brief(", ".join(empty))),) if empty else ()
+    return ArticleReading((replace(article, title=title, text=mark_regulation_headings(article.text)),), notes=notes)
 
 
 def _readings(source: Path | File) -> Iterator[ArticleReading]:
@@ -99,9 +101,12 @@ def _with_ids(articles: list[Article]) -> Iterator[Article]:
     """One with no id is known by its title and source, so that an edited row replaces the old one."""
     uses: Counter[str] = Counter()
     for one in articles:
+        if one.id:
+            yield one
+            continue
         label = " | ".join(filter(None, [one.title or hashlib.sha256(one.text.encode()).hexdigest()[:12], one.source]))
-        uses[label] += not one.id
-        yield replace(one, id=one.id or (f"{label} ({uses[label]})" if uses[label] > 1 else label))
+        uses[label] += 1
+        yield replace(one, id=f"{label} ({uses[label]})" if uses[label] > 1 else label)
 
 
 def _record_text(text: str, file: File) -> str:

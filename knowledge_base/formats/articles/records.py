@@ -1,13 +1,12 @@
 """Many articles in one file: a row or a JSON object for each."""
 
 from collections.abc import Iterator, Mapping
-from itertools import zip_longest
 from typing import Any
 
 from knowledge_base.formats.dates import read_date
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Place, Refused, Unit
-from knowledge_base.formats.sheets import Cells, check_size, delimited_sheet, header_key, separator_of
+from knowledge_base.formats.sheets import Cells, check_size, headed_sheet, header_key
 from knowledge_base.formats.structured import as_text, laid_out_as, load_json, numbered_lines
 from knowledge_base.records import Article
 
@@ -48,17 +47,13 @@ def read_json(file: File) -> Iterator[Record]:
 
 
 def read_delimited(file: File) -> Iterator[Record]:
-    text = file.text()
-    if not (separator := separator_of(text, _is_header)):
+    if not (sheet := headed_sheet(file, _is_header)):
         raise file.place.refusal(Kind.NO_TEXT_COLUMN)
-    sheet = delimited_sheet(file, text, separator)
-    start = sheet.header_index(_is_header) or 0
-    header = sheet.rows[start][1]
-    for number, cells in sheet.rows[start + 1 :]:
+    header = sheet.rows[0][1]
+    for number, cells in sheet.below(0):
         try:
             sheet.check_width(number, cells, header)
-            if cells != header:
-                yield _article(dict(zip_longest(header, cells, fillvalue="")), sheet.place(number))
+            yield _article(dict(zip(header, cells, strict=False)), sheet.place(number))
         except Refused as refusal:
             yield refusal
 

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import docx
-from docx.table import Table
+import docx.table
+from docx.blkcntnr import BlockItemContainer
 from docx.text.paragraph import Paragraph
 
-from knowledge_base.formats.articles.layout import table_lines
 from knowledge_base.formats.articles.numbering import paragraph_labels
+from knowledge_base.formats.articles.tables import Table
 from knowledge_base.formats.files import File, opened_zip, tidy
 from knowledge_base.records import Article
 
@@ -19,7 +20,7 @@ _SHOWN_RUNS = """.//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor:
 
 
 def read_word(file: File) -> Article:
-    with opened_zip(file):
+    with opened_zip(file):  # refuses what is locked or unpacks too large, before python-docx opens it
         pass
     document = docx.Document(io.BytesIO(file.content))
     _unwrap_controls(document.element.body)
@@ -27,7 +28,7 @@ def read_word(file: File) -> Article:
     styles = {style.style_id: style.name or "" for style in document.styles}
     blocks, title = [], ""
     for item in document.iter_inner_content():
-        if isinstance(item, Table):
+        if isinstance(item, docx.table.Table):
             blocks.append("\n".join(_table(item, labels)))
         elif text := _text(item, labels):
             style = styles.get(item.paragraph_format.element.style, "")  # `item.style` searches every style each time
@@ -61,16 +62,13 @@ def _text(paragraph: Paragraph, labels: Mapping[Any, str]) -> str:
     return tidy(f"{label} {text.strip()}" if text.strip() or label != "•" else "")
 
 
-def _table(table: Table, labels: Mapping[Any, str]) -> list[str]:
-    rows = [
-        [
-            " ".join(
-                " ".join(_table(item, labels)) if isinstance(item, Table) else " ".join(_text(item, labels).split())
-                for item in cell.iter_inner_content()
-            ).strip()
-            for cell in row.cells
-        ]
-        for row in table.rows
-    ]
-    names_then_figures = len(rows) > 1 and [any(map(str.isdigit, "".join(row))) for row in rows[:2]] == [False, True]
-    return table_lines(rows, has_header=names_then_figures)
+def _table(table: docx.table.Table, labels: Mapping[Any, str]) -> list[str]:
+    rows = [[""] * row.grid_cols_before + [_cell(cell, labels) for cell in row.cells] for row in table.rows]
+    return Table.of(rows).lines()
+
+
+def _cell(cell: BlockItemContainer, labels: Mapping[Any, str]) -> str:
+    lines = []
+    for item in cell.iter_inner_content():
+        lines += _table(item, labels) if isinstance(item, docx.table.Table) else [_text(item, labels)]
+    return " ".join(" ".join(lines).split())

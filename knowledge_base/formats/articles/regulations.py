@@ -1,7 +1,6 @@
-"""Writes tables and the headings of regulations as an article's text."""
+"""Marks the headings of regulations in an article's text."""
 
 import re
-from collections.abc import Sequence
 
 # Their levels are below a document's own title and above one another: "BAB II > Bagian Kesatu > Pasal 5".
 _DIVISIONS = (
@@ -17,27 +16,6 @@ _LONGEST_NAME = 80
 def mark_regulation_headings(text: str) -> str:
     """A line such as "BAB II" or "Pasal 5" becomes a heading, with the name that follows it on the next line."""
     return "\f".join(_marked_page(page) for page in text.split("\f"))
-
-
-def table_lines(rows: Sequence[Sequence[str]], *, has_header: bool) -> list[str]:
-    """Each row names its columns, so that it still makes sense when it is quoted alone."""
-    rows = [row for row in rows if any(row)]
-    lines = []
-    while rows and len(set(rows[0])) == 1:  # a title across the table
-        lines.append(rows[0][0])
-        rows = rows[1:]
-    if len(rows) > 1 and (has_header or (len(rows[0]) > 2 and not any(re.search(r"\d{3}", cell) for cell in rows[0]))):
-        header, rows = rows[0], rows[1:]
-    else:
-        header = []
-    for row in rows:
-        names = [*header, *[""] * len(row)] if len(set(row)) > 1 else [""] * len(row)
-        cells = dict.fromkeys(
-            f"{name}: {cell}" if name else cell for name, cell in zip(names, row, strict=False) if cell
-        )
-        line = ("; " if header else ": " if len(cells) == 2 else " | ").join(cell for cell in cells if cell != ":")
-        lines.append(line if line.endswith((".", "?", "!")) else f"{line}.")
-    return lines
 
 
 def _marked_page(page: str) -> str:
