@@ -21,8 +21,9 @@ from bot.tuning.adoption import live_recipes
 from bot.tuning.examiner import Examiner
 from bot.tuning.exams import Exam, Question, Sitting, Source
 from bot.tuning.marks import Verdict
-from bot.tuning.recipes import Part, described
-from bot.tuning.search import TooLittle, tune
+from bot.tuning.questions import TooLittle
+from bot.tuning.recipes import Part, defaults_of, described
+from bot.tuning.search import tune
 from bot.tuning.training import Trainer
 from knowledge_base.database import Database
 from knowledge_base.editing import editing
@@ -72,7 +73,7 @@ def measure(suite: Path, database: Database, runtime: Runtime, options: argparse
     with database.read() as transaction:
         adopted = live_recipes(transaction).of(part)
     exam = Exam(part, Source.FILE, (Sitting(take_snapshot(database), tuple(test)),))
-    tested = Examiner.on(runtime).verdict(exam, type(adopted)(), adopted)
+    tested = Examiner.on(runtime).verdict(exam, defaults_of(adopted), adopted)
     return f"adopted {described(adopted)}; on {len(test)} test questions, {changes(tested)}"
 
 

@@ -148,17 +148,22 @@ def _holidays(text: str) -> Holidays:
     """Reads "2027-01-01, 08/03/2027 - 12/03/2027"."""
     holidays = []
     for item in filter(None, map(str.strip, re.split(r"[,;\n]", text))):
-        refusal = LoketError(f'Cannot read the holiday "{item}". Write 2027-08-17, or 2027-03-08..2027-03-12.')
-        if not (found := re.fullmatch(rf"({_DATE})(?:{_TO}({_DATE}))?", item.lower())):
-            raise refusal
         try:
-            first, last = _date(found[1]), _date(found[2] or found[1])
+            first, last = _date_range(item)
         except ValueError:
-            raise refusal from None
+            raise LoketError(
+                f'Cannot read the holiday "{item}". Write 2027-08-17, or 2027-03-08..2027-03-12.'
+            ) from None
         if not timedelta() <= last - first <= timedelta(days=366):
             raise LoketError(f'The holiday "{item}" ends before it starts, or lasts more than a year.')
         holidays.append((first, last))
     return tuple(holidays)
+
+
+def _date_range(text: str) -> tuple[date, date]:
+    if not (found := re.fullmatch(rf"({_DATE})(?:{_TO}({_DATE}))?", text.lower())):
+        raise ValueError(text)
+    return _date(found[1]), _date(found[2] or found[1])
 
 
 def _date(text: str) -> date:

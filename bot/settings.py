@@ -44,10 +44,8 @@ class Settings(BaseSettings):
     query_prefix: str = ""
     passage_prefix: str = ""
     generative_model: str = DEFAULT_GENERATIVE
-    generative_prompt: str = Field(
-        default=GENERATIVE_PROMPT, pattern=r"(?s)\{question\}.*\{text\}|\{text\}.*\{question\}"
-    )
-    generative_answers: str = Field(default=GENERATIVE_ANSWERS, pattern=r"^\w+, *\w+$")
+    generative_prompt: str = GENERATIVE_PROMPT
+    generative_answers: str = GENERATIVE_ANSWERS
 
     replay_hours: float = Field(default=12, ge=0, le=24 * 365)  # between replays of known questions; 0 for none
     self_tuning: bool = False  # whether the monitor adopts what it would otherwise propose
@@ -62,6 +60,28 @@ class Settings(BaseSettings):
     telegram_webhook_secret: SecretStr | None = None  # with none, one is derived from the database's own
     telegram_speed: float = Field(default=1, gt=0, le=1000)  # a multiple of Telegram's published sending rates
     telegram_flood_limit: int = Field(default=20, ge=1)  # messages and taps a minute from one sender
+
+    @field_validator("data", "cache", "backups")
+    @classmethod
+    def _at_home(cls, path: Path | None) -> Path | None:
+        try:
+            return path and path.expanduser()
+        except RuntimeError:
+            raise ValueError("Its ~ names no known home folder") from None
+
+    @field_validator("generative_prompt")
+    @classmethod
+    def _with_both_blanks(cls, prompt: str) -> str:
+        if "{question}" not in prompt or "{text}" not in prompt:
+            raise ValueError("It must hold {question} and {text}")
+        return prompt
+
+    @field_validator("generative_answers")
+    @classmethod
+    def _two_words(cls, answers: str) -> str:
+        if not re.fullmatch(r"\w+, *\w+", answers):
+            raise ValueError("Give the words for yes and for no, as in yes,no")
+        return answers
 
     @field_validator("telegram_token", mode="before")
     @classmethod
@@ -87,7 +107,7 @@ class Settings(BaseSettings):
 
     @property
     def data_folder(self) -> Path:
-        return self.data.expanduser()
+        return self.data
 
     @property
     def database_file(self) -> Path:
@@ -95,7 +115,7 @@ class Settings(BaseSettings):
 
     @property
     def backups_folder(self) -> Path:
-        return self.backups.expanduser() if self.backups else self.data_folder / FOLDER
+        return self.backups or self.data_folder / FOLDER
 
 
 def load_settings() -> Settings:
@@ -103,6 +123,7 @@ def load_settings() -> Settings:
         return Settings()
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
-        raise LoketError(f"LOKET_{str(fault['loc'][0]).upper()} is not valid. {fault['msg']}.") from None
+        name, cause = str(fault["loc"][0]).upper(), fault["msg"].removeprefix("Value error, ")
+        raise LoketError(f"LOKET_{name} is not valid. {cause}.") from None
     except (OSError, UnicodeDecodeError) as error:
         raise LoketError(f"Cannot read .env: {error}.") from error

@@ -1,24 +1,20 @@
 """`loket ask` and `loket chat`."""
 
 import json
-import sys
 import uuid
-from collections.abc import Iterator
 
 import click
 
 from bot.cli import opening
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each question.")
-method_option = click.option(
-    "--method", type=click.Choice(["default", "paper"]), help="How entries are matched. Overrides LOKET_METHOD."
-)
+from bot.cli.options import json_option, questions
 
 
 @click.command()
 @click.argument("text", required=False)
 @json_option
-@method_option
+@click.option(
+    "--method", type=click.Choice(["default", "paper"]), help="How entries are matched. Overrides LOKET_METHOD."
+)
 @click.option("--explain", is_flag=True, help="Show the evidence for each reply.")
 def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> None:
     """Answer TEXT, or each line of standard input as an unrelated question. Nothing is logged."""
@@ -51,11 +47,6 @@ def chat() -> None:
         student = desk.student("terminal", uuid.uuid4().hex)
         welcome = fill(desk.cascade.wording.texts.chat_welcome, campus=desk.cascade.office.campus)
         click.echo(f"{welcome}\n\n> ", nl=False)
-        for message in questions(None):
+        for message in questions():
             click.echo(f"{desk.converse(student, message).text}\n\n> ", nl=False)
         click.echo()
-
-
-def questions(text: str | None) -> Iterator[str]:
-    lines = sys.stdin.buffer if text is None else [text.encode(errors="replace")]
-    return (line.decode(errors="replace").strip() for line in lines)

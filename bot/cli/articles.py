@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bot.cli import opening
+from bot.cli.options import refuse_nan
 from knowledge_base.errors import LoketError
 
 if TYPE_CHECKING:
@@ -29,7 +30,12 @@ def articles() -> None:
 @click.option("--max-pages", default=200, show_default=True, type=click.IntRange(1), help="For each URL.")
 @click.option("--max-minutes", default=15, show_default=True, type=click.IntRange(1), help="For each URL.")
 @click.option(
-    "--delay", default=1.0, show_default=True, type=click.FloatRange(0, 600), help="Seconds between requests."
+    "--delay",
+    default=1.0,
+    show_default=True,
+    type=click.FloatRange(0, 600),
+    callback=refuse_nan,
+    help="Seconds between requests.",
 )
 def add(
     sources: tuple[str, ...],
@@ -53,7 +59,8 @@ def add(
     if not sources and not sample:
         raise click.UsageError("Name a file, a folder or a URL, or give --sample.")
     urls = [source for source in sources if source.lower().startswith(("http://", "https://"))]
-    reading = read_articles([*(Path(source) for source in sources if source not in urls), *[ARTICLES_FILE] * sample])
+    paths = [Path(source) for source in sources if source not in urls]
+    reading = read_articles([*paths, ARTICLES_FILE] if sample else paths)
     if reading.refused and not dry_run:
         raise Refused(reading.refused)
     database = opening.database()

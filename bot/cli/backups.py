@@ -10,7 +10,9 @@ from bot.cli import opening
 from knowledge_base.errors import LoketError
 
 if TYPE_CHECKING:
+    from bot.settings import Settings
     from knowledge_base.backups.making import Contents
+    from knowledge_base.database import Database
 
 
 @click.command()
@@ -56,6 +58,18 @@ def restore(file: Path, with_queues: bool) -> None:
         click.echo(f"Telegram messages that were waiting then are left out, so none is sent twice: {restored.queued}.")
     if restored.replaced:
         click.echo(f"To undo this: loket restore {shlex.quote(str(restored.replaced))}")
+    _warn_of_missing_encoders(settings, database)
+
+
+def _warn_of_missing_encoders(settings: "Settings", database: "Database") -> None:
+    from bot.resources import open_runtime
+    from bot.tuning.adoption import live_recipes
+    from bot.tuning.encoders import missing_encoders
+
+    with database.read() as transaction:
+        recipes = live_recipes(transaction)
+    for warning in missing_encoders(open_runtime(settings), recipes).values():
+        click.echo(warning, err=True)
 
 
 def _described(contents: "Contents") -> str:

@@ -25,7 +25,7 @@ def import_(files: tuple[Path, ...], dry_run: bool, retire_missing: bool, templa
         return
 
     from bot.cli.previews import entry_preview
-    from bot.office import Office
+    from bot.office import office_day
     from knowledge_base.formats.entries.reading import read_entries
     from knowledge_base.formats.notices import Refused
     from knowledge_base.importing.entries import apply_import, plan_import
@@ -36,8 +36,7 @@ def import_(files: tuple[Path, ...], dry_run: bool, retire_missing: bool, templa
         raise Refused(reading.refused)
     database = opening.database()
     with database.read() as transaction:
-        office = Office.from_preferences(read_preferences(transaction))
-        plan = plan_import(transaction, reading, today=office.today())
+        plan = plan_import(transaction, reading, today=office_day(read_preferences(transaction)))
     if not dry_run:
         apply_import(database, plan, author=opening.AUTHOR, retire_missing=retire_missing)
     click.echo("\n".join(entry_preview(plan, dry_run=dry_run, retire_missing=retire_missing)))
@@ -53,8 +52,11 @@ def export(file: Path) -> None:
     from knowledge_base.formats.files import write_whole
     from knowledge_base.shelves import ENTRIES
 
-    with opening.database().read() as transaction:
+    database = opening.database()
+    with database.read() as transaction:
         entries = ENTRIES.all(transaction)
+    if not entries:  # most likely the wrong base, and FILE may be the only copy of the right one
+        raise LoketError(f"{database.name} holds no entries, so nothing was written. Check LOKET_DATA.")
     write_whole(file, export_bytes(entries, file.name))
     click.echo(f"Wrote {len(entries)} entries to {file}.")
 

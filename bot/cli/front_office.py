@@ -2,7 +2,7 @@
 
 import click
 
-from bot.cli import opening
+from bot.cli import opening, terminal
 from knowledge_base.errors import LoketError
 
 
@@ -23,8 +23,8 @@ def status() -> None:
     bot = f" (@{now.username})" if now.username else ""
     click.echo(f"Telegram{bot}: {now.state.replace('_', ' ')}. {now.detail}".strip())
     click.echo(f"Waiting: {now.unanswered} to answer, {now.unsent} to send")
-    click.echo(f"Staff group: {group.title if group else 'none. Link one with `loket telegram link`.'}")
-    click.echo(f"Automatic answers: {f'paused by {paused.by}' if paused else 'on'}")
+    terminal.echo(f"Staff group: {group.title if group else 'none. Link one with `loket telegram link`.'}")
+    terminal.echo(f"Automatic answers: {f'paused by {paused.by}' if paused else 'on'}")
 
 
 @telegram.command()
@@ -33,17 +33,16 @@ def link() -> None:
     from bot.office import DEFAULTS
     from bot.telegram.status import health
     from bot.tickets.group import new_link_code
-    from knowledge_base.shelves import PREFERENCES
+    from knowledge_base.shelves import read_preferences
 
     with opening.database().write() as transaction:
         if not (username := health(transaction).username):
             raise LoketError("The bot has not reached Telegram yet. Start `loket serve` with its token first.")
         code = new_link_code(transaction)
-        hours = PREFERENCES.get(transaction, "office_hours")
+        hours = read_preferences(transaction).get("office_hours") or DEFAULTS["office_hours"]
     click.echo("Add the bot to a private group of staff, and send this there within an hour:\n")
     click.echo(f"    /hubungkan@{username} {code}\n")
-    shown = (hours and hours.value) or DEFAULTS["office_hours"]
-    click.echo(f"Students will then be told when to expect a reply, going by {shown}. See `loket office`.")
+    click.echo(f"Students will then be told when to expect a reply, going by {hours}. See `loket office`.")
 
 
 @telegram.command()

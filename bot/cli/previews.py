@@ -24,7 +24,8 @@ def entry_preview(plan: "Plan", *, dry_run: bool, retire_missing: bool) -> Itera
     yield from _notices(plan.skipped, plan.notes, dry_run)
     counts = _counts(plan) + (f", {len(missing)} {'retired' if retire_missing else 'missing'}" if missing else "")
     yield f"Entries: {counts}."
-    yield from [_DRY_RUN] * dry_run
+    if dry_run:
+        yield _DRY_RUN
 
 
 def article_preview(plan: "ArticlePlan", *, dry_run: bool) -> Iterator[str]:
@@ -37,7 +38,8 @@ def article_preview(plan: "ArticlePlan", *, dry_run: bool) -> Iterator[str]:
     yield from _section("Changed", changed, dry_run)
     yield from _notices(plan.skipped, plan.notes, dry_run)
     yield f"Articles: {_counts(plan)}."
-    yield from [_DRY_RUN] * dry_run
+    if dry_run:
+        yield _DRY_RUN
 
 
 def _counts(plan: "Plan | ArticlePlan") -> str:
@@ -50,8 +52,9 @@ def _differences(change: "Change") -> Iterator[str]:
     yield _line(new.id, new.title)
     if old.answer != new.answer:
         yield from (f"old: {printable(old.answer)}", f"new: {printable(new.answer)}")
-    for sign, these, those in (("+", new.phrasings, set(old.phrasings)), ("-", old.phrasings, set(new.phrasings))):
-        yield from (f"{sign} {printable(text)}" for text in these if text not in those)
+    kept = set(old.phrasings) & set(new.phrasings)
+    yield from (f"+ {printable(text)}" for text in new.phrasings if text not in kept)
+    yield from (f"- {printable(text)}" for text in old.phrasings if text not in kept)
     for name, before in vars(old).items():
         if name not in ("answer", "phrasings") and (after := getattr(new, name)) != before:
             yield printable(f"{name}: {before or 'none'} -> {after or 'none'}")

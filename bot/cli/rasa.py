@@ -8,13 +8,13 @@ import click
 
 from bot import rasa
 from bot.cli import opening
-from bot.cli.serving import host_option
+from bot.cli.options import host_option, port_option
 from knowledge_base.errors import LoketError
 
 
 @click.command("rasa-actions")
 @host_option
-@click.option("--port", default=5055, show_default=True, type=click.IntRange(0, 65535), help="0 picks a free one.")
+@port_option(5055)
 @click.option("--assistant", type=Path, metavar="FOLDER", help="Write a minimal Rasa project that uses it, and stop.")
 def rasa_actions(host: str, port: int, assistant: Path | None) -> None:
     """Serve a Rasa custom action that answers from Loket."""

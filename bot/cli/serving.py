@@ -6,18 +6,14 @@ from pathlib import Path
 import click
 
 from bot.cli import opening
-
-host_option = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-port_option = click.option(
-    "--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 picks a free one."
-)
+from bot.cli.options import host_option, port_option
 
 
 @click.command()
 @host_option
-@port_option
+@port_option(8000)
 def serve(host: str, port: int) -> None:
-    """Serve the web chat and the API, and Telegram when LOKET_TELEGRAM_TOKEN is set."""
+    """Serve the web chat, the admin site and the API, and Telegram once it has a token."""
     from bot.server import listen, run
 
     settings = opening.settings()
@@ -27,9 +23,9 @@ def serve(host: str, port: int) -> None:
 
 @click.command()
 @host_option
-@port_option
+@port_option(8000)
 def demo(host: str, port: int) -> None:
-    """Serve the sample university from a temporary folder."""
+    """Serve the sample university from a temporary folder. It never opens a real base or starts Telegram."""
     from bot.demo import demo_login, demo_settings, load_sample
     from bot.sample.history import simulate_history
     from bot.server import address_of, listen, run

@@ -2,7 +2,7 @@
 
 import click
 
-from bot.cli import opening
+from bot.cli import opening, terminal
 from knowledge_base.errors import LoketError
 
 TICKET = click.IntRange(1, 2**31 - 1)
@@ -25,10 +25,9 @@ def list_tickets() -> None:
         for ticket in threads.open_tickets(transaction):
             state = "answered" if ticket.due is None else "overdue" if ticket.due < now() else "waiting"
             owner = f"  [{ticket.owner_name}]" if ticket.owner else ""
-            lines.append(
-                f"{ticket.id:>4}  {state:8}  {shorten(threads.question_of(transaction, ticket.id), 80)}{owner}"
-            )
-    _echo("\n".join(lines) or "No ticket is open.")
+            question = shorten(threads.question_of(transaction, ticket.id), 80)
+            lines.append(f"{ticket.id:>4}  {state:8}  {question}{owner}")
+    terminal.echo("\n".join(lines) or "No ticket is open.")
 
 
 @tickets.command()
@@ -42,10 +41,10 @@ def show(number: int) -> None:
         if (ticket := threads.find_ticket(transaction, number)) is None:
             raise LoketError(f"There is no ticket {number}. `loket tickets list` shows the open ones.")
         zone, notes = Notices.within(transaction).office.zone, threads.notes_of(transaction, number)
-    _echo(f"Ticket {number}, {'closed' if ticket.closed else f'from {ticket.name}'}")
+    terminal.echo(f"Ticket {number}, {'closed' if ticket.closed else f'from {ticket.name}'}")
     for note in notes:
         file = f" ({note.file_kind}, which only the staff group can open)" if note.file_kind else ""
-        _echo(f"\n{note.at.astimezone(zone):%Y-%m-%d %H:%M}  {note.author or 'student'}{file}\n{note.text}")
+        terminal.echo(f"\n{note.at.astimezone(zone):%Y-%m-%d %H:%M}  {note.author or 'student'}{file}\n{note.text}")
 
 
 @tickets.command()
@@ -96,7 +95,7 @@ def list_drafts() -> None:
             + (f"Phrasing of: {one.entry}" if one.entry else f"Answer: {one.answer}")
             for one in waiting_proposals(transaction)
         ]
-    _echo("\n\n".join(shown) or "No draft is waiting.")
+    terminal.echo("\n\n".join(shown) or "No draft is waiting.")
 
 
 @drafts.command()
@@ -123,8 +122,3 @@ def reject(number: int) -> None:
         if not discard_proposal(transaction, number):
             raise LoketError(f"No draft is waiting for ticket {number}.")
     click.echo("Deleted the draft.")
-
-
-def _echo(text: str) -> None:
-    """A student's control characters would be commands to the terminal."""
-    click.echo("".join(character if character.isprintable() or character == "\n" else " " for character in text))

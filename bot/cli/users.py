@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli import opening
+from bot.cli import opening, terminal
 from knowledge_base.errors import LoketError
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def list_() -> None:
         accounts = all_accounts(transaction)
     for account in accounts:
         state = "disabled" if account.disabled else "active" if account.has_password else "no password"
-        click.echo(f"{account.username}\t{account.role}\t{state}\t{account.name}")
+        terminal.echo(f"{account.username}\t{account.role}\t{state}\t{account.name}")
     if not accounts:
         click.echo("No accounts yet. Make the first with `loket users add NAME`.", err=True)
 

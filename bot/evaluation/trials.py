@@ -36,11 +36,7 @@ class Trial:
 
     @property
     def classified_rightly(self) -> bool:
-        return self.category is not None and self.predicted_category == self.category
-
-    @property
-    def predicted_category(self) -> str | None:
-        return next((name for name, _ in self.reply.match.likeliest_categories(1)), None)
+        return any(name == self.category for name, _ in self.reply.match.likeliest_categories(1))
 
 
 def try_questions(cascade: Cascade, questions: Sequence[Labelled]) -> Iterator[Trial]:

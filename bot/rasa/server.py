@@ -18,6 +18,7 @@ from rasa_sdk.executor import ActionExecutor
 from bot.desk import Desk
 from bot.logs import start_logging
 from bot.rasa.action import NAME, AskLoket
+from bot.server import address_of
 from bot.settings import Settings
 from knowledge_base.database import Database
 
@@ -71,6 +72,5 @@ def run(settings: Settings, database: Database, listener: socket.socket) -> None
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the database closes on either signal
     with suppress(KeyboardInterrupt), Desk.open(settings, database).watching() as desk:
         desk.builder.runtime.models.warm_up()
-        host, port = listener.getsockname()[:2]
-        print(f"Loket is at http://{f'[{host}]' if ':' in host else host}:{port}/webhook", flush=True)
+        print(f"Loket is at {address_of(listener)}/webhook", flush=True)
         uvicorn.Server(uvicorn.Config(create_app(desk), log_config=None, access_log=False)).run([listener])

@@ -28,9 +28,15 @@ from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Note, Ticket
 
 QUESTIONS_FILE = Path(__file__).with_name("questions.csv")
-DAYS, A_WORKING_DAY, STUDENTS, GRADED, WAITING = 28, 32, 400, 100, 6
+DAYS = 28
+A_WORKING_DAY = 32  # questions, on average
+STUDENTS = 400
+GRADED = 100  # exchanges
+WAITING = 6  # tickets left unanswered
 _IN_AN_ARTICLE = "artikel"
+# The weight of each hour of the day, from midnight.
 _BUSY_HOURS = (1, 0, 0, 0, 0, 1, 2, 5, 10, 14, 15, 12, 7, 11, 11, 8, 6, 4, 3, 6, 7, 5, 3, 1)
+_SEEDS = (4, 5, 6, 7)
 _STAFF = "Petugas simulasi"
 
 
@@ -52,10 +58,10 @@ class _Script:
         return Judgement(Verdict.ENTRY, self.right) if self.right else Judgement(Verdict.NO_ANSWER)
 
 
-def simulate_history(desk: Desk, seed: int = 1) -> None:
+def simulate_history(desk: Desk) -> None:
     office = desk.cascade.office
     # A generator each, so that the day's later hours add to the history and do not redraw it.
-    times, topics, reactions, lots = (Random(4 * seed + stream) for stream in range(4))
+    times, topics, reactions, lots = map(Random, _SEEDS)
     with QUESTIONS_FILE.open(encoding="utf-8", newline="") as file:
         _, *rows = csv.reader(file)
     scripts = [_Script(text, right, int(weight), replace(desk.ask(text), also=())) for text, right, weight in rows]

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from bot.resources import Runtime
+from bot.tuning.encoders import obstacles
 from bot.tuning.recipes import PREFERENCE, Part, Recipe, Recipes, part_of
 from bot.tuning.results import Proposal, read_table, save_table
+from bot.tuning.signatures import Signature, are_alike
 from knowledge_base.database import Database, Transaction
 from knowledge_base.editing import Edit, editing
 from knowledge_base.errors import LoketError
@@ -30,14 +33,25 @@ def live_recipes(transaction: Transaction) -> Recipes:
     return Recipes.from_preferences({PREFERENCE: stored.value} if stored else {})
 
 
-def adopt(database: Database, recipe: Recipe, *, instead_of: Recipe, author: str) -> None:
-    """Refuses if the settings that it was measured against are no longer live."""
+def recipe_to_beat(database: Database, runtime: Runtime, part: Part) -> Recipe:
+    """The live one. Refuses if this process cannot use it, and so would measure the defaults under its name."""
+    with database.read() as transaction:
+        live = live_recipes(transaction)
+    if obstacle := obstacles(runtime, live).get(part):
+        raise LoketError(obstacle)
+    return live.of(part)
+
+
+def adopt(database: Database, recipe: Recipe, *, instead_of: Recipe, tuned_with: Signature, author: str) -> None:
+    """Refuses if the settings that it was measured against are no longer live. `tuned_with` is as in `Recipes`."""
     part = part_of(recipe)
     with editing(database, author=author, summary=f"Setelan baru untuk {_NAMES[part]}") as edit:
         live = live_recipes(edit.transaction)
         if live.of(part) != instead_of:
             raise LoketError("The settings were changed meanwhile, so nothing was adopted. Run `loket tune` again.")
-        _put(edit, live.having(recipe).as_preference())
+        # The other part's settings hold only for the encoder that they were validated with.
+        kept = live if are_alike(live.tuned_with, tuned_with) else Recipes()
+        _put(edit, replace(kept.having(recipe), tuned_with=tuned_with).as_preference())
         if table := read_table(edit.transaction, part):
             save_table(edit.transaction, replace(table, proposal=None, expected=table.expected_of(recipe)))
 
@@ -67,9 +81,9 @@ def advice(transaction: Transaction) -> list[Advice]:
 def accept(database: Database, part: Part, *, author: str) -> None:
     with database.read() as transaction:
         table = read_table(transaction, part)
-    if not (table and table.proposal):
+    if not (table and (proposal := table.proposal)):
         raise LoketError("There is no proposal to accept.")
-    adopt(database, table.proposal.recipe, instead_of=table.proposal.instead_of, author=author)
+    adopt(database, proposal.recipe, instead_of=proposal.instead_of, tuned_with=proposal.tuned_with, author=author)
 
 
 def dismiss(database: Database, part: Part) -> None:

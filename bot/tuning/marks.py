@@ -8,7 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from bot.evaluation.scorecard import Share
-from bot.tuning.recipes import Recipe
+from bot.tuning.recipes import Recipe, is_default
 
 # Sending then pays only from about four chances in five, which is where the bot sends.
 WRONG_ANSWER = -2.0
@@ -88,7 +88,7 @@ class Verdict:
 
 def lowered(recipe: Recipe, figures: Figures, current: Figures, *, slack: float = 0) -> list[str]:
     """The defaults answer for precision alone, or there would be no way back from settings that answer too eagerly."""
-    others = () if recipe == type(recipe)() else ("top1", "direct", "reach")
+    others = () if is_default(recipe) else ("top1", "direct", "reach")
     allowed = {"precision": 0, **dict.fromkeys(others, slack)}
     return [name for name, dip in allowed.items() if getattr(figures, name) < getattr(current, name) - dip]
 

@@ -3,19 +3,22 @@
 import asyncio
 import logging
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from bot.background import now, repeat
 from bot.resources import Runtime
 from bot.settings import Method, Settings
-from bot.tuning.adoption import adopt, live_recipes
+from bot.tuning.adoption import accept, live_recipes
+from bot.tuning.encoders import obstacles
 from bot.tuning.examiner import Deadline, Examiner, OutOfTime
 from bot.tuning.exams import LEAST_ANSWERABLE, Source, set_exam
 from bot.tuning.marks import is_promising
-from bot.tuning.recipes import Part, Recipe, described
+from bot.tuning.questions import choose_exam, graded_questions
+from bot.tuning.recipes import Part, Recipe, Recipes, described
 from bot.tuning.results import Proposal, Row, Table, read_table, save_table
-from bot.tuning.search import choose_exam, graded_questions
+from bot.tuning.signatures import signature_of
 from knowledge_base.database import Database
 from knowledge_base.snapshot import take_snapshot
 from knowledge_base.tuning import claim_replay
@@ -34,14 +37,8 @@ async def keep_tuned(settings: Settings, database: Database, runtime: Runtime) -
     parts = [Part.ARTICLES] if settings.method is Method.PAPER else list(Part)
     pause = min(LOOK_SECONDS, period.total_seconds())
 
-    def replay_if_due() -> None:
-        with database.write() as transaction:
-            is_due = claim_replay(transaction, now(), every=period)
-        for part in parts if is_due else ():
-            monitor.replay(part)
-
     async def step() -> float:
-        await asyncio.to_thread(replay_if_due)
+        await asyncio.to_thread(monitor.replay_if_due, parts, period)
         return pause
 
     try:
@@ -58,6 +55,19 @@ class Monitor:
     may_switch: bool = False
     stop: threading.Event = field(default_factory=threading.Event)
 
+    def replay_if_due(self, parts: Sequence[Part], period: timedelta) -> None:
+        """A process that cannot use the live settings cannot judge them, so it leaves the turn to another."""
+        with self.database.read() as transaction:
+            live = live_recipes(transaction)
+        if found := obstacles(self.runtime, live):
+            logger.warning("%s", " ".join(found.values()))
+            return
+        with self.database.write() as transaction:
+            is_due = claim_replay(transaction, now(), every=period)
+        if is_due:
+            for part in parts:
+                self.replay(part)
+
     def replay(self, part: Part) -> None:
         with self.database.read() as transaction:
             table, live = read_table(transaction, part), live_recipes(transaction).of(part)
@@ -72,7 +82,7 @@ class Monitor:
         if reviewed.needs_search:
             logger.warning("Accuracy on %s has fallen, and most known settings with it. Run `loket tune`.", part)
         if (proposal := reviewed.proposal) and self.may_switch:
-            adopt(self.database, proposal.recipe, instead_of=live, author=AUTHOR)
+            accept(self.database, part, author=AUTHOR)
             logger.warning("Accuracy on %s had fallen, so Loket switched to: %s", part, described(proposal.recipe))
         elif proposal:
             logger.warning("Accuracy on %s has fallen. `loket tune --status` shows a proposal.", part)
@@ -93,12 +103,15 @@ class Monitor:
         if not current.has_fallen_from(table.expected_of(live)):
             return replace(table, proposal=None, needs_search=False)
 
-        today = {row.recipe: examiner.figures(exam, row.recipe, deadline) for row in table.rows}
-        rows = tuple(replace(row, is_stale=today[row.recipe].has_fallen_from(row.figures.score)) for row in table.rows)
+        usable = [row for row in table.rows if not obstacles(self.runtime, Recipes().having(row.recipe))]
+        today = {row.recipe: examiner.figures(exam, row.recipe, deadline) for row in usable}
+        sound = {row.recipe for row in usable if not today[row.recipe].has_fallen_from(row.figures.score)}
+        rows = tuple(replace(row, is_stale=row.recipe not in sound) for row in table.rows)
         hopefuls = [one for one in today if one not in table.dismissed and is_promising(one, today[one], current)]
         proposal = None
         if best := max(hopefuls, key=lambda recipe: today[recipe].score, default=None):
             verdict = examiner.verdict(exam.half(held_out=True), live, best, deadline)
-            proposal = None if verdict.objection else Proposal(best, live, verdict)
+            if not verdict.objection:
+                proposal = Proposal(best, live, verdict, signature_of(self.runtime.models.encoder))
         is_mostly_stale = 2 * sum(row.is_stale for row in rows) > len(rows)
         return replace(table, rows=rows, proposal=proposal, needs_search=is_mostly_stale)

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from pydantic import TypeAdapter, ValidationError
 
+from bot.tuning.signatures import Signature
 from knowledge_base.snapshot import Snapshot
 from nlu.matching.recipe import EntryRecipe
 from retrieval.recipe import ArticleRecipe
@@ -29,6 +30,7 @@ class Part(StrEnum):
 class Recipes:
     entries: EntryRecipe = field(default_factory=EntryRecipe)
     articles: ArticleRecipe = field(default_factory=ArticleRecipe)
+    tuned_with: Signature = ()  # of the usual encoder where they were validated; empty ties them to none
 
     @classmethod
     def from_preferences(cls, preferences: Mapping[str, str]) -> "Recipes":
@@ -40,7 +42,9 @@ class Recipes:
 
     def as_preference(self) -> str:
         """Empty for the defaults. Nor is any single default written, so a later release's own takes its place."""
-        return "" if self == Recipes() else _JSON.dump_json(self, exclude_defaults=True).decode()
+        if all(is_default(self.of(part)) for part in Part):
+            return ""
+        return _JSON.dump_json(self, exclude_defaults=True).decode()
 
     def within(self, snapshot: Snapshot) -> Snapshot:
         """The base as it would be with these adopted."""
@@ -57,9 +61,17 @@ def part_of(recipe: Recipe) -> Part:
     return Part.ENTRIES if isinstance(recipe, EntryRecipe) else Part.ARTICLES
 
 
+def defaults_of(recipe: Recipe) -> Recipe:
+    return type(recipe)()
+
+
+def is_default(recipe: Recipe) -> bool:
+    return recipe == defaults_of(recipe)
+
+
 def described(recipe: Recipe) -> str:
     """Where it departs from the defaults: "classifier=svm depth=1"."""
-    defaults = asdict(type(recipe)())
+    defaults = asdict(defaults_of(recipe))
     changes = (f"{name}={_written(value)}" for name, value in asdict(recipe).items() if value != defaults[name])
     return " ".join(changes) or "defaults"
 

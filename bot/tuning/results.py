@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from bot.tuning.exams import Exam, Question, Source
 from bot.tuning.marks import Figures, Verdict
 from bot.tuning.recipes import Part, Recipe
+from bot.tuning.signatures import Signature
 from knowledge_base.database import Transaction
 from knowledge_base.tuning import read_results, save_results
 
@@ -25,6 +26,7 @@ class Proposal:
     recipe: Recipe
     instead_of: Recipe
     verdict: Verdict
+    tuned_with: Signature = ()  # as in `Recipes`
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,13 @@ class Table:
     dismissed: tuple[Recipe, ...] = ()
 
     @classmethod
+    def of(cls, exam: Exam, given: Sequence[Question], rows: Sequence[Row], *, expected: float) -> "Table":
+        return cls(exam.part, datetime.now(UTC), exam.source, tuple(given), len(exam.questions), tuple(rows), expected)
+
+    @classmethod
     def of_one(cls, exam: Exam, given: Sequence[Question], row: Row) -> "Table":
         """Where there has been no search, and the live settings' own score is all there is to watch."""
-        return cls(exam.part, datetime.now(UTC), exam.source, (*given,), len(exam.questions), (row,), row.figures.score)
+        return cls.of(exam, given, [row], expected=row.figures.score)
 
     def expected_of(self, recipe: Recipe) -> float:
         return next((row.figures.score for row in self.rows if row.recipe == recipe), self.expected)

@@ -18,7 +18,8 @@ POPULATION = 8
 POINTS_A_DOUBLING = 0.5
 # Of the newcomers, this share is drawn afresh, and the rest differ from a kept recipe in one or two choices.
 FRESH = 0.25
-_DRAWS = 200
+_DRAWS = 200  # in a round, to find recipes that have not been tried
+_LEAST_MS = 0.1  # a coarse clock can read zero
 
 Choices = Mapping[str, Sequence[Any]]
 
@@ -39,7 +40,7 @@ ARTICLE_CHOICES: Choices = {
 
 
 def fitness(figures: Figures) -> float:
-    return figures.score - POINTS_A_DOUBLING * math.log2(max(figures.ms, 0.1))
+    return figures.score - POINTS_A_DOUBLING * math.log2(max(figures.ms, _LEAST_MS))
 
 
 def explore(
@@ -50,8 +51,9 @@ def explore(
     tried: dict[Recipe, Figures] = {}
     kept = list(dict.fromkeys(starts))
     for number in range(1, rounds + 1):
-        draws = (_varied(chance.choice(kept), chance) for _ in range(_DRAWS))
-        population = list(dict.fromkeys([*kept, *(recipe for recipe in draws if recipe not in tried)]))[:POPULATION]
+        draws = [_varied(chance.choice(kept), chance) for _ in range(_DRAWS)]
+        newcomers = [recipe for recipe in draws if recipe not in tried]
+        population = list(dict.fromkeys(kept + newcomers))[:POPULATION]
         for recipe in population:
             if recipe not in tried:
                 tried[recipe] = measure(recipe)

@@ -1,6 +1,8 @@
 """Tuning's tables and decisions, as text for the terminal."""
 
+from bot.resources import Runtime
 from bot.tuning.adoption import advice, live_recipes
+from bot.tuning.encoders import obstacles
 from bot.tuning.marks import Figures, Verdict
 from bot.tuning.recipes import Part, Recipe, described
 from bot.tuning.results import Table, read_table
@@ -25,13 +27,14 @@ def of_decision(name: str, verdict: Verdict) -> str:
     return f"{_compared(name, verdict)}\n\nAdopted (p = {verdict.luck:.3f}). `loket tune --undo` goes back."
 
 
-def of_settings(transaction: Transaction) -> str:
+def of_settings(transaction: Transaction, runtime: Runtime) -> str:
     live = live_recipes(transaction)
-    return "\n".join(f"Settings for {part}: {described(live.of(part))}" for part in Part)
+    lines = [f"Settings for {part}: {described(live.of(part))}" for part in Part]
+    return "\n".join([*lines, *obstacles(runtime, live).values()])
 
 
-def of_state(transaction: Transaction) -> str:
-    live, parts = live_recipes(transaction), [of_settings(transaction)]
+def of_state(transaction: Transaction, runtime: Runtime) -> str:
+    live, parts = live_recipes(transaction), [of_settings(transaction, runtime)]
     parts += [_table(table, live.of(part)) for part in Part if (table := read_table(transaction, part))]
     for one in advice(transaction):
         if one.proposal:

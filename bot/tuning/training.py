@@ -9,15 +9,17 @@ from dataclasses import dataclass, replace
 
 from bot.building import Builder
 from bot.resources import Runtime
-from bot.tuning.adoption import adopt, live_recipes
+from bot.tuning.adoption import adopt, recipe_to_beat
 from bot.tuning.encoders import tuned_folder
 from bot.tuning.examiner import Examiner
 from bot.tuning.examples import article_examples, entry_examples
 from bot.tuning.exams import Exam, Question, Source
 from bot.tuning.marks import Verdict
+from bot.tuning.questions import TooLittle, choose_exam, require_enough
 from bot.tuning.recipes import Part, Recipes
 from bot.tuning.results import Row, Table, save_table
-from bot.tuning.search import Progress, TooLittle, choose_exam, require_enough
+from bot.tuning.search import Progress
+from bot.tuning.signatures import signature_of
 from knowledge_base.database import Database
 from knowledge_base.snapshot import take_snapshot
 from nlu.models.fine_tuning import Example, fine_tune
@@ -37,13 +39,11 @@ class Trainer:
     ) -> Verdict:
         """What is adopted is the very model that was tested, and not one trained again on everything."""
         end = time.monotonic() + TRAINING_SHARE * seconds
-        exam = choose_exam(database, part, given)
+        current, exam = recipe_to_beat(database, self.runtime, part), choose_exam(database, part, given)
         lessons, test = _divided(exam)
         require_enough(sum(bool(question.right) for question in test.questions), exam.source)
         # Refuses now, and not after the training, a model that ONNX Runtime cannot serve.
         replace(self.runtime.models.backend, kind="onnx").encoder(self.base_model).encode_query("halo")
-        with database.read() as transaction:
-            current = live_recipes(transaction).of(part)
         challenger = replace(current, encoder=f"{time.strftime('%Y%m%d')}-{uuid.uuid4().hex[:8]}")
         folder = tuned_folder(self.runtime, challenger.encoder)
         examples = self._examples(database, test, lessons)
@@ -59,7 +59,8 @@ class Trainer:
                 return verdict
             self.progress("Scoring the new encoder, for the monitor to compare with")
             table = Table.of_one(exam, given, Row(challenger, examiner.figures(exam, challenger)))
-            adopt(database, challenger, instead_of=current, author=author)
+            usual = signature_of(self.runtime.models.encoder)
+            adopt(database, challenger, instead_of=current, tuned_with=usual, author=author)
             unless_adopted.pop_all()
         with database.write() as transaction:
             save_table(transaction, table)  # the old rows were another encoder's

@@ -1,4 +1,5 @@
 import json
+import os
 import socket
 
 import pytest
@@ -84,6 +85,17 @@ def test_missing_file_gets_one_line_and_nothing_is_written(loket, database, comm
     assert take_snapshot(database).revision == 0
 
 
+@pytest.mark.parametrize("command", ["import", "import --template", "articles add", "eval", "tune", "backup"])
+def test_path_that_the_system_refuses_gets_one_line(loket, database, command):
+    assert_one_line_error(loket(*command.split(), "x" * 300 + ".csv"), "too long")
+
+
+@pytest.mark.parametrize("command", ["office --campus", "texts greeting", "synonyms add kafe", "users disable"])
+def test_text_from_a_terminal_in_another_encoding_is_refused(loket, database, command):
+    assert_one_line_error(loket(*command.split(), os.fsdecode("café".encode("cp1252"))), "not UTF-8")
+    assert take_snapshot(database).revision == 0
+
+
 @pytest.mark.parametrize("command", ["serve", "demo"])
 def test_port_in_use_gets_one_line(loket, data_folder, command):
     with socket.create_server(("127.0.0.1", 0)) as taken:
@@ -94,6 +106,8 @@ def test_port_in_use_gets_one_line(loket, data_folder, command):
 def test_bad_settings_get_one_line(loket, tmp_path):
     (tmp_path / "file").touch()
     assert_one_line_error(loket("ask", "x", LOKET_METHOD="best"), "LOKET_METHOD is not valid")
+    assert_one_line_error(loket("ask", "x", LOKET_DATA="~no-such-user/loket"), "LOKET_DATA is not valid. Its ~")
+    assert_one_line_error(loket("ask", "x", LOKET_GENERATIVE_PROMPT="{text}?"), "must hold {question}")
     assert_one_line_error(loket("ask", "x", LOKET_DATABASE_URL="nonsense"), "LOKET_DATABASE_URL")
     assert_one_line_error(loket("ask", "x", LOKET_DATA=str(tmp_path / "file")), "data folder")
     assert_one_line_error(loket("articles", "add", "--sample", LOKET_ENCODER=str(tmp_path)), str(tmp_path))

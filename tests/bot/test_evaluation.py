@@ -41,6 +41,12 @@ def test_cross_validation_asks_each_phrasing_once(loket, tmp_path):
     assert "100.0% (4/4)" in lines[2]
 
 
+def test_a_question_cannot_send_commands_to_the_terminal(loket, tmp_path):
+    load(loket, tmp_path)
+    (tmp_path / "test.csv").write_text("pertanyaan,id\nKapan wisuda?\x9b,ukt\n")
+    assert "  Kapan wisuda?\n" in loket("eval", tmp_path / "test.csv").stdout
+
+
 def test_nothing_to_measure_gets_a_message_that_names_the_cause(loket, tmp_path):
     load(loket, tmp_path, "id,kategori,pertanyaan,jawaban\nwisuda,,Kapan wisuda?,April.\n")
     assert "No entry has two phrasings" in loket("eval").stderr

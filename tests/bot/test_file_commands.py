@@ -58,7 +58,14 @@ def test_bad_article_line_is_named_and_nothing_is_added(loket, database, tmp_pat
     assert take_snapshot(database).revision == 0
 
 
-def test_export_that_cannot_be_written_leaves_nothing_behind(loket, tmp_path):
+def test_empty_base_is_not_exported_over_a_file(loket, database, tmp_path):
+    (tmp_path / "faq.csv").write_text(content := HEADER + "a,,Kapan?,Senin\n")
+    assert "no entries" in one_line_error(loket("export", tmp_path / "faq.csv"))
+    assert (tmp_path / "faq.csv").read_text() == content
+
+
+def test_export_that_cannot_be_written_leaves_nothing_behind(loket, database, tmp_path):
+    loket("import", ENTRIES_FILE)
     (tmp_path / "out" / "taken.csv").mkdir(parents=True)
     assert "taken.csv" in one_line_error(loket("export", tmp_path / "out" / "taken.csv"))
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["taken.csv"]

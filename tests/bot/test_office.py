@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.office import Office
+from bot.pause import pause
 from knowledge_base.errors import LoketError
 
 HOURS = "Senin-Kamis 08.00-16.00; Jumat 08.00-11.30, 13.30-16.00"
@@ -62,6 +63,12 @@ def test_hours_may_be_typed_as_people_do(typed):
 def test_bad_value_is_refused_with_its_cause(name, value, cause):
     with pytest.raises(LoketError, match=cause):
         Office.from_preferences({name: value})
+
+
+def test_a_name_from_telegram_cannot_send_commands_to_the_terminal(loket, database):
+    with database.write() as transaction:
+        pause(transaction, "", by="Ani\x1b]0;x\x07")
+    assert "paused by Ani ]0;x \n" in loket("telegram", "status").stdout
 
 
 def test_command_stores_all_or_nothing(loket, database):

@@ -76,7 +76,8 @@ def test_eval_lists_every_method_that_needs_no_extra_and_leaves_the_base_alone(l
     [
         ("search x --compare --method bm25", "no --method"),
         ("search x --quota 7", "SOURCE=COUNT"),
-        ("search x --quota bm25=-1", "not in the range"),
+        ("search x --quota bm25=-1", "SOURCE=COUNT"),
+        ("search x --quota {suite}/lost=5", "no folder"),
         ("search x --quota graph=5", "has no quota"),
         ("eval --method bm25", "BEIR"),
         ("eval {suite} --method paper", "ranks no articles"),

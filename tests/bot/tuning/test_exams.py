@@ -1,8 +1,8 @@
 from datetime import UTC, datetime
 
 from bot.tuning.exams import Question, Source, set_exam
+from bot.tuning.questions import choose_exam
 from bot.tuning.recipes import Part
-from bot.tuning.search import choose_exam
 from knowledge_base.grades import Grade, Verdict, put_grade
 
 

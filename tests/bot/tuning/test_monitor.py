@@ -10,9 +10,10 @@ from bot.settings import Settings
 from bot.tuning.adoption import Advice, advice, dismiss
 from bot.tuning.examiner import Examiner
 from bot.tuning.monitor import Monitor, keep_tuned
+from bot.tuning.questions import choose_exam
 from bot.tuning.recipes import Part
 from bot.tuning.results import Row, Table, read_table, save_table
-from bot.tuning.search import choose_exam
+from bot.tuning.signatures import signature_of
 from knowledge_base.editing import editing
 from knowledge_base.shelves import ENTRIES
 from knowledge_base.tuning import claim_replay
@@ -40,6 +41,7 @@ def test_spoilt_settings_are_noticed_and_the_admin_is_offered_a_way_back(tuned, 
     spoilt = spoil()
     (found,) = replayed(tuned, runtime)
     assert (found.proposal.recipe, found.needs_search, live()) == (EntryRecipe(), False, spoilt)
+    assert found.proposal.tuned_with == signature_of(runtime.models.encoder)
     assert "loket tune --accept" in loket("tune", "--status").stdout
     assert "entries: defaults" in loket("tune", "--accept").stdout
     assert replayed(tuned, runtime) == []

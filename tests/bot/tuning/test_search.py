@@ -6,9 +6,10 @@ import pytest
 from bot.building import Builder
 from bot.desk import Desk
 from bot.tuning.adoption import adopt, reset, undo
+from bot.tuning.questions import TooLittle
 from bot.tuning.recipes import PREFERENCE, Part, Recipes
 from bot.tuning.results import read_table
-from bot.tuning.search import TooLittle, tune
+from bot.tuning.search import tune
 from knowledge_base.editing import editing
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Article, Preference
@@ -49,8 +50,8 @@ def test_a_search_ends_with_its_budget(base, runtime, known, monkeypatch):
 
 def test_undoing_twice_goes_further_back(database, live):
     first, second = EntryRecipe(depth=1), EntryRecipe(depth=2)
-    adopt(database, first, instead_of=EntryRecipe(), author="test")
-    adopt(database, second, instead_of=first, author="test")
+    adopt(database, first, instead_of=EntryRecipe(), tuned_with=(), author="test")
+    adopt(database, second, instead_of=first, tuned_with=(), author="test")
     reset(database, author="test")
     for earlier in (second, first, EntryRecipe()):
         undo(database, author="test")
@@ -62,7 +63,7 @@ def test_undoing_twice_goes_further_back(database, live):
 def test_settings_changed_during_a_search_are_not_overwritten(base, spoil, live):
     spoilt = spoil()
     with pytest.raises(LoketError, match="changed meanwhile"):
-        adopt(base, EntryRecipe(depth=1), instead_of=EntryRecipe(), author="test")
+        adopt(base, EntryRecipe(depth=1), instead_of=EntryRecipe(), tuned_with=(), author="test")
     assert live() == spoilt
 
 
@@ -72,9 +73,7 @@ def test_article_settings_reach_the_index_without_building_it_again(builder, sam
     assert tuned.stages.recipe == recipe and tuned.stages.first_stage is usual.stages.first_stage
 
 
-@pytest.mark.parametrize(
-    "stored", ["{", '{"entries": {"classifier": "x"}}', '{"entries": {"encoder": "x", "depth": 1}}']
-)
+@pytest.mark.parametrize("stored", ["{", '{"entries": {"classifier": "x"}}'])
 def test_settings_that_cannot_be_used_give_way_to_the_defaults(base, runtime, caplog, stored):
     with editing(base, author="test", summary="rusak") as edit:
         edit.put(PREFERENCES, [Preference(PREFERENCE, stored)])
@@ -121,7 +120,7 @@ def test_article_search_is_tuned_on_judged_queries_and_apart_from_the_entries(da
     with editing(database, author="test", summary="isi") as edit:
         edit.put(ARTICLES, [Article(id=one.id, title=one.phrasings[0], text=one.answer) for one in campus.topics])
     blind = ArticleRecipe(keyword_quota=0, dense_quota=0)
-    adopt(database, blind, instead_of=ArticleRecipe(), author="test")
+    adopt(database, blind, instead_of=ArticleRecipe(), tuned_with=(), author="test")
     result = tune(database, runtime, Part.ARTICLES, known, seconds=600, rounds=1, author="test")
     assert result.verdict.current.top1 == 0 < result.verdict.challenger.top1
     assert Recipes.from_preferences(take_snapshot(database).preferences) == Recipes(articles=result.winner)

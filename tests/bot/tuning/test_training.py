@@ -9,7 +9,8 @@ import pytest
 from bot.building import Builder
 from bot.tuning.examples import article_examples, entry_examples
 from bot.tuning.exams import Question
-from bot.tuning.recipes import Part
+from bot.tuning.recipes import Part, Recipes
+from bot.tuning.signatures import signature_of
 from bot.tuning.training import Trainer
 from knowledge_base.snapshot import take_snapshot
 from nlu.models.defaults import DEFAULT_ENCODER
@@ -54,4 +55,5 @@ def test_an_encoder_that_beats_the_live_one_is_served_through_onnx(base, runtime
     verdict = Trainer(poor, DEFAULT_ENCODER).tune(base, Part.ENTRIES, known, seconds=600, author="test")
     assert verdict.objection is None
     assert [folder.name for folder in (tmp_path / "encoders").iterdir()] == [live().encoder]
+    assert Recipes.from_preferences(take_snapshot(base).preferences).tuned_with == signature_of(Noise())
     assert Builder(poor).cascade(take_snapshot(base)).matcher.encoder.name.startswith("onnx")

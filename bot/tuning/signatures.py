@@ -1,0 +1,22 @@
+"""Tells encoders apart by what they make of one text. Their names and files' dates differ between machines."""
+
+import numpy as np
+
+from nlu.models.protocols import Encoder
+
+Signature = tuple[float, ...]
+
+_PROBE = "kapan batas pembayaran uang kuliah"
+_COMPONENTS = 64
+# On the probe, the default encoder's two backends agree at a cosine of 0.99, and a query prefix brings it to 0.82.
+_SAME_COSINE = 0.97
+
+
+def signature_of(encoder: Encoder) -> Signature:
+    return tuple(round(float(component), 4) for component in encoder.encode_query(_PROBE)[:_COMPONENTS])
+
+
+def are_alike(one: Signature, other: Signature) -> bool:
+    if len(one) != len(other):
+        return False
+    return bool(np.dot(one, other) >= _SAME_COSINE * np.linalg.norm(one) * np.linalg.norm(other))
