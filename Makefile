@@ -11,7 +11,7 @@ ON_POSTGRES := tests/knowledge_base/test_*.py tests/knowledge_base/importing \
 	tests/bot/test_running.py tests/bot/test_tickets.py tests/bot/reports tests/bot/telegram/test_outages.py \
 	$(patsubst %,tests/bot/web/admin/test_%.py,access review ticket_pages)
 
-.PHONY: run test test-postgres lint
+.PHONY: run test test-postgres lint docs
 
 run: $(INSTALLED)
 	$(BIN)/loket demo --port $(PORT)
@@ -28,6 +28,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(INSTALLED)
+	$(BIN)/python -m docs.command_table
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Loket needs Python 3.11 or newer: try make PYTHON=python3.11")'

@@ -1,17 +1,26 @@
 import re
 from pathlib import Path
 
-from bot.cli import main
 from bot.settings import Settings
+from docs import command_table
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = "".join(page.read_text() for page in PAGES)
 
 
-def test_every_command_and_setting_is_documented():
-    commands, manual = (ROOT / "docs/commands.md").read_text(), "".join(page.read_text() for page in PAGES)
-    assert [name for name in main.commands if f"`loket {name}" not in commands] == []
-    assert [name for name in Settings.model_fields if f"LOKET_{name.upper()}" not in manual] == []
+def test_the_table_of_commands_is_what_the_commands_say():
+    assert command_table.PAGE.read_text() == command_table.current_page(), "Run `make docs`."
+
+
+def test_every_option_that_a_page_gives_a_command_exists():
+    for path, command in command_table.commands():
+        for line in re.findall(rf"\b{path}(?= )[^`|#&\n]*", MANUAL):
+            assert set(re.findall(r"--[a-z-]+", line)) <= {"--help", *command_table.options(command)}, line
+
+
+def test_every_setting_is_documented():
+    assert [name for name in Settings.model_fields if not re.search(rf"LOKET_{name.upper()}\b", MANUAL)] == []
 
 
 def test_every_link_between_pages_leads_somewhere():

@@ -1,0 +1,55 @@
+"""Writes the table in commands.md from the commands themselves: `make docs`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from bot.cli import main
+
+PAGE = Path(__file__).with_name("commands.md")
+START, END = "<!-- Written by `make docs`. -->\n", "<!-- End of what it writes. -->\n"
+PAGES = {
+    "articles": ["articles"],
+    "admin": ["users"],
+    "importing": ["export", "import"],
+    "matching": ["ask", "eval"],
+    "rasa": ["rasa-actions"],
+    "reports": ["report"],
+    "retrieval": ["search"],
+    "running": ["backup", "restore", "serve"],
+    "telegram": ["drafts", "office", "telegram", "tickets"],
+    "tuning": ["tune"],
+}
+
+
+def commands(group: click.Group = main, path: str = "loket") -> Iterator[tuple[str, click.Command]]:
+    """Each command that can be run, after the words that run it."""
+    for name, command in sorted(group.commands.items()):
+        if isinstance(command, click.Group):
+            yield from commands(command, f"{path} {name}")
+        else:
+            yield f"{path} {name}", command
+
+
+def options(command: click.Command) -> list[str]:
+    return [name for parameter in command.params if isinstance(parameter, click.Option) for name in parameter.opts]
+
+
+def row(path: str, command: click.Command) -> str:
+    _, *arguments = command.collect_usage_pieces(click.Context(command))
+    summary = " ".join(command.help.split("\n\n")[0].split())
+    links = [f"[More]({page}.md)" for page, names in PAGES.items() if path.split()[1] in names]
+    cells = [f"`{' '.join([path, *arguments])}`", " ".join([summary, *links])]
+    cells.append(" ".join(f"`{name}`" for name in options(command)))
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |\n"
+
+
+def current_page() -> str:
+    before, _, rest = PAGE.read_text().partition(START)
+    table = "| command | does | options |\n| --- | --- | --- |\n" + "".join(row(*one) for one in commands())
+    return f"{before}{START}\n{table}\n{END}{rest.partition(END)[2]}"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(current_page())
