@@ -53,8 +53,26 @@ def ods_file(rows):
     return zip_file("faq.ods", {"mimetype": media_type, "META-INF/manifest.xml": "<m/>", "content.xml": content})
 
 
+def table_page(rows, *, ruled):
+    """For `pdf_file`. A cell's lines are centred on its row, and one that is None is merged with the one above."""
+    drawn, top = [], 800
+    heights = [14 * max((cell or "").count("\n") for cell in row) + 20 for row in rows]
+    for number, (row, height) in enumerate(zip(rows, heights, strict=True)):
+        for column, cell in enumerate(row):
+            if cell is None:
+                continue
+            left, lines = 40 + 130 * column, cell.split("\n")
+            is_merged = number + 1 < len(rows) and rows[number + 1][column] is None
+            if ruled:
+                drawn.append(f"{left} {top} 130 -{height + (heights[number + 1] if is_merged else 0)} re S")
+            text = " ".join(f"({line}) Tj T*" for line in lines)
+            drawn.append(f"BT /F1 11 Tf 14 TL {left + 5} {top - height / 2 + 7 * len(lines) - 11} Td {text} ET")
+        top -= height
+    return "\n".join(drawn).encode()
+
+
 def pdf_file(pages, password=None, **metadata):
-    """Each page is a list of lines."""
+    """Each page is a list of lines, or the operators that draw it."""
 
     def names(**values):
         return DictionaryObject({NameObject(f"/{key}"): value for key, value in values.items()})
@@ -64,7 +82,8 @@ def pdf_file(pages, password=None, **metadata):
     for lines in pages:
         page, stream = writer.add_blank_page(595, 842), DecodedStreamObject()
         page[NameObject("/Resources")] = names(Font=names(F1=font))
-        stream.set_data(f"BT /F1 11 Tf 14 TL 50 800 Td {' '.join(f'({line}) Tj T*' for line in lines)} ET".encode())
+        text = " ".join(f"({line}) Tj T*" for line in lines)
+        stream.set_data(lines if isinstance(lines, bytes) else f"BT /F1 11 Tf 14 TL 50 800 Td {text} ET".encode())
         page.replace_contents(stream)
     writer.add_metadata({f"/{key}": value for key, value in metadata.items()})
     if password:
