@@ -8,7 +8,7 @@ from knowledge_base.errors import LoketError
 from knowledge_base.formats.articles.reading import read_articles
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Refused
-from knowledge_base.formats.sheets import Cells, delimited_sheet, header_key, separator_of
+from knowledge_base.formats.sheets import Cells, headed_sheet, header_key
 from knowledge_base.formats.structured import as_text, laid_out_as, load_json, numbered_lines
 from knowledge_base.records import Article
 
@@ -79,20 +79,15 @@ def _queries(file: File) -> dict[str, JudgedQuery]:
 
 
 def _judgements(file: File) -> Iterator[tuple[str, str, int]]:
-    text = file.text()
-    if not (separator := separator_of(text, _is_header)):
+    if not (sheet := headed_sheet(file, _is_header)):
         raise file.place.refusal(Kind.BAD_SHAPE, format=_QRELS_FORMAT)
-    sheet = delimited_sheet(file, text, separator)
-    start = sheet.header_index(_is_header) or 0
-    header = sheet.rows[start][1]
-    columns = [list(map(header_key, header)).index(name) for name in _COLUMNS]
-    for number, cells in sheet.rows[start + 1 :]:
-        if cells != header:
-            with laid_out_as(_QRELS_FORMAT, sheet.place(number)):
-                query, article, score = (cells[column] for column in columns)
-                if not (grade := float(score.replace(",", "."))).is_integer():
-                    raise ValueError(score)
-            yield query, article, int(grade)
+    keys = [header_key(name) for name in sheet.rows[0][1]]
+    for number, cells in sheet.below(0):
+        query, article, score = (cells[keys.index(name)] for name in _COLUMNS)
+        with laid_out_as(_QRELS_FORMAT, sheet.place(number)):
+            if not (grade := float(score.replace(",", "."))).is_integer():
+                raise ValueError(score)
+        yield query, article, int(grade)
 
 
 def _is_header(cells: Cells) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.files import File
-from knowledge_base.formats.sheets import Cells, Sheet, delimited_sheet, header_key, separator_of
+from knowledge_base.formats.sheets import Cells, Sheet, headed_sheet, header_key, is_workbook
 
 _QUESTION = ("pertanyaan", "question", "text")
 _ID = ("id", "entry", "entri")
@@ -22,24 +22,22 @@ def read_labelled(file: File) -> list[Labelled]:
         if (start := sheet.header_index(_is_header)) is not None:
             header = sheet.rows[start][1]
             question, id = _columns(header)
-            for row, cells in sheet.rows[start + 1 :]:
+            for row, cells in sheet.below(start):
                 sheet.check_width(row, cells, header)
-                padded = [*cells, *[""] * len(header)]
-                if padded[question]:
-                    labelled.append(Labelled(padded[question], padded[id] or None))
+                if cells[question]:
+                    labelled.append(Labelled(cells[question], cells[id] or None))
     if not labelled:
         raise LoketError(f"{file.name} needs questions under a header that has the columns pertanyaan and id.")
     return labelled
 
 
 def _sheets(file: File) -> list[Sheet]:
-    if file.suffix in (".xlsx", ".xls", ".ods"):
+    if is_workbook(file):
         from knowledge_base.formats.workbooks.reading import read_workbook
 
         return read_workbook(file)
-    text = file.text()
-    found = separator_of(text, _is_header)
-    return [delimited_sheet(file, text, found[0])] if found else []
+    sheet = headed_sheet(file, _is_header)
+    return [sheet] if sheet else []
 
 
 def _columns(header: Cells) -> list[int]:

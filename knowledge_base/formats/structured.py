@@ -1,5 +1,6 @@
 """Reading JSON, and values of a shape that nobody has promised."""
 
+import io
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,10 +26,10 @@ def load_json(text: str, place: Place) -> Any:
 
 def numbered_lines(file: File) -> list[tuple[Place, str]]:
     """The lines of a JSON Lines file that hold something."""
-    lines, text = [], file.text().replace("\r\n", "\n").replace("\r", "\n")
-    check_size(file.place, rows=text.count("\n") // 10)
-    for number, line in enumerate(text.split("\n"), start=1):
-        if line := line.strip().removeprefix("\ufeff"):
+    lines, text = [], file.text()
+    check_size(file.place, rows=max(map(text.count, "\r\n")) // 10)  # empty lines take time too
+    for number, line in enumerate(io.StringIO(text, newline=None), start=1):
+        if line := line.strip().removeprefix("\ufeff"):  # where files were joined, each brings its mark
             lines.append((Place(file.name, position=number, unit=Unit.LINE), line))
             check_size(file.place, rows=len(lines))
     return lines

@@ -29,8 +29,8 @@ def is_header(cells: Cells) -> bool:
 def read_sheet(sheet: Sheet, start: int, findings: Findings) -> None:
     header = [header_key(name) for name in sheet.rows[start][1]]
     pairs = []
-    for number, cells in sheet.rows[start + 1 :]:
-        place, values = sheet.place(number), dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
+    for number, cells in sheet.below(start):
+        place, values = sheet.place(number), dict(zip(header, cells, strict=False))
         with findings.refusing(), laid_out_as(_FORMAT, place):
             sheet.check_width(number, cells, header)
             prompts = _prompts(load_json(values.get("prompts") or "[]", place))

@@ -14,6 +14,7 @@ from knowledge_base.formats.structured import as_text, as_texts, laid_out_as, lo
 from knowledge_base.records import Status
 
 _FORMAT = "Dialogflow ES"
+_SETTINGS = ("agent.json", "package.json")
 _USER_SAYS = re.compile(r"(.*)_usersays_([\w-]+)\.json")
 _PARAMETER = re.compile(r"(?<!\w)(?:\$[A-Za-z_]|#[\w-]+\.[A-Za-z_])")
 
@@ -28,8 +29,8 @@ def read_agent(files: Sequence[File], agent: Place, findings: Findings) -> None:
     for file in files:
         if found := _USER_SAYS.fullmatch(file.name):
             examples[found[2]][f"{found[1]}.json"] = file
-        elif file.suffix == ".json" and file.path.parent.name in ("intents", ""):
-            intents += [file] * (file.name not in ("agent.json", "package.json"))
+        elif file.suffix == ".json" and file.path.parent.name in ("intents", "") and file.name not in _SETTINGS:
+            intents.append(file)
     language = _language(files, sorted(examples), agent)
     for file in intents:
         with findings.refusing(), laid_out_as(_FORMAT, file.place):
@@ -52,8 +53,10 @@ def _load(file: File) -> Any:
 
 
 def _language(files: Sequence[File], languages: list[str], agent: Place) -> str:
-    if "id" in languages or len(languages) < 2:
-        return "id" if "id" in languages or not languages else languages[0]
+    if "id" in languages or not languages:
+        return "id"
+    if len(languages) == 1:
+        return languages[0]
     with laid_out_as(_FORMAT, agent):
         for file in files:
             if file.path.name == "agent.json" and (default := _load(file).get("language")) in languages:

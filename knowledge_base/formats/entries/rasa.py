@@ -92,9 +92,11 @@ def _follow(story: Any, first: dict[str, set[Actions]], project: _Project) -> No
             turns.append((intents, []))
         elif "action" in step or ("checkpoint" in step and len(turns) == 1):
             turns[-1][1].append(as_text(step.get("action")))
+    is_preceded = bool(turns[0][1])  # by an action or a checkpoint
     for number, (intents, actions) in enumerate(turns):
+        sequels = first if number == 1 and not is_preceded else project.later
         for intent in intents if actions else []:
-            (first if number == 1 and not turns[0][1] else project.later)[intent].add(tuple(actions))
+            sequels[intent].add(tuple(actions))
 
 
 def _actions(project: _Project, intent: str) -> Actions | None:

@@ -9,12 +9,13 @@ from knowledge_base.formats.entries.gathering import Incoming, gather
 from knowledge_base.formats.entries.rows import Findings
 from knowledge_base.formats.files import File, folder_files, tidy, zipped_files
 from knowledge_base.formats.notices import Kind, Notice, Place
-from knowledge_base.formats.sheets import check_size
+from knowledge_base.formats.sheets import check_size, is_workbook
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _DELIMITED = (".csv", ".tsv", ".tab", ".txt")
 _YAML = (".yml", ".yaml")
 _IN_A_BUNDLE = (*_WORKBOOKS, ".csv", ".tsv", ".json", ".jsonl", *_YAML)
+_OTHER_CONTENT = (Kind.NO_HEADER, Kind.NO_ENTRIES, Kind.BAD_SHAPE)  # a sound file that holds no Q&A
 SUFFIXES = (*_WORKBOOKS, *_DELIMITED, ".json", ".jsonl", *_YAML, ".zip")
 
 
@@ -25,16 +26,19 @@ class Reading:
     refused: tuple[Notice, ...] = ()
     notes: tuple[Notice, ...] = ()
 
-    def __add__(self, other: "Reading") -> "Reading":
-        return Reading(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
-
 
 def read_entries(sources: Iterable[Path | File]) -> Reading:
     """Each source is a file, a folder or an upload. A fault in one is a refusal in the result, not an exception."""
     listed = list(sources)
     loose_yaml = [source for source in listed if Path(source.name).suffix.lower() in _YAML]
-    bundles = [[source] for source in listed if source not in loose_yaml] + [loose_yaml] * bool(loose_yaml)
-    return sum(map(_reading, bundles), Reading())
+    bundles = [[source] for source in listed if source not in loose_yaml]
+    readings = [_reading(bundle) for bundle in [*bundles, loose_yaml] if bundle]
+    return Reading(
+        entries=tuple(entry for one in readings for entry in one.entries),
+        skipped=tuple(notice for one in readings for notice in one.skipped),
+        refused=tuple(notice for one in readings for notice in one.refused),
+        notes=tuple(notice for one in readings for notice in one.notes),
+    )
 
 
 def _reading(sources: Sequence[Path | File]) -> Reading:
@@ -67,8 +71,7 @@ def _read_file(file: File, findings: Findings) -> None:
         json_items.read_json_lines(file, findings)
     elif file.suffix not in (*_WORKBOOKS, *_DELIMITED, ""):
         raise file.place.refusal(Kind.WRONG_TYPE, types=", ".join(SUFFIXES))
-    # Excel lets a workbook be saved as .csv by name, and many systems export text as .xls.
-    elif file.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or file.suffix in (".xlsx", ".xlsm", ".ods"):
+    elif is_workbook(file):
         from knowledge_base.formats.workbooks.reading import read_workbook
 
         tables.read_sheets(read_workbook(file), file.place, findings)
@@ -92,10 +95,8 @@ def _read_bundle(files: Sequence[File], place: Place, findings: Findings) -> Non
         with own.refusing():
             if file.suffix not in _YAML:
                 _read_file(file, own)
-        if not own.rows and all(
-            notice.kind in (Kind.NO_HEADER, Kind.NO_ENTRIES, Kind.BAD_SHAPE) for notice in own.refused
-        ):
-            own = Findings(skipped=[file.place.notice(Kind.NOT_QA)])
-        for mine, theirs in zip(vars(findings).values(), vars(own).values(), strict=True):
-            mine += theirs
+        if own.rows or any(notice.kind not in _OTHER_CONTENT for notice in own.refused):
+            findings.extend(own)
+        else:
+            findings.skipped.append(file.place.notice(Kind.NOT_QA))
         check_size(place, rows=len(findings.rows))

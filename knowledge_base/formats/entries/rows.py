@@ -44,6 +44,12 @@ class Findings:
         except Refused as refusal:
             self.refused += refusal.notices
 
+    def extend(self, other: "Findings") -> None:
+        self.rows += other.rows
+        self.skipped += other.skipped
+        self.refused += other.refused
+        self.notes += other.notes
+
     def first_response(self, responses: Sequence[str], place: Place) -> str:
         distinct = list(dict.fromkeys(filter(None, responses)))
         if len(distinct) > 1:

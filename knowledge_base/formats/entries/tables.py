@@ -43,7 +43,8 @@ def read_sheets(sheets: Sequence[Sheet], place: Place, findings: Findings) -> No
     starts = [sheet.header_index(_is_header) for sheet in filled]
     if all(start is None for start in starts):
         raise place.refusal(Kind.NO_HEADER if filled else Kind.NO_ENTRIES)
-    findings.skipped += [sheet.place().notice(Kind.HIDDEN) for sheet in sheets if sheet.hidden]
+    for sheet in sheets:
+        _report_left_out(sheet, findings)
     for sheet, start in zip(filled, starts, strict=True):
         if start is None:
             findings.skipped.append(sheet.place().notice(Kind.NO_HEADER))
@@ -51,6 +52,13 @@ def read_sheets(sheets: Sequence[Sheet], place: Place, findings: Findings) -> No
             azure.read_sheet(sheet, start, findings)
         else:
             _read_sheet(sheet, start, findings)
+
+
+def _report_left_out(sheet: Sheet, findings: Findings) -> None:
+    if sheet.hidden:
+        findings.skipped.append(sheet.place().notice(Kind.HIDDEN))
+    findings.skipped += [sheet.place(number).notice(Kind.HIDDEN) for number in sorted(sheet.hidden_rows)]
+    findings.notes += [sheet.place(number).notice(Kind.STRUCK_OUT) for number in sorted(sheet.struck_rows)]
 
 
 @dataclass(frozen=True)
@@ -99,12 +107,10 @@ class _Layout:
         phrasings = (split_phrasings(unguarded(cell), has_id=Column.ID in values) for cell in row.questions)
         return Row(place, [*chain(*phrasings)], {column: unguarded(text) for column, text in values.items()})
 
-    def is_header(self, cells: Cells, *, is_next: bool) -> bool:
-        """The header again, or its second row, into which the answer's heading is merged."""
-        if cells[self.answers[0]] != self.header[self.answers[0]]:
-            return False
+    def is_second_tier(self, cells: Cells) -> bool:
+        """The header's second row, into which the answer's heading is merged."""
         unlike = {index for index, name in enumerate(self.header) if cells[index] != name}
-        return not unlike or (is_next and unlike <= {*self.questions, *self.unread})
+        return unlike <= {*self.questions, *self.unread}
 
     def is_heading(self, cells: Cells) -> bool:
         """A title merged across the table."""
@@ -114,12 +120,8 @@ class _Layout:
 def _read_sheet(sheet: Sheet, start: int, findings: Findings) -> None:
     layout = _Layout.of(sheet.rows[start][1], sheet.place())
     header, rows, unread = layout.header, {}, set()
-    for number, cells in sheet.rows[start + 1 :]:
-        cells = cells + [""] * (len(header) - len(cells))
-        if layout.is_header(cells, is_next=not sheet.delimited and number == sheet.rows[start][0] + 1):
-            continue
-        if number in sheet.hidden_rows:
-            findings.skipped.append(sheet.place(number).notice(Kind.HIDDEN))
+    for number, cells in sheet.below(start):
+        if not sheet.delimited and number == sheet.rows[start][0] + 1 and layout.is_second_tier(cells):
             continue
         with findings.refusing():
             sheet.check_width(number, cells, header)
@@ -128,13 +130,17 @@ def _read_sheet(sheet: Sheet, start: int, findings: Findings) -> None:
             if is_qa and (row.is_verbatim or not layout.is_heading(cells)):
                 rows[number] = row
                 unread |= {index for index in layout.unread if cells[index]}
-            elif set(filter(None, cells)) != {row[Column.NUMBER]} or not row[Column.NUMBER].rstrip(".").isdigit():
+            elif not _holds_only(row[Column.NUMBER], cells):
                 findings.skipped.append(row.place.notice(Kind.NOT_QA))
     if unread:
         names = ", ".join(brief(header[index]) or f"#{index + 1}" for index in sorted(unread))
         findings.notes.append(sheet.place().notice(Kind.IGNORED_COLUMNS, columns=names))
-    findings.notes += [sheet.place(number).notice(Kind.STRUCK_OUT) for number in sorted(sheet.struck_rows)]
     findings.rows += fill_blank_answers(rows, sheet, findings)
+
+
+def _holds_only(number: str, cells: Cells) -> bool:
+    """A row that was numbered ahead, and not filled in."""
+    return number.rstrip(".").isdigit() and set(filter(None, cells)) == {number}
 
 
 def _columns(header: Cells) -> list[Column | None]:

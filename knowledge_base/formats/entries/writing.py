@@ -37,7 +37,8 @@ def export_bytes(entries: Sequence[Entry], name: str) -> bytes:
     if any(entry.status is not Status.LIVE or not entry.answer for entry in entries):
         columns.append(Column.STATUS)
     for group in (_DATES, _SCHEDULE, [Column.FOLLOW_UPS], [Column.FORMAT]):
-        columns += group if any(row[column] for row in cells for column in group) else []
+        if any(row[column] for row in cells for column in group):
+            columns += group
 
     def rows(*, repeat: bool) -> Iterator[list[Value]]:
         for entry, row in zip(entries, cells, strict=True):

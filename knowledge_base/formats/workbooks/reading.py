@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import replace
+from enum import Enum, auto
 
 import python_calamine as calamine
 
@@ -17,39 +17,57 @@ from knowledge_base.formats.workbooks.values import shown
 from knowledge_base.formats.workbooks.xlsx import xlsx_looks
 
 
+class _Format(Enum):
+    XLSX = auto()
+    XLS = auto()
+    ODS = auto()
+
+
 def read_workbook(file: File) -> list[Sheet]:
-    kind = "xls"
-    if file.content.startswith(b"PK"):
-        with opened_zip(file) as archive:
-            kind = "ods" if "content.xml" in archive.namelist() else "xlsx"
-    return capped(_sheets, (file, kind), file.place)
+    return capped(_sheets, (file, _format(file)), file.place)
 
 
-def _sheets(given: tuple[File, str]) -> list[Sheet]:
-    file, kind = given
-    loaded = _load(file, kind)
-    all_looks = {}
-    if kind != "xls":
-        with opened_zip(file) as archive:
-            all_looks = ods_looks(archive) if kind == "ods" else xlsx_looks(archive)
+def _sheets(given: tuple[File, _Format]) -> list[Sheet]:
+    file, format = given
+    loaded = _load(file, format)
+    all_looks = _all_looks(file, format)
     sheets: list[Sheet] = []
     for name, sheet in loaded.items():
         if sheet is None:
             sheets.append(Sheet(file.name, name, [], hidden=True))
             continue
         looks = all_looks.get(name, Looks())
-        if kind != "ods":
-            looks = replace(looks, merges=sheet.merged_cell_ranges or [])
-        if kind == "xlsx":
-            looks = replace(looks, links={link.range[0]: link.target or "" for link in sheet.hyperlinks})
-        rows = _rows(sheet, looks, default_format=None if kind == "xls" else "")
-        hidden, struck = (frozenset(row + 1 for row in found) for found in (looks.hidden_rows, looks.struck_rows))
-        sheets.append(Sheet(file.name, name, rows, hidden_rows=hidden, struck_rows=struck))
-        check_size(file.place, rows=sum(len(one.rows) for one in sheets))
+        if format is not _Format.ODS:
+            looks.merges = sheet.merged_cell_ranges
+        if format is _Format.XLSX:
+            looks.links = {link.range[0]: link.target or "" for link in sheet.hyperlinks}
+        rows = _rows(sheet, looks)
+        hidden = frozenset(number for number, _ in rows if number - 1 in looks.hidden_rows)
+        struck = frozenset(row + 1 for row in looks.struck_rows - looks.hidden_rows)
+        visible = [(number, cells) for number, cells in rows if number not in hidden]
+        sheets.append(Sheet(file.name, name, visible, hidden_rows=hidden, struck_rows=struck))
+        check_size(file.place, rows=sum(len(one.rows) + len(one.hidden_rows) for one in sheets))
     return sheets
 
 
-def _load(file: File, kind: str) -> dict[str, calamine.CalamineSheet | None]:
+def _format(file: File) -> _Format:
+    """By its content, since people rename files."""
+    if not file.content.startswith(b"PK"):
+        return _Format.XLS
+    with opened_zip(file) as archive:
+        return _Format.ODS if "content.xml" in archive.namelist() else _Format.XLSX
+
+
+def _all_looks(file: File, format: _Format) -> dict[str, Looks]:
+    if format is _Format.XLS:
+        from knowledge_base.formats.workbooks.xls import xls_looks  # xlrd is slow to import
+
+        return xls_looks(file.content)
+    with opened_zip(file) as archive:
+        return ods_looks(archive) if format is _Format.ODS else xlsx_looks(archive)
+
+
+def _load(file: File, format: _Format) -> dict[str, calamine.CalamineSheet | None]:
     """By name, with None for a hidden one."""
     sheets: dict[str, calamine.CalamineSheet | None] = {}
     cells = 0
@@ -60,7 +78,7 @@ def _load(file: File, kind: str) -> dict[str, calamine.CalamineSheet | None]:
                 sheets[about.name] = None
             elif about.typ == calamine.SheetTypeEnum.WorkSheet:
                 sheets[about.name] = sheet = workbook.get_sheet_by_name(
-                    about.name, load_merged_cells=kind != "ods", load_hyperlinks=kind == "xlsx"
+                    about.name, load_merged_cells=format is not _Format.ODS, load_hyperlinks=format is _Format.XLSX
                 )
                 cells += sheet.height * sheet.width
                 check_size(file.place, rows=0, cells=cells)
@@ -73,7 +91,7 @@ def _load(file: File, kind: str) -> dict[str, calamine.CalamineSheet | None]:
     return sheets
 
 
-def _rows(sheet: calamine.CalamineSheet, looks: Looks, *, default_format: str | None) -> list[tuple[int, Cells]]:
+def _rows(sheet: calamine.CalamineSheet, looks: Looks) -> list[tuple[int, Cells]]:
     """A merged cell's text stands in each cell that it covers, and a cell's link follows its text."""
     top, left = sheet.start or (0, 0)
 
@@ -83,7 +101,7 @@ def _rows(sheet: calamine.CalamineSheet, looks: Looks, *, default_format: str | 
             return value.value
         if isinstance(value, str):
             return _linked(tidy(value), looks.links.get((row, column), ""))
-        return shown(value, looks.formats.get((row, column), default_format))
+        return shown(value, looks.formats.get((row, column), ""))
 
     values: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
     grid = [

@@ -12,13 +12,13 @@ _DIGITS = ("0", "#", "?")
 _EXACT_BELOW = 1e15  # a spreadsheet keeps 15 digits
 
 
-def shown(value: object, code: str | None) -> str:
-    """`code` is Excel's format code: empty for a cell with none, and None where it cannot be known."""
+def shown(value: object, code: str) -> str:
+    """`code` is Excel's format code, and empty for a cell with none."""
     match value:
         case float() | int() if not isinstance(value, bool):
-            text = None if code is None or abs(value) >= _EXACT_BELOW else _number(value, code or "General")
+            text = None if abs(value) >= _EXACT_BELOW else _number(value, code or "General")
             return UnclearNumber(f"{value:.15g}") if text is None else text
-        case date() if code and {"m", "y", "d"} & set(_TOKEN.findall(code.lower())) == {"m", "y"}:
+        case date() if {"m", "y", "d"} & set(_TOKEN.findall(code.lower())) == {"m", "y"}:
             return f"{month_name(value.month)} {value.year}"
         case datetime() if value.time() != time():
             return f"{value:%d/%m/%Y %H.%M}"
@@ -39,8 +39,12 @@ def _number(value: float, code: str) -> str | None:
             sections.append([])
         else:
             sections[-1].append(token)
-    chosen = 1 if value < 0 and len(sections) > 1 else 2 if value == 0 and len(sections) > 2 else 0
-    tokens, sign = sections[chosen], "-" * (value < 0 and not chosen)
+    if value < 0 and len(sections) > 1:
+        tokens, sign = sections[1], ""
+    elif value == 0 and len(sections) > 2:
+        tokens, sign = sections[2], ""
+    else:
+        tokens, sign = sections[0], "-" if value < 0 else ""
     if re.search(r"\[[<>=]|[0#?][Ee][-+]|\?/", code):
         return None
     number = Decimal(f"{abs(value):.15g}")
@@ -48,7 +52,9 @@ def _number(value: float, code: str) -> str | None:
     if not places:
         pieces = (f"{number:f}" if token.lower() in ("general", "@") else _literal(token) for token in tokens)
         return sign + "".join(pieces).strip()
-    start, end = places[0] - (tokens[places[0] - 1 : places[0]] == ["."]), places[-1] + 1
+    start, end = places[0], places[-1] + 1
+    if start and tokens[start - 1] == ".":
+        start -= 1
     while tokens[end : end + 1] == [","]:  # each one counts in thousands
         number, tokens = number / 1000, tokens[:end] + tokens[end + 1 :]
     figures = _figures(number * 100 ** tokens.count("%"), tokens[start:end])

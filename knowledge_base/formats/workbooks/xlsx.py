@@ -65,8 +65,7 @@ def _looks(archive: ZipFile, path: str, styles: dict[str, _Style], rich: dict[st
             if runs or style.struck:
                 pieces = [(text, style.struck if struck is None else struck) for text, struck in runs or [("", None)]]
                 if any(struck for _, struck in pieces):
-                    looks.texts[row, _column(cell, position)] = "".join(text for text, struck in pieces if not struck)
-                    looks.struck_rows.add(row)
+                    looks.strike_out((row, _column(cell, position)), pieces)
             elif style.format and kind not in ("s", "inlineStr"):
                 looks.formats[row, _column(cell, position)] = style.format
     if looks.hidden_rows and _is_filtered(archive, path):
@@ -101,8 +100,10 @@ def _is_struck(font: Any) -> bool:
 
 def _column(cell: Any, position: int) -> int:
     """A cell need not have an address, such as "AB7", where none is left out before it."""
-    letters = reversed(cell.get("r", "").rstrip("0123456789").upper())
-    return (sum((ord(letter) - 64) * 26**power for power, letter in enumerate(letters)) or position + 1) - 1
+    number = 0
+    for letter in cell.get("r", "").rstrip("0123456789").upper():
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number - 1 if number else position
 
 
 def _parts(archive: ZipFile, path: str) -> dict[str, tuple[str, str]]:

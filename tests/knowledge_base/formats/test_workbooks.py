@@ -1,4 +1,4 @@
-"""The files calc.xlsx, calc.ods and calc.xls are one sheet, saved by LibreOffice Calc."""
+"""The files calc.* are one workbook, saved in each format by LibreOffice Calc, and so are withdrawn.*."""
 
 import io
 import sys
@@ -19,6 +19,7 @@ from knowledge_base.formats import limits
 from knowledge_base.formats.capped import capped
 from knowledge_base.formats.entries.reading import read_entries
 from knowledge_base.formats.entries.writing import template_bytes
+from knowledge_base.formats.labelled import Labelled, read_labelled
 from knowledge_base.formats.notices import Kind, Place, Refused
 from knowledge_base.formats.sheets import UnclearNumber
 from knowledge_base.formats.workbooks.values import shown
@@ -33,7 +34,7 @@ def rows(notices, kind):
     return [notice.place.position for notice in notices if notice.kind is kind]
 
 
-@pytest.mark.parametrize("name", ["calc.xlsx", "calc.ods"])
+@pytest.mark.parametrize("name", ["calc.xlsx", "calc.ods", "calc.xls"])
 def test_answers_are_what_the_sheet_shows(name):
     reading = read_entries([Path(__file__).with_name(name)])
     assert answers(reading) == {
@@ -47,8 +48,29 @@ def test_answers_are_what_the_sheet_shows(name):
     assert (rows(reading.notes, Kind.STRUCK_OUT), rows(reading.skipped, Kind.HIDDEN)) == ([6, 7], [8])
 
 
-def test_number_whose_format_cannot_be_read_is_refused_as_an_answer():
-    assert rows(read_entries([Path(__file__).with_name("calc.xls")]).refused, Kind.UNCLEAR_NUMBER) == [2, 3]
+@pytest.mark.parametrize("name", ["withdrawn.xlsx", "withdrawn.ods", "withdrawn.xls"])
+def test_withdrawn_fee_is_left_out_of_every_kind_of_workbook(name):
+    found = answers(read_entries([Path(__file__).with_name(name)]))
+    assert found.pop("Wisuda?").replace(",", ".") == "Rp750.000"
+    assert found == {
+        "Kantin?": "Gedung C",
+        "Parkir?": "Gedung P",  # a filter hides it
+        "Asrama?": "Rp4",  # in a folded group
+        "UKT?": "😀😀 Rp2",  # Rp1 is struck out
+        "Toga?": "",  # a number, struck out
+        "Cuti?": "",  # by a named style
+        "Almamater?": "",  # by its column's style
+        "Ospek?": "",
+        "Legalisasi?": "Rp8",  # above a hidden row, in QnA Maker's columns
+    }
+
+
+def test_hidden_test_question_and_a_repeated_header_are_not_read():
+    def hide(workbook):
+        workbook["Uji"].row_dimensions[2].hidden = True
+
+    table = [["pertanyaan", "id"], ["Lama?", "a"], ["pertanyaan", "id"], ["Baru?", "b"]]
+    assert read_labelled(xlsx_file({"Uji": table}, hide)) == [Labelled("Baru?", "b")]
 
 
 @pytest.mark.parametrize(

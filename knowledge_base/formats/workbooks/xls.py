@@ -1,0 +1,62 @@
+"""The looks of an xls file's sheets: number formats, struck-out text, links and hidden rows."""
+
+import struct
+import sys
+from collections.abc import Iterator
+from itertools import pairwise
+
+import xlrd
+from xlrd.compdoc import CompDoc
+from xlrd.sheet import Sheet
+
+from knowledge_base.formats.workbooks.looks import Looks
+
+# From [MS-XLS]: two kinds of record, and how the first says that a worksheet begins.
+_BEGINNING, _FILTER_MODE = 0x0809, 0x009B
+_WORKSHEET = b"\x10\x00"
+
+
+def xls_looks(content: bytes) -> dict[str, Looks]:
+    """By sheet name."""
+    book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=sys.stderr)
+    filtered = set(_filtered_sheets(content))
+    return {sheet.name: _looks(book, sheet, is_filtered=index in filtered) for index, sheet in enumerate(book.sheets())}
+
+
+def _looks(book: xlrd.Book, sheet: Sheet, *, is_filtered: bool) -> Looks:
+    looks = Looks(links={cell: str(link.url_or_path) for cell, link in sheet.hyperlink_map.items()})
+    if not is_filtered:
+        looks.hidden_rows = {row for row, info in sheet.rowinfo_map.items() if info.hidden and not info.outline_level}
+    for row in range(sheet.nrows):
+        for column, value in enumerate(sheet.row_values(row)):
+            if value == "":
+                continue
+            style = book.xf_list[sheet.cell_xf_index(row, column)]
+            fonts = [(0, style.font_index), *sheet.rich_text_runlist_map.get((row, column), [])]
+            runs = [(text, bool(book.font_list[font].struck_out)) for text, font in _runs(str(value), fonts)]
+            if any(struck for _, struck in runs):
+                looks.strike_out((row, column), runs)
+            elif not isinstance(value, str):
+                looks.formats[row, column] = book.format_map[style.format_key].format_str or ""
+    return looks
+
+
+def _runs(text: str, fonts: list[tuple[int, int]]) -> Iterator[tuple[str, int]]:
+    """`fonts` says where each font starts, in UTF-16 units, of which an emoji has two."""
+    units = text.encode("utf-16-le")
+    for (start, font), (end, _) in pairwise([*fonts, (len(units), 0)]):
+        if piece := units[2 * start : 2 * end]:
+            yield piece.decode("utf-16-le"), font
+
+
+def _filtered_sheets(content: bytes) -> Iterator[int]:
+    """The positions of the worksheets in which a filter hides rows. xlrd passes over the record that says so."""
+    stream = CompDoc(content, logfile=sys.stderr).get_named_stream("Workbook") or b""
+    sheet, offset = -1, 0
+    while offset + 4 <= len(stream):
+        kind, length = struct.unpack_from("<HH", stream, offset)
+        if kind == _BEGINNING and stream[offset + 6 : offset + 8] == _WORKSHEET:
+            sheet += 1
+        elif kind == _FILTER_MODE:
+            yield sheet
+        offset += 4 + length
