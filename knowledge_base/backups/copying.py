@@ -1,17 +1,26 @@
-"""Copying rows, and the counters that number them, from either database to either."""
+"""Copying rows from either database to either.
+
+Rows travel as SQLite stores them, with times, dates and JSON as text, which PostgreSQL reads too. Turning them into
+Python's values and back would take most of the time.
+"""
 
 import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import chain
+from typing import Any
 
-from sqlalchemy import Integer, LargeBinary, Table, column, func, select, table
+from sqlalchemy import JSON, Column, ColumnElement, Date, LargeBinary, Table, Text, cast, exc, func, select, type_coerce
+from sqlalchemy.types import NullType
 
-from knowledge_base.backups.files import Stopped
+from knowledge_base.backups.files import check_stop
 from knowledge_base.database import Transaction
-from knowledge_base.schema import metadata
+from knowledge_base.tables import Moment
+
+Batches = Iterator[Sequence[Sequence[Any]]]
 
 _ROWS_AT_ONCE = 1_000
 _FILES_AT_ONCE = 4  # each may be many megabytes
-
-_sqlite_counters = table("sqlite_sequence", column("name"), column("seq", Integer))
 
 
 def copy_rows(
@@ -24,34 +33,54 @@ def copy_rows(
 ) -> None:
     columns = [one for one in copied.columns if not (renumbered and one.primary_key)]
     size = _FILES_AT_ONCE if any(isinstance(one.type, LargeBinary) for one in columns) else _ROWS_AT_ONCE
-    query = select(*columns).order_by(*copied.primary_key).execution_options(yield_per=size)
+    stored = [type_coerce(one if source.dialect.name == "sqlite" else _as_in_sqlite(one), NullType) for one in columns]
+    query = select(*stored).order_by(*copied.primary_key).execution_options(yield_per=size)
+    quote = target.dialect.identifier_preparer.quote
+    into = f"{quote(copied.name)} ({', '.join(quote(one.name) for one in columns)})"
+    write = _write_to_sqlite if target.dialect.name == "sqlite" else _write_to_postgres
     with source.execute(query) as result:
-        names = list(result.keys())
-        for rows in result.partitions(size):
-            if stop and stop.is_set():
-                raise Stopped
-            target.execute(copied.insert(), [dict(zip(names, row, strict=True)) for row in rows])
+        write(target, into, _until(stop, result.partitions(size)))
 
 
-def counters(transaction: Transaction) -> dict[Table, int]:
-    """The highest number that each table has given out, which a deleted row may have had."""
-    found = {}
-    for one in metadata.sorted_tables:
-        if (key := one.autoincrement_column) is not None:
-            if transaction.dialect.name == "sqlite":
-                last = select(_sqlite_counters.c.seq).where(_sqlite_counters.c.name == one.name)
-            else:
-                last = select(func.pg_sequence_last_value(func.pg_get_serial_sequence(one.name, key.name)))
-            found[one] = max(transaction.scalar(last) or 0, transaction.scalar(select(func.max(key))) or 0)
-    return found
+@contextmanager
+def indexed_afterwards(target: Transaction, tables: Iterable[Table]) -> Iterator[None]:
+    """Building an index at the end is quicker than keeping it up. On PostgreSQL, dropping one would hold up readers."""
+    indexes = [index for one in tables for index in one.indexes] if target.dialect.name == "sqlite" else []
+    for index in indexes:
+        index.drop(target)
+    yield
+    for index in indexes:
+        index.create(target)
 
 
-def set_counters(transaction: Transaction, numbers: dict[Table, int]) -> None:
-    for one, last in numbers.items():
-        if not last or (key := one.autoincrement_column) is None:
-            continue
-        if transaction.dialect.name != "sqlite":
-            transaction.execute(select(func.setval(func.pg_get_serial_sequence(one.name, key.name), last)))
-        elif one.dialect_options["sqlite"]["autoincrement"]:
-            transaction.execute(_sqlite_counters.delete().where(_sqlite_counters.c.name == one.name))
-            transaction.execute(_sqlite_counters.insert().values(name=one.name, seq=last))
+def _until(stop: threading.Event | None, batches: Batches) -> Batches:
+    for batch in batches:
+        check_stop(stop)
+        yield batch
+
+
+def _as_in_sqlite(one: Column[Any]) -> ColumnElement[Any]:
+    match one.type:
+        case Moment():
+            return func.to_char(one, "YYYY-MM-DD HH24:MI:SS.US")
+        case Date():
+            return func.to_char(one, "YYYY-MM-DD")
+        case JSON():
+            return cast(one, Text)
+    return one
+
+
+def _write_to_sqlite(target: Transaction, into: str, batches: Batches) -> None:
+    for rows in batches:
+        target.exec_driver_sql(f"INSERT INTO {into} VALUES ({', '.join('?' * len(rows[0]))})", list(map(tuple, rows)))
+
+
+def _write_to_postgres(target: Transaction, into: str, batches: Batches) -> None:
+    """COPY bypasses SQLAlchemy, so NULs are replaced and errors are wrapped here."""
+    driver_error = target.dialect.loaded_dbapi.Error
+    try:
+        with closing(target.connection.cursor()) as cursor, cursor.copy(f"COPY {into} FROM STDIN") as copy:
+            for row in chain.from_iterable(batches):
+                copy.write_row([one.replace("\0", "\ufffd") if isinstance(one, str) else one for one in row])
+    except driver_error as error:
+        raise exc.DBAPIError.instance(None, None, error, driver_error, dialect=target.dialect) from error

@@ -21,6 +21,7 @@ SCRATCH_PREFIX = ".loket-unfinished-"
 _INNER_NAME = "loket.db"
 _STAMP = "%Y%m%d-%H%M%SZ"
 _PIECE_BYTES = 1 << 20
+_PAGES_A_STEP = 4096
 
 
 class Kind(StrEnum):
@@ -32,6 +33,11 @@ class Kind(StrEnum):
 
 class Stopped(Exception):
     """The process is stopping, so the backup was abandoned."""
+
+
+def check_stop(stop: threading.Event | None) -> None:
+    if stop and stop.is_set():
+        raise Stopped
 
 
 def new_path(folder: Path, kind: Kind) -> Path:
@@ -77,10 +83,11 @@ def writing(path: Path, stop: threading.Event | None = None) -> Iterator[Path]:
         raise LoketError(f"Cannot write the backup {path}: {cause}. {CHECK_THE_DISK}") from error
 
 
-def copy_sqlite(source: Path, plain: Path) -> None:
-    """In one step, so the copy is of one moment, and writers do not wait for it."""
+def copy_sqlite(source: Path, plain: Path, stop: threading.Event | None = None) -> None:
     with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(plain)) as copy:
-        live.backup(copy)
+        # All steps share one read, which holds up no writer. Without it, each write would start the copy afresh.
+        live.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
+        live.backup(copy, pages=_PAGES_A_STEP, progress=lambda *_: check_stop(stop))
 
 
 def unpack(path: Path, plain: Path) -> None:
@@ -107,8 +114,7 @@ def _pack(plain: Path, stop: threading.Event | None) -> Path:
     with plain.open("rb") as source, packed.open("wb") as file:
         with gzip.GzipFile(_INNER_NAME, "wb", 1, file) as packer:
             while piece := source.read(_PIECE_BYTES):
-                if stop and stop.is_set():
-                    raise Stopped
+                check_stop(stop)
                 packer.write(piece)
         file.flush()
         os.fsync(file.fileno())

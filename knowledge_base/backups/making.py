@@ -11,7 +11,8 @@ from sqlalchemy import func, select
 from knowledge_base import tables
 from knowledge_base.accounts import accounts
 from knowledge_base.backups import files
-from knowledge_base.backups.copying import copy_rows, counters, set_counters
+from knowledge_base.backups.copying import copy_rows, indexed_afterwards
+from knowledge_base.backups.counters import counters, set_counters
 from knowledge_base.database import Database, Transaction
 from knowledge_base.migrations import is_behind, version_of
 from knowledge_base.schema import metadata
@@ -41,7 +42,7 @@ class Contents:
 def back_up(database: Database, path: Path, stop: threading.Event | None = None) -> Contents:
     with files.writing(path, stop) as plain:
         if database.file:
-            files.copy_sqlite(database.file, plain)
+            files.copy_sqlite(database.file, plain, stop)
         with closing(Database.open_file(plain)) as copy, copy.write() as target:
             if not database.file:
                 _copy_everything(database, target, stop)
@@ -52,6 +53,7 @@ def _copy_everything(database: Database, target: Transaction, stop: threading.Ev
     with database.read() as source:
         is_behind(version_of(source), "The database")  # a newer replica may have added what this one would leave out
         target.execute(tables.state.delete())
-        for table in metadata.sorted_tables:
-            copy_rows(source, target, table, stop=stop)
+        with indexed_afterwards(target, metadata.sorted_tables):
+            for table in metadata.sorted_tables:
+                copy_rows(source, target, table, stop=stop)
         set_counters(target, counters(source))

@@ -9,7 +9,8 @@ from sqlalchemy import exc, inspect
 
 from knowledge_base.accounts import passes
 from knowledge_base.backups import files
-from knowledge_base.backups.copying import copy_rows, counters, set_counters
+from knowledge_base.backups.copying import copy_rows, indexed_afterwards
+from knowledge_base.backups.counters import counters, set_counters
 from knowledge_base.backups.making import Contents, back_up
 from knowledge_base.chat_log import base_secret
 from knowledge_base.database import Database, Transaction
@@ -85,11 +86,12 @@ def _replace(source: Transaction, target: Transaction) -> None:
     present = {switch: switches.read(target, switch) for switch in _PRESENT_SWITCHES}
 
     replaced = [table for table in metadata.sorted_tables if table not in _PRESENT]
-    for table in reversed(replaced):
-        target.execute(table.delete())
-    for table in replaced:
-        if table is not passes:  # a session or invitation that has been ended since must stay so
-            copy_rows(source, target, table)
+    with indexed_afterwards(target, replaced):
+        for table in reversed(replaced):
+            target.execute(table.delete())
+        for table in replaced:
+            if table is not passes:  # a session or invitation that has been ended since must stay so
+                copy_rows(source, target, table)
 
     target.execute(state.update().values(revision=revision))
     set_counters(target, {table: max(theirs[table], ours[table]) for table in replaced if table in ours})

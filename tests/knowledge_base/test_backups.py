@@ -4,9 +4,11 @@ import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
 
 from knowledge_base.backups import files, restoring
 from knowledge_base.backups.making import back_up
@@ -18,8 +20,10 @@ from knowledge_base.editing import editing
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Entry, Preference
 from knowledge_base.retention import erase_student
+from knowledge_base.schema import metadata
 from knowledge_base.shelves import ENTRIES, PREFERENCES
 from knowledge_base.snapshot import take_snapshot
+from knowledge_base.tables import entries, exchanges
 from knowledge_base.tickets.threads import Ticket, add_ticket
 from tests.support.bases import fill_every_table, rows_of
 
@@ -73,6 +77,19 @@ def test_every_row_of_every_table_comes_back_on_either_database(database, other,
         assert base_secret(theirs) == base_secret(ours)
 
 
+def test_restored_times_and_dates_can_be_looked_up_and_the_indexes_are_back(database, other, file):
+    """SQLite compares them as text, so each must be spelt just as Loket would have written it."""
+    fill_every_table(database)
+    with database.write() as transaction:
+        transaction.execute(exchanges.update().values(at=datetime(2027, 1, 4, tzinfo=UTC)))
+    back_up(database, file)
+    restore(file, other)
+    with other.read() as transaction:
+        assert transaction.execute(exchanges.select().where(exchanges.c.at == datetime(2027, 1, 4, tzinfo=UTC))).all()
+        assert transaction.execute(entries.select().where(entries.c.valid_from == date(2027, 1, 31))).all()
+        assert compare_metadata(MigrationContext.configure(transaction), metadata) == []
+
+
 def test_no_number_is_given_out_twice_after_a_move(database, other, file):
     answer(database, "Rp1")
     assert [ask(database), ask(database, "a NUL \0", student="erased"), ask(database, "\0")][-1] == (3, 3)
@@ -115,7 +132,8 @@ def test_todays_queues_stay_and_the_backups_come_back_only_on_request(database, 
     assert [[row.lane for row in rows_of(database)[name]] for name in ("inbox", "outbox")] == [expected] * 2
 
 
-def test_backups_and_snapshots_made_during_edits_are_each_of_one_moment(database, file):
+def test_backups_and_snapshots_made_during_edits_are_each_of_one_moment(database, file, monkeypatch):
+    monkeypatch.setattr(files, "_PAGES_A_STEP", 1)
     answer(database, "1")
     done = threading.Event()
 

@@ -1,0 +1,32 @@
+"""The counters that number rows, which a copy must carry along so that no number is given out twice."""
+
+from sqlalchemy import Integer, Table, column, func, select, table
+
+from knowledge_base.database import Transaction
+from knowledge_base.schema import metadata
+
+_sqlite_counters = table("sqlite_sequence", column("name"), column("seq", Integer))
+
+
+def counters(transaction: Transaction) -> dict[Table, int]:
+    """The highest number that each table has given out, which a deleted row may have had."""
+    found = {}
+    for one in metadata.sorted_tables:
+        if (key := one.autoincrement_column) is not None:
+            if transaction.dialect.name == "sqlite":
+                last = select(_sqlite_counters.c.seq).where(_sqlite_counters.c.name == one.name)
+            else:
+                last = select(func.pg_sequence_last_value(func.pg_get_serial_sequence(one.name, key.name)))
+            found[one] = max(transaction.scalar(last) or 0, transaction.scalar(select(func.max(key))) or 0)
+    return found
+
+
+def set_counters(transaction: Transaction, numbers: dict[Table, int]) -> None:
+    for one, last in numbers.items():
+        if not last or (key := one.autoincrement_column) is None:
+            continue
+        if transaction.dialect.name != "sqlite":
+            transaction.execute(select(func.setval(func.pg_get_serial_sequence(one.name, key.name), last)))
+        elif one.dialect_options["sqlite"]["autoincrement"]:
+            transaction.execute(_sqlite_counters.delete().where(_sqlite_counters.c.name == one.name))
+            transaction.execute(_sqlite_counters.insert().values(name=one.name, seq=last))
