@@ -7,10 +7,11 @@ from datetime import UTC, datetime, timedelta
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
-from sqlalchemy import Column, Integer, Table, Text, select
+from sqlalchemy import Column, Integer, Table, Text, func, select
 
 from knowledge_base.accounts import Account, Pass, find_account, issue_pass, password_hash_of
 from knowledge_base.database import Database, Transaction
+from knowledge_base.delivery.leases import take_turns
 from knowledge_base.errors import LoketError
 from knowledge_base.tables import Moment, metadata
 
@@ -37,11 +38,11 @@ attempts = Table(
 
 
 class WeakPassword(LoketError):
-    pass
+    """It would be easy to guess, or is too long."""
 
 
 class Throttled(LoketError):
-    pass
+    """The password was not even checked."""
 
 
 def hash_password(password: str, *, username: str) -> str:
@@ -75,15 +76,16 @@ def forgive_attempts(transaction: Transaction, account: Account) -> None:
 
 def _count_attempt(transaction: Transaction, name: str, address: str) -> None:
     now = datetime.now(UTC)
+    take_turns(transaction, "logging in", now)  # PostgreSQL's writers would not see each other's attempts
     transaction.execute(attempts.delete().where(attempts.c.at < now - WINDOW))
     same_name, same_address = attempts.c.username == name, attempts.c.address == address
-    earlier = transaction.execute(select(same_name, same_address).where(same_name | same_address)).all()
-    if (
-        sum(all(row) for row in earlier) >= FOR_A_NAME_FROM_AN_ADDRESS
-        or sum(row[0] for row in earlier) >= FOR_A_NAME
-        or sum(row[1] for row in earlier) >= FROM_AN_ADDRESS
-    ):
-        raise Throttled("Too many failed attempts to log in. Wait a quarter of an hour.")
+    for alike, allowed in [
+        (same_name & same_address, FOR_A_NAME_FROM_AN_ADDRESS),
+        (same_address, FROM_AN_ADDRESS),
+        (same_name, FOR_A_NAME),
+    ]:
+        if transaction.execute(select(func.count()).where(alike)).scalar_one() >= allowed:
+            raise Throttled("Too many failed attempts to log in. Wait a quarter of an hour.")
     transaction.execute(attempts.insert(), {"at": now, "username": name, "address": address})
 
 
