@@ -19,6 +19,7 @@ from nlu.text.courtesy import split_courtesy
 
 CLOSE_AFTER_SILENCE = timedelta(days=3)
 MAX_ANSWER = 20_000  # characters
+_TELLING_END = 9  # a phone number's last characters, which are the same with 0 or +62 before it
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def answer(
         ticket = replace(ticket, due=None, remind=now() + CLOSE_AFTER_SILENCE, answered=ticket.answered or now())
         threads.save_ticket(transaction, ticket)
         note = Note(ticket=ticket.id, at=now(), from_staff=True, author=staff.name, **vars(words))
-        notes.append(replace(note, id=threads.add_note(transaction, note)))
+        notes.append(threads.add_note(transaction, note))
         notices.pass_on_answer(ticket, note, closing=close)
         if close:
             threads.seal_ticket(transaction, ticket.id, now())
@@ -92,7 +93,7 @@ def propose_entry(transaction: Transaction, id: int, note: int, staff: Staff) ->
     notes = threads.notes_of(transaction, id)
     reply = next((one.text for one in notes if one.id == note and one.from_staff), "")
     written = _bare(" ".join(one.text for one in notes if not one.from_staff))
-    offices = {contact for contact in contacts(reply) if _bare(contact)[-9:] not in written}
+    offices = {contact for contact in contacts(reply) if _bare(contact)[-_TELLING_END:] not in written}
     return bool(reply) and _propose(transaction, id, staff, mask(reply, keep=offices), None)
 
 
@@ -109,5 +110,5 @@ def _propose(transaction: Transaction, id: int, staff: Staff, answer: str, entry
 
 
 def _bare(text: str) -> str:
-    """So that a number is recognised however it is spaced, and with 0 or +62 before it."""
+    """So that a number is recognised however it is spaced."""
     return "".join(filter(str.isalnum, text.casefold()))

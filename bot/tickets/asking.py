@@ -73,30 +73,15 @@ def question_for_staff(message: str) -> str | None:
 
 def ask_staff(transaction: Transaction, asker: Asker, words: Words, exchange: Exchange | None = None) -> None:
     """Opens a ticket, or adds to the open one, and tells the student where it stands."""
-    notices = Notices.within(transaction)
-    texts = notices.texts
-    if ticket := threads.open_ticket_of(transaction, asker.pseudonym):
-        if words and not _repeats(threads.notes_of(transaction, ticket.id), words):
-            follow_up(transaction, ticket, words)
-        else:
-            notices.tell_student(
-                ticket, parse(f"{texts.ticket_exists} {notices.expectation(ticket)}\n\n{texts.ticket_how}")
-            )
-        return
-    due = notices.office.reply_due(now())
-    ticket = Ticket(student=asker.pseudonym, address=asker.address, name=asker.name, opened=now(), due=due, remind=due)
-    ticket = replace(ticket, exchange=exchange.id if exchange else None)
-    ticket = replace(ticket, id=threads.add_ticket(transaction, ticket))
-    notes = [_note(transaction, ticket, words)] if words else []
-    answered = exchange and exchange.outcome in (Outcome.ANSWER, Outcome.ARTICLE)
-    aside = staff_texts.BOT_SAID.format(reply=shorten(exchange.reply, 200)) if exchange and answered else ""
-    notices.show_staff(ticket, staff_texts.NEW, notes, aside=aside, first=True)
-    if words:
-        quoted = Span(f"\n“{shorten(words.text, 200) or staff_texts.FILE}”\n\n")
-        spans = [*parse(texts.ticket_opened), quoted, *parse(f"{notices.expectation(ticket)}\n\n{texts.ticket_how}")]
+    ticket = threads.open_ticket_of(transaction, asker.pseudonym)
+    if ticket is None:
+        _open(transaction, asker, words, exchange)
+    elif words and not _repeats(threads.notes_of(transaction, ticket.id), words):
+        follow_up(transaction, ticket, words)
     else:
-        spans = [*parse(f"{texts.ticket_blank}\n\n{notices.expectation(ticket)}")]
-    notices.tell_student(ticket, spans)
+        notices = Notices.within(transaction)
+        standing = f"{notices.texts.ticket_exists} {notices.expectation(ticket)}\n\n{notices.texts.ticket_how}"
+        notices.tell_student(ticket, parse(standing))
 
 
 def follow_up(
@@ -118,13 +103,36 @@ def follow_up(
         notices.tell_student(ticket, parse(f"{notices.texts.ticket_added} {notices.expectation(ticket)}"))
 
 
+def _open(transaction: Transaction, asker: Asker, words: Words, exchange: Exchange | None) -> None:
+    notices = Notices.within(transaction)
+    texts, due = notices.texts, notices.office.reply_due(now())
+    ticket = Ticket(
+        student=asker.pseudonym,
+        address=asker.address,
+        name=asker.name,
+        exchange=exchange.id if exchange else None,
+        opened=now(),
+        due=due,
+        remind=due,
+    )
+    ticket = replace(ticket, id=threads.add_ticket(transaction, ticket))
+    notes = [_note(transaction, ticket, words)] if words else []
+    aside = ""
+    if exchange and exchange.outcome in (Outcome.ANSWER, Outcome.ARTICLE):
+        aside = staff_texts.BOT_SAID.format(reply=shorten(exchange.reply, 200))
+    notices.show_staff(ticket, staff_texts.NEW, notes, aside=aside, first=True)
+    if words:
+        quoted = Span(f"\n“{shorten(words.text, 200) or staff_texts.FILE}”\n\n")
+        spans = [*parse(texts.ticket_opened), quoted, *parse(f"{notices.expectation(ticket)}\n\n{texts.ticket_how}")]
+    else:
+        spans = [*parse(f"{texts.ticket_blank}\n\n{notices.expectation(ticket)}")]
+    notices.tell_student(ticket, spans)
+
+
 def _note(transaction: Transaction, ticket: Ticket, words: Words) -> Note:
-    note = Note(ticket=ticket.id, at=now(), **vars(words))
-    return replace(note, id=threads.add_note(transaction, note))
+    return threads.add_note(transaction, Note(ticket=ticket.id, at=now(), **vars(words)))
 
 
 def _repeats(notes: list[Note], words: Words) -> bool:
     """A button tapped twice. Its question may come from the log, where it is masked."""
-    return any(
-        words.text in (note.text, mask(note.text)) and words.file_kind in (None, note.file_kind) for note in notes
-    )
+    return any(words.text in (note.text, mask(note.text)) and words.file_id in (None, note.file_id) for note in notes)

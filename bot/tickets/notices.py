@@ -69,9 +69,8 @@ class Notices:
         expected = fill(self.texts.ticket_expected, due=self.office.written(ticket.due))
         if self.office.is_open(now()):
             return expected
-        return (
-            f"{fill(self.texts.ticket_office_closed, opens=self.office.written(self.office.opens(now())))} {expected}"
-        )
+        opens = self.office.written(self.office.opens(now()))
+        return f"{fill(self.texts.ticket_office_closed, opens=opens)} {expected}"
 
     def tell_staff(self, text: str, ticket: Ticket | None = None, keyboard: Keyboard = ()) -> None:
         if self.group:
@@ -100,8 +99,7 @@ class Notices:
         chat = Chat(self.transaction, self.group.chat, self.group.topic, ticket.student, ticket.id if first else None)
         spans = [Span(title.format(name=ticket.name), bold=True), Span(f"\n\n{body}")]
         chat.say(spans, keyboard, heading=heading(ticket.id))
-        if title != staff_texts.OVERDUE:
-            _pass_on_files(chat, notes, heading(ticket.id) + staff_texts.FILE)
+        _pass_on_files(chat, notes, heading(ticket.id) + staff_texts.FILE)
 
 
 def _pass_on_files(chat: Chat, notes: Iterable[Note], caption: str) -> None:

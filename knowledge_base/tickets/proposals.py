@@ -5,13 +5,13 @@ They hold a student's words, so they wait outside the base and its history, wher
 
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import chain, count
 
 from sqlalchemy import select
 
 from knowledge_base.database import Transaction
 from knowledge_base.editing import Edit
 from knowledge_base.errors import LoketError
+from knowledge_base.history import unused_id
 from knowledge_base.masking import MARKS
 from knowledge_base.records import Entry
 from knowledge_base.shelves import ENTRIES
@@ -51,8 +51,7 @@ def approve(edit: Edit, ticket: int, *, question: str = "", answer: str = "", ca
     if mark := next((mark for mark in MARKS if mark in question or mark in (answer or proposal.answer)), None):
         raise LoketError(f"The draft has {mark} where something personal stood. Reword its question or answer.")
     if proposal.entry is None:
-        names = chain([f"tiket-{ticket}"], (f"tiket-{ticket}-{number}" for number in count(2)))
-        id = next(name for name in names if ENTRIES.get(edit.transaction, name) is None)
+        id = unused_id(edit.transaction, "entries", f"tiket-{ticket}")
         entry = Entry(id=id, phrasings=(question,), answer=answer or proposal.answer, category=category)
     elif old := ENTRIES.get(edit.transaction, proposal.entry):
         phrasings = tuple(dict.fromkeys([*old.phrasings, question]))

@@ -1,6 +1,6 @@
 """Tickets and their notes. An open ticket keeps what staff need; a closed one keeps no more than the chat log."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, select
@@ -72,14 +72,9 @@ def open_tickets(transaction: Transaction) -> list[Ticket]:
     return [Ticket(**row) for row in rows]
 
 
-def tickets_opened(transaction: Transaction, start: datetime, end: datetime) -> list[Ticket]:
-    query = select(tickets).where(tickets.c.opened >= start, tickets.c.opened < end).order_by(tickets.c.id)
-    return [Ticket(**row) for row in transaction.execute(query).mappings()]
-
-
-def free_tickets(transaction: Transaction, owner: str) -> int:
+def free_tickets(transaction: Transaction, owner: str) -> None:
     held = tickets.update().where(tickets.c.owner == owner, tickets.c.closed.is_(None))
-    return transaction.execute(held.values(owner=None, owner_name=None)).rowcount
+    transaction.execute(held.values(owner=None, owner_name=None))
 
 
 def seal_ticket(transaction: Transaction, id: int, now: datetime) -> None:
@@ -90,9 +85,9 @@ def seal_ticket(transaction: Transaction, id: int, now: datetime) -> None:
         transaction.execute(notes.update().where(notes.c.id == note.id).values(text=mask(note.text), file_id=None))
 
 
-def add_note(transaction: Transaction, note: Note) -> int:
+def add_note(transaction: Transaction, note: Note) -> Note:
     row = {name: value for name, value in vars(note).items() if name != "id"}
-    return int(transaction.execute(notes.insert().returning(notes.c.id), row).scalar_one())
+    return replace(note, id=transaction.execute(notes.insert().returning(notes.c.id), row).scalar_one())
 
 
 def notes_of(transaction: Transaction, ticket: int) -> list[Note]:

@@ -10,9 +10,11 @@ from bot.tickets.group import new_link_code, spend_link_code
 from bot.upkeep import expire, review_tickets
 from knowledge_base.chat_log import Exchange, find_exchange, log_exchange
 from knowledge_base.delivery import outbox
+from knowledge_base.editing import editing
 from knowledge_base.feedback import feedback_on, record_vote
+from knowledge_base.shelves import ENTRIES
 from knowledge_base.tickets import threads
-from knowledge_base.tickets.proposals import waiting_proposals
+from knowledge_base.tickets.proposals import approve, waiting_proposals
 
 BUDI = Staff("account:1", "Budi")
 
@@ -54,7 +56,7 @@ def test_disabled_accounts_tickets_can_be_claimed_again(transaction):
     id, citra = opened(transaction), Staff("account:2", "Citra")
     answering.claim(transaction, id, BUDI)
     assert answering.claim(transaction, id, citra).owner_name == "Budi"
-    assert threads.free_tickets(transaction, BUDI.key) == 1
+    threads.free_tickets(transaction, BUDI.key)
     assert answering.claim(transaction, id, citra).owner_name == "Citra"
 
 
@@ -85,12 +87,29 @@ def test_text_expires_and_counts_remain(transaction):
         expire(transaction, now() + timedelta(days))
         assert find_exchange(transaction, id).question == question
     assert (find_exchange(transaction, id).outcome, feedback_on(transaction, [id])[id].helpful) == ("unknown", False)
-    assert [(one.name, one.address) for one in threads.tickets_opened(transaction, exchange.at, now())] == [("", "")]
-    assert (threads.notes_of(transaction, ticket), waiting_proposals(transaction), outbox.waiting(transaction)) == (
-        [],
-        [],
-        0,
-    )
+    sealed = threads.find_ticket(transaction, ticket)
+    assert (sealed.name, sealed.address, threads.notes_of(transaction, ticket)) == ("", "", [])
+    assert (waiting_proposals(transaction), outbox.waiting(transaction)) == ([], 0)
+
+
+def test_second_file_reaches_the_ticket_and_the_same_one_only_once(transaction):
+    for file in ("ktm", "ktm", "slip"):
+        ask_staff(transaction, Asker("a", "5", "Sari"), Words("", "photo", file))
+    notes = threads.notes_of(transaction, threads.open_ticket_of(transaction, "a").id)
+    assert [note.file_id for note in notes] == ["ktm", "slip"]
+
+
+def test_approved_draft_never_takes_the_id_of_an_entry_that_was_removed(database):
+    ids = []
+    for _ in range(2):
+        with editing(database, author="test", summary="test") as edit:
+            ticket = opened(edit.transaction)
+            (note,) = answering.answer(edit.transaction, [ticket], BUDI, Words("Lapor ke BAAK"))
+            answering.propose_entry(edit.transaction, ticket, note.id, BUDI)
+            ids.append(approve(edit, ticket).id)
+        with editing(database, author="test", summary="test") as edit:
+            edit.remove(ENTRIES, ids)
+    assert ids == ["tiket-1", "tiket-1-2"]
 
 
 def test_link_code_lapses(transaction, monkeypatch):
