@@ -23,6 +23,7 @@ services:
       - 127.0.0.1:8000:8000
     volumes:
       - data:/data
+    init: true  # as process 1, Loket would ignore a SIGTERM that came while it was still starting
     stop_grace_period: 30s
     logging: &rotated
       driver: local

@@ -8,7 +8,7 @@ from bot import staff_texts
 from bot.background import Store, now, repeat
 from bot.tickets.notices import Notices
 from knowledge_base import retention
-from knowledge_base.counts import catch_up
+from knowledge_base.counts import count_batch
 from knowledge_base.database import Transaction
 from knowledge_base.markup import parse
 from knowledge_base.tickets import threads
@@ -16,13 +16,15 @@ from knowledge_base.uploads import drop_old_uploads
 
 _OFTEN_SECONDS = 30
 _SELDOM_SECONDS = 3600
+_NOTES_RAISED = 3  # of an overdue ticket, and without their files, which the group has already
 
 
 async def keep_up(store: Store) -> None:
     async def often() -> float:
         await store.write(lambda transaction: review_tickets(transaction, now()))
         await store.write(lambda transaction: retention.drop_spent_state(transaction, now()))
-        await asyncio.to_thread(catch_up, store.database)
+        while await asyncio.to_thread(count_batch, store.database):
+            pass
         await asyncio.to_thread(retention.scrub_journal, store.database)
         return _OFTEN_SECONDS
 
@@ -40,7 +42,8 @@ def review_tickets(transaction: Transaction, moment: datetime) -> None:
     for ticket in threads.tickets_to_review(transaction, moment, opened_before=oldest):
         if ticket.due and ticket.opened >= oldest:
             threads.save_ticket(transaction, replace(ticket, remind=notices.office.reply_due(moment)))
-            notices.show_staff(ticket, staff_texts.OVERDUE, threads.notes_of(transaction, ticket.id)[-3:])
+            latest = threads.notes_of(transaction, ticket.id)[-_NOTES_RAISED:]
+            notices.show_staff(ticket, staff_texts.OVERDUE, [replace(note, file_id=None) for note in latest])
             continue
         if ticket.due:
             notices.tell_student(ticket, parse(notices.texts.ticket_closed))

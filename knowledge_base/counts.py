@@ -79,8 +79,11 @@ class Slots:
         return (slot >= self.first) & (slot < self.end)
 
 
-# For a query that must walk another index: with no statistics, SQLite would take the slot's and sort a million rows.
+# For a query that must walk another column's index: with no statistics, SQLite may take these and sort a million rows.
 UNINDEXED_SLOT = counts.c.slot + 0
+UNINDEXED_EXCHANGE = counts.c.exchange + 0
+UNINDEXED_LOT = counts.c.lot + 0
+UNINDEXED_KIND = counts.c.kind.concat("")
 
 
 def slot_of(moment: datetime) -> int:
@@ -96,21 +99,22 @@ def last_counted(transaction: Transaction) -> int:
 
 
 def catch_up(database: Database, draw: Callable[[], float] = random.random) -> None:
-    """Counts what was logged since the last call, in batches short enough to hold up no reply."""
-    while True:
-        with database.read() as transaction:
-            rows = {row["id"]: _count(row, draw) for row in _uncounted(transaction)}
-        if not rows:
-            return
-        is_last = len(rows) < _BATCH
+    """Counts all that was logged since the last call."""
+    while count_batch(database, draw):
+        pass
+
+
+def count_batch(database: Database, draw: Callable[[], float] = random.random) -> bool:
+    """Short enough to hold up no reply, and no stop. True if more may be waiting."""
+    with database.read() as transaction:
+        rows = {row["id"]: _count(row, draw) for row in _uncounted(transaction)}
+    if rows:
         with database.write() as transaction:
             transaction.execute(select(state.c.id).with_for_update())  # another process may be counting too
-            for id in transaction.scalars(select(counts.c.exchange).where(counts.c.exchange >= min(rows))):
-                rows.pop(id, None)
-            if rows:
-                transaction.execute(counts.insert(), list(rows.values()))
-        if is_last:
-            return
+            counted = set(transaction.scalars(select(counts.c.exchange).where(counts.c.exchange >= min(rows))))
+            if new := [row for id, row in rows.items() if id not in counted]:
+                transaction.execute(counts.insert(), new)
+    return len(rows) == _BATCH
 
 
 def _uncounted(transaction: Transaction) -> list[RowMapping]:

@@ -1,5 +1,6 @@
 """Backups from the command line and by the day, a full disk, the checks, the log and stopping."""
 
+import asyncio
 import logging
 import resource
 import signal
@@ -11,18 +12,21 @@ import httpx
 import pytest
 
 from bot import backups
-from bot.background import now
+from bot.background import Store, now
 from bot.logs import Repeats
 from bot.settings import Settings
+from bot.upkeep import keep_up
 from knowledge_base.backups import files
 from knowledge_base.backups.files import Kind
 from knowledge_base.chat_log import base_secret, pseudonym, recent_exchanges
+from knowledge_base.counts import last_counted
 from knowledge_base.database import Database
 from knowledge_base.editing import editing
 from knowledge_base.records import Entry
 from knowledge_base.shelves import ENTRIES
 from knowledge_base.snapshot import take_snapshot
 from tests.support.admin import client_for, words
+from tests.support.chats import log
 from tests.support.server import Server, wait_until
 from tests.support.telegram import StandIn
 from tests.support.telegram_people import Person
@@ -160,6 +164,23 @@ def test_server_backs_up_follows_a_restore_and_finishes_its_request_on_sigterm(d
         assert server.output.endswith("Stopped\n")
         assert "Traceback" not in server.output
         assert QUESTION not in server.output
+
+
+def test_stop_does_not_wait_until_a_long_log_is_counted(database, monkeypatch):
+    monkeypatch.setattr("knowledge_base.counts._BATCH", 1)
+    with database.write() as transaction:
+        ids = [log(transaction) for _ in range(300)]
+
+    async def stop_once_counting(store):
+        upkeep = asyncio.create_task(keep_up(store))
+        while not await store.read(last_counted):
+            pass
+        upkeep.cancel()
+
+    with closing(Store(database)) as store:
+        asyncio.run(stop_once_counting(store))
+    with database.read() as transaction:
+        assert last_counted(transaction) < ids[-1]
 
 
 def test_same_warning_is_logged_once_a_minute():
