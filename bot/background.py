@@ -24,6 +24,11 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+def growing_wait(failures: int, *, first: float, longest: float) -> float:
+    """Doubles with each failure. The power is capped too, or a long outage would overflow it."""
+    return min(first * 2.0 ** min(failures, 20), longest)
+
+
 @dataclass(frozen=True)
 class Store:
     """Runs transactions off the event loop and in turn, which is far quicker than contending for SQLite's lock."""

@@ -19,7 +19,7 @@ def entry_counts(transaction: Transaction) -> dict[str, int]:
     """For each category in alphabetical order, retired entries included."""
     names = tables.categories.c.id
     query = select(names, func.count(tables.entries.c.id)).outerjoin(tables.entries).group_by(names)
-    return {row[0]: row[1] for row in transaction.execute(query.order_by(func.lower(names)))}
+    return dict(transaction.execute(query.order_by(func.lower(names))).all())
 
 
 def as_known(name: str, known: Iterable[str]) -> str | None:

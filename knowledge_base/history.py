@@ -117,11 +117,13 @@ def _reverted(item: Item, now: Any) -> Any:
     values = {}
     for name in (field.name for field in fields(now)):
         before, after, current = (getattr(record, name) for record in (item.before, item.after, now))
-        if before == after or current in (before, after):
-            values[name] = current if before == after else before
+        if before == after:
+            continue
+        if current in (before, after):
+            values[name] = before
         elif isinstance(current, tuple):
-            kept = (one for one in current if one in before or one not in after)
-            values[name] = tuple(dict.fromkeys([*kept, *(one for one in before if one not in after)]))
+            added, removed = set(after) - set(before), [one for one in before if one not in after]
+            values[name] = tuple(one for one in dict.fromkeys([*current, *removed]) if one not in added)
         else:
             raise Overtaken([item])
     return replace(now, **values)

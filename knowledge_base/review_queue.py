@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, select
 
-from knowledge_base.counts import QUESTIONS, UNINDEXED_SLOT, counts, slot_of
+from knowledge_base.counts import QUESTIONS, UNINDEXED_KIND, UNINDEXED_SLOT, counts, slot_of
 from knowledge_base.database import Transaction
 from knowledge_base.feedback import feedback
 from knowledge_base.records import Status
@@ -37,7 +37,7 @@ def waiting_questions(transaction: Transaction, *, since: datetime, limit: int) 
     disliked = (
         select(feedback.c.exchange)
         .join(counts, counts.c.exchange == feedback.c.exchange)
-        .where(~feedback.c.helpful, counts.c.kind.concat("").in_(QUESTIONS), unreviewed)
+        .where(~feedback.c.helpful, UNINDEXED_KIND.in_(QUESTIONS), unreviewed)
         .order_by(feedback.c.exchange.desc())
     )
     found = {

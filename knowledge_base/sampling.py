@@ -13,7 +13,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, exists, false, func, or_, select
 
 from knowledge_base.chat_log import Exchange, as_exchange
-from knowledge_base.counts import QUESTIONS, UNINDEXED_SLOT, Slots, counts
+from knowledge_base.counts import QUESTIONS, UNINDEXED_EXCHANGE, UNINDEXED_LOT, UNINDEXED_SLOT, Slots, counts
 from knowledge_base.database import Transaction
 from knowledge_base.grades import Grade, grades, grades_in
 from knowledge_base.tables import exchanges
@@ -75,14 +75,14 @@ def sample_of(transaction: Transaction, slots: Slots, *, among: list[Grade] | No
         return Sample([], [], 0, 0)
     frames = _merged({Slots(grade.frame_first, grade.frame_end) & slots for grade in given})
     last = max(grade.frame_last_exchange for grade in given)
-    gap = _lowest_ungraded(transaction, frames, (counts.c.exchange + 0 <= last) & exists().where(_logged()))
+    gap = _lowest_ungraded(transaction, frames, (last >= UNINDEXED_EXCHANGE) & exists().where(_logged()))
     taken = [grade for grade in given if grade.lot < (gap.lot if gap else math.inf)]
     return Sample(taken, frames, last, len(given) - len(taken))
 
 
 def population(transaction: Transaction, sample: Sample) -> int:
     """How many questions the sample speaks for."""
-    drawn_from = (counts.c.exchange + 0 <= sample.last_exchange) & counts.c.kind.in_(QUESTIONS)
+    drawn_from = (sample.last_exchange >= UNINDEXED_EXCHANGE) & counts.c.kind.in_(QUESTIONS)
     query = select(func.count()).where(drawn_from)
     return sum(transaction.scalar(query.where(frame.hold(counts.c.slot))) or 0 for frame in sample.frames)
 
@@ -93,10 +93,10 @@ def _lowest_ungraded(transaction: Transaction, frames: list[Slots], condition: C
 
     some = select(counts.c.slot).where(inside(counts.c.slot)).limit(_FEW).subquery()
     is_few = transaction.scalar(select(func.count()).select_from(some)) != _FEW
-    lot = counts.c.lot + 0 if is_few else counts.c.lot
+    lot, slot = (UNINDEXED_LOT, counts.c.slot) if is_few else (counts.c.lot, UNINDEXED_SLOT)
     query = select(counts.c.exchange, counts.c.slot, counts.c.lot).where(
-        lot >= 0,
-        inside(counts.c.slot if is_few else UNINDEXED_SLOT),
+        lot >= 0,  # only questions have one
+        inside(slot),
         ~exists().where(grades.c.exchange == counts.c.exchange),
         condition,
     )

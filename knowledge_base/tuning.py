@@ -7,20 +7,18 @@ from sqlalchemy import select
 
 from knowledge_base import tables
 from knowledge_base.database import Transaction
+from knowledge_base.delivery import switches
 from knowledge_base.delivery.leases import take_turns
-from knowledge_base.delivery.tables import switches
-from knowledge_base.upsert import upsert
 
 _PREFIX = "tuning "
 
 
 def read_results(transaction: Transaction, name: str) -> dict[str, Any] | None:
-    value: dict[str, Any] | None = transaction.scalar(select(switches.c.value).where(switches.c.name == _PREFIX + name))
-    return value
+    return switches.read(transaction, _PREFIX + name)
 
 
 def save_results(transaction: Transaction, name: str, value: dict[str, Any]) -> None:
-    upsert(transaction, switches, {"name": _PREFIX + name, "value": value})
+    switches.put(transaction, _PREFIX + name, value)
 
 
 def claim_replay(transaction: Transaction, now: datetime, *, every: timedelta) -> bool:
@@ -47,5 +45,8 @@ def earlier_value(transaction: Transaction, preference: str, *, undo_summary: st
     )
     standing: list[str] = []
     for before, summary in transaction.execute(query):
-        standing = standing[:-1] if summary == undo_summary else [*standing, before["value"] if before else ""]
+        if summary != undo_summary:
+            standing.append(before["value"] if before else "")
+        elif standing:
+            standing.pop()
     return standing[-1] if standing else None

@@ -11,7 +11,7 @@ from typing import Any
 
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
-from bot.background import LOOK_SECONDS, Store, now, repeat
+from bot.background import LOOK_SECONDS, Store, growing_wait, now, repeat
 from bot.telegram import status
 from bot.telegram.api import TIMEOUT_SECONDS, Api, describe, seconds_asked
 from bot.telegram.status import REPORT_EVERY, State
@@ -64,7 +64,7 @@ class Monitor:
             kinds = {InvalidToken: State.TOKEN_REFUSED, Conflict: State.CONFLICT}
             await self.note(kinds.get(type(error), State.UNREACHABLE), describe(error))
             self._failures += 1
-            return min(0.25 * 2.0 ** min(self._failures, 6), 10)
+            return growing_wait(self._failures, first=0.25, longest=10)
         self._failures = 0
         return seconds
 

@@ -9,7 +9,7 @@ from functools import partial
 from telegram import InputFile
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
-from bot.background import LOOK_SECONDS, Store, now, repeat
+from bot.background import LOOK_SECONDS, Store, growing_wait, now, repeat
 from bot.telegram.api import Api, describe, seconds_asked
 from bot.telegram.chat import ANSWER_TAP, SEND_ATTACHMENT
 from bot.tickets import linking
@@ -27,6 +27,7 @@ _GROUP_GAP_SECONDS = 3.0
 _PER_SECOND = 30
 
 _LONGEST_WAIT_SECONDS = 60
+_QUIET_ATTEMPTS = 2  # a fault that has passed by then is not worth a line in the log
 _KEEP_TRYING = timedelta(days=1)
 _KEEP_TRYING_TAP = timedelta(minutes=1)
 _STOP_SECONDS = 5
@@ -139,8 +140,8 @@ class Sender:
             _give_up(transaction, message, failure)
         else:
             outbox.count_attempt(transaction, message.id)
-            wait = min(2.0 ** min(message.attempts, 10), _LONGEST_WAIT_SECONDS) / self.speed
-            if message.attempts == 2 or not isinstance(failure, TelegramError):
+            wait = growing_wait(message.attempts, first=1, longest=_LONGEST_WAIT_SECONDS) / self.speed
+            if message.attempts == _QUIET_ATTEMPTS or not isinstance(failure, TelegramError):
                 logger.warning("Message %d is held up, and will be tried again: %s", message.id, describe(failure))
         gap = _GROUP_GAP_SECONDS if message.lane.startswith("-") else _CHAT_GAP_SECONDS
         outbox.rest(transaction, message.lane, now(), max(wait, gap / self.speed))

@@ -116,11 +116,10 @@ class StaffRoom:
             return staff_texts.NONE_OPEN
         lines = [staff_texts.LIST.format(count=len(tickets), waiting=sum(bool(ticket.due) for ticket in tickets))]
         for ticket in tickets[:_LISTED]:
-            state = ", ".join(
-                filter(None, [staff_texts.WAITING if ticket.due else staff_texts.ANSWERED, ticket.owner_name])
-            )
+            state = staff_texts.WAITING if ticket.due else staff_texts.ANSWERED
+            owner = f", {ticket.owner_name}" if ticket.owner_name else ""
             question = shorten(threads.question_of(self.chat.transaction, ticket.id), 60)
-            lines.append(f"#{ticket.id} ({state}): {question}")
+            lines.append(f"#{ticket.id} ({state}{owner}): {question}")
         return "\n".join(lines)
 
     def _ticket(self, id: int, shown: datetime | None) -> Ticket | None:

@@ -24,21 +24,19 @@ class State(StrEnum):
 @dataclass(frozen=True)
 class Health:
     state: State
-    detail: str = ""
-    username: str = ""
-    reported: datetime | None = None
-    unanswered: int = 0  # updates in the inbox
-    unsent: int = 0  # messages in the outbox
+    detail: str
+    username: str
+    unanswered: int  # updates in the inbox
+    unsent: int  # messages in the outbox
 
 
 def health(transaction: Transaction) -> Health:
     queues = inbox.waiting(transaction), outbox.waiting(transaction)
     if not (last := switches.read(transaction, Switch.HEALTH)):
-        return Health(State.OFF, "", "", None, *queues)
-    reported = datetime.fromisoformat(last["at"])
-    if now() - reported > 3 * REPORT_EVERY:
-        return Health(State.OFF, "", last["username"], reported, *queues)
-    return Health(State(last["state"]), last["detail"], last["username"], reported, *queues)
+        return Health(State.OFF, "", "", *queues)
+    if now() - datetime.fromisoformat(last["at"]) > 3 * REPORT_EVERY:  # a killed server cannot say that it is off
+        return Health(State.OFF, "", last["username"], *queues)
+    return Health(State(last["state"]), last["detail"], last["username"], *queues)
 
 
 def report(transaction: Transaction, state: State, detail: str, username: str) -> None:

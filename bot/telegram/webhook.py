@@ -22,12 +22,10 @@ MAX_BYTES = 1_000_000
 
 def webhook_secret(settings: Settings, base_secret: bytes, token: str) -> str:
     """The same for every process that shares the database."""
-    chosen = settings.telegram_webhook_secret
-    secret = (
-        chosen.get_secret_value()
-        if chosen
-        else hmac.new(base_secret, f"webhook:{token}".encode(), "sha256").hexdigest()
-    )
+    if chosen := settings.telegram_webhook_secret:
+        secret = chosen.get_secret_value()
+    else:
+        secret = hmac.new(base_secret, f"webhook:{token}".encode(), "sha256").hexdigest()
     keep_secret(secret)
     return secret
 

@@ -14,9 +14,8 @@ def hold(transaction: Transaction, name: str, holder: str, now: datetime) -> boo
     """Takes or renews a lease. False while another holder has it."""
     row = {"name": name, "holder": holder, "until": now + LEASE}
     free = (leases.c.name == name) & ((leases.c.holder == holder) | (leases.c.until <= now))
-    return bool(transaction.execute(leases.update().where(free).values(row)).rowcount) or insert_new(
-        transaction, leases, row
-    )
+    taken = transaction.execute(leases.update().where(free).values(row)).rowcount
+    return bool(taken) or insert_new(transaction, leases, row)
 
 
 def take_turns(transaction: Transaction, name: str, now: datetime) -> None:

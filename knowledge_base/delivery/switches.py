@@ -19,12 +19,12 @@ class Switch(StrEnum):
     BACKUP = "backup"
 
 
-def read(transaction: Transaction, switch: Switch) -> dict[str, Any] | None:
+def read(transaction: Transaction, switch: Switch | str) -> dict[str, Any] | None:
     value: dict[str, Any] | None = transaction.scalar(select(switches.c.value).where(switches.c.name == switch))
     return value
 
 
-def put(transaction: Transaction, switch: Switch, value: dict[str, Any]) -> None:
+def put(transaction: Transaction, switch: Switch | str, value: dict[str, Any]) -> None:
     upsert(transaction, switches, {"name": switch, "value": value})
 
 

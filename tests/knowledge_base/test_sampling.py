@@ -156,10 +156,8 @@ def test_grades_counts_and_tests_outlast_erasure_and_name_nobody(database):
         assert len(rows) == 3
         assert not {"s", "rahasia", "belum dinilai"} & {value for row in rows for value in row}
         drop_test(transaction, kept)
-        assert (regression_set(transaction, date(2027, 1, 4)), find_grade(transaction, kept).verdict) == (
-            [],
-            Verdict.NO_ANSWER,
-        )
+        assert regression_set(transaction, date(2027, 1, 4)) == []
+        assert find_grade(transaction, kept).verdict is Verdict.NO_ANSWER
 
 
 def test_renaming_a_category_makes_no_old_prediction_wrong(database):
