@@ -1,5 +1,6 @@
 """Reviewed questions that an unsaved edit would spoil, found by putting them to the bot as it would then be."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -11,17 +12,24 @@ from bot.cascade import Cascade
 from bot.conversation import respond
 from bot.desk import Desk
 from bot.reply import Outcome
+from bot.tuning.adoption import live_recipes
+from bot.tuning.recipes import Recipes
 from knowledge_base.formats.labelled import Labelled
 from knowledge_base.grades import regression_set
 from knowledge_base.records import Entry, Status, SynonymGroup
 from knowledge_base.shelves import ENTRIES, OUT_OF_SCOPE, SYNONYMS
 from knowledge_base.snapshot import Snapshot, current_revision
+from nlu.matcher import HybridMatcher
+from nlu.models.memory import Memory, RememberingEncoder, RememberingReranker
 
 # These keep the check to a few seconds. Past them, it tries the questions and entries that are nearest to the edit.
 MOST_QUESTIONS = 100
 MOST_QUESTIONS_IN_A_LARGE_BASE = 25  # where each is put to three matchers
 MOST_PHRASINGS = 2000
 _MOST_EDITED_TEXTS = 100
+_OWN_QUESTION_BONUS = 0.2  # of cosine: an edited entry's own questions are tried even if they are worded far from it
+
+_Miss = tuple[Labelled, str | None]  # a question, and the entry that it gets in place of its own
 
 
 @dataclass(frozen=True)
@@ -32,9 +40,13 @@ class Regression:
 
 
 def regressions(desk: Desk, entries: Sequence[Entry] = (), synonyms: Sequence[SynonymGroup] = ()) -> list[Regression]:
-    """The records stand for the stored ones of the same id. Wrong answers come first, then lost ones."""
-    live = desk.cascade
-    day = max(live.office.today(), entries[0].valid_from or date.min) if len(entries) == 1 else live.office.today()
+    """The records stand for the stored ones of the same id, and a new entry needs its id already.
+
+    Wrong answers come first, then lost ones.
+    """
+    memory = Memory()  # the bots before and after the edit put nearly the same texts to the models
+    live = _remembering(desk.cascade, memory)
+    day = _first_day(entries, live.office.today())
     before, reviewed = _stored(desk, day)
     if not reviewed:
         return []
@@ -44,22 +56,29 @@ def regressions(desk: Desk, entries: Sequence[Entry] = (), synonyms: Sequence[Sy
     reviewed = _nearest(desk, reviewed, entries, synonyms)
     kept, reviewed = _neighbourhood(live, known, [entry.id for entry in entries], reviewed)
     builder = Builder(desk.builder.runtime, desk.builder.method)  # the desk's own would lose its cached build
-    trial = builder.cascade(_only(after, kept), day)
+
+    def built(snapshot: Snapshot) -> Cascade:
+        only_kept = tuple(entry for entry in snapshot.entries if entry.id in kept)
+        return _remembering(builder.cascade(replace(snapshot, entries=only_kept), day), memory)
+
+    trial = built(after)
     wrong = [(one, sent) for one in reviewed if (sent := _sent(trial, one.question)) != _due(trial, one)]
-    if not wrong:
-        return []
-    is_live = len(kept) == len(known) and (live.revision, live.wording.day) == (before.revision, day)
-    today = replace(live, articles=trial.articles) if is_live else builder.cascade(_only(before, kept), day)
-    found = [
-        Regression(one.question, known.get(one.entry or ""), known.get(sent or ""))
-        for one, sent in wrong
-        if (was := _sent(today, one.question)) != sent and (sent or was == one.entry)
-    ]
+    live_is_current = (live.revision, live.wording.day) == (before.revision, day)
+    if live_is_current:
+        wrong = _worse_than(replace(live, articles=trial.articles), wrong)
+    if wrong and not (live_is_current and len(kept) == len(known)):  # like for like: on the same entries and day
+        wrong = _worse_than(built(before), wrong)
+    found = (Regression(one.question, known.get(one.entry or ""), known.get(sent or "")) for one, sent in wrong)
     return sorted(found, key=lambda one: one.sent is None)
 
 
+def _first_day(entries: Sequence[Entry], today: date) -> date:
+    """A single entry that starts later is tried on the day that it starts."""
+    return max(today, entries[0].valid_from or today) if len(entries) == 1 else today
+
+
 def _stored(desk: Desk, day: date) -> tuple[Snapshot, list[Labelled]]:
-    """Without its articles, which have no say in whether an entry is sent."""
+    """Without its articles and their tuning, which have no say in whether an entry is sent."""
     with desk.database.read() as transaction:
         snapshot = Snapshot(
             current_revision(transaction),
@@ -67,8 +86,17 @@ def _stored(desk: Desk, day: date) -> tuple[Snapshot, list[Labelled]]:
             synonyms=tuple(SYNONYMS.all(transaction)),
             out_of_scope=tuple(OUT_OF_SCOPE.all(transaction)),
         )
-        declined = [Labelled(question, None) for mark in snapshot.out_of_scope for question in mark.questions]
-        return snapshot, [*regression_set(transaction, day), *declined]
+        tuning = Recipes(entries=live_recipes(transaction).entries)
+        graded = regression_set(transaction, day)
+    declined = [Labelled(question, None) for mark in snapshot.out_of_scope for question in mark.questions]
+    return tuning.within(snapshot), [*graded, *declined]
+
+
+def _remembering(cascade: Cascade, memory: Memory) -> Cascade:
+    if not isinstance(matcher := cascade.matcher, HybridMatcher):
+        return cascade
+    encoder, reranker = RememberingEncoder(matcher.encoder, memory), RememberingReranker(matcher.reranker, memory)
+    return replace(cascade, matcher=replace(matcher, encoder=encoder, reranker=reranker))
 
 
 def _nearest(
@@ -79,9 +107,9 @@ def _nearest(
     if len(reviewed) <= MOST_QUESTIONS_IN_A_LARGE_BASE or not texts:
         return reviewed[-MOST_QUESTIONS:]
     embed, edited = desk.builder.runtime.embeddings.queries, {entry.id for entry in entries}
-    spread = texts[:: -(-len(texts) // _MOST_EDITED_TEXTS)]
+    spread = texts[:: math.ceil(len(texts) / _MOST_EDITED_TEXTS)]
     nearness = (embed([one.question for one in reviewed]) @ embed(spread).T).max(axis=1)
-    nearness += 0.2 * np.array([one.entry in edited for one in reviewed])
+    nearness += _OWN_QUESTION_BONUS * np.array([one.entry in edited for one in reviewed])
     return [reviewed[index] for index in np.argsort(-nearness)[:MOST_QUESTIONS]]
 
 
@@ -103,13 +131,19 @@ def _neighbourhood(
     return kept, reviewed
 
 
-def _only(snapshot: Snapshot, ids: set[str]) -> Snapshot:
-    return replace(snapshot, entries=tuple(entry for entry in snapshot.entries if entry.id in ids))
-
-
 def _sent(cascade: Cascade, question: str) -> str | None:
     reply = respond(cascade, question)
     return reply.id if reply.outcome is Outcome.ANSWER else None
+
+
+def _worse_than(unedited: Cascade, wrong: list[_Miss]) -> list[_Miss]:
+    """Those that get an entry which they did not get before, or lose the right one."""
+    worse = []
+    for one, sent in wrong:
+        was = _sent(unedited, one.question)
+        if sent != was and (sent or was == one.entry):
+            worse.append((one, sent))
+    return worse
 
 
 def _due(cascade: Cascade, labelled: Labelled) -> str | None:

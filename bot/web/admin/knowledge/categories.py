@@ -61,7 +61,7 @@ def suggestions(visit: Editor, hal: int = 1) -> Response:
     with visit.database.read() as transaction:
         base, known = ENTRIES.all(transaction), list(entry_counts(transaction))
     page = Page.of(_loose(base), hal)
-    suggested = suggest_categories(visit.desk, base, page.items)
+    suggested = suggest_categories(visit.desk.cascade.matcher, base, page.items)
     return visit.page("knowledge/suggestions.html", page=page, suggestions=suggested, categories=known)
 
 
