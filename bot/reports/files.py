@@ -7,6 +7,8 @@ from bot.reports.page import report_file
 from bot.reports.report import Report
 from bot.reports.workbook import report_workbook
 
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
 
 @dataclass(frozen=True)
 class Format:
@@ -16,7 +18,7 @@ class Format:
 
 FORMATS = {
     "html": Format("text/html", lambda report: report_file(report).encode()),
-    "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", report_workbook),
+    "xlsx": Format(XLSX, report_workbook),
     "json": Format("application/json", lambda report: report.as_json().encode()),
 }
 

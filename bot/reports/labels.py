@@ -3,8 +3,17 @@
 from collections.abc import Callable
 from itertools import pairwise
 
+from bot.reports.notation import number
 from bot.reports.report import Spread
 
+OUTCOMES = {
+    "answer": "Dijawab",
+    "choices": "Diberi pilihan",
+    "article": "Kutipan artikel",
+    "smalltalk": "Sapaan",
+    "unknown": "Tidak terjawab",
+    "paused": "Sedang dijeda",
+}
 FIGURES = {
     "classification_accuracy": (
         "Akurasi klasifikasi",
@@ -45,4 +54,4 @@ def bands(spread: Spread, unit: Callable[[int], str]) -> list[tuple[str, int]]:
 
 
 def _short(value: float) -> str:
-    return f"{value:.1f}".removesuffix(".0").replace(".", ",")
+    return number(value, 1).removesuffix(",0")

@@ -4,27 +4,19 @@ from collections import Counter
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from bot.reports import charts, labels
+from bot.reports.notation import templates_in
 from bot.reports.period import Period
 from bot.reports.report import MISSES_READ, Report
 from bot.texts import DAYS
-from bot.web.admin.rendering import OUTCOMES, day, number
 
 STYLESHEET = Path(__file__).with_name("templates") / "report.css"
 _MOST_COLUMNS = 62
 
-_environment = Environment(
-    loader=FileSystemLoader(STYLESHEET.parent),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_environment.filters.update(number=number, day=day)
-_environment.globals.update(labels=labels, DAYS=DAYS, OUTCOMES=OUTCOMES, HEIGHT=charts.HEIGHT, MISSES_READ=MISSES_READ)
+_environment = templates_in(STYLESHEET.parent)
+_environment.globals.update(labels=labels, DAYS=DAYS, HEIGHT=charts.HEIGHT, MISSES_READ=MISSES_READ)
 
 
 def report_body(report: Report) -> Markup:

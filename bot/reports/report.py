@@ -188,16 +188,13 @@ def _tickets(tickets: Sequence[activity.TicketTimes]) -> Tickets:
 def _entries(
     transaction: Transaction, sent: Counter[str], votes: Sequence[activity.Votes]
 ) -> tuple[list[Ranked], list[Ranked]]:
-    most = sorted(sent.items(), key=lambda item: (-item[1], item[0]))[:TOP]
-    down = sorted((-one.unhelpful, one.helpful, one.entry) for one in votes if one.entry and one.unhelpful)[:TOP]
-    found = ENTRIES.find(transaction, [*dict(most), *(id for *_, id in down)])
-
-    def title(id: str) -> str:
-        return found[id].title if id in found else id
-
+    most = sorted(sent, key=lambda id: (-sent[id], id))[:TOP]
+    disliked = {one.entry: one for one in votes if one.entry and one.unhelpful}
+    worst = sorted(disliked, key=lambda id: (-disliked[id].unhelpful, disliked[id].helpful, id))[:TOP]
+    titles = {id: entry.title for id, entry in ENTRIES.find(transaction, {*most, *worst}).items()}
     return (
-        [Ranked(title(id), count, id) for id, count in most],
-        [Ranked(title(id), -unhelpful, id, helpful) for unhelpful, helpful, id in down],
+        [Ranked(titles.get(id, id), sent[id], id) for id in most],
+        [Ranked(titles.get(id, id), disliked[id].unhelpful, id, disliked[id].helpful) for id in worst],
     )
 
 

@@ -7,7 +7,6 @@ from bot.reports import labels
 from bot.reports.accuracy import Accuracy, Estimate
 from bot.reports.report import Report
 from bot.texts import DAYS
-from bot.web.admin.rendering import OUTCOMES
 from knowledge_base.formats.sheet_writing import Table, Value, xlsx_bytes
 
 _ESTIMATE = ("Benar", "Dari", "Persen", "Batas bawah 95%", "Batas atas 95%")
@@ -22,7 +21,7 @@ def report_workbook(report: Report) -> bytes:
     return xlsx_bytes([
         Table("Ringkasan", ("Ukuran", "Nilai"), _summary(report), (48, 60)),
         *(_accuracy(report, report.accuracy) if report.accuracy else ()),
-        Table("Per hari", ("Tanggal", *(OUTCOMES[outcome] for outcome in report.outcomes)), days),
+        Table("Per hari", ("Tanggal", *(labels.OUTCOMES[outcome] for outcome in report.outcomes)), days),
         Table("Jam sibuk", ("Hari", *(f"{hour:02}.00" for hour in range(24))), hours, (12, *[7] * 24)),
         Table("Waktu jawab bot", ("Lama", "Pertanyaan"), labels.bands(report.latency_ms, labels.milliseconds)),
         Table("Waktu tunggu tiket", ("Lama", "Tiket"), waits),
@@ -42,7 +41,7 @@ def _summary(report: Report) -> Iterator[tuple[str, Value]]:
         yield "Simulasi", labels.SIMULATED
     yield from (("Kampus", report.campus), ("Dari", report.first), ("Sampai", report.last))
     yield from (("Zona waktu", report.time_zone), ("Pertanyaan", report.questions))
-    yield from ((OUTCOMES[outcome], count) for outcome, count in report.outcomes.items())
+    yield from ((labels.OUTCOMES[outcome], count) for outcome, count in report.outcomes.items())
     yield from (("Ketukan tombol (bukan pertanyaan)", report.taps), ("Sapaan (bukan pertanyaan)", report.smalltalk))
     if report.accuracy:
         yield from (("Sampel yang dinilai", report.accuracy.graded), ("Sampel yang dilewati", report.accuracy.skipped))

@@ -9,6 +9,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from bot.review.wordings import MAX_WORDING
 from nlu.matching.reading import Reader
 from nlu.models.protocols import Encoder, Matrix, Vector
 from nlu.text.analyser import Analyser
@@ -66,7 +67,7 @@ class Clusterer:
 
     def _read_all(self, texts: Sequence[str]) -> None:
         for text in texts:
-            read = self._reader.question(text[:300])
+            read = self._reader.question(text[:MAX_WORDING])
             terms = (term for term in read.terms if term.role > Role.SETTING)
             self._readings[text] = _Reading(
                 self.encoder.encode_query(read.sentence),
@@ -91,7 +92,6 @@ def _part_twins(likeness: Matrix, readings: Sequence[_Reading]) -> None:
     """The fees of S1 and S2 read almost alike. So far apart, no average brings two such questions together."""
     for facet in {facet for reading in readings for facet in reading.specifics}:
         places = [place for place, reading in enumerate(readings) if reading.specifics.get(facet)]
-        values = np.unique(
-            ["|".join(sorted(readings[place].specifics[facet])) for place in places], return_inverse=True
-        )[1]
+        named = ["|".join(sorted(readings[place].specifics[facet])) for place in places]
+        _, values = np.unique(named, return_inverse=True)
         likeness[np.ix_(places, places)] -= np.float32(len(readings) ** 2) * (values[:, None] != values)

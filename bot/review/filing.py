@@ -1,9 +1,7 @@
 """What an editor can make of a cluster. Each is one edit, which the history can undo."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count
 
 from bot.review.wordings import bare_wording
 from knowledge_base.database import Transaction
@@ -22,18 +20,16 @@ class Lesson:
     wordings: Sequence[str]
     exchanges: Collection[int]
 
+    @property
+    def title(self) -> str:
+        return bare_wording(self.wordings[0])
+
 
 @dataclass(frozen=True)
 class Filed:
     learnt: int
     revision: int | None  # None where the base did not change
     taken: list[tuple[str, Entry]]  # wordings that were left out, each with the other entry that has it
-
-
-def new_entry(transaction: Transaction, lesson: Lesson, *, answer: str, category: str | None, status: Status) -> Entry:
-    """It has no phrasings until the lesson is filed under it."""
-    id = _free_id(lesson, [entry.id for entry in ENTRIES.all(transaction)])
-    return Entry(id=id, phrasings=(), answer=answer, category=category, status=status)
 
 
 def as_filed(transaction: Transaction, lesson: Lesson, entry: Entry) -> Entry:
@@ -48,10 +44,9 @@ def file_under(edit: Edit, lesson: Lesson, entry: Entry) -> Filed:
     return _finish(edit, lesson, fresh, taken)
 
 
-def mark_out_of_scope(edit: Edit, lesson: Lesson) -> Filed:
+def mark_out_of_scope(edit: Edit, lesson: Lesson, id: str) -> Filed:
     fresh, taken = _sort_out(edit.transaction, lesson, None)
     if fresh:
-        id = _free_id(lesson, [mark.id for mark in OUT_OF_SCOPE.all(edit.transaction)])
         edit.put(OUT_OF_SCOPE, [OutOfScope(id, tuple(fresh))])
     return _finish(edit, lesson, fresh, taken)
 
@@ -72,9 +67,3 @@ def _finish(edit: Edit, lesson: Lesson, fresh: list[str], taken: list[tuple[str,
     if fresh or not taken:
         mark_reviewed(edit.transaction, lesson.exchanges, revision or 0)
     return Filed(len(fresh), revision, taken)
-
-
-def _free_id(lesson: Lesson, used: Collection[str]) -> str:
-    words = re.findall(r"[a-z0-9]+", bare_wording(lesson.wordings[0]).lower())
-    stem = "-".join(words[:5])[:60] or "tinjauan"
-    return next(id for id in chain([stem], (f"{stem}-{number}" for number in count(2))) if id not in used)

@@ -62,8 +62,9 @@ def record_grade(transaction: Transaction, id: int, judgement: Judgement, *, fra
         frame_last_exchange=last_counted(transaction),
     )
     if old := find_grade(transaction, id):  # a correction is no new draw
-        kept = {name: value for name, value in vars(old).items() if name.startswith("frame_")}
-        grade = replace(grade, **kept)
+        grade = replace(
+            grade, frame_first=old.frame_first, frame_end=old.frame_end, frame_last_exchange=old.frame_last_exchange
+        )
     put_grade(transaction, grade)
     return True
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from bot.cascade import Cascade
 from bot.reply import Outcome
 from bot.review.clustering import Clusterer
-from bot.review.wordings import bare_wording
+from bot.review.wordings import MAX_WORDING, bare_wording
 from knowledge_base.grades import wording_key
 from knowledge_base.records import Entry
 from knowledge_base.review_queue import Waiting
@@ -78,7 +78,7 @@ def suggestions(cascade: Cascade, cluster: Cluster) -> list[Suggestion]:
     taps = Counter(entry for entry, _ in {(one.chosen, one.student) for one in cluster.times} if entry)
     sent = (one for one in cluster.times if one.helpful is False and one.outcome == Outcome.ANSWER)
     disliked = Counter(entry for entry, _ in {(one.entry, one.student) for one in sent} if entry)
-    offered = [found.id for found in cascade.matcher.match(cluster.wordings[0].text[:300]).offers]
+    offered = [found.id for found in cascade.matcher.match(cluster.wordings[0].text[:MAX_WORDING]).offers]
     ids = [id for id in dict.fromkeys([*offered, *taps, *disliked]) if id in cascade.wording.entries]
     ids.sort(key=lambda id: (disliked[id] > 0, -taps[id]))
     return [Suggestion(cascade.wording.entries[id], taps[id], disliked[id]) for id in ids[:_SUGGESTIONS]]

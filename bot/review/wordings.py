@@ -6,6 +6,8 @@ from functools import lru_cache
 from knowledge_base.masking import MARKS, mask
 from nlu.text.courtesy import split_courtesy
 
+MAX_WORDING = 300  # characters
+
 _MARK = "|".join(map(re.escape, MARKS))
 _LABEL = r"no|nomor|nim|npm|nrp|nisn?|nik|nip|ktp|kk|hp|wa|whatsapp|telp|telepon|e-?mail"
 # A mark goes with the words that only introduce it, as in "dengan NIM saya [nomor]".

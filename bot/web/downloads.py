@@ -13,8 +13,7 @@ def attachment_response(attachment: Attachment) -> Response:
     return Response(attachment.content, headers=_named(how, attachment.name), media_type=attachment.media_type)
 
 
-def workbook_response(name: str, content: bytes) -> Response:
-    media_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+def download_response(name: str, content: bytes, media_type: str) -> Response:
     return Response(content, headers=_named("attachment", name), media_type=media_type)
 
 

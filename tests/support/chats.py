@@ -35,13 +35,3 @@ def open_ticket(database, chat, question):
     with database.write() as transaction:
         ask_staff(transaction, Asker(f"student-{chat}", str(chat), f"Nama {chat}"), Words(question))
         return open_ticket_of(transaction, f"student-{chat}").id
-
-
-def fields_of(form):
-    """What a browser would post, before the button that is pressed."""
-    fields = {}
-    for field in form.select("input[name], textarea[name]"):
-        if field.get("type") != "checkbox" or field.has_attr("checked"):
-            value = field.text if field.name == "textarea" else field.get("value", "on" if field.get("type") else "")
-            fields.setdefault(field["name"], []).append(value)
-    return fields

@@ -9,7 +9,7 @@ from bot.desk import Desk
 from bot.settings import Settings
 from bot.web.admin import errors, home, trying
 from bot.web.admin.access import accounts, logging_in
-from bot.web.admin.chats import grading, reports, review, tickets
+from bot.web.admin.chats import grading, proposals, reports, review, tickets
 from bot.web.admin.gate import Gate
 from bot.web.admin.knowledge import (
     articles,
@@ -38,6 +38,7 @@ ROUTERS = (
     importing.router,
     logging_in.router,
     office.router,
+    proposals.router,  # before the tickets, whose "/tiket/{id}" would take its address
     reports.router,
     review.router,
     searching.router,

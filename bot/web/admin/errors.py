@@ -12,6 +12,7 @@ from starlette.requests import ClientDisconnect
 
 from bot.web.admin.rendering import url
 from bot.web.admin.visit import Caller, Refusal
+from knowledge_base.accounts import LastAdmin
 from knowledge_base.database import DatabaseUnavailable
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.limits import FILE_BYTES, MEGABYTE
@@ -63,6 +64,7 @@ HANDLERS: dict[int | type[Exception], Callable[[Request, Any], Any]] = {
     ClientDisconnect: lambda _request, _error: Response(status_code=400),  # the page was left; no fault to log
     DatabaseUnavailable: unavailable,
     Refused: _refused_file,
+    LastAdmin: lambda request, _error: error_page(request, 400, "Harus selalu ada satu admin yang aktif."),
     LoketError: _untranslated,
     Exception: lambda request, _error: error_page(request, 500),
 }

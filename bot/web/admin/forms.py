@@ -1,18 +1,24 @@
-"""What the editing pages share: reading typed values, and saying that something was saved."""
+"""What the editing pages share: reading typed values, naming a new record, and saying that something was saved."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import date
+from typing import Any
 
 from fastapi import Response
 from starlette.datastructures import UploadFile
 
-from bot.web.admin.rendering import number
+from bot.reports.notation import number
+from bot.texts import written_date
 from bot.web.admin.visit import Refusal, Visit
 from knowledge_base.categories import as_known
+from knowledge_base.database import Transaction
 from knowledge_base.formats.dates import as_date
 from knowledge_base.formats.files import tidy
-from knowledge_base.history import fingerprint, last_change_by
+from knowledge_base.history import fingerprint, last_change_by, unused_id
 from knowledge_base.records import Published, Status
+from knowledge_base.shelves import Shelf
 from knowledge_base.uploads import Upload
 
 MAX_NAME = 100
@@ -36,6 +42,11 @@ def typed_date(visit: Visit, name: str, label: str) -> date | None:
     return day
 
 
+def day_text(day: date | None) -> str:
+    """A browser's own date field would put the month first wherever the browser is set to English."""
+    return written_date(day) if day else ""
+
+
 def typed_category(visit: Visit, known: Iterable[str], name: str = "kategori") -> str | None:
     return as_known(typed(visit, name, "Nama kategori", MAX_NAME), known)
 
@@ -56,6 +67,13 @@ def check_unchanged(visit: Visit, stored: object) -> None:
     """For a small form, whose typing is quickly done again."""
     if visit.text("versi") != fingerprint(stored):
         raise Refusal("Orang lain baru saja mengubah bagian ini. Muat ulang halamannya, lalu coba lagi.", 409)
+
+
+def new_id(transaction: Transaction, shelf: Shelf[Any], title: str) -> str:
+    """The title's first words, numbered if any record has ever had them."""
+    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    slug = "-".join(re.findall(r"[a-z0-9]+", plain)[:6])[:60]
+    return unused_id(transaction, shelf.table.name, slug or "tanpa-nama")
 
 
 def uploaded(visit: Visit, name: str) -> list[Upload]:

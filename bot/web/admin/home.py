@@ -1,6 +1,7 @@
 """The home page: what needs attention, and on a new install the first steps."""
 
-from datetime import date
+from collections import Counter
+from datetime import date, timedelta
 
 from fastapi import APIRouter, Response
 
@@ -31,7 +32,8 @@ def home(visit: Viewer) -> Response:
         waiting = [ticket for ticket in open_tickets(transaction) if ticket.due]
         tickets = [(ticket, question_of(transaction, ticket.id)) for ticket in waiting[:_SHOWN]]
         proposals, changes = waiting_proposals(transaction), list_changes(transaction, limit=_SHOWN)
-        backup, advised = latest_backup(transaction), advice(transaction) if visit.account.may("admin") else []
+        backup = latest_backup(transaction)
+        advised = advice(transaction) if visit.account.may("admin") else []
     office = Office.from_preferences(values)
     today = office.today()
     steps = {
@@ -46,14 +48,13 @@ def home(visit: Viewer) -> Response:
         office_values=values,
         steps=steps if visit.account.may("admin") and connection.is_allowed and not all(steps.values()) else None,
         connection=connection,
-        entries=[standing(entry, today) for entry in entries],
+        entries=Counter(standing(entry, today) for entry in entries),
         articles=sum(article.is_current(today) for article in articles),
         ending=_ending([*entries, *articles], today),
         scheduled=_scheduled(entries, today),
         tickets=tickets,
         waiting=len(waiting),
         late=sum(ticket.due < now() for ticket in waiting if ticket.due),
-        now=now(),
         proposals=len(proposals),
         changes=changes,
         backup=backup,
@@ -63,15 +64,20 @@ def home(visit: Viewer) -> Response:
 
 def _ending(records: list[Entry | Article], today: date) -> list[Entry | Article]:
     """What is about to lapse, the soonest first, and then what has lately lapsed."""
-    dated = [(one, one.valid_until - today) for one in records if one.valid_until]
-    near = [
-        pair for pair in dated if standing(pair[0], today) in (Standing.ENDING, Standing.LAPSED) and pair[1] >= -SOON
-    ]
-    return [one for one, _ in sorted(near, key=lambda pair: (pair[1].days < 0, abs(pair[1])))]
+
+    def left(record: Entry | Article) -> timedelta:
+        return (record.valid_until or date.max) - today
+
+    ending = [one for one in records if standing(one, today) is Standing.ENDING]
+    lapsed = [one for one in records if standing(one, today) is Standing.LAPSED and left(one) >= -SOON]
+    return sorted(ending, key=left) + sorted(lapsed, key=left, reverse=True)
 
 
 def _scheduled(entries: list[Entry], today: date) -> list[Entry]:
-    due = [
-        one for one in entries if one.status is Status.LIVE and today < (one.next_answer_from or today) <= today + SOON
-    ]
-    return sorted(due, key=lambda one: one.next_answer_from or today)
+    """Those whose answer changes soon, the soonest first."""
+
+    def changes_on(entry: Entry) -> date:
+        return entry.next_answer_from or date.max
+
+    soon = (one for one in entries if one.status is Status.LIVE and today < changes_on(one) <= today + SOON)
+    return sorted(soon, key=changes_on)

@@ -1,6 +1,7 @@
 """One page of a long list. The macro `ui.pager` shows it, with links that set `?hal=`."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, Self, TypeVar
 
@@ -14,12 +15,17 @@ class Page(Generic[Item]):
     items: Sequence[Item]
     number: int  # from 1
     total: int  # items on all pages
-    size: int = PAGE_SIZE
+    size: int
 
     @classmethod
     def of(cls, items: Sequence[Item], number: int, size: int = PAGE_SIZE) -> Self:
-        start = offset(number, len(items), size)
-        return cls(items[start : start + size], start // size + 1, len(items), size)
+        return cls.fetched(lambda offset, limit: items[offset : offset + limit], len(items), number, size)
+
+    @classmethod
+    def fetched(cls, fetch: Callable[..., Sequence[Item]], total: int, number: int, size: int = PAGE_SIZE) -> Self:
+        """`fetch` takes `offset` and `limit`. A number past either end means the nearest page."""
+        number = max(1, min(number, math.ceil(total / size)))
+        return cls(fetch(offset=(number - 1) * size, limit=size), number, total, size)
 
     @property
     def first(self) -> int:
@@ -28,8 +34,3 @@ class Page(Generic[Item]):
     @property
     def last(self) -> int:
         return min(self.number * self.size, self.total)
-
-
-def offset(number: int, total: int, size: int = PAGE_SIZE) -> int:
-    """Where that page starts. A number past either end means the nearest page."""
-    return max(0, min(number - 1, (total - 1) // size)) * size

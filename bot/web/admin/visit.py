@@ -11,6 +11,7 @@ import secrets
 from collections.abc import AsyncIterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated
 from urllib.parse import quote, unquote
 
@@ -18,8 +19,10 @@ from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.datastructures import FormData
 
+from bot.background import now
 from bot.desk import Desk
 from bot.office import Office
+from bot.review.clustering import Clusterer
 from bot.settings import Settings
 from bot.tickets.answering import Staff
 from bot.web.admin.rendering import render
@@ -45,6 +48,11 @@ class Refusal(Exception):
 class Site:
     desk: Desk
     settings: Settings
+
+    @cached_property
+    def clusterer(self) -> Clusterer:
+        """One for the whole site, so that a question is embedded once."""
+        return Clusterer(self.desk.builder.runtime.models.encoder)
 
 
 @dataclass(frozen=True)
@@ -84,13 +92,14 @@ class Caller:
         return [value.replace("\r\n", "\n").replace("\0", "").strip() for value in values]
 
     def page(self, template: str, /, *, status: int = 200, **context: object) -> Response:
-        """Templates also get `request`, `account`, `office` and `csrf`."""
+        """Templates also get `request`, `account`, `office`, `now`, `csrf` and `flash`."""
         cookies = self.request.cookies
         token = cookies.get(SESSION_COOKIE) or secrets.token_urlsafe(32)  # the log-in form needs a CSRF token too
         common = {
             "request": self.request,
             "account": self.request.state.account,
             "office": self.office,
+            "now": now(),
             "csrf": csrf_token(token),
             "flash": _read_flash(cookies.get(_FLASH_COOKIE, "")),
         }
@@ -160,7 +169,7 @@ def own_path(path: str, otherwise: str = "/admin/") -> str:
 def _check_csrf(request: Request, form: FormData) -> None:
     """The browser's own word on the origin also stops a neighbouring subdomain that has planted a cookie."""
     session = request.cookies.get(SESSION_COOKIE)
-    given = str(request.headers.get("x-csrf-token") or form.get("csrf"))
+    given = str(form.get("csrf"))
     is_foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
     if is_foreign or not session or not hmac.compare_digest(given.encode(), csrf_token(session).encode()):
         raise Refusal("Formulir ini sudah kedaluwarsa. Kembali, muat ulang halamannya, lalu coba lagi.", 403)

@@ -5,13 +5,12 @@ from fastapi import APIRouter, Response
 from bot.web.admin import forms
 from bot.web.admin.visit import Admin, Refusal, Visit
 from knowledge_base import accounts
-from knowledge_base.accounts import Account, LastAdmin, Pass, Role
+from knowledge_base.accounts import Account, Pass, Role
 from knowledge_base.database import Transaction
 
 router = APIRouter()
 
 _HERE = "/admin/akun"
-_LAST_ADMIN = "Harus selalu ada satu admin yang aktif."
 
 
 @router.get("/akun")
@@ -49,10 +48,7 @@ def reset(visit: Admin) -> Response:
 def change_role(visit: Admin) -> Response:
     with visit.database.write() as transaction:
         account = _colleague(visit, transaction)
-        try:
-            accounts.set_role(transaction, account, _role(visit))
-        except LastAdmin:
-            raise Refusal(_LAST_ADMIN) from None
+        accounts.set_role(transaction, account, _role(visit))
     return visit.redirect(_HERE, f"Peran {account.name} diubah.")
 
 
@@ -61,10 +57,7 @@ def switch(visit: Admin) -> Response:
     disabled = not visit.text("aktif")
     with visit.database.write() as transaction:
         account = _colleague(visit, transaction)
-        try:
-            accounts.set_disabled(transaction, account, disabled=disabled)
-        except LastAdmin:
-            raise Refusal(_LAST_ADMIN) from None
+        accounts.set_disabled(transaction, account, disabled=disabled)
     outcome = "dinonaktifkan. Sesinya diakhiri dan tiketnya dilepas" if disabled else "diaktifkan lagi"
     return visit.redirect(_HERE, f"Akun {account.name} {outcome}.")
 

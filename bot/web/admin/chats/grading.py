@@ -12,7 +12,7 @@ from bot.web.admin.paging import Page
 from bot.web.admin.rendering import url
 from bot.web.admin.visit import Editor, Refusal, Visit
 from knowledge_base.chat_log import Exchange, find_exchange
-from knowledge_base.counts import SIMULATED, catch_up
+from knowledge_base.counts import catch_up
 from knowledge_base.grades import Verdict, drop_test, find_grade, grades_in
 from knowledge_base.records import Entry, Status
 from knowledge_base.sampling import asked_before, next_to_grade, sample_of
@@ -40,9 +40,7 @@ def given(visit: Editor, chosen: Chosen, hal: int = 1) -> Response:
         page = Page.of(grades_in(transaction, chosen.period.slots)[::-1], hal)
         entries = ENTRIES.find(transaction, {grade.entry for grade in page.items if grade.entry})
         logged = {grade.exchange: find_exchange(transaction, grade.exchange) for grade in page.items}
-    return visit.page(
-        "chats/grades.html", chosen=chosen, page=page, entries=entries, logged=logged, SIMULATED=SIMULATED
-    )
+    return visit.page("chats/grades.html", chosen=chosen, page=page, entries=entries, logged=logged)
 
 
 @router.get("/{id}")
@@ -91,7 +89,6 @@ def _screen(visit: Visit, chosen: PeriodChoice, exchange: Exchange | None) -> Re
         "chats/grading.html",
         chosen=chosen,
         exchange=exchange,
-        simulated=exchange and exchange.channel == SIMULATED,
         before=before,
         earlier=next((grade for grade in grades if exchange and grade.exchange == exchange.id), None),
         previous=own[-1].exchange if own else None,

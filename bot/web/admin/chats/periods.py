@@ -5,10 +5,10 @@ from datetime import date, timedelta
 from typing import Annotated
 
 from fastapi import Depends, Request
+from starlette.datastructures import FormData
 
-from bot.office import Office
 from bot.reports.period import Period
-from bot.web.admin.visit import Refusal
+from bot.web.admin.visit import Caller, Refusal
 from knowledge_base.errors import LoketError
 
 
@@ -23,7 +23,7 @@ class PeriodChoice:
 
 
 def _choice(request: Request, dari: str = "", sampai: str = "") -> PeriodChoice:
-    office: Office = request.app.state.site.desk.cascade.office
+    office = Caller(request, FormData()).office
     try:
         period = Period.chosen(office, *(date.fromisoformat(day) if day else None for day in (dari, sampai)))
     except (LoketError, ValueError):

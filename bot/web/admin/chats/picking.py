@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from knowledge_base.grades import wording_key
 from knowledge_base.records import Entry
 
+NOT_PICKED = "Entri itu tidak ditemukan, atau ada lebih dari satu yang cocok. Pilih salah satu dari daftar."
 _APART = " \N{MIDDLE DOT} "
 
 
@@ -20,6 +21,3 @@ def picked_entry(entries: Iterable[Entry], typed: str) -> Entry | None:
     found = [entry for entry, option in options if typed in (option, entry.id)]
     found = found or [entry for entry in listed if words and all(word in wording_key(entry.title) for word in words)]
     return found[0] if len(found) == 1 else None
-
-
-NOT_PICKED = "Entri itu tidak ditemukan, atau ada lebih dari satu yang cocok. Pilih salah satu dari daftar."

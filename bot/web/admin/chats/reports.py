@@ -8,6 +8,7 @@ from bot.reports.page import STYLESHEET, report_body
 from bot.reports.report import make_report
 from bot.web.admin.chats.periods import Chosen
 from bot.web.admin.visit import Refusal, Viewer
+from bot.web.downloads import download_response
 
 router = APIRouter(prefix="/laporan")
 
@@ -28,5 +29,4 @@ def download(visit: Viewer, chosen: Chosen, suffix: str) -> Response:
     if suffix not in FORMATS:
         raise Refusal(status=404)
     report = make_report(visit.database, visit.office, chosen.period)
-    headers = {"Content-Disposition": f'attachment; filename="{file_name(report, suffix)}"'}
-    return Response(FORMATS[suffix].write(report), media_type=FORMATS[suffix].media_type, headers=headers)
+    return download_response(file_name(report, suffix), FORMATS[suffix].write(report), FORMATS[suffix].media_type)

@@ -1,18 +1,18 @@
 """/admin/tinjau: the review queue, and what has been marked out of scope."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from fastapi import APIRouter, BackgroundTasks, Response
 
 from bot.background import now
 from bot.review import filing
-from bot.review.clustering import Clusterer
 from bot.review.filing import Filed, Lesson
 from bot.review.queue import MOST_QUESTIONS, cluster_wordings, group_wordings, suggestions
-from bot.review.wordings import bare_wording
+from bot.review.wordings import MAX_WORDING, bare_wording
 from bot.telegram.formatting import shorten
 from bot.tickets.answering import MAX_ANSWER
+from bot.web.admin import forms
 from bot.web.admin.chats.checking import warning
 from bot.web.admin.chats.picking import NOT_PICKED, entry_options, picked_entry
 from bot.web.admin.paging import Page
@@ -22,37 +22,33 @@ from knowledge_base.database import Transaction
 from knowledge_base.records import Entry, Status
 from knowledge_base.review_queue import SUMMARY, are_waiting, mark_reviewed, waiting_questions
 from knowledge_base.shelves import CATEGORIES, ENTRIES, OUT_OF_SCOPE
-from knowledge_base.snapshot import current_revision
 
 router = APIRouter(prefix="/tinjau")
 
 CLUSTERS_A_PAGE = 10
 WORDINGS_SHOWN = 8
-MAX_WORDING = 300
 
 
 @router.get("")
 def queue(visit: Viewer, later: BackgroundTasks, hal: int = 1) -> Response:
-    catch_up(visit.database)
-    with visit.database.read() as transaction:
-        waiting = waiting_questions(transaction, since=now() - visit.office.retention, limit=MOST_QUESTIONS)
-        entries, categories = ENTRIES.all(transaction), CATEGORIES.all(transaction)
-    clusterer, wordings = site_clusterer(visit), group_wordings(waiting)
-    page = Page.of(cluster_wordings(clusterer, wordings), hal, CLUSTERS_A_PAGE)
-    unread = clusterer.unread([asked.text for asked in wordings])
-    later.add_task(clusterer.read_ahead, [asked.text for asked in wordings])
-    return visit.page(
-        "chats/queue.html",
-        page=page,
-        suggestions=[suggestions(visit.desk.cascade, cluster) for cluster in page.items],
-        options=entry_options(entry for entry in entries if entry.status is not Status.RETIRED),
-        categories=[category.id for category in categories],
-        simulated=any(one.simulated for one in waiting),
-        newest_only=len(waiting) if len(waiting) == MOST_QUESTIONS else 0,
-        unread=len(unread),
-        shown=WORDINGS_SHOWN,
-        max_wording=MAX_WORDING,
-    )
+    return _queue_page(visit, later, hal)
+
+
+@router.post("")
+def dismiss(visit: Editor, later: BackgroundTasks, hal: int = 1) -> Response:
+    """The history has no record of it, so the page itself carries what undoing needs, which no cookie could hold."""
+    exchanges = _ticked_exchanges(visit)
+    with visit.database.write() as transaction:
+        _check_waiting(visit, transaction, exchanges)
+        mark_reviewed(transaction, exchanges)
+    return _queue_page(visit, later, hal, dismissed=exchanges)
+
+
+@router.post("/kembalikan")
+def bring_back(visit: Editor) -> Response:
+    with visit.database.write() as transaction:
+        mark_reviewed(transaction, _ids_in(visit.text("percakapan")), None)
+    return visit.redirect(_back(visit), "Pertanyaannya kembali ke antrean.")
 
 
 @router.post("/masukkan")
@@ -71,7 +67,8 @@ def start_entry(visit: Editor) -> Response:
     def new(transaction: Transaction, lesson: Lesson) -> Entry:
         known = CATEGORIES.get(transaction, visit.text("kategori"))
         status = Status.DRAFT if visit.text("draf") else Status.LIVE
-        return filing.new_entry(transaction, lesson, answer=answer, category=known.id if known else None, status=status)
+        id = forms.new_id(transaction, ENTRIES, lesson.title)
+        return Entry(id=id, phrasings=(), answer=answer, category=known.id if known else None, status=status)
 
     if not 0 < len(answer := visit.text("jawaban")) <= MAX_ANSWER:
         raise Refusal("Tulis jawabannya dahulu, paling banyak 20.000 karakter.")
@@ -82,16 +79,9 @@ def start_entry(visit: Editor) -> Response:
 def mark_out_of_scope(visit: Editor) -> Response:
     lesson = _lesson(visit)
     with visit.editing(_summary("di luar cakupan", lesson)) as edit:
-        _check_waiting(visit, edit.transaction, lesson)
-        filed = filing.mark_out_of_scope(edit, lesson)
+        _check_waiting(visit, edit.transaction, lesson.exchanges)
+        filed = filing.mark_out_of_scope(edit, lesson, forms.new_id(edit.transaction, OUT_OF_SCOPE, lesson.title))
     return _done(visit, filed, "Ditandai di luar cakupan. Bot akan mengarahkan pertanyaan serupa ke petugas.")
-
-
-@router.post("/abaikan")
-def dismiss(visit: Editor) -> Response:
-    with visit.database.write() as transaction:
-        mark_reviewed(transaction, _ticked_exchanges(visit))
-    return visit.redirect(_back(visit), "Dikeluarkan dari antrean. Bot tidak berubah.")
 
 
 @router.get("/luar-cakupan")
@@ -103,30 +93,46 @@ def marks(visit: Viewer, hal: int = 1) -> Response:
 @router.post("/luar-cakupan/hapus")
 def remove_mark(visit: Editor) -> Response:
     with visit.editing(f"Hapus tanda di luar cakupan {shorten(visit.text('id'), 60)}") as edit:
-        revision = current_revision(edit.transaction) + 1 if edit.remove(OUT_OF_SCOPE, [visit.text("id")]) else None
-    return visit.redirect("/admin/tinjau/luar-cakupan", "Tanda dihapus.", undo=revision)
+        edit.remove(OUT_OF_SCOPE, [visit.text("id")])
+    return forms.saved(visit, "/admin/tinjau/luar-cakupan", "Tanda dihapus.", changed=edit.touched)
 
 
-def site_clusterer(visit: Visit) -> Clusterer:
-    """One for the whole site, so that a question is embedded once."""
-    state = visit.request.app.state
-    if not hasattr(state, "clusterer"):
-        state.clusterer = Clusterer(visit.desk.builder.runtime.models.encoder)
-    clusterer: Clusterer = state.clusterer
-    return clusterer
+def _queue_page(visit: Visit, later: BackgroundTasks, number: int, dismissed: Collection[int] = ()) -> Response:
+    catch_up(visit.database)
+    with visit.database.read() as transaction:
+        waiting = waiting_questions(transaction, since=now() - visit.office.retention, limit=MOST_QUESTIONS)
+        entries, categories = ENTRIES.all(transaction), CATEGORIES.all(transaction)
+    clusterer, wordings = visit.site.clusterer, group_wordings(waiting)
+    page = Page.of(cluster_wordings(clusterer, wordings), number, CLUSTERS_A_PAGE)
+    unread = clusterer.unread([asked.text for asked in wordings])
+    later.add_task(clusterer.read_ahead, [asked.text for asked in wordings])
+    return visit.page(
+        "chats/queue.html",
+        page=page,
+        suggestions=[suggestions(visit.desk.cascade, cluster) for cluster in page.items],
+        options=entry_options(entry for entry in entries if entry.status is not Status.RETIRED),
+        categories=[category.id for category in categories],
+        simulated=any(one.simulated for one in waiting),
+        newest_only=len(waiting) if len(waiting) == MOST_QUESTIONS else 0,
+        unread=len(unread),
+        shown=WORDINGS_SHOWN,
+        max_wording=MAX_WORDING,
+        dismissed=dismissed,
+    )
 
 
 def _file(visit: Visit, what: str, target: Callable[[Transaction, Lesson], Entry]) -> Response:
     """The check is too slow to hold the write lock through, so the target is found once for it and once to save."""
     lesson = _lesson(visit)
     with visit.database.read() as transaction:
-        _check_waiting(visit, transaction, lesson)
+        _check_waiting(visit, transaction, lesson.exchanges)
         old = target(transaction, lesson)
-        entry, unlike = filing.as_filed(transaction, lesson, old), [] if old.phrasings else ENTRIES.all(transaction)
+        entry = filing.as_filed(transaction, lesson, old)
+        unlike = [] if old.phrasings else ENTRIES.all(transaction)  # only a new entry can be a duplicate
     if entry != old and (page := warning(visit, entry, unlike=unlike)):
         return page
     with visit.editing(_summary(what, lesson)) as edit:
-        _check_waiting(visit, edit.transaction, lesson)
+        _check_waiting(visit, edit.transaction, lesson.exchanges)
         entry = target(edit.transaction, lesson)
         filed = filing.file_under(edit, lesson, entry)
     where = f"“{shorten(entry.title, 80)}”" if entry.phrasings else "entri baru"
@@ -136,9 +142,13 @@ def _file(visit: Visit, what: str, target: Callable[[Transaction, Lesson], Entry
 
 def _ticked_exchanges(visit: Visit) -> list[int]:
     lists = " ".join(visit.text(f"percakapan-{place}") for place in set(visit.texts("pilih")))
-    if not (ids := re.findall(r"[0-9]{1,18}", lists)[:MOST_QUESTIONS]):
+    if not (ids := _ids_in(lists)):
         raise Refusal("Centang sedikitnya satu pertanyaan.")
-    return list(map(int, ids))
+    return ids
+
+
+def _ids_in(text: str) -> list[int]:
+    return [int(id) for id in re.findall(r"[0-9]{1,18}", text)[:MOST_QUESTIONS]]
 
 
 def _lesson(visit: Visit) -> Lesson:
@@ -151,13 +161,13 @@ def _lesson(visit: Visit) -> Lesson:
     return Lesson(wordings, _ticked_exchanges(visit))
 
 
-def _check_waiting(visit: Visit, transaction: Transaction, lesson: Lesson) -> None:
-    if not are_waiting(transaction, lesson.exchanges, since=now() - visit.office.retention):
+def _check_waiting(visit: Visit, transaction: Transaction, exchanges: Collection[int]) -> None:
+    if not are_waiting(transaction, exchanges, since=now() - visit.office.retention):
         raise Refusal("Pertanyaan ini sudah ditinjau, atau dihapus oleh penanyanya. Muat ulang antreannya.", 409)
 
 
 def _summary(what: str, lesson: Lesson) -> str:
-    return f"{SUMMARY}{what} “{shorten(bare_wording(lesson.wordings[0]), 80)}”"
+    return f"{SUMMARY}{what} “{shorten(lesson.title, 80)}”"
 
 
 def _back(visit: Visit) -> str:

@@ -7,7 +7,6 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response
 
 from bot.web.admin import forms
-from bot.web.admin.knowledge.entry_form import day_text, slug
 from bot.web.admin.paging import Page
 from bot.web.admin.rendering import url
 from bot.web.admin.standing import Filter
@@ -59,7 +58,7 @@ def save_article(visit: Editor, id: str = "") -> Response:
     with visit.editing(f"{'Ubah' if old.id else 'Tambah'} artikel “{brief(article.title or id)}”") as edit:
         now = ARTICLES.get(edit.transaction, id) or _BLANK
         if is_current := not id or fingerprint(old) == fingerprint(now) == visit.text("versi"):
-            new_id = old.id or history.unused_id(edit.transaction, "articles", slug(article.title))
+            new_id = old.id or forms.new_id(edit.transaction, ARTICLES, article.title)
             edit.put(ARTICLES, [replace(article, id=new_id)])
     if not is_current:
         return _form(visit, now, fields, 409, mine=article, version=fingerprint(now))
@@ -77,16 +76,18 @@ def _fields(article: Article) -> dict[str, str]:
         "isi": article.text.replace("\f", f"\n{_PAGE_BREAK}\n"),
         "ringkasan": article.summary,
         "sumber": article.source,
-        "terbit": day_text(article.published),
+        "terbit": forms.day_text(article.published),
         "kategori": article.category or "",
         "status": article.status,
-        "mulai": day_text(article.valid_from),
-        "sampai": day_text(article.valid_until),
+        "mulai": forms.day_text(article.valid_from),
+        "sampai": forms.day_text(article.valid_until),
     }
 
 
 def _read(visit: Visit, old: Article) -> Article:
     text = forms.typed(visit, "isi", "Isi artikel", _MAX_TEXT)
+    with visit.database.read() as transaction:
+        categories = entry_counts(transaction)
     article = replace(
         old,
         title=forms.typed(visit, "judul", "Judul", 1000),
@@ -94,7 +95,7 @@ def _read(visit: Visit, old: Article) -> Article:
         summary=forms.typed(visit, "ringkasan", "Ringkasan", 30_000),
         source=forms.typed(visit, "sumber", "Sumber", 2000),
         published=forms.typed_date(visit, "terbit", "Tanggal terbit"),
-        category=forms.typed_category(visit, ()),
+        category=forms.typed_category(visit, categories),
         status=forms.typed_status(visit),
         valid_from=forms.typed_date(visit, "mulai", "Tanggal mulai"),
         valid_until=forms.typed_date(visit, "sampai", "Tanggal akhir"),

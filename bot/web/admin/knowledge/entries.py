@@ -1,10 +1,11 @@
 """The list of entries, and who got an answer that was later corrected."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
 
-from bot.web.admin.paging import PAGE_SIZE, Page, offset
+from bot.web.admin.paging import Page
 from bot.web.admin.standing import Filter
 from bot.web.admin.visit import Refusal, Viewer
 from bot.web.downloads import attachment_response
@@ -32,11 +33,9 @@ def old_answers(visit: Viewer, id: str, sebelum: int, hal: int = 1) -> Response:
         if (change := find_change(transaction, sebelum)) is None:
             raise Refusal(status=404)
         answers, students = recipients.count_recipients(transaction, id, before=sebelum)
-        start = offset(hal, answers)
-        sent = recipients.answers_sent(transaction, id, before=sebelum, offset=start, limit=PAGE_SIZE)
+        page = Page.fetched(partial(recipients.answers_sent, transaction, id, before=sebelum), answers, hal)
         tickets = {ticket.student: ticket.id for ticket in open_tickets(transaction)}
         entry = ENTRIES.get(transaction, id)
-    page = Page(sent, start // PAGE_SIZE + 1, answers)
     return visit.page(
         "knowledge/recipients.html", id=id, entry=entry, change=change, page=page, students=students, tickets=tickets
     )

@@ -24,6 +24,8 @@ from knowledge_base.shelves import ENTRIES
 
 router = APIRouter()
 
+_UNSAVED = "(entri baru)"  # its id while it is checked, since an empty one would read as "no entry"
+
 
 class _Conflict(Exception):
     """The entry is no longer as it was when the form was made."""
@@ -69,12 +71,7 @@ def save_entry(visit: Editor, id: str = "") -> Response:
         entry = entry_form.read_entry(visit, fields, subject.old, subject.base, subject.categories)
         if version != fingerprint(subject.old):
             raise _Conflict
-        if entry != subject.old and visit.text("diperiksa") != fingerprint(entry):
-            alike = near_duplicates(visit.desk.cascade.matcher, list(subject.base.values()), entry)
-            spoilt = regressions(visit.desk, [entry])
-            if alike or spoilt:
-                return _form(visit, subject, fields, duplicates=alike, regressions=spoilt, checked=fingerprint(entry))
-        return _store(visit, subject.old, entry)
+        return _warning(visit, subject, fields, entry) or _store(visit, subject.old, entry)
     except Refusal as refusal:
         return _form(visit, subject, fields, 400, error=refusal.message)
     except _Conflict:
@@ -88,10 +85,22 @@ def live_preview(visit: Editor) -> Response:
     return visit.page("knowledge/entry_preview.html", fields=fields, previews=_previews(visit, fields, BLANK))
 
 
+def _warning(visit: Visit, subject: _Subject, fields: EntryFields, entry: Entry) -> Response | None:
+    """The form again with what the checks found, unless the editor has seen that for this very entry."""
+    if entry == subject.old or visit.text("diperiksa") == fingerprint(entry):
+        return None
+    tried = replace(entry, id=entry.id or _UNSAVED)
+    alike = near_duplicates(visit.desk.cascade.matcher, list(subject.base.values()), tried)
+    spoilt = regressions(visit.desk, [tried])
+    if not alike and not spoilt:
+        return None
+    return _form(visit, subject, fields, duplicates=alike, regressions=spoilt, checked=fingerprint(entry))
+
+
 def _store(visit: Visit, old: Entry, entry: Entry) -> Response:
     with visit.editing(f"{'Ubah' if old.id else 'Tambah'} entri “{brief(entry.title)}”") as edit:
         if not old.id:
-            entry = replace(entry, id=history.unused_id(edit.transaction, "entries", entry_form.slug(entry.title)))
+            entry = replace(entry, id=forms.new_id(edit.transaction, ENTRIES, entry.title))
         elif ENTRIES.get(edit.transaction, old.id) != old:
             raise _Conflict
         if entry.attachment and not load_attachment(edit.transaction, entry.attachment):

@@ -1,12 +1,9 @@
 """An entry as the fields of its form, and back."""
 
-import re
-import unicodedata
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
 
-from bot.texts import written_date
 from bot.web.admin import forms
 from bot.web.admin.visit import Refusal, Visit
 from knowledge_base import attachments
@@ -45,10 +42,10 @@ class EntryFields:
             entry.answer,
             entry.category or "",
             entry.status,
-            day_text(entry.valid_from),
-            day_text(entry.valid_until),
+            forms.day_text(entry.valid_from),
+            forms.day_text(entry.valid_until),
             entry.next_answer,
-            day_text(entry.next_answer_from),
+            forms.day_text(entry.next_answer_from),
             entry.attachment or "",
             entry.follow_ups,
         )
@@ -57,11 +54,6 @@ class EntryFields:
     def posted(cls, visit: Visit) -> Self:
         texts = {name: visit.text(name) for name in cls.__dataclass_fields__ if name != "lanjutan"}
         return cls(**texts, lanjutan=tuple(dict.fromkeys(filter(None, visit.texts("lanjutan")))))
-
-
-def day_text(day: date | None) -> str:
-    """A browser's own date field would put the month first wherever the browser is set to English."""
-    return written_date(day) if day else ""
 
 
 def with_schedule_applied(entry: Entry, today: date) -> Entry:
@@ -119,11 +111,6 @@ def check_entry(entry: Entry) -> None:
         raise Refusal("Entri aktif memerlukan jawaban. Tulis jawabannya, atau simpan sebagai draf.")
     if entry.next_answer_from and entry.valid_until and entry.valid_until < entry.next_answer_from:
         raise Refusal("Jawaban terjadwal baru mulai setelah masa berlaku entri berakhir. Perpanjang masa berlakunya.")
-
-
-def slug(title: str) -> str:
-    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
-    return "-".join(re.findall(r"[a-z0-9]+", plain)[:6])[:60] or "tanpa-nama"
 
 
 def _phrasings(text: str, old: Entry) -> tuple[str, ...]:

@@ -1,11 +1,13 @@
 """Who changed what and when, and undoing it."""
 
+from functools import partial
+
 from fastapi import APIRouter, Response
 
 from bot.texts import PREFERENCE_PREFIX
 from bot.tuning import recipes
 from bot.web.admin import forms
-from bot.web.admin.paging import PAGE_SIZE, Page, offset
+from bot.web.admin.paging import Page
 from bot.web.admin.settings.office import LABELS
 from bot.web.admin.settings.text_labels import label_of
 from bot.web.admin.visit import Editor, Refusal, Viewer, Visit
@@ -30,8 +32,8 @@ def changes(visit: Viewer, jenis: str = "", id: str = "", hal: int = 1) -> Respo
     record = (jenis, id) if id else None
     with visit.database.read() as transaction:
         total = history.count_changes(transaction, record)
-        listed = history.list_changes(transaction, record, offset=offset(hal, total), limit=PAGE_SIZE)
-    return visit.page("knowledge/changes.html", page=Page(listed, offset(hal, total) // PAGE_SIZE + 1, total), id=id)
+        page = Page.fetched(partial(history.list_changes, transaction, record), total, hal)
+    return visit.page("knowledge/changes.html", page=page, id=id)
 
 
 @router.get("/riwayat/{revision}")
@@ -88,10 +90,8 @@ def _name(item: Item) -> str:
 
 
 def _page(visit: Visit, change: Change, number: int, status: int = 200, **findings: object) -> Response:
-    start = offset(number, change.size)
     with visit.database.read() as transaction:
-        items = history.items_of(transaction, change.revision, offset=start, limit=PAGE_SIZE)
-    page = Page(items, start // PAGE_SIZE + 1, change.size)
+        page = Page.fetched(partial(history.items_of, transaction, change.revision), change.size, number)
     return visit.page(
         "knowledge/change.html", status=status, change=change, page=page, name=_name, kinds=_KINDS, **findings
     )

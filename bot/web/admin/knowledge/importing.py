@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 
 from bot.checks.regressions import regressions
+from bot.reports.files import XLSX
 from bot.web.admin import forms
 from bot.web.admin.visit import Editor, Refusal, Viewer, Visit
-from bot.web.downloads import workbook_response
+from bot.web.downloads import download_response
 from knowledge_base import uploads
 from knowledge_base.formats.articles import reading as documents
 from knowledge_base.formats.entries import reading as sheets
@@ -39,12 +40,12 @@ def start(visit: Viewer) -> Response:
 def export(visit: Viewer) -> Response:
     name = f"tanya-jawab-{visit.office.today()}.xlsx"
     with visit.database.read() as transaction:
-        return workbook_response(name, export_bytes(ENTRIES.all(transaction), name))
+        return download_response(name, export_bytes(ENTRIES.all(transaction), name), XLSX)
 
 
 @router.get("/impor/templat")
 def template(visit: Viewer) -> Response:
-    return workbook_response("templat-tanya-jawab.xlsx", template_bytes("templat.xlsx"))
+    return download_response("templat-tanya-jawab.xlsx", template_bytes("templat.xlsx"), XLSX)
 
 
 @router.post("/impor")
@@ -69,18 +70,23 @@ def apply(visit: Editor, jenis: Kind, berkas: Files) -> Response:
     plan = _plan(visit, jenis, files)
     if visit.text("versi") != fingerprint(plan):
         return _preview(visit, files, plan, 409, "Isi Loket berubah sejak pratinjau tadi. Periksa pratinjau baru ini.")
-    retired = len(plan.missing) if isinstance(plan, Plan) and visit.text("nonaktifkan") else 0
-    if isinstance(plan, Plan):
-        apply_import(visit.database, plan, author=visit.account.author, retire_missing=bool(retired))
-    else:
-        apply_articles(visit.database, plan, author=visit.account.author)
+    retired = _carry_out(visit, plan)
     with visit.database.write() as transaction:
         for id in berkas:
             uploads.drop_upload(transaction, id)
-    counts = f"{len(plan.added)} ditambahkan, {len(plan.changed)} diubah" + f", {retired} dinonaktifkan" * bool(retired)
-    return forms.saved(
-        visit, f"/admin/{jenis}", f"Impor selesai: {counts}.", changed=plan.added or plan.changed or retired
-    )
+    also = f", {retired} dinonaktifkan" if retired else ""
+    message = f"Impor selesai: {len(plan.added)} ditambahkan, {len(plan.changed)} diubah{also}."
+    return forms.saved(visit, f"/admin/{jenis}", message, changed=plan.added or plan.changed or retired)
+
+
+def _carry_out(visit: Visit, plan: Plan | ArticlePlan) -> int:
+    """Returns how many entries were retired."""
+    if isinstance(plan, ArticlePlan):
+        apply_articles(visit.database, plan, author=visit.account.author)
+        return 0
+    retire = bool(visit.text("nonaktifkan"))
+    apply_import(visit.database, plan, author=visit.account.author, retire_missing=retire)
+    return len(plan.missing) if retire else 0
 
 
 def _files(visit: Visit, ids: list[str]) -> list[File]:

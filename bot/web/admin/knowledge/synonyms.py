@@ -31,9 +31,8 @@ def save_synonyms(visit: Editor) -> Response:
     posted = {"id": id, "istilah": text, "versi": visit.text("versi")}
     if len({term.casefold() for term in terms}) < 2:
         return _page(visit, 400, posted=posted, error="Tulis sedikitnya dua istilah berbeda, dipisahkan koma.")
-    if visit.text("diperiksa") != fingerprint(terms) and (
-        spoilt := regressions(visit.desk, (), _trial(visit, id, terms))
-    ):
+    is_checked = visit.text("diperiksa") == fingerprint(terms)
+    if not is_checked and (spoilt := regressions(visit.desk, synonyms=_trial(visit, id, terms))):
         return _page(visit, posted=posted, regressions=spoilt, checked=fingerprint(terms))
     with visit.editing(f"{'Ubah' if id else 'Tambah'} sinonim “{brief(', '.join(terms))}”") as edit:
         if id:

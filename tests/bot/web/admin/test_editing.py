@@ -4,10 +4,13 @@ from datetime import timedelta
 import pytest
 
 from bot.checks import regressions
+from bot.conversation import respond
+from bot.tuning.recipes import PREFERENCE, Recipes
 from knowledge_base.editing import editing
-from knowledge_base.records import Article, Entry, Status
-from knowledge_base.shelves import ARTICLES, ENTRIES
+from knowledge_base.records import Article, Entry, OutOfScope, Preference, Status
+from knowledge_base.shelves import ARTICLES, ENTRIES, OUT_OF_SCOPE, PREFERENCES
 from knowledge_base.snapshot import take_snapshot
+from nlu.matching.recipe import EntryRecipe
 from tests.support.admin import client_for, soup, words
 from tests.support.chats import graded
 from tests.support.forms import send
@@ -64,6 +67,24 @@ def test_duplicate_and_spoilt_question_are_shown_before_saving(desk, editor, mon
     assert entries(desk)["uang-daftar-brp"].answer == "Gratis"
 
 
+def test_a_new_entry_that_would_answer_what_is_out_of_scope_is_warned_of(desk, editor):
+    put(desk, OUT_OF_SCOPE, OutOfScope("resep", ("resep rendang padang",)))
+    form = editor.get("/admin/entri/baru")
+    warned = words(send(editor, form, "Simpan", pertanyaan="Resep rendang Padang?", jawaban="Santan."))
+    assert "Akan dijawab dengan: Resep rendang Padang? Seharusnya: tidak dijawab dengan entri" in warned
+
+
+def test_the_check_tries_the_edit_under_the_tuned_settings(desk, monkeypatch):
+    tuned, tried = EntryRecipe(depth=1), []
+    put(desk, PREFERENCES, Preference(PREFERENCE, Recipes(entries=tuned).as_preference()))
+    put(desk, OUT_OF_SCOPE, OutOfScope("resep", ("resep rendang",)))
+    monkeypatch.setattr(
+        regressions, "respond", lambda bot, text: tried.append(bot.matcher.recipe) or respond(bot, text)
+    )
+    regressions.regressions(desk, [entries(desk)["alamat"]])
+    assert tried == [tuned]
+
+
 def test_faulty_form_names_the_fault_and_loses_nothing(editor):
     faults = {
         "berakhir sebelum dimulai": {"mulai": "2031-02-01", "sampai": "2031-01-01"},
@@ -96,7 +117,9 @@ def test_bulk_dates_show_at_home_and_are_undone_together(desk, editor):
     form = editor.submit("/admin/entri/massal", {"id": ids, "aksi": "tanggal"})
     done = send(editor, form, "Terapkan", sampai=soon.isoformat())
     assert {entries(desk)[id].valid_until for id in ids} == {soon}
-    assert before[ids[0]].title in words(editor.get("/admin/"))
+    home = words(editor.get("/admin/"))
+    assert before[ids[0]].title in home
+    assert "Segera berakhir 2 entri" in home
     send(editor, done, "Urungkan")
     assert entries(desk) == before
 
@@ -107,10 +130,23 @@ def test_everything_a_filter_finds_can_be_retired(desk, editor):
     assert all((one.status is Status.RETIRED) == (one.category == "Biaya") for one in entries(desk).values())
 
 
-def test_suggested_category_is_that_of_similar_entries(desk, editor):
-    put(desk, ENTRIES, Entry(id="x", phrasings=("Berapa biaya UKT per semester kelas malam?",), answer="Rp9.000.000"))
+def test_suggested_category_is_that_of_similar_entries_for_a_draft_too(desk, editor):
+    question = "Berapa biaya UKT per semester kelas malam?"
+    draft = Entry(id="draf", phrasings=(question,), answer="Rp9.000.000", status=Status.DRAFT)
+    put(desk, ENTRIES, draft, replace(entries(desk)["beasiswa-prestasi"], category=None))
     send(editor, editor.get("/admin/kategori/saran"), "Terapkan yang dicentang")
-    assert entries(desk)["x"].category == "Biaya"
+    assert entries(desk)["draf"].category == "Biaya"
+    assert entries(desk)["beasiswa-prestasi"].category == "Beasiswa"
+
+
+def test_an_articles_category_takes_the_spelling_of_the_known_one(desk, editor):
+    send(editor, editor.get("/admin/artikel/baru"), "Simpan", judul="Edaran", isi="Isi.", kategori="biaya")
+    assert take_snapshot(desk.database).articles[-1].category == "Biaya"
+
+
+def test_paging_keeps_any_query_and_stops_at_the_last_page(editor):
+    previous = editor.read("/admin/entri?path=x&request=y&hal=99").select_one("[rel=prev]")
+    assert previous["href"] == "/admin/entri?path=x&request=y&hal=1"
 
 
 def test_renamed_category_and_new_synonyms_are_undone(desk, editor):

@@ -7,7 +7,8 @@ from knowledge_base.retention import erase_student, expire_text
 from knowledge_base.shelves import ENTRIES, OUT_OF_SCOPE
 from knowledge_base.snapshot import take_snapshot
 from tests.support.admin import client_for, soup, words
-from tests.support.chats import ask, fields_of, graded, log
+from tests.support.chats import ask, graded, log
+from tests.support.forms import fields_of, send
 
 PARKING = ("parkir motor di mana?", "Halo kak, NIM 20231234567, tempat parkir motor dimana?", "Parkir motor di mana")
 
@@ -71,6 +72,22 @@ def test_filing_teaches_the_bot_and_undoing_it_brings_the_cluster_back(editor, d
     assert len(wordings(editor)) == 1
 
 
+def test_a_dismissed_cluster_can_be_brought_back(editor, database):
+    ask(database, *PARKING, "jas almamater")
+    before = wordings(editor)
+    dismissed = send(editor, editor.get("/admin/tinjau"), "Abaikan")
+    assert wordings(editor) == [["jas almamater"]]
+    assert "kembali ke antrean" in words(send(editor, dismissed, "Urungkan"))
+    assert wordings(editor) == before
+
+
+def test_a_new_entry_never_takes_the_id_of_an_undone_one(editor, database):
+    ask(database, "parkir motor di mana")
+    send(editor, act(editor, "baru", jawaban="Di Gedung B.", tetap="1"), "Urungkan")
+    act(editor, "baru", jawaban="Di Gedung C.", tetap="1")
+    assert take_snapshot(database).entries[-1].id == "parkir-motor-di-mana-2"
+
+
 def test_only_ticked_wordings_are_learnt_and_as_the_editor_left_them(editor, database):
     ask(database, *PARKING)
     act(editor, "baru", pilih="1", jawaban="Di Gedung B.", kategori="Biaya", **{"teks-1": "Di mana parkir? [nomor]"})
@@ -101,7 +118,7 @@ def test_another_entrys_phrasing_is_not_added_twice(editor, database):
 @pytest.mark.parametrize("filed", ["ongkos ikut wisuda brp sih sekarang", "ongkos ikut wisuda brp"])
 def test_filing_asks_first_if_a_graded_question_would_go_wrong(editor, desk, filed):
     graded(editor, desk.database, "ongkos ikut wisuda brp", "biaya-wisuda")
-    editor.submit("/admin/tinjau/abaikan", {"pilih": "1", "percakapan-1": "1"})
+    editor.submit("/admin/tinjau", {"pilih": "1", "percakapan-1": "1"})
     ask(desk.database, filed)
     before, warning = take_snapshot(desk.database), act(editor, "masukkan", entri="alamat")
     assert "“ongkos ikut wisuda brp”" in words(warning)
@@ -115,7 +132,8 @@ def test_a_stale_or_incomplete_form_changes_nothing(editor, database):
     fields = fields_of(clusters(editor)[0])
     assert "tidak ditemukan" in words(act(editor, "masukkan", cari="biaya"))
     assert act(editor, "baru").status_code == act(editor, "masukkan", entri="alamat", pilih=[]).status_code == 400
-    act(editor, "abaikan")
+    send(editor, editor.get("/admin/tinjau"), "Abaikan")
+    assert editor.submit("/admin/tinjau", fields).status_code == 409
     assert editor.submit("/admin/tinjau/baru", fields | {"jawaban": "x"}).status_code == 409
     with database.read() as transaction:
         assert ENTRIES.get(transaction, "parkir-motor-di-mana") is None

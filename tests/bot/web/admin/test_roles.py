@@ -11,7 +11,7 @@ from knowledge_base.accounts import Role
 from tests.support.admin import app_for, client_for, words
 
 OPEN_TO_ALL = {"/masuk", "/masuk/{token}", "/undangan/{token}"}
-VIEWERS_MAY_POST = {"/keluar", "/sandi", "/coba"}
+VIEWERS_MAY_POST = {"/keluar", "/sandi"}
 ADMINS_ONLY = ("/akun", "/pengaturan/telegram", "/pengaturan/kantor", "/setelan")
 
 

@@ -4,8 +4,8 @@ from bot.tickets.asking import Asker, Words, ask_staff
 from knowledge_base.delivery.tables import outbox
 from knowledge_base.snapshot import take_snapshot
 from tests.support.admin import client_for, words
-from tests.support.chats import fields_of, graded, open_ticket
-from tests.support.forms import send
+from tests.support.chats import graded, open_ticket
+from tests.support.forms import fields_of, send
 
 
 @pytest.fixture
