@@ -4,7 +4,7 @@ import re
 import time
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from http import HTTPStatus
@@ -76,9 +76,10 @@ class _Walk:
     site: Site
     seen: set[httpx.URL]
     folder: str | None = None  # links are followed under it; None for a sitemap, which lists every page itself
+    links: set[tuple[str, str]] = field(default_factory=set)  # each with what its meaning depends on
     queue: deque[httpx.URL] = field(default_factory=deque)
     readings: list[ArticleReading] = field(default_factory=list)
-    texts: set[str] = field(default_factory=set)
+    addresses: dict[str, str] = field(default_factory=dict)  # the first one at which each text was found
     gone: list[str] = field(default_factory=list)
 
     def begin(self, start: httpx.URL, known: Iterable[str]) -> None:
@@ -99,7 +100,8 @@ class _Walk:
 
     def _take(self, asked: httpx.URL, fetched: Fetched) -> None:
         address = str(fetched.url)
-        if fetched.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE) or fetched.url != asked:
+        has_moved = fetched.url != asked and fetched.status == HTTPStatus.OK  # not to a page that says "back soon"
+        if has_moved or fetched.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
             self.gone.append(str(asked))
         self.seen.add(fetched.url)
         if fetched.status != HTTPStatus.OK:
@@ -111,32 +113,35 @@ class _Walk:
         is_page = "html" in fetched.media_type and not fetched.content.startswith((b"%PDF", b"PK"))
         reading = self._page(fetched) if is_page else _document(fetched)
         for article in reading.articles:
-            if article.text not in self.texts:  # one page often has several addresses
-                self.texts.add(article.text)
+            if article.text not in self.addresses:  # one page often has several addresses
+                self.addresses[article.text] = address
                 self.readings.append(replace(reading, articles=(replace(article, id=address, source=address),)))
-            else:
+            elif self.addresses[article.text] != address:
                 self.gone.append(address)
 
     def _page(self, fetched: Fetched) -> ArticleReading:
         file = File(str(fetched.url), fetched.content)
         page = read_page(file)
-        if self.folder and not re.search("nofollow|none", page.robots):
-            base = _resolved(fetched.url, page.base) or fetched.url
-            links = (_resolved(base, link) for link in page.links)
-            # A site keeps its PDFs in a folder of their own.
-            self._enqueue(
-                url
-                for url in links
-                if url and (url.path.startswith(self.folder) or url.path.endswith((".pdf", ".docx")))
-            )
-        if re.search("noindex|none", page.robots):
+        if self.folder and not page.robots & {"nofollow", "none"}:
+            links = self._new_links(_resolved(fetched.url, page.base) or fetched.url, page.links)
+            self._enqueue(url for url in links if url and _belongs(url, self.folder))
+        if page.robots & {"noindex", "none"}:
             raise file.place.refusal(Kind.DISALLOWED)
         return finished(page.article, file)
 
+    def _new_links(self, base: httpx.URL, links: Iterable[str]) -> Iterator[httpx.URL | None]:
+        """Every page repeats the site's menu, and resolving its links again would be most of a crawl's work."""
+        for link in links:
+            is_from_the_root = link.startswith(("/", "http://", "https://"))
+            if (key := (base.host if is_from_the_root else str(base), link)) not in self.links:
+                self.links.add(key)
+                yield _resolved(base, link)
+
     def _enqueue(self, urls: Iterable[httpx.URL | None]) -> None:
         for url in urls:
-            is_wanted = url and url not in self.seen and self.site.holds(url) and not _NO_TEXT.search(url.path)
-            if url and is_wanted and len(self.queue) < _LONGEST_QUEUE:
+            if url is None or url in self.seen or len(self.queue) >= _LONGEST_QUEUE:
+                continue
+            if self.site.holds(url) and not _NO_TEXT.search(url.path):
                 self.seen.add(url)
                 self.queue.append(url)
 
@@ -145,6 +150,11 @@ def _folder(url: httpx.URL) -> str:
     """/pmb/ for /pmb, /pmb/ and /pmb/index.html."""
     parent, _, name = url.path.rpartition("/")
     return f"{parent}/" if "." in name or not name else f"{url.path}/"
+
+
+def _belongs(url: httpx.URL, folder: str) -> bool:
+    """A site keeps its PDF and Word files in a folder of their own."""
+    return url.path.startswith(folder) or url.path.lower().endswith((".pdf", ".docx"))
 
 
 def _document(fetched: Fetched) -> ArticleReading:

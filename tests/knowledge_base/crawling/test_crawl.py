@@ -89,6 +89,22 @@ def test_crawl_keeps_to_its_site_its_folder_and_robots_txt(serve):
     assert other.requests == []
 
 
+def test_only_a_real_request_or_a_real_move_keeps_a_page_out(serve):
+    site = serve(
+        {
+            "/pmb/": '<meta name=robots content="max-image-preview:none">' + page("Awal", "a", "b", "c", "/f/SK.PDF"),
+            "/pmb/a": '<meta name=robots content="NOINDEX,follow">' + page("Rahasia"),
+            "/pmb/b": (302, {"Location": "/perbaikan"}),
+            "/pmb/c": (301, {"Location": "/pmb/"}),
+            "/perbaikan": (503, {}),
+        }
+    )
+    site.pages["/f/SK.PDF"] = pdf_file([["Surat keputusan"]]).content
+    result = crawl(f"{site.url}/pmb/", QUICK)
+    assert paths(site, result) == ["/pmb/", "/f/SK.PDF"]
+    assert result.gone == (f"{site.url}/pmb/c",)
+
+
 def test_sitemap_gives_only_the_pages_that_it_lists(serve):
     site = serve({"/a": page("Satu", "/b"), "/b": page("Dua")})
     space = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
