@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from nlu.text.analyser import standardise
-from nlu.text.concepts import Role, role_of, thesaurus
+from nlu.text.concepts import ACTION_NOUN, Role, role_of, thesaurus
 from nlu.text.phrases import Words
 from nlu.text.qualifiers import SUBJECT_FACETS, as_digits, named_values, write_numbers
 from nlu.text.stemming import stem
@@ -16,7 +17,6 @@ _LONGEST = 8  # words
 _CONTINUES = re.compile(
     r"(?:(?:lalu|terus|dan|and) )?(?:(?:bagaimana|what|how) (?:dengan|kalau|about)|kalau|untuk|yang|buat) "
 )
-_ACTION_NOUN = re.compile(r"pe\w+an(?:nya)?")  # "pendaftarannya" is a subject; "daftarnya" needs one
 _LINKS = STOP_WORDS - {"di"} | {"terus", "buat", "and", "about", "the"}
 _PICKING = frozenset({"ke", "min", "no", "nomor", "pilih", "saja", "yang"})
 _YES = frozenset({"benar", "betul", "bener", "itu", "iya", "iyah", "iyaa", "y", "ya", "yes", "yup"})
@@ -46,10 +46,11 @@ def changes_subject_unsaid(question: str, phrasings: Sequence[str], previous: st
     return bool(about - _subjects(question)) and before.isdisjoint(counts)
 
 
-def _subjects(text: str) -> set[str]:
+@lru_cache(maxsize=4096)  # an entry's phrasings are read for every answer that it gives in a conversation
+def _subjects(text: str) -> frozenset[str]:
     words = standardise(text)
     found = set().union(*thesaurus().concepts(words, tuple(map(stem, words))))
-    return {concept for concept in found if thesaurus().roles[concept] is Role.SUBJECT}
+    return frozenset(concept for concept in found if thesaurus().roles[concept] is Role.SUBJECT)
 
 
 def complete(question: str, previous: str) -> str | None:
@@ -63,7 +64,7 @@ def complete(question: str, previous: str) -> str | None:
         return " ".join(with_details)
     roles = set(map(role_of, words))
     refers_back = len(words) == 1 or any(word.endswith("nya") for word in words) or "itu" in typed
-    has_noun = any(_ACTION_NOUN.fullmatch(word) and role_of(word) is Role.ACTION for word in words)
+    has_noun = any(ACTION_NOUN.fullmatch(word) and role_of(word) is Role.ACTION for word in words)
     if roles <= {Role.ASKING, Role.ASPECT, Role.ACTION} and (continues or refers_back) and not has_noun:
         kept = _TOPICAL if Role.ACTION in roles else (*_TOPICAL, Role.ACTION)
         subject = [word for word in before if word not in _LINKS and role_of(word) in kept]

@@ -26,7 +26,7 @@ class Doubt(StrEnum):
     """Why an entry may be offered but not sent, however close it is."""
 
     SHARED = "shared"  # another entry has the very same phrasing
-    CONFLICT = "conflict"  # the question names another degree, number, programme or the like
+    CONFLICT = "conflict"  # the question names another degree, number, programme, matter or the like
     UNSPECIFIED = "unspecified"  # the question does not say which of several near twins it means
     THIN = "thin"  # one shared word is all there is
 

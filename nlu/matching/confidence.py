@@ -9,7 +9,7 @@ alone, then its embedding too, then the cross-encoder's opinion too. Each step c
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from nlu.match import Doubt
 from nlu.matching.features import Floats
 from nlu.matching.recipe import EntryRecipe
 from nlu.matching.shortlist import Shortlist
+from nlu.models.parallel import on_all_cores
 
 WEIGHTS_FILE = Path(__file__).with_name("confidence.json")
 
@@ -87,7 +88,7 @@ def fitted() -> Confidence:
 def with_readings(listed: Shortlist, probabilities: Floats, read: Read, depth: int = EntryRecipe.depth) -> Floats:
     """The signals, and then whether each entry was read, its logit, and how far that lies below the best."""
     places = [place for place in np.argsort(-probabilities)[:depth] if probabilities[place] >= WORTH_READING]
-    logits = [read(listed, place) for place in places]
+    logits = list(on_all_cores(partial(read, listed), places))
     readings = np.zeros((len(probabilities), 3), dtype=np.float32)
     for place, logit in zip(places, logits, strict=True):
         readings[place] = 1, logit, logit - max(logits)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -32,6 +32,7 @@ class Holdings:
 
 @dataclass(frozen=True)
 class Alignment:
+    terms: list[Term]  # the question's words, each stem once
     likeness: Floats  # the question's words by the vocabulary
     weights: Floats  # of the question's words
     roles: Indices
@@ -39,7 +40,7 @@ class Alignment:
     held: Floats  # likewise, by the phrasings or the answer
 
     def among(self, entries: Indices) -> "Alignment":
-        return Alignment(self.likeness, self.weights, self.roles, self.in_phrasings[:, entries], self.held[:, entries])
+        return replace(self, in_phrasings=self.in_phrasings[:, entries], held=self.held[:, entries])
 
     def mean(self, by_word: Floats) -> Floats:
         return self.weights @ by_word / (sum(self.weights.tolist()) or 1)
@@ -108,7 +109,7 @@ class Vocabulary:
         weights = self.weights[[self.by_stem.get(term.stem, [0])[0] for term in terms]]
         weights = weights / self.weights[0] * np.take(ROLE_WEIGHTS, roles).astype(np.float32)
         phrased = self.phrasings.best(likeness)
-        return Alignment(likeness, weights, roles, phrased, np.maximum(phrased, self.answers.best(likeness)))
+        return Alignment(terms, likeness, weights, roles, phrased, np.maximum(phrased, self.answers.best(likeness)))
 
     def keys(self, alignment: Alignment, entries: Indices) -> tuple[Floats, Floats]:
         """For each role and entry, the weight of the entry's key words, and of those that the question leaves out."""

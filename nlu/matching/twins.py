@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from nlu.match import Doubt
-from nlu.matching.coverage import Alignment
+from nlu.matching.coverage import RELATED, Alignment
 from nlu.matching.reading import Reading
-from nlu.text.concepts import Role
+from nlu.text.concepts import ACTION_NOUN, Concepts, Role
 from nlu.text.qualifiers import (
     DEGREE,
     EXCEPT,
@@ -15,6 +16,7 @@ from nlu.text.qualifiers import (
     MONTH,
     PROGRAMME,
     WAVE,
+    WHEN,
     YEAR,
     Qualifiers,
     asked_for,
@@ -35,6 +37,11 @@ _FACETS_OF_AN_ANSWER = (DEGREE, PROGRAMME, WAVE, YEAR, MONTH)
 # An entry that never mentions these cannot answer for one of them, as it can for a student's own semester.
 _NEVER_IMPLIED = frozenset({EXCEPT, WAVE, "kampus", "periode", "tahap"})
 _NEGATIONS = frozenset({"belum", "bukan", "gagal", "tidak", "cant", "didnt", "dont", "not"})
+# Actions that leave a date or a fee the same, as in "kapan mulai UAS". "Kapan daftar UAS" is another date.
+_SAME_MATTER = {
+    WHEN: frozenset({"buka", "cek", "datang", "ikut", "mulai", "muncul", "selesai", "tutup"}),
+    HOW_MUCH: frozenset({"ambil", "bayar", "beli", "cek", "ikut", "sewa"}),
+}
 _NONE: frozenset[str] = frozenset()
 
 
@@ -45,6 +52,7 @@ class Specifics:
     named: Qualifiers
     asks: frozenset[str]
     denies: float  # the share of its texts with a negation
+    subjects: Concepts  # those that most of its texts name
     mentioned: Qualifiers = field(default_factory=dict)  # in passing: by an entry's answer, or by an everyday word
     always_named: frozenset[str] = _NONE  # the facets in which an entry stands for one value
     tells: frozenset[str] = _NONE
@@ -52,7 +60,8 @@ class Specifics:
     @classmethod
     def of_question(cls, question: Reading) -> "Specifics":
         named, mentioned = qualifiers(question.words), qualifiers(question.words, everyday_words=True)
-        return cls(named, asked_for(question.words), not _NEGATIONS.isdisjoint(question.words), mentioned)
+        denies = not _NEGATIONS.isdisjoint(question.words)
+        return cls(named, asked_for(question.words), denies, _subjects([question]), mentioned)
 
     @classmethod
     def of_entry(cls, phrasings: Sequence[Reading], answer: Reading, answer_text: str) -> "Specifics":
@@ -66,6 +75,7 @@ class Specifics:
             {facet: values[facet] for facet, count in counts.items() if count >= SHARE_THAT_NAMES * len(phrasings)},
             _NONE.union(*(asked_for(phrasing.words) for phrasing in phrasings)),
             sum(not _NEGATIONS.isdisjoint(phrasing.words) for phrasing in phrasings) / len(phrasings),
+            _subjects(phrasings),
             {facet: named | values[facet] for facet, named in qualifiers(answer.words).items()},
             frozenset(facet for facet, n in counts.items() if 2 * n > len(phrasings) and len(values[facet]) == 1),
             told_by(answer_text),
@@ -92,14 +102,41 @@ class Specifics:
         return frozenset(facet for facet in left if not self.named[facet] & question.mentioned.get(facet, _NONE))
 
 
+def _subjects(texts: Sequence[Reading]) -> Concepts:
+    named = (_NONE.union(*(term.concepts for term in text.terms if term.role is Role.SUBJECT)) for text in texts)
+    counts = Counter(subject for subjects in named for subject in subjects)
+    return frozenset(subject for subject, count in counts.items() if 2 * count > len(texts))
+
+
+def _about_another_matter(asked: Specifics, entries: list[Specifics], aligned: Alignment) -> set[int]:
+    """The places of entries that share a question's words but not its head, which in Indonesian comes first.
+
+    "Kapan pendaftaran wisuda" is not "Kapan wisuda?", and "syarat yudisium" is not "Apa syarat wisuda?", even though
+    that entry's answer mentions the yudisium.
+    """
+    places: set[int] = set()
+    for row, (head, subject) in enumerate(pairwise(aligned.terms)):
+        if subject.role is not Role.SUBJECT:
+            continue
+        shifts = any(kind in asked.asks and head.concepts.isdisjoint(same) for kind, same in _SAME_MATTER.items())
+        if head.role is Role.ACTION and (shifts or ACTION_NOUN.fullmatch(head.word)):
+            places.update(place for place, held in enumerate(aligned.held[row]) if held < RELATED)
+        elif head.role is Role.ASPECT:
+            swapped = (aligned.in_phrasings[row] >= RELATED) & (aligned.in_phrasings[row + 1] < RELATED)
+            others = (entry.subjects and entry.subjects.isdisjoint(asked.subjects) for entry in entries)
+            places.update(place for place, is_other in enumerate(others) if is_other and swapped[place])
+    return places
+
+
 def doubts(question: Reading, asked: Specifics, entries: list[Specifics], aligned: Alignment) -> list[Doubt | None]:
     covered = aligned.mean(aligned.in_phrasings).tolist()
     shared, telling = aligned.held >= SHARED_FROM, aligned.roles > Role.ASKING
     one_word_only = (shared.sum(axis=0) <= 1) & ~shared[telling].all(axis=0) & (len(shared) > 1)
     says_too_little = is_only_details(question.words) or (len(question.words) == 1 and not telling.any())
+    elsewhere = _about_another_matter(asked, entries, aligned)
 
     def doubt(place: int, entry: Specifics) -> Doubt | None:
-        if entry.conflicts_with(asked):
+        if place in elsewhere or entry.conflicts_with(asked):
             return Doubt.CONFLICT
         for facet in entry.unnamed_by(asked):
             twins = (

@@ -1,5 +1,6 @@
 """A thesaurus of campus life, in Indonesian and English: "tarif", "ongkos" and "fee" are all the concept "biaya"."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import IntEnum
@@ -12,6 +13,9 @@ from nlu.text.stemming import root_words, stem
 from nlu.text.stop_words import ENGLISH_STOP_WORDS, QUESTION_WORDS, STOP_WORDS
 
 Concepts = frozenset[str]  # each named by its commonest Indonesian term
+
+# An action written as a noun names a matter of its own: "pendaftarannya" is a subject, while "daftarnya" needs one.
+ACTION_NOUN = re.compile(r"pe\w+an(?:nya)?")
 
 
 class Role(IntEnum):

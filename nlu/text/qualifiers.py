@@ -1,4 +1,4 @@
-"""The details that set near twins apart: which degree, wave, programme or document, and when or how much."""
+"""The details that set near twins apart: which degree, wave, programme or document; when, how much or how."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,7 @@ Qualifiers = dict[str, frozenset[str]]  # for each facet, the values that a text
 
 DEGREE, PROGRAMME, WAVE, YEAR, MONTH = "degree", "programme", "gelombang", "year", "month"
 EXCEPT = "except"  # what a question sets aside: "selain KIP"
-WHEN, HOW_MUCH = "when", "how much"
+WHEN, HOW_MUCH, HOW = "when", "how much", "how"
 
 _MONTHS = "januari februari maret april mei juni juli agustus september oktober november desember".split()
 
@@ -65,6 +65,7 @@ _PRICE_PER = re.compile(rf"\b(?:per|tiap|setiap|satu|1) {_TIME_UNITS}\b")  # "pe
 _TITLES = {
     WHEN: re.compile(r"\b(?:jadwal|deadline|batas akhir|batas waktu)"),
     HOW_MUCH: re.compile(r"\b(?:biaya|harga|nominal|tarif)"),
+    HOW: re.compile(r"\b(?:cara|prosedur|langkah|alur)"),
 }
 _TELLS = {
     WHEN: re.compile(
@@ -72,6 +73,7 @@ _TELLS = {
         r"|senin|jumat|sabtu|pukul|tanggal|jadwal|kalender|hari|minggu|pekan|paling lambat)\b"
     ),
     HOW_MUCH: re.compile(r"(?i)\brp|\d ?%|\b(?:gratis|biaya|juta|ribu|rupiah|maksimal|minimal|sebesar)\b"),
+    HOW: re.compile(r"(?im)\b(?:cara|langkah|melalui|lewat|via|dengan|silakan|lalu|kemudian)\b|^\s*\d[.)]\s"),
 }
 
 
@@ -133,7 +135,7 @@ def is_only_details(words: Words) -> bool:
 
 
 def asked_for(words: Words) -> frozenset[str]:
-    """Whether a question wants a time or an amount: by its question word or, with none, by a noun such as "biaya"."""
+    """Whether a question wants a time, an amount or steps: by its question word, or else by a noun like "biaya"."""
     text = _PRICE_PER.sub("", " ".join(words))
     rest, times = _ASKS_WHEN.subn("", text)
     asked = {kind for kind, found in ((WHEN, times), (HOW_MUCH, _ASKS_HOW_MUCH.search(rest))) if found}

@@ -114,10 +114,28 @@ def test_slang_typos_synonyms_and_english_reach_the_right_twin(ask, question, ex
         (entry("daftar", "Berapa biaya pendaftaran mahasiswa baru?"), "berapa biaya daftar ulang mahasiswa baru?"),
         (entry("uts", "Kapan UTS semester genap?"), "kapan UTS susulan semester genap?"),
         (entry("ukt", "Berapa biaya kuliah?"), "berapa biaya parkir?"),
+        (entry("sidang", "Kapan sidang skripsi?", answer="Setiap Rabu."), "kapan pendaftaran sidang skripsi"),
+        (entry("sidang", "Kapan sidang skripsi?", answer="Setiap Rabu."), "kapan daftar sidang skripsi"),
+        (entry("syarat", "Apa syarat wisuda?", answer="Lulus yudisium dan bebas pustaka."), "syarat yudisium"),
+        (entry("ukt", "Berapa biaya UKT?", answer="UKT sebesar Rp4.500.000 per semester."), "cara banding ukt"),
+        (entry("krs", "Bagaimana cara mengisi KRS?", answer="Buka menu KRS di portal."), "kapan mengisi KRS?"),
     ],
 )
 def test_near_twin_of_a_stored_question_gets_no_direct_answer(base, stored, question):
     assert sent(base(stored, *OTHERS)(question)) is None
+
+
+@pytest.mark.parametrize(
+    "stored, answer, question",
+    [
+        ("Kapan sidang skripsi?", "Pendaftaran sidang ditutup Senin, sidangnya Rabu.", "kapan daftar sidang skripsi"),
+        ("Bagaimana cara mengisi KRS?", "Buka menu KRS di portal, paling lambat 5 Maret.", "kapan mengisi KRS?"),
+        ("Berapa biaya asrama?", "Rp400.000 sebulan.", "berapa biaya sewa asrama"),
+    ],
+)
+def test_added_word_is_no_conflict_if_the_answer_holds_it_or_it_changes_nothing(base, stored, answer, question):
+    best = base(entry("it", stored, answer=answer), *OTHERS)(question).match.best
+    assert (best.id, best.doubt) == ("it", None)
 
 
 def test_question_that_names_no_programme_is_asked_which(ask):
