@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -23,13 +24,18 @@ class KeywordIndex:
 
     @classmethod
     def build(cls, texts: Sequence[Sequence[str]]) -> "KeywordIndex":
-        columns: dict[str, int] = {}
-        column_of = np.fromiter((columns.setdefault(term, len(columns)) for text in texts for term in text), np.int32)
+        columns = dict(zip(dict.fromkeys(chain.from_iterable(texts)), count()))
+        column_of = np.fromiter(map(columns.__getitem__, chain.from_iterable(texts)), np.int32)
         lengths = [len(text) for text in texts]
         row_of = np.repeat(np.arange(len(texts), dtype=np.int32), lengths)
         ones = np.ones(len(row_of), dtype=np.float32)
         counts = sparse.csc_array((ones, (row_of, column_of)), shape=(len(texts), len(columns)))
         return cls(columns, counts, np.array(lengths, dtype=np.float32))
+
+    def joined(self, groups: NDArray[np.int64]) -> "KeywordIndex":
+        """The index of longer texts, each made of the texts that `groups` gives its number."""
+        members = sparse.csc_array((np.ones(self.size, np.float32), (groups, np.arange(self.size))))
+        return KeywordIndex(self.columns, members @ self.counts, members @ self.lengths)
 
     @property
     def size(self) -> int:

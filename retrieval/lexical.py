@@ -38,9 +38,10 @@ class Lexical:
     @classmethod
     def build(cls, corpus: Corpus) -> "Lexical":
         passages = KeywordIndex.build([unit.terms for unit in corpus.units])
-        sections = KeywordIndex.build([[term for unit in own for term in unit.terms] for own in corpus.sections])
+        section_of = np.array([unit.section for unit in corpus.units])
+        sections = passages.joined(section_of)
         scorers = cache(lambda formula: (FORMULAS[formula](passages), FORMULAS[formula](sections)))
-        return cls(corpus, passages, sections, np.array([unit.section for unit in corpus.units]), scorers)
+        return cls(corpus, passages, sections, section_of, scorers)
 
     def scores(self, query: Query, recipe: ArticleRecipe) -> KeywordScores:
         terms: Terms = dict.fromkeys(query.terms, 1.0)

@@ -68,7 +68,8 @@ def _sentences(block: str) -> Iterator[str]:
         return
     words = block.split(" ")
     start = 0
-    for end in range(1, len(words)):
+    after_punctuation = (end for end, word in enumerate(words[:-1], start=1) if not word[-1].isalnum())
+    for end in after_punctuation:
         is_list_mark = end - start == 1 and _LIST_MARK.match(words[start] + " ")
         if not is_list_mark and _ends_sentence(words[end - 1], words[end]):
             yield " ".join(words[start:end])

@@ -52,7 +52,7 @@ def many_phrasings(bench: Bench) -> Iterator[Row]:
 
 @dataclass
 class _SparingEncoder(Encoder):
-    """The real one, except that a filler gets a random vector. An exact search costs the same whatever the vectors."""
+    """The real one, except that a filler gets a random vector. A full scan costs the same whatever the vectors."""
 
     real: Encoder
     passages_encoded: int = 0

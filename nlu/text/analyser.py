@@ -32,7 +32,7 @@ class Analyser:
         return self.unify(standardise(text))
 
     def unify(self, words: Words) -> Words:
-        return rewrite(words, self._phrases)
+        return rewrite(words, self._phrases) if self.replacements else words
 
     @cached_property
     def _phrases(self) -> Phrases[Words]:

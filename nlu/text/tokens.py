@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # Accents (once decomposed), zero-width marks, soft hyphens and the apostrophe of "Jum'at" sit inside a word.
 _INSIDE_A_WORD = re.compile("[\u0300-\u036f\u200b-\u200f\u2060\ufeff\u00ad'`\u2018\u2019]")
@@ -36,13 +37,14 @@ def tokenise(text: str) -> list[str]:
     return tokens
 
 
-def _split(token: str) -> list[str]:
+@lru_cache(maxsize=16_384)
+def _split(token: str) -> tuple[str, ...]:
     if token.isalpha():
-        return [token if _ROMAN_OR_WWW.fullmatch(token) else _STRETCHED.sub(r"\1", token)]
+        return (token if _ROMAN_OR_WWW.fullmatch(token) else _STRETCHED.sub(r"\1", token),)
     if _THOUSANDS.fullmatch(token):
-        return [token.replace(".", "")]
+        return (token.replace(".", ""),)
     if glued := _GLUED_NUMBER.fullmatch(token.removesuffix("nya")):
         first, second = filter(None, glued.groups())
         # In "syarat2" the 2 doubles the word; in "gelombang2" it counts.
-        return [first] if second == "2" and first not in COUNTED_NOUNS else [first, second]
-    return [token.removesuffix("nya")]
+        return (first,) if second == "2" and first not in COUNTED_NOUNS else (first, second)
+    return (token.removesuffix("nya"),)

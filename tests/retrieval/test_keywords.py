@@ -1,7 +1,9 @@
 import math
+from itertools import chain
 
 import bm25s
 import networkx
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -28,6 +30,14 @@ def reference_bm25(texts):
 @given(TEXTS, QUERIES)
 def test_bm25_agrees_with_bm25s(texts, query):
     assert scores(bm25, texts, query) == pytest.approx(reference_bm25(texts)(query), abs=1e-5)
+
+
+@given(TEXTS, QUERIES, st.integers(1, 3))
+@pytest.mark.parametrize("formula", FORMULAS.values())
+def test_joined_texts_score_as_if_each_were_written_out_whole(formula, texts, query, size):
+    joined = KeywordIndex.build(texts).joined(np.arange(len(texts)) // size)
+    whole = [list(chain(*texts[start : start + size])) for start in range(0, len(texts), size)]
+    assert formula(joined)(dict.fromkeys(query, 1.0)) == pytest.approx(scores(formula, whole, query), abs=1e-5)
 
 
 @given(TEXTS, QUERIES)
