@@ -48,7 +48,8 @@ def waiting_questions(transaction: Transaction, *, since: datetime, limit: int) 
     return [found[id] for id in sorted(found, reverse=True)[:limit]]
 
 
-def mark_reviewed(transaction: Transaction, ids: Collection[int], revision: int = 0) -> None:
+def mark_reviewed(transaction: Transaction, ids: Collection[int], revision: int | None = 0) -> None:
+    """By the edit of that revision, or with 0 by no edit. None puts them back in the queue."""
     transaction.execute(counts.update().where(counts.c.exchange.in_(ids)).values(review=revision))
 
 
