@@ -5,6 +5,7 @@
 It needs the torch extra, takes about ten minutes on two cores, and rewrites nlu/matching/confidence.json.
 """
 
+import argparse
 import json
 import random
 from collections import Counter
@@ -14,7 +15,6 @@ from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
 
-import click
 import numpy as np
 from platformdirs import user_cache_path
 
@@ -180,17 +180,19 @@ def save(confidence: Confidence) -> None:
     WEIGHTS_FILE.write_text(json.dumps(networks, separators=(",", ":")) + "\n")
 
 
-@click.command(help=__doc__)
-@click.argument("public", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--rvm/--no-rvm", default=True, help="--no-rvm measures what the RVM adds, and saves nothing.")
-def main(public: Path, rvm: bool) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("public", type=Path)
+    parser.add_argument("--no-rvm", action="store_true", help="measures what the RVM adds, and saves nothing")
+    options = parser.parse_args()
     folder = user_cache_path("loket")
     models = load_models(cache_dir=folder)
     reranker = SimpleNamespace(logit=cache(models.reranker.logit))
-    everything = list(examples(public, reranker, EmbeddingCache(models.encoder, folder / "fit-confidence"), rvm=rvm))
+    embeddings = EmbeddingCache(models.encoder, folder / "fit-confidence")
+    everything = list(examples(options.public, reranker, embeddings, rvm=not options.no_rvm))
     fitted = fit_all(everything)
     report([(example, outcome(example, fitted[example.source])) for example in everything])
-    if rvm:
+    if not options.no_rvm:
         save(fitted[None])
 
 

@@ -1,13 +1,12 @@
 """Fits the weights in retrieval/weights.py, and measures them on each source with that source left out.
 
-    python benchmarks/fit_retrieval.py DATA
+    python -m benchmarks.fit_retrieval DATA
 
-DATA holds articles/tydi-id and articles/covid-id in the BEIR layout, and faq/campus-*/test.csv. The first run takes
+DATA holds articles/tydi-id and articles/covid-id in the BEIR layout, and the faq/campus-* suites. The first run takes
 several minutes. Embeddings and logits are cached, so later ones take about two.
 """
 
 import argparse
-import csv
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,6 +18,11 @@ from platformdirs import user_cache_path
 from scipy.optimize import brentq, minimize
 from scipy.special import expit, logsumexp
 
+from benchmarks.suites import PRACTICE, csv_rows, read_suite, read_suites
+from bot.sample import ARTICLES_FILE
+from knowledge_base.formats.articles.reading import read_articles
+from knowledge_base.formats.beir import read_corpus, read_judged
+from knowledge_base.records import Article
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.loading import load_models
 from nlu.models.parallel import on_all_cores
@@ -34,7 +38,6 @@ from retrieval.search import ArticleIndex
 from retrieval.stages import Stages
 from retrieval.weights import DEFAULT_TUNING, RELEVANT, Tuning, Weights, weigh
 
-HERE = Path(__file__).parent
 CACHE = user_cache_path("loket") / "fit-retrieval"
 
 # How much one question of each source counts: small sources more, and answers that only pose as articles less.
@@ -49,7 +52,7 @@ Labelled = list[tuple[str, set[str]]]
 Signals = Mapping[str, float]
 
 
-class Remembering(Reranker):
+class LogitsOnDisk(Reranker):
     def __init__(self, reranker: Reranker, path: Path) -> None:
         self.reranker, self.path = reranker, path
         self.logits: dict[str, float] = json.loads(path.read_bytes()) if path.exists() else {}
@@ -95,43 +98,31 @@ class Case:
         return [({"logit": logit, **one.signals._asdict()}, self.is_right(one)) for one, logit in pairs]
 
 
-def rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        if path.suffix == ".jsonl":
-            return [json.loads(line) for line in file]
-        return list(csv.DictReader(file, delimiter="\t" if path.suffix == ".tsv" else ","))
+def documents(articles: Iterable[Article]) -> list[Document]:
+    return [Document(article.id, article.title, article.text) for article in articles]
 
 
-def articles(path: Path) -> list[Document]:
-    return [Document(row["_id"], row["title"], row["text"]) for row in rows(path)]
-
-
-def judged_queries(suite: Path) -> Labelled:
-    marks = rows(suite / "qrels.tsv")
-    return [
-        (row["text"], {mark["corpus-id"] for mark in marks if mark["query-id"] == row["_id"]})
-        for row in rows(suite / "queries.jsonl")
-    ]
+def judged(suite: Path) -> tuple[list[Document], Labelled]:
+    return documents(read_corpus(suite)), [(query.text, set(query.relevant)) for query in read_judged(suite)]
 
 
 def sources(data: Path) -> Iterable[tuple[str, list[Document], Labelled]]:
-    tydi, covid = data / "articles/tydi-id", data / "articles/covid-id"
-    health, sample = articles(covid / "corpus.jsonl"), articles(HERE.parent / "bot/sample/articles.jsonl")
-    yield "tydi-id", articles(tydi / "corpus.jsonl"), judged_queries(tydi)
-    yield "covid-id", health, judged_queries(covid)
-    slang = rows(HERE / "sample_article_questions.csv")
+    yield "tydi-id", *judged(data / "articles/tydi-id")
+    health, about_health = judged(data / "articles/covid-id")
+    yield "covid-id", health, about_health
+    sample = documents(read_articles([ARTICLES_FILE]).articles)
+    slang = csv_rows(Path(__file__).with_name("sample_article_questions.csv"))
     yield "sample", sample, [(row["question"], {f"contoh-covid-{n}" for n in row["articles"].split()}) for row in slang]
 
     # A practice campus's answers stand in for a small base of short articles, every other one with titles.
     strays: Labelled = []
-    for number, path in enumerate(sorted(HERE.glob("campuses/*/test.csv"))):
-        entries = {row["id"]: row for row in reversed(rows(path.with_name("base.csv"))) if row["jawaban"]}
-        base = [Document(id, row["pertanyaan"] * (number % 2), row["jawaban"]) for id, row in entries.items()]
-        yield "campuses", base, [(row["pertanyaan"], {row["id"]} - {""}) for row in rows(path)[::4]]
-        strays += [(row["pertanyaan"], set()) for row in rows(path)[::6]]
+    for number, suite in enumerate(read_suites(PRACTICE)):
+        base = [Document(topic.id, topic.phrasings[0] if number % 2 else "", topic.answer) for topic in suite.topics]
+        yield "campuses", base, [(question.text, {question.id} - {""}) for question in suite.questions[::4]]
+        strays += [(question.text, set()) for question in suite.questions[::6]]
 
     # Campus questions put to health articles have no answer. The public ones are measured and never fitted.
-    public = {row["pertanyaan"] for path in data.glob("faq/campus-*/test.csv") for row in rows(path)}
+    public = {question.text for folder in data.glob("faq/campus-*") for question in read_suite(folder).questions}
     for base in (health, sample):
         yield "strays", base, strays
         yield "public strays", base, [(question, set()) for question in sorted(public)]
@@ -139,8 +130,8 @@ def sources(data: Path) -> Iterable[tuple[str, list[Document], Labelled]]:
 
 def gather(data: Path, embeddings: EmbeddingCache, reranker: Reranker) -> list[Case]:
     cases = []
-    for source, documents, questions in sources(data):
-        stages = ArticleIndex.build(documents, analyser=Analyser(), embeddings=embeddings, reranker=reranker).stages
+    for source, base, questions in sources(data):
+        stages = ArticleIndex.build(base, analyser=Analyser(), embeddings=embeddings, reranker=reranker).stages
         assert stages
         for question, right in questions:
             query = stages.reader.read(question)
@@ -242,7 +233,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
     models = load_models(cache_dir=user_cache_path("loket"))
-    reranker = Remembering(models.reranker, CACHE / f"logits-{digest(models.encoder.name)}.json")
+    reranker = LogitsOnDisk(models.reranker, CACHE / f"logits-{digest(models.encoder.name)}.json")
     cases = gather(data, EmbeddingCache(models.encoder, CACHE), reranker)
     try:
         report(cases)

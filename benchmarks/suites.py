@@ -33,7 +33,7 @@ class Suite:
 
 def read_suite(folder: Path) -> Suite:
     rows = defaultdict(list)
-    for row in _rows(folder / "base.csv"):
+    for row in csv_rows(folder / "base.csv"):
         rows[row["id"]].append(row)
     topics = [
         Topic(
@@ -44,7 +44,7 @@ def read_suite(folder: Path) -> Suite:
         )
         for id, own in rows.items()
     ]
-    questions = [Question(row["pertanyaan"], row["id"], row["jenis"]) for row in _rows(folder / "test.csv")]
+    questions = [Question(row["pertanyaan"], row["id"], row["jenis"]) for row in csv_rows(folder / "test.csv")]
     return Suite(folder.name, topics, questions)
 
 
@@ -104,6 +104,6 @@ def near_miss(text: str, topic: Topic, chance: random.Random) -> str | None:
     return " ".join(words)
 
 
-def _rows(path: Path) -> list[dict[str, str]]:
+def csv_rows(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))

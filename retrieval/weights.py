@@ -20,19 +20,19 @@ class Tuning:
 
 
 # Fitted for the default models on TyDi QA, a COVID-19 set, the sample articles and the practice campuses, by
-# `python benchmarks/fit_retrieval.py DATA`. docs/retrieval.md has the figures on sources that were left out.
+# `python -m benchmarks.fit_retrieval DATA`. docs/retrieval.md has the figures on sources that were left out.
 DEFAULT_TUNING = Tuning(
-    fusion={"passage_bm25": 3.18, "section_bm25": 2.53, "cosine": 11.08, "section_length": -1.24},
+    fusion={"passage_bm25": 2.96, "section_bm25": 2.75, "cosine": 11.02, "section_length": -1.26},
     ranking={
         "bias": -5.05,
-        "logit": 0.57,
-        "section_bm25": 2.33,
-        "section_coverage": 1.05,
-        "cosine": 3.96,
-        "section_length": -1.04,
+        "logit": 0.56,
+        "section_bm25": 2.27,
+        "section_coverage": 1.2,
+        "cosine": 3.88,
+        "section_length": -1.05,
     },
-    relevance={"bias": -3.47, "logit": 0.75, "passage_coverage": 2.18, "shared_rarity": 4.6, "cosine": 2.92},
-    choice={"bias": -1.47, "lead": 0.87, "strength": 0.22},
+    relevance={"bias": -3.21, "logit": 0.74, "passage_coverage": 1.96, "shared_rarity": 4.47, "cosine": 2.91},
+    choice={"bias": -1.54, "lead": 0.89, "strength": 0.22},
 )
 
 # An excerpt is sent from this confidence up. Chosen from the same command's table, to keep nine in ten right.

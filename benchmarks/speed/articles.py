@@ -83,7 +83,7 @@ def _searches(bench: Bench, documents: Sequence[Document], index: ArticleIndex, 
         rows, seconds = peer("search", query.text, DEPTH, batch)
         return [documents[row].id for row in rows[:CUTOFF]], seconds
 
-    trial, *queries = bench.sample(answerable(bench, documents), 41)
+    trial, *queries = bench.sample(answerable(bench, documents), 101)
     search(trial)
     batch = min((8, 4, 2, 1), key=lambda batch: rival(batch, trial)[1])
     ours, as_deep, theirs = in_turn(queries, timed(search), timed(search_as_deep), partial(rival, batch), block=5)
