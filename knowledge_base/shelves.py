@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from sqlalchemy import ColumnElement, Select, Table, bindparam, select
+from sqlalchemy import ColumnElement, Result, Select, Table, bindparam, select
 
 from knowledge_base import tables
 from knowledge_base.database import Transaction
@@ -14,6 +15,19 @@ from knowledge_base.records import Article, Category, Entry, OutOfScope, Prefere
 Record = TypeVar("Record", Entry, Article, SynonymGroup, OutOfScope, Category, Preference)
 
 _IDS_A_QUERY = 5_000  # both databases limit a statement's parameters
+
+
+class _Query:
+    """Rows for every id, or for some. Made once, since making a statement takes longer than running it."""
+
+    def __init__(self, every: Select[*tuple[Any, ...]], id: ColumnElement[str]) -> None:
+        self._every, self._some = every, every.where(id.in_(bindparam("ids")))
+
+    def run(self, transaction: Transaction, ids: list[str] | None) -> Result[*tuple[Any, ...]]:
+        return transaction.execute(self._every) if ids is None else transaction.execute(self._some, {"ids": ids})
+
+
+_PHRASINGS = _Query(select(tables.phrasings).order_by(*tables.phrasings.primary_key), tables.phrasings.c.entry)
 
 
 @dataclass(frozen=True)
@@ -45,10 +59,13 @@ class Shelf(Generic[Record]):
         return [self.kind(**values) for values in self._values(transaction, ids)]
 
     def _values(self, transaction: Transaction, ids: list[str] | None) -> Iterator[dict[str, Any]]:
-        columns = [self.table.c[field.name] for field in fields(self.kind) if field.name in self.table.c]
-        query = _only(select(*columns), self.table.c.id, ids).order_by(*self.table.primary_key)
-        for row in transaction.execute(query).mappings():
+        for row in self._query.run(transaction, ids).mappings():
             yield {name: tuple(value) if isinstance(value, list) else value for name, value in row.items()}
+
+    @cached_property
+    def _query(self) -> _Query:
+        columns = [self.table.c[field.name] for field in fields(self.kind) if field.name in self.table.c]
+        return _Query(select(*columns).order_by(*self.table.primary_key), self.table.c.id)
 
     def _row(self, record: Record) -> dict[str, Any]:
         return {name: value for name, value in vars(record).items() if name in self.table.c}
@@ -74,16 +91,10 @@ class _EntryShelf(Shelf[Entry]):
             transaction.execute(tables.phrasings.insert(), rows)
 
     def _load(self, transaction: Transaction, ids: list[str] | None) -> list[Entry]:
-        column = tables.phrasings.c
         texts = defaultdict(list)
-        query = _only(select(column.entry, column.text), column.entry, ids).order_by(column.entry, column.position)
-        for entry, text in transaction.execute(query):
+        for entry, _, text in _PHRASINGS.run(transaction, ids):
             texts[entry].append(text)
         return [Entry(**values, phrasings=tuple(texts[values["id"]])) for values in self._values(transaction, ids)]
-
-
-def _only(query: Select[Any, Any], column: ColumnElement[str], ids: list[str] | None) -> Select[Any, Any]:
-    return query if ids is None else query.where(column.in_(ids))
 
 
 def _batches(ids: Collection[str]) -> Iterator[list[str]]:

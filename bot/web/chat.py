@@ -18,6 +18,7 @@ from bot.texts import fill
 from bot.web.downloads import attachment_response
 from bot.web.limits import Busy, Line, RateLimit
 from knowledge_base.attachments import load_attachment
+from knowledge_base.database import Transaction
 from knowledge_base.markup import parse
 from knowledge_base.records import MAX_ID_LENGTH
 from knowledge_base.shelves import PREFERENCES
@@ -43,19 +44,15 @@ class Question(BaseModel):
 def routes(desk: Desk, settings: Settings) -> APIRouter:
     router, limit, line = APIRouter(), RateLimit(settings.web_rate_limit), Line()
 
-    def switches() -> tuple[bool, Pause | None]:
-        """Whether the chat is open, and any pause. Read each time, so that they act at once."""
-        with desk.database.read() as transaction:
-            chosen = PREFERENCES.get(transaction, WEB_CHAT)
-            return settings.web_chat and not (chosen and chosen.value == "off"), current_pause(transaction)
-
     async def within_limit(request: Request) -> None:
         if not limit.allows(request.client.host if request.client else ""):
             raise HTTPException(429, "Too many questions from this address. Wait a minute.", {"Retry-After": "60"})
 
     @router.get("/")
     def page(request: Request) -> Response:
-        texts, campus, is_open = desk.cascade.wording.texts, desk.cascade.office.campus, switches()[0]
+        texts, campus = desk.cascade.wording.texts, desk.cascade.office.campus
+        with desk.database.read() as transaction:
+            is_open = _is_open(transaction, settings)
         welcome = fill(texts.chat_welcome, campus=campus) if is_open else texts.chat_closed
         context = {"texts": texts, "campus": campus, "welcome": parse(welcome), "is_open": is_open}
         return templates.TemplateResponse(request, "chat.html", context, 200 if is_open else 404)
@@ -63,30 +60,38 @@ def routes(desk: Desk, settings: Settings) -> APIRouter:
     @router.post("/api/ask", dependencies=[Depends(within_limit)])
     async def ask(question: Question) -> Response:
         try:
-            return JSONResponse(await line.run(lambda: answer(question)))
+            return JSONResponse(await line.run(lambda: _answer(desk, settings, question)))
         except Busy:
             raise HTTPException(503, "Loket is busy. Try again in a second.", {"Retry-After": "1"}) from None
-
-    def answer(question: Question) -> dict[str, Any]:
-        is_open, pause = switches()
-        if not is_open:
-            raise HTTPException(404, "The web chat and the API are switched off.")
-        student = desk.student("web", question.conversation or uuid.uuid4().hex)
-        is_tap = question.choice is not None
-        reply = desk.cascade.chosen(question.choice or "") if is_tap else desk.reply_to(student, question.text or "")
-        reply = _held(desk, student, reply, pause) if pause else desk.logged(student, reply)
-        return reply.as_json() | {"bubbles": [_bubble(part) for part in reply.parts]}
 
     @router.get("/lampiran/{id}", dependencies=[Depends(within_limit)])
     def attachment(id: str) -> Response:
         """Only that of an entry which may be sent today."""
-        if switches()[0] and any(entry.attachment == id for entry in desk.cascade.wording.entries.values()):
+        if any(entry.attachment == id for entry in desk.cascade.wording.entries.values()):
             with desk.database.read() as transaction:
-                if found := load_attachment(transaction, id):
+                if _is_open(transaction, settings) and (found := load_attachment(transaction, id)):
                     return attachment_response(found)
         raise HTTPException(404, "There is no such attachment.")
 
     return router
+
+
+def _is_open(transaction: Transaction, settings: Settings) -> bool:
+    """Read each time, like a pause, so that the switch acts at once."""
+    chosen = PREFERENCES.get(transaction, WEB_CHAT)
+    return settings.web_chat and not (chosen and chosen.value == "off")
+
+
+def _answer(desk: Desk, settings: Settings, question: Question) -> dict[str, Any]:
+    with desk.database.read() as transaction:
+        if not _is_open(transaction, settings):
+            raise HTTPException(404, "The web chat and the API are switched off.")
+        pause = current_pause(transaction)
+    student = desk.student("web", question.conversation or uuid.uuid4().hex)
+    is_tap = question.choice is not None
+    reply = desk.cascade.chosen(question.choice or "") if is_tap else desk.reply_to(student, question.text or "")
+    reply = _held(desk, student, reply, pause) if pause else desk.logged(student, reply)
+    return reply.as_json() | {"bubbles": [_bubble(part) for part in reply.parts]}
 
 
 def _held(desk: Desk, student: Student, reply: Reply, pause: Pause) -> Reply:
