@@ -25,6 +25,7 @@ def report(file: Path | None, first: datetime | None, last: datetime | None, as_
     from bot.reports.files import FORMATS, file_name
     from bot.reports.period import Period
     from bot.reports.report import make_report
+    from knowledge_base.formats.files import write_whole
     from knowledge_base.shelves import read_preferences
 
     suffix = file.suffix[1:].lower() if file else "html"
@@ -38,9 +39,6 @@ def report(file: Path | None, first: datetime | None, last: datetime | None, as_
         click.echo(made.as_json(), nl=False)
     if file or not as_json:
         file = file or Path(file_name(made, suffix))
-        try:
-            file.write_bytes(FORMATS[suffix].write(made))
-        except OSError as error:
-            raise LoketError(f"Cannot write {file}: {error.strerror}.") from error
+        write_whole(file, FORMATS[suffix].write(made))
         graded = f"{made.accuracy.graded} graded" if made.accuracy else "no graded sample, so no accuracy"
         click.echo(f"Wrote {file}: {made.questions:,} questions, {graded}.", err=as_json)

@@ -168,7 +168,7 @@ def test_html_loads_nothing_and_students_text_stays_text(loket, database, ids, t
         (["--from", "2026-03-05", "--to", "2026-03-01"], "runs backwards"),
         (["--to", "9999-12-31"], "between the years"),
         (["--from", "kemarin"], "Invalid value for '--from'"),
-        (["missing/r.html"], "Cannot write"),
+        (["missing/r.html"], "cannot be written"),
     ],
 )
 def test_bad_arguments_get_one_line(loket, database, arguments, message):
