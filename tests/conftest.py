@@ -12,6 +12,7 @@ from knowledge_base.database import Database
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.loading import load_models
 from tests.support.postgres import Cluster, programs
+from tests.support.server import no_telegram
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -27,6 +28,7 @@ def _no_real_settings(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("LOKET_")]:
             patch.delenv(name)
+        patch.setenv("LOKET_TELEGRAM_API_URL", no_telegram())
         patch.chdir(tmp_path_factory.mktemp("cwd"))
         yield
 

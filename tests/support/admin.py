@@ -1,11 +1,9 @@
 """The admin site with somebody logged in: in this process as a client, or on a real port for a browser."""
 
-import atexit
 import socket
 import threading
 from contextlib import contextmanager
 from functools import cache
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import uvicorn
 from bs4 import BeautifulSoup
@@ -19,7 +17,7 @@ from bot.web.app import create_app
 from knowledge_base import accounts
 from knowledge_base.accounts import Pass, Role
 from knowledge_base.passwords import hash_password
-from tests.support.server import wait_until
+from tests.support.server import no_telegram, wait_until
 
 PASSWORD = "kopi tubruk pagi hari"
 LAPTOP = {"width": 1366, "height": 768}
@@ -47,21 +45,9 @@ def session_for(database, role, username=None):
         return accounts.issue_pass(transaction, account, Pass.SESSION)
 
 
-class _NoTelegram(BaseHTTPRequestHandler):
-    """Having no methods, it answers every request with 501."""
-
-
-@cache
-def _refusing_server():
-    server = HTTPServer(("127.0.0.1", 0), _NoTelegram)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    atexit.register(server.server_close)
-    return f"http://127.0.0.1:{server.server_port}"
-
-
 def app_for(desk, **settings):
     """Telegram's address is a server of ours that refuses everything, unless a test gives its stand-in's."""
-    chosen = Settings(**{"telegram_api_url": _refusing_server(), **settings})
+    chosen = Settings(**{"telegram_api_url": no_telegram(), **settings})
     return create_app(desk, Channel(chosen, desk, Store(desk.database)))
 
 

@@ -1,21 +1,37 @@
 """The real `loket serve` or `loket demo`, in a process of its own."""
 
+import atexit
 import os
 import re
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from functools import cache
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 LOKET = Path(sys.executable).with_name("loket")
 
 
+class _NoTelegram(BaseHTTPRequestHandler):
+    """Having no methods, it answers every request with 501."""
+
+
+@cache
+def no_telegram():
+    """The address of a stand-in that refuses everything, so that a stored token never leaves this machine."""
+    server = HTTPServer(("127.0.0.1", 0), _NoTelegram)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    atexit.register(server.server_close)
+    return f"http://127.0.0.1:{server.server_port}"
+
+
 class Server:
     def __init__(self, data_folder, command="serve", port=0, **variables):
         self._arguments = [LOKET, command, "--port", str(port)]
-        # A token stored in the base must not reach Telegram either: without a stand-in, it gets a closed port.
-        defaults = {"LOKET_DATA": str(data_folder), "LOKET_TELEGRAM_API_URL": "http://127.0.0.1:9"}
+        defaults = {"LOKET_DATA": str(data_folder), "LOKET_TELEGRAM_API_URL": no_telegram()}
         self._environment = os.environ | defaults | variables
 
     def __enter__(self):
