@@ -13,19 +13,16 @@ from bot.telegram.webhook import MAX_BYTES, PATH, SECRET_HEADER, read_update
 def routes(channel: Channel) -> APIRouter:
     router = APIRouter()
 
-    @router.post(PATH)
+    @router.post(PATH, max_body_size=MAX_BYTES)
     async def receive(request: Request) -> Response:
         """Telegram repeats whatever gets no 200, so that comes only once the update is committed."""
         token, given = channel.token, request.headers.get(SECRET_HEADER, "")
         if not token or not hmac.compare_digest(given.encode(), channel.webhook_secret(token).encode()):
             return Response(status_code=403)
-        body = bytearray()
+        update = None
         with suppress(ClientDisconnect):
-            async for piece in request.stream():
-                body += piece
-                if len(body) > MAX_BYTES:
-                    return Response(status_code=413)
-        if (update := read_update(bytes(body))) is None:
+            update = read_update(await request.body())
+        if update is None:
             return Response(status_code=400)
         await channel.receive(token, update)
         return Response()
