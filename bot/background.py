@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import os
+import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
@@ -62,6 +64,21 @@ class Store:
                 return work(transaction)
 
         return await asyncio.get_running_loop().run_in_executor(self._thread, run)
+
+
+def leave_after(seconds: float) -> None:
+    """Ends the process if it is still there by then, since a thread cannot be cancelled and may be waiting for a lock.
+
+    What it has not committed is undone whole, as after a kill.
+    """
+
+    def leave() -> None:
+        logger.warning("Stopped, without waiting for work that was still under way")
+        os._exit(0)
+
+    timer = threading.Timer(seconds, leave)
+    timer.daemon = True
+    timer.start()
 
 
 async def repeat(step: Callable[[], Awaitable[float]], wake: asyncio.Event | None = None) -> NoReturn:

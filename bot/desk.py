@@ -18,7 +18,6 @@ from bot.settings import Settings
 from knowledge_base.chat_log import Exchange, base_secret, log_exchange, pseudonym, recent_exchanges
 from knowledge_base.database import Database, DatabaseUnavailable, Transaction
 from knowledge_base.snapshot import current_revision, take_snapshot
-from nlu.models.parallel import until
 
 logger = logging.getLogger(__name__)
 
@@ -100,8 +99,7 @@ class Desk:
         pause = WATCH_SECONDS
         while not stop.wait(pause):
             try:
-                with until(stop):
-                    self.refresh()
+                self.refresh()
                 pause = WATCH_SECONDS
             except DatabaseUnavailable as error:
                 logger.warning("%s Trying again.", error)

@@ -13,7 +13,7 @@ from importlib.metadata import version
 
 import uvicorn
 
-from bot.background import Store
+from bot.background import Store, leave_after
 from bot.backups import keep_backed_up
 from bot.desk import Desk
 from bot.logs import start_logging
@@ -29,6 +29,7 @@ from knowledge_base.errors import LoketError
 logger = logging.getLogger(__name__)
 
 _STOP_SECONDS = 10  # for requests in hand; a client that never finishes its own must not hold up a stop
+_LEAVE_SECONDS = 6  # after those, for everything else; Telegram's sends in flight get five
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -84,5 +85,6 @@ async def _serve(settings: Settings, desk: Desk, store: Store, listener: socket.
             beside.append(tasks.create_task(channel.run()))
         print(f"Loket is at {address_of(listener)}/", flush=True)
         await server.serve([listener])
+        leave_after(_LEAVE_SECONDS)
         for task in beside:
             task.cancel()

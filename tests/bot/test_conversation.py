@@ -1,13 +1,9 @@
-import threading
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from bot.desk import Desk
 from knowledge_base.chat_log import Exchange, log_exchange, recent_exchanges
-from knowledge_base.editing import editing
-from knowledge_base.records import Article
-from knowledge_base.shelves import ARTICLES
 
 
 @pytest.fixture
@@ -81,14 +77,3 @@ def test_parts_of_a_message_reach_the_log_masked(talk, desk):
     with desk.database.read() as transaction:
         assert "fulan" not in repr(recent_exchanges(transaction))
     assert len(reply.parts) == 2
-
-
-def test_stop_abandons_a_long_rebuild(desk, monkeypatch, caplog):
-    encoder, started, embedded = desk.builder.runtime.models.encoder, threading.Event(), []
-    encode, revision = encoder.encode_passage, desk.cascade.revision
-    monkeypatch.setattr(encoder, "encode_passage", lambda text: started.set() or embedded.append(text) or encode(text))
-    with editing(desk.database, author="uji", summary="Banyak artikel") as edit:
-        edit.put(ARTICLES, [Article(id=f"a{n}", title="", text=f"Pengumuman nomor {n}.") for n in range(1500)])
-    with desk.watching():
-        assert started.wait(30)
-    assert (len(embedded) < 1500, desk.cascade.revision, caplog.text) == (True, revision, "")

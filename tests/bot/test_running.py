@@ -5,6 +5,8 @@ import logging
 import resource
 import signal
 import socket
+import subprocess
+import sys
 from contextlib import closing, contextmanager
 from datetime import timedelta
 
@@ -181,6 +183,17 @@ def test_stop_does_not_wait_until_a_long_log_is_counted(database, monkeypatch):
         asyncio.run(stop_once_counting(store))
     with database.read() as transaction:
         assert last_counted(transaction) < ids[-1]
+
+
+def test_thread_that_waits_for_ever_holds_up_no_stop():
+    program = """
+import threading
+from bot.background import leave_after
+threading.Thread(target=threading.Event().wait).start()
+leave_after(0.1)
+"""
+    stopped = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=30)
+    assert (stopped.returncode, "without waiting" in stopped.stderr) == (0, True)
 
 
 def test_same_warning_is_logged_once_a_minute():
