@@ -36,6 +36,12 @@ def unmarked(markup: str) -> str:
     return "".join(span.text for span in parse(markup))
 
 
+def shorten(text: str, length: int = 60) -> str:
+    """One line of at most that many characters, for a label or a quotation."""
+    line = " ".join(text.split())
+    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+
 def _links(text: str, *, bold: bool) -> Iterator[Span]:
     start = 0
     for link in _LINK.finditer(text):

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from knowledge_base.formats.notices import Notice, brief, printable
+from knowledge_base.formats.notices import Notice, printable
+from knowledge_base.markup import shorten
 
 if TYPE_CHECKING:
     from knowledge_base.importing.articles import ArticlePlan
@@ -75,4 +76,4 @@ def _section(title: str, items: Sequence[str], whole: bool) -> Iterator[str]:
 
 
 def _line(id: str, title: str) -> str:
-    return f"{printable(id)}  {printable(brief(title, 80))}"
+    return f"{printable(id)}  {printable(shorten(title, 80))}"

@@ -17,7 +17,7 @@ def tickets() -> None:
 def list_tickets() -> None:
     """Print the open tickets, oldest first."""
     from bot.background import now
-    from bot.telegram.formatting import shorten
+    from knowledge_base.markup import shorten
     from knowledge_base.tickets import threads
 
     with opening.database().read() as transaction:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bot.review.clustering import Clusterer
 from bot.review.queue import MOST_QUESTIONS
 from bot.review.wordings import bare_wording
-from knowledge_base.ticket_lists import Thread
+from knowledge_base.tickets.lists import Thread
 
 
 def cluster_tickets(clusterer: Clusterer, waiting: Sequence[Thread]) -> tuple[list[list[Thread]], list[str]]:

@@ -13,7 +13,6 @@ from bot.desk import Desk
 from bot.settings import Settings
 from bot.telegram import status
 from bot.telegram.api import Api, Identity
-from bot.telegram.formatting import shorten
 from bot.telegram.handling import Handler
 from bot.telegram.receiving import Monitor, Poller, store_updates
 from bot.telegram.routing import Router
@@ -21,6 +20,7 @@ from bot.telegram.sending import Sender
 from bot.telegram.student_messages import command_list
 from bot.telegram.webhook import Registration, webhook_secret
 from knowledge_base.database import DatabaseUnavailable
+from knowledge_base.markup import shorten
 
 
 @dataclass

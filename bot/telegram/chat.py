@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bot.telegram.formatting import as_messages, shorten
+from bot.telegram.formatting import as_messages
 from knowledge_base.database import Transaction
 from knowledge_base.delivery.outbox import Outgoing, enqueue
-from knowledge_base.markup import Span
+from knowledge_base.markup import Span, shorten
 
 ANSWER_TAP = "answerCallbackQuery"
 SEND_ATTACHMENT = "attachment"  # not a method of Telegram's: the sender loads the file, and then picks one

@@ -23,11 +23,6 @@ def units(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
-def shorten(text: str, length: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
-
-
 def _sendable(span: Span) -> Span:
     """Telegram links only to the web. It finds an e-mail address in plain text by itself."""
     if span.url and (not span.url.startswith("http") or _address_bytes(span) > _MAX_ADDRESS_BYTES):

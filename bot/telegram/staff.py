@@ -6,14 +6,13 @@ from datetime import datetime, timedelta
 
 from bot import pause, staff_texts
 from bot.telegram.chat import Chat
-from bot.telegram.formatting import shorten
 from bot.telegram.incoming import Incoming
 from bot.telegram.taps import Tap, Verb, digest
 from bot.tickets import answering
 from bot.tickets.answering import Staff
 from bot.tickets.notices import Notices, heading
 from bot.wording import Wording
-from knowledge_base.markup import Span
+from knowledge_base.markup import Span, shorten
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Ticket
 

@@ -8,11 +8,10 @@ from itertools import takewhile
 from bot import staff_texts
 from bot.background import now
 from bot.reply import Outcome
-from bot.telegram.formatting import shorten
 from bot.tickets.notices import Notices
 from knowledge_base.chat_log import Exchange
 from knowledge_base.database import Transaction
-from knowledge_base.markup import Span, parse
+from knowledge_base.markup import Span, parse, shorten
 from knowledge_base.masking import mask
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Note, Ticket

@@ -13,12 +13,11 @@ from bot import staff_texts
 from bot.background import now
 from bot.office import Office
 from bot.telegram.chat import Chat, Keyboard
-from bot.telegram.formatting import shorten
 from bot.telegram.taps import Tap, Verb
 from bot.texts import TICKET, Texts, fill
 from bot.tickets.group import StaffGroup, staff_group
 from knowledge_base.database import Transaction
-from knowledge_base.markup import Span, parse
+from knowledge_base.markup import Span, parse, shorten
 from knowledge_base.shelves import read_preferences
 from knowledge_base.tickets.threads import Note, Ticket
 

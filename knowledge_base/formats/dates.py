@@ -4,7 +4,8 @@ import re
 from contextlib import suppress
 from datetime import date
 
-from knowledge_base.formats.notices import Kind, Place, brief
+from knowledge_base.formats.notices import Kind, Place
+from knowledge_base.markup import shorten
 
 _MONTH_NAMES = (
     "januari january",
@@ -59,4 +60,4 @@ def read_date(text: str, place: Place) -> date | None:
         return None
     if day := as_date(text):
         return day
-    raise place.refusal(Kind.BAD_DATE, text=brief(text))
+    raise place.refusal(Kind.BAD_DATE, text=shorten(text))

@@ -242,7 +242,3 @@ class Refused(LoketError):
 def printable(text: str) -> str:
     """On one line, with nothing that a terminal would take as a command."""
     return "".join(character for character in " ".join(text.split()) if character.isprintable())
-
-
-def brief(text: str, length: int = 60) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"

@@ -9,7 +9,8 @@ from itertools import islice
 
 from knowledge_base.formats import limits
 from knowledge_base.formats.files import File, tidy
-from knowledge_base.formats.notices import Kind, Place, brief
+from knowledge_base.formats.notices import Kind, Place
+from knowledge_base.markup import shorten
 
 HEADER_WITHIN = 50  # rows that hold something
 
@@ -51,7 +52,7 @@ class Sheet:
     def check_width(self, row: int, cells: Cells, header: Cells) -> None:
         """An unquoted separator would otherwise cut an answer short."""
         if self.delimited and (extra := next(filter(None, cells[len(header) :]), None)):
-            raise self.place(row).refusal(Kind.EXTRA_CELLS, text=brief(extra))
+            raise self.place(row).refusal(Kind.EXTRA_CELLS, text=shorten(extra))
 
 
 def is_workbook(file: File) -> bool:

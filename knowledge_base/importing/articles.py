@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from knowledge_base.database import Database, Transaction
 from knowledge_base.editing import editing
 from knowledge_base.formats.articles.reading import ArticleReading
-from knowledge_base.formats.notices import Kind, Notice, Place, Refused, brief
+from knowledge_base.formats.notices import Kind, Notice, Place, Refused
 from knowledge_base.importing.editions import is_file, is_renamed, lookalikes
 from knowledge_base.importing.history import handiwork, import_summary
+from knowledge_base.markup import shorten
 from knowledge_base.records import Article, Status
 from knowledge_base.shelves import ARTICLES
 
@@ -45,7 +46,7 @@ def plan_articles(transaction: Transaction, reading: ArticleReading, *, gone: Co
             refused.append(Place(article.source or article.id).notice(Kind.TWO_ARTICLES, id=article.id))
     stored = {article.id: article for article in ARTICLES.all(transaction)}
     refused += [
-        Place(id).notice(Kind.NAME_TAKEN, title=brief(stored[id].title))
+        Place(id).notice(Kind.NAME_TAKEN, title=shorten(stored[id].title))
         for id, article in found.items()
         if id in stored and _is_another_document(stored[id], article)
     ]

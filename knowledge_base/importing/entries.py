@@ -8,10 +8,11 @@ from knowledge_base.database import Database, Transaction
 from knowledge_base.editing import editing
 from knowledge_base.formats.entries.gathering import Incoming
 from knowledge_base.formats.entries.reading import Reading
-from knowledge_base.formats.notices import Kind, Notice, Place, Refused, brief
+from knowledge_base.formats.notices import Kind, Notice, Place, Refused
 from knowledge_base.importing.history import handiwork, import_summary
 from knowledge_base.importing.matching import Matching, phrasing_key
 from knowledge_base.importing.merging import Merger
+from knowledge_base.markup import shorten
 from knowledge_base.records import Entry, Status
 from knowledge_base.shelves import ENTRIES
 
@@ -38,7 +39,7 @@ def plan_import(transaction: Transaction, reading: Reading, *, today: date) -> P
     incoming, refused = _one_for_each_name(reading.entries)
     matching = Matching(incoming, {entry.id: entry for entry in ENTRIES.all(transaction)}).run()
     for index, entry in matching.clashes.items():
-        refused.append(incoming[index].place.notice(Kind.ID_TAKEN, id=entry.id, title=brief(entry.title)))
+        refused.append(incoming[index].place.notice(Kind.ID_TAKEN, id=entry.id, title=shorten(entry.title)))
     notes = list(reading.notes)
     for notice in _left_behind(matching):
         (refused if notice.kind is Kind.HALF_EDITED else notes).append(notice)
@@ -111,9 +112,9 @@ def _left_behind(matching: Matching) -> Iterator[Notice]:
             or new.broad_tag == old.broad_tag == entry.id
         )
         if is_one_entry:
-            yield new.place.notice(Kind.HALF_EDITED, title=brief(new.phrasings[0]), other=old.place)
+            yield new.place.notice(Kind.HALF_EDITED, title=shorten(new.phrasings[0]), other=old.place)
         else:
-            yield new.place.notice(Kind.SPLIT, title=brief(new.phrasings[0]), kept=brief(old.phrasings[0]))
+            yield new.place.notice(Kind.SPLIT, title=shorten(new.phrasings[0]), kept=shorten(old.phrasings[0]))
 
 
 def _shared_questions(imported: Sequence[tuple[Place, Entry]], base: dict[str, Entry]) -> Iterator[Notice]:
@@ -126,4 +127,4 @@ def _shared_questions(imported: Sequence[tuple[Place, Entry]], base: dict[str, E
         rivals = ((text, holders[phrasing_key(text)][:2]) for text in entry.phrasings if entry.status is Status.LIVE)
         shared = ((text, other) for text, others in rivals for other in others if other.answer != entry.answer)
         if found := next(shared, None):
-            yield place.notice(Kind.SHARED_QUESTION, title=brief(found[0]), id=found[1].id)
+            yield place.notice(Kind.SHARED_QUESTION, title=shorten(found[0]), id=found[1].id)

@@ -8,9 +8,10 @@ from datetime import date
 from functools import cached_property
 
 from knowledge_base.formats.entries.gathering import Incoming
-from knowledge_base.formats.notices import Kind, Notice, brief
+from knowledge_base.formats.notices import Kind, Notice
 from knowledge_base.importing.history import Handiwork
 from knowledge_base.importing.matching import Matching, phrasing_key
+from knowledge_base.markup import shorten
 from knowledge_base.records import Entry, Status
 
 _WORDS_IN_AN_ID = 6
@@ -42,7 +43,7 @@ class Merger:
         if not (entry.answer or entry.next_answer) and status is Status.LIVE:
             status = Status.DRAFT
             if "status" not in one.stated:
-                self.notes.append(one.place.notice(Kind.DRAFT, title=brief(entry.title)))
+                self.notes.append(one.place.notice(Kind.DRAFT, title=shorten(entry.title)))
         return replace(entry, status=one.stated.get("status", status))
 
     def _phrasings(self, index: int, old: Entry) -> tuple[str, ...]:

@@ -11,7 +11,8 @@ from knowledge_base.formats.articles import records
 from knowledge_base.formats.articles.regulations import mark_regulation_headings
 from knowledge_base.formats.capped import capped
 from knowledge_base.formats.files import File, folder_paths, tidy
-from knowledge_base.formats.notices import Kind, Notice, Place, Refused, brief
+from knowledge_base.formats.notices import Kind, Notice, Place, Refused
+from knowledge_base.markup import shorten
 from knowledge_base.records import Article
 
 _RECORDS = {
@@ -56,7 +57,7 @@ def finished(article: Article, file: File) -> ArticleReading:
     is_title = len(first_line) < 120 and not re.search(r"(?i)[.,;:]$|^(?:bab|pasal) |^salinan$", first_line)
     title = article.title or (first_line if is_title else re.sub(r"[-_]+", " ", file.path.stem))
     empty = [str(number) for number, page in enumerate(article.text.split("\f"), start=1) if not page.strip()]
-    notes = (file.place.notice(Kind.SCANNED_PAGES, pages=brief(", ".join(empty))),) if empty else ()
+    notes = (file.place.notice(Kind.SCANNED_PAGES, pages=shorten(", ".join(empty))),) if empty else ()
     return ArticleReading((replace(article, title=title, text=mark_regulation_headings(article.text)),), notes=notes)
 
 

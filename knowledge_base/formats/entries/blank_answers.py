@@ -11,8 +11,9 @@ from itertools import pairwise
 
 from knowledge_base.formats.entries.columns import Column
 from knowledge_base.formats.entries.rows import Findings, Row
-from knowledge_base.formats.notices import Kind, brief
+from knowledge_base.formats.notices import Kind
 from knowledge_base.formats.sheets import Sheet
+from knowledge_base.markup import shorten
 
 DITTO = re.compile(r'(?i)(?:s\.?d\.?a|idem|ditto|(?:sama dengan|sama seperti|seperti) di ?atas|-?["\u201d]-?)\.?')
 UNANSWERED = re.compile(r"(?i)[-\u2013\u2014?.…]+|tb[ad]|n/a")
@@ -56,7 +57,7 @@ def fill_blank_answers(numbered: Mapping[int, Row], sheet: Sheet, findings: Find
                 by_layout = is_habit and not row[Column.NUMBER] and number - previous == spacing
                 is_same = not is_cut_off and not _contrasts(row, above) and (by_layout or _known_share(row, above) == 1)
                 kind = Kind.ANSWER_ABOVE if is_same else Kind.DOUBTFUL_BLANK
-                findings.notes.append(row.place.notice(kind, title=brief(row.questions[0])))
+                findings.notes.append(row.place.notice(kind, title=shorten(row.questions[0])))
                 row = _continuing(row, above) if is_same else row
         filled.append(row)
     return filled

@@ -11,8 +11,9 @@ from knowledge_base.formats.answers import clean_answer
 from knowledge_base.formats.dates import read_date
 from knowledge_base.formats.entries.columns import STATUSES, Column
 from knowledge_base.formats.entries.rows import Findings, Row, name_key
-from knowledge_base.formats.notices import Kind, Place, brief
+from knowledge_base.formats.notices import Kind, Place
 from knowledge_base.formats.sheets import header_key
+from knowledge_base.markup import shorten
 from knowledge_base.records import MAX_ID_LENGTH, Status
 
 
@@ -37,7 +38,7 @@ class Incoming:
 
 def _status(text: str, place: Place) -> Status | None:
     if text and header_key(text) not in STATUSES:
-        raise place.refusal(Kind.BAD_STATUS, text=brief(text))
+        raise place.refusal(Kind.BAD_STATUS, text=shorten(text))
     return STATUSES.get(header_key(text))
 
 

@@ -11,7 +11,7 @@ from knowledge_base.formats.entries.blank_answers import fill_blank_answers
 from knowledge_base.formats.entries.columns import Column, column_named
 from knowledge_base.formats.entries.rows import Findings, Row, split_phrasings
 from knowledge_base.formats.files import File
-from knowledge_base.formats.notices import Kind, Place, brief
+from knowledge_base.formats.notices import Kind, Place
 from knowledge_base.formats.sheets import (
     Cells,
     Sheet,
@@ -22,6 +22,7 @@ from knowledge_base.formats.sheets import (
     two_column_separator,
     unguarded,
 )
+from knowledge_base.markup import shorten
 
 _FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!|ERROR!)")
 SHORTENED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")  # how Excel saves a long account number in CSV
@@ -133,7 +134,7 @@ def _read_sheet(sheet: Sheet, start: int, findings: Findings) -> None:
             elif not _holds_only(row[Column.NUMBER], cells):
                 findings.skipped.append(row.place.notice(Kind.NOT_QA))
     if unread:
-        names = ", ".join(brief(header[index]) or f"#{index + 1}" for index in sorted(unread))
+        names = ", ".join(shorten(header[index]) or f"#{index + 1}" for index in sorted(unread))
         findings.notes.append(sheet.place().notice(Kind.IGNORED_COLUMNS, columns=names))
     findings.rows += fill_blank_answers(rows, sheet, findings)
 

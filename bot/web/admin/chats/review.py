@@ -10,7 +10,6 @@ from bot.review import filing
 from bot.review.filing import Filed, Lesson
 from bot.review.queue import MOST_QUESTIONS, cluster_wordings, group_wordings, suggestions
 from bot.review.wordings import MAX_WORDING, bare_wording
-from bot.telegram.formatting import shorten
 from bot.tickets.answering import MAX_ANSWER
 from bot.web.admin import forms
 from bot.web.admin.chats.checking import warning
@@ -19,6 +18,7 @@ from bot.web.admin.paging import Page
 from bot.web.admin.visit import Editor, Refusal, Viewer, Visit, own_path
 from knowledge_base.counts import catch_up
 from knowledge_base.database import Transaction
+from knowledge_base.markup import shorten
 from knowledge_base.records import Entry, Status
 from knowledge_base.review_queue import SUMMARY, are_waiting, mark_reviewed, waiting_questions
 from knowledge_base.shelves import CATEGORIES, ENTRIES, OUT_OF_SCOPE

@@ -11,8 +11,8 @@ from bot.tickets.group import staff_group
 from bot.web.admin.paging import Page
 from bot.web.admin.visit import Editor, Refusal, own_path
 from knowledge_base.chat_log import find_exchange
-from knowledge_base.ticket_lists import closed_count, closed_threads, open_threads
 from knowledge_base.tickets import threads
+from knowledge_base.tickets.lists import closed_count, closed_threads, open_threads
 
 router = APIRouter(prefix="/tiket")
 

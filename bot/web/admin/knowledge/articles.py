@@ -14,8 +14,8 @@ from bot.web.admin.visit import Editor, Refusal, Viewer, Visit
 from knowledge_base import history
 from knowledge_base.categories import entry_counts
 from knowledge_base.formats.files import tidy
-from knowledge_base.formats.notices import brief
 from knowledge_base.history import fingerprint
+from knowledge_base.markup import shorten
 from knowledge_base.records import Article
 from knowledge_base.shelves import ARTICLES
 
@@ -55,7 +55,7 @@ def save_article(visit: Editor, id: str = "") -> Response:
         article = _read(visit, old)
     except Refusal as refusal:
         return _form(visit, old, fields, 400, error=refusal.message)
-    with visit.editing(f"{'Ubah' if old.id else 'Tambah'} artikel “{brief(article.title or id)}”") as edit:
+    with visit.editing(f"{'Ubah' if old.id else 'Tambah'} artikel “{shorten(article.title or id)}”") as edit:
         now = ARTICLES.get(edit.transaction, id) or _BLANK
         if is_current := not id or fingerprint(old) == fingerprint(now) == visit.text("versi"):
             new_id = old.id or forms.new_id(edit.transaction, ARTICLES, article.title)

@@ -11,8 +11,8 @@ from bot.web.admin.knowledge.entry_form import check_entry
 from bot.web.admin.standing import Filter
 from bot.web.admin.visit import Editor, Refusal, Visit, own_path
 from knowledge_base.categories import entry_counts
-from knowledge_base.formats.notices import brief
 from knowledge_base.history import fingerprint
+from knowledge_base.markup import shorten
 from knowledge_base.records import Entry, Status
 from knowledge_base.shelves import ENTRIES
 
@@ -84,5 +84,5 @@ def _changed(entry: Entry, values: dict[str, Any]) -> Entry:
         if changed.status is not Status.RETIRED and "category" not in values:
             check_entry(changed)
     except Refusal as refusal:
-        raise Refusal(f"“{brief(entry.title)}”: {refusal.message}") from None
+        raise Refusal(f"“{shorten(entry.title)}”: {refusal.message}") from None
     return changed

@@ -17,8 +17,8 @@ from knowledge_base import history, recipients
 from knowledge_base.attachments import load_attachment
 from knowledge_base.categories import entry_counts
 from knowledge_base.formats import limits
-from knowledge_base.formats.notices import brief
 from knowledge_base.history import fingerprint
+from knowledge_base.markup import shorten
 from knowledge_base.records import Entry
 from knowledge_base.shelves import ENTRIES
 
@@ -98,7 +98,7 @@ def _warning(visit: Visit, subject: _Subject, fields: EntryFields, entry: Entry)
 
 
 def _store(visit: Visit, old: Entry, entry: Entry) -> Response:
-    with visit.editing(f"{'Ubah' if old.id else 'Tambah'} entri “{brief(entry.title)}”") as edit:
+    with visit.editing(f"{'Ubah' if old.id else 'Tambah'} entri “{shorten(entry.title)}”") as edit:
         if not old.id:
             entry = replace(entry, id=forms.new_id(edit.transaction, ENTRIES, entry.title))
         elif ENTRIES.get(edit.transaction, old.id) != old:

@@ -11,8 +11,8 @@ from knowledge_base.errors import LoketError
 from knowledge_base.formats import limits
 from knowledge_base.formats.answers import clean_answer
 from knowledge_base.formats.files import tidy
-from knowledge_base.formats.notices import brief
 from knowledge_base.importing.matching import phrasing_key
+from knowledge_base.markup import shorten
 from knowledge_base.records import Entry, Status
 
 BLANK = Entry(id="", phrasings=(), answer="")
@@ -130,5 +130,5 @@ def _follow_up(text: str, old: Entry, base: dict[str, Entry]) -> str:
         return text
     key = phrasing_key(text)
     if (id := next((id for id, entry in base.items() if phrasing_key(entry.title) == key), None)) is None:
-        raise Refusal(f"Tidak ada entri “{brief(text)}”. Pilih pertanyaan lanjutan dari daftar yang muncul.")
+        raise Refusal(f"Tidak ada entri “{shorten(text)}”. Pilih pertanyaan lanjutan dari daftar yang muncul.")
     return id

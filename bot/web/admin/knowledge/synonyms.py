@@ -8,8 +8,8 @@ from bot.checks.regressions import regressions
 from bot.web.admin import forms
 from bot.web.admin.paging import Page
 from bot.web.admin.visit import Editor, Refusal, Viewer, Visit
-from knowledge_base.formats.notices import brief
 from knowledge_base.history import fingerprint
+from knowledge_base.markup import shorten
 from knowledge_base.records import SynonymGroup
 from knowledge_base.shelves import SYNONYMS
 from knowledge_base.synonyms import groups_with, join_synonyms
@@ -34,7 +34,7 @@ def save_synonyms(visit: Editor) -> Response:
     is_checked = visit.text("diperiksa") == fingerprint(terms)
     if not is_checked and (spoilt := regressions(visit.desk, synonyms=_trial(visit, id, terms))):
         return _page(visit, posted=posted, regressions=spoilt, checked=fingerprint(terms))
-    with visit.editing(f"{'Ubah' if id else 'Tambah'} sinonim “{brief(', '.join(terms))}”") as edit:
+    with visit.editing(f"{'Ubah' if id else 'Tambah'} sinonim “{shorten(', '.join(terms))}”") as edit:
         if id:
             forms.check_unchanged(visit, SYNONYMS.get(edit.transaction, id))
             edit.put(SYNONYMS, [SynonymGroup(id, tuple(terms))])
