@@ -10,18 +10,20 @@ from fastapi.responses import JSONResponse
 from fastapi.templating import Jinja2Templates
 from pydantic import BaseModel, Field, model_validator
 
+from bot.conversation import MAX_MESSAGE
 from bot.desk import Desk, Student, log_paused
 from bot.pause import Pause, current_pause
 from bot.reply import Outcome, Reason, Reply
 from bot.settings import Settings
 from bot.texts import fill
 from bot.web.downloads import attachment_response
-from bot.web.limits import Busy, Line, RateLimit
+from bot.web.limits import Line, Overloaded, RateLimit
 from knowledge_base.attachments import load_attachment
-from knowledge_base.database import Transaction
+from knowledge_base.database import DatabaseUnavailable, Transaction
 from knowledge_base.markup import parse
 from knowledge_base.records import MAX_ID_LENGTH
 from knowledge_base.shelves import PREFERENCES
+from nlu.emergency import is_emergency
 
 WEB_CHAT = "web_chat"  # the preference by which an admin switches the page and the API "off"
 MAX_BYTES = 64_000  # of a request; the longest message that Telegram carries fits, however it is escaped
@@ -46,7 +48,7 @@ def routes(desk: Desk, settings: Settings) -> APIRouter:
 
     async def within_limit(request: Request) -> None:
         if not limit.allows(request.client.host if request.client else ""):
-            raise HTTPException(429, "Too many questions from this address. Wait a minute.", {"Retry-After": "60"})
+            raise Overloaded(429, "Too many questions from this address. Wait a minute.", seconds=60)
 
     @router.get("/")
     def page(request: Request) -> Response:
@@ -57,12 +59,17 @@ def routes(desk: Desk, settings: Settings) -> APIRouter:
         context = {"texts": texts, "campus": campus, "welcome": parse(welcome), "is_open": is_open}
         return templates.TemplateResponse(request, "chat.html", context, 200 if is_open else 404)
 
-    @router.post("/api/ask", dependencies=[Depends(within_limit)])
-    async def ask(question: Question) -> Response:
+    @router.post("/api/ask")
+    async def ask(request: Request, question: Question) -> Response:
         try:
+            await within_limit(request)
             return JSONResponse(await line.run(lambda: _answer(desk, settings, question)))
-        except Busy:
-            raise HTTPException(503, "Loket is busy. Try again in a second.", {"Retry-After": "1"}) from None
+        except (Overloaded, DatabaseUnavailable):
+            # Where to get help takes neither a model nor the database, so it is told whatever else is refused.
+            if not (settings.web_chat and is_emergency((question.text or "")[:MAX_MESSAGE])):
+                raise
+            wording = desk.cascade.wording
+            return JSONResponse(_shown(wording.urgent(wording.unknown(Reason.NO_MATCH))))
 
     @router.get("/lampiran/{id}", dependencies=[Depends(within_limit)])
     def attachment(id: str) -> Response:
@@ -90,8 +97,7 @@ def _answer(desk: Desk, settings: Settings, question: Question) -> dict[str, Any
     student = desk.student("web", question.conversation or uuid.uuid4().hex)
     is_tap = question.choice is not None
     reply = desk.cascade.chosen(question.choice or "") if is_tap else desk.reply_to(student, question.text or "")
-    reply = _held(desk, student, reply, pause) if pause else desk.logged(student, reply)
-    return reply.as_json() | {"bubbles": [_bubble(part) for part in reply.parts]}
+    return _shown(_held(desk, student, reply, pause) if pause else desk.logged(student, reply))
 
 
 def _held(desk: Desk, student: Student, reply: Reply, pause: Pause) -> Reply:
@@ -103,6 +109,10 @@ def _held(desk: Desk, student: Student, reply: Reply, pause: Pause) -> Reply:
         question = " ".join(part.question for part in reply.parts)
         log_paused(transaction, student, question, notice=held.text, revision=reply.revision)
     return held
+
+
+def _shown(reply: Reply) -> dict[str, Any]:
+    return reply.as_json() | {"bubbles": [_bubble(part) for part in reply.parts]}
 
 
 def _bubble(reply: Reply) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from anyio import CapacityLimiter, to_thread
+from fastapi import HTTPException
 
 from nlu.models.parallel import MOST_THREADS
 
@@ -22,8 +23,9 @@ _MOST_ADDRESSES = 50_000
 MOST_IN_LINE = 100
 
 
-class Busy(Exception):
-    """The line is full."""
+class Overloaded(HTTPException):
+    def __init__(self, status: int, message: str, *, seconds: int) -> None:
+        super().__init__(status, message, {"Retry-After": str(seconds)})
 
 
 @dataclass
@@ -38,7 +40,7 @@ class Line:
 
     async def run(self, work: Callable[[], Result]) -> Result:
         if self._length >= MOST_IN_LINE:
-            raise Busy
+            raise Overloaded(503, "Loket is busy. Try again in a second.", seconds=1)
         self._length += 1
         try:
             return await to_thread.run_sync(work, limiter=self._threads)

@@ -24,10 +24,12 @@ def test_a_full_line_says_busy_at_once_and_loses_no_question_that_it_took(desk, 
         asked = [pool.submit(client.post, "/api/ask", json={"text": "cara isi krs"}) for _ in range(crowd)]
         first = [done.result() for done in islice(as_completed(asked), 3)]
         pages = [client.get(path).status_code for path in ("/", "/readyz", "/admin/masuk")]
+        in_danger = client.post("/api/ask", json={"text": "teman saya pingsan"})
         go_on.set()
         codes = [one.result().status_code for one in asked]
         later = client.post("/api/ask", json={"text": "cara isi krs"})
     assert [(one.status_code, one.headers["Retry-After"]) for one in first] == [(503, "1")] * 3
+    assert in_danger.json()["urgent"]
     assert "busy" in first[0].json()["error"]
     assert (pages, codes.count(200), later.status_code) == ([200] * 3, MOST_IN_LINE, 200)
     with desk.database.read() as transaction:

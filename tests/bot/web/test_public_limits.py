@@ -17,6 +17,7 @@ def test_large_and_frequent_requests_are_refused(desk):
     client = client_for(desk, app=app_for(desk, web_rate_limit=2))
     assert client.post("/api/ask", json={"text": "a" * 70_000}).status_code == 413
     assert [client.post("/api/ask", json=QUESTION).status_code for _ in range(3)] == [200, 200, 429]
+    assert "119" in client.post("/api/ask", json={"text": "teman saya pingsan"}).json()["text"]
 
 
 def test_allowance_refills_and_belongs_to_one_subscriber():
