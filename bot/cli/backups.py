@@ -62,14 +62,17 @@ def restore(file: Path, with_queues: bool) -> None:
 
 
 def _warn_of_missing_encoders(settings: "Settings", database: "Database") -> None:
-    from bot.resources import open_runtime
-    from bot.tuning.adoption import live_recipes
-    from bot.tuning.encoders import missing_encoders
+    from bot.tuning.recipes import Recipes
+    from knowledge_base.shelves import read_preferences
 
     with database.read() as transaction:
-        recipes = live_recipes(transaction)
-    for warning in missing_encoders(open_runtime(settings), recipes).values():
-        click.echo(warning, err=True)
+        recipes = Recipes.from_preferences(read_preferences(transaction))
+    if recipes != Recipes():  # the model libraries take longer to import than most restores take to run
+        from bot.resources import open_runtime
+        from bot.tuning.encoders import missing_encoders
+
+        for warning in missing_encoders(open_runtime(settings), recipes).values():
+            click.echo(warning, err=True)
 
 
 def _described(contents: "Contents") -> str:

@@ -11,7 +11,7 @@ from knowledge_base.database import Database, Transaction
 from knowledge_base.editing import Edit, editing
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Preference
-from knowledge_base.shelves import PREFERENCES
+from knowledge_base.shelves import PREFERENCES, read_preferences
 from knowledge_base.tuning import earlier_value
 
 # For the history, which staff read.
@@ -29,8 +29,7 @@ class Advice:
 
 
 def live_recipes(transaction: Transaction) -> Recipes:
-    stored = PREFERENCES.get(transaction, PREFERENCE)
-    return Recipes.from_preferences({PREFERENCE: stored.value} if stored else {})
+    return Recipes.from_preferences(read_preferences(transaction))
 
 
 def recipe_to_beat(database: Database, runtime: Runtime, part: Part) -> Recipe:

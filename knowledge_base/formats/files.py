@@ -1,6 +1,7 @@
 """A user's file as a name and bytes, whether it came from a disk, an upload, a zip or the web."""
 
 import io
+import logging
 import os
 import re
 import tempfile
@@ -17,6 +18,9 @@ from bs4.dammit import UnicodeDammit
 
 from knowledge_base.formats import limits
 from knowledge_base.formats.notices import Kind, Place
+
+# It warns of an empty or a binary file, which each get a message of ours.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 _LINE_BREAK = re.compile(r"\r\n?|[\v\x85\u2028\u2029]")
 _UNSTORABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
