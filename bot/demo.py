@@ -16,8 +16,9 @@ from knowledge_base.shelves import ARTICLES, PREFERENCES, SYNONYMS
 
 
 def demo_settings(settings: Settings, folder: Path) -> Settings:
-    """A real bot's token is dropped too: the demo would take its students' messages and quote invented fees."""
-    return settings.model_copy(update={"data": folder, "database_url": None, "backups": None, "telegram_token": None})
+    """Telegram is off too: with a real bot's token, the demo would take its messages and quote invented fees."""
+    apart = {"data": folder, "database_url": None, "backups": None, "telegram": False, "telegram_token": None}
+    return settings.model_copy(update=apart)
 
 
 def demo_login(database: Database) -> str:

@@ -57,7 +57,7 @@ def run(
     start_logging()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with suppress(KeyboardInterrupt):
-        if settings.telegram_token:  # before the models load, so that a wrong one costs no wait
+        if settings.telegram and settings.telegram_token:  # before the models load, so that a wrong one costs no wait
             token = settings.telegram_token.get_secret_value()
             asyncio.run(check_token(token, settings.telegram_api_url, name="LOKET_TELEGRAM_TOKEN"))
         logger.info("Loket %s is loading its models and the database %s", version("loket"), database.name)
@@ -81,7 +81,7 @@ async def _serve(settings: Settings, desk: Desk, store: Store, listener: socket.
     async with asyncio.TaskGroup() as tasks:
         beside = [tasks.create_task(keep_up(store)), tasks.create_task(keep_backed_up(settings, desk.database))]
         beside.append(tasks.create_task(keep_tuned(settings, desk.database, desk.builder.runtime)))
-        if settings.telegram_allowed:
+        if settings.telegram:
             beside.append(tasks.create_task(channel.run()))
         print(f"Loket is at {address_of(listener)}/", flush=True)
         await server.serve([listener])

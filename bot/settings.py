@@ -54,6 +54,7 @@ class Settings(BaseSettings):
     web_rate_limit: int = Field(default=120, ge=0)  # questions a minute from one address; 0 for no limit
     trusted_proxies: str = "127.0.0.1,::1"  # whose X-Forwarded-For and X-Forwarded-Proto are believed
 
+    telegram: bool = True  # False keeps this server off Telegram, whatever token is set or stored
     telegram_token: SecretStr | None = None
     telegram_api_url: str = "https://api.telegram.org"
     telegram_webhook_url: str | None = None  # with none, Loket polls
@@ -99,11 +100,6 @@ class Settings(BaseSettings):
         if secret and not re.fullmatch(r"[A-Za-z0-9_-]{1,256}", secret.get_secret_value()):
             raise ValueError("Telegram takes up to 256 letters, digits, _ and -")
         return secret
-
-    @property
-    def telegram_allowed(self) -> bool:
-        """A token that is merely unset leaves room for a stored one. One set to None, as in the demo, does not."""
-        return self.telegram_token is not None or "telegram_token" not in self.model_fields_set
 
     @property
     def data_folder(self) -> Path:

@@ -25,7 +25,7 @@ def create_app(desk: Desk, channel: Channel) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.include_router(chat.routes(desk, channel.settings))
     app.include_router(health.routes(desk, channel.store))
-    if channel.settings.telegram_webhook_url:
+    if channel.settings.telegram and channel.settings.telegram_webhook_url:
         app.include_router(telegram.routes(channel))
     app.mount("/admin", create_admin(desk, channel.settings))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

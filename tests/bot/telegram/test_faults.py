@@ -163,9 +163,8 @@ def test_stored_token_starts_the_channel_with_no_restart(channel, telegram, data
 
 
 def test_demo_takes_no_token_from_anywhere():
-    assert Settings().telegram_allowed
-    assert not demo_settings(Settings(), Path()).telegram_allowed
-    assert not demo_settings(Settings(telegram_token=TOKEN), Path()).telegram_allowed
+    demo = demo_settings(Settings(telegram_token=TOKEN), Path())
+    assert (Settings().telegram, demo.telegram, demo.telegram_token) == (True, False, None)
 
 
 def test_token_is_in_no_error_and_no_log_line(telegram):

@@ -2,6 +2,8 @@
 
 import signal
 
+import httpx
+
 from bot.demo import load_sample
 from knowledge_base.chat_log import recent_exchanges
 from tests.support.server import Server
@@ -30,6 +32,16 @@ def test_student_gets_an_answer_an_excerpt_and_an_i_dont_know_and_each_is_logged
     assert log[0].evidence["candidates"][0]["id"] == "biaya-pendaftaran"
     assert all(row.ms > 0 and str(student.chat) not in repr(row) for row in log)
     assert (telegram.pending, telegram.violations) == ([], [])
+
+
+def test_server_with_telegram_off_leaves_the_bots_messages_alone(database, data_folder):
+    with StandIn() as telegram:
+        called = []
+        telegram.mishap = lambda method, request: called.append(method)
+        Person(telegram).write("halo")
+        with Server(data_folder, **telegram.variables, LOKET_TELEGRAM="false") as server:
+            assert httpx.get(f"{server.url}/readyz").status_code == 200
+        assert (len(telegram.pending), called) == (1, [])
 
 
 def test_wrong_token_gets_one_line(database, data_folder):

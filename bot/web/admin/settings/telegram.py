@@ -46,12 +46,12 @@ class Connection:
         is_fixed = settings.telegram_token is not None
         has_token = is_fixed or status.stored_token(transaction) is not None
         stored = status.health(transaction), staff_group(transaction), pause.current_pause(transaction)
-        return cls(*stored, has_token, is_fixed, settings.telegram_allowed)
+        return cls(*stored, has_token, is_fixed, settings.telegram)
 
     @property
     def state(self) -> tuple[str, str, str]:
         if not self.is_allowed:
-            return "Mati", "", "Mode demo tidak tersambung ke Telegram."
+            return "Mati", "", "Server ini diatur untuk tidak tersambung ke Telegram."
         if not self.has_token and self.health.state is State.OFF:
             return "Belum dipasang", "", "Bot belum punya token."
         return STATES[self.health.state]
@@ -65,7 +65,7 @@ def telegram(visit: Admin) -> Response:
 @router.post("/pengaturan/telegram/token")
 def store_token(visit: Admin) -> Response:
     settings, token = visit.site.settings, forms.typed(visit, "token", "Token", 200)
-    if settings.telegram_token or not settings.telegram_allowed:
+    if settings.telegram_token or not settings.telegram:
         raise Refusal("Di server ini, token tidak dapat diubah dari situs.")
     try:
         identity = asyncio.run(check_token(token, settings.telegram_api_url))
