@@ -3,11 +3,14 @@
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from knowledge_base.database import Transaction
 from knowledge_base.delivery.tables import switches
 from knowledge_base.upsert import upsert
+
+# Every question needs it, and making a statement takes longer than running it.
+_VALUE = select(switches.c.value).where(switches.c.name == bindparam("name"))
 
 
 class Switch(StrEnum):
@@ -20,7 +23,7 @@ class Switch(StrEnum):
 
 
 def read(transaction: Transaction, switch: Switch | str) -> dict[str, Any] | None:
-    value: dict[str, Any] | None = transaction.scalar(select(switches.c.value).where(switches.c.name == switch))
+    value: dict[str, Any] | None = transaction.scalar(_VALUE, {"name": switch})
     return value
 
 
