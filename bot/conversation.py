@@ -9,7 +9,7 @@ from bot.reply import Outcome, Reason, Reply
 from knowledge_base.chat_log import Exchange
 from knowledge_base.masking import without_personal
 from nlu.emergency import is_emergency
-from nlu.follow_ups import changes_subject_unsaid, complete, picked_number
+from nlu.follow_ups import changes_subject_unsaid, complete, names_a_subject, picked_number
 from nlu.match import Doubt
 from nlu.questions import split_questions
 from nlu.text.courtesy import split_courtesy
@@ -81,7 +81,7 @@ def _reply_after(cascade: Cascade, message: str, context: str) -> Reply:
     if completed.is_answer or completed.reason in (Reason.OUT_OF_DATE, Reason.OUT_OF_SCOPE):
         return completed
     alone = cascade.reply(message)
-    if alone.outcome is Outcome.ARTICLE or alone.match.is_stored:
+    if alone.outcome is Outcome.ARTICLE or (alone.match.is_stored and names_a_subject(question)):
         return alone
     # "Biayanya berapa?" after a question on graduation may be offered the tuition fee, but is never sent it.
     return completed if completed.choices else _only_offered(cascade, alone)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from nlu.text.analyser import standardise
 from nlu.text.concepts import ACTION_NOUN, Role, role_of, thesaurus
 from nlu.text.phrases import Words
-from nlu.text.qualifiers import SUBJECT_FACETS, as_digits, named_values, write_numbers
+from nlu.text.qualifiers import SUBJECT_FACETS, as_digits, is_only_details, named_values, write_numbers
 from nlu.text.stemming import stem
 from nlu.text.stop_words import STOP_WORDS
 from nlu.text.tokens import tokenise
@@ -30,6 +30,18 @@ def picked_number(message: str, choices: int) -> int | None:
         return 1
     number = as_digits(words[0]) if len(words) == 1 else ""
     return next((choice for choice in range(1, choices + 1) if number == str(choice)), None)
+
+
+def names_a_subject(question: str) -> bool:
+    """False for "biayanya berapa?" or "kalau S2?", which mean whatever the question before them was about."""
+    words = write_numbers(standardise(question))
+    said = (word for word in words if word not in _LINKS)
+    is_named = any(role_of(word) in (*_TOPICAL, Role.SETTING) or _is_action_noun(word) for word in said)
+    return is_named and not is_only_details(words)
+
+
+def _is_action_noun(word: str) -> bool:
+    return bool(ACTION_NOUN.fullmatch(word)) and role_of(word) is Role.ACTION
 
 
 def changes_subject_unsaid(question: str, phrasings: Sequence[str], previous: str) -> bool:
@@ -64,7 +76,7 @@ def complete(question: str, previous: str) -> str | None:
         return " ".join(with_details)
     roles = set(map(role_of, words))
     refers_back = len(words) == 1 or any(word.endswith("nya") for word in words) or "itu" in typed
-    has_noun = any(ACTION_NOUN.fullmatch(word) and role_of(word) is Role.ACTION for word in words)
+    has_noun = any(map(_is_action_noun, words))
     if roles <= {Role.ASKING, Role.ASPECT, Role.ACTION} and (continues or refers_back) and not has_noun:
         kept = _TOPICAL if Role.ACTION in roles else (*_TOPICAL, Role.ACTION)
         subject = [word for word in before if word not in _LINKS and role_of(word) in kept]

@@ -15,6 +15,8 @@ from nlu.text.concepts import Role
 RELATED = 0.8
 # The vectors put "wisuda" near "yudisium", but the thesaurus knows them for two things.
 DISTINCT = 0.5
+# At 1, a written-out acronym would weigh exactly one word. It is usually the subject, so it gets a little more.
+ACRONYM_POWER = 0.75
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,7 @@ class Vocabulary:
             row[self.by_stem.get(term.stem, [])] = 1
         weights = self.weights[[self.by_stem.get(term.stem, [0])[0] for term in terms]]
         weights = weights / self.weights[0] * np.take(ROLE_WEIGHTS, roles).astype(np.float32)
+        weights *= np.array([question.share(term, ACRONYM_POWER) for term in terms], dtype=np.float32)
         phrased = self.phrasings.best(likeness)
         return Alignment(terms, likeness, weights, roles, phrased, np.maximum(phrased, self.answers.best(likeness)))
 

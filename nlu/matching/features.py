@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from nlu.matching.reading import Reading
+from nlu.matching.reading import Reading, Term
 
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]
@@ -21,22 +21,28 @@ TermsOf = Callable[[Reading], dict[str, float]]  # the terms, each with its role
 # In the order of `Role`, and chosen on the public and the practice suites together.
 ROLE_WEIGHTS = (0.5, 0.7, 1, 1.1, 0.95, 1.15)
 STOP_WORD_WEIGHT = 0.4
+# At 0.5, a written-out acronym would add one word's worth to a vector's length.
+ACRONYM_POWER = 0.4
 
 
 def letters(reading: Reading) -> dict[str, float]:
     weighed = dict.fromkeys(reading.words, STOP_WORD_WEIGHT) | {
-        term.word: ROLE_WEIGHTS[term.role] for term in reading.terms
+        term.word: _weight(term, reading) for term in reading.terms
     }
     return {gram: weight for word, weight in sorted(weighed.items(), key=lambda item: item[1]) for gram in _grams(word)}
 
 
 def stems(reading: Reading) -> dict[str, float]:
-    roots = [(term.stem, ROLE_WEIGHTS[term.role]) for term in reading.terms]
+    roots = [(term.stem, _weight(term, reading)) for term in reading.terms]
     return dict(roots) | {f"{first} {second}": min(one, other) for (first, one), (second, other) in pairwise(roots)}
 
 
 def concepts(reading: Reading) -> dict[str, float]:
     return {name: ROLE_WEIGHTS[term.role] for term in reading.terms for name in sorted(term.concepts) or (term.stem,)}
+
+
+def _weight(term: Term, reading: Reading) -> float:
+    return ROLE_WEIGHTS[term.role] * reading.share(term, ACRONYM_POWER)
 
 
 @lru_cache(maxsize=8192)

@@ -32,6 +32,11 @@ class Reading:
     sentence: str  # for the encoder, which reads English as it is
     words: Words
     terms: tuple[Term, ...]
+    spans: dict[str, int]  # for each word of a written-out acronym, how many words that has become
+
+    def share(self, term: Term, power: float) -> float:
+        """Less than 1 in "kuliah kerja nyata kkn", which would otherwise outweigh whatever is asked about it."""
+        return float(self.spans.get(term.word, 1) ** -power)
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,8 @@ class Reader:
             for word, root, concepts in zip(words, stems, thesaurus().concepts(words, stems), strict=True)
             if word not in STOP_WORDS
         )
-        return Reading(sentence, words, tuple(terms))
+        spans = (words[start:end] for start, end, _ in self.acronyms.find(without_nya(words)))
+        return Reading(sentence, words, tuple(terms), {word: len(span) for span in spans for word in span})
 
 
 def _is_english(counts: Counter[str]) -> bool:

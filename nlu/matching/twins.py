@@ -14,6 +14,7 @@ from nlu.text.qualifiers import (
     EXCEPT,
     HOW_MUCH,
     MONTH,
+    PRICE,
     PROGRAMME,
     WAVE,
     WHEN,
@@ -92,6 +93,8 @@ class Specifics:
             is_for_s1 = facet == DEGREE and not mentioned and (PROGRAMME in self.named or HOW_MUCH in self.asks)
             if not named and ((facet in _NEVER_IMPLIED and not mentioned) or (is_for_s1 and "s1" not in wanted)):
                 return True
+        if PRICE in question.asks and HOW_MUCH not in self.asks and PRICE not in self.tells:
+            return True
         return bool(question.asks and self.asks and not question.asks & (self.asks | self.tells))
 
     def agrees_with(self, question: "Specifics") -> bool:

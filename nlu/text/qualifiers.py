@@ -16,7 +16,8 @@ Qualifiers = dict[str, frozenset[str]]  # for each facet, the values that a text
 
 DEGREE, PROGRAMME, WAVE, YEAR, MONTH = "degree", "programme", "gelombang", "year", "month"
 EXCEPT = "except"  # what a question sets aside: "selain KIP"
-WHEN, HOW_MUCH, HOW = "when", "how much", "how"
+WHEN, HOW_MUCH, PRICE = "when", "how much", "price"
+HOW = "how"  # steps or requirements
 
 _MONTHS = "januari februari maret april mei juni juli agustus september oktober november desember".split()
 
@@ -38,6 +39,7 @@ _ALTERNATIVES = {
     "bank": "bca, bni, bri, bsi, btn, bank mandiri",
     "day": "senin, selasa, rabu, kamis, jumat, sabtu, hari minggu",
     MONTH: ", ".join(_MONTHS),
+    "transfer": "dari kampus lain/dari universitas lain, ke kampus lain/ke universitas lain",
     "country": "dalam negeri, luar negeri",
 }
 # These name what a question is about. The others only narrow it down.
@@ -65,15 +67,20 @@ _PRICE_PER = re.compile(rf"\b(?:per|tiap|setiap|satu|1) {_TIME_UNITS}\b")  # "pe
 _TITLES = {
     WHEN: re.compile(r"\b(?:jadwal|deadline|batas akhir|batas waktu)"),
     HOW_MUCH: re.compile(r"\b(?:biaya|harga|nominal|tarif)"),
-    HOW: re.compile(r"\b(?:cara|prosedur|langkah|alur)"),
+    HOW: re.compile(r"\b(?:cara|prosedur|langkah|alur|syarat|persyaratan)"),
 }
+_MONEY = re.compile(r"\b(?:biaya|harga|tarif|ongkos|rupiah)")
 _TELLS = {
     WHEN: re.compile(
         rf"(?i)\b(?:{'|'.join(_MONTHS)}"
         r"|senin|jumat|sabtu|pukul|tanggal|jadwal|kalender|hari|minggu|pekan|paling lambat)\b"
     ),
     HOW_MUCH: re.compile(r"(?i)\brp|\d ?%|\b(?:gratis|biaya|juta|ribu|rupiah|maksimal|minimal|sebesar)\b"),
-    HOW: re.compile(r"(?im)\b(?:cara|langkah|melalui|lewat|via|dengan|silakan|lalu|kemudian)\b|^\s*\d[.)]\s"),
+    PRICE: re.compile(r"(?i)\brp|\d ?%|biaya|bayar|\b(?:gratis|bebas|juta|ribu|rupiah|tarif|harga|ukt|spp)\b"),
+    HOW: re.compile(
+        r"(?im)^\s*\d[.)]\s|syarat|\b(?:cara|langkah|melalui|lewat|via|dengan|silakan|lalu|kemudian"
+        r"|harus|wajib|minimal|bawa|lampirkan|serahkan|unggah|berkas)\b"
+    ),
 }
 
 
@@ -139,7 +146,8 @@ def asked_for(words: Words) -> frozenset[str]:
     text = _PRICE_PER.sub("", " ".join(words))
     rest, times = _ASKS_WHEN.subn("", text)
     asked = {kind for kind, found in ((WHEN, times), (HOW_MUCH, _ASKS_HOW_MUCH.search(rest))) if found}
-    return frozenset(asked or (kind for kind, title in _TITLES.items() if title.search(text)))
+    asked = asked or {kind for kind, title in _TITLES.items() if title.search(text)}
+    return frozenset(asked | {PRICE} if HOW_MUCH in asked and _MONEY.search(text) else asked)
 
 
 def told_by(answer: str) -> frozenset[str]:

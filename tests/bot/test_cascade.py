@@ -119,6 +119,11 @@ def test_slang_typos_synonyms_and_english_reach_the_right_twin(ask, question, ex
         (entry("syarat", "Apa syarat wisuda?", answer="Lulus yudisium dan bebas pustaka."), "syarat yudisium"),
         (entry("ukt", "Berapa biaya UKT?", answer="UKT sebesar Rp4.500.000 per semester."), "cara banding ukt"),
         (entry("krs", "Bagaimana cara mengisi KRS?", answer="Buka menu KRS di portal."), "kapan mengisi KRS?"),
+        (entry("kkn", "Kapan KKN dilaksanakan?", answer="5 Juli sampai 13 Agustus 2027."), "syarat kkn apa aja"),
+        (entry("ospek", "Kapan ospek?", answer="Ospek diadakan 23-27 Agustus 2027."), "kapan ospek jurusan"),
+        (entry("p", "Apakah bisa pindah prodi?", answer="Bisa, dengan IPK minimal 2,75."), "berapa biaya pindah prodi"),
+        (entry("b", "Apa syarat beasiswa prestasi?", answer="IPK minimal 3,5."), "beasiswa prestasi berapa rupiah"),
+        (entry("p", "Apakah menerima pindahan dari kampus lain?"), "gimana cara pindah ke kampus lain"),
     ],
 )
 def test_near_twin_of_a_stored_question_gets_no_direct_answer(base, stored, question):

@@ -4,6 +4,9 @@ import pytest
 
 from bot.desk import Desk
 from knowledge_base.chat_log import Exchange, log_exchange, recent_exchanges
+from knowledge_base.editing import editing
+from knowledge_base.records import Entry
+from knowledge_base.shelves import ENTRIES
 
 
 @pytest.fixture
@@ -33,6 +36,14 @@ def test_short_question_is_not_answered_about_a_subject_that_nobody_named(talk):
     assert sent(talk("bayarnya lewat bank apa?")) == "cara-bayar"
     assert sent(talk("berapa biaya wisuda?", "bayarnya lewat bank apa?")) is None
     assert sent(talk("berapa biaya wisuda?", "bayar ukt lewat bank apa?")) == "cara-bayar"
+
+
+def test_stored_phrasing_with_no_subject_is_not_sent_after_another_subject(talk, desk):
+    with editing(desk.database, author="uji", summary="Tambah entri") as edit:
+        edit.put(ENTRIES, [Entry(id="renang", phrasings=("Tiket kolam renang", "Biayanya berapa?"), answer="Rp9.000")])
+    desk.refresh()
+    assert sent(talk("biayanya berapa?")) == "renang"
+    assert sent(talk("kapan kkn?", "biayanya berapa?")) is None
 
 
 def test_follow_up_that_finds_nothing_is_not_answered_as_a_question_of_its_own(talk):
