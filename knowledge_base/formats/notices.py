@@ -51,8 +51,8 @@ class Kind(Enum):
     BAD_SHAPE = ("does not follow the format {format}", "tidak mengikuti format {format}")
     NO_ENTRIES = ("holds no questions", "tidak berisi pertanyaan")
     NO_HEADER = (
-        'has no header that names a "pertanyaan" (question) and a "jawaban" (answer) column',
-        'tidak punya baris judul dengan kolom "pertanyaan" dan "jawaban"',
+        "has no header with the columns for questions and answers. Missing: {missing}. Seen: {seen}",
+        "tidak punya baris judul dengan kolom pertanyaan dan jawaban. Yang kurang: {missing}. Yang terbaca: {seen}",
     )
     TWO_COLUMNS = (
         'has both "{first}" and "{second}" as columns for one thing. Rename or delete one',
@@ -114,6 +114,10 @@ class Kind(Enum):
     NO_PHRASINGS = ("has no example question", "tidak punya contoh pertanyaan")
     NEEDS_CONTEXT = ("needs an earlier turn of the conversation", "memerlukan konteks percakapan sebelumnya")
     NOT_QA = ("is no question and answer", "bukan tanya jawab")
+    CLOSING = (
+        '"{text}" is taken for a signature or a note under the table',
+        '"{text}" dianggap tanda tangan atau catatan di bawah tabel',
+    )
     HIDDEN = ("is hidden", "disembunyikan")
 
     # Notes

@@ -118,6 +118,12 @@ def header_key(name: str) -> str:
     return re.sub(r"\([^()]*\)|[\W_]", "", name[:100].casefold())
 
 
+def possible_headers(text: str) -> Iterator[Cells]:
+    """The first rows under each separator in turn."""
+    for separator in _SEPARATORS:
+        yield from _opening_rows(text, separator)
+
+
 def _opening_rows(text: str, separator: str) -> Iterator[Cells]:
     rows = ([cell.strip() for cell in cells] for cells in _reader(text[: limits.MEGABYTE], separator))
     return islice(filter(any, rows), HEADER_WITHIN)

@@ -1,5 +1,7 @@
 """The columns of a Q&A table, or the keys of a JSON item, under the names that people and other tools give them."""
 
+import re
+from collections.abc import Sequence
 from enum import StrEnum
 
 from knowledge_base.formats.sheets import header_key
@@ -58,6 +60,39 @@ _OTHER_NAMES = {
     Column.NUMBER: "nomor nomer number nourut nomorurut urut",
 }
 _COLUMNS = {name: column for column, names in _OTHER_NAMES.items() for name in [header_key(column), *names.split()]}
+
+# A name's main word comes first in Indonesian and last in English: "Jawaban Petugas", but not "Tanggal Jawaban".
+_DESCRIBED = {
+    column: re.compile(rf"(?:(?:isi|uraian|teks|daftar) )?(?:{first})(?: [a-z]+){{0,5}}|(?:[a-z]+ ){{1,2}}(?:{last})")
+    for column, first, last in [
+        (Column.QUESTION, "pertanyaan", "questions?"),
+        (Column.ANSWER, "jawaban|tanggapan|balasan|respons?", "answers?|responses?|reply"),
+        (Column.CATEGORY, "kategori", "category"),
+    ]
+}
+_SOMETHING_ELSE = re.compile(
+    r"\b(?:lama|salah|sebelumnya|terkait|lanjutan|old|wrong|previous|related|of)\b|\b(?:dari|oleh|untuk|pada)$"
+    r"|pertanyaan.* jawaban|question.* answer"
+)
+_VARIANTS = re.compile("variasi|lain|alternat")
+
+
+def columns_named(header: Sequence[str]) -> list[Column | None]:
+    """A column that no known name gives may have a longer one, such as "Jawaban BAAK", if only one such name fits."""
+    columns = [column_named(name) if name else None for name in header]
+    unknown = {name: _words(name) for name, column in zip(header, columns, strict=True) if name and not column}
+    for wanted, described in _DESCRIBED.items():
+        known = (name for name, column in zip(header, columns, strict=True) if column is wanted)
+        fitting = [name for name, words in unknown.items() if described.fullmatch(words)]
+        if len(fitting) == 1 and all(_VARIANTS.search(header_key(name)) for name in known):
+            columns = [wanted if name in fitting else column for name, column in zip(header, columns, strict=True)]
+    return columns
+
+
+def _words(name: str) -> str:
+    """Empty for a sentence, or for a name that says it holds something else."""
+    words = " ".join(re.sub(r"\([^()]*\)|[/&*_-]", " ", name[:100].casefold()).split()).rstrip(":")
+    return "" if _SOMETHING_ELSE.search(words) else words
 
 
 def column_named(name: str) -> Column | None:

@@ -1,23 +1,26 @@
 """Q&A in a spreadsheet, CSV or TSV file: a row for each phrasing or for each entry."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Self
 
 from knowledge_base.formats.entries import azure
 from knowledge_base.formats.entries.blank_answers import fill_blank_answers
-from knowledge_base.formats.entries.columns import Column, column_named
+from knowledge_base.formats.entries.closing import closing_start
+from knowledge_base.formats.entries.columns import Column, columns_named
 from knowledge_base.formats.entries.rows import Findings, Row, split_phrasings
 from knowledge_base.formats.files import File
-from knowledge_base.formats.notices import Kind, Place
+from knowledge_base.formats.notices import Kind, Notice, Place, Refused
 from knowledge_base.formats.sheets import (
+    HEADER_WITHIN,
     Cells,
     Sheet,
     UnclearNumber,
     delimited_sheet,
     header_key,
+    possible_headers,
     separator_of,
     two_column_separator,
     unguarded,
@@ -27,13 +30,14 @@ from knowledge_base.markup import shorten
 _FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!|ERROR!)")
 SHORTENED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")  # how Excel saves a long account number in CSV
 _ASSUMED_HEADER = [Column.QUESTION.value, Column.ANSWER.value]
+_NAMES_SHOWN = 12
 
 
 def read_delimited(file: File, findings: Findings) -> None:
     text = file.text()
     separator = separator_of(text, _is_header) or two_column_separator(text)
     if separator is None:
-        raise file.place.refusal(Kind.NO_HEADER if text.strip() else Kind.NO_ENTRIES)
+        raise Refused([_no_header(file.place, possible_headers(text))])
     read_sheets([delimited_sheet(file, text, separator)], file.place, findings)
 
 
@@ -43,16 +47,33 @@ def read_sheets(sheets: Sequence[Sheet], place: Place, findings: Findings) -> No
         filled = [replace(filled[0], rows=[(0, _ASSUMED_HEADER), *filled[0].rows])]
     starts = [sheet.header_index(_is_header) for sheet in filled]
     if all(start is None for start in starts):
-        raise place.refusal(Kind.NO_HEADER if filled else Kind.NO_ENTRIES)
+        raise Refused([_no_header(place, chain(*map(_first_rows, filled)))])
     for sheet in sheets:
         _report_left_out(sheet, findings)
     for sheet, start in zip(filled, starts, strict=True):
         if start is None:
-            findings.skipped.append(sheet.place().notice(Kind.NO_HEADER))
+            findings.skipped.append(_no_header(sheet.place(), _first_rows(sheet)))
         elif azure.is_header(sheet.rows[start][1]):
             azure.read_sheet(sheet, start, findings)
         else:
             _read_sheet(sheet, start, findings)
+
+
+def _first_rows(sheet: Sheet) -> list[Cells]:
+    return [cells for _, cells in sheet.rows[:HEADER_WITHIN]]
+
+
+def _no_header(place: Place, rows: Iterable[Cells]) -> Notice:
+    """Tells what the row that is most like a header lacks, and what it has."""
+
+    def likeness(cells: Cells) -> tuple[bool, int]:
+        return len(set(cells) - {""}) > 1, len(set(_columns(cells)) - {None})
+
+    if not (header := max(rows, key=likeness, default=None)):
+        return place.notice(Kind.NO_ENTRIES)
+    missing = ", ".join(f'"{name}"' for name in _ASSUMED_HEADER if name not in _columns(header))
+    seen = ", ".join(f'"{shorten(name, 40)}"' for name in [*dict.fromkeys(filter(None, header))][:_NAMES_SHOWN])
+    return place.notice(Kind.NO_HEADER, missing=missing, seen=seen)
 
 
 def _report_left_out(sheet: Sheet, findings: Findings) -> None:
@@ -121,7 +142,9 @@ class _Layout:
 def _read_sheet(sheet: Sheet, start: int, findings: Findings) -> None:
     layout = _Layout.of(sheet.rows[start][1], sheet.place())
     header, rows, unread = layout.header, {}, set()
-    for number, cells in sheet.below(start):
+    below = list(sheet.below(start))
+    end = closing_start(below, layout.questions, layout.answers)
+    for number, cells in below[:end]:
         if not sheet.delimited and number == sheet.rows[start][0] + 1 and layout.is_second_tier(cells):
             continue
         with findings.refusing():
@@ -133,6 +156,9 @@ def _read_sheet(sheet: Sheet, start: int, findings: Findings) -> None:
                 unread |= {index for index in layout.unread if cells[index]}
             elif not _holds_only(row[Column.NUMBER], cells):
                 findings.skipped.append(row.place.notice(Kind.NOT_QA))
+    for number, cells in below[end:]:
+        text = shorten(" ".join(dict.fromkeys(filter(None, cells))))
+        findings.skipped.append(sheet.place(number).notice(Kind.CLOSING, text=text))
     if unread:
         names = ", ".join(shorten(header[index]) or f"#{index + 1}" for index in sorted(unread))
         findings.notes.append(sheet.place().notice(Kind.IGNORED_COLUMNS, columns=names))
@@ -146,7 +172,7 @@ def _holds_only(number: str, cells: Cells) -> bool:
 
 def _columns(header: Cells) -> list[Column | None]:
     """Columns headed 1, 2, 3 hold questions, and so do the unnamed ones after "Pertanyaan" at the end of a sheet."""
-    columns = [column_named(name) if name else None for name in header]
+    columns = columns_named(header)
     numbered = [index for index, name in enumerate(header) if name.isdecimal()]
     if len(numbered) > 1 and header[numbered[0]] in ("0", "1", "2"):
         for index in numbered:

@@ -189,3 +189,53 @@ def test_old_and_new_answer_columns_are_refused(header):
 
 def test_number_that_excel_has_shortened_is_refused():
     assert kinds(csv("q;a\nRekening?;1,23457E+15").refused) == [Kind.UNCLEAR_NUMBER]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Pertanyaan Mahasiswa,Jawaban Petugas,Tanggal Jawaban",
+        "Isi Pertanyaan,Jawaban / Solusi,Jawaban Lama",
+        "Pertanyaan yang Sering Diajukan,Tanggapan dari BAAK,Pertanyaan Dari",
+        "Student Question,Official Answer,Answer Date",
+        "Pertanyaan,Jawaban,Jawaban Dosen",
+    ],
+)
+def test_header_may_be_worded_as_an_office_words_it(header):
+    assert pairs(csv(f"{header}\nDi mana kantin?,Gedung C.,lain")) == BASE[1:]
+
+
+@pytest.mark.parametrize("names", [["Solusi", "Ket."], ["Jawaban Dosen", "Jawaban Petugas"]])
+def test_refused_header_is_told_what_it_lacks_and_what_it_has(names):
+    rows = [["Daftar Pertanyaan"], ["No", "Pertanyaan", *names], ["1", "Di mana kantin?", "Gedung C.", "x"]]
+    for file in (xlsx_file({"FAQ": rows}), text_file("faq.csv", "\n".join(map(";".join, rows)))):
+        (refusal,) = read_entries([file]).refused
+        assert refusal.worded().endswith(f'Missing: "jawaban". Seen: "No", "Pertanyaan", "{names[0]}", "{names[1]}".')
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        [[None, "Purwokerto, 2 Januari 2027"], [None, "Kepala BAAK"], [], [None, "NIP 1970"]],
+        [["Mengetahui,", "Kota Baru, ..... 2027"], ["Wakil Rektor I", "Kepala BAAK"]],
+        [["Catatan: biaya dapat berubah."]],
+    ],
+)
+def test_closing_block_is_skipped_and_each_of_its_rows_is_named(block):
+    reading = read_entries([xlsx_file({"FAQ": [*LONG, [], *block]})])
+    assert (pairs(reading), kinds(reading.skipped)) == (BASE, [Kind.CLOSING] * sum(map(bool, block)))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[], [None, "Buka pukul 8."]],
+        [[], [None, "Senin, 4 Januari 2027"]],
+        [[None, "Kepala BAAK"]],
+        [[], ["tempat wisuda", "Purwokerto, 2 Mei 2027"]],
+        [[], ["Catatan:"], ["jam buka", "Pukul 8."]],
+        [[], ["Catatan:"], ["Kapan libur?"]],
+    ],
+)
+def test_question_or_answer_after_a_gap_is_no_closing_block(rows):
+    assert Kind.CLOSING not in kinds(read_entries([xlsx_file({"FAQ": [*LONG, *rows]})]).skipped)

@@ -1,0 +1,45 @@
+"""Finds the signatures or footnotes under a Q&A table.
+
+A gap alone proves nothing, since a real row may follow one. So the block must also open as such blocks do.
+"""
+
+import re
+from collections.abc import Sequence
+
+from knowledge_base.formats.sheets import Cells
+
+_MOST_ROWS = 30
+_OPENING = re.compile(
+    r"""(?isx)
+    (?!senin|selasa|rabu|kamis|jum'?at|sabtu|minggu)[a-z. ]{3,30},\ ?[\d.…_ /-]*(?:[a-z]{3,9}[.\ ]*)?20\d\d(?:\n.*)?
+  | (?:mengetahui|menyetujui|hormat\ kami|ttd|tertanda)\b.*
+  | (?:dibuat|disusun|disetujui|disahkan|diperiksa|ditetapkan|(?:terakhir\ )?diperbarui)(?:\ (?:oleh|di|pada|per))?
+    \ ?(?:[,:].*)?
+  | (?:kepala|ketua|kabag|dekan|direktur|(?:wakil\ )?rektor)(?:\ [\w&]+){0,5},?(?:\n.*)?
+  | (?:catatan|keterangan|ket|sumber|nb|notes?)\.?\ ?(?::.*)?
+    """
+)
+_ASKS = re.compile(r"(?i)\?|\b(?:apa|apakah|bagaimana|gimana|berapa|kapan|siapa|mana|dimana|kenapa|mengapa)\b")
+
+
+def closing_start(rows: Sequence[tuple[int, Cells]], questions: Sequence[int], answers: Sequence[int]) -> int:
+    """The place in `rows` at which the closing block starts, or their count if there is none."""
+    for start in range(max(1, len(rows) - _MOST_ROWS), len(rows)):
+        number, cells = rows[start]
+        is_apart = number > rows[start - 1][0] + 1
+        if is_apart and all(map(_OPENING.fullmatch, filter(None, cells))):
+            block = [cells for _, cells in rows[start:]]
+            if not _holds_question(block, questions, answers):
+                return start
+    return len(rows)
+
+
+def _holds_question(block: Sequence[Cells], questions: Sequence[int], answers: Sequence[int]) -> bool:
+    """Text in both columns is a question with its answer, unless two people sign side by side."""
+    is_side_by_side = False
+    for cells in block:
+        asked, answered = ({cells[index] for index in side} - {""} for side in (questions, answers))
+        is_side_by_side |= any(_OPENING.fullmatch(text) and text.endswith(",") for text in asked)
+        if any(map(_ASKS.search, asked)) or (asked and answered - asked and not is_side_by_side):
+            return True
+    return False
