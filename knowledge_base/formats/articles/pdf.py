@@ -10,6 +10,7 @@ from pypdf.errors import DependencyError, FileNotDecryptedError
 
 from knowledge_base.formats import limits
 from knowledge_base.formats.articles.pdf_tables import Grid, pages_with_tables
+from knowledge_base.formats.articles.pdf_titles import wrapped_title
 from knowledge_base.formats.articles.tables import AMOUNT, Row, Table
 from knowledge_base.formats.files import File, tidy
 from knowledge_base.formats.notices import Kind
@@ -40,7 +41,7 @@ def read_pdf(file: File) -> Article:
     is_file_name = re.search(r"(?i)^(?:microsoft word|untitled)|\.(?:docx?|pdf|indd|cdr)$", title)
     return Article(
         id=file.name,
-        title="" if is_file_name else title,
+        title=title if title and not is_file_name else wrapped_title(reader.pages),
         text=text,
         source=file.name,
         summary=tidy(str((about and about.subject) or "")).removeprefix("unspecified"),

@@ -70,6 +70,21 @@ def test_regulation_in_a_pdf_is_split_by_its_headings_and_pages():
     assert [note.worded() for note in reading.notes] == ["aturan.pdf: these pages have no text: 3."]
 
 
+@pytest.mark.parametrize(
+    ("size", "leading", "second", "title"),
+    [
+        (26, 30, "Tirta 2026/2027", "Pedoman Akademik Tirta 2026/2027"),
+        (26, 70, "Pendahuluan", "Pedoman Akademik"),
+        (26, 30, "BAB I", "Pedoman Akademik"),
+        (11, 14, "Pendahuluan", "Pedoman Akademik"),
+    ],
+)
+def test_pdf_title_is_whole_where_it_wraps(size, leading, second, title):
+    body = "/F1 11 Tf (Mahasiswa wajib mendaftar ulang pada awal setiap semester.) Tj"
+    page = f"BT /F1 {size} Tf 50 800 Td (Pedoman Akademik) Tj 0 -{leading} Td ({second}) Tj 0 -40 Td {body} ET"
+    assert only(pdf_file([page.encode()])).title == title
+
+
 def test_word_document_keeps_headings_and_tables():
     document, content = docx.Document(), io.BytesIO()
     document.add_heading("Panduan", 0)
