@@ -57,6 +57,18 @@ def make_backup(database: Database, path: Path, stop: threading.Event | None = N
     return contents
 
 
+def require_folder(folder: Path) -> None:
+    """For one that the user named. Making it would put the backup on the local disk while theirs is not mounted."""
+    if not folder.is_dir():
+        raise LoketError(f"There is no folder {folder} to back up to. Mount its disk, or create it.")
+
+
+def require_backups_folder(settings: Settings) -> None:
+    """One inside the data folder is on the base's own disk anyway, and is made when it is needed."""
+    if not settings.backups_folder.is_relative_to(settings.data_folder):
+        require_folder(settings.backups_folder)
+
+
 async def keep_backed_up(settings: Settings, database: Database) -> None:
     stop = threading.Event()
 
@@ -75,6 +87,7 @@ def back_up_if_due(settings: Settings, database: Database, stop: threading.Event
     """Goes by the files in the folder, so each machine keeps its own, and servers that share a folder make one."""
     folder = settings.backups_folder
     try:
+        require_backups_folder(settings)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(folder / ".lock", blocking=False):
             _drop_unfinished(folder)

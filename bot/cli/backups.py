@@ -20,17 +20,23 @@ if TYPE_CHECKING:
 def backup(path: str | None) -> None:
     """Save the whole database in one file. Safe while serving.
 
-    PATH is a file or a folder. With none, it goes beside the daily backups, and is never deleted.
+    PATH is a folder that exists, or a file in one, such as loket.db.gz. With none, it goes beside the daily backups,
+    and is never deleted.
     """
-    from bot.backups import make_backup
+    from bot.backups import make_backup, require_backups_folder, require_folder
     from knowledge_base.backups.files import Kind, new_path
 
     settings = opening.settings()
     if not settings.database_url and not settings.database_file.exists():
         raise LoketError(f"There is no database in {settings.data_folder} to back up. Check LOKET_DATA.")
     file = Path(path) if path else settings.backups_folder
-    if not path or path.endswith("/") or file.is_dir():
+    # A missing /mnt/usb is a disk that is not mounted, and no name for a file.
+    if not path or path.endswith("/") or file.is_dir() or not (file.suffix or file.exists()):
         file = new_path(file, Kind.MANUAL)
+    if path:
+        require_folder(file.parent)
+    else:
+        require_backups_folder(settings)
     contents = make_backup(opening.database(settings), file)
     click.echo(f"Backed up {_described(contents)} to {file}")
 
@@ -47,9 +53,11 @@ def restore(file: Path, with_queues: bool) -> None:
 
     What the database held is backed up first. Running servers switch to the restored base by themselves.
     """
+    from bot.backups import require_backups_folder
     from knowledge_base.backups import restoring
 
     settings = opening.settings()
+    require_backups_folder(settings)
     with restoring.opened(file, settings.backups_folder) as checked:
         database = opening.database(settings)
         restored = restoring.restore(checked, database, settings.backups_folder, with_queues=with_queues)

@@ -60,6 +60,7 @@ def files_limited_to(size):
 
 def test_backup_and_restore_say_what_they_did(database, loket, tmp_path):
     set_fee(database, "Rp1")
+    (tmp_path / "usb").mkdir()
     said = loket("backup", f"{tmp_path}/usb/").output
     (file,) = (tmp_path / "usb").iterdir()
     assert "entries: 1" in said
@@ -70,6 +71,16 @@ def test_backup_and_restore_say_what_they_did(database, loket, tmp_path):
     assert take_snapshot(database).entries[0].answer == "Rp1"
     assert loket("restore", undo).exit_code == 0
     assert take_snapshot(database).entries[0].answer == "Rp2"
+
+
+def test_named_folder_is_never_made_since_its_disk_may_be_unmounted(database, loket, tmp_path):
+    set_fee(database, "Rp1")
+    usb = tmp_path / "usb"
+    results = [loket("backup", f"{usb}{end}") for end in ("", "/", "/loket.db.gz")]
+    results.append(loket("backup", LOKET_BACKUPS=str(usb)))
+    assert [(one.exit_code, "no folder" in one.stderr) for one in results] == [(1, True)] * 4
+    backups.back_up_if_due(Settings(backups=usb), database)
+    assert ("no folder" in latest(database).failure, usb.exists()) == (True, False)
 
 
 def test_wrong_data_folder_makes_no_empty_backup(loket, data_folder):
