@@ -8,7 +8,8 @@ from fastapi import APIRouter, Response
 from bot.background import now
 from bot.backups import latest_backup
 from bot.office import DEFAULTS, Office
-from bot.tuning.adoption import advice
+from bot.tuning.adoption import advice, live_recipes
+from bot.tuning.encoders import obstacles
 from bot.web.admin.settings.office import office_values
 from bot.web.admin.settings.telegram import Connection
 from bot.web.admin.standing import SOON, Standing, standing
@@ -34,6 +35,7 @@ def home(visit: Viewer) -> Response:
         proposals, changes = waiting_proposals(transaction), list_changes(transaction, limit=_SHOWN)
         backup = latest_backup(transaction)
         advised = advice(transaction) if visit.account.may("admin") else []
+        recipes = live_recipes(transaction) if visit.account.may("admin") else None
     office = Office.from_preferences(values)
     today = office.today()
     steps = {
@@ -59,6 +61,7 @@ def home(visit: Viewer) -> Response:
         changes=changes,
         backup=backup,
         advice=advised,
+        untuned=obstacles(visit.desk.builder.runtime, recipes) if recipes else {},
     )
 
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.tuning.adoption import live_recipes
+from bot.tuning.adoption import adopt, live_recipes
 from bot.tuning.exams import Source
 from bot.tuning.marks import Figures, Verdict
 from bot.tuning.recipes import Part
@@ -44,3 +44,13 @@ def test_dismissed_advice_goes_and_cannot_be_accepted_from_an_old_page(admin, da
     home = admin.get("/admin/")
     assert "menurun" not in words(send(admin, home, "Abaikan"))
     assert (send(admin, home, "Pakai setelan ini").status_code, live(database)) == (409, EntryRecipe())
+
+
+def test_an_admin_is_told_when_tuned_settings_are_out_of_use(desk):
+    def home(role):
+        return words(client_for(desk, role).get("/admin/"))
+
+    assert "tidak dipakai" not in home("admin")
+    adopt(desk.database, BETTER, instead_of=EntryRecipe(), tuned_with=(1.0,), author="test")
+    assert "pencocokan pertanyaan yang sudah disesuaikan sedang tidak dipakai" in home("admin")
+    assert "tidak dipakai" not in home("editor")
