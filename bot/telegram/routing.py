@@ -16,7 +16,7 @@ from bot.telegram import staff, student_messages
 from bot.telegram.api import Identity
 from bot.telegram.chat import Chat, answer_tap
 from bot.telegram.incoming import Incoming, name_of, read_message, topic_of
-from bot.telegram.staff import StaffRoom
+from bot.telegram.staff import LIKELY, StaffRoom
 from bot.telegram.student_taps import on_tap
 from bot.telegram.taps import STAFF_VERBS, Tap
 from bot.telegram.visit import Visit
@@ -102,7 +102,8 @@ class Router:
     def _from_staff(self, raw: Message, user: User, message: Incoming) -> Action:
         with self.desk.database.read() as transaction:
             question = question_of(transaction, message.ticket) if message.ticket else ""
-        similar = [found.id for found in self.desk.ask(question).match.candidates[:3]] if question else []
+        offers = self.desk.ask(question).match.offers if question else ()
+        similar = [found.id for found in offers if found.probability >= LIKELY]
 
         def act(transaction: Transaction) -> None:
             if is_staff_group(transaction, raw.chat_id):

@@ -17,6 +17,7 @@ from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Ticket
 
 COMMANDS = ("tiket", "ambil", "lepas", "tutup", "jeda", "lanjut", "start", "bantuan", "help")
+LIKELY = 1 / 3  # an entry less probable than this is not offered as "the same" as a ticket's question
 _LISTED = 30
 _CLOCKS_DIFFER = timedelta(minutes=10)
 
@@ -28,7 +29,7 @@ class StaffRoom:
     wording: Wording
 
     def on_message(self, message: Incoming, similar: Sequence[str]) -> None:
-        """`similar` are the entries nearest to the question of the ticket that it replies to."""
+        """`similar` are the entries likely to answer the question of the ticket that it replies to."""
         if message.edited and (message.command or not message.ticket):
             return
         if message.command:

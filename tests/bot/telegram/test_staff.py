@@ -95,6 +95,11 @@ def test_question_can_become_a_phrasing_of_an_entry(live, loket, student, staff)
     assert "catur" in loket("drafts", "approve", ticket_named(card.text)).output
 
 
+def test_unlikely_entries_are_not_offered_for_a_tickets_question(student, staff):
+    receipt = staff.ask("Masuk.", reply_to=open_ticket(student, staff, "tes"))
+    assert ("Jadikan draf" in str(receipt.request), "Sama dengan" in str(receipt.request)) == (True, False)
+
+
 @pytest.mark.parametrize("request_", ["/petugas", "kak saya mau ngomong sama petugas dong"])
 def test_asking_for_staff_takes_the_last_question_or_else_the_next(live, student, staff, request_):
     student.ask("resep rendang")
