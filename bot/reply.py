@@ -69,6 +69,11 @@ class Reply:
         return self.outcome in (Outcome.ANSWER, Outcome.ARTICLE)
 
     @property
+    def is_for_staff(self) -> bool:
+        """Whether there was a question, and the bot has nothing to offer for it."""
+        return self.outcome is Outcome.UNKNOWN and self.reason is not Reason.NO_WORDS
+
+    @property
     def own_text(self) -> str:
         """This part, for a channel with neither buttons nor links."""
         numbered = (f"{number}. {choice.label}" for number, choice in enumerate(self.choices, start=1))

@@ -43,6 +43,8 @@ class Texts:
     chat_placeholder: str = "Tulis pertanyaan Anda"
     chat_send: str = "Kirim"
     chat_attachment: str = "Buka lampiran"
+    chat_staff: str = "Petugas membalas lewat Telegram. Buka tautan ini, lalu tulis pertanyaan Anda di sana."
+    chat_staff_link: str = "Tanya petugas di Telegram"
     chat_closed: str = "Obrolan web sedang tidak tersedia. Silakan hubungi kantor secara langsung."
     failure: str = "Maaf, sedang ada gangguan. Silakan coba lagi sebentar lagi."
 

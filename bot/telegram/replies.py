@@ -1,6 +1,6 @@
 """A reply as Telegram shows it: its text and its buttons."""
 
-from bot.reply import Outcome, Reason, Reply
+from bot.reply import Reason, Reply
 from bot.telegram.chat import Button
 from bot.telegram.formatting import as_messages
 from bot.telegram.taps import Tap, Verb, digest
@@ -27,7 +27,7 @@ def keyboard_of(
     if reply.is_answer and reply.reason is not Reason.COURTESY:
         votes = {Verb.HELPFUL: texts.button_helpful, Verb.UNHELPFUL: texts.button_unhelpful}
         rows.append([Tap(verb, exchange).button(label) for verb, label in votes.items()])
-    if offer_staff or (reply.outcome is Outcome.UNKNOWN and reply.reason is not Reason.NO_WORDS):
+    if offer_staff or reply.is_for_staff:
         rows.append([staff])
     return rows
 

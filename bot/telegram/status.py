@@ -39,6 +39,12 @@ def health(transaction: Transaction) -> Health:
     return Health(State(last["state"]), last["detail"], last["username"], *queues)
 
 
+def connected_bot(transaction: Transaction) -> str | None:
+    """The bot's username, while any server has it working."""
+    found = health(transaction)
+    return found.username if found.state is State.WORKING else None
+
+
 def report(transaction: Transaction, state: State, detail: str, username: str) -> None:
     value = {"state": state, "detail": detail, "username": username, "at": now().isoformat()}
     switches.put(transaction, Switch.HEALTH, value)

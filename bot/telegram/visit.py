@@ -10,7 +10,7 @@ from bot.telegram.chat import Button, Chat, Keyboard
 from bot.telegram.replies import keyboard_of, spans_of
 from bot.telegram.taps import Tap, Verb
 from bot.texts import Texts
-from bot.tickets.asking import Asker, Words, ask_staff
+from bot.tickets.asking import Asker, Words, ask_staff, ticket_link
 from knowledge_base.chat_log import Exchange
 from knowledge_base.database import Transaction
 from knowledge_base.markup import parse
@@ -77,4 +77,4 @@ class Visit:
     def staff_button(self, exchange: int = 0) -> Button:
         if self.private:
             return Tap(Verb.ASK_STAFF, exchange).button(self.texts.button_staff)
-        return Button(self.texts.button_staff, url=f"https://t.me/{self.bot}?start=petugas")
+        return Button(self.texts.button_staff, url=ticket_link(self.bot))

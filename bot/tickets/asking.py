@@ -70,6 +70,11 @@ def question_for_staff(message: str) -> str | None:
     return None
 
 
+def ticket_link(bot: str) -> str:
+    """Opens a private chat with the bot of that username, and a ticket in it."""
+    return f"https://t.me/{bot}?start=petugas"
+
+
 def ask_staff(transaction: Transaction, asker: Asker, words: Words, exchange: Exchange | None = None) -> None:
     """Opens a ticket, or adds to the open one, and tells the student where it stands."""
     ticket = threads.open_ticket_of(transaction, asker.pseudonym)

@@ -15,9 +15,11 @@ from bot.desk import Desk, Student, log_paused
 from bot.pause import Pause, current_pause
 from bot.reply import Outcome, Reason, Reply
 from bot.settings import Settings
+from bot.telegram.status import connected_bot
 from bot.texts import fill
 from bot.web.downloads import attachment_response
 from bot.web.limits import Line, Overloaded, RateLimit
+from bot.web.staff import asks_for_staff, needs_staff, referral, with_link
 from knowledge_base.attachments import load_attachment
 from knowledge_base.database import DatabaseUnavailable, Transaction
 from knowledge_base.markup import parse
@@ -97,7 +99,15 @@ def _answer(desk: Desk, settings: Settings, question: Question) -> dict[str, Any
     student = desk.student("web", question.conversation or uuid.uuid4().hex)
     is_tap = question.choice is not None
     reply = desk.cascade.chosen(question.choice or "") if is_tap else desk.reply_to(student, question.text or "")
-    return _shown(_held(desk, student, reply, pause) if pause else desk.logged(student, reply))
+    wording, is_request, bot = desk.cascade.wording, asks_for_staff(question.text or ""), None
+    if is_request or pause or any(map(needs_staff, reply.parts)):
+        with desk.database.read() as transaction:
+            bot = connected_bot(transaction)
+    if is_request:
+        reply = referral(wording, reply, bot)
+    if not (is_request and bot) or reply.urgent:  # as on Telegram, a request that is met is no unanswered question
+        reply = _held(desk, student, reply, pause) if pause else desk.logged(student, reply)
+    return _shown(with_link(reply, wording.texts, bot) if bot else reply)
 
 
 def _held(desk: Desk, student: Student, reply: Reply, pause: Pause) -> Reply:

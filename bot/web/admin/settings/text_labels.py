@@ -74,6 +74,8 @@ GROUPS = {
         "chat_placeholder": "Petunjuk di kotak tulis",
         "chat_send": "Tombol kirim",
         "chat_attachment": "Tautan lampiran",
+        "chat_staff": "Meminta petugas",
+        "chat_staff_link": "Tautan ke petugas",
         "chat_closed": "Obrolan web dimatikan",
     },
 }

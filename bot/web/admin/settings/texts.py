@@ -4,6 +4,7 @@ from string import Template
 
 from fastapi import APIRouter, Response
 
+from bot.telegram.status import connected_bot
 from bot.texts import PREFERENCE_PREFIX, Texts
 from bot.web.admin import forms
 from bot.web.admin.settings.text_labels import GROUPS, group_of, label_of
@@ -66,7 +67,7 @@ def _current(transaction: Transaction) -> dict[str, str]:
 
 def _page(visit: Visit, status: int = 200, error: str = "") -> Response:
     with visit.database.read() as transaction:
-        current = _current(transaction)
+        current, bot = _current(transaction), connected_bot(transaction)
     groups = {group: [name for name in labels if name in _DEFAULTS] for group, labels in GROUPS.items()}
     groups["Lainnya"] = [name for name in _DEFAULTS if group_of(name) not in GROUPS]
     return visit.page(
@@ -74,6 +75,7 @@ def _page(visit: Visit, status: int = 200, error: str = "") -> Response:
         status=status,
         error=error,
         posted=visit.text,
+        bot=bot,
         groups=groups,
         current=current,
         defaults=_DEFAULTS,
