@@ -105,9 +105,17 @@ def list_drafts() -> None:
 @click.option("--category", help="The entry's category.")
 def approve(number: int, question: str, text: str, category: str | None) -> None:
     """Publish the draft from ticket NUMBER."""
+    from bot.checks.subjects import subjectless
+    from knowledge_base.formats.notices import printable
     from knowledge_base.tickets import proposals
 
     with opening.edit(f"Setujui draf dari tiket #{number}") as edit:
+        drafted = [one.question for one in proposals.waiting_proposals(edit.transaction) if one.ticket == number]
+        if not question.strip() and (unclear := subjectless(drafted)):
+            raise LoketError(
+                f'"{printable(unclear[0])}" seems to name no subject, so it would get this answer whatever was meant. '
+                "Reword it with --question, or repeat it there to keep it."
+            )
         entry = proposals.approve(edit, number, question=question, answer=text, category=category)
     click.echo(f"Published in the entry {entry.id}.")
 

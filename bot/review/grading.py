@@ -15,6 +15,7 @@ from knowledge_base.grades import Grade, Verdict, category_at, find_grade, put_g
 from knowledge_base.sampling import first_readable, place_in_draw
 from knowledge_base.shelves import ENTRIES
 from knowledge_base.snapshot import Snapshot
+from nlu.follow_ups import names_a_subject
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ def graded_questions(database: Database, snapshot: Snapshot) -> list[Labelled]:
 
 
 def _makes_a_test(exchange: Exchange, judgement: Judgement) -> bool:
-    """A follow-up such as "kalau S2?" cannot be replayed without its conversation."""
+    """A follow-up such as "kalau S2?" cannot be replayed, or tuned on, without its conversation."""
     stands_alone = exchange.evidence.get("reason") not in (Reason.FOLLOW_UP, Reason.TOO_LONG, Reason.EMERGENCY)
+    stands_alone &= names_a_subject(bare_wording(exchange.question))
     return judgement.as_test and stands_alone and judgement.verdict in (Verdict.ENTRY, Verdict.NO_ANSWER)

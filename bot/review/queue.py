@@ -4,18 +4,25 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from bot.cascade import Cascade
+from bot.desk import CONVERSATION_GAP
 from bot.reply import Outcome
 from bot.review.clustering import Clusterer
 from bot.review.wordings import MAX_WORDING, bare_wording
+from knowledge_base.chat_log import find_exchange
+from knowledge_base.database import Transaction
 from knowledge_base.grades import wording_key
 from knowledge_base.records import Entry
 from knowledge_base.review_queue import Waiting
+from knowledge_base.sampling import asked_before
+from nlu.follow_ups import names_a_subject
 
 # Clustering takes time by the square of this. Older questions come up as the newer are dealt with.
 MOST_QUESTIONS = 1000
 _SUGGESTIONS = 3
+_CONTEXTS = 3
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,10 @@ class Asked:
     def students(self) -> int:
         return len({one.student for one in self.times})
 
+    @cached_property
+    def has_subject(self) -> bool:
+        return names_a_subject(self.text[:MAX_WORDING])
+
 
 @dataclass(frozen=True)
 class Suggestion:
@@ -39,11 +50,16 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Cluster:
-    wordings: tuple[Asked, ...]  # the most asked first
+    members: tuple[Asked, ...]  # the most asked first
+
+    @cached_property
+    def wordings(self) -> list[Asked]:
+        """Those that name a subject come first, since the first is the one that is ticked and matched."""
+        return sorted(self.members, key=lambda asked: not asked.has_subject)
 
     @property
     def times(self) -> list[Waiting]:
-        return [one for asked in self.wordings for one in asked.times]
+        return [one for asked in self.members for one in asked.times]
 
     @property
     def students(self) -> int:
@@ -71,6 +87,13 @@ def cluster_wordings(clusterer: Clusterer, wordings: Sequence[Asked]) -> list[Cl
     groups = clusterer.clusters([asked.text for asked in wordings])
     clusters = (Cluster(tuple(wordings[place] for place in group)) for group in groups)
     return sorted(clusters, key=lambda cluster: (cluster.students, cluster.latest), reverse=True)
+
+
+def questions_before(transaction: Transaction, asked: Asked) -> list[str]:
+    """What its latest askers had asked just before, without which staff cannot read a follow-up."""
+    exchanges = filter(None, (find_exchange(transaction, one.exchange) for one in asked.times[:_CONTEXTS]))
+    earlier = filter(None, (asked_before(transaction, one, within=CONVERSATION_GAP) for one in exchanges))
+    return list(dict.fromkeys(filter(None, (bare_wording(one.question) for one in earlier))))
 
 
 def suggestions(cascade: Cascade, cluster: Cluster) -> list[Suggestion]:

@@ -7,18 +7,19 @@ from bot.review.clustering import Clusterer
 from bot.review.queue import MOST_QUESTIONS
 from bot.review.wordings import bare_wording
 from knowledge_base.tickets.lists import Thread
+from nlu.follow_ups import names_a_subject
 
 
 def cluster_tickets(clusterer: Clusterer, waiting: Sequence[Thread]) -> tuple[list[list[Thread]], list[str]]:
     """The clusters, the one due soonest first, and the wordings that they were made from.
 
-    A ticket stands alone if it has no words, or if staff are already in conversation with its student.
+    A ticket stands alone if it names no subject, or if staff are already in conversation with its student.
     """
     askers: dict[str, list[Thread]] = defaultdict(list)
     clusters = []
     for place, thread in enumerate(waiting):
         is_fresh = place < MOST_QUESTIONS and not thread.ticket.answered
-        if is_fresh and (text := bare_wording(thread.question[:1000])):
+        if is_fresh and (text := bare_wording(thread.question[:1000])) and names_a_subject(text):
             askers[text].append(thread)
         else:
             clusters.append([thread])

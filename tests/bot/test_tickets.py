@@ -112,6 +112,15 @@ def test_approved_draft_never_takes_the_id_of_an_entry_that_was_removed(database
     assert ids == ["tiket-1", "tiket-1-2"]
 
 
+def test_draft_with_no_subject_is_approved_only_in_the_editors_words(database, loket):
+    with database.write() as transaction:
+        ticket = opened(transaction, "biayanya berapa?")
+        (note,) = answering.answer(transaction, [ticket], BUDI, Words("Rp1"))
+        answering.propose_entry(transaction, ticket, note.id, BUDI)
+    assert "no subject" in loket("drafts", "approve", ticket).stderr
+    assert loket("drafts", "approve", ticket, "--question", "Berapa biaya toga?").exit_code == 0
+
+
 def test_link_code_lapses(transaction, monkeypatch):
     code = new_link_code(transaction)
     monkeypatch.setattr("bot.tickets.group.now", lambda: now() + timedelta(minutes=61))

@@ -8,11 +8,11 @@ from fastapi import APIRouter, BackgroundTasks, Response
 from bot.background import now
 from bot.review import filing
 from bot.review.filing import Filed, Lesson
-from bot.review.queue import MOST_QUESTIONS, cluster_wordings, group_wordings, suggestions
+from bot.review.queue import MOST_QUESTIONS, cluster_wordings, group_wordings, questions_before, suggestions
 from bot.review.wordings import MAX_WORDING, bare_wording
 from bot.tickets.answering import MAX_ANSWER
 from bot.web.admin import forms
-from bot.web.admin.chats.checking import warning
+from bot.web.admin.chats.checking import subject_warning, warning
 from bot.web.admin.chats.picking import NOT_PICKED, entry_options, picked_entry
 from bot.web.admin.paging import Page
 from bot.web.admin.visit import Editor, Refusal, Viewer, Visit, own_path
@@ -78,6 +78,8 @@ def start_entry(visit: Editor) -> Response:
 @router.post("/luar-cakupan")
 def mark_out_of_scope(visit: Editor) -> Response:
     lesson = _lesson(visit)
+    if page := subject_warning(visit, [bare_wording(text) for text in lesson.wordings]):
+        return page
     with visit.editing(_summary("di luar cakupan", lesson)) as edit:
         _check_waiting(visit, edit.transaction, lesson.exchanges)
         filed = filing.mark_out_of_scope(edit, lesson, forms.new_id(edit.transaction, OUT_OF_SCOPE, lesson.title))
@@ -104,11 +106,15 @@ def _queue_page(visit: Visit, later: BackgroundTasks, number: int, dismissed: Co
         entries, categories = ENTRIES.all(transaction), CATEGORIES.all(transaction)
     clusterer, wordings = visit.site.clusterer, group_wordings(waiting)
     page = Page.of(cluster_wordings(clusterer, wordings), number, CLUSTERS_A_PAGE)
+    unclear = (asked for cluster in page.items for asked in cluster.wordings[:WORDINGS_SHOWN] if not asked.has_subject)
+    with visit.database.read() as transaction:
+        before = {asked.text: questions_before(transaction, asked) for asked in unclear}
     unread = clusterer.unread([asked.text for asked in wordings])
     later.add_task(clusterer.read_ahead, [asked.text for asked in wordings])
     return visit.page(
         "chats/queue.html",
         page=page,
+        before=before,
         suggestions=[suggestions(visit.desk.cascade, cluster) for cluster in page.items],
         options=entry_options(entry for entry in entries if entry.status is not Status.RETIRED),
         categories=[category.id for category in categories],

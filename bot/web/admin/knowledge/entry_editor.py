@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 
 from bot.checks.duplicates import near_duplicates
 from bot.checks.regressions import regressions
+from bot.checks.subjects import subjectless
 from bot.web.admin import forms
 from bot.web.admin.knowledge import entry_form
 from bot.web.admin.knowledge.entry_form import BLANK, EntryFields
@@ -92,9 +93,11 @@ def _warning(visit: Visit, subject: _Subject, fields: EntryFields, entry: Entry)
     tried = replace(entry, id=entry.id or _UNSAVED)
     alike = near_duplicates(visit.desk.cascade.matcher, list(subject.base.values()), tried)
     spoilt = regressions(visit.desk, [tried])
-    if not alike and not spoilt:
+    unclear = subjectless(entry.phrasings, known=subject.old.phrasings)
+    if not (alike or spoilt or unclear):
         return None
-    return _form(visit, subject, fields, duplicates=alike, regressions=spoilt, checked=fingerprint(entry))
+    checked = fingerprint(entry)
+    return _form(visit, subject, fields, duplicates=alike, regressions=spoilt, unclear=unclear, checked=checked)
 
 
 def _store(visit: Visit, old: Entry, entry: Entry) -> Response:

@@ -25,6 +25,9 @@ document.addEventListener("click", ({ target }) => {
     const part = document.getElementById(button.dataset.opens);
     if (part.classList.toggle("open")) part.querySelector("textarea").focus();
   }
+  if (button && "ticks" in button.dataset) {
+    for (const box of button.form.querySelectorAll("[name=pilih], [name=tiket]")) box.checked = true;
+  }
   const answer = button?.form?.elements.jawaban;
   if (answer && button.form.matches(".cluster")) answer.required = "needsAnswer" in button.dataset;
 });

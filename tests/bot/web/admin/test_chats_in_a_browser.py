@@ -10,6 +10,7 @@ def test_an_editor_clears_clusters_grades_by_keyboard_and_opens_the_report(brows
     open_ticket(desk.database, 7, "x" * 300)
     with serving(desk) as url, page_for(browser, url, desk.database, "editor") as page:
         page.goto("/admin/tinjau")
+        page.get_by_role("button", name="Centang semua").click()
         page.get_by_label("Cari entri").first.fill("alamat kampus")
         page.keyboard.press("Enter")
         expect(page.get_by_role("status")).to_contain_text("2 pertanyaan ditambahkan ke “Di mana alamat kampus?”")

@@ -3,11 +3,12 @@ from datetime import UTC, datetime
 import pytest
 
 from knowledge_base import feedback
+from knowledge_base.grades import regression_set
 from knowledge_base.retention import erase_student, expire_text
 from knowledge_base.shelves import ENTRIES, OUT_OF_SCOPE
 from knowledge_base.snapshot import take_snapshot
 from tests.support.admin import client_for, soup, words
-from tests.support.chats import ask, graded, log
+from tests.support.chats import ask, graded, log, open_ticket
 from tests.support.forms import fields_of, send
 
 PARKING = ("parkir motor di mana?", "Halo kak, NIM 20231234567, tempat parkir motor dimana?", "Parkir motor di mana")
@@ -27,7 +28,10 @@ def wordings(client):
 
 
 def act(client, action, **fields):
-    return client.submit(f"/admin/tinjau/{action}", fields_of(clusters(client)[0]) | fields)
+    """With the whole of the first cluster ticked."""
+    form = clusters(client)[0]
+    ticks = {"pilih": [box["value"] for box in form.select("[name=pilih]")]}
+    return client.submit(f"/admin/tinjau/{action}", fields_of(form) | ticks | fields)
 
 
 def test_queue_is_ordered_by_students_and_holds_only_what_needs_an_editor(editor, database):
@@ -75,7 +79,7 @@ def test_filing_teaches_the_bot_and_undoing_it_brings_the_cluster_back(editor, d
 def test_a_dismissed_cluster_can_be_brought_back(editor, database):
     ask(database, *PARKING, "jas almamater")
     before = wordings(editor)
-    dismissed = send(editor, editor.get("/admin/tinjau"), "Abaikan")
+    dismissed = send(editor, editor.get("/admin/tinjau"), "Abaikan", pilih=["1", "2"])
     assert wordings(editor) == [["jas almamater"]]
     assert "kembali ke antrean" in words(send(editor, dismissed, "Urungkan"))
     assert wordings(editor) == before
@@ -154,3 +158,33 @@ def test_a_viewer_sees_the_queue_without_its_buttons(desk):
     ask(desk.database, *PARKING)
     (cluster,) = clusters(client_for(desk, "viewer"))
     assert not cluster.select("button")
+
+
+def test_one_wording_is_ticked_and_never_a_follow_up_which_is_shown_with_the_question_before(editor, database):
+    ask(database, *PARKING)
+    with database.write() as transaction:
+        log(transaction, "Kapan wisuda?", "answer")
+        log(transaction, "biayanya berapa?")
+    parking, follow_up = clusters(editor)
+    assert (fields_of(parking)["pilih"], "pilih" in fields_of(follow_up)) == (["1"], False)
+    assert "Ditanyakan setelah “Kapan wisuda?”" in follow_up.text
+
+
+def test_a_question_with_no_subject_is_stored_only_after_a_warning(editor, database):
+    before = take_snapshot(database)
+    graded(editor, database, "biayanya berapa?", "biaya-wisuda")
+    with database.read() as transaction:
+        assert regression_set(transaction, datetime.now(UTC).date()) == []
+    typed = {"pertanyaan": "biayanya berapa?", "jawaban": "Rp1.", "status": "live"}
+    id = open_ticket(database, 7, "biayanya berapa?")
+    editor.submit("/admin/tiket/balas", {"tiket": id, "balasan": "Rp1.", "usulkan": "on"})
+    warnings = [
+        act(editor, "masukkan", entri="biaya-wisuda"),
+        act(editor, "baru", jawaban="Rp1."),
+        act(editor, "luar-cakupan"),
+        editor.submit("/admin/entri/baru", typed),
+        editor.submit(f"/admin/tiket/usulan/{id}/setujui", typed),
+    ]
+    assert ["tidak menyebut topiknya" in words(page) for page in warnings] == [True] * 5
+    assert take_snapshot(database) == before
+    assert "1 pertanyaan ditambahkan" in words(send(editor, warnings[0], "Tetap simpan"))

@@ -19,7 +19,13 @@ def test_one_reply_reaches_a_whole_cluster_and_nobody_else(editor, database):
     ):
         open_ticket(database, 100 + chat, question)
     parking, jacket = editor.read("/admin/tiket").select("main form")
-    response = editor.submit("/admin/tiket/balas", fields_of(parking) | {"balasan": "Di Gedung B.", "tutup": "on"})
+    assert fields_of(parking)["tiket"] == ["1"]
+    typed = {
+        "tiket": [box["value"] for box in parking.select("[name=tiket]")],
+        "balasan": "Di Gedung B.",
+        "tutup": "on",
+    }
+    response = editor.submit("/admin/tiket/balas", fields_of(parking) | typed)
     assert "Balasan untuk 2 mahasiswa" in words(response)
     with database.read() as transaction:
         told = [row.student for row in transaction.execute(outbox.select()) if "Di Gedung B." in str(row.content)]
