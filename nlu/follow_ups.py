@@ -35,9 +35,11 @@ def picked_number(message: str, choices: int) -> int | None:
 def names_a_subject(question: str) -> bool:
     """False for "biayanya berapa?" or "kalau S2?", which mean whatever the question before them was about."""
     words = write_numbers(standardise(question))
+    if is_only_details(words):
+        return "ada" in words and bool(named_values(words))  # "ada kelas karyawan?"
     said = (word for word in words if word not in _LINKS)
     is_named = any(role_of(word) in (*_TOPICAL, Role.SETTING) or _is_action_noun(word) for word in said)
-    return is_named and not is_only_details(words)
+    return is_named or bool(_subjects(question))  # "daftar ulang" is a subject, though neither word is
 
 
 def _is_action_noun(word: str) -> bool:

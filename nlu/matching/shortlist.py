@@ -101,7 +101,7 @@ class Comparison:
             **_agreement(self.asked, specifics),
             **{name: values[entries] for name, values in index.traits.items()},
         }
-        found = doubts(self.question, self.asked, specifics, aligned)
+        found = doubts(self.question, self.asked, specifics, aligned, np.asarray(signals["keys left out"]))
         return Shortlist(entries, nearest, closest, found, *_tabulate(signals, len(entries)))
 
 

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+import numpy as np
+
 from nlu.match import Doubt
 from nlu.matching.coverage import RELATED, Alignment
+from nlu.matching.features import Floats
 from nlu.matching.reading import Reading
 from nlu.text.concepts import ACTION_NOUN, Concepts, Role
 from nlu.text.qualifiers import (
@@ -32,6 +35,8 @@ SHARE_THAT_NAMES = 1 / 3
 TWIN_MARGIN = 0.05
 # Words this alike count as shared.
 SHARED_FROM = 0.4
+# A question that names a subject alone may leave out this share of the key words of one of its several entries.
+MOST_KEYS_LEFT_OUT = 0.5
 
 # "Berapa biayanya?", answered with the S1 fee alone, is an entry about S1.
 _FACETS_OF_AN_ANSWER = (DEGREE, PROGRAMME, WAVE, YEAR, MONTH)
@@ -131,12 +136,23 @@ def _about_another_matter(asked: Specifics, entries: list[Specifics], aligned: A
     return places
 
 
-def doubts(question: Reading, asked: Specifics, entries: list[Specifics], aligned: Alignment) -> list[Doubt | None]:
+def _is_one_subject_of_several(aligned: Alignment) -> bool:
+    """Such as "ada beasiswa?", where several entries are about one scholarship each."""
+    telling = np.flatnonzero(aligned.roles > Role.SETTING)
+    if aligned.roles[telling].tolist() != [Role.SUBJECT]:
+        return False
+    return bool((aligned.in_phrasings[telling[0]] == 1).sum() > 1)
+
+
+def doubts(
+    question: Reading, asked: Specifics, entries: list[Specifics], aligned: Alignment, keys_left_out: Floats
+) -> list[Doubt | None]:
     covered = aligned.mean(aligned.in_phrasings).tolist()
     shared, telling = aligned.held >= SHARED_FROM, aligned.roles > Role.ASKING
     one_word_only = (shared.sum(axis=0) <= 1) & ~shared[telling].all(axis=0) & (len(shared) > 1)
     says_too_little = is_only_details(question.words) or (len(question.words) == 1 and not telling.any())
     elsewhere = _about_another_matter(asked, entries, aligned)
+    is_too_broad = (keys_left_out > MOST_KEYS_LEFT_OUT) & _is_one_subject_of_several(aligned)
 
     def doubt(place: int, entry: Specifics) -> Doubt | None:
         if place in elsewhere or entry.conflicts_with(asked):
@@ -150,6 +166,8 @@ def doubts(question: Reading, asked: Specifics, entries: list[Specifics], aligne
             # No list holds every programme, so a question that seems to name none may name an unlisted one.
             if facet == PROGRAMME or any(twins):
                 return Doubt.UNSPECIFIED
+        if is_too_broad[place]:
+            return Doubt.UNSPECIFIED
         return Doubt.THIN if says_too_little or one_word_only[place] else None
 
     return [doubt(place, entry) for place, entry in enumerate(entries)]

@@ -16,8 +16,7 @@ Qualifiers = dict[str, frozenset[str]]  # for each facet, the values that a text
 
 DEGREE, PROGRAMME, WAVE, YEAR, MONTH = "degree", "programme", "gelombang", "year", "month"
 EXCEPT = "except"  # what a question sets aside: "selain KIP"
-WHEN, HOW_MUCH, PRICE = "when", "how much", "price"
-HOW = "how"  # steps or requirements
+WHEN, HOW_MUCH, PRICE, HOW, NEEDS = "when", "how much", "price", "how", "needs"
 
 _MONTHS = "januari februari maret april mei juni juli agustus september oktober november desember".split()
 
@@ -67,7 +66,8 @@ _PRICE_PER = re.compile(rf"\b(?:per|tiap|setiap|satu|1) {_TIME_UNITS}\b")  # "pe
 _TITLES = {
     WHEN: re.compile(r"\b(?:jadwal|deadline|batas akhir|batas waktu)"),
     HOW_MUCH: re.compile(r"\b(?:biaya|harga|nominal|tarif)"),
-    HOW: re.compile(r"\b(?:cara|prosedur|langkah|alur|syarat|persyaratan)"),
+    HOW: re.compile(r"\b(?:cara|prosedur|langkah|alur)"),
+    NEEDS: re.compile(r"\b(?:per)?syarat"),
 }
 _MONEY = re.compile(r"\b(?:biaya|harga|tarif|ongkos|rupiah)")
 _TELLS = {
@@ -77,10 +77,8 @@ _TELLS = {
     ),
     HOW_MUCH: re.compile(r"(?i)\brp|\d ?%|\b(?:gratis|biaya|juta|ribu|rupiah|maksimal|minimal|sebesar)\b"),
     PRICE: re.compile(r"(?i)\brp|\d ?%|biaya|bayar|\b(?:gratis|bebas|juta|ribu|rupiah|tarif|harga|ukt|spp)\b"),
-    HOW: re.compile(
-        r"(?im)^\s*\d[.)]\s|syarat|\b(?:cara|langkah|melalui|lewat|via|dengan|silakan|lalu|kemudian"
-        r"|harus|wajib|minimal|bawa|lampirkan|serahkan|unggah|berkas)\b"
-    ),
+    HOW: re.compile(r"(?im)^\s*\d[.)]\s|\b(?:cara|langkah|melalui|lewat|via|dengan|silakan|lalu|kemudian|ajukan)\b"),
+    NEEDS: re.compile(r"(?i)syarat|\b(?:harus|wajib|minimal|lulus|jika|bawa|lampirkan|serahkan|unggah|berkas)\b"),
 }
 
 
@@ -142,7 +140,7 @@ def is_only_details(words: Words) -> bool:
 
 
 def asked_for(words: Words) -> frozenset[str]:
-    """Whether a question wants a time, an amount or steps: by its question word, or else by a noun like "biaya"."""
+    """Whether a question wants a time, an amount, steps or requirements: by its question word, or else by a noun."""
     text = _PRICE_PER.sub("", " ".join(words))
     rest, times = _ASKS_WHEN.subn("", text)
     asked = {kind for kind, found in ((WHEN, times), (HOW_MUCH, _ASKS_HOW_MUCH.search(rest))) if found}

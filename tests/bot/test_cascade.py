@@ -124,6 +124,10 @@ def test_slang_typos_synonyms_and_english_reach_the_right_twin(ask, question, ex
         (entry("p", "Apakah bisa pindah prodi?", answer="Bisa, dengan IPK minimal 2,75."), "berapa biaya pindah prodi"),
         (entry("b", "Apa syarat beasiswa prestasi?", answer="IPK minimal 3,5."), "beasiswa prestasi berapa rupiah"),
         (entry("p", "Apakah menerima pindahan dari kampus lain?"), "gimana cara pindah ke kampus lain"),
+        (
+            entry("w", "Apa syarat pendaftaran wisuda?", answer="Lulus yudisium dan bebas pustaka."),
+            "cara daftar wisuda",
+        ),
     ],
 )
 def test_near_twin_of_a_stored_question_gets_no_direct_answer(base, stored, question):
@@ -141,6 +145,12 @@ def test_near_twin_of_a_stored_question_gets_no_direct_answer(base, stored, ques
 def test_added_word_is_no_conflict_if_the_answer_holds_it_or_it_changes_nothing(base, stored, answer, question):
     best = base(entry("it", stored, answer=answer), *OTHERS)(question).match.best
     assert (best.id, best.doubt) == ("it", None)
+
+
+def test_bare_subject_of_several_entries_is_asked_which(base):
+    grades = entry("prestasi", "Apa syarat beasiswa prestasi?", answer="IPK minimal 3,50, tanpa beasiswa lain.")
+    need = entry("kip", "Bagaimana cara mendaftar beasiswa KIP Kuliah?", answer="Buat akun di laman KIP Kuliah.")
+    assert offered(base(grades, need, *OTHERS)("ada beasiswa ga")) >= {"prestasi", "kip"}
 
 
 def test_question_that_names_no_programme_is_asked_which(ask):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlu.emergency import is_emergency
-from nlu.follow_ups import complete, picked_number
+from nlu.follow_ups import complete, names_a_subject, picked_number
 from nlu.questions import split_questions
 from nlu.text.courtesy import split_courtesy
 
@@ -156,3 +156,9 @@ def test_any_message_gives_one_to_five_questions(message, previous):
     assert 1 <= len(split_questions(message)) <= 5
     completion = complete(message, previous)
     assert completion is None or completion.strip()
+
+
+def test_question_that_leans_on_another_names_no_subject():
+    leaning = ["biayanya berapa?", "kalau S2?", "syaratnya apa", "dimana", "ada?", ""]
+    whole = ["ukt", "biaya S2", "alamat kampus", "cara daftar ulang", "Apakah ada kelas karyawan?", "kapan pendaftaran"]
+    assert [question for question in leaning + whole if names_a_subject(question)] == whole
