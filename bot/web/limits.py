@@ -4,7 +4,6 @@ Counts are this process's own, so that a flood costs the database nothing.
 """
 
 import ipaddress
-import os
 import time
 from collections import OrderedDict
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from typing import TypeVar
 from anyio import CapacityLimiter, to_thread
 from fastapi import HTTPException
 
-from nlu.models.parallel import MOST_THREADS
+from nlu.models.parallel import THREADS
 
 Result = TypeVar("Result")
 
@@ -33,10 +32,8 @@ class Line:
     """Questions take turns on threads that no other page needs. Call it from the event loop."""
 
     _length: int = 0
-    # One more than the cores, to cover waits for the database. Any more would only contend for the interpreter.
-    _threads: CapacityLimiter = field(
-        default_factory=lambda: CapacityLimiter(min(os.cpu_count() or 1, MOST_THREADS) + 1)
-    )
+    # One a core. Any more lose in contending for the interpreter more than they gain while others wait for the disk.
+    _threads: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(THREADS))
 
     async def run(self, work: Callable[[], Result]) -> Result:
         if self._length >= MOST_IN_LINE:

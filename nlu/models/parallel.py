@@ -8,12 +8,12 @@ from typing import TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-MOST_THREADS = 8
+THREADS = min(os.cpu_count() or 1, 8)
 
 
 def on_all_cores(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """`map`, in order. Each job has threads of its own, so that a question never queues behind an indexing run."""
-    threads = min(len(items), os.cpu_count() or 1, MOST_THREADS)
+    threads = min(len(items), THREADS)
     if threads < 2:
         yield from map(function, items)
         return
