@@ -24,8 +24,9 @@ WEIGHTS_FILE = Path(__file__).with_name("confidence.json")
 
 # The words settle a question from here up. On the campus and HINT3 suites, that costs up to 0.4 points of precision.
 DECISIVE = 0.87
-# The cross-encoder reads only where it could change the outcome.
-DOUBTFUL = (0.1, 0.95)
+# The cross-encoder reads only where it could change the outcome. On the suites, reading above this band stopped no
+# more than one wrong answer in 800.
+DOUBTFUL = (0.1, 0.9)
 WORTH_READING = 0.06
 # An entry under a doubt keeps this share of its probability, which leaves it below `nlu.match.SURE`.
 DOUBTED = 0.7
