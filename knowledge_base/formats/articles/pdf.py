@@ -3,13 +3,13 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from pypdf import PageObject, PdfReader
 from pypdf.errors import DependencyError, FileNotDecryptedError
 
 from knowledge_base.formats import limits
-from knowledge_base.formats.articles.pdf_tables import Grid, pages_with_tables
+from knowledge_base.formats.articles.pdf_tables import Grid, Span, pages_with_tables
 from knowledge_base.formats.articles.pdf_titles import wrapped_title
 from knowledge_base.formats.articles.tables import AMOUNT, Row, Table
 from knowledge_base.formats.files import File, tidy
@@ -21,7 +21,7 @@ _ITEM = re.compile(r"\(\w{1,3}\)|\w{1,2}[.)] |[-•]|(?:Pasal|BAB|Bagian) \w+$")
 _LEAST_LETTERS = 25  # a page, on average; a scanner's stamp has fewer
 _PAINTING = {b"S", b"s", b"f", b"f*", b"B", b"B*", b"b", b"b*"}  # the operators that draw a line or a shape
 _DATE_AT_THE_END = re.compile(r"(?m)(?<![Tt]ahun) 20\d\d *$")
-_LINES_BETWEEN_PARTS = 4  # of one table: a footer, and the next page's running head
+_WIDE_CHARACTER = 7  # points, with a share of a cell's padding
 
 
 def read_pdf(file: File) -> Article:
@@ -66,32 +66,45 @@ def _plain_lines(page: PageObject) -> tuple[list[str], bool]:
     return lines, strokes > 3 or len(dates) > 1 or bool(AMOUNT.search(text))
 
 
-def _with_headers(pages: Iterable[list[str | Grid]]) -> list[list[str | Table]]:
-    """A table that goes on after a break keeps its header, and a row that a page break cut is made whole."""
+def _with_headers(pages: Sequence[list[str | Grid]]) -> list[list[str | Table]]:
+    """A table that goes on after a break keeps its header, and a row that a page break cut is made whole.
+
+    Any text between two tables, other than a page's margins, may say that the second holds other fees.
+    """
     result: list[list[str | Table]] = []
-    last_grid, last, lines_between = Grid((), ()), Table((), (), []), 0
+    last_grid, last, is_parted = Grid((), ()), Table((), (), []), False
+    edges = Counter(line for page in pages for line in {_unnumbered(item) for item in (*page[:2], *page[-2:])})
     for contents in pages:
         result.append([])
         for item in contents:
             if isinstance(item, str):
                 result[-1].append(item)
-                lines_between += 1
+                is_parted |= not (edges[_unnumbered(item)] > 1 or _PAGE_NUMBER.fullmatch(item))
                 continue
             table, is_first = Table.of(item.rows), not any(isinstance(one, Table) for one in result[-1])
-            is_near = lines_between <= _LINES_BETWEEN_PARTS and item.lines_up_with(last_grid)
-            if is_near and table.continues(last, after_page_break=is_first):
+            if not is_parted and item.lines_up_with(last_grid) and table.continues(last, after_page_break=is_first):
                 table = Table((), last.header, [row for row in item.rows if any(row)])
-                if is_first and last.body and table.body and _is_remainder(table.body[0]):
+                if is_first and last.body and table.body and _is_remainder(table.body[0], last.body[-1], item.columns):
                     pairs = zip(last.body[-1], table.body.pop(0), strict=True)
                     last.body[-1] = [f"{start} {end}".strip() for start, end in pairs]
             result[-1].append(table)
-            last_grid, last, lines_between = item, table, 0
+            last_grid, last, is_parted = item, table, False
     return result
 
 
-def _is_remainder(row: Row) -> bool:
-    """The last words of a wrapped cell, with no number or amount beside them."""
-    return 2 * row.count("") >= len(row) and not any(cell[:1].isdigit() or AMOUNT.search(cell) for cell in row)
+def _unnumbered(item: str | Grid) -> str:
+    """A line without a page's number at either end."""
+    return item.strip("0123456789") if isinstance(item, str) else ""
+
+
+def _is_remainder(row: Row, above: Row, columns: Sequence[Span]) -> bool:
+    """The last words of a wrapped cell: they would not have fitted above, and have no number or amount beside them."""
+    would_fit = (
+        cell and len(f"{start} {cell.split()[0]}") * _WIDE_CHARACTER < right - left
+        for cell, start, (left, right) in zip(row, above, columns, strict=True)
+    )
+    has_figure = any(cell[:1].isdigit() or AMOUNT.search(cell) for cell in row)
+    return 2 * row.count("") >= len(row) and not has_figure and not any(would_fit)
 
 
 def _written(pages: list[list[str | Table]]) -> list[list[str]]:

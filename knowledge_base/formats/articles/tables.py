@@ -8,7 +8,9 @@ from typing import Self
 
 Row = Sequence[str]  # a merged cell's text stands in each place that it covers
 
-AMOUNT = re.compile(r"(?i)\brp\.? ?\d|\d[.,]\d{3}|\bgratis\b")
+AMOUNT = re.compile(r"(?i)\brp\.? ?\d|\d[.,]\d{3}|\d ?(?:juta|jt|ribu|rb)\b|\bgratis\b")
+# What stands in a row of data and in no header: a date, or words in a fee's place.
+_VALUE = re.compile(r"(?i)\d[ /-]\w+[ /-]20\d\d|^(?:[-\u2013]$|(?:tanpa|bebas|tidak|sesuai|lihat|hubungi|menyusul)\b)")
 _DIGIT = re.compile(r"\d")
 
 
@@ -37,6 +39,8 @@ class Table:
     def continues(self, earlier: "Table", *, after_page_break: bool) -> bool:
         """Whether it is more rows of a table that has the same columns."""
         opening = self.header or next(iter(self.body), ())
+        if earlier.header and opening[:1] == earlier.header[:1]:  # a header of its own
+            return False
         if all(opening) and not _holds(_DIGIT, [opening]):  # names, unless the table is all words
             is_all_words = not _holds(_DIGIT, earlier.body)
             return after_page_break and is_all_words and opening != earlier.header
@@ -48,7 +52,14 @@ class Table:
     def _line(self, row: Row) -> str:
         names = self.header if len(set(row)) > 1 else ()  # else it is a heading across the table
         pairs = zip_longest(names, (cell.removeprefix(":").strip() for cell in row), fillvalue="")
-        cells = list(dict.fromkeys(f"{name}: {cell}" if name else cell for name, cell in pairs if cell))
+        named = [f"{name}: {cell}" if name else cell for name, cell in pairs if cell]
+        # A merged cell is written once. Equal amounts are not, since with no header only its place says whose each is.
+        keeps_places = not self.header and len(set(row)) > 1
+        cells = [
+            cell
+            for index, cell in enumerate(named)
+            if cell not in named[:index] or (keeps_places and AMOUNT.search(cell))
+        ]
         separator = "; " if self.header else ": " if len(cells) == 2 else " | "
         line = separator.join(cell.removesuffix(":").rstrip() for cell in cells)
         return line if line.endswith((".", "?", "!")) else f"{line}."
@@ -61,7 +72,8 @@ def _holds(pattern: re.Pattern[str], rows: Sequence[Row]) -> bool:
 def _is_header(row: Row, below: Sequence[Row]) -> bool:
     """Taking data for a header would put its words beside every other row's figures, so it needs evidence."""
     is_sparse = 2 * sum(map(bool, row)) <= len(row) and not all(row[1:])
-    if is_sparse or _holds(AMOUNT, [row]) or _DIGIT.match(row[0]) or any(cell.startswith(":") for cell in row):
+    is_data = _holds(AMOUNT, [row]) or _holds(_VALUE, [row]) or _DIGIT.match(row[0])
+    if is_sparse or is_data or any(cell.startswith(":") for cell in row):
         return False
     if len(row) == 2:  # as often a list of labels and values
         values = [other[-1] for other in below if len(set(other)) > 1]

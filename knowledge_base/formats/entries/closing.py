@@ -19,6 +19,7 @@ _OPENING = re.compile(
   | (?:catatan|keterangan|ket|sumber|nb|notes?)\.?\ ?(?::.*)?
     """
 )
+_FEE = re.compile(r"(?i)\brp\.? ?\d")
 _ASKS = re.compile(r"(?i)\?|\b(?:apa|apakah|bagaimana|gimana|berapa|kapan|siapa|mana|dimana|kenapa|mengapa)\b")
 
 
@@ -39,7 +40,9 @@ def _holds_question(block: Sequence[Cells], questions: Sequence[int], answers: S
     is_side_by_side = False
     for cells in block:
         asked, answered = ({cells[index] for index in side} - {""} for side in (questions, answers))
-        is_side_by_side |= any(_OPENING.fullmatch(text) and text.endswith(",") for text in asked)
-        if any(map(_ASKS.search, asked)) or (asked and answered - asked and not is_side_by_side):
+        signs = any(_OPENING.fullmatch(text) and text.endswith(",") for text in asked)
+        is_side_by_side |= signs and any(map(_OPENING.fullmatch, answered - asked))
+        is_answered = asked and answered - asked and (not is_side_by_side or any(map(_FEE.search, answered)))
+        if is_answered or any(map(_ASKS.search, asked)):
             return True
     return False

@@ -73,6 +73,9 @@ _DESCRIBED = {
 _SOMETHING_ELSE = re.compile(
     r"\b(?:lama|salah|sebelumnya|terkait|lanjutan|old|wrong|previous|related|of)\b|\b(?:dari|oleh|untuk|pada)$"
     r"|pertanyaan.* jawaban|question.* answer"
+    # Text that is not the office's word to students.
+    r"|\b(?:internal|draft?|konsep|belum|sementara|usulan|rahasia|private)\b"
+    r"|(?:jawaban|tanggapan|balasan|respons?) (?:dari )?(?:mahasiswa|responden|penanya)|(?:student|your) (?:answer|re)"
 )
 _VARIANTS = re.compile("variasi|lain|alternat")
 

@@ -205,7 +205,16 @@ def test_header_may_be_worded_as_an_office_words_it(header):
     assert pairs(csv(f"{header}\nDi mana kantin?,Gedung C.,lain")) == BASE[1:]
 
 
-@pytest.mark.parametrize("names", [["Solusi", "Ket."], ["Jawaban Dosen", "Jawaban Petugas"]])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Solusi", "Ket."],
+        ["Jawaban Dosen", "Jawaban Petugas"],
+        ["Tanggapan Internal", "Solusi"],
+        ["Jawaban Mahasiswa", "Kunci"],
+        ["Jawaban Draf", "Ket."],
+    ],
+)
 def test_refused_header_is_told_what_it_lacks_and_what_it_has(names):
     rows = [["Daftar Pertanyaan"], ["No", "Pertanyaan", *names], ["1", "Di mana kantin?", "Gedung C.", "x"]]
     for file in (xlsx_file({"FAQ": rows}), text_file("faq.csv", "\n".join(map(";".join, rows)))):
@@ -235,6 +244,8 @@ def test_closing_block_is_skipped_and_each_of_its_rows_is_named(block):
         [[], ["tempat wisuda", "Purwokerto, 2 Mei 2027"]],
         [[], ["Catatan:"], ["jam buka", "Pukul 8."]],
         [[], ["Catatan:"], ["Kapan libur?"]],
+        [[], ["Mengetahui,"], ["Kepala BAAK"], ["Syarat cuti", "Lunas UKT"]],
+        [[], ["Mengetahui,", "Kepala BAAK"], ["Biaya wisuda", "Rp 500.000"]],
     ],
 )
 def test_question_or_answer_after_a_gap_is_no_closing_block(rows):

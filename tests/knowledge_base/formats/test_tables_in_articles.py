@@ -64,6 +64,29 @@ def test_another_table_with_the_same_columns_does_not_take_the_last_ones_header(
     assert pdf_lines(fees, dates) == ["Layanan: Toga; Tarif: Rp9.000.", "Daftar: 1 Mei 2027.", "Ujian: 5 Mei 2027."]
 
 
+def text_at(height, text):
+    return b"\nBT /F1 11 Tf 45 %d Td (%s) Tj ET\n" % (height, text.encode())
+
+
+@pytest.mark.parametrize(
+    ("above", "rows", "last"),
+    [
+        ("Pedoman 2", [["Hukum", "Rp9.000"]], "Prodi: Hukum; UKT: Rp9.000."),
+        ("Tabel 2. Uang pangkal", [["Hukum", "Rp9.000"]], "Hukum: Rp9.000."),
+        ("Pedoman 2", [["Prodi", "SPI 2027"], ["Hukum", "Rp9.000"]], "Hukum: Rp9.000."),
+    ],
+)
+def test_header_is_carried_past_a_running_head_but_not_past_a_caption_or_another_header(above, rows, last):
+    first = text_at(820, "Pedoman 1") + table_page([["Prodi", "UKT"], ["Gizi", "Rp3.000"]], ruled=True)
+    text = read_pdf(pdf_file([first, text_at(820, above) + table_page(rows, ruled=True)])).text
+    assert text.splitlines()[-1] == last
+
+
+def test_row_with_no_fee_at_the_top_of_a_page_is_not_the_end_of_a_short_name():
+    lines = pdf_lines([["Prodi", "UKT"], ["Gizi", "Rp3.000"]], [["Kelas Sore", ""], ["Gizi", "Rp9.000"]])
+    assert lines[0] == "Prodi: Gizi; UKT: Rp3.000."
+
+
 def test_numbered_clauses_with_amounts_are_no_table():
     clauses = [["(1)", "Denda keterlambatan Rp1.000."], ["(2)", "Denda kehilangan Rp2.000."]]
     assert pdf_lines(clauses, ruled=False) == [" ".join(clause) for clause in clauses]
@@ -89,6 +112,11 @@ def test_header_of_two_tiers_in_a_word_table_names_each_fee():
         ([["Hari", ":", "Senin"], ["Tanggal", ":", "5 Mei"]], "Tanggal: 5 Mei."),
         ([["Hukum", "40", "20"], ["Gizi", "30", "10"]], "Gizi | 30 | 10."),
         ([["Prodi", "2026", "2027"], ["Gizi", "", "Rp3.000"]], "Prodi: Gizi; 2027: Rp3.000."),
+        ([["Legalisasi", "Tanpa biaya"], ["KTM", "Rp50.000"]], "KTM: Rp50.000."),
+        ([["Wisuda", "12 Maret 2027", "Aula"], ["Sidang", "1 Mei 2027", "Rp9.000"]], "Sidang | 1 Mei 2027 | Rp9.000."),
+        ([["Hukum", "Pagi", "5 juta"], ["Gizi", "Pagi", "Rp7.000"]], "Gizi | Pagi | Rp7.000."),
+        ([["Hukum", "Pagi", "-"], ["Gizi", "Pagi", "Rp7.000"]], "Gizi | Pagi | Rp7.000."),
+        ([["Hukum", "Rp1", "Rp2", "Rp3"], ["Gizi", "Rp5", "Rp5", "Rp7"]], "Gizi | Rp5 | Rp5 | Rp7."),
     ],
 )
 def test_first_row_names_the_columns_only_if_it_is_no_data(rows, last):
