@@ -25,6 +25,7 @@ PARTS = {
     "methods": articles.each_method,
     "start": load.start_up,
     "http": load.throughput,
+    "postgres": load.on_postgres,
     "memory": load.flat_memory,
     "phrasings": growth.many_phrasings,
     "passages": growth.many_passages,

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
+from statistics import fmean
 
 from benchmarks.speed.bench import Bench, settings_for
 from benchmarks.speed.entries import TORCH
-from benchmarks.speed.timing import Row, Timed, Times, against, in_turn, skipped, timed
+from benchmarks.speed.timing import Row, Timed, Times, against, duration, in_turn, skipped, timed
 from bot.resources import open_runtime
 from knowledge_base.formats.beir import JudgedQuery, read_corpus, read_judged
 from nlu.models.defaults import DEFAULT_ENCODER, DEFAULT_RERANKER
@@ -88,6 +89,7 @@ def _searches(bench: Bench, documents: Sequence[Document], index: ArticleIndex, 
     batch = min((8, 4, 2, 1), key=lambda batch: rival(batch, trial)[1])
     ours, as_deep, theirs = in_turn(queries, timed(search), timed(search_as_deep), partial(rival, batch), block=5)
     yield against(f"one article search, {SUITE}", ours, f"{PEER} (batch: {batch})", theirs, 40)
+    yield Row("the same, mean", *(duration(fmean(times.seconds)) for times in (ours, theirs)))
     own, other = (
         mean_quality([quality(ids, query.grades) for ids, query in zip(times.results, queries, strict=True)]).ndcg10
         for times in (ours, theirs)

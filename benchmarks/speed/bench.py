@@ -77,9 +77,9 @@ def environment(folder: Path, **settings: object) -> dict[str, str]:
     )
 
 
-def loket(folder: Path, *arguments: object, typed: str = "") -> str:
-    command = [LOKET, *map(str, arguments)]
-    done = subprocess.run(command, input=typed, capture_output=True, text=True, cwd=folder, env=environment(folder))
+def loket(folder: Path, *arguments: object, typed: str = "", **settings: object) -> str:
+    command, variables = [LOKET, *map(str, arguments)], environment(folder, **settings)
+    done = subprocess.run(command, input=typed, capture_output=True, text=True, cwd=folder, env=variables)
     if done.returncode:
         raise RuntimeError(f"loket {arguments[0]} failed:\n{done.stdout[-1000:]}{done.stderr[-1000:]}")
     return done.stdout

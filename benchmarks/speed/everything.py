@@ -20,7 +20,7 @@ from tests.support.forms import send
 
 Seconds = Iterator[tuple[str, float]]
 
-ENTRIES, ARTICLES, EXCHANGES = 100, 50, 10_000  # the usual size
+ENTRIES, ARTICLES, SITE_PAGES, EXCHANGES = 100, 50, 20, 10_000  # the usual size
 _PAGES = """
     / /entri /entri/baru /entri/ubah?id={entry} /kategori /kategori/saran /artikel
     /sinonim /cari?q=biaya /coba?q=kalau+telat+bayar+gimana /riwayat /riwayat/1 /impor /impor/ekspor /akun
@@ -43,6 +43,9 @@ def importers(bench: Bench) -> Iterator[Row]:
             for name, content in files.items():
                 (folder := bench.empty_folder("importing")).joinpath(name).write_bytes(content)
                 yield f"`{' '.join(command)} {name}`", timed(loket)(folder, *command, name)[1]
+        with office.website(documents_of(bench)[: size * SITE_PAGES], bench.empty_folder("site")) as url:
+            crawl = ("articles", "add", url, "--delay", 0, "--max-pages", size * SITE_PAGES + 1)
+            yield "`articles add URL`", timed(loket)(bench.empty_folder("importing"), *crawl)[1]
 
     return _both_sizes(run)
 

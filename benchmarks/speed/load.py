@@ -1,18 +1,21 @@
 """Start-up, memory, throughput and overload, on campus-10."""
 
-import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from importlib.util import find_spec
 from itertools import count, cycle, islice
 from pathlib import Path
 
-from benchmarks.speed.bench import Bench, desk_on, loket
+from benchmarks.speed.bench import Bench, desk_on, loket, settings_for
 from benchmarks.speed.entries import SUITE
 from benchmarks.speed.server import Server, serving
-from benchmarks.speed.timing import Row, Times, timed, within
+from benchmarks.speed.timing import Row, Times, skipped, timed, within
 from benchmarks.suites import read_suite
 from bot.reply import Outcome
+from bot.resources import open_database
+from knowledge_base.database import Database
+from tests.support.postgres import Cluster, programs
 
 CLIENTS, FLOOD = 16, 500
 TARGET_RATE = 300
@@ -24,33 +27,50 @@ def start_up(bench: Bench) -> Iterator[Row]:
     folder, runs = bench.base(SUITE), range(bench.scaled(5))
     loket(folder, "ask", _DOUBTFUL)
 
-    def serve(_: int) -> tuple[None, float]:
+    def serve(name: str) -> tuple[None, float]:
         start = time.perf_counter()
-        with serving(folder) as server:
+        with serving(folder, name) as server:
             server.ask(_DOUBTFUL)
             return None, time.perf_counter() - start
 
     yield within("`loket --help`", Times.of(timed(lambda _: loket(folder, "--help")), runs), 0.3)
     yield within("`loket ask`, start to exit", Times.of(timed(lambda _: loket(folder, "ask", _DOUBTFUL)), runs), 3)
-    yield within("`loket serve`, start to first answer", Times.of(serve, runs), 3)
+    yield within("`loket serve`, start to first answer", Times.of(serve, ["serve" for _ in runs]), 3)
+    yield Row("`loket demo`, start to first answer", Times.of(serve, ["demo" for _ in runs]))
 
 
 def throughput(bench: Bench) -> Iterator[Row]:
     folder = bench.base(SUITE)
     everything, answered = _questions(bench, folder)
-    with serving(folder) as server:
+    with serving(folder) as server, closing(open_database(settings_for(folder))) as database:
         server.ask(_DOUBTFUL)
         alone = server.crowd(_messages(everything, bench.scaled(len(everything))), 1)[200]
         yield Row("one logged reply over HTTP", alone)
         for name, texts in (("questions that get an answer", answered), ("all questions", everything)):
             total = bench.scaled(4 * len(texts))
-            yield _rate(f"{CLIENTS} clients, {name}", server, folder, _messages(texts, total))
+            yield _rate(f"{CLIENTS} clients, {name}", server, database, _messages(texts, total))
         waits = server.crowd(_messages(everything, bench.scaled(4000)), FLOOD)
         busy = waits.get(503)
         yield Row(f"{FLOOD} clients: the wait for a reply", waits[200])
         yield Row('and for "busy"', busy or "never sent", target="quick", is_met=busy is not None and busy.median < 1)
         peak = server.megabytes("VmHWM")
         yield Row("most memory meanwhile, both models loaded", f"{peak:.0f} MB", target="1 GB", is_met=peak < 1000)
+
+
+def on_postgres(bench: Bench) -> Iterator[Row]:
+    """The database server shares the cores too."""
+    if not (programs() and find_spec("psycopg")):
+        yield skipped("replies on PostgreSQL", "its server programs")
+        return
+    folder = bench.base(SUITE)
+    answered = _questions(bench, folder)[1]
+    loket(folder, "backup", "base.gz")
+    with Cluster() as cluster, cluster.database() as url, closing(Database.open(url)) as database:
+        loket(folder, "restore", "base.gz", database_url=url)
+        with serving(folder, database_url=url) as server:
+            yield Row("one answer, on PostgreSQL", server.crowd(_messages(answered, len(answered)), 1)[200])
+            messages = _messages(answered, bench.scaled(4 * len(answered)))
+            yield _rate(f"{CLIENTS} clients, questions that get an answer, on PostgreSQL", server, database, messages)
 
 
 def flat_memory(bench: Bench) -> Iterator[Row]:
@@ -86,15 +106,15 @@ def _messages(texts: Sequence[str], total: int) -> Iterator[dict[str, str]]:
         yield {"text": text, "conversation": f"{run}-{student:012}"}
 
 
-def _rate(work: str, server: Server, folder: Path, messages: Iterator[dict[str, str]]) -> Row:
-    before = _logged(folder)
+def _rate(work: str, server: Server, database: Database, messages: Iterator[dict[str, str]]) -> Row:
+    before = _logged(database)
     waits, seconds = timed(server.crowd)(messages, CLIENTS)
     replies = len(waits[200].seconds)
-    assert waits.keys() == {200} and _logged(folder) - before >= replies
+    assert waits.keys() == {200} and _logged(database) - before >= replies
     rate = replies / seconds
     return Row(work, f"{rate:.0f} a second; {waits[200]}", target=f"{TARGET_RATE} a second", is_met=rate >= TARGET_RATE)
 
 
-def _logged(folder: Path) -> int:
-    with closing(sqlite3.connect(folder / "loket.db")) as connection:
-        return int(connection.execute("SELECT count(*) FROM exchanges").fetchone()[0])
+def _logged(database: Database) -> int:
+    with database.read() as transaction:
+        return int(transaction.exec_driver_sql("SELECT count(*) FROM exchanges").scalar_one())

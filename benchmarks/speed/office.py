@@ -5,10 +5,13 @@ import json
 import random
 import sqlite3
 import textwrap
+import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from html import escape
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from itertools import islice, product
 from pathlib import Path
 
@@ -78,6 +81,29 @@ def article_files(documents: Sequence[Document]) -> dict[str, bytes]:
         "pedoman.docx": saved.getvalue(),
         "pedoman.pdf": pdf_file([textwrap.wrap(text, 90) for text in plain]).content,
     }
+
+
+class _QuietFiles(SimpleHTTPRequestHandler):
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+@contextmanager
+def website(documents: Sequence[Document], folder: Path) -> Iterator[str]:
+    """Its sitemap's address on loopback. It has a page for each document, and each has a menu of them all."""
+    menu = "".join(f'<a href="{number}.html">Halaman {number}</a>' for number in range(len(documents)))
+    for number, one in enumerate(documents):
+        body = f"<nav>{menu}</nav><main><h1>{escape(one.title or one.id)}</h1><p>{escape(one.text)}</p></main>"
+        (folder / f"{number}.html").write_text(f"<html><body>{body}</body></html>", encoding="utf-8")
+    with HTTPServer(("127.0.0.1", 0), partial(_QuietFiles, directory=folder)) as server:
+        site = f"http://127.0.0.1:{server.server_port}"
+        listed = "".join(f"<url><loc>{site}/{number}.html</loc></url>" for number in range(len(documents)))
+        (folder / "sitemap.xml").write_text(f"<urlset>{listed}</urlset>")
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield f"{site}/sitemap.xml"
+        finally:
+            server.shutdown()
 
 
 def fill_log(folder: Path, count: int) -> None:

@@ -59,18 +59,19 @@ class Server:
 
 
 @contextmanager
-def serving(folder: Path, **settings: object) -> Iterator[Server]:
+def serving(folder: Path, name: str = "serve", **settings: object) -> Iterator[Server]:
     """With no limit for each address, since every client here has the same one."""
     variables = environment(folder, web_rate_limit=0, **settings)
-    command = [str(LOKET), "serve", "--host", HOST, "--port", "0"]
+    command = [str(LOKET), name, "--host", HOST, "--port", "0"]
     with (
         (log := folder / "serve.log").open("w") as errors,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, cwd=folder, env=variables) as process,
     ):
         try:
             assert process.stdout
-            if not (port := re.search(rb":(\d+)/", process.stdout.readline())):
-                raise RuntimeError(f"loket serve stopped:\n{log.read_text()[-2000:]}")
+            ready = (re.search(rb"is at \S+:(\d+)/", line) for line in process.stdout)
+            if not (port := next(filter(None, ready), None)):
+                raise RuntimeError(f"loket {name} stopped:\n{log.read_text()[-2000:]}")
             with httpx.Client(base_url=f"http://{HOST}:{int(port[1])}", timeout=120, trust_env=False) as client:
                 yield Server(process.pid, int(port[1]), client)
         finally:
