@@ -87,7 +87,12 @@ class _Walk:
         if _sitemap(fetched) is None:
             is_under = f"{fetched.url.path}/".startswith(_folder(start))  # a home page may redirect to /id/beranda
             self.folder = _folder(start if is_under else fetched.url)
-        self._take(start, fetched)
+        try:
+            self._take(start, fetched)
+        except Refused as refusal:
+            if not self.queue:  # a front page that is only a menu still leads to the others
+                raise
+            self.readings.append(ArticleReading(skipped=refusal.notices))
         if not fetched.media_type.endswith(("pdf", "document")):
             stored = (_resolved(httpx.URL(), id) for id in known if id.startswith("http"))
             self._enqueue(url for url in stored if url and url.path.startswith(self.folder or "/"))

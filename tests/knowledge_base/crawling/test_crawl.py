@@ -58,6 +58,13 @@ def paths(site, result):
     return [article.id.removeprefix(site.url) for article in result.reading.articles]
 
 
+@pytest.mark.parametrize("front", [page("", "a"), '<meta name="robots" content="noindex">' + page("Beranda", "a")])
+def test_front_page_that_is_no_article_still_leads_to_the_others(serve, front):
+    site = serve({"/": front, "/a": page("Biaya wisuda Rp900.000.")})
+    result = crawl(site.url, QUICK)
+    assert (paths(site, result), len(result.reading.skipped)) == (["/a"], 1)
+
+
 def test_crawl_keeps_to_its_site_its_folder_and_robots_txt(serve):
     other = serve({"/": page("Lain")})
     links = [
