@@ -1,48 +1,24 @@
 """The public chat page and `POST /api/ask`."""
 
-import uuid
-from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.templating import Jinja2Templates
-from pydantic import BaseModel, Field, model_validator
 
-from bot.conversation import MAX_MESSAGE
-from bot.desk import Desk, Student, log_paused
-from bot.pause import Pause, current_pause
-from bot.reply import Outcome, Reason, Reply
+from bot.desk import Desk
 from bot.settings import Settings
-from bot.telegram.status import connected_bot
 from bot.texts import fill
+from bot.web import answers
 from bot.web.downloads import attachment_response
 from bot.web.limits import Line, Overloaded, RateLimit
-from bot.web.staff import asks_for_staff, needs_staff, referral, with_link
 from knowledge_base.attachments import load_attachment
-from knowledge_base.database import DatabaseUnavailable, Transaction
+from knowledge_base.database import DatabaseUnavailable
 from knowledge_base.markup import parse
-from knowledge_base.records import MAX_ID_LENGTH
-from knowledge_base.shelves import PREFERENCES
-from nlu.emergency import is_emergency
 
-WEB_CHAT = "web_chat"  # the preference by which an admin switches the page and the API "off"
 MAX_BYTES = 64_000  # of a request; the longest message that Telegram carries fits, however it is escaped
 
 templates = Jinja2Templates(Path(__file__).with_name("templates"))
-
-
-class Question(BaseModel):
-    text: str | None = None
-    choice: str | None = Field(None, max_length=MAX_ID_LENGTH)  # the id on a button
-    conversation: str | None = Field(None, min_length=16, max_length=100)  # random, and made by the client
-
-    @model_validator(mode="after")
-    def _has_one(self) -> Self:
-        if (self.text is None) == (self.choice is None):
-            raise ValueError("give either text or choice")
-        return self
 
 
 def routes(desk: Desk, settings: Settings) -> APIRouter:
@@ -56,79 +32,28 @@ def routes(desk: Desk, settings: Settings) -> APIRouter:
     def page(request: Request) -> Response:
         texts, campus = desk.cascade.wording.texts, desk.cascade.office.campus
         with desk.database.read() as transaction:
-            is_open = _is_open(transaction, settings)
+            is_open = answers.is_open(transaction, settings)
         welcome = fill(texts.chat_welcome, campus=campus) if is_open else texts.chat_closed
         context = {"texts": texts, "campus": campus, "welcome": parse(welcome), "is_open": is_open}
         return templates.TemplateResponse(request, "chat.html", context, 200 if is_open else 404)
 
     @router.post("/api/ask")
-    async def ask(request: Request, question: Question) -> Response:
+    async def ask(request: Request, question: answers.Question) -> Response:
         try:
             await within_limit(request)
-            return JSONResponse(await line.run(lambda: _answer(desk, settings, question)))
+            return JSONResponse(await line.run(lambda: answers.answer(desk, settings, question)))
         except (Overloaded, DatabaseUnavailable):
-            # Where to get help takes neither a model nor the database, so it is told whatever else is refused.
-            if not (settings.web_chat and is_emergency((question.text or "")[:MAX_MESSAGE])):
-                raise
-            wording = desk.cascade.wording
-            return JSONResponse(_shown(wording.urgent(wording.unknown(Reason.NO_MATCH))))
+            if settings.web_chat and (urgent := answers.help_if_urgent(desk, question)):
+                return JSONResponse(urgent)
+            raise
 
     @router.get("/lampiran/{id}", dependencies=[Depends(within_limit)])
     def attachment(id: str) -> Response:
         """Only that of an entry which may be sent today."""
         if any(entry.attachment == id for entry in desk.cascade.wording.entries.values()):
             with desk.database.read() as transaction:
-                if _is_open(transaction, settings) and (found := load_attachment(transaction, id)):
+                if answers.is_open(transaction, settings) and (found := load_attachment(transaction, id)):
                     return attachment_response(found)
         raise HTTPException(404, "There is no such attachment.")
 
     return router
-
-
-def _is_open(transaction: Transaction, settings: Settings) -> bool:
-    """Read each time, like a pause, so that the switch acts at once."""
-    chosen = PREFERENCES.get(transaction, WEB_CHAT)
-    return settings.web_chat and not (chosen and chosen.value == "off")
-
-
-def _answer(desk: Desk, settings: Settings, question: Question) -> dict[str, Any]:
-    with desk.database.read() as transaction:
-        if not _is_open(transaction, settings):
-            raise HTTPException(404, "The web chat and the API are switched off.")
-        pause = current_pause(transaction)
-    student = desk.student("web", question.conversation or uuid.uuid4().hex)
-    is_tap = question.choice is not None
-    reply = desk.cascade.chosen(question.choice or "") if is_tap else desk.reply_to(student, question.text or "")
-    wording, is_request, bot = desk.cascade.wording, asks_for_staff(question.text or ""), None
-    if is_request or pause or any(map(needs_staff, reply.parts)):
-        with desk.database.read() as transaction:
-            bot = connected_bot(transaction)
-    if is_request:
-        reply = referral(wording, reply, bot)
-    if not (is_request and bot) or reply.urgent:  # as on Telegram, a request that is met is no unanswered question
-        reply = _held(desk, student, reply, pause) if pause else desk.logged(student, reply)
-    return _shown(with_link(reply, wording.texts, bot) if bot else reply)
-
-
-def _held(desk: Desk, student: Student, reply: Reply, pause: Pause) -> Reply:
-    """Staff's notice in place of the reply. Someone in danger is still told where to get help."""
-    wording = desk.cascade.wording
-    held = Reply(outcome=Outcome.UNKNOWN, reason=Reason.NO_MATCH, body=pause.spans(wording.texts))
-    held = replace(wording.urgent(held), also=(held,)) if reply.urgent else held
-    with desk.database.write() as transaction:
-        question = " ".join(part.question for part in reply.parts)
-        log_paused(transaction, student, question, notice=held.text, revision=reply.revision)
-    return held
-
-
-def _shown(reply: Reply) -> dict[str, Any]:
-    return reply.as_json() | {"bubbles": [_bubble(part) for part in reply.parts]}
-
-
-def _bubble(reply: Reply) -> dict[str, Any]:
-    return {
-        "spans": [vars(span) for span in reply.body],
-        "buttons": [vars(button) for button in (*reply.choices, *reply.follow_ups)],
-        "attachment": reply.attachment and f"/lampiran/{reply.attachment}",
-        "urgent": reply.urgent,
-    }

@@ -7,7 +7,7 @@ from bot.office import DEFAULTS, Office
 from bot.texts import DAYS
 from bot.web.admin import forms
 from bot.web.admin.visit import Admin, Editor, Visit, own_path
-from bot.web.chat import WEB_CHAT
+from bot.web.answers import WEB_CHAT
 from knowledge_base.database import Transaction
 from knowledge_base.errors import LoketError
 from knowledge_base.history import fingerprint
