@@ -82,13 +82,15 @@ def flat_memory(bench: Bench) -> Iterator[Row]:
     tenth = bench.scaled(10_000)
     messages = _messages(list(islice(texts, 10 * tenth)), 10 * tenth)
     with serving(folder) as server:
-        sizes = []
+        resident, own = [], []
         for _ in range(10):
             assert server.crowd(islice(messages, tenth), CLIENTS).keys() == {200}
-            sizes.append(server.megabytes())
-    work, shown = f"memory after each {tenth:,} messages", ", ".join(f"{size:.0f}" for size in sizes)
-    growth = sizes[-1] / sizes[4]  # over the second half, by when the bounded caches should be full
-    yield Row(work, f"{shown} MB", ratio=f"{growth:.2f}", target="flat", is_met=growth < 1.01)
+            resident.append(server.megabytes())
+            own.append(server.megabytes("RssAnon"))
+    for work, sizes in ((f"resident after each {tenth:,} messages", resident), ("without mapped files", own)):
+        shown = ", ".join(f"{size:.0f}" for size in sizes)
+        growth = sizes[-1] / sizes[4]  # over the second half, by when the bounded caches should be full
+        yield Row(work, f"{shown} MB", ratio=f"{growth:.3f}", target="flat", is_met=growth < 1.01)
 
 
 def _questions(bench: Bench, folder: Path) -> tuple[list[str], list[str]]:

@@ -45,7 +45,7 @@ def _weight(term: Term, reading: Reading) -> float:
     return ROLE_WEIGHTS[term.role] * reading.share(term, ACRONYM_POWER)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)  # at 2 kB a word
 def _grams(word: str) -> tuple[str, ...]:
     padded = f" {word} "
     return tuple(padded[start : start + size] for size in (2, 3, 4) for start in range(len(padded) - size + 1))
