@@ -22,7 +22,7 @@ templates = Jinja2Templates(Path(__file__).with_name("templates"))
 
 
 def routes(desk: Desk, settings: Settings) -> APIRouter:
-    router, limit, line = APIRouter(), RateLimit(settings.web_rate_limit), Line()
+    router, limit, line = APIRouter(), RateLimit(settings.web_rate_limit), Line.before(desk.database)
 
     async def within_limit(request: Request) -> None:
         if not limit.allows(request.client.host if request.client else ""):

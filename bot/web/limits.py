@@ -8,11 +8,12 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import HTTPException
 
+from knowledge_base.database import Database
 from nlu.models.parallel import THREADS
 
 Result = TypeVar("Result")
@@ -31,9 +32,13 @@ class Overloaded(HTTPException):
 class Line:
     """Questions take turns on threads that no other page needs. Call it from the event loop."""
 
+    _threads: CapacityLimiter
     _length: int = 0
-    # One a core. Any more lose in contending for the interpreter more than they gain while others wait for the disk.
-    _threads: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(THREADS))
+
+    @classmethod
+    def before(cls, database: Database) -> Self:
+        """A thread a core, since any more contend for the interpreter. One more makes up for waits on PostgreSQL."""
+        return cls(CapacityLimiter(THREADS if database.file else THREADS + 1))
 
     async def run(self, work: Callable[[], Result]) -> Result:
         if self._length >= MOST_IN_LINE:
