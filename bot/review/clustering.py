@@ -14,7 +14,7 @@ from nlu.matching.reading import Reader
 from nlu.models.protocols import Encoder, Matrix, Vector
 from nlu.text.analyser import Analyser
 from nlu.text.concepts import Role
-from nlu.text.qualifiers import asked_for, qualifiers
+from nlu.text.qualifiers import PRICE, asked_for, qualifiers
 
 # Chosen on the questions in benchmarks/campuses; docs/reports.md has the method. Two clusters that should be one cost
 # a second click, while a stray question in a cluster can become a wrong phrasing, so they lean to splitting.
@@ -72,7 +72,8 @@ class Clusterer:
             self._readings[text] = _Reading(
                 self.encoder.encode_query(read.sentence),
                 [concept for term in terms for concept in term.concepts or [term.stem]] or [text],
-                {**qualifiers(read.words, everyday_words=True), "asks": asked_for(read.words)},
+                # "Berapa UKT?" asks for a price without saying so.
+                {**qualifiers(read.words, everyday_words=True), "asks": asked_for(read.words) - {PRICE}},
             )
 
 
