@@ -29,7 +29,7 @@ REASONS = {
 }
 DOUBTS = {
     Doubt.SHARED: "Pertanyaan yang sama ada di entri lain",
-    Doubt.CONFLICT: "Jenjang, angka, atau prodinya berbeda",
+    Doubt.CONFLICT: "Jenjang, angka, prodi, atau hal yang ditanyakan berbeda",
     Doubt.UNSPECIFIED: "Tidak menyebut yang mana dari beberapa entri serupa",
     Doubt.THIN: "Hanya satu kata yang sama",
 }
