@@ -31,18 +31,22 @@ class Health:
 
 
 def health(transaction: Transaction) -> Health:
-    queues = inbox.waiting(transaction), outbox.waiting(transaction)
-    if not (last := switches.read(transaction, Switch.HEALTH)):
-        return Health(State.OFF, "", "", *queues)
-    if now() - datetime.fromisoformat(last["at"]) > 3 * REPORT_EVERY:  # a killed server cannot say that it is off
-        return Health(State.OFF, "", last["username"], *queues)
-    return Health(State(last["state"]), last["detail"], last["username"], *queues)
+    return Health(*_last_report(transaction), inbox.waiting(transaction), outbox.waiting(transaction))
 
 
 def connected_bot(transaction: Transaction) -> str | None:
     """The bot's username, while any server has it working."""
-    found = health(transaction)
-    return found.username if found.state is State.WORKING else None
+    state, _, username = _last_report(transaction)
+    return username if state is State.WORKING else None
+
+
+def _last_report(transaction: Transaction) -> tuple[State, str, str]:
+    """The state, its detail and the bot's username."""
+    if not (last := switches.read(transaction, Switch.HEALTH)):
+        return State.OFF, "", ""
+    if now() - datetime.fromisoformat(last["at"]) > 3 * REPORT_EVERY:  # a killed server cannot say that it is off
+        return State.OFF, "", last["username"]
+    return State(last["state"]), last["detail"], last["username"]
 
 
 def report(transaction: Transaction, state: State, detail: str, username: str) -> None:
