@@ -17,12 +17,11 @@ from platformdirs import user_cache_path
 
 from benchmarks.suites import read_suite
 from bot.resources import Runtime
-from bot.tuning.adoption import live_recipes
 from bot.tuning.examiner import Examiner
 from bot.tuning.exams import Exam, Question, Sitting, Source
 from bot.tuning.marks import Verdict
 from bot.tuning.questions import TooLittle
-from bot.tuning.recipes import Part, defaults_of, described
+from bot.tuning.recipes import Part, defaults_of, described, live_recipes
 from bot.tuning.search import tune
 from bot.tuning.training import Trainer
 from knowledge_base.database import Database

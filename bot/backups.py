@@ -65,7 +65,7 @@ def require_folder(folder: Path) -> None:
 
 def require_backups_folder(settings: Settings) -> None:
     """One inside the data folder is on the base's own disk anyway, and is made when it is needed."""
-    if not settings.backups_folder.is_relative_to(settings.data_folder):
+    if not settings.backups_folder.is_relative_to(settings.data):
         require_folder(settings.backups_folder)
 
 

@@ -64,8 +64,7 @@ class Desk:
     def reply_to(self, student: Student, message: str) -> Reply:
         """Answers in the light of the student's last exchange. The caller logs it."""
         with self.database.read() as transaction:
-            latest = recent_exchanges(transaction, student=student.pseudonym, limit=EXCHANGES_RECALLED)
-        recent = (exchange for exchange in latest if datetime.now(UTC) - exchange.at < CONVERSATION_GAP)
+            recent = conversation_of(transaction, student)
         previous = next((exchange for exchange in recent if exchange.outcome != Outcome.SMALLTALK), None)
         return respond(self.cascade, message, previous)
 
@@ -106,6 +105,12 @@ class Desk:
             except Exception:
                 pause = min(2 * pause, 30)
                 logger.exception("Still answering from revision %d of the base", self.cascade.revision)
+
+
+def conversation_of(transaction: Transaction, student: Student) -> list[Exchange]:
+    """The exchanges that a new message may lean on, the newest first."""
+    latest = recent_exchanges(transaction, student=student.pseudonym, limit=EXCHANGES_RECALLED)
+    return [exchange for exchange in latest if datetime.now(UTC) - exchange.at < CONVERSATION_GAP]
 
 
 def log_reply(transaction: Transaction, student: Student, reply: Reply) -> list[int]:

@@ -19,7 +19,7 @@ class Runtime:
 
 
 def open_database(settings: Settings) -> Database:
-    folder = settings.data_folder
+    folder = settings.data
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
@@ -42,4 +42,4 @@ def open_runtime(settings: Settings) -> Runtime:
         query_prefix=settings.query_prefix,
         passage_prefix=settings.passage_prefix,
     )
-    return Runtime(models, EmbeddingCache(models.encoder, settings.data_folder / "embeddings"))
+    return Runtime(models, EmbeddingCache(models.encoder, settings.data / "embeddings"))

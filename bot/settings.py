@@ -102,16 +102,12 @@ class Settings(BaseSettings):
         return secret
 
     @property
-    def data_folder(self) -> Path:
-        return self.data
-
-    @property
     def database_file(self) -> Path:
-        return self.data_folder / "loket.db"
+        return self.data / "loket.db"
 
     @property
     def backups_folder(self) -> Path:
-        return self.backups or self.data_folder / FOLDER
+        return self.backups or self.data / FOLDER
 
 
 def load_settings() -> Settings:

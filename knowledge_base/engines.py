@@ -94,9 +94,12 @@ def _prepare_postgres(connection: DBAPIConnection, _record: object) -> None:
 
 
 def _without_nul(statement: str, parameters: Any, **_: object) -> tuple[str, Any]:
-    """PostgreSQL refuses text with a NUL in it, which anyone can type and SQLite stores."""
     for row in parameters if isinstance(parameters, list | tuple) else [parameters]:
         for name, value in row.items():
-            if isinstance(value, str) and "\0" in value:
-                row[name] = value.replace("\0", "\N{REPLACEMENT CHARACTER}")
+            row[name] = fit_for_postgres(value)
     return statement, parameters
+
+
+def fit_for_postgres(value: object) -> object:
+    """It refuses text with a NUL in it, which anyone can type and SQLite stores."""
+    return value.replace("\0", "\N{REPLACEMENT CHARACTER}") if isinstance(value, str) else value

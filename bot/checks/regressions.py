@@ -12,8 +12,7 @@ from bot.cascade import Cascade
 from bot.conversation import respond
 from bot.desk import Desk
 from bot.reply import Outcome
-from bot.tuning.adoption import live_recipes
-from bot.tuning.recipes import Recipes
+from bot.tuning.recipes import Recipes, live_recipes
 from knowledge_base.formats.labelled import Labelled
 from knowledge_base.grades import regression_set
 from knowledge_base.records import Entry, Status, SynonymGroup

@@ -24,7 +24,7 @@ def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> N
     settings = opening.settings(method)
     desk = Desk.open(settings, opening.database(settings))
     if not (desk.cascade.wording.entries or desk.cascade.wording.articles):
-        click.echo(f"The base in {settings.data_folder} is empty. Fill it with `loket import FILE`.", err=True)
+        click.echo(f"The base in {settings.data} is empty. Fill it with `loket import FILE`.", err=True)
     elif text is None:
         desk.builder.runtime.models.warm_up()
     for question in questions(text):

@@ -28,7 +28,7 @@ def backup(path: str | None) -> None:
 
     settings = opening.settings()
     if not settings.database_url and not settings.database_file.exists():
-        raise LoketError(f"There is no database in {settings.data_folder} to back up. Check LOKET_DATA.")
+        raise LoketError(f"There is no database in {settings.data} to back up. Check LOKET_DATA.")
     file = Path(path) if path else settings.backups_folder
     # A missing /mnt/usb is a disk that is not mounted, and no name for a file.
     if not path or path.endswith("/") or file.is_dir() or not (file.suffix or file.exists()):
@@ -70,11 +70,10 @@ def restore(file: Path, with_queues: bool) -> None:
 
 
 def _warn_of_missing_encoders(settings: "Settings", database: "Database") -> None:
-    from bot.tuning.recipes import Recipes
-    from knowledge_base.shelves import read_preferences
+    from bot.tuning.recipes import Recipes, live_recipes
 
     with database.read() as transaction:
-        recipes = Recipes.from_preferences(read_preferences(transaction))
+        recipes = live_recipes(transaction)
     if recipes != Recipes():  # the model libraries take longer to import than most restores take to run
         from bot.resources import open_runtime
         from bot.tuning.encoders import missing_encoders

@@ -110,8 +110,8 @@ def approve(number: int, question: str, text: str, category: str | None) -> None
     from knowledge_base.tickets import proposals
 
     with opening.edit(f"Setujui draf dari tiket #{number}") as edit:
-        drafted = [one.question for one in proposals.waiting_proposals(edit.transaction) if one.ticket == number]
-        if not question.strip() and (unclear := subjectless(drafted)):
+        drafted = proposals.find_proposal(edit.transaction, number)
+        if drafted and not question.strip() and (unclear := subjectless([drafted.question])):
             raise LoketError(
                 f'"{printable(unclear[0])}" seems to name no subject, so it would get this answer whatever was meant. '
                 "Reword it with --question, or repeat it there to keep it."

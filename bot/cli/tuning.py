@@ -54,9 +54,8 @@ def _tune(file: Path | None, *, seconds: float, rounds: int, quotas: Quotas, enc
     from bot.resources import open_runtime
     from bot.settings import Method
     from bot.tuning import search, summaries
-    from bot.tuning.adoption import live_recipes
     from bot.tuning.questions import read_questions
-    from bot.tuning.recipes import Part
+    from bot.tuning.recipes import Part, live_recipes
     from bot.tuning.training import Trainer
 
     settings, part = opening.settings(), Part.ARTICLES if file and file.is_dir() else Part.ENTRIES

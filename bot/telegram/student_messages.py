@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot import staff_texts
 from bot.background import now
-from bot.desk import CONVERSATION_GAP, EXCHANGES_RECALLED
+from bot.desk import EXCHANGES_RECALLED, conversation_of
 from bot.reply import Outcome, Reason, Reply
 from bot.telegram.incoming import Incoming
 from bot.telegram.menu import menu_page
@@ -137,9 +137,8 @@ def _ask_staff(visit: Visit, words: Words) -> None:
     if words:
         visit.ask_staff(words)
         return
-    recent = recent_exchanges(visit.transaction, student=visit.student.pseudonym, limit=EXCHANGES_RECALLED)
-    fresh = (one for one in recent if now() - one.at < CONVERSATION_GAP and split_courtesy(one.question)[0])
-    last = next(fresh, None)
+    recent = conversation_of(visit.transaction, visit.student)
+    last = next((one for one in recent if split_courtesy(one.question)[0]), None)
     visit.ask_staff(Words(last.question if last else ""), last)
 
 

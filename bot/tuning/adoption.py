@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 from bot.resources import Runtime
 from bot.tuning.encoders import obstacles
-from bot.tuning.recipes import PREFERENCE, Part, Recipe, Recipes, part_of
+from bot.tuning.recipes import PREFERENCE, Part, Recipe, Recipes, live_recipes, part_of
 from bot.tuning.results import Proposal, read_table, save_table
 from bot.tuning.signatures import Signature, are_alike
 from knowledge_base.database import Database, Transaction
 from knowledge_base.editing import Edit, editing
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Preference
-from knowledge_base.shelves import PREFERENCES, read_preferences
+from knowledge_base.shelves import PREFERENCES
 from knowledge_base.tuning import earlier_value
 
 # For the history, which staff read.
@@ -26,10 +26,6 @@ class Advice:
     part: Part
     proposal: Proposal | None
     needs_search: bool
-
-
-def live_recipes(transaction: Transaction) -> Recipes:
-    return Recipes.from_preferences(read_preferences(transaction))
 
 
 def recipe_to_beat(database: Database, runtime: Runtime, part: Part) -> Recipe:

@@ -10,13 +10,13 @@ from datetime import timedelta
 from bot.background import now, repeat
 from bot.resources import Runtime
 from bot.settings import Method, Settings
-from bot.tuning.adoption import accept, live_recipes
+from bot.tuning.adoption import accept
 from bot.tuning.encoders import obstacles
 from bot.tuning.examiner import Deadline, Examiner, OutOfTime
 from bot.tuning.exams import LEAST_ANSWERABLE, Source, set_exam
 from bot.tuning.marks import is_promising
 from bot.tuning.questions import choose_exam, graded_questions
-from bot.tuning.recipes import Part, Recipe, Recipes, described
+from bot.tuning.recipes import Part, Recipe, Recipes, described, live_recipes
 from bot.tuning.results import Proposal, Row, Table, read_table, save_table
 from bot.tuning.signatures import signature_of
 from knowledge_base.database import Database

@@ -8,6 +8,8 @@ from enum import StrEnum
 from pydantic import TypeAdapter, ValidationError
 
 from bot.tuning.signatures import Signature
+from knowledge_base.database import Transaction
+from knowledge_base.shelves import read_preferences
 from knowledge_base.snapshot import Snapshot
 from nlu.matching.recipe import EntryRecipe
 from retrieval.recipe import ArticleRecipe
@@ -59,6 +61,10 @@ class Recipes:
 
 def part_of(recipe: Recipe) -> Part:
     return Part.ENTRIES if isinstance(recipe, EntryRecipe) else Part.ARTICLES
+
+
+def live_recipes(transaction: Transaction) -> Recipes:
+    return Recipes.from_preferences(read_preferences(transaction))
 
 
 def defaults_of(recipe: Recipe) -> Recipe:

@@ -1,10 +1,10 @@
 """Tuning's tables and decisions, as text for the terminal."""
 
 from bot.resources import Runtime
-from bot.tuning.adoption import advice, live_recipes
+from bot.tuning.adoption import advice
 from bot.tuning.encoders import obstacles
 from bot.tuning.marks import Figures, Verdict
-from bot.tuning.recipes import Part, Recipe, described
+from bot.tuning.recipes import Part, Recipe, described, live_recipes
 from bot.tuning.results import Table, read_table
 from bot.tuning.search import Result
 from knowledge_base.database import Transaction

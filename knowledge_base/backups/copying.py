@@ -15,6 +15,7 @@ from sqlalchemy.types import NullType
 
 from knowledge_base.backups.files import check_stop
 from knowledge_base.database import Transaction
+from knowledge_base.engines import fit_for_postgres
 from knowledge_base.tables import Moment
 
 Batches = Iterator[Sequence[Sequence[Any]]]
@@ -81,6 +82,6 @@ def _write_to_postgres(target: Transaction, into: str, batches: Batches) -> None
     try:
         with closing(target.connection.cursor()) as cursor, cursor.copy(f"COPY {into} FROM STDIN") as copy:
             for row in chain.from_iterable(batches):
-                copy.write_row([one.replace("\0", "\ufffd") if isinstance(one, str) else one for one in row])
+                copy.write_row(list(map(fit_for_postgres, row)))
     except driver_error as error:
         raise exc.DBAPIError.instance(None, None, error, driver_error, dialect=target.dialect) from error

@@ -38,13 +38,17 @@ def waiting_proposals(transaction: Transaction) -> list[Proposal]:
     return [Proposal(**row) for row in transaction.execute(select(*columns).order_by(proposals.c.id)).mappings()]
 
 
+def find_proposal(transaction: Transaction, ticket: int) -> Proposal | None:
+    return next((one for one in waiting_proposals(transaction) if one.ticket == ticket), None)
+
+
 def discard_proposal(transaction: Transaction, ticket: int) -> bool:
     return bool(transaction.execute(proposals.delete().where(proposals.c.ticket == ticket)).rowcount)
 
 
 def approve(edit: Edit, ticket: int, *, question: str = "", answer: str = "", category: str | None = None) -> Entry:
     """Publishes a ticket's proposal, in the editor's words where those are given. Only they reach the history."""
-    proposal = next((one for one in waiting_proposals(edit.transaction) if one.ticket == ticket), None)
+    proposal = find_proposal(edit.transaction, ticket)
     if proposal is None:
         raise LoketError(f"No draft is waiting for ticket {ticket}.")
     question, answer = question.strip() or proposal.question, answer.strip()

@@ -8,8 +8,9 @@ from fastapi import APIRouter, Response
 from bot.background import now
 from bot.backups import latest_backup
 from bot.office import DEFAULTS, Office
-from bot.tuning.adoption import advice, live_recipes
+from bot.tuning.adoption import advice
 from bot.tuning.encoders import obstacles
+from bot.tuning.recipes import live_recipes
 from bot.web.admin.settings.office import office_values
 from bot.web.admin.settings.telegram import Connection
 from bot.web.admin.standing import SOON, Standing, standing

@@ -4,8 +4,9 @@ import pytest
 
 from benchmarks.suites import PRACTICE, read_suite
 from bot.building import Builder
-from bot.tuning.adoption import adopt, live_recipes
+from bot.tuning.adoption import adopt
 from bot.tuning.exams import Question
+from bot.tuning.recipes import live_recipes
 from knowledge_base.editing import editing
 from knowledge_base.records import Entry
 from knowledge_base.shelves import ENTRIES

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from bot.building import Builder
-from bot.tuning.adoption import adopt, live_recipes
+from bot.tuning.adoption import adopt
 from bot.tuning.monitor import Monitor
-from bot.tuning.recipes import Part, defaults_of
+from bot.tuning.recipes import Part, defaults_of, live_recipes
 from bot.tuning.signatures import are_alike, signature_of
 from knowledge_base.editing import editing
 from knowledge_base.records import Article, Entry

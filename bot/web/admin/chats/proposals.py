@@ -59,7 +59,7 @@ def _question(visit: Visit) -> str:
 def _proposed(visit: Visit, transaction: Transaction, ticket: int) -> Entry:
     """The entry as approving would leave it, but for a new one's id."""
     question, answer = _question(visit), visit.text("jawaban")
-    proposal = next((one for one in proposals.waiting_proposals(transaction) if one.ticket == ticket), None)
+    proposal = proposals.find_proposal(transaction, ticket)
     old = ENTRIES.get(transaction, proposal.entry) if proposal and proposal.entry else None
     if proposal is None or (proposal.entry and not old):
         raise Refusal("Usulan ini sudah ditangani, atau entrinya sudah tidak ada.", 409)

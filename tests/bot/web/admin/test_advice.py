@@ -3,10 +3,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.tuning.adoption import adopt, live_recipes
+from bot.tuning.adoption import adopt
 from bot.tuning.exams import Source
 from bot.tuning.marks import Figures, Verdict
-from bot.tuning.recipes import Part
+from bot.tuning.recipes import Part, live_recipes
 from bot.tuning.results import Proposal, Table, save_table
 from nlu.matching.recipe import EntryRecipe
 from tests.support.admin import client_for, words
