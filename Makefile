@@ -8,8 +8,8 @@ INSTALLED := .venv/installed-$(EXTRAS)
 
 # Storage, delivery and the admin site's data. Any test runs on PostgreSQL with `pytest --postgres`.
 ON_POSTGRES := tests/knowledge_base/test_*.py tests/knowledge_base/importing \
-	tests/bot/test_running.py tests/bot/test_tickets.py tests/bot/reports tests/bot/telegram/test_outages.py \
-	$(patsubst %,tests/bot/web/admin/test_%.py,access review ticket_pages)
+	tests/bot/server/test_running.py tests/bot/tickets tests/bot/quality/reports tests/bot/channels/telegram/test_outages.py \
+	$(patsubst %,tests/bot/admin/test_%.py,access review ticket_pages)
 
 .PHONY: run test test-postgres lint docs
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from bot.evaluation.rankings import measure
+from bot.quality.evaluation.rankings import measure
 from knowledge_base.formats.beir import read_corpus, read_judged
 from nlu.models.defaults import DEFAULT_GENERATIVE, GENERATIVE_ANSWERS, GENERATIVE_PROMPT
 from nlu.models.embedding_cache import EmbeddingCache

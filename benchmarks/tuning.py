@@ -16,20 +16,20 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from benchmarks.suites import read_suite
-from bot.resources import Runtime
-from bot.tuning.examiner import Examiner
-from bot.tuning.exams import Exam, Question, Sitting, Source
-from bot.tuning.marks import Verdict
-from bot.tuning.questions import TooLittle
-from bot.tuning.recipes import Part, defaults_of, described, live_recipes
-from bot.tuning.search import tune
-from bot.tuning.training import Trainer
-from knowledge_base.database import Database
-from knowledge_base.editing import editing
+from bot.answering.recipes import Part, defaults_of, described, live_recipes
+from bot.answering.resources import Runtime
+from bot.quality.tuning.examiner import Examiner
+from bot.quality.tuning.exams import Exam, Question, Sitting, Source
+from bot.quality.tuning.marks import Verdict
+from bot.quality.tuning.questions import TooLittle
+from bot.quality.tuning.search import tune
+from bot.quality.tuning.training import Trainer
+from knowledge_base.content.editing import editing
+from knowledge_base.content.shelves import ARTICLES, ENTRIES
+from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.formats.beir import read_corpus, read_judged
 from knowledge_base.records import Entry
-from knowledge_base.shelves import ARTICLES, ENTRIES
-from knowledge_base.snapshot import take_snapshot
+from knowledge_base.storage.database import Database
 from nlu.models.defaults import DEFAULT_ENCODER
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.loading import load_models

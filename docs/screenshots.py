@@ -7,9 +7,9 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from bot.demo import demo_settings, load_sample
-from bot.desk import Desk
-from bot.resources import open_database
+from bot.answering.live_base import Desk
+from bot.answering.resources import open_database
+from bot.sample.demo import demo_settings, load_sample
 from bot.sample.history import simulate_history
 from bot.settings import Settings
 from tests.support.admin import page_for, serving

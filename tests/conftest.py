@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 from platformdirs import user_cache_path
 
-from knowledge_base.database import Database
+from knowledge_base.storage.database import Database
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.loading import load_models
 from tests.support.postgres import Cluster, programs
@@ -40,7 +40,7 @@ def models():
 
 @pytest.fixture(scope="session")
 def runtime(models, tmp_path_factory):
-    from bot.resources import Runtime
+    from bot.answering.resources import Runtime
 
     return Runtime(models, EmbeddingCache(models.encoder, tmp_path_factory.mktemp("embeddings")))
 
@@ -95,8 +95,8 @@ def database(data_folder, empty_base):
 @pytest.fixture(scope="session")
 def sample(tmp_path_factory):
     """The sample university, as a snapshot."""
-    from bot.demo import load_sample
-    from knowledge_base.snapshot import take_snapshot
+    from bot.sample.demo import load_sample
+    from knowledge_base.content.snapshot import take_snapshot
 
     with closing(Database.open_file(tmp_path_factory.mktemp("sample") / "loket.db")) as opened:
         load_sample(opened)
@@ -106,7 +106,7 @@ def sample(tmp_path_factory):
 @pytest.fixture(scope="session")
 def builder(runtime):
     """Shared, so that tests on the same base build it once."""
-    from bot.building import Builder
+    from bot.answering.building import Builder
 
     return Builder(runtime)
 
@@ -114,8 +114,8 @@ def builder(runtime):
 @pytest.fixture
 def desk(database, builder):
     """A desk on the sample university. After an edit, call `refresh`."""
-    from bot.demo import load_sample
-    from bot.desk import Desk
+    from bot.answering.live_base import Desk
+    from bot.sample.demo import load_sample
 
     load_sample(database)
     return Desk.on(database, builder)

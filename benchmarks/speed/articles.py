@@ -8,7 +8,7 @@ from statistics import fmean
 from benchmarks.speed.bench import Bench, settings_for
 from benchmarks.speed.entries import TORCH
 from benchmarks.speed.timing import Row, Timed, Times, against, duration, in_turn, skipped, timed
-from bot.resources import open_runtime
+from bot.answering.resources import open_runtime
 from knowledge_base.formats.beir import JudgedQuery, read_corpus, read_judged
 from nlu.models.defaults import DEFAULT_ENCODER, DEFAULT_RERANKER
 from nlu.models.embedding_cache import EmbeddingCache

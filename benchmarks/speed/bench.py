@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from benchmarks.speed.timing import Timed
-from bot.desk import Desk
-from bot.resources import open_database
+from bot.answering.live_base import Desk
+from bot.answering.resources import open_database
 from bot.settings import Settings
 
 T = TypeVar("T")

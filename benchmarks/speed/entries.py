@@ -15,9 +15,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks.speed.bench import Bench, desk_on
 from benchmarks.speed.timing import Row, Timed, Times, against, in_turn, skipped, timed
 from benchmarks.suites import Suite, read_suite
-from bot.desk import Desk
-from knowledge_base.editing import editing
-from knowledge_base.shelves import ENTRIES
+from bot.answering.live_base import Desk
+from knowledge_base.content.editing import editing
+from knowledge_base.content.shelves import ENTRIES
 from nlu.models.defaults import DEFAULT_ENCODER, DEFAULT_RERANKER
 from nlu.rvm import RVC
 from nlu.text.analyser import content_stems, standardise

@@ -14,9 +14,9 @@ from benchmarks.speed.bench import Bench, settings_for
 from benchmarks.speed.server import serving
 from benchmarks.speed.timing import Row, Times, duration, in_turn, timed, within
 from benchmarks.suites import read_suite, with_typo
-from bot.resources import open_database, open_runtime
-from knowledge_base.editing import editing
-from knowledge_base.shelves import ENTRIES
+from bot.answering.resources import open_database, open_runtime
+from knowledge_base.content.editing import editing
+from knowledge_base.content.shelves import ENTRIES
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.protocols import Encoder, Vector
 from retrieval.passages import Document, split_passages

@@ -12,9 +12,9 @@ from benchmarks.speed.entries import SUITE
 from benchmarks.speed.server import Server, serving
 from benchmarks.speed.timing import Row, Times, skipped, timed, within
 from benchmarks.suites import read_suite
-from bot.reply import Outcome
-from bot.resources import open_database
-from knowledge_base.database import Database
+from bot.answering.reply import Outcome
+from bot.answering.resources import open_database
+from knowledge_base.storage.database import Database
 from tests.support.postgres import Cluster, programs
 
 CLIENTS, FLOOD = 16, 500

@@ -20,7 +20,7 @@ import yaml
 
 from benchmarks.speed.bench import desk_on
 from benchmarks.suites import PRACTICE, read_suites
-from knowledge_base.counts import catch_up
+from knowledge_base.chats.counts import catch_up
 from knowledge_base.formats.entries.writing import export_bytes
 from knowledge_base.records import Entry
 from retrieval.passages import Document

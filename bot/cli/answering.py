@@ -18,8 +18,8 @@ from bot.cli.options import json_option, questions
 @click.option("--explain", is_flag=True, help="Show the evidence for each reply.")
 def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> None:
     """Answer TEXT, or each line of standard input as an unrelated question. Nothing is logged."""
-    from bot.desk import Desk
-    from bot.explanation import explanation
+    from bot.answering.explanation import explanation
+    from bot.answering.live_base import Desk
 
     settings = opening.settings(method)
     desk = Desk.open(settings, opening.database(settings))
@@ -39,8 +39,8 @@ def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> N
 @click.command()
 def chat() -> None:
     """Talk to the bot in the terminal. The conversation is logged; Ctrl-D ends it."""
-    from bot.desk import Desk
-    from bot.texts import fill
+    from bot.answering.live_base import Desk
+    from bot.office.texts import fill
 
     settings = opening.settings()
     with Desk.open(settings, opening.database(settings)).watching() as desk:

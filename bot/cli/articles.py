@@ -13,8 +13,8 @@ from knowledge_base.errors import LoketError
 
 if TYPE_CHECKING:
     from knowledge_base.crawling.crawl import Crawl
-    from knowledge_base.database import Database
     from knowledge_base.records import Article
+    from knowledge_base.storage.database import Database
 
 
 @click.group()
@@ -82,8 +82,8 @@ def add(
 @articles.command("list")
 def list_articles() -> None:
     """Print each article's id, status, date, category and title, separated by tabs."""
+    from knowledge_base.content.shelves import ARTICLES
     from knowledge_base.formats.notices import printable
-    from knowledge_base.shelves import ARTICLES
 
     with opening.database().read() as transaction:
         for one in ARTICLES.all(transaction):
@@ -95,7 +95,7 @@ def list_articles() -> None:
 @click.argument("ids", nargs=-1, required=True)
 def remove(ids: tuple[str, ...]) -> None:
     """Remove the articles with these IDS. An id that ends in * stands for all that begin like it."""
-    from knowledge_base.shelves import ARTICLES
+    from knowledge_base.content.shelves import ARTICLES
 
     with opening.edit("Hapus artikel") as edit:
         stored = [article.id for article in ARTICLES.all(edit.transaction)]
@@ -112,8 +112,8 @@ def remove(ids: tuple[str, ...]) -> None:
 def _crawl(url: str, database: "Database", pages: int, minutes: int, delay: float) -> "Crawl":
     from tqdm import tqdm
 
+    from knowledge_base.content.shelves import ARTICLES
     from knowledge_base.crawling.crawl import CrawlLimits, crawl
-    from knowledge_base.shelves import ARTICLES
 
     with database.read() as transaction:
         known = [article.id for article in ARTICLES.all(transaction)]
@@ -129,8 +129,8 @@ def _crawl(url: str, database: "Database", pages: int, minutes: int, delay: floa
 def _embed(written: Sequence["Article"]) -> None:
     """Before they are stored, so that a model that cannot load leaves the base alone, and a server has them at once."""
     if written:
-        from bot.building import Builder
-        from bot.resources import open_runtime
-        from knowledge_base.snapshot import Snapshot
+        from bot.answering.building import Builder
+        from bot.answering.resources import open_runtime
+        from knowledge_base.content.snapshot import Snapshot
 
         Builder(open_runtime(opening.settings())).article_index(Snapshot(articles=tuple(written)))

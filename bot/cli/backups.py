@@ -12,7 +12,7 @@ from knowledge_base.errors import LoketError
 if TYPE_CHECKING:
     from bot.settings import Settings
     from knowledge_base.backups.making import Contents
-    from knowledge_base.database import Database
+    from knowledge_base.storage.database import Database
 
 
 @click.command()
@@ -23,7 +23,7 @@ def backup(path: str | None) -> None:
     PATH is a folder that exists, or a file in one, such as loket.db.gz. With none, it goes beside the daily backups,
     and is never deleted.
     """
-    from bot.backups import make_backup, require_backups_folder, require_folder
+    from bot.server.backups import make_backup, require_backups_folder, require_folder
     from knowledge_base.backups.files import Kind, new_path
 
     settings = opening.settings()
@@ -53,7 +53,7 @@ def restore(file: Path, with_queues: bool) -> None:
 
     What the database held is backed up first. Running servers switch to the restored base by themselves.
     """
-    from bot.backups import require_backups_folder
+    from bot.server.backups import require_backups_folder
     from knowledge_base.backups import restoring
 
     settings = opening.settings()
@@ -70,13 +70,13 @@ def restore(file: Path, with_queues: bool) -> None:
 
 
 def _warn_of_missing_encoders(settings: "Settings", database: "Database") -> None:
-    from bot.tuning.recipes import Recipes, live_recipes
+    from bot.answering.recipes import Recipes, live_recipes
 
     with database.read() as transaction:
         recipes = live_recipes(transaction)
     if recipes != Recipes():  # the model libraries take longer to import than most restores take to run
-        from bot.resources import open_runtime
-        from bot.tuning.encoders import missing_encoders
+        from bot.answering.encoders import missing_encoders
+        from bot.answering.resources import open_runtime
 
         for warning in missing_encoders(open_runtime(settings), recipes).values():
             click.echo(warning, err=True)

@@ -25,11 +25,11 @@ def import_(files: tuple[Path, ...], dry_run: bool, retire_missing: bool, templa
         return
 
     from bot.cli.previews import entry_preview
-    from bot.office import office_day
+    from bot.office.hours import office_day
+    from knowledge_base.content.shelves import read_preferences
     from knowledge_base.formats.entries.reading import read_entries
     from knowledge_base.formats.notices import Refused
     from knowledge_base.importing.entries import apply_import, plan_import
-    from knowledge_base.shelves import read_preferences
 
     reading = read_entries(files)
     if not reading.entries:
@@ -48,9 +48,9 @@ def import_(files: tuple[Path, ...], dry_run: bool, retire_missing: bool, templa
 @click.argument("file", type=Path)
 def export(file: Path) -> None:
     """Write the entries to FILE: .xlsx, .csv or .json."""
+    from knowledge_base.content.shelves import ENTRIES
     from knowledge_base.formats.entries.writing import export_bytes
     from knowledge_base.formats.files import write_whole
-    from knowledge_base.shelves import ENTRIES
 
     database = opening.database()
     with database.read() as transaction:

@@ -11,9 +11,9 @@ from tqdm import tqdm
 
 from bot.cli import opening
 from bot.cli.search_options import Quotas, open_index
-from bot.evaluation.rankings import Measured, measure
+from bot.quality.evaluation.rankings import Measured, measure
+from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.formats.beir import check_judged_articles, read_corpus, read_judged
-from knowledge_base.snapshot import take_snapshot
 from retrieval.metrics import CUTOFF
 from retrieval.recipe import Method
 

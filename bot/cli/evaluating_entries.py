@@ -7,17 +7,17 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from bot.building import Builder
+from bot.answering.building import Builder
+from bot.answering.resources import open_runtime
 from bot.cli import opening
-from bot.evaluation.scorecard import Scorecard, Share
-from bot.evaluation.trials import Trial, cross_validate, try_questions
-from bot.resources import open_runtime
-from bot.review.grading import graded_questions
+from bot.quality.evaluation.scorecard import Scorecard, Share
+from bot.quality.evaluation.trials import Trial, cross_validate, try_questions
+from bot.quality.review.grading import graded_questions
 from bot.settings import Method
+from knowledge_base.content.snapshot import Snapshot, take_snapshot
 from knowledge_base.formats.files import File
 from knowledge_base.formats.labelled import read_labelled
 from knowledge_base.formats.notices import printable
-from knowledge_base.snapshot import Snapshot, take_snapshot
 
 _MEANINGS = {
     "classification_accuracy": "answerable questions whose category the RVM finds",

@@ -14,8 +14,8 @@ def telegram() -> None:
 @telegram.command()
 def status() -> None:
     """Show the connection, the queues, the staff group and any pause."""
-    from bot.pause import current_pause
-    from bot.telegram.status import health
+    from bot.channels.telegram.status import health
+    from bot.office.pause import current_pause
     from bot.tickets.group import staff_group
 
     with opening.database().read() as transaction:
@@ -30,10 +30,10 @@ def status() -> None:
 @telegram.command()
 def link() -> None:
     """Print the one-time code that makes a group the staff group, in place of any other."""
-    from bot.office import DEFAULTS
-    from bot.telegram.status import health
+    from bot.channels.telegram.status import health
+    from bot.office.hours import DEFAULTS
     from bot.tickets.group import new_link_code
-    from knowledge_base.shelves import read_preferences
+    from knowledge_base.content.shelves import read_preferences
 
     with opening.database().write() as transaction:
         if not (username := health(transaction).username):
@@ -59,20 +59,20 @@ def unlink() -> None:
 @click.argument("notice", default="")
 def pause(notice: str) -> None:
     """Stop automatic answers, and send students NOTICE in their place."""
-    import bot.pause
+    import bot.office.pause
 
     with opening.database().write() as transaction:
-        bot.pause.pause(transaction, notice, by=opening.AUTHOR)
+        bot.office.pause.pause(transaction, notice, by=opening.AUTHOR)
     click.echo("Automatic answers are paused until `loket telegram resume`.")
 
 
 @telegram.command()
 def resume() -> None:
     """Start automatic answers again."""
-    import bot.pause
+    import bot.office.pause
 
     with opening.database().write() as transaction:
-        bot.pause.resume(transaction)
+        bot.office.pause.resume(transaction)
     click.echo("Automatic answers are on.")
 
 
@@ -85,10 +85,10 @@ def resume() -> None:
 @click.option("--retention-days", help="How long students' messages are kept.")
 def office(**given: str | None) -> None:
     """Show the office's name, hours and holidays, or change them ("" restores a default)."""
-    from bot.background import now
-    from bot.office import DEFAULTS, Office
+    from bot.office.clock import now
+    from bot.office.hours import DEFAULTS, Office
+    from knowledge_base.content.shelves import PREFERENCES, read_preferences
     from knowledge_base.records import Preference
-    from knowledge_base.shelves import PREFERENCES, read_preferences
 
     with opening.edit("Ubah pengaturan kantor") as edit:
         edit.put(PREFERENCES, [Preference(name, value.strip()) for name, value in given.items() if value is not None])

@@ -7,8 +7,8 @@ import click
 
 if TYPE_CHECKING:
     from bot.settings import Settings
-    from knowledge_base.database import Database
-    from knowledge_base.editing import Edit
+    from knowledge_base.content.editing import Edit
+    from knowledge_base.storage.database import Database
 
 AUTHOR = "command line"
 
@@ -21,7 +21,7 @@ def settings(method: str | None = None) -> "Settings":
 
 
 def database(chosen: "Settings | None" = None) -> "Database":
-    from bot.resources import open_database
+    from bot.answering.resources import open_database
 
     opened = open_database(chosen or settings())
     click.get_current_context().call_on_close(opened.close)
@@ -30,6 +30,6 @@ def database(chosen: "Settings | None" = None) -> "Database":
 
 def edit(summary: str) -> AbstractContextManager["Edit"]:
     """The summary is for the history that staff read, so it is in Indonesian."""
-    from knowledge_base.editing import editing
+    from knowledge_base.content.editing import editing
 
     return editing(database(), author=AUTHOR, summary=summary)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from bot import rasa
+from bot.channels import rasa
 from bot.cli import opening
 from bot.cli.options import host_option, port_option
 from knowledge_base.errors import LoketError
@@ -28,8 +28,8 @@ def rasa_actions(host: str, port: int, assistant: Path | None) -> None:
     if find_spec("rasa_sdk") is None:
         raise LoketError("This needs the rasa extra. In Loket's folder, run: pip install '.[rasa]'")
 
-    from bot.rasa.server import run
-    from bot.server import listen
+    from bot.channels.rasa.server import run
+    from bot.server.process import listen
 
     settings = opening.settings()
     with listen(host, port) as listener:

@@ -21,12 +21,12 @@ def report(file: Path | None, first: datetime | None, last: datetime | None, as_
 
     With no FILE, it writes laporan-FROM-TO.html. Days are the office's, written as 2027-01-31 or 31/01/2027.
     """
-    from bot.office import Office
-    from bot.reports.files import FORMATS, file_name
-    from bot.reports.period import Period
-    from bot.reports.report import make_report
+    from bot.office.hours import Office
+    from bot.quality.reports.files import FORMATS, file_name
+    from bot.quality.reports.period import Period
+    from bot.quality.reports.report import make_report
+    from knowledge_base.content.shelves import read_preferences
     from knowledge_base.formats.files import write_whole
-    from knowledge_base.shelves import read_preferences
 
     suffix = file.suffix[1:].lower() if file else "html"
     if suffix not in FORMATS:

@@ -11,7 +11,7 @@ from retrieval.recipe import ArticleRecipe, Expansion, Method
 
 if TYPE_CHECKING:
     from bot.settings import Settings
-    from knowledge_base.snapshot import Snapshot
+    from knowledge_base.content.snapshot import Snapshot
     from retrieval.search import ArticleIndex
 
 METHODS = [method.value for method in Method]
@@ -69,10 +69,10 @@ def with_quotas(recipe: ArticleRecipe, quotas: Quotas) -> ArticleRecipe:
 
 def open_index(settings: "Settings", snapshot: "Snapshot", expand: str | None, quotas: Quotas) -> "ArticleIndex":
     """As the bot searches the snapshot's articles, but for what the options change."""
-    from bot.building import Builder
-    from bot.resources import open_runtime
-    from bot.tuning.encoders import Encoders
-    from bot.tuning.recipes import Recipes
+    from bot.answering.building import Builder
+    from bot.answering.encoders import Encoders
+    from bot.answering.recipes import Recipes
+    from bot.answering.resources import open_runtime
     from nlu.models.generative import GenerativeReranker
 
     runtime = open_runtime(settings)

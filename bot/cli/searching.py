@@ -34,7 +34,7 @@ def search(
     text: str | None, as_json: bool, top: int, method: str | None, expand: str | None, quotas: Quotas, compare: bool
 ) -> None:
     """Rank the articles for TEXT, or for each line of standard input."""
-    from knowledge_base.snapshot import take_snapshot
+    from knowledge_base.content.snapshot import take_snapshot
 
     if compare and method:
         raise click.UsageError("--compare has its own three methods, so it takes no --method.")

@@ -14,7 +14,7 @@ from bot.cli.options import host_option, port_option
 @port_option(8000)
 def serve(host: str, port: int) -> None:
     """Serve the web chat, the admin site and the API, and Telegram once it has a token."""
-    from bot.server import listen, run
+    from bot.server.process import listen, run
 
     settings = opening.settings()
     with listen(host, port) as listener:
@@ -26,9 +26,9 @@ def serve(host: str, port: int) -> None:
 @port_option(8000)
 def demo(host: str, port: int) -> None:
     """Serve the sample university from a temporary folder. It never opens a real base or starts Telegram."""
-    from bot.demo import demo_login, demo_settings, load_sample
+    from bot.sample.demo import demo_login, demo_settings, load_sample
     from bot.sample.history import simulate_history
-    from bot.server import address_of, listen, run
+    from bot.server.process import address_of, listen, run
 
     with listen(host, port) as listener:
         folder = click.get_current_context().with_resource(tempfile.TemporaryDirectory(prefix="loket-demo-"))

@@ -16,7 +16,7 @@ def tickets() -> None:
 @tickets.command("list")
 def list_tickets() -> None:
     """Print the open tickets, oldest first."""
-    from bot.background import now
+    from bot.office.clock import now
     from knowledge_base.markup import shorten
     from knowledge_base.tickets import threads
 
@@ -105,7 +105,7 @@ def list_drafts() -> None:
 @click.option("--category", help="The entry's category.")
 def approve(number: int, question: str, text: str, category: str | None) -> None:
     """Publish the draft from ticket NUMBER."""
-    from bot.checks.subjects import subjectless
+    from bot.quality.checks.subjects import subjectless
     from knowledge_base.formats.notices import printable
     from knowledge_base.tickets import proposals
 

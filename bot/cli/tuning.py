@@ -12,7 +12,7 @@ from bot.cli.search_options import Quotas, quota_option, with_quotas
 from knowledge_base.errors import LoketError
 
 if TYPE_CHECKING:
-    from knowledge_base.database import Database
+    from knowledge_base.storage.database import Database
 
 _MINUTES = click.FloatRange(0, 24 * 60, min_open=True)
 _progress = partial(click.echo, err=True)
@@ -35,7 +35,7 @@ def tune(file: Path | None, minutes: float, rounds: int, quotas: Quotas, encoder
     With no FILE, it tunes the matching of entries on graded chats, or else on the base's own phrasings. FILE may be
     a table of labelled questions, as for `loket eval`, or a folder in the BEIR layout, which tunes article search.
     """
-    from bot.tuning.questions import TooLittle
+    from bot.quality.tuning.questions import TooLittle
 
     if chosen := [name for name, is_set in actions.items() if is_set]:
         if len(chosen) > 1 or file or quotas or encoder:
@@ -51,12 +51,12 @@ def tune(file: Path | None, minutes: float, rounds: int, quotas: Quotas, encoder
 
 
 def _tune(file: Path | None, *, seconds: float, rounds: int, quotas: Quotas, encoder: bool) -> str:
-    from bot.resources import open_runtime
+    from bot.answering.recipes import Part, live_recipes
+    from bot.answering.resources import open_runtime
+    from bot.quality.tuning import search, summaries
+    from bot.quality.tuning.questions import read_questions
+    from bot.quality.tuning.training import Trainer
     from bot.settings import Method
-    from bot.tuning import search, summaries
-    from bot.tuning.questions import read_questions
-    from bot.tuning.recipes import Part, live_recipes
-    from bot.tuning.training import Trainer
 
     settings, part = opening.settings(), Part.ARTICLES if file and file.is_dir() else Part.ENTRIES
     if part is Part.ENTRIES and settings.method is Method.PAPER:
@@ -84,8 +84,8 @@ def _tune(file: Path | None, *, seconds: float, rounds: int, quotas: Quotas, enc
 
 
 def _manage(*, status: bool, accept: bool, dismiss: bool, undo: bool, reset: bool) -> str:
-    from bot.resources import open_runtime
-    from bot.tuning import adoption, summaries
+    from bot.answering.resources import open_runtime
+    from bot.quality.tuning import adoption, summaries
 
     settings = opening.settings()
     database = opening.database(settings)
@@ -103,7 +103,7 @@ def _manage(*, status: bool, accept: bool, dismiss: bool, undo: bool, reset: boo
 
 
 def _accept(database: "Database") -> None:
-    from bot.tuning.adoption import accept, advice
+    from bot.quality.tuning.adoption import accept, advice
 
     with database.read() as transaction:
         parts = [one.part for one in advice(transaction) if one.proposal]
@@ -114,7 +114,7 @@ def _accept(database: "Database") -> None:
 
 
 def _dismiss(database: "Database") -> None:
-    from bot.tuning.adoption import advice, dismiss
+    from bot.quality.tuning.adoption import advice, dismiss
 
     with database.read() as transaction:
         parts = [one.part for one in advice(transaction)]

@@ -11,8 +11,8 @@ from bot.cli import opening, terminal
 from knowledge_base.errors import LoketError
 
 if TYPE_CHECKING:
-    from knowledge_base.accounts import Account
-    from knowledge_base.database import Transaction
+    from knowledge_base.accounts.accounts import Account
+    from knowledge_base.storage.database import Transaction
 
 _ROLES = click.Choice(["admin", "editor", "viewer"], case_sensitive=False)
 
@@ -28,7 +28,7 @@ def users() -> None:
 @click.option("--role", type=_ROLES, help="By default admin for the first account, and editor after it.")
 def add(username: str, name: str, role: str | None) -> None:
     """Add an account. Its password is asked for, or read from standard input."""
-    from knowledge_base.accounts import Role, add_account, all_accounts, set_password
+    from knowledge_base.accounts.accounts import Role, add_account, all_accounts, set_password
 
     hashed = _new_password(username)
     with opening.database().write() as transaction:
@@ -41,7 +41,7 @@ def add(username: str, name: str, role: str | None) -> None:
 @users.command("list")
 def list_() -> None:
     """List the accounts."""
-    from knowledge_base.accounts import all_accounts
+    from knowledge_base.accounts.accounts import all_accounts
 
     with opening.database().read() as transaction:
         accounts = all_accounts(transaction)
@@ -56,8 +56,8 @@ def list_() -> None:
 @click.argument("username")
 def password(username: str) -> None:
     """Set an account's password, which ends its sessions."""
-    from knowledge_base.accounts import set_password
-    from knowledge_base.passwords import forgive_attempts
+    from knowledge_base.accounts.accounts import set_password
+    from knowledge_base.accounts.passwords import forgive_attempts
 
     hashed = _new_password(username)
     with _changing(username) as (transaction, account):
@@ -71,7 +71,7 @@ def password(username: str) -> None:
 @click.argument("role", type=_ROLES)
 def role(username: str, role: str) -> None:
     """Change an account's role."""
-    from knowledge_base.accounts import Role, set_role
+    from knowledge_base.accounts.accounts import Role, set_role
 
     with _changing(username) as (transaction, account):
         set_role(transaction, account, Role(role))
@@ -82,7 +82,7 @@ def role(username: str, role: str) -> None:
 @click.argument("username")
 def disable(username: str) -> None:
     """Shut an account out, and free its tickets. Its edits keep its name."""
-    from knowledge_base.accounts import set_disabled
+    from knowledge_base.accounts.accounts import set_disabled
 
     with _changing(username) as (transaction, account):
         set_disabled(transaction, account, disabled=True)
@@ -93,7 +93,7 @@ def disable(username: str) -> None:
 @click.argument("username")
 def enable(username: str) -> None:
     """Let a disabled account in again."""
-    from knowledge_base.accounts import set_disabled
+    from knowledge_base.accounts.accounts import set_disabled
 
     with _changing(username) as (transaction, account):
         set_disabled(transaction, account, disabled=False)
@@ -102,7 +102,7 @@ def enable(username: str) -> None:
 
 @contextmanager
 def _changing(username: str) -> Iterator[tuple["Transaction", "Account"]]:
-    from knowledge_base.accounts import find_account
+    from knowledge_base.accounts.accounts import find_account
 
     with opening.database().write() as transaction:
         if (account := find_account(transaction, username)) is None:
@@ -112,7 +112,7 @@ def _changing(username: str) -> Iterator[tuple["Transaction", "Account"]]:
 
 def _new_password(username: str) -> str:
     """Never an argument, which the shell's history and the list of processes would show."""
-    from knowledge_base.passwords import hash_password
+    from knowledge_base.accounts.passwords import hash_password
 
     if sys.stdin.isatty():
         typed = click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)

@@ -15,7 +15,7 @@ def synonyms() -> None:
 @click.argument("terms", nargs=-1, required=True)
 def add_synonyms(terms: tuple[str, ...]) -> None:
     """Make TERMS synonyms, as in: loket synonyms add UKT SPP "uang kuliah"."""
-    from knowledge_base.synonyms import join_synonyms
+    from knowledge_base.content.synonyms import join_synonyms
 
     with opening.edit("Tambah sinonim") as edit:
         group = join_synonyms(edit, terms)
@@ -25,7 +25,7 @@ def add_synonyms(terms: tuple[str, ...]) -> None:
 @synonyms.command("list")
 def list_synonyms() -> None:
     """Print each group of synonyms."""
-    from knowledge_base.shelves import SYNONYMS
+    from knowledge_base.content.shelves import SYNONYMS
 
     with opening.database().read() as transaction:
         for group in SYNONYMS.all(transaction):
@@ -36,8 +36,8 @@ def list_synonyms() -> None:
 @click.argument("term")
 def remove_synonyms(term: str) -> None:
     """Remove the group that holds TERM."""
-    from knowledge_base.shelves import SYNONYMS
-    from knowledge_base.synonyms import groups_with
+    from knowledge_base.content.shelves import SYNONYMS
+    from knowledge_base.content.synonyms import groups_with
 
     with opening.edit("Hapus sinonim") as edit:
         groups = groups_with(edit.transaction, [term])
@@ -51,9 +51,9 @@ def remove_synonyms(term: str) -> None:
 @click.argument("text", required=False)
 def texts(name: str | None, text: str | None) -> None:
     """List the bot's fixed texts, show the one called NAME, or set it to TEXT ("" restores the default)."""
-    from bot.texts import PREFERENCE_PREFIX, Texts
+    from bot.office.texts import PREFERENCE_PREFIX, Texts
+    from knowledge_base.content.shelves import PREFERENCES, read_preferences
     from knowledge_base.records import Preference
-    from knowledge_base.shelves import PREFERENCES, read_preferences
 
     if name is not None and name not in vars(Texts()):
         raise LoketError(f"There is no text called {name}. `loket texts` lists them.")

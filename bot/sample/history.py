@@ -11,19 +11,19 @@ from datetime import datetime, time, timedelta
 from pathlib import Path
 from random import Random
 
-from bot.background import now
-from bot.desk import Desk, Student, log_reply
-from bot.office import Office
-from bot.reply import Outcome, Reply
-from bot.reports.period import Period
-from bot.review.grading import Judgement, frame_of, record_grade
-from knowledge_base import feedback
-from knowledge_base.chat_log import Exchange
-from knowledge_base.counts import SIMULATED, catch_up
-from knowledge_base.database import Transaction
-from knowledge_base.grades import Verdict
-from knowledge_base.sampling import next_to_grade
-from knowledge_base.simulation import backdate
+from bot.answering.live_base import Desk, Student, log_reply
+from bot.answering.reply import Outcome, Reply
+from bot.office.clock import now
+from bot.office.hours import Office
+from bot.quality.reports.period import Period
+from bot.quality.review.grading import Judgement, frame_of, record_grade
+from knowledge_base.chats import feedback
+from knowledge_base.chats.chat_log import Exchange
+from knowledge_base.chats.counts import SIMULATED, catch_up
+from knowledge_base.chats.grades import Verdict
+from knowledge_base.chats.sampling import next_to_grade
+from knowledge_base.chats.simulation import backdate
+from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Note, Ticket
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from bot import staff_texts
-from bot.background import now
+from bot.office import staff_texts
+from bot.office.clock import now
 from bot.tickets.asking import Words
 from bot.tickets.notices import Notices
-from knowledge_base.database import Transaction
+from knowledge_base.chats.masking import contacts, mask
 from knowledge_base.errors import LoketError
 from knowledge_base.markup import parse
-from knowledge_base.masking import contacts, mask
+from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.proposals import Proposal, put_proposal
 from knowledge_base.tickets.threads import Note, Ticket

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import takewhile
 
-from bot import staff_texts
-from bot.background import now
-from bot.reply import Outcome
+from bot.answering.reply import Outcome
+from bot.office import staff_texts
+from bot.office.clock import now
 from bot.tickets.notices import Notices
-from knowledge_base.chat_log import Exchange
-from knowledge_base.database import Transaction
+from knowledge_base.chats.chat_log import Exchange
+from knowledge_base.chats.masking import mask
 from knowledge_base.markup import Span, parse, shorten
-from knowledge_base.masking import mask
+from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Note, Ticket
 from nlu.text.analyser import standardise

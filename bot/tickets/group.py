@@ -5,10 +5,10 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from bot.background import now
-from knowledge_base.database import Transaction
-from knowledge_base.delivery import switches
-from knowledge_base.delivery.switches import Switch
+from bot.office.clock import now
+from knowledge_base.storage import switches
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.switches import Switch
 
 CODE_LASTS = timedelta(hours=1)
 

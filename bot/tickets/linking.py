@@ -3,16 +3,17 @@
 import logging
 from dataclasses import replace
 
-from bot import staff_texts
-from bot.background import now
+from bot.office import staff_texts
+from bot.office.clock import now
 from bot.tickets.answering import still_open
 from bot.tickets.group import StaffGroup, is_staff_group, staff_group
 from bot.tickets.notices import Notices
-from knowledge_base.database import Transaction
-from knowledge_base.delivery import outbox, switches
+from knowledge_base.delivery import outbox
 from knowledge_base.delivery.outbox import Outgoing
-from knowledge_base.delivery.switches import Switch
 from knowledge_base.markup import parse
+from knowledge_base.storage import switches
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.switches import Switch
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Note
 

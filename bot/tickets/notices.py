@@ -9,16 +9,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from bot import staff_texts
-from bot.background import now
-from bot.office import Office
-from bot.telegram.chat import Chat, Keyboard
-from bot.telegram.taps import Tap, Verb
-from bot.texts import TICKET, Texts, fill
+from bot.channels.telegram.chat import Chat, Keyboard
+from bot.channels.telegram.taps import Tap, Verb
+from bot.office import staff_texts
+from bot.office.clock import now
+from bot.office.hours import Office
+from bot.office.texts import TICKET, Texts, fill
 from bot.tickets.group import StaffGroup, staff_group
-from knowledge_base.database import Transaction
+from knowledge_base.content.shelves import read_preferences
 from knowledge_base.markup import Span, parse, shorten
-from knowledge_base.shelves import read_preferences
+from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets.threads import Note, Ticket
 
 _HEADING = re.compile(rf"{TICKET} #([0-9]{{1,9}})(?: ·|$)")

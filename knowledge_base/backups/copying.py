@@ -14,9 +14,9 @@ from sqlalchemy import JSON, Column, ColumnElement, Date, LargeBinary, Table, Te
 from sqlalchemy.types import NullType
 
 from knowledge_base.backups.files import check_stop
-from knowledge_base.database import Transaction
-from knowledge_base.engines import fit_for_postgres
-from knowledge_base.tables import Moment
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.engines import fit_for_postgres
+from knowledge_base.storage.tables import Moment
 
 Batches = Iterator[Sequence[Sequence[Any]]]
 

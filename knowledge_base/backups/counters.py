@@ -2,8 +2,8 @@
 
 from sqlalchemy import Integer, Table, column, func, select, table
 
-from knowledge_base.database import Transaction
-from knowledge_base.schema import metadata
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.schema import metadata
 
 _sqlite_counters = table("sqlite_sequence", column("name"), column("seq", Integer))
 

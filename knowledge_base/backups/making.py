@@ -8,14 +8,14 @@ from typing import Self
 
 from sqlalchemy import func, select
 
-from knowledge_base import tables
-from knowledge_base.accounts import accounts
+from knowledge_base.accounts.accounts import accounts
 from knowledge_base.backups import files
 from knowledge_base.backups.copying import copy_rows, indexed_afterwards
 from knowledge_base.backups.counters import counters, set_counters
-from knowledge_base.database import Database, Transaction
-from knowledge_base.migrations import is_behind, version_of
-from knowledge_base.schema import metadata
+from knowledge_base.storage import tables
+from knowledge_base.storage.database import Database, Transaction
+from knowledge_base.storage.migrations import is_behind, version_of
+from knowledge_base.storage.schema import metadata
 from knowledge_base.tickets.tables import tickets
 
 

@@ -7,21 +7,22 @@ from pathlib import Path
 
 from sqlalchemy import exc, inspect
 
-from knowledge_base.accounts import passes
+from knowledge_base.accounts.accounts import passes
 from knowledge_base.backups import files
 from knowledge_base.backups.copying import copy_rows, indexed_afterwards
 from knowledge_base.backups.counters import counters, set_counters
 from knowledge_base.backups.making import Contents, back_up
-from knowledge_base.chat_log import base_secret
-from knowledge_base.database import Database, Transaction
-from knowledge_base.delivery import inbox, outbox, switches
+from knowledge_base.chats.chat_log import base_secret
+from knowledge_base.content.snapshot import current_revision
+from knowledge_base.delivery import inbox, outbox
 from knowledge_base.delivery import tables as delivery
-from knowledge_base.delivery.switches import Switch
 from knowledge_base.errors import CHECK_THE_DISK, LoketError
-from knowledge_base.migrations import is_behind, migrate, version_of
-from knowledge_base.schema import metadata
-from knowledge_base.snapshot import current_revision
-from knowledge_base.tables import state
+from knowledge_base.storage import switches
+from knowledge_base.storage.database import Database, Transaction
+from knowledge_base.storage.migrations import is_behind, migrate, version_of
+from knowledge_base.storage.schema import metadata
+from knowledge_base.storage.switches import Switch
+from knowledge_base.storage.tables import state
 from knowledge_base.tickets.tables import tickets
 
 # These describe the present, so the database keeps its own. What was queued in a backup has long been sent.

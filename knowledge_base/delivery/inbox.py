@@ -7,10 +7,10 @@ from typing import Any
 
 from sqlalchemy import func, select
 
-from knowledge_base.database import Transaction
-from knowledge_base.delivery.leases import LEASE
 from knowledge_base.delivery.tables import inbox, seen
-from knowledge_base.upsert import insert_new
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.leases import LEASE
+from knowledge_base.storage.upsert import insert_new
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from typing import Any
 
 from sqlalchemy import func, select
 
-from knowledge_base.database import Transaction
-from knowledge_base.delivery.leases import LEASE, take_turns
 from knowledge_base.delivery.tables import lanes, outbox
-from knowledge_base.upsert import upsert
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.leases import LEASE, take_turns
+from knowledge_base.storage.upsert import upsert
 
 _SECOND = timedelta(seconds=1)
 

@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Index, Integer, Table, Text
 
-from knowledge_base.tables import Moment, Serial, metadata
+from knowledge_base.storage.tables import Moment, Serial, metadata
 
 # A lane is a queue whose rows are dealt with strictly in turn: a chat, as a rule. A row is deleted once dealt with.
 inbox = Table(

@@ -3,15 +3,15 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from knowledge_base.database import Database, Transaction
-from knowledge_base.editing import editing
+from knowledge_base.content.editing import editing
+from knowledge_base.content.shelves import ARTICLES
 from knowledge_base.formats.articles.reading import ArticleReading
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
 from knowledge_base.importing.editions import is_file, is_renamed, lookalikes
 from knowledge_base.importing.history import handiwork, import_summary
 from knowledge_base.markup import shorten
 from knowledge_base.records import Article, Status
-from knowledge_base.shelves import ARTICLES
+from knowledge_base.storage.database import Database, Transaction
 
 _WORDS_TO_JUDGE_BY = 20
 _SHARE_IN_AN_EDITION = 0.3

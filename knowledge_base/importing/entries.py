@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from knowledge_base.database import Database, Transaction
-from knowledge_base.editing import editing
+from knowledge_base.content.editing import editing
+from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.formats.entries.gathering import Incoming
 from knowledge_base.formats.entries.reading import Reading
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
@@ -14,7 +14,7 @@ from knowledge_base.importing.matching import Matching, phrasing_key
 from knowledge_base.importing.merging import Merger
 from knowledge_base.markup import shorten
 from knowledge_base.records import Entry, Status
-from knowledge_base.shelves import ENTRIES
+from knowledge_base.storage.database import Database, Transaction
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from knowledge_base import tables
-from knowledge_base.database import Transaction
+from knowledge_base.content.shelves import Record, Shelf
 from knowledge_base.records import Status
-from knowledge_base.shelves import Record, Shelf
+from knowledge_base.storage import tables
+from knowledge_base.storage.database import Transaction
 
 _IMPORT = "Impor "  # how the history knows an import: its summary starts with this
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Select, func, select
 
-from knowledge_base.database import Transaction
+from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets.tables import notes, tickets
 from knowledge_base.tickets.threads import Note, Ticket
 

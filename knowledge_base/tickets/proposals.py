@@ -8,13 +8,13 @@ from datetime import datetime
 
 from sqlalchemy import select
 
-from knowledge_base.database import Transaction
-from knowledge_base.editing import Edit
+from knowledge_base.chats.masking import MARKS
+from knowledge_base.content.editing import Edit
+from knowledge_base.content.history import unused_id
+from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.errors import LoketError
-from knowledge_base.history import unused_id
-from knowledge_base.masking import MARKS
 from knowledge_base.records import Entry
-from knowledge_base.shelves import ENTRIES
+from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets.tables import proposals
 
 

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, select
 
-from knowledge_base.database import Transaction, is_writing
-from knowledge_base.masking import mask
+from knowledge_base.chats.masking import mask
+from knowledge_base.storage.database import Transaction, is_writing
 from knowledge_base.tickets.tables import notes, tickets
 
 _LARGEST_ID = 2**31 - 1

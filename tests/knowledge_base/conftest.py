@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from knowledge_base import migrations
+from knowledge_base.storage import migrations
 
 NEXT_MIGRATION = """
 from alembic import op

@@ -12,18 +12,18 @@ from alembic.migration import MigrationContext
 
 from knowledge_base.backups import files, restoring
 from knowledge_base.backups.making import back_up
-from knowledge_base.chat_log import Exchange, base_secret, log_exchange, recent_exchanges
-from knowledge_base.database import Database
+from knowledge_base.chats.chat_log import Exchange, base_secret, log_exchange, recent_exchanges
+from knowledge_base.chats.retention import erase_student
+from knowledge_base.content.editing import editing
+from knowledge_base.content.shelves import ENTRIES, PREFERENCES
+from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.delivery import inbox, outbox
 from knowledge_base.delivery.outbox import Outgoing
-from knowledge_base.editing import editing
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Entry, Preference
-from knowledge_base.retention import erase_student
-from knowledge_base.schema import metadata
-from knowledge_base.shelves import ENTRIES, PREFERENCES
-from knowledge_base.snapshot import take_snapshot
-from knowledge_base.tables import entries, exchanges
+from knowledge_base.storage.database import Database
+from knowledge_base.storage.schema import metadata
+from knowledge_base.storage.tables import entries, exchanges
 from knowledge_base.tickets.threads import Ticket, add_ticket
 from tests.support.bases import fill_every_table, rows_of
 

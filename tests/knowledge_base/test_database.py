@@ -6,15 +6,15 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from knowledge_base.attachments import load_attachment, store_attachment
-from knowledge_base.database import Database
-from knowledge_base.editing import Tally, editing
+from knowledge_base.content.attachments import load_attachment, store_attachment
+from knowledge_base.content.editing import Tally, editing
+from knowledge_base.content.shelves import ARTICLES, CATEGORIES, ENTRIES, PREFERENCES
+from knowledge_base.content.snapshot import take_snapshot
+from knowledge_base.content.synonyms import join_synonyms
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Article, Entry, Preference, Status
-from knowledge_base.schema import metadata
-from knowledge_base.shelves import ARTICLES, CATEGORIES, ENTRIES, PREFERENCES
-from knowledge_base.snapshot import take_snapshot
-from knowledge_base.synonyms import join_synonyms
+from knowledge_base.storage.database import Database
+from knowledge_base.storage.schema import metadata
 
 FEE = Entry(id="ukt", phrasings=("Berapa UKT?", "biaya kuliah"), answer="Rp5.000.000", category="Biaya")
 

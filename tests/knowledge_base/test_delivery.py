@@ -1,7 +1,8 @@
 from datetime import UTC, datetime, timedelta
 
-from knowledge_base.delivery import floods, inbox, leases, outbox
+from knowledge_base.delivery import floods, inbox, outbox
 from knowledge_base.delivery.outbox import Outgoing
+from knowledge_base.storage import leases
 
 
 def at(seconds):

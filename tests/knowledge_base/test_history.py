@@ -3,11 +3,11 @@ from datetime import date
 
 import pytest
 
-from knowledge_base import history
-from knowledge_base.editing import editing
+from knowledge_base.content import history
+from knowledge_base.content.editing import editing
+from knowledge_base.content.shelves import CATEGORIES, ENTRIES
+from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.records import Entry
-from knowledge_base.shelves import CATEGORIES, ENTRIES
-from knowledge_base.snapshot import take_snapshot
 
 FEE = Entry(id="ukt", phrasings=("UKT?",), answer="Rp1", category="Biaya", valid_until=date(2031, 1, 1))
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knowledge_base.chat_log import Exchange, find_exchange, log_exchange, pseudonym
-from knowledge_base.masking import mask
+from knowledge_base.chats.chat_log import Exchange, find_exchange, log_exchange, pseudonym
+from knowledge_base.chats.masking import mask
 
 NUMBERS = [
     "3273012345670001", "3273 0123 4567 0001", "327301.234567.0001", "10119001", "2010511001", "20210001",

@@ -5,10 +5,10 @@ from contextlib import ExitStack, closing
 import pytest
 
 from knowledge_base.backups import files
-from knowledge_base.database import Database
-from knowledge_base.engines import engine_for
 from knowledge_base.errors import LoketError
-from knowledge_base.migrations import known_versions, version_of
+from knowledge_base.storage.database import Database
+from knowledge_base.storage.engines import engine_for
+from knowledge_base.storage.migrations import known_versions, version_of
 
 OPEN_ON_CUE = """
 import pathlib, sys, alembic.command

@@ -1,6 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from knowledge_base import passwords
+from knowledge_base.accounts import passwords
 
 
 def test_guesses_sent_together_all_count(database, monkeypatch):

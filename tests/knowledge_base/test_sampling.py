@@ -4,16 +4,16 @@ from random import Random
 
 import pytest
 
-from bot.review.grading import Judgement, record_grade
-from knowledge_base import sampling
-from knowledge_base.counts import Slots, catch_up, counts
-from knowledge_base.editing import editing
+from bot.quality.review.grading import Judgement, record_grade
+from knowledge_base.chats import sampling
+from knowledge_base.chats.counts import Slots, catch_up, counts
+from knowledge_base.chats.grades import Verdict, drop_test, find_grade, grades, regression_set
+from knowledge_base.chats.retention import erase_student, expire_text
+from knowledge_base.chats.sampling import next_to_grade, population, sample_of
+from knowledge_base.content.editing import editing
+from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.formats.labelled import Labelled
-from knowledge_base.grades import Verdict, drop_test, find_grade, grades, regression_set
 from knowledge_base.records import Entry, Status
-from knowledge_base.retention import erase_student, expire_text
-from knowledge_base.sampling import next_to_grade, population, sample_of
-from knowledge_base.shelves import ENTRIES
 from tests.support.chats import log
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
@@ -169,7 +169,7 @@ def test_renaming_a_category_makes_no_old_prediction_wrong(database):
 
 
 def test_each_exchange_is_counted_once_by_racing_processes_even_if_it_committed_late(database, monkeypatch):
-    monkeypatch.setattr("knowledge_base.counts._BATCH", 7)
+    monkeypatch.setattr("knowledge_base.chats.counts._BATCH", 7)
     with database.write() as transaction:
         ids = [log(transaction) for _ in range(60)]
     with ThreadPoolExecutor(3) as pool:

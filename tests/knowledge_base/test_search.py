@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from knowledge_base.content.search import Query
 from knowledge_base.records import Article
-from knowledge_base.search import Query
 
 SPELLINGS = ["3500000", "Rp3.500.000,-", "Rp. 3,500,000", "3,5 juta", "3.5jt"]
 

@@ -9,14 +9,14 @@ import uvicorn
 from bs4 import BeautifulSoup
 from starlette.testclient import TestClient
 
-from bot.background import Store
+from bot.admin.visit import SESSION_COOKIE, csrf_token
+from bot.channels.background import Store
+from bot.channels.telegram.channel import Channel
+from bot.server.app import create_app
 from bot.settings import Settings
-from bot.telegram.channel import Channel
-from bot.web.admin.visit import SESSION_COOKIE, csrf_token
-from bot.web.app import create_app
-from knowledge_base import accounts
-from knowledge_base.accounts import Pass, Role
-from knowledge_base.passwords import hash_password
+from knowledge_base.accounts import accounts
+from knowledge_base.accounts.accounts import Pass, Role
+from knowledge_base.accounts.passwords import hash_password
 from tests.support.server import no_telegram, wait_until
 
 PASSWORD = "kopi tubruk pagi hari"

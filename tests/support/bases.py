@@ -4,8 +4,8 @@ from datetime import UTC, date, datetime
 
 from sqlalchemy import JSON, Boolean, Date, Enum, Float, Integer, LargeBinary, select
 
-from knowledge_base.schema import metadata
-from knowledge_base.tables import Moment
+from knowledge_base.storage.schema import metadata
+from knowledge_base.storage.tables import Moment
 
 TEXT = "Biaya 'UKT' 100% \\ :x 🙂\r\n"
 _VALUES = {

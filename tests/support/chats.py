@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from bot.tickets.asking import Asker, Words, ask_staff
-from knowledge_base.chat_log import Exchange, log_exchange
+from knowledge_base.chats.chat_log import Exchange, log_exchange
 from knowledge_base.tickets.threads import open_ticket_of
 
 REASONS = {"answer": "confident", "choices": "doubtful", "article": "relevant_article", "unknown": "no_match"}

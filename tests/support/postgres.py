@@ -8,7 +8,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from knowledge_base.database import Database
+from knowledge_base.storage.database import Database
 
 
 def programs():

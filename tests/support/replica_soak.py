@@ -10,7 +10,7 @@ from pathlib import Path
 
 import httpx
 
-from knowledge_base.database import Database
+from knowledge_base.storage.database import Database
 from tests.support.postgres import Cluster
 from tests.support.server import Server, wait_until
 from tests.support.telegram import StandIn

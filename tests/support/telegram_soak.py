@@ -10,13 +10,13 @@ from contextlib import chdir, closing
 from itertools import groupby, pairwise
 from pathlib import Path
 
-from bot.telegram.api import TIMEOUT_SECONDS
-from bot.telegram.status import health
-from knowledge_base.chat_log import base_secret, pseudonym, recent_exchanges
-from knowledge_base.database import Database
-from knowledge_base.editing import editing
+from bot.channels.telegram.api import TIMEOUT_SECONDS
+from bot.channels.telegram.status import health
+from knowledge_base.chats.chat_log import base_secret, pseudonym, recent_exchanges
+from knowledge_base.content.editing import editing
+from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.records import Entry
-from knowledge_base.shelves import ENTRIES
+from knowledge_base.storage.database import Database
 from tests.support.server import Server, wait_until
 from tests.support.telegram import Refusal, Silence, StandIn
 from tests.support.telegram_people import Person

@@ -7,11 +7,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.crawling import site as site_module
 from knowledge_base.crawling.crawl import CrawlLimits, crawl
 from knowledge_base.formats.notices import Kind, Refused
 from knowledge_base.records import Status
-from knowledge_base.snapshot import take_snapshot
 from tests.support.documents import pdf_file
 
 QUICK = CrawlLimits(pages=50, minutes=1, delay=0)

@@ -3,13 +3,13 @@ from datetime import date
 
 import pytest
 
-from knowledge_base.editing import editing
+from knowledge_base.content.editing import editing
+from knowledge_base.content.shelves import ARTICLES
+from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.formats.articles.reading import read_articles
 from knowledge_base.formats.notices import Kind, Refused
 from knowledge_base.importing.articles import apply_articles, plan_articles
 from knowledge_base.records import Status
-from knowledge_base.shelves import ARTICLES
-from knowledge_base.snapshot import take_snapshot
 from tests.support.documents import text_file
 
 

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from knowledge_base.editing import editing
+from knowledge_base.content.editing import editing
+from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.formats.entries.reading import read_entries
 from knowledge_base.formats.notices import Kind, Refused
 from knowledge_base.importing.entries import apply_import, plan_import
 from knowledge_base.records import Status
-from knowledge_base.shelves import ENTRIES
-from knowledge_base.snapshot import take_snapshot
 from tests.support.documents import text_file
 
 

@@ -1,0 +1,61 @@
+"""The admin site as an application of its own, mounted at /admin."""
+
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from bot.admin import errors, home, trying
+from bot.admin.access import accounts, logging_in
+from bot.admin.chats import grading, proposals, reports, review, tickets
+from bot.admin.gate import Gate
+from bot.admin.knowledge import (
+    articles,
+    bulk,
+    categories,
+    entries,
+    entry_editor,
+    history,
+    importing,
+    searching,
+    synonyms,
+)
+from bot.admin.settings import office, telegram, texts, tuning
+from bot.admin.visit import Site
+from bot.answering.live_base import Desk
+from bot.settings import Settings
+
+ROUTERS = (
+    accounts.router,
+    articles.router,
+    bulk.router,
+    categories.router,
+    entries.router,
+    entry_editor.router,
+    grading.router,
+    history.router,
+    home.router,
+    importing.router,
+    logging_in.router,
+    office.router,
+    proposals.router,  # before the tickets, whose "/tiket/{id}" would take its address
+    reports.router,
+    review.router,
+    searching.router,
+    synonyms.router,
+    telegram.router,
+    texts.router,
+    tickets.router,
+    trying.router,
+    tuning.router,
+)
+
+
+def create_admin(desk: Desk, settings: Settings) -> FastAPI:
+    app = FastAPI(openapi_url=None, redirect_slashes=False, exception_handlers=errors.HANDLERS)
+    app.state.site = Site(desk, settings)
+    for router in ROUTERS:
+        app.include_router(router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.add_middleware(Gate, database=desk.database)
+    return app

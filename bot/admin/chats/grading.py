@@ -1,0 +1,110 @@
+"""/admin/nilai: grading a random sample, one question a screen, and the grades given so far."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Response
+
+from bot.admin.chats.periods import Chosen, PeriodChoice
+from bot.admin.chats.picking import NOT_PICKED, entry_options, picked_entry
+from bot.admin.paging import Page
+from bot.admin.rendering import url
+from bot.admin.visit import Editor, Refusal, Visit
+from bot.answering.live_base import CONVERSATION_GAP
+from bot.quality.review.grading import Judgement, frame_of, record_grade
+from knowledge_base.chats.chat_log import Exchange, find_exchange
+from knowledge_base.chats.counts import catch_up
+from knowledge_base.chats.grades import Verdict, drop_test, find_grade, grades_in
+from knowledge_base.chats.sampling import asked_before, next_to_grade, sample_of
+from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.records import Entry, Status
+
+router = APIRouter(prefix="/nilai")
+
+Id = Annotated[int, Path(ge=1, lt=2**63)]
+_CANDIDATES = 4
+_GONE = "Percakapan itu sudah dihapus atau teksnya sudah kedaluwarsa."
+
+
+@router.get("")
+def next_question(visit: Editor, chosen: Chosen) -> Response:
+    catch_up(visit.database)
+    with visit.database.read() as transaction:
+        drawn = next_to_grade(transaction, frame_of(transaction, visit.office, chosen.period.slots))
+        exchange = find_exchange(transaction, drawn.exchange) if drawn else None
+    return _screen(visit, chosen, exchange)
+
+
+@router.get("/daftar")
+def given(visit: Editor, chosen: Chosen, hal: int = 1) -> Response:
+    with visit.database.read() as transaction:
+        page = Page.of(grades_in(transaction, chosen.period.slots)[::-1], hal)
+        entries = ENTRIES.find(transaction, {grade.entry for grade in page.items if grade.entry})
+        logged = {grade.exchange: find_exchange(transaction, grade.exchange) for grade in page.items}
+    return visit.page("chats/grades.html", chosen=chosen, page=page, entries=entries, logged=logged)
+
+
+@router.get("/{id}")
+def graded_question(visit: Editor, chosen: Chosen, id: Id) -> Response:
+    """Only one that was drawn before, so that staff cannot pick what to grade."""
+    with visit.database.read() as transaction:
+        exchange = find_exchange(transaction, id) if find_grade(transaction, id) else None
+    if not exchange or not exchange.question:
+        raise Refusal(_GONE, 404)
+    return _screen(visit, chosen, exchange)
+
+
+@router.post("/{id}")
+def grade(visit: Editor, chosen: Chosen, id: Id) -> Response:
+    onward, entry = url("/admin/nilai", **chosen.query), visit.text("entri")
+    if visit.text("putusan") not in {"", *Verdict}:
+        raise Refusal()
+    verdict = Verdict(visit.text("putusan") or Verdict.ENTRY)
+    with visit.database.write() as transaction:
+        if verdict is Verdict.ENTRY and not entry:
+            if not (picked := picked_entry(_gradable(ENTRIES.all(transaction)), visit.text("cari"))):
+                again = url(f"/admin/nilai/{id}", **chosen.query) if find_grade(transaction, id) else onward
+                return visit.redirect(again, NOT_PICKED, kind="bad")
+            entry = picked.id
+        judgement = Judgement(verdict, entry, as_test=bool(visit.text("uji")))
+        frame = frame_of(transaction, visit.office, chosen.period.slots)
+        recorded = record_grade(transaction, id, judgement, frame=frame, grader=visit.account.name)
+    return visit.redirect(onward, "" if recorded else _GONE, kind="warn")
+
+
+@router.post("/{id}/hapus-soal")
+def forget_words(visit: Editor, chosen: Chosen, id: Id) -> Response:
+    with visit.database.write() as transaction:
+        drop_test(transaction, id)
+    return visit.redirect(url("/admin/nilai/daftar", **chosen.query), "Soal uji dihapus. Nilainya tetap dihitung.")
+
+
+def _screen(visit: Visit, chosen: PeriodChoice, exchange: Exchange | None) -> Response:
+    with visit.database.read() as transaction:
+        grades = grades_in(transaction, chosen.period.slots)
+        sample = sample_of(transaction, chosen.period.slots, among=grades)
+        entries = {entry.id: entry for entry in ENTRIES.all(transaction)}
+        before = exchange and asked_before(transaction, exchange, within=CONVERSATION_GAP)
+    own = [grade for grade in grades if grade.grader == visit.account.name]
+    return visit.page(
+        "chats/grading.html",
+        chosen=chosen,
+        exchange=exchange,
+        before=before,
+        earlier=next((grade for grade in grades if exchange and grade.exchange == exchange.id), None),
+        previous=own[-1].exchange if own else None,
+        graded=sum(grade.verdict is not Verdict.SKIPPED for grade in sample.grades),
+        surplus=sample.surplus,
+        candidates=_candidates(exchange, entries) if exchange else [],
+        options=entry_options(_gradable(list(entries.values()))),
+    )
+
+
+def _gradable(entries: list[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.status is not Status.DRAFT]
+
+
+def _candidates(exchange: Exchange, entries: dict[str, Entry]) -> list[Entry]:
+    """The entries that the bot weighed, its best first."""
+    weighed = (found["id"] for found in exchange.evidence.get("candidates", ()))
+    ids = dict.fromkeys([exchange.entry, *exchange.choices, *weighed])
+    return [entries[id] for id in ids if id in entries][:_CANDIDATES]

@@ -1,0 +1,38 @@
+"""The period that a page's address names, for grading and for reports."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Annotated
+
+from fastapi import Depends, Request
+from starlette.datastructures import FormData
+
+from bot.admin.visit import Caller, Refusal
+from bot.quality.reports.period import Period
+from knowledge_base.errors import LoketError
+
+
+@dataclass(frozen=True)
+class PeriodChoice:
+    period: Period
+    presets: dict[str, dict[str, date]]
+
+    @property
+    def query(self) -> dict[str, date]:
+        return {"dari": self.period.first, "sampai": self.period.last}
+
+
+def _choice(request: Request, dari: str = "", sampai: str = "") -> PeriodChoice:
+    office = Caller(request, FormData()).office
+    try:
+        period = Period.chosen(office, *(date.fromisoformat(day) if day else None for day in (dari, sampai)))
+    except (LoketError, ValueError):
+        message = "Periksa tanggalnya: awal periode tidak boleh setelah akhirnya, dan lamanya paling banyak 10 tahun."
+        raise Refusal(message) from None
+    today = office.today()
+    month_end = today.replace(day=1) - timedelta(1)
+    presets = {f"{days} hari": {"dari": today - timedelta(days - 1), "sampai": today} for days in (7, 30, 90)}
+    return PeriodChoice(period, presets | {"Bulan lalu": {"dari": month_end.replace(day=1), "sampai": month_end}})
+
+
+Chosen = Annotated[PeriodChoice, Depends(_choice)]

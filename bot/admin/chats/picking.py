@@ -1,0 +1,23 @@
+"""Naming an entry in a form: a text field that suggests entries as staff type, and what it posts."""
+
+from collections.abc import Iterable
+
+from knowledge_base.chats.grades import wording_key
+from knowledge_base.records import Entry
+
+NOT_PICKED = "Entri itu tidak ditemukan, atau ada lebih dari satu yang cocok. Pilih salah satu dari daftar."
+_APART = " \N{MIDDLE DOT} "
+
+
+def entry_options(entries: Iterable[Entry]) -> list[str]:
+    return [f"{' '.join(entry.title.split())}{_APART}{entry.id}" for entry in entries]
+
+
+def picked_entry(entries: Iterable[Entry], typed: str) -> Entry | None:
+    """The entry with that option or id, or else the only one whose title holds every typed word."""
+    listed = list(entries)
+    options = zip(listed, entry_options(listed), strict=True)
+    words = wording_key(typed).split()
+    found = [entry for entry, option in options if typed in (option, entry.id)]
+    found = found or [entry for entry in listed if words and all(word in wording_key(entry.title) for word in words)]
+    return found[0] if len(found) == 1 else None

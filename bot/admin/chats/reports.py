@@ -1,0 +1,32 @@
+"""/admin/laporan: a period's report, and its files."""
+
+from fastapi import APIRouter, Response
+from fastapi.responses import FileResponse
+
+from bot.admin.chats.periods import Chosen
+from bot.admin.visit import Refusal, Viewer
+from bot.channels.web.downloads import download_response
+from bot.quality.reports.files import FORMATS, file_name
+from bot.quality.reports.page import STYLESHEET, report_body
+from bot.quality.reports.report import make_report
+
+router = APIRouter(prefix="/laporan")
+
+
+@router.get("")
+def show(visit: Viewer, chosen: Chosen) -> Response:
+    report = make_report(visit.database, visit.office, chosen.period)
+    return visit.page("chats/report.html", chosen=chosen, body=report_body(report))
+
+
+@router.get("/gaya.css")
+def stylesheet(_visit: Viewer) -> Response:
+    return FileResponse(STYLESHEET, headers={"Cache-Control": "no-cache"})
+
+
+@router.get("/unduh/{suffix}")
+def download(visit: Viewer, chosen: Chosen, suffix: str) -> Response:
+    if suffix not in FORMATS:
+        raise Refusal(status=404)
+    report = make_report(visit.database, visit.office, chosen.period)
+    return download_response(file_name(report, suffix), FORMATS[suffix].write(report), FORMATS[suffix].media_type)

@@ -1,0 +1,101 @@
+"""/admin/tiket: reading and answering tickets, one or a cluster at a time."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, BackgroundTasks, Path, Response
+
+from bot.admin.paging import Page
+from bot.admin.visit import Editor, Refusal, own_path
+from bot.quality.review.ticket_clusters import cluster_tickets
+from bot.tickets import answering
+from bot.tickets.asking import Words
+from bot.tickets.group import staff_group
+from knowledge_base.chats.chat_log import find_exchange
+from knowledge_base.tickets import threads
+from knowledge_base.tickets.lists import closed_count, closed_threads, open_threads
+
+router = APIRouter(prefix="/tiket")
+
+Id = Annotated[int, Path(ge=1, lt=2**31)]
+CLUSTERS_A_PAGE = 20
+_CLOSED = "Tiket itu sudah ditutup atau dihapus."
+
+
+@router.get("")
+def waiting(visit: Editor, later: BackgroundTasks, hal: int = 1) -> Response:
+    with visit.database.read() as transaction:
+        found = [thread for thread in open_threads(transaction) if thread.ticket.due]
+    clusters, texts = cluster_tickets(visit.site.clusterer, found)
+    later.add_task(visit.site.clusterer.read_ahead, texts)
+    page = Page.of(clusters, hal, CLUSTERS_A_PAGE)
+    return visit.page("chats/tickets.html", page=page)
+
+
+@router.get("/dibalas")
+def answered(visit: Editor, hal: int = 1) -> Response:
+    with visit.database.read() as transaction:
+        found = [thread for thread in reversed(open_threads(transaction)) if not thread.ticket.due]
+    return visit.page("chats/ticket_list.html", page=Page.of(found, hal))
+
+
+@router.get("/selesai")
+def closed(visit: Editor, hal: int = 1) -> Response:
+    with visit.database.read() as transaction:
+        page = Page.fetched(
+            lambda offset, limit: closed_threads(transaction, offset, limit), closed_count(transaction), hal
+        )
+    return visit.page("chats/ticket_list.html", page=page)
+
+
+@router.post("/balas")
+def answer(visit: Editor) -> Response:
+    ids = [int(id) for id in visit.texts("tiket") if id.isdecimal() and len(id) < 10]
+    if not ids or not 0 < len(visit.text("balasan")) <= answering.MAX_ANSWER:
+        raise Refusal("Centang sedikitnya satu tiket, dan tulis balasan paling banyak 20.000 karakter.")
+    with visit.database.write() as transaction:
+        notes = answering.answer(
+            transaction, ids, visit.staff, Words(visit.text("balasan")), close=bool(visit.text("tutup"))
+        )
+        # `any` stops at the first ticket that yields a draft, so that a cluster makes one.
+        drafts = (answering.propose_entry(transaction, note.ticket, note.id, visit.staff) for note in notes)
+        drafted = bool(visit.text("usulkan")) and any(drafts)
+    message = f"Balasan untuk {len(notes)} mahasiswa masuk antrean kirim." if notes else "Tidak ada yang dikirim."
+    missing = len(set(ids)) - len(notes)
+    message += f" {missing} tiket sudah ditutup atau dihapus." if missing else ""
+    message += " Usulan entrinya menunggu di tab Usulan." if drafted else ""
+    return visit.redirect(own_path(visit.text("kembali"), "/admin/tiket"), message, kind="warn" if missing else "good")
+
+
+@router.get("/{id}")
+def show(visit: Editor, id: Id) -> Response:
+    with visit.database.read() as transaction:
+        if not (ticket := threads.find_ticket(transaction, id)):
+            raise Refusal("Tiket ini tidak ada, atau sudah dihapus oleh mahasiswanya.", 404)
+        notes = threads.notes_of(transaction, id)
+        exchange = find_exchange(transaction, ticket.exchange) if ticket.exchange else None
+        group = staff_group(transaction)
+    return visit.page("chats/ticket.html", ticket=ticket, notes=notes, exchange=exchange, group=group)
+
+
+@router.post("/{id}/ambil")
+def claim(visit: Editor, id: Id) -> Response:
+    with visit.database.write() as transaction:
+        ticket = answering.claim(transaction, id, visit.staff)
+    if ticket and ticket.owner == visit.staff.key:
+        return visit.redirect(f"/admin/tiket/{id}", "Tiket ini sekarang Anda tangani.")
+    message = f"Tiket ini sudah ditangani {ticket.owner_name}." if ticket else _CLOSED
+    return visit.redirect(f"/admin/tiket/{id}", message, kind="warn")
+
+
+@router.post("/{id}/lepas")
+def release(visit: Editor, id: Id) -> Response:
+    with visit.database.write() as transaction:
+        ticket = answering.release(transaction, id)
+    return visit.redirect(f"/admin/tiket/{id}", "Tiket dilepas." if ticket else _CLOSED)
+
+
+@router.post("/{id}/tutup")
+def close(visit: Editor, id: Id) -> Response:
+    with visit.database.write() as transaction:
+        ticket = answering.close(transaction, id, visit.staff)
+    return visit.redirect("/admin/tiket", f"Tiket #{id} ditutup." if ticket else _CLOSED)

@@ -1,0 +1,70 @@
+"""Turns whatever goes wrong into a page in Indonesian."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.datastructures import FormData
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from bot.admin.rendering import url
+from bot.admin.visit import Caller, Refusal
+from knowledge_base.accounts.accounts import LastAdmin
+from knowledge_base.errors import LoketError
+from knowledge_base.formats.limits import FILE_BYTES, MEGABYTE
+from knowledge_base.formats.notices import Language, Refused
+from knowledge_base.storage.database import DatabaseUnavailable
+
+logger = logging.getLogger(__name__)
+
+_PAGES = {
+    400: ("Permintaan tidak dapat diproses", "Ada isian yang tidak sesuai. Kembali, periksa, lalu coba lagi."),
+    403: ("Tidak diizinkan", "Peran akun Anda tidak mencakup halaman ini. Hubungi admin jika Anda memerlukannya."),
+    404: ("Halaman tidak ditemukan", "Alamatnya salah, atau isinya sudah dihapus."),
+    409: ("Sudah diubah orang lain", "Muat ulang halamannya, lalu coba lagi."),
+    410: ("Tautan tidak berlaku", "Tautan ini sudah dipakai atau kedaluwarsa. Mintalah tautan baru kepada admin."),
+    413: ("Kiriman terlalu besar", f"Ukuran berkas paling besar {FILE_BYTES // MEGABYTE} MB."),
+    429: ("Terlalu banyak percobaan", "Tunggu sebentar, lalu coba lagi."),
+    500: ("Terjadi gangguan", "Permintaan Anda gagal diproses. Jika terulang, hubungi pengelola server."),
+    503: ("Basis data tidak dapat dipakai", "Tidak ada yang berubah. Coba lagi, atau hubungi pengelola server."),
+}
+
+
+def error_page(request: Request, status: int, message: str = "") -> Response:
+    caller = Caller(request, FormData())
+    if status == 401:
+        wanted = f"{request.url.path}?{request.url.query}".rstrip("?") if request.method == "GET" else ""
+        return caller.redirect(url("/admin/masuk", lanjut=wanted if wanted != "/admin/" else ""))
+    title, advice = _PAGES.get(status, _PAGES[400])
+    return caller.page("error.html", status=status, title=title, message=message or advice)
+
+
+def unavailable(request: Request, error: DatabaseUnavailable) -> Response:
+    logger.error("%s", error)
+    return error_page(request, 503)
+
+
+def _refused_file(request: Request, error: Refused) -> Response:
+    return error_page(request, 400, " ".join(notice.worded(Language.INDONESIAN) for notice in error.notices[:5]))
+
+
+def _untranslated(request: Request, error: LoketError) -> Response:
+    """A lower layer's message is in English, so it goes to the log. Pages check beforehand for what staff can fix."""
+    logger.warning("Refused on the admin site: %s", error)
+    return error_page(request, 400)
+
+
+HANDLERS: dict[int | type[Exception], Callable[[Request, Any], Any]] = {
+    Refusal: lambda request, error: error_page(request, error.status, error.message),
+    HTTPException: lambda request, error: error_page(request, 404 if error.status_code == 405 else error.status_code),
+    RequestValidationError: lambda request, _error: error_page(request, 400),
+    ClientDisconnect: lambda _request, _error: Response(status_code=400),  # the page was left; no fault to log
+    DatabaseUnavailable: unavailable,
+    Refused: _refused_file,
+    LastAdmin: lambda request, _error: error_page(request, 400, "Harus selalu ada satu admin yang aktif."),
+    LoketError: _untranslated,
+    Exception: lambda request, _error: error_page(request, 500),
+}

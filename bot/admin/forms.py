@@ -1,0 +1,91 @@
+"""What the editing pages share: reading typed values, naming a new record, and saying that something was saved."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import date
+from typing import Any
+
+from fastapi import Response
+from starlette.datastructures import UploadFile
+
+from bot.admin.visit import Refusal, Visit
+from bot.office.texts import written_date
+from bot.quality.reports.notation import number
+from knowledge_base.content.categories import as_known
+from knowledge_base.content.history import fingerprint, last_change_by, unused_id
+from knowledge_base.content.shelves import Shelf
+from knowledge_base.formats.dates import as_date
+from knowledge_base.formats.files import tidy
+from knowledge_base.importing.uploads import Upload
+from knowledge_base.records import Published, Status
+from knowledge_base.storage.database import Transaction
+
+MAX_NAME = 100
+
+
+def typed(visit: Visit, name: str, label: str, most: int) -> str:
+    return limited(tidy(visit.text(name)), label, most)
+
+
+def limited(text: str, label: str, most: int) -> str:
+    if len(text) > most:
+        raise Refusal(f"{label} terlalu panjang: paling banyak {number(most)} karakter.")
+    return text
+
+
+def typed_date(visit: Visit, name: str, label: str) -> date | None:
+    if not (text := visit.text(name)):
+        return None
+    if (day := as_date(text)) is None or not 1900 <= day.year <= 2200:
+        raise Refusal(f"{label} bukan tanggal yang wajar. Tulis seperti 17/08/2027 atau 17 Agustus 2027.")
+    return day
+
+
+def day_text(day: date | None) -> str:
+    """A browser's own date field would put the month first wherever the browser is set to English."""
+    return written_date(day) if day else ""
+
+
+def typed_category(visit: Visit, known: Iterable[str], name: str = "kategori") -> str | None:
+    return as_known(typed(visit, name, "Nama kategori", MAX_NAME), known)
+
+
+def typed_status(visit: Visit) -> Status:
+    try:
+        return Status(visit.text("status") or Status.LIVE)
+    except ValueError:
+        raise Refusal("Pilih salah satu status.") from None
+
+
+def check_dates(record: Published) -> None:
+    if record.valid_from and record.valid_until and record.valid_until < record.valid_from:
+        raise Refusal("Masa berlaku berakhir sebelum dimulai.")
+
+
+def check_unchanged(visit: Visit, stored: object) -> None:
+    """For a small form, whose typing is quickly done again."""
+    if visit.text("versi") != fingerprint(stored):
+        raise Refusal("Orang lain baru saja mengubah bagian ini. Muat ulang halamannya, lalu coba lagi.", 409)
+
+
+def new_id(transaction: Transaction, shelf: Shelf[Any], title: str) -> str:
+    """The title's first words, numbered if any record has ever had them."""
+    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    slug = "-".join(re.findall(r"[a-z0-9]+", plain)[:6])[:60]
+    return unused_id(transaction, shelf.table.name, slug or "tanpa-nama")
+
+
+def uploaded(visit: Visit, name: str) -> list[Upload]:
+    files = [one for one in visit.form.getlist(name) if isinstance(one, UploadFile) and one.filename]
+    names = (tidy(one.filename or "").replace("\\", "/").rpartition("/")[2][-200:] for one in files)
+    return [Upload(name, one.file.read()) for name, one in zip(names, files, strict=True)]
+
+
+def saved(visit: Visit, path: str, message: str, *, changed: object) -> Response:
+    """Offers to undo the change, if there was one."""
+    if not changed:
+        return visit.redirect(path, "Tidak ada yang berubah.", kind="warn")
+    with visit.database.read() as transaction:
+        change = last_change_by(transaction, visit.account.author)
+    return visit.redirect(path, message, undo=change.revision if change else None)

@@ -1,0 +1,87 @@
+"""The home page: what needs attention, and on a new install the first steps."""
+
+from collections import Counter
+from datetime import date, timedelta
+
+from fastapi import APIRouter, Response
+
+from bot.admin.settings.office import office_values
+from bot.admin.settings.telegram import Connection
+from bot.admin.standing import SOON, Standing, standing
+from bot.admin.visit import Viewer
+from bot.answering.encoders import obstacles
+from bot.answering.recipes import live_recipes
+from bot.office.clock import now
+from bot.office.hours import DEFAULTS, Office
+from bot.quality.tuning.adoption import advice
+from bot.server.backups import latest_backup
+from knowledge_base.content.history import list_changes
+from knowledge_base.content.shelves import ARTICLES, ENTRIES
+from knowledge_base.records import Article, Entry, Status
+from knowledge_base.tickets.proposals import waiting_proposals
+from knowledge_base.tickets.threads import open_tickets, question_of
+
+router = APIRouter()
+
+_SHOWN = 5
+
+
+@router.get("/")
+def home(visit: Viewer) -> Response:
+    with visit.database.read() as transaction:
+        values, connection = office_values(transaction), Connection.read(transaction, visit.site.settings)
+        entries, articles = ENTRIES.all(transaction), ARTICLES.all(transaction)
+        waiting = [ticket for ticket in open_tickets(transaction) if ticket.due]
+        tickets = [(ticket, question_of(transaction, ticket.id)) for ticket in waiting[:_SHOWN]]
+        proposals, changes = waiting_proposals(transaction), list_changes(transaction, limit=_SHOWN)
+        backup = latest_backup(transaction)
+        advised = advice(transaction) if visit.account.may("admin") else []
+        recipes = live_recipes(transaction) if visit.account.may("admin") else None
+    office = Office.from_preferences(values)
+    today = office.today()
+    steps = {
+        "campus": values["campus"] != DEFAULTS["campus"],
+        "entries": bool(entries),
+        "token": connection.has_token,
+        "group": connection.group is not None,
+    }
+    return visit.page(
+        "home.html",
+        office=office,
+        office_values=values,
+        steps=steps if visit.account.may("admin") and connection.is_allowed and not all(steps.values()) else None,
+        connection=connection,
+        entries=Counter(standing(entry, today) for entry in entries),
+        articles=sum(article.is_current(today) for article in articles),
+        ending=_ending([*entries, *articles], today),
+        scheduled=_scheduled(entries, today),
+        tickets=tickets,
+        waiting=len(waiting),
+        late=sum(ticket.due < now() for ticket in waiting if ticket.due),
+        proposals=len(proposals),
+        changes=changes,
+        backup=backup,
+        advice=advised,
+        untuned=obstacles(visit.desk.builder.runtime, recipes) if recipes else {},
+    )
+
+
+def _ending(records: list[Entry | Article], today: date) -> list[Entry | Article]:
+    """What is about to lapse, the soonest first, and then what has lately lapsed."""
+
+    def left(record: Entry | Article) -> timedelta:
+        return (record.valid_until or date.max) - today
+
+    ending = [one for one in records if standing(one, today) is Standing.ENDING]
+    lapsed = [one for one in records if standing(one, today) is Standing.LAPSED and left(one) >= -SOON]
+    return sorted(ending, key=left) + sorted(lapsed, key=left, reverse=True)
+
+
+def _scheduled(entries: list[Entry], today: date) -> list[Entry]:
+    """Those whose answer changes soon, the soonest first."""
+
+    def changes_on(entry: Entry) -> date:
+        return entry.next_answer_from or date.max
+
+    soon = (one for one in entries if one.status is Status.LIVE and today < changes_on(one) <= today + SOON)
+    return sorted(soon, key=changes_on)

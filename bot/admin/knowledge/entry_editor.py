@@ -1,0 +1,142 @@
+"""Adding and editing one entry: its checks before saving, and its conflicts with somebody else's edit."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from fastapi import APIRouter, Response
+
+from bot.admin import forms
+from bot.admin.knowledge import entry_form
+from bot.admin.knowledge.entry_form import BLANK, EntryFields
+from bot.admin.previews import Shown, show_answer
+from bot.admin.rendering import url
+from bot.admin.visit import Editor, Refusal, Viewer, Visit
+from bot.quality.checks.duplicates import near_duplicates
+from bot.quality.checks.regressions import regressions
+from bot.quality.checks.subjects import subjectless
+from knowledge_base.chats import recipients
+from knowledge_base.content import history
+from knowledge_base.content.attachments import load_attachment
+from knowledge_base.content.categories import entry_counts
+from knowledge_base.content.history import fingerprint
+from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.formats import limits
+from knowledge_base.markup import shorten
+from knowledge_base.records import Entry
+
+router = APIRouter()
+
+_UNSAVED = "(entri baru)"  # its id while it is checked, since an empty one would read as "no entry"
+
+
+class _Conflict(Exception):
+    """The entry is no longer as it was when the form was made."""
+
+
+@dataclass(frozen=True)
+class _Subject:
+    """The entry being edited, which is blank for a new one, and the base around it."""
+
+    old: Entry
+    base: dict[str, Entry]
+    categories: list[str]
+
+    @classmethod
+    def load(cls, visit: Visit, id: str) -> Self:
+        with visit.database.read() as transaction:
+            base = {entry.id: entry for entry in ENTRIES.all(transaction)}
+            return cls(base.get(id, BLANK), base, list(entry_counts(transaction)))
+
+
+@router.get("/entri/baru")
+def new_entry(visit: Editor, pertanyaan: str = "") -> Response:
+    entry = replace(BLANK, phrasings=tuple(pertanyaan.splitlines()))
+    return _form(visit, _Subject.load(visit, ""), EntryFields.of(entry))
+
+
+@router.get("/entri/ubah")
+def edit_entry(visit: Viewer, id: str) -> Response:
+    subject = _Subject.load(visit, id)
+    if subject.old is BLANK:
+        raise Refusal("Entri ini tidak ada. Mungkin penambahannya sudah diurungkan.", 404)
+    entry = entry_form.with_schedule_applied(subject.old, visit.office.today())
+    return _form(visit, subject, EntryFields.of(entry))
+
+
+@router.post("/entri/baru")
+@router.post("/entri/ubah")
+def save_entry(visit: Editor, id: str = "") -> Response:
+    subject, fields = _Subject.load(visit, id), EntryFields.posted(visit)
+    version = visit.text("versi") if id else fingerprint(BLANK)
+    try:
+        fields = entry_form.with_upload(visit, fields)
+        entry = entry_form.read_entry(visit, fields, subject.old, subject.base, subject.categories)
+        if version != fingerprint(subject.old):
+            raise _Conflict
+        return _warning(visit, subject, fields, entry) or _store(visit, subject.old, entry)
+    except Refusal as refusal:
+        return _form(visit, subject, fields, 400, error=refusal.message)
+    except _Conflict:
+        subject = _Subject.load(visit, id)
+        return _form(visit, subject, fields, 409, mine=entry, version=fingerprint(subject.old))
+
+
+@router.post("/entri/pratinjau")
+def live_preview(visit: Editor) -> Response:
+    fields = EntryFields.posted(visit)
+    return visit.page("knowledge/entry_preview.html", fields=fields, previews=_previews(visit, fields, BLANK))
+
+
+def _warning(visit: Visit, subject: _Subject, fields: EntryFields, entry: Entry) -> Response | None:
+    """The form again with what the checks found, unless the editor has seen that for this very entry."""
+    if entry == subject.old or visit.text("diperiksa") == fingerprint(entry):
+        return None
+    tried = replace(entry, id=entry.id or _UNSAVED)
+    alike = near_duplicates(visit.desk.cascade.matcher, list(subject.base.values()), tried)
+    spoilt = regressions(visit.desk, [tried])
+    unclear = subjectless(entry.phrasings, known=subject.old.phrasings)
+    if not (alike or spoilt or unclear):
+        return None
+    checked = fingerprint(entry)
+    return _form(visit, subject, fields, duplicates=alike, regressions=spoilt, unclear=unclear, checked=checked)
+
+
+def _store(visit: Visit, old: Entry, entry: Entry) -> Response:
+    with visit.editing(f"{'Ubah' if old.id else 'Tambah'} entri “{shorten(entry.title)}”") as edit:
+        if not old.id:
+            entry = replace(entry, id=forms.new_id(edit.transaction, ENTRIES, entry.title))
+        elif ENTRIES.get(edit.transaction, old.id) != old:
+            raise _Conflict
+        if entry.attachment and not load_attachment(edit.transaction, entry.attachment):
+            raise Refusal("Lampirannya tidak ditemukan. Unggah lagi.")
+        edit.put(ENTRIES, [entry])
+    return forms.saved(visit, url("/admin/entri/ubah", id=entry.id), "Entri disimpan.", changed=edit.touched)
+
+
+def _form(visit: Visit, subject: _Subject, fields: EntryFields, status: int = 200, **findings: object) -> Response:
+    old = subject.old
+    with visit.database.read() as transaction:
+        changes = history.list_changes(transaction, ("entries", old.id), limit=5)
+        corrected = recipients.last_correction(transaction, old.id)
+        misled = recipients.count_recipients(transaction, old.id, before=corrected)[1] if corrected else 0
+        attachment = load_attachment(transaction, fields.lampiran)
+    context = {
+        "entry": old,
+        "base": subject.base,
+        "categories": subject.categories,
+        "fields": fields,
+        "attachment": attachment,
+        "previews": _previews(visit, fields, old),
+        "version": visit.text("versi") or fingerprint(old),
+        "changes": changes,
+        "corrected": corrected,
+        "misled": misled,
+    }
+    return visit.page("knowledge/entry.html", status=status, **context | findings)
+
+
+def _previews(visit: Visit, fields: EntryFields, old: Entry) -> list[Shown | None]:
+    """Of the answer, and of the scheduled one."""
+    entry = replace(BLANK, follow_ups=fields.lanjutan, attachment=fields.lampiran or None)
+    answers = (text[: limits.ANSWER_CHARACTERS] for text in (fields.jawaban, fields.berikut))
+    return [show_answer(visit, replace(entry, answer=entry_form.read_answer(text, old))) for text in answers]

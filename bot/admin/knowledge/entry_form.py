@@ -1,0 +1,134 @@
+"""An entry as the fields of its form, and back."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Self
+
+from bot.admin import forms
+from bot.admin.visit import Refusal, Visit
+from knowledge_base.content import attachments
+from knowledge_base.errors import LoketError
+from knowledge_base.formats import limits
+from knowledge_base.formats.answers import clean_answer
+from knowledge_base.formats.files import tidy
+from knowledge_base.importing.matching import phrasing_key
+from knowledge_base.markup import shorten
+from knowledge_base.records import Entry, Status
+
+BLANK = Entry(id="", phrasings=(), answer="")
+MAX_PHRASINGS = 5000
+MAX_FOLLOW_UPS = 20
+
+
+@dataclass(frozen=True)
+class EntryFields:
+    """As typed, so that a form which is sent back loses nothing."""
+
+    pertanyaan: str
+    jawaban: str
+    kategori: str
+    status: str
+    mulai: str
+    sampai: str
+    berikut: str
+    berikut_mulai: str
+    lampiran: str
+    lanjutan: tuple[str, ...]
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        return cls(
+            "\n".join(entry.phrasings),
+            entry.answer,
+            entry.category or "",
+            entry.status,
+            forms.day_text(entry.valid_from),
+            forms.day_text(entry.valid_until),
+            entry.next_answer,
+            forms.day_text(entry.next_answer_from),
+            entry.attachment or "",
+            entry.follow_ups,
+        )
+
+    @classmethod
+    def posted(cls, visit: Visit) -> Self:
+        texts = {name: visit.text(name) for name in cls.__dataclass_fields__ if name != "lanjutan"}
+        return cls(**texts, lanjutan=tuple(dict.fromkeys(filter(None, visit.texts("lanjutan")))))
+
+
+def with_schedule_applied(entry: Entry, today: date) -> Entry:
+    """Once a scheduled answer is the one being sent, it is the one that an editor must find under "Jawaban"."""
+    if entry.next_answer_from and entry.next_answer_from <= today:
+        return replace(entry, answer=entry.next_answer, next_answer="", next_answer_from=None)
+    return entry
+
+
+def with_upload(visit: Visit, fields: EntryFields) -> EntryFields:
+    """The file is stored at once, since a browser would not send it again with a form that comes back."""
+    for upload in forms.uploaded(visit, "berkas")[:1]:
+        with visit.database.write() as transaction:
+            try:
+                return replace(fields, lampiran=attachments.store_attachment(transaction, upload.name, upload.content))
+            except LoketError:
+                megabytes = attachments.MAX_BYTES // limits.MEGABYTE
+                raise Refusal(f"Lampiran harus berupa PDF, PNG, atau JPEG, paling besar {megabytes} MB.") from None
+    return fields
+
+
+def read_entry(visit: Visit, fields: EntryFields, old: Entry, base: dict[str, Entry], categories: list[str]) -> Entry:
+    entry = replace(
+        old,
+        phrasings=_phrasings(fields.pertanyaan, old),
+        answer=read_answer(fields.jawaban, old),
+        category=forms.typed_category(visit, categories),
+        status=forms.typed_status(visit),
+        valid_from=forms.typed_date(visit, "mulai", "Tanggal mulai"),
+        valid_until=forms.typed_date(visit, "sampai", "Tanggal akhir"),
+        next_answer=read_answer(fields.berikut, old),
+        next_answer_from=forms.typed_date(visit, "berikut_mulai", "Tanggal jawaban terjadwal"),
+        follow_ups=tuple(dict.fromkeys(_follow_up(text, old, base) for text in fields.lanjutan[:MAX_FOLLOW_UPS])),
+        attachment=fields.lampiran or None,
+    )
+    check_entry(entry)
+    if entry.next_answer_from and entry.next_answer_from <= visit.office.today():
+        raise Refusal("Tanggal jawaban terjadwal harus setelah hari ini. Untuk berlaku sekarang, tulis di Jawaban.")
+    return entry
+
+
+def read_answer(text: str, old: Entry = BLANK) -> str:
+    """What was left as it stood is not cleaned again, since it may have been imported verbatim."""
+    text = forms.limited(tidy(text), "Jawaban", limits.ANSWER_CHARACTERS)
+    return text if text in (old.answer, old.next_answer) else clean_answer(text)
+
+
+def check_entry(entry: Entry) -> None:
+    forms.check_dates(entry)
+    if not entry.phrasings:
+        raise Refusal("Tulis sedikitnya satu pertanyaan.")
+    if bool(entry.next_answer) != bool(entry.next_answer_from):
+        raise Refusal("Jawaban terjadwal memerlukan teks dan tanggal mulainya.")
+    if entry.status is Status.LIVE and not (entry.answer or entry.next_answer):
+        raise Refusal("Entri aktif memerlukan jawaban. Tulis jawabannya, atau simpan sebagai draf.")
+    if entry.next_answer_from and entry.valid_until and entry.valid_until < entry.next_answer_from:
+        raise Refusal("Jawaban terjadwal baru mulai setelah masa berlaku entri berakhir. Perpanjang masa berlakunya.")
+
+
+def _phrasings(text: str, old: Entry) -> tuple[str, ...]:
+    if (text := tidy(text)) == "\n".join(old.phrasings):
+        return old.phrasings
+    distinct: dict[str, str] = {}
+    for line in filter(None, (" ".join(line.split()) for line in text.splitlines())):
+        distinct.setdefault(phrasing_key(line), forms.limited(line, "Satu pertanyaan", limits.PHRASING_CHARACTERS))
+    if len(distinct) > MAX_PHRASINGS:
+        raise Refusal(f"Satu entri memuat paling banyak {MAX_PHRASINGS} pertanyaan.")
+    return tuple(distinct.values())
+
+
+def _follow_up(text: str, old: Entry, base: dict[str, Entry]) -> str:
+    """Named by its id or by its first question."""
+    if text in base or text in old.follow_ups:
+        return text
+    key = phrasing_key(text)
+    if (id := next((id for id, entry in base.items() if phrasing_key(entry.title) == key), None)) is None:
+        raise Refusal(f"Tidak ada entri “{shorten(text)}”. Pilih pertanyaan lanjutan dari daftar yang muncul.")
+    return id

@@ -1,0 +1,97 @@
+"""Who changed what and when, and undoing it."""
+
+from functools import partial
+
+from fastapi import APIRouter, Response
+
+from bot.admin import forms
+from bot.admin.paging import Page
+from bot.admin.settings.office import LABELS
+from bot.admin.settings.text_labels import label_of
+from bot.admin.visit import Editor, Refusal, Viewer, Visit
+from bot.answering import recipes
+from bot.office.texts import PREFERENCE_PREFIX
+from knowledge_base.content import history
+from knowledge_base.content.history import Change, Item, Overtaken
+
+router = APIRouter()
+
+_UNDONE, _REDONE = ": diurungkan", ": dipulihkan"
+_KINDS = {
+    "entries": "Entri",
+    "articles": "Artikel",
+    "synonyms": "Sinonim",
+    "categories": "Kategori",
+    "out_of_scope": "Di luar cakupan",
+    "preferences": "Pengaturan",
+}
+
+
+@router.get("/riwayat")
+def changes(visit: Viewer, jenis: str = "", id: str = "", hal: int = 1) -> Response:
+    record = (jenis, id) if id else None
+    with visit.database.read() as transaction:
+        total = history.count_changes(transaction, record)
+        page = Page.fetched(partial(history.list_changes, transaction, record), total, hal)
+    return visit.page("knowledge/changes.html", page=page, id=id)
+
+
+@router.get("/riwayat/{revision}")
+def change(visit: Viewer, revision: int, hal: int = 1) -> Response:
+    return _page(visit, _find(visit, revision), hal)
+
+
+@router.post("/riwayat/{revision}/urungkan")
+def undo(visit: Editor, revision: int) -> Response:
+    change = _find(visit, revision)
+    try:
+        with visit.editing(_summary(change.summary)) as edit:
+            items = history.items_of(edit.transaction, revision)
+            if any(map(_is_for_admins, items)) and not visit.account.may("admin"):
+                raise Refusal("Hanya admin yang dapat mengurungkan perubahan pengaturan kantor.", 403)
+            history.undo(edit, items)
+    except Overtaken as error:
+        return _page(visit, change, 1, 409, overtaken=error.items)
+    return forms.saved(visit, "/admin/riwayat", f"{_summary(change.summary)}.", changed=edit.touched)
+
+
+def _summary(undone: str) -> str:
+    """It starts as the original does, which is how a later import knows an undone import from an editor's own work."""
+    if undone.endswith(_UNDONE):
+        return undone.removesuffix(_UNDONE) + _REDONE
+    return undone.removesuffix(_REDONE) + _UNDONE
+
+
+def _is_for_admins(item: Item) -> bool:
+    return item.kind == "preferences" and not item.id.startswith(PREFERENCE_PREFIX)
+
+
+def _find(visit: Visit, revision: int) -> Change:
+    with visit.database.read() as transaction:
+        if (found := history.find_change(transaction, revision)) is None:
+            raise Refusal(status=404)
+    return found
+
+
+def _name(item: Item) -> str:
+    record = item.after or item.before
+    match item.kind:
+        case "entries" | "articles":
+            return str(record.title or item.id)
+        case "synonyms":
+            return " = ".join(record.terms)
+        case "out_of_scope":
+            return str(next(iter(record.questions), item.id))
+        case "preferences" if item.id == recipes.PREFERENCE:
+            return "Setelan pencocokan dan pencarian"
+        case "preferences":
+            return LABELS.get(item.id) or label_of(item.id.removeprefix(PREFERENCE_PREFIX))
+    return item.id
+
+
+def _page(visit: Visit, change: Change, number: int, status: int = 200, **findings: object) -> Response:
+    with visit.database.read() as transaction:
+        page = Page.fetched(partial(history.items_of, transaction, change.revision), change.size, number)
+    return visit.page(
+        "knowledge/change.html", status=status, change=change, page=page, name=_name, kinds=_KINDS, **findings
+    )

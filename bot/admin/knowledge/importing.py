@@ -1,0 +1,122 @@
+"""Files in, by upload and a preview, and the base out as a workbook. Nothing here reaches another host."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+
+from bot.admin import forms
+from bot.admin.visit import Editor, Refusal, Viewer, Visit
+from bot.channels.web.downloads import download_response
+from bot.quality.checks.regressions import regressions
+from bot.quality.reports.files import XLSX
+from knowledge_base.content.history import fingerprint
+from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.formats.articles import reading as documents
+from knowledge_base.formats.entries import reading as sheets
+from knowledge_base.formats.entries.writing import export_bytes, template_bytes
+from knowledge_base.formats.files import File
+from knowledge_base.formats.limits import FILE_BYTES, MEGABYTE
+from knowledge_base.formats.notices import Language
+from knowledge_base.importing import uploads
+from knowledge_base.importing.articles import ArticlePlan, apply_articles, plan_articles
+from knowledge_base.importing.entries import Plan, apply_import, plan_import
+
+router = APIRouter()
+
+_MOST_CHECKED = 500  # entries; trying more against the reviewed questions would hold the preview up
+
+Kind = Literal["entri", "artikel"]
+Files = Annotated[list[str], Query(max_length=100)]
+
+
+@router.get("/impor")
+def start(visit: Viewer) -> Response:
+    return visit.page(
+        "knowledge/importing.html", sheets=sheets.SUFFIXES, documents=documents.SUFFIXES, most=FILE_BYTES // MEGABYTE
+    )
+
+
+@router.get("/impor/ekspor")
+def export(visit: Viewer) -> Response:
+    name = f"tanya-jawab-{visit.office.today()}.xlsx"
+    with visit.database.read() as transaction:
+        return download_response(name, export_bytes(ENTRIES.all(transaction), name), XLSX)
+
+
+@router.get("/impor/templat")
+def template(visit: Viewer) -> Response:
+    return download_response("templat-tanya-jawab.xlsx", template_bytes("templat.xlsx"), XLSX)
+
+
+@router.post("/impor")
+def upload(visit: Editor, jenis: Kind = "entri") -> Response:
+    if not (files := forms.uploaded(visit, "berkas")):
+        return visit.redirect("/admin/impor", "Pilih dulu berkas yang akan diimpor.", kind="warn")
+    with visit.database.write() as transaction:
+        query = "".join(f"&berkas={uploads.keep_upload(transaction, file)}" for file in files)
+    return visit.redirect(f"/admin/impor/pratinjau?jenis={jenis}{query}")
+
+
+@router.get("/impor/pratinjau")
+def preview(visit: Editor, jenis: Kind, berkas: Files) -> Response:
+    files = _files(visit, berkas)
+    return _preview(visit, files, _plan(visit, jenis, files))
+
+
+@router.post("/impor/pratinjau")
+def apply(visit: Editor, jenis: Kind, berkas: Files) -> Response:
+    """The plan is made again, and is carried out only if it is the one that was shown."""
+    files = _files(visit, berkas)
+    plan = _plan(visit, jenis, files)
+    if visit.text("versi") != fingerprint(plan):
+        return _preview(visit, files, plan, 409, "Isi Loket berubah sejak pratinjau tadi. Periksa pratinjau baru ini.")
+    retired = _carry_out(visit, plan)
+    with visit.database.write() as transaction:
+        for id in berkas:
+            uploads.drop_upload(transaction, id)
+    also = f", {retired} dinonaktifkan" if retired else ""
+    message = f"Impor selesai: {len(plan.added)} ditambahkan, {len(plan.changed)} diubah{also}."
+    return forms.saved(visit, f"/admin/{jenis}", message, changed=plan.added or plan.changed or retired)
+
+
+def _carry_out(visit: Visit, plan: Plan | ArticlePlan) -> int:
+    """Returns how many entries were retired."""
+    if isinstance(plan, ArticlePlan):
+        apply_articles(visit.database, plan, author=visit.account.author)
+        return 0
+    retire = bool(visit.text("nonaktifkan"))
+    apply_import(visit.database, plan, author=visit.account.author, retire_missing=retire)
+    return len(plan.missing) if retire else 0
+
+
+def _files(visit: Visit, ids: list[str]) -> list[File]:
+    with visit.database.read() as transaction:
+        found = [uploads.find_upload(transaction, id) for id in dict.fromkeys(ids)]
+    if None in found:
+        raise Refusal("Berkas ini sudah diimpor, atau sudah terlalu lama menunggu. Unggah lagi.", 404)
+    return [File(one.name, one.content) for one in found if one]
+
+
+def _plan(visit: Visit, kind: Kind, files: list[File]) -> Plan | ArticlePlan:
+    """Files are parsed before the transaction opens, since that may take a while."""
+    if kind == "artikel":
+        articles = documents.read_articles(files)
+        with visit.database.read() as transaction:
+            return plan_articles(transaction, articles)
+    entries = sheets.read_entries(files)
+    with visit.database.read() as transaction:
+        return plan_import(transaction, entries, today=visit.office.today())
+
+
+def _preview(visit: Visit, files: list[File], plan: Plan | ArticlePlan, status: int = 200, error: str = "") -> Response:
+    entries = [*plan.added, *(one.new for one in plan.changed)] if isinstance(plan, Plan) and not plan.refused else []
+    return visit.page(
+        "knowledge/import_preview.html",
+        status=status,
+        error=error,
+        plan=plan,
+        missing=plan.missing if isinstance(plan, Plan) else (),
+        regressions=regressions(visit.desk, entries) if 0 < len(entries) <= _MOST_CHECKED else [],
+        names=[file.name for file in files],
+        language=Language.INDONESIAN,
+    )

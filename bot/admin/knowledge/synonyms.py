@@ -1,0 +1,70 @@
+"""The campus's own words for one thing."""
+
+import re
+
+from fastapi import APIRouter, Response
+
+from bot.admin import forms
+from bot.admin.paging import Page
+from bot.admin.visit import Editor, Refusal, Viewer, Visit
+from bot.quality.checks.regressions import regressions
+from knowledge_base.content.history import fingerprint
+from knowledge_base.content.shelves import SYNONYMS
+from knowledge_base.content.synonyms import groups_with, join_synonyms
+from knowledge_base.markup import shorten
+from knowledge_base.records import SynonymGroup
+
+router = APIRouter()
+
+_LIST = "/admin/sinonim"
+
+
+@router.get("/sinonim")
+def synonyms(visit: Viewer, q: str = "", hal: int = 1) -> Response:
+    return _page(visit, q=q, number=hal)
+
+
+@router.post("/sinonim")
+def save_synonyms(visit: Editor) -> Response:
+    id, text = visit.text("id"), forms.typed(visit, "istilah", "Daftar istilah", 2000)
+    terms = [" ".join(term.split()) for term in re.split(r"[,;=\n]", text) if term.strip()]
+    posted = {"id": id, "istilah": text, "versi": visit.text("versi")}
+    if len({term.casefold() for term in terms}) < 2:
+        return _page(visit, 400, posted=posted, error="Tulis sedikitnya dua istilah berbeda, dipisahkan koma.")
+    is_checked = visit.text("diperiksa") == fingerprint(terms)
+    if not is_checked and (spoilt := regressions(visit.desk, synonyms=_trial(visit, id, terms))):
+        return _page(visit, posted=posted, regressions=spoilt, checked=fingerprint(terms))
+    with visit.editing(f"{'Ubah' if id else 'Tambah'} sinonim “{shorten(', '.join(terms))}”") as edit:
+        if id:
+            forms.check_unchanged(visit, SYNONYMS.get(edit.transaction, id))
+            edit.put(SYNONYMS, [SynonymGroup(id, tuple(terms))])
+        group = join_synonyms(edit, terms)
+    changed = any(before != after for before, after in edit.touched.values())
+    return forms.saved(visit, _LIST, f"Disimpan: {' = '.join(group.terms)}.", changed=changed)
+
+
+@router.post("/sinonim/hapus")
+def remove_synonyms(visit: Editor) -> Response:
+    with visit.editing("Hapus sinonim") as edit:
+        if (group := SYNONYMS.get(edit.transaction, visit.text("id"))) is None:
+            raise Refusal("Sinonim ini sudah dihapus.", 404)
+        forms.check_unchanged(visit, group)
+        edit.remove(SYNONYMS, [group.id])
+    return forms.saved(visit, _LIST, f"Dihapus: {' = '.join(group.terms)}.", changed=True)
+
+
+def _trial(visit: Visit, id: str, terms: list[str]) -> list[SynonymGroup]:
+    """The groups as saving would leave them: one with all the terms, and emptied ones for those it takes in."""
+    with visit.database.read() as transaction:
+        joined = [group for group in groups_with(transaction, terms) if group.id != id]
+    together = (*(term for group in joined for term in group.terms), *terms)
+    return [SynonymGroup(id, together), *(SynonymGroup(group.id, ()) for group in joined)]
+
+
+def _page(visit: Visit, status: int = 200, *, q: str = "", number: int = 1, **findings: object) -> Response:
+    with visit.database.read() as transaction:
+        groups = [
+            group for group in SYNONYMS.all(transaction) if q.strip().casefold() in " ".join(group.terms).casefold()
+        ]
+    page = Page.of(sorted(groups, key=lambda group: group.terms[0].casefold()), number)
+    return visit.page("knowledge/synonyms.html", status=status, page=page, q=q, **findings)

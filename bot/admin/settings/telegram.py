@@ -1,0 +1,122 @@
+"""The bot's token, the staff group, and pausing automatic answers. The token is never shown again."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Self
+
+from fastapi import APIRouter, Response
+
+from bot.admin import forms
+from bot.admin.visit import Admin, Editor, Refusal, Visit
+from bot.channels.telegram import status
+from bot.channels.telegram.api import check_token
+from bot.channels.telegram.status import Health, State
+from bot.office import pause
+from bot.office.pause import Pause
+from bot.settings import Settings
+from bot.tickets import linking
+from bot.tickets.group import StaffGroup, new_link_code, staff_group
+from knowledge_base.errors import LoketError
+from knowledge_base.storage.database import Transaction
+
+router = APIRouter()
+
+_HERE = "/admin/pengaturan/telegram"
+STATES = {  # the label, its colour and what to do
+    State.WORKING: ("Tersambung", "good", ""),
+    State.OFF: ("Belum berjalan", "warn", "Biasanya tersambung dalam beberapa detik. Muat ulang halaman ini."),
+    State.UNREACHABLE: ("Tidak terjangkau", "bad", "Server tidak dapat menghubungi Telegram. Loket terus mencoba."),
+    State.CONFLICT: ("Dipakai program lain", "bad", "Program lain memakai token yang sama. Hentikan program itu."),
+    State.TOKEN_REFUSED: ("Token ditolak", "bad", "Token sudah dicabut. Admin perlu memasang token baru."),
+    State.WEBHOOK_FAILING: ("Webhook gagal", "bad", "Telegram tidak dapat menghubungi server. Hubungi pengelolanya."),
+}
+
+
+@dataclass(frozen=True)
+class Connection:
+    health: Health
+    group: StaffGroup | None
+    pause: Pause | None
+    has_token: bool
+    is_fixed: bool  # by LOKET_TELEGRAM_TOKEN
+    is_allowed: bool
+
+    @classmethod
+    def read(cls, transaction: Transaction, settings: Settings) -> Self:
+        is_fixed = settings.telegram_token is not None
+        has_token = is_fixed or status.stored_token(transaction) is not None
+        stored = status.health(transaction), staff_group(transaction), pause.current_pause(transaction)
+        return cls(*stored, has_token, is_fixed, settings.telegram)
+
+    @property
+    def state(self) -> tuple[str, str, str]:
+        if not self.is_allowed:
+            return "Mati", "", "Server ini diatur untuk tidak tersambung ke Telegram."
+        if not self.has_token and self.health.state is State.OFF:
+            return "Belum dipasang", "", "Bot belum punya token."
+        return STATES[self.health.state]
+
+
+@router.get("/pengaturan/telegram")
+def telegram(visit: Admin) -> Response:
+    return _page(visit)
+
+
+@router.post("/pengaturan/telegram/token")
+def store_token(visit: Admin) -> Response:
+    settings, token = visit.site.settings, forms.typed(visit, "token", "Token", 200)
+    if settings.telegram_token or not settings.telegram:
+        raise Refusal("Di server ini, token tidak dapat diubah dari situs.")
+    try:
+        identity = asyncio.run(check_token(token, settings.telegram_api_url))
+    except LoketError:
+        return _page(visit, 400, error="Telegram menolak token itu. Salin lagi seluruh token dari @BotFather.")
+    if identity is None:
+        return _page(visit, 400, error="Server tidak dapat menghubungi Telegram, jadi token belum disimpan. Coba lagi.")
+    with visit.database.write() as transaction:
+        status.store_token(transaction, token)
+    return visit.redirect(_HERE, f"Token untuk @{identity.username} disimpan.")
+
+
+@router.post("/pengaturan/telegram/putus")
+def remove_token(visit: Admin) -> Response:
+    with visit.database.write() as transaction:
+        status.store_token(transaction, None)
+    return visit.redirect(_HERE, "Token dihapus. Bot berhenti menjawab di Telegram.")
+
+
+@router.post("/pengaturan/telegram/grup")
+def link_group(visit: Admin) -> Response:
+    with visit.database.write() as transaction:
+        username = status.health(transaction).username
+        command = f"/hubungkan@{username} {new_link_code(transaction)}" if username else ""
+    if not command:
+        return _page(visit, 400, error="Bot belum tersambung ke Telegram. Pasang token, tunggu sebentar, lalu ulangi.")
+    return _page(visit, command=command)
+
+
+@router.post("/pengaturan/telegram/lepas")
+def unlink_group(visit: Admin) -> Response:
+    with visit.database.write() as transaction:
+        linking.unlink(transaction)
+    return visit.redirect(_HERE, "Grup dilepas. Tiket kini hanya menunggu di situs ini.")
+
+
+@router.post("/jeda")
+def pause_answers(visit: Editor) -> Response:
+    with visit.database.write() as transaction:
+        pause.pause(transaction, forms.typed(visit, "pesan", "Pesan jeda", 1000), by=visit.account.name)
+    return visit.redirect("/admin/")
+
+
+@router.post("/lanjutkan")
+def resume_answers(visit: Editor) -> Response:
+    with visit.database.write() as transaction:
+        pause.resume(transaction)
+    return visit.redirect("/admin/", "Bot kembali menjawab.")
+
+
+def _page(visit: Visit, status: int = 200, *, error: str = "", command: str = "") -> Response:
+    with visit.database.read() as transaction:
+        connection = Connection.read(transaction, visit.site.settings)
+    return visit.page("settings/telegram.html", status=status, connection=connection, error=error, command=command)

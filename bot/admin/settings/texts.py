@@ -1,0 +1,84 @@
+"""Rewording the bot's fixed texts."""
+
+from string import Template
+
+from fastapi import APIRouter, Response
+
+from bot.admin import forms
+from bot.admin.settings.text_labels import GROUPS, group_of, label_of
+from bot.admin.visit import Editor, Refusal, Visit
+from bot.channels.telegram.status import connected_bot
+from bot.office.texts import PREFERENCE_PREFIX, Texts
+from knowledge_base.content.shelves import PREFERENCES, read_preferences
+from knowledge_base.records import Preference
+from knowledge_base.storage.database import Transaction
+
+router = APIRouter()
+
+_DEFAULTS: dict[str, str] = vars(Texts())
+_BLANKS = {
+    "campus": "nama kampus",
+    "limit": "batas panjang pesan",
+    "page": "nomor halaman",
+    "source": "alamat atau nama berkas",
+    "days": "lama penyimpanan",
+    "opens": "waktu kantor buka",
+    "due": "batas waktu balasan",
+}
+
+
+@router.get("/pengaturan/teks")
+def texts(visit: Editor) -> Response:
+    return _page(visit)
+
+
+@router.post("/pengaturan/teks")
+def save_text(visit: Editor) -> Response:
+    if (name := visit.text("nama")) not in _DEFAULTS:
+        raise Refusal(status=404)
+    try:
+        text = "" if visit.text("bawaan") else _read(visit, name)
+    except Refusal as refusal:
+        return _page(visit, 400, refusal.message)
+    with visit.editing(f"Ubah teks bot “{label_of(name)}”") as edit:
+        forms.check_unchanged(visit, _current(edit.transaction)[name])
+        if text in ("", _DEFAULTS[name]):
+            edit.remove(PREFERENCES, [PREFERENCE_PREFIX + name])
+        else:
+            edit.put(PREFERENCES, [Preference(PREFERENCE_PREFIX + name, text)])
+    return forms.saved(visit, "/admin/pengaturan/teks", f"Teks “{label_of(name)}” disimpan.", changed=edit.touched)
+
+
+def _read(visit: Visit, name: str) -> str:
+    is_short = name.startswith(("button_", "command_")) or name == "voted"
+    text = forms.typed(visit, "teks", "Teks ini", 100 if is_short else 2000)
+    if unknown := sorted(set(Template(text).get_identifiers()) - _blanks(name).keys()):
+        raise Refusal(f"${unknown[0]} tidak akan diisi oleh bot dalam teks ini. Periksa ejaannya, atau hapus.")
+    return text
+
+
+def _blanks(name: str) -> dict[str, str]:
+    return {blank: _BLANKS.get(blank, blank) for blank in Template(_DEFAULTS[name]).get_identifiers()}
+
+
+def _current(transaction: Transaction) -> dict[str, str]:
+    return vars(Texts.from_preferences(read_preferences(transaction)))
+
+
+def _page(visit: Visit, status: int = 200, error: str = "") -> Response:
+    with visit.database.read() as transaction:
+        current, bot = _current(transaction), connected_bot(transaction)
+    groups = {group: [name for name in labels if name in _DEFAULTS] for group, labels in GROUPS.items()}
+    groups["Lainnya"] = [name for name in _DEFAULTS if group_of(name) not in GROUPS]
+    return visit.page(
+        "settings/texts.html",
+        status=status,
+        error=error,
+        posted=visit.text,
+        bot=bot,
+        groups=groups,
+        current=current,
+        defaults=_DEFAULTS,
+        label_of=label_of,
+        blanks=_blanks,
+    )

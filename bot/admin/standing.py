@@ -1,0 +1,69 @@
+"""Where an entry or article stands today, as staff see it and filter by it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from enum import StrEnum
+from typing import TypeVar
+
+from knowledge_base.content.search import Query
+from knowledge_base.records import Article, Entry, Published, Status
+
+Listed = TypeVar("Listed", Entry, Article)
+
+SOON = timedelta(days=30)
+NO_CATEGORY = "-"
+
+
+class Standing(StrEnum):
+    LIVE = "aktif"
+    ENDING = "segera"
+    LAPSED = "kedaluwarsa"
+    WAITING = "menunggu"
+    DRAFT = "draf"
+    RETIRED = "nonaktif"
+
+
+STANDINGS = {  # the label, and the badge's colour
+    Standing.LIVE: ("Aktif", "good"),
+    Standing.ENDING: ("Segera berakhir", "warn"),
+    Standing.LAPSED: ("Kedaluwarsa", "bad"),
+    Standing.WAITING: ("Belum berlaku", "info"),
+    Standing.DRAFT: ("Draf", ""),
+    Standing.RETIRED: ("Nonaktif", ""),
+}
+STATUSES = {Status.LIVE: "Aktif", Status.DRAFT: "Draf", Status.RETIRED: "Nonaktif"}
+
+
+def standing(record: Published, today: date) -> Standing:
+    if record.status is not Status.LIVE:
+        return Standing.DRAFT if record.status is Status.DRAFT else Standing.RETIRED
+    if record.valid_until and record.valid_until < today:
+        return Standing.LAPSED
+    if not record.is_current(today) or (isinstance(record, Entry) and not record.answer_on(today)):
+        return Standing.WAITING
+    return Standing.ENDING if record.valid_until and record.valid_until <= today + SOON else Standing.LIVE
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A list's query string. What is retired shows only when asked for."""
+
+    q: str = ""
+    kategori: str = ""
+    status: str = ""
+
+    def apply(self, records: Iterable[Listed], today: date) -> list[Listed]:
+        query = Query.parse(self.q)
+        wanted = {
+            "": set(Standing) - {Standing.RETIRED},
+            "semua": set(Standing),
+            Standing.LIVE: {Standing.LIVE, Standing.ENDING},
+        }.get(self.status, {self.status})
+        return [
+            record
+            for record in records
+            if self.kategori in ("", record.category or NO_CATEGORY)
+            and standing(record, today) in wanted
+            and query.matches(record)
+        ]

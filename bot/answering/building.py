@@ -1,0 +1,123 @@
+"""Derives a cascade from a snapshot of the base, keeping whatever an edit has left as it was."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import lru_cache
+
+from bot.answering.cascade import OUT_OF_SCOPE, Cascade
+from bot.answering.encoders import Encoders
+from bot.answering.recipes import Recipes
+from bot.answering.resources import Runtime
+from bot.answering.wording import Wording
+from bot.office.hours import Office, office_day
+from bot.office.texts import Texts
+from bot.settings import Method
+from knowledge_base.content.snapshot import Snapshot
+from knowledge_base.markup import unmarked
+from knowledge_base.records import Entry, Status
+from nlu.match import Matcher, Topic
+from nlu.matcher import HybridMatcher
+from nlu.text.analyser import Analyser, standardise
+from nlu.text.courtesy import Courtesy, split_courtesy
+from retrieval.passages import Document
+from retrieval.search import ArticleIndex
+
+Synonyms = tuple[tuple[str, ...], ...]
+
+
+@dataclass
+class Builder:
+    runtime: Runtime
+    method: Method = Method.DEFAULT
+    _matcher: Callable[[tuple[Topic, ...], Synonyms, str], Matcher] = field(init=False)
+    _index: Callable[[tuple[Document, ...], Synonyms, tuple[str, ...]], ArticleIndex] = field(init=False)
+    _encoders: Encoders = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._matcher = lru_cache(maxsize=1)(self._build_matcher)
+        self._index = lru_cache(maxsize=1)(self._build_index)
+        self._encoders = Encoders(self.runtime)
+
+    def cascade(self, snapshot: Snapshot, day: date | None = None) -> Cascade:
+        office = Office.from_preferences(snapshot.preferences)
+        day = day or office.today()
+        entries = {entry.id: entry for entry in snapshot.entries if entry.is_current(day) and entry.answer_on(day)}
+        articles = {article.id: article for article in snapshot.articles if article.is_current(day)}
+        recipe = self._recipes(snapshot).entries
+        matcher = self._matcher(_topics(snapshot, entries, day), _synonyms(snapshot), recipe.encoder)
+        return Cascade(
+            snapshot.revision,
+            office,
+            Wording(Texts.from_preferences(snapshot.preferences), day, entries, articles),
+            matcher.using(recipe) if isinstance(matcher, HybridMatcher) else matcher,
+            self.article_index(snapshot, day),
+            _courtesies(entries.values()),
+        )
+
+    def article_index(self, snapshot: Snapshot, day: date | None = None) -> ArticleIndex:
+        day = day or office_day(snapshot.preferences)
+        current = (article for article in snapshot.articles if article.is_current(day))
+        documents = tuple(Document(one.id, one.title, one.text) for one in current)
+        recipe = self._recipes(snapshot).articles
+        return self._index(documents, _synonyms(snapshot), recipe.encoders).using(recipe)
+
+    def _recipes(self, snapshot: Snapshot) -> Recipes:
+        return self._encoders.usable(Recipes.from_preferences(snapshot.preferences))
+
+    def _build_matcher(self, topics: tuple[Topic, ...], synonyms: Synonyms, encoder: str) -> Matcher:
+        if self.method is Method.PAPER:
+            from nlu.paper import PaperMatcher  # sklearn-rvm is slow to import
+
+            return PaperMatcher.build(topics)
+        return HybridMatcher.build(
+            topics,
+            analyser=Analyser.from_synonyms(synonyms),
+            embeddings=self._encoders.main(encoder),
+            reranker=self.runtime.models.reranker,
+        )
+
+    def _build_index(
+        self, documents: tuple[Document, ...], synonyms: Synonyms, encoders: tuple[str, ...]
+    ) -> ArticleIndex:
+        return ArticleIndex.build(
+            documents,
+            analyser=Analyser.from_synonyms(synonyms),
+            embeddings=self._encoders.main(encoders[0]),
+            further=[self._encoders.further(name) for name in encoders[1:]],
+            reranker=self.runtime.models.reranker,
+        )
+
+
+def _synonyms(snapshot: Snapshot) -> Synonyms:
+    return tuple(group.terms for group in snapshot.synonyms)
+
+
+def _topics(snapshot: Snapshot, current: dict[str, Entry], day: date) -> tuple[Topic, ...]:
+    """An entry outside its dates still draws its own questions, or a similar entry would get them. So does whatever
+    is out of scope. Both give up any phrasing that a current entry has, since that entry has taken their place.
+    """
+    live = [
+        Topic(entry.id, entry.phrasings, unmarked(entry.answer_on(day)), entry.category)
+        for entry in snapshot.entries
+        if entry.status is Status.LIVE
+    ]
+    topics = [topic for topic in live if topic.id in current]
+    decoys = [topic for topic in live if topic.id not in current]
+    decoys += [Topic(OUT_OF_SCOPE + one.id, one.questions) for one in snapshot.out_of_scope]
+    taken = {standardise(text) for topic in topics for text in topic.phrasings} if decoys else set()
+    for decoy in decoys:
+        topics.append(replace(decoy, phrasings=tuple(t for t in decoy.phrasings if standardise(t) not in taken)))
+    return tuple(topic for topic in topics if topic.phrasings)
+
+
+def _courtesies(entries: Iterable[Entry]) -> dict[Courtesy, str]:
+    """For each kind of courtesy, the entry with most phrasings of that kind, if they are a fair share of its own."""
+    votes: dict[Courtesy, Counter[str]] = defaultdict(Counter)
+    for entry in entries:
+        sample = entry.phrasings[:20]
+        for kind, count in Counter(split_courtesy(text)[1] for text in sample).items():
+            if kind and count >= len(sample) / 3:
+                votes[kind][entry.id] = count
+    return {kind: counts.most_common(1)[0][0] for kind, counts in votes.items()}

@@ -1,0 +1,73 @@
+"""The way of one question: the stored answer, choices, an article's excerpt, or "I don't know"."""
+
+from dataclasses import dataclass, replace
+
+from bot.answering.reply import Reason, Reply
+from bot.answering.wording import Wording
+from bot.office.hours import Office
+from nlu.match import Match, Matcher
+from nlu.text.courtesy import Courtesy, split_courtesy
+from retrieval.search import RELEVANT, ArticleIndex, Excerpt
+
+# From here on, the entries on offer beat any article, and the articles are not searched.
+STRONG_CHOICES = 0.8
+# Opens the id under which the matcher knows questions that staff have marked out of scope.
+OUT_OF_SCOPE = "out of scope: "
+
+
+@dataclass(frozen=True)
+class Cascade:
+    """Holds one revision of the base on one day, and never changes. `bot.answering.building` makes it."""
+
+    revision: int
+    office: Office
+    wording: Wording
+    matcher: Matcher
+    articles: ArticleIndex
+    courtesies: dict[Courtesy, str]  # the base's own entries for greetings, thanks and the like
+
+    def reply(self, message: str) -> Reply:
+        question, courtesy = split_courtesy(message)
+        match = self.matcher.match(message)
+        if question or match.is_stored:
+            return self.decide(question, match)
+        if courtesy in self.courtesies:
+            return self.wording.answer(self.courtesies[courtesy], Reason.COURTESY)
+        return self.wording.smalltalk(courtesy) if courtesy else self.wording.unknown(Reason.NO_WORDS)
+
+    def decide(self, question: str, match: Match) -> Reply:
+        offers = tuple(offer for offer in match.offers if offer.id in self.wording.entries)
+        offered = sum(offer.probability for offer in offers)
+        excerpt: Excerpt | None = None
+        if match.offers and match.offers[0].id not in self.wording.entries:
+            is_lapsed = not match.offers[0].id.startswith(OUT_OF_SCOPE)
+            reply = self.wording.unknown(Reason.OUT_OF_DATE if is_lapsed else Reason.OUT_OF_SCOPE)
+        elif match.is_sure:
+            reply = self.wording.answer(offers[0].id, Reason.CONFIDENT)
+        elif offered >= STRONG_CHOICES:
+            reply = self.wording.choices(offers)
+        elif (excerpt := self.articles.answer(question)) and excerpt.confidence >= max(RELEVANT, offered):
+            reply = self.wording.excerpt(excerpt)
+        elif offered > (excerpt.confidence if excerpt else 0):  # a health question is not offered tuition fees
+            reply = self.wording.choices(offers)
+        else:
+            reply = self.wording.unknown(Reason.NO_MATCH)
+        return self._with_evidence(reply, match, excerpt)
+
+    def chosen(self, id: str) -> Reply:
+        """The reply to a button, which may be older than an edit that retired its entry."""
+        if id not in self.wording.entries:
+            return replace(self.wording.unknown(Reason.OUT_OF_DATE), revision=self.revision)
+        question = self.wording.entries[id].title
+        return replace(self.wording.answer(id, Reason.CHOSEN), question=question, revision=self.revision)
+
+    def _with_evidence(self, reply: Reply, match: Match, excerpt: Excerpt | None) -> Reply:
+        entry = self.wording.entries.get(match.best.id) if match.best else None
+        return replace(
+            reply,
+            id=entry.id if entry else None,
+            category=entry.category if entry else None,
+            confidence=match.confidence if entry else 0.0,
+            match=match,
+            article_confidence=excerpt.confidence if excerpt else None,
+        )

@@ -1,0 +1,89 @@
+"""The adopted settings. They are one preference of the base, so they have its history and reach every process."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from enum import StrEnum
+
+from pydantic import TypeAdapter, ValidationError
+
+from bot.answering.signatures import Signature
+from knowledge_base.content.shelves import read_preferences
+from knowledge_base.content.snapshot import Snapshot
+from knowledge_base.storage.database import Transaction
+from nlu.matching.recipe import EntryRecipe
+from retrieval.recipe import ArticleRecipe
+
+logger = logging.getLogger(__name__)
+
+PREFERENCE = "tuning"
+
+Recipe = EntryRecipe | ArticleRecipe
+
+
+class Part(StrEnum):
+    """Each is tuned on its own questions."""
+
+    ENTRIES = "entries"
+    ARTICLES = "articles"
+
+
+@dataclass(frozen=True)
+class Recipes:
+    entries: EntryRecipe = field(default_factory=EntryRecipe)
+    articles: ArticleRecipe = field(default_factory=ArticleRecipe)
+    tuned_with: Signature = ()  # of the usual encoder where they were validated; empty ties them to none
+
+    @classmethod
+    def from_preferences(cls, preferences: Mapping[str, str]) -> "Recipes":
+        try:
+            return _JSON.validate_json(preferences.get(PREFERENCE) or "{}")
+        except ValidationError:
+            logger.warning("The tuned settings cannot be read, so the defaults are in use. Run `loket tune --reset`.")
+            return cls()
+
+    def as_preference(self) -> str:
+        """Empty for the defaults. Nor is any single default written, so a later release's own takes its place."""
+        if all(is_default(self.of(part)) for part in Part):
+            return ""
+        return _JSON.dump_json(self, exclude_defaults=True).decode()
+
+    def within(self, snapshot: Snapshot) -> Snapshot:
+        """The base as it would be with these adopted."""
+        return replace(snapshot, preferences={**snapshot.preferences, PREFERENCE: self.as_preference()})
+
+    def of(self, part: Part) -> Recipe:
+        return self.entries if part is Part.ENTRIES else self.articles
+
+    def having(self, recipe: Recipe) -> "Recipes":
+        return replace(self, entries=recipe) if isinstance(recipe, EntryRecipe) else replace(self, articles=recipe)
+
+
+def part_of(recipe: Recipe) -> Part:
+    return Part.ENTRIES if isinstance(recipe, EntryRecipe) else Part.ARTICLES
+
+
+def live_recipes(transaction: Transaction) -> Recipes:
+    return Recipes.from_preferences(read_preferences(transaction))
+
+
+def defaults_of(recipe: Recipe) -> Recipe:
+    return type(recipe)()
+
+
+def is_default(recipe: Recipe) -> bool:
+    return recipe == defaults_of(recipe)
+
+
+def described(recipe: Recipe) -> str:
+    """Where it departs from the defaults: "classifier=svm depth=1"."""
+    defaults = asdict(defaults_of(recipe))
+    changes = (f"{name}={_written(value)}" for name, value in asdict(recipe).items() if value != defaults[name])
+    return " ".join(changes) or "defaults"
+
+
+def _written(value: object) -> str:
+    return "+".join(map(_written, value)) if isinstance(value, tuple) else str(value)
+
+
+_JSON = TypeAdapter(Recipes)

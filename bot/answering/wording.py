@@ -1,0 +1,110 @@
+"""What each kind of reply says, given the base as it stands on one day."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import date
+
+from bot.answering.reply import Choice, Outcome, Reason, Reply
+from bot.office.texts import Texts, fill, written_date
+from knowledge_base.markup import Span, parse, unmarked
+from knowledge_base.records import Article, Entry
+from nlu.match import Candidate, Doubt
+from nlu.text.courtesy import Courtesy
+from retrieval.search import Excerpt
+
+_HEALTH = re.compile(
+    r"(?i)\b(?:covid|[ck]orona|virus|vaksin|penyakit|gejala|infeksi|obat|demam|medis|pasien|terinfeksi|kesehatan)"
+)
+
+
+@dataclass(frozen=True)
+class Wording:
+    texts: Texts
+    day: date
+    entries: dict[str, Entry]  # only those that may be sent on that day
+    articles: dict[str, Article]
+
+    def answer(self, id: str, reason: Reason) -> Reply:
+        entry = self.entries[id]
+        return Reply(
+            outcome=Outcome.ANSWER,
+            reason=reason,
+            body=parse(entry.answer_on(self.day)),
+            id=id,
+            confidence=1.0,
+            category=entry.category,
+            follow_ups=tuple(Choice(id, self.entries[id].title) for id in entry.follow_ups if id in self.entries),
+            attachment=entry.attachment,
+        )
+
+    def choices(self, offers: tuple[Candidate, ...]) -> Reply:
+        which = offers[0].doubt in (Doubt.UNSPECIFIED, Doubt.SHARED)
+        entries = [self.entries[offer.id] for offer in offers]
+        if all(offer.doubt in (Doubt.UNSPECIFIED, Doubt.CONFLICT) for offer in offers):
+            entries.sort(key=lambda entry: re.findall(r"\d+", entry.title))  # so that choice 1 is wave 1
+        return Reply(
+            outcome=Outcome.CHOICES,
+            reason=Reason.DOUBTFUL,
+            body=parse(self.texts.which if which else self.texts.choices),
+            choices=self._labelled(entries),
+        )
+
+    def excerpt(self, excerpt: Excerpt) -> Reply:
+        """The article's own words are spans of their own, so nothing in them is read as markup."""
+        article, texts = self.articles[excerpt.id], self.texts
+        link = article.source if article.source.startswith(("http://", "https://")) else None
+        details = [
+            *([written_date(article.published)] if article.published else []),
+            *([fill(texts.page, page=excerpt.page)] if excerpt.page else []),
+        ]
+        body = [
+            *parse(texts.excerpt),
+            *([Span(" "), Span(article.title, bold=True)] if article.title else []),
+            Span(f" ({', '.join(details)}):" if details else ":"),
+            Span(f"\n\n“{excerpt.text}”"),
+        ]
+        if article.source:
+            before, _, after = fill(texts.source, source="\0").partition("\0")
+            body += [Span(f"\n\n{before}"), Span(article.source, url=link), Span(after)]
+        if _HEALTH.search(f"{article.category} {article.title} {excerpt.text}") or _is_about_health(article.text):
+            body += parse(f"\n\n{texts.not_medical_advice}")
+        return Reply(
+            outcome=Outcome.ARTICLE,
+            reason=Reason.RELEVANT_ARTICLE,
+            body=tuple(span for span in body if span.text),
+            articles=(article.id,),
+        )
+
+    def smalltalk(self, courtesy: Courtesy) -> Reply:
+        return Reply(outcome=Outcome.SMALLTALK, reason=Reason.COURTESY, body=parse(getattr(self.texts, courtesy)))
+
+    def unknown(self, reason: Reason, **blanks: object) -> Reply:
+        text = {
+            Reason.NO_MATCH: self.texts.unknown,
+            Reason.OUT_OF_SCOPE: self.texts.unknown,
+            Reason.OUT_OF_DATE: self.texts.out_of_date,
+            Reason.NO_WORDS: self.texts.no_words,
+            Reason.TOO_LONG: self.texts.too_long,
+        }[reason]
+        return Reply(outcome=Outcome.UNKNOWN, reason=reason, body=parse(fill(text, **blanks)))
+
+    def urgent(self, reply: Reply) -> Reply:
+        """Someone in danger is shown where to get help, then a real answer if there is one, and never a menu."""
+        notice = parse(self.texts.urgent)
+        if reply.is_answer:
+            return replace(reply, body=(*notice, Span("\n\n"), *reply.body), urgent=True)
+        return replace(reply, outcome=Outcome.UNKNOWN, reason=Reason.EMERGENCY, body=notice, choices=(), urgent=True)
+
+    def _labelled(self, entries: list[Entry]) -> tuple[Choice, ...]:
+        """Each entry's first phrasing that the others lack; failing that, its title and how its answer starts."""
+        choices = []
+        for entry in entries:
+            taken = {text.casefold() for other in entries if other is not entry for text in other.phrasings}
+            opening = " ".join(unmarked(entry.answer_on(self.day)).split())[:60]
+            own = (text for text in entry.phrasings if text.casefold() not in taken)
+            choices.append(Choice(entry.id, next(own, f"{entry.title} ({opening})")))
+        return tuple(choices)
+
+
+def _is_about_health(text: str) -> bool:
+    return len(_HEALTH.findall(text[:2000])) >= 3

@@ -1,0 +1,76 @@
+"""Serves the action with rasa-sdk's executor.
+
+The SDK's own server is not used: it lets any web page call it, and echoes the whole conversation in an error.
+"""
+
+import signal
+import socket
+from contextlib import suppress
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from rasa_sdk.executor import ActionExecutor
+
+from bot.answering.live_base import Desk
+from bot.channels.logs import start_logging
+from bot.channels.rasa.action import NAME, AskLoket
+from bot.server.process import address_of
+from bot.settings import Settings
+from knowledge_base.storage.database import Database
+
+
+class _Message(BaseModel):
+    text: str | None = None
+    intent: dict[str, Any] | None = None
+    entities: list[dict[str, Any]] = []
+
+
+class _Tracker(BaseModel):
+    sender_id: str
+    latest_message: _Message = _Message()
+
+
+class _Call(BaseModel):
+    """The part of Rasa's request that the action reads."""
+
+    next_action: str
+    tracker: _Tracker
+
+
+def create_app(desk: Desk) -> FastAPI:
+    app, executor = FastAPI(openapi_url=None), ActionExecutor()
+    executor.register_function(NAME, AskLoket(desk).run)
+
+    @app.post("/webhook")
+    async def webhook(call: _Call) -> JSONResponse:
+        if call.next_action != NAME:
+            return JSONResponse({"error": f"Loket serves only {NAME}.", "action_name": call.next_action}, 404)
+        result = await executor.run({**call.model_dump(), "domain": {}})
+        return JSONResponse(result.model_dump() if result else None)
+
+    @app.get("/health")
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @app.get("/actions")
+    async def actions() -> list[dict[str, str]]:
+        return [{"name": NAME}]
+
+    @app.exception_handler(RequestValidationError)
+    async def bad_call(request: Request, error: RequestValidationError) -> JSONResponse:
+        return JSONResponse({"error": "Expected JSON with next_action and a tracker with sender_id."}, 400)
+
+    return app
+
+
+def run(settings: Settings, database: Database, listener: socket.socket) -> None:
+    start_logging()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the database closes on either signal
+    with suppress(KeyboardInterrupt), Desk.open(settings, database).watching() as desk:
+        desk.builder.runtime.models.warm_up()
+        print(f"Loket is at {address_of(listener)}/webhook", flush=True)
+        uvicorn.Server(uvicorn.Config(create_app(desk), log_config=None, access_log=False)).run([listener])

@@ -1,0 +1,68 @@
+"""Calls to the Bot API."""
+
+import os
+import re
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from telegram import Bot
+from telegram.error import InvalidToken, RetryAfter, TelegramError
+from telegram.request import HTTPXRequest
+
+from bot.channels.logs import keep_secret, redact
+from knowledge_base.errors import LoketError
+
+TIMEOUT_SECONDS = 15.0
+_CHECK_SECONDS = 3.0
+
+
+@dataclass(frozen=True)
+class Identity:
+    id: int
+    username: str
+
+
+class Api(Bot):
+    """Deals in plain JSON. Requests wait in the database, and one odd update must not spoil its whole batch."""
+
+    def __init__(self, token: str, server: str) -> None:
+        keep_secret(token)
+        os.environ["PTB_TIMEDELTA"] = "1"  # the library's switch for durations; without it, reading one warns
+        request = HTTPXRequest(connect_timeout=5, write_timeout=TIMEOUT_SECONDS, media_write_timeout=120)
+        super().__init__(token, f"{server}/bot", f"{server}/file/bot", request, request)
+
+    async def call(self, method: str, parameters: dict[str, Any], *, seconds: float = TIMEOUT_SECONDS) -> Any:
+        return await self._post(method, dict(parameters), read_timeout=seconds, connect_timeout=min(seconds, 5))
+
+    async def identify(self, *, seconds: float = TIMEOUT_SECONDS) -> Identity:
+        me = await self.call("getMe", {}, seconds=seconds)
+        return Identity(me["id"], me["username"])
+
+    async def disconnect(self) -> None:
+        await self.request.shutdown()
+
+
+async def check_token(token: str, server: str, *, name: str = "the token") -> Identity | None:
+    """Raises for a wrong token. None if Telegram cannot be reached, which says nothing about the token."""
+    refusal = LoketError(f"Telegram does not accept {name}. Copy the whole token again from @BotFather.")
+    if not re.fullmatch(r"[A-Za-z0-9:_-]+", token):
+        raise refusal
+    api = Api(token, server)
+    try:
+        return await api.identify(seconds=_CHECK_SECONDS)
+    except InvalidToken:
+        raise refusal from None
+    except TelegramError:
+        return None
+    finally:
+        await api.disconnect()
+
+
+def seconds_asked(error: RetryAfter) -> float:
+    wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+
+
+def describe(error: object) -> str:
+    return redact(" ".join(str(error).split()))[:200]

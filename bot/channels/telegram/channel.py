@@ -1,0 +1,111 @@
+"""Runs the channel beside the web server, for as long as there is a token."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from telegram.error import TelegramError
+
+from bot.answering.live_base import Desk
+from bot.channels.background import LOOK_SECONDS, Store, repeat
+from bot.channels.telegram import status
+from bot.channels.telegram.api import Api, Identity
+from bot.channels.telegram.handling import Handler
+from bot.channels.telegram.receiving import Monitor, Poller, store_updates
+from bot.channels.telegram.routing import Router
+from bot.channels.telegram.sending import Sender
+from bot.channels.telegram.student_messages import command_list
+from bot.channels.telegram.webhook import Registration, webhook_secret
+from bot.settings import Settings
+from knowledge_base.markup import shorten
+from knowledge_base.storage.database import DatabaseUnavailable
+
+
+@dataclass
+class Channel:
+    settings: Settings
+    desk: Desk
+    store: Store
+    token: str | None = None
+    received: asyncio.Event = field(default_factory=asyncio.Event)
+    _running: asyncio.Task[None] | None = None
+    _secret: bytes = field(default=b"", repr=False)  # the base's, from which the webhook's was derived
+
+    async def run(self) -> None:
+        try:
+            await repeat(self._follow_token)
+        finally:
+            await self._stop()
+
+    def webhook_secret(self, token: str) -> str:
+        return webhook_secret(self.settings, self.desk.secret, token)
+
+    async def receive(self, token: str, update: dict[str, Any]) -> None:
+        await self.store.write(lambda transaction: store_updates(transaction, token, [update]))
+        self.received.set()
+
+    async def _follow_token(self) -> float:
+        fixed = self.settings.telegram_token
+        token = fixed.get_secret_value() if fixed else await self.store.read(status.stored_token)
+        if (token, self.desk.secret) != (self.token, self._secret) or (self._running and self._running.done()):
+            await self._stop()
+            self.token, self._secret = token, self.desk.secret
+            if token:
+                self._running = asyncio.create_task(self._serve(token))
+        return LOOK_SECONDS
+
+    async def _stop(self) -> None:
+        if running := self._running:
+            self._running = self.token = None
+            running.cancel()
+            await asyncio.wait([running])
+            if not running.cancelled():
+                running.result()
+
+    async def _serve(self, token: str) -> None:
+        api, monitor, answered = Api(token, self.settings.telegram_api_url), Monitor(self.store), asyncio.Event()
+        try:
+            router = Router(self.desk, await _identify(api, monitor), self.settings.telegram_flood_limit)
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._listen(api, monitor))
+                tasks.create_task(_list_commands(api, self.desk))
+                tasks.create_task(Handler(router, self.store, self.received, answered).run())
+                tasks.create_task(Sender(api, self.store, self.settings.telegram_speed, answered).run())
+        finally:
+            await api.disconnect()
+            with suppress(DatabaseUnavailable):  # any other server's next report puts this right
+                await self.store.write(lambda within: status.report(within, status.State.OFF, "", monitor.username))
+
+    async def _listen(self, api: Api, monitor: Monitor) -> None:
+        if address := self.settings.telegram_webhook_url:
+            registration = Registration(api, monitor, address, self.webhook_secret(api.token))
+            await repeat(partial(monitor.attempt, registration.check))
+        await Poller(api, self.store, monitor, self.received).run()
+
+
+async def _list_commands(api: Api, desk: Desk) -> None:
+    """Fills Telegram's menu of commands, and again after an admin rewords it. The bot works without."""
+    listed: dict[str, str] = {}
+    while True:
+        if (commands := command_list(desk.cascade.wording.texts)) != listed:
+            with suppress(TelegramError):
+                rows = [{"command": name, "description": shorten(text, 256)} for name, text in commands.items()]
+                await api.call("setMyCommands", {"commands": rows})
+                listed = commands
+        await asyncio.sleep(60)
+
+
+async def _identify(api: Api, monitor: Monitor) -> Identity:
+    """Waits for as long as Telegram is down."""
+    found: list[Identity] = []
+
+    async def ask() -> float:
+        found.append(await api.identify())
+        return 0
+
+    while not found:
+        await asyncio.sleep(await monitor.attempt(ask))
+    monitor.username = found[0].username
+    return found[0]

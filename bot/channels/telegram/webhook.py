@@ -1,0 +1,71 @@
+"""Receiving updates by webhook, into the same inbox as polling."""
+
+import hmac
+import json
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from telegram.error import BadRequest
+
+from bot.channels.logs import keep_secret
+from bot.channels.telegram.api import Api, describe
+from bot.channels.telegram.receiving import KINDS, Monitor
+from bot.channels.telegram.status import REPORT_EVERY, State
+from bot.office.clock import now
+from bot.settings import Settings
+
+PATH = "/telegram/webhook"
+SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
+MAX_BYTES = 1_000_000
+
+
+def webhook_secret(settings: Settings, base_secret: bytes, token: str) -> str:
+    """The same for every process that shares the database."""
+    if chosen := settings.telegram_webhook_secret:
+        secret = chosen.get_secret_value()
+    else:
+        secret = hmac.new(base_secret, f"webhook:{token}".encode(), "sha256").hexdigest()
+    keep_secret(secret)
+    return secret
+
+
+def read_update(body: bytes) -> dict[str, Any] | None:
+    try:
+        update = json.loads(body)
+    except (RecursionError, ValueError):
+        return None
+    return update if isinstance(update, dict) and isinstance(update.get("update_id"), int) else None
+
+
+@dataclass
+class Registration:
+    """Sets the webhook, and then asks Telegram now and then whether it gets through."""
+
+    api: Api
+    monitor: Monitor
+    address: str
+    secret: str
+    _registered: bool = False
+
+    async def check(self) -> float:
+        url = self.address if urlsplit(self.address).path else self.address + PATH
+        try:
+            if not self._registered:
+                await self.api.call("setWebhook", {"url": url, "secret_token": self.secret, "allowed_updates": KINDS})
+                self._registered = True
+        except BadRequest as error:
+            await self.monitor.note(State.WEBHOOK_FAILING, describe(error))
+        else:
+            await self._report(url, await self.api.call("getWebhookInfo", {}))
+        return REPORT_EVERY.total_seconds()
+
+    async def _report(self, url: str, info: dict[str, Any]) -> None:
+        failed_lately = now().timestamp() - info.get("last_error_date", 0) < 6 * REPORT_EVERY.total_seconds()
+        if info["url"] != url:
+            self._registered = False
+            await self.monitor.note(State.CONFLICT, "The webhook was changed or removed, and will be set again.")
+        elif failed_lately and info["pending_update_count"]:
+            await self.monitor.note(State.WEBHOOK_FAILING, describe(info.get("last_error_message", "")))
+        else:
+            await self.monitor.note(State.WORKING)

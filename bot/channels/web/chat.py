@@ -1,0 +1,59 @@
+"""The public chat page and `POST /api/ask`."""
+
+from pathlib import Path
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
+from fastapi.templating import Jinja2Templates
+
+from bot.answering.live_base import Desk
+from bot.channels.web import answers
+from bot.channels.web.downloads import attachment_response
+from bot.channels.web.limits import Line, Overloaded, RateLimit
+from bot.office.texts import fill
+from bot.settings import Settings
+from knowledge_base.content.attachments import load_attachment
+from knowledge_base.markup import parse
+from knowledge_base.storage.database import DatabaseUnavailable
+
+MAX_BYTES = 64_000  # of a request; the longest message that Telegram carries fits, however it is escaped
+
+templates = Jinja2Templates(Path(__file__).with_name("templates"))
+
+
+def routes(desk: Desk, settings: Settings) -> APIRouter:
+    router, limit, line = APIRouter(), RateLimit(settings.web_rate_limit), Line.before(desk.database)
+
+    async def within_limit(request: Request) -> None:
+        if not limit.allows(request.client.host if request.client else ""):
+            raise Overloaded(429, "Too many questions from this address. Wait a minute.", seconds=60)
+
+    @router.get("/")
+    def page(request: Request) -> Response:
+        texts, campus = desk.cascade.wording.texts, desk.cascade.office.campus
+        with desk.database.read() as transaction:
+            is_open = answers.is_open(transaction, settings)
+        welcome = fill(texts.chat_welcome, campus=campus) if is_open else texts.chat_closed
+        context = {"texts": texts, "campus": campus, "welcome": parse(welcome), "is_open": is_open}
+        return templates.TemplateResponse(request, "chat.html", context, 200 if is_open else 404)
+
+    @router.post("/api/ask")
+    async def ask(request: Request, question: answers.Question) -> Response:
+        try:
+            await within_limit(request)
+            return JSONResponse(await line.run(lambda: answers.answer(desk, settings, question)))
+        except (Overloaded, DatabaseUnavailable):
+            if settings.web_chat and (urgent := answers.help_if_urgent(desk, question)):
+                return JSONResponse(urgent)
+            raise
+
+    @router.get("/lampiran/{id}", dependencies=[Depends(within_limit)])
+    def attachment(id: str) -> Response:
+        """Only that of an entry which may be sent today."""
+        if any(entry.attachment == id for entry in desk.cascade.wording.entries.values()):
+            with desk.database.read() as transaction:
+                if answers.is_open(transaction, settings) and (found := load_attachment(transaction, id)):
+                    return attachment_response(found)
+        raise HTTPException(404, "There is no such attachment.")
+
+    return router

@@ -1,0 +1,171 @@
+"""The office that the bot speaks for: its name, time zone, hours and holidays, all kept as preferences."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from itertools import count
+from typing import Self
+from zoneinfo import ZoneInfo, available_timezones
+
+from bot.office.texts import DAYS, written_date
+from knowledge_base.errors import LoketError
+
+DEFAULTS = {
+    "campus": "kampus",
+    "time_zone": "Asia/Jakarta",
+    "office_hours": "Senin-Jumat 08.00-16.00",
+    "holidays": "",
+    "reply_hours": "4",
+    "retention_days": "90",
+}
+
+Hours = tuple[tuple[tuple[timedelta, timedelta], ...], ...]  # for each day from Monday, when it opens and closes
+Holidays = tuple[tuple[date, date], ...]  # the first and last day of each
+
+_ZONES = {"wib": "Asia/Jakarta", "wita": "Asia/Makassar", "wit": "Asia/Jayapura"}
+_ENGLISH_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_WEEKDAYS = {
+    name: number
+    for number, names in enumerate(zip(DAYS, _ENGLISH_DAYS, strict=True))
+    for full in names
+    for name in (full.lower(), full[:3].lower())
+} | {"ahad": 6}
+_TO = r"\s*(?:[-\u2013\u2014]|\.\.|s\.?/?d\.?|sampai|to)\s*"
+_CLOCK = r"(\d{1,2})(?:[.:]([0-5]\d))?"
+_SPAN = re.compile(rf"{_CLOCK}{_TO}{_CLOCK}")
+_DAY_RANGE = re.compile(rf"([a-z]+)(?:(?![a-z]){_TO}([a-z]+))?")
+_DATE = r"\d{4}-\d\d?-\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
+
+
+@dataclass(frozen=True)
+class Office:
+    campus: str
+    zone: ZoneInfo
+    hours: Hours
+    holidays: Holidays
+    reply_time: timedelta  # in opening hours
+    retention: timedelta  # of what students wrote
+
+    @classmethod
+    def from_preferences(cls, preferences: Mapping[str, str]) -> Self:
+        """Raises for a value that it cannot read, so try new values here before storing them."""
+        chosen = {name: preferences.get(name) or default for name, default in DEFAULTS.items()}
+        return cls(
+            chosen["campus"],
+            _zone(chosen["time_zone"]),
+            _hours(chosen["office_hours"]),
+            _holidays(chosen["holidays"]),
+            timedelta(hours=_number(chosen["reply_hours"], "The reply time", most=200)),
+            timedelta(days=_number(chosen["retention_days"], "The retention period", most=3650)),
+        )
+
+    def today(self) -> date:
+        return datetime.now(self.zone).date()
+
+    def is_open(self, moment: datetime) -> bool:
+        return self.opens(moment) <= moment
+
+    def opens(self, moment: datetime) -> datetime:
+        """That moment, or the next at which the office is open."""
+        return next(self._open_spans(moment))[0]
+
+    def reply_due(self, asked: datetime) -> datetime:
+        spans, left = self._open_spans(asked), self.reply_time
+        while True:
+            start, end = next(spans)
+            if left <= end - start:
+                return start + left
+            left -= end - start
+
+    def written(self, moment: datetime) -> str:
+        local = moment.astimezone(self.zone)
+        return f"{DAYS[local.weekday()]}, {written_date(local.date())} pukul {local:%H.%M %Z}"
+
+    def _open_spans(self, after: datetime) -> Iterator[tuple[datetime, datetime]]:
+        after = after.astimezone(self.zone)
+        for day in (after.date() + timedelta(days) for days in count()):
+            if not any(first <= day <= last for first, last in self.holidays):
+                midnight = datetime.combine(day, time(), self.zone)
+                for opening, closing in self.hours[day.weekday()]:
+                    if midnight + closing > after:
+                        yield max(midnight + opening, after), midnight + closing
+
+
+def office_day(preferences: Mapping[str, str]) -> date:
+    """Today in the office's time zone: the day by which entries and articles start and lapse."""
+    return Office.from_preferences(preferences).today()
+
+
+def _zone(name: str) -> ZoneInfo:
+    name = name.strip()
+    try:
+        return ZoneInfo(_ZONES.get(name.lower(), name))
+    except (KeyError, OSError, ValueError):
+        known = next((zone for zone in available_timezones() if zone.lower() == name.lower()), None)
+    if known is None:
+        raise LoketError(f"{name} is not a time zone. Give WIB, WITA, WIT or a name such as Asia/Jakarta.")
+    return ZoneInfo(known)
+
+
+def _number(text: str, name: str, *, most: int) -> int:
+    if not (text.strip().isdecimal() and 1 <= int(text) <= most):
+        raise LoketError(f"{name} must be a whole number from 1 to {most}.")
+    return int(text)
+
+
+def _hours(text: str) -> Hours:
+    """Reads "Senin-Kamis 08.00-16.00; Jumat 08.00-11.30, 13.30-16.00". A day named again takes its later hours."""
+    week: list[tuple[tuple[timedelta, timedelta], ...]] = [()] * 7
+    rest = re.sub(r"['\u2019]|\b(?:pukul|jam|dan|and|wib|wita|wit)\b", "", text.lower())
+    rules = list(re.finditer(rf"[\s,;]*([a-z][^\d;\n]*)((?:{_SPAN.pattern}[\s,&]*)+)[\s;.]*", rest))
+    if not rules or "".join(rule[0] for rule in rules) != rest:
+        raise LoketError(f'Cannot read the hours "{text}". Name the open days, as in "Senin-Jumat 08.00-16.00".')
+    for rule in rules:
+        spans = sorted(_span(found) for found in _SPAN.finditer(rule[2]))
+        edges = [timedelta(), *(edge for span in spans for edge in span), timedelta(days=1)]
+        if edges != sorted(edges) or any(opening == closing for opening, closing in spans):
+            raise LoketError(f'The hours "{rule[0].strip(" ;")}" overlap or run backwards. Use the 24-hour clock.')
+        for first, last in _DAY_RANGE.findall(rule[1]):
+            start, end = _weekday(first), _weekday(last or first)
+            for offset in range((end - start) % 7 + 1):
+                week[(start + offset) % 7] = tuple(spans)
+    return tuple(week)
+
+
+def _span(found: re.Match[str]) -> tuple[timedelta, timedelta]:
+    numbers = [int(number or 0) for number in found.groups()]
+    return timedelta(hours=numbers[0], minutes=numbers[1]), timedelta(hours=numbers[2], minutes=numbers[3])
+
+
+def _weekday(name: str) -> int:
+    if name not in _WEEKDAYS:
+        raise LoketError(f'"{name}" is not a day of the week. Name only the days on which the office is open.')
+    return _WEEKDAYS[name]
+
+
+def _holidays(text: str) -> Holidays:
+    """Reads "2027-01-01, 08/03/2027 - 12/03/2027"."""
+    holidays = []
+    for item in filter(None, map(str.strip, re.split(r"[,;\n]", text))):
+        try:
+            first, last = _date_range(item)
+        except ValueError:
+            raise LoketError(
+                f'Cannot read the holiday "{item}". Write 2027-08-17, or 2027-03-08..2027-03-12.'
+            ) from None
+        if not timedelta() <= last - first <= timedelta(days=366):
+            raise LoketError(f'The holiday "{item}" ends before it starts, or lasts more than a year.')
+        holidays.append((first, last))
+    return tuple(holidays)
+
+
+def _date_range(text: str) -> tuple[date, date]:
+    if not (found := re.fullmatch(rf"({_DATE})(?:{_TO}({_DATE}))?", text.lower())):
+        raise ValueError(text)
+    return _date(found[1]), _date(found[2] or found[1])
+
+
+def _date(text: str) -> date:
+    numbers = [int(number) for number in re.split(r"[-/.]", text)]
+    return date(*(numbers if text[:4].isdigit() else numbers[::-1]))

@@ -1,0 +1,33 @@
+"""Staff's switch that stops automatic answers. Tickets and the notice for emergencies go on."""
+
+from dataclasses import dataclass
+
+from bot.office.texts import Texts
+from knowledge_base.markup import Span, parse
+from knowledge_base.storage import switches
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.switches import Switch
+
+PAUSED = "paused"  # the outcome in the chat log of a question that got the notice
+
+
+@dataclass(frozen=True)
+class Pause:
+    notice: str  # plain text for students; empty for the bot's own
+    by: str
+
+    def spans(self, texts: Texts) -> tuple[Span, ...]:
+        return (Span(self.notice),) if self.notice else parse(texts.paused)
+
+
+def pause(transaction: Transaction, notice: str, *, by: str) -> None:
+    switches.put(transaction, Switch.PAUSE, vars(Pause(notice.strip(), by)))
+
+
+def resume(transaction: Transaction) -> None:
+    switches.clear(transaction, Switch.PAUSE)
+
+
+def current_pause(transaction: Transaction) -> Pause | None:
+    stored = switches.read(transaction, Switch.PAUSE)
+    return Pause(**stored) if stored else None

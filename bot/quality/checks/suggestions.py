@@ -1,0 +1,81 @@
+"""A category for each entry that has none: that of its nearest entries or, with none near, a new one."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from knowledge_base.content.categories import as_known
+from knowledge_base.records import Entry, Status
+from nlu.match import Matcher
+from nlu.matcher import HybridMatcher
+from nlu.matching.categories import WORKING_MARK
+from nlu.matching.features import Floats
+from nlu.matching.neighbours import unit
+from nlu.text.analyser import standardise
+
+_MOST_EXAMPLES = 200  # entries with a category, shared out among the categories
+_VOTERS = 3
+_NEAR = 0.12  # any less alike, and a category made up from the entries' own words is offered
+_CENTRING = 0.9  # how much of what all the entries share is taken from each
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    entry: Entry
+    category: str  # empty where there is nothing to go by
+    like: Entry | None  # the nearest entry of that category; None for a name made from the entries' own words
+
+
+def suggest_categories(matcher: Matcher, base: Sequence[Entry], loose: Sequence[Entry]) -> list[Suggestion]:
+    members: dict[str, list[Entry]] = defaultdict(list)
+    for entry in base:
+        if entry.category and entry.status is not Status.RETIRED:
+            members[entry.category].append(entry)
+    examples = [entry for own in members.values() for entry in own[: max(_VOTERS, _MOST_EXAMPLES // len(members))]]
+    working = matcher.categories
+    suggestions = []
+    for entry, similarities in zip(loose, _similarities(matcher, loose, examples), strict=True):
+        like = _nearest_of_best_category(examples, similarities)
+        made_up = working.get(entry.id, "").removeprefix(WORKING_MARK).capitalize()
+        category = like.category if like else as_known(made_up, members)
+        suggestions.append(Suggestion(entry, category or "", like))
+    return suggestions
+
+
+def _nearest_of_best_category(examples: Sequence[Entry], similarities: Floats) -> Entry | None:
+    """A category scores by its nearest example, plus the mean of its nearest few."""
+    ranked: dict[str | None, list[int]] = defaultdict(list)
+    for place in np.argsort(-similarities).tolist():
+        ranked[examples[place].category].append(place)
+    best = max(ranked.values(), key=lambda own: similarities[own[0]] + similarities[own[:_VOTERS]].mean(), default=None)
+    return examples[best[0]] if best and similarities[best[0]] >= _NEAR else None
+
+
+def _similarities(matcher: Matcher, loose: Sequence[Entry], examples: Sequence[Entry]) -> Floats:
+    """Half by meaning and half by letters. The matcher's RVM is no help, having learnt these entries as a class."""
+    if not (loose and examples):
+        return np.empty((len(loose), 0))
+    entries, count = [*loose, *examples], len(loose)
+    texts = (f"{' '.join(entry.phrasings[:3])} {entry.answer[:200]}" for entry in entries)
+    vectoriser = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True)
+    letters = vectoriser.fit_transform([" ".join(standardise(text)) or "-" for text in texts])
+    by_letters: Floats = (letters[:count] @ letters[count:].T).toarray()
+    meanings = _meanings(matcher, entries)
+    have_meaning = np.outer(meanings[:count].any(axis=1), meanings[count:].any(axis=1))
+    return np.where(have_meaning, (meanings[:count] @ meanings[count:].T + by_letters) / 2, by_letters)
+
+
+def _meanings(matcher: Matcher, entries: Sequence[Entry]) -> Floats:
+    """The matcher's own embeddings, so that the page runs no model. Zeros for an entry it lacks, such as a draft."""
+    if not (isinstance(matcher, HybridMatcher) and matcher.index):
+        return np.zeros((len(entries), 0))
+    rows, starts = matcher.index.neighbours.meaning, matcher.index.starts
+    spans = {topic.id: slice(starts[place], starts[place + 1]) for place, topic in enumerate(matcher.topics)}
+    vectors = unit(np.stack([rows[spans.get(entry.id, slice(0))].sum(axis=0) for entry in entries]))
+    known = vectors.any(axis=1)
+    if known.any():
+        vectors[known] = unit(vectors[known] - _CENTRING * vectors[known].mean(axis=0))
+    return vectors

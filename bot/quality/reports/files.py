@@ -1,0 +1,27 @@
+"""The three files that a report can be."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.quality.reports.page import report_file
+from bot.quality.reports.report import Report
+from bot.quality.reports.workbook import report_workbook
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+@dataclass(frozen=True)
+class Format:
+    media_type: str
+    write: Callable[[Report], bytes]
+
+
+FORMATS = {
+    "html": Format("text/html", lambda report: report_file(report).encode()),
+    "xlsx": Format(XLSX, report_workbook),
+    "json": Format("application/json", lambda report: report.as_json().encode()),
+}
+
+
+def file_name(report: Report, suffix: str) -> str:
+    return f"laporan-{report.first}-{report.last}.{suffix}"

@@ -1,0 +1,57 @@
+"""What a report calls things, on its page and in its workbook."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from bot.quality.reports.notation import number
+from bot.quality.reports.report import Spread
+
+OUTCOMES = {
+    "answer": "Dijawab",
+    "choices": "Diberi pilihan",
+    "article": "Kutipan artikel",
+    "smalltalk": "Sapaan",
+    "unknown": "Tidak terjawab",
+    "paused": "Sedang dijeda",
+}
+FIGURES = {
+    "classification_accuracy": (
+        "Akurasi klasifikasi",
+        "Tebakan kategori yang benar, dari pertanyaan yang punya kategori.",
+    ),
+    "answer_accuracy": (
+        "Akurasi jawaban",
+        "Tebakan jawaban yang relevan, dikirim ataupun tidak, dari semua yang dinilai.",
+    ),
+    "precision": ("Presisi", "Jawaban langsung yang benar, dari semua jawaban langsung."),
+    "coverage": ("Cakupan", "Pertanyaan yang langsung dijawab benar, dari yang jawabannya tersedia."),
+    "answer_accuracy_of_answerable": (
+        "Akurasi jawaban, jika jawabannya tersedia",
+        "Akurasi jawaban tanpa pertanyaan yang jawabannya belum ada di entri atau artikel.",
+    ),
+}
+SIMULATED = (
+    "Laporan ini memuat riwayat percakapan simulasi. Angkanya hanya contoh, bukan hasil dari mahasiswa sungguhan."
+)
+NOT_GRADED = "Belum ada sampel yang dinilai untuk periode ini, jadi akurasi belum dapat dihitung."
+VOTES_ARE_BIASED = "Hanya sebagian mahasiswa memberi suara, dan tidak secara acak. Ini bukan akurasi."
+
+
+def milliseconds(value: int) -> str:
+    return f"{value} md" if value < 1000 else f"{_short(value / 1000)} detik"
+
+
+def minutes(value: int) -> str:
+    if value < 60:
+        return f"{value} menit"
+    return f"{_short(value / 60)} jam" if value < 1440 else f"{_short(value / 1440)} hari"
+
+
+def bands(spread: Spread, unit: Callable[[int], str]) -> list[tuple[str, int]]:
+    limits = [unit(limit) for limit in spread.limits]
+    between = (f"{low} \N{EN DASH} {high}" for low, high in pairwise(limits))
+    return list(zip([f"< {limits[0]}", *between, f"≥ {limits[-1]}"], spread.bands, strict=True))
+
+
+def _short(value: float) -> str:
+    return number(value, 1).removesuffix(",0")

@@ -1,0 +1,45 @@
+"""A report as HTML: the body that the admin site shows, or one file that loads nothing."""
+
+from collections import Counter
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from markupsafe import Markup
+
+from bot.office.texts import DAYS
+from bot.quality.reports import charts, labels
+from bot.quality.reports.notation import templates_in
+from bot.quality.reports.period import Period
+from bot.quality.reports.report import MISSES_READ, Report
+
+STYLESHEET = Path(__file__).with_name("templates") / "report.css"
+_MOST_COLUMNS = 62
+
+_environment = templates_in(STYLESHEET.parent)
+_environment.globals.update(labels=labels, DAYS=DAYS, HEIGHT=charts.HEIGHT, MISSES_READ=MISSES_READ)
+
+
+def report_body(report: Report) -> Markup:
+    return Markup(_render("body.html", report))
+
+
+def report_file(report: Report) -> str:
+    return _render("file.html", report)
+
+
+def _render(template: str, report: Report) -> str:
+    zone = ZoneInfo(report.time_zone)
+    period, stacks = Period(report.first, report.last, zone), []
+    for part in period.parts(_MOST_COLUMNS):
+        counts: Counter[str] = Counter()
+        for one in part.days:
+            counts.update(report.days[one.isoformat()])
+        stacks.append((part.title, part.label, counts))
+    parts = [Period(point.first, point.last, zone) for point in report.accuracy_over_time]
+    places = charts.places([part.label for part in parts])
+    return _environment.get_template(template).render(
+        report=report,
+        period=period,
+        volume=charts.stacked(stacks),
+        trend=list(zip(report.accuracy_over_time, parts, places, strict=True)),
+    )

@@ -1,0 +1,205 @@
+"""Everything in a report, as plain values. Its JSON is these values as they stand."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import date, datetime
+from itertools import accumulate
+from math import ceil
+from typing import Self
+
+from bot.office.clock import now
+from bot.office.hours import Office
+from bot.office.pause import PAUSED
+from bot.quality.reports.accuracy import Accuracy, Estimate
+from bot.quality.reports.period import Period
+from bot.quality.review.wordings import bare_wording
+from knowledge_base.chats import activity
+from knowledge_base.chats.counts import QUESTIONS, SMALLTALK, TAP, catch_up, start_of
+from knowledge_base.chats.grades import grades_in, wording_key
+from knowledge_base.chats.sampling import population, sample_of
+from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.storage.database import Database, Transaction
+
+OUTCOMES = (*QUESTIONS, PAUSED)
+TOP = 10
+MISSES_READ = 3000
+_MOST_POINTS = 14
+_MS_BANDS = (10, 25, 50, 100, 250, 500, 1000)
+_MINUTE_BANDS = (15, 60, 240, 1440, 4320)
+
+
+@dataclass(frozen=True)
+class Spread:
+    count: int
+    median: int | None
+    p95: int | None
+    limits: tuple[int, ...]
+    bands: list[int]  # how many lie below each limit and not below the one before; the last holds the rest
+
+    @classmethod
+    def of(cls, values: Counter[int], limits: tuple[int, ...]) -> Self:
+        ordered = sorted(values)
+        running = list(accumulate(values[value] for value in ordered))
+
+        def nearest_rank(share: float) -> int | None:
+            rank = ceil(share * values.total())
+            return next((value for value, seen in zip(ordered, running, strict=True) if seen >= rank), None)
+
+        bands = [0] * (len(limits) + 1)
+        for value, count in values.items():
+            bands[sum(value >= limit for limit in limits)] += count
+        return cls(values.total(), nearest_rank(0.5), nearest_rank(0.95), limits, bands)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What the sample speaks for."""
+
+    questions: int
+    stretches: list[tuple[date, date]]
+    surplus_grades: int
+
+
+@dataclass(frozen=True)
+class Point:
+    first: date
+    last: date
+    classification_accuracy: Estimate
+    answer_accuracy: Estimate
+
+
+@dataclass(frozen=True)
+class Tickets:
+    opened: int
+    waiting: int
+    minutes_to_first_reply: Spread
+
+
+@dataclass(frozen=True)
+class Ranked:
+    question: str
+    count: int
+    entry: str | None = None
+    helpful: int | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    campus: str
+    first: date
+    last: date
+    time_zone: str
+    made: datetime
+    simulated: bool  # whether any of it is the demo's invented history
+    questions: int
+    outcomes: dict[str, int]
+    taps: int
+    smalltalk: int
+    accuracy: Accuracy | None  # None while the period has no graded sample
+    sample: Scope
+    accuracy_over_time: list[Point]
+    days: dict[str, dict[str, int]]
+    busy_hours: list[list[int]]  # from Monday, and from midnight
+    latency_ms: Spread
+    tickets: Tickets
+    votes: dict[str, int]
+    most_asked: list[Ranked]
+    worst_rated: list[Ranked]
+    most_missed: list[Ranked]
+
+    def as_json(self) -> str:
+        return json.dumps(asdict(self), default=lambda moment: moment.isoformat(), ensure_ascii=False) + "\n"
+
+
+def make_report(database: Database, office: Office, period: Period) -> Report:
+    catch_up(database)
+    with database.read() as transaction:
+        volumes, votes = activity.volumes(transaction, period.slots), activity.votes(transaction, period.slots)
+        tickets = activity.ticket_times(transaction, period.slots)
+        accuracy, scope, points = _graded(transaction, period)
+        latencies = activity.latencies(transaction, period.slots)
+        most_asked, worst_rated = _entries(transaction, activity.answers_sent(transaction, period.slots), votes)
+        missed = activity.missed_questions(transaction, period.slots, limit=MISSES_READ)
+    kinds, days, hours = _add_up(volumes, period)
+    return Report(
+        campus=office.campus,
+        first=period.first,
+        last=period.last,
+        time_zone=period.zone.key,
+        made=now().astimezone(period.zone).replace(microsecond=0),
+        simulated=any(one.simulated for one in volumes) or any(one.simulated for one in tickets),
+        questions=sum(kinds[outcome] for outcome in OUTCOMES),
+        outcomes={outcome: kinds[outcome] for outcome in OUTCOMES},
+        taps=kinds[TAP],
+        smalltalk=kinds[SMALLTALK],
+        accuracy=accuracy,
+        sample=scope,
+        accuracy_over_time=points,
+        days=days,
+        busy_hours=hours,
+        latency_ms=Spread.of(latencies, _MS_BANDS),
+        tickets=_tickets(tickets),
+        votes={"helpful": sum(one.helpful for one in votes), "unhelpful": sum(one.unhelpful for one in votes)},
+        most_asked=most_asked,
+        worst_rated=worst_rated,
+        most_missed=_most_missed(missed),
+    )
+
+
+def _graded(transaction: Transaction, period: Period) -> tuple[Accuracy | None, Scope, list[Point]]:
+    grades = grades_in(transaction, period.slots)
+    sample = sample_of(transaction, period.slots, among=grades)
+    accuracy, points = Accuracy.of(sample.grades), []
+    for part in period.parts(_MOST_POINTS):
+        own = Accuracy.of(sample_of(transaction, part.slots, among=grades).grades)
+        points.append(Point(part.first, part.last, own.classification_accuracy, own.answer_accuracy))
+    stretches = [(_day_of(frame.first, period), _day_of(frame.end - 1, period)) for frame in sample.frames]
+    scope = Scope(population(transaction, sample), stretches, sample.surplus)
+    return accuracy if accuracy.graded else None, scope, points
+
+
+def _day_of(slot: int, period: Period) -> date:
+    return start_of(slot).astimezone(period.zone).date()
+
+
+def _add_up(
+    volumes: Sequence[activity.Volume], period: Period
+) -> tuple[Counter[str], dict[str, dict[str, int]], list[list[int]]]:
+    kinds: Counter[str] = Counter()
+    days = {day: dict.fromkeys(OUTCOMES, 0) for day in period.days}
+    hours = [[0] * 24 for _ in range(7)]
+    for volume in volumes:
+        kinds[volume.kind] += volume.count
+        if volume.kind in OUTCOMES:
+            local = start_of(volume.slot).astimezone(period.zone)
+            days[local.date()][volume.kind] += volume.count
+            hours[local.weekday()][local.hour] += volume.count
+    return kinds, {day.isoformat(): counts for day, counts in days.items()}, hours
+
+
+def _tickets(tickets: Sequence[activity.TicketTimes]) -> Tickets:
+    waits = Counter(round((one.answered - one.opened).total_seconds() / 60) for one in tickets if one.answered)
+    waiting = sum(not one.answered and not one.closed for one in tickets)
+    return Tickets(len(tickets), waiting, Spread.of(waits, _MINUTE_BANDS))
+
+
+def _entries(
+    transaction: Transaction, sent: Counter[str], votes: Sequence[activity.Votes]
+) -> tuple[list[Ranked], list[Ranked]]:
+    most = sorted(sent, key=lambda id: (-sent[id], id))[:TOP]
+    disliked = {one.entry: one for one in votes if one.entry and one.unhelpful}
+    worst = sorted(disliked, key=lambda id: (-disliked[id].unhelpful, disliked[id].helpful, id))[:TOP]
+    titles = {id: entry.title for id, entry in ENTRIES.find(transaction, {*most, *worst}).items()}
+    return (
+        [Ranked(titles.get(id, id), sent[id], id) for id in most],
+        [Ranked(titles.get(id, id), disliked[id].unhelpful, id, disliked[id].helpful) for id in worst],
+    )
+
+
+def _most_missed(questions: Sequence[str]) -> list[Ranked]:
+    groups = defaultdict(list)
+    for text in filter(None, map(bare_wording, questions)):
+        groups[wording_key(text)].append(text)
+    return [Ranked(texts[0], len(texts)) for texts in sorted(groups.values(), key=len, reverse=True)[:TOP]]

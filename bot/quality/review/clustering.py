@@ -1,0 +1,98 @@
+"""Groups questions that ask the same thing."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from bot.quality.review.wordings import MAX_WORDING
+from nlu.matching.reading import Reader
+from nlu.models.protocols import Encoder, Matrix, Vector
+from nlu.text.analyser import Analyser
+from nlu.text.concepts import Role
+from nlu.text.qualifiers import PRICE, asked_for, qualifiers
+
+# Chosen on the questions in benchmarks/campuses; docs/reports.md has the method. Two clusters that should be one cost
+# a second click, while a stray question in a cluster can become a wrong phrasing, so they lean to splitting.
+MEANING_SHARE = 0.3
+ALIKE = 0.6
+# A page waits for this many new questions to be embedded. The rest are embedded behind it.
+EMBEDDED_AT_ONCE = 50
+_REMEMBERED = 10_000
+
+
+@dataclass(frozen=True)
+class _Reading:
+    vector: Vector
+    concepts: list[str]
+    specifics: dict[str, frozenset[str]]  # such as the degree that it names, and whether it asks when or how much
+
+
+@dataclass
+class Clusterer:
+    """Keeps students' embeddings in memory only, since expiry and erasure would not reach a cache on disk."""
+
+    encoder: Encoder
+    _reader: Reader = field(default_factory=lambda: Reader.for_base([], [], Analyser.from_synonyms(())))
+    _readings: dict[str, _Reading] = field(default_factory=dict)
+    _busy: threading.Lock = field(default_factory=threading.Lock)
+
+    def clusters(self, texts: Sequence[str]) -> list[list[int]]:
+        """Places in `texts`. A text that has not been embedded yet stands alone."""
+        self._read_all(self.unread(texts)[:EMBEDDED_AT_ONCE])
+        known = dict(self._readings)
+        read = [place for place, text in enumerate(texts) if text in known]
+        members: dict[int, list[int]] = {}
+        for place, label in zip(read, _labels([known[texts[place]] for place in read]), strict=True):
+            members.setdefault(label, []).append(place)
+        return [*members.values(), *([place] for place, text in enumerate(texts) if text not in known)]
+
+    def unread(self, texts: Sequence[str]) -> list[str]:
+        return [text for text in dict.fromkeys(texts) if text not in self._readings]
+
+    def read_ahead(self, texts: Sequence[str]) -> None:
+        """For after the page has been sent. Does nothing while another call is at it."""
+        if self._busy.acquire(blocking=False):
+            try:
+                if len(self._readings) > _REMEMBERED:
+                    known = self._readings
+                    self._readings = {text: known[text] for text in texts if text in known}
+                self._read_all(self.unread(texts))
+            finally:
+                self._busy.release()
+
+    def _read_all(self, texts: Sequence[str]) -> None:
+        for text in texts:
+            read = self._reader.question(text[:MAX_WORDING])
+            terms = (term for term in read.terms if term.role > Role.SETTING)
+            self._readings[text] = _Reading(
+                self.encoder.encode_query(read.sentence),
+                [concept for term in terms for concept in term.concepts or [term.stem]] or [text],
+                # "Berapa UKT?" asks for a price without saying so.
+                {**qualifiers(read.words, everyday_words=True), "asks": asked_for(read.words) - {PRICE}},
+            )
+
+
+def _labels(readings: Sequence[_Reading]) -> list[int]:
+    """Average linkage on the cosines of embeddings and of concepts."""
+    if len(readings) < 2:
+        return [0] * len(readings)
+    vectors = np.stack([reading.vector for reading in readings])
+    words = TfidfVectorizer(analyzer=set, dtype=np.float32).fit_transform([one.concepts for one in readings])
+    likeness = MEANING_SHARE * (vectors @ vectors.T) + (1 - MEANING_SHARE) * (words @ words.T).toarray()
+    _part_twins(likeness, readings)
+    tree = linkage(squareform(np.maximum(1 - likeness, 0), checks=False), "average")
+    return [int(label) for label in fcluster(tree, 1 - ALIKE, "distance")]
+
+
+def _part_twins(likeness: Matrix, readings: Sequence[_Reading]) -> None:
+    """The fees of S1 and S2 read almost alike. So far apart, no average brings two such questions together."""
+    for facet in {facet for reading in readings for facet in reading.specifics}:
+        places = [place for place, reading in enumerate(readings) if reading.specifics.get(facet)]
+        named = ["|".join(sorted(readings[place].specifics[facet])) for place in places]
+        _, values = np.unique(named, return_inverse=True)
+        likeness[np.ix_(places, places)] -= np.float32(len(readings) ** 2) * (values[:, None] != values)

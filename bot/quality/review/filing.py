@@ -1,0 +1,69 @@
+"""What an editor can make of a cluster. Each is one edit, which the history can undo."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from bot.quality.review.wordings import bare_wording
+from knowledge_base.chats.grades import wording_key
+from knowledge_base.chats.review_queue import mark_reviewed
+from knowledge_base.content.editing import Edit
+from knowledge_base.content.shelves import ENTRIES, OUT_OF_SCOPE
+from knowledge_base.content.snapshot import current_revision
+from knowledge_base.records import Entry, OutOfScope, Status
+from knowledge_base.storage.database import Transaction
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The wordings that an editor has seen and ticked, and the exchanges that leave the queue with them."""
+
+    wordings: Sequence[str]
+    exchanges: Collection[int]
+
+    @property
+    def title(self) -> str:
+        return bare_wording(self.wordings[0])
+
+
+@dataclass(frozen=True)
+class Filed:
+    learnt: int
+    revision: int | None  # None where the base did not change
+    taken: list[tuple[str, Entry]]  # wordings that were left out, each with the other entry that has it
+
+
+def as_filed(transaction: Transaction, lesson: Lesson, entry: Entry) -> Entry:
+    """What `file_under` would store."""
+    return replace(entry, phrasings=(*entry.phrasings, *_sort_out(transaction, lesson, entry.id)[0]))
+
+
+def file_under(edit: Edit, lesson: Lesson, entry: Entry) -> Filed:
+    fresh, taken = _sort_out(edit.transaction, lesson, entry.id)
+    if fresh:
+        edit.put(ENTRIES, [replace(entry, phrasings=(*entry.phrasings, *fresh))])
+    return _finish(edit, lesson, fresh, taken)
+
+
+def mark_out_of_scope(edit: Edit, lesson: Lesson, id: str) -> Filed:
+    fresh, taken = _sort_out(edit.transaction, lesson, None)
+    if fresh:
+        edit.put(OUT_OF_SCOPE, [OutOfScope(id, tuple(fresh))])
+    return _finish(edit, lesson, fresh, taken)
+
+
+def _sort_out(transaction: Transaction, lesson: Lesson, own: str | None) -> tuple[list[str], list[tuple[str, Entry]]]:
+    """A phrasing that two live entries share is answered by neither, so none is added twice."""
+    wordings = {wording_key(text): text for text in map(bare_wording, lesson.wordings) if wording_key(text)}
+    taken = []
+    for entry in ENTRIES.all(transaction):
+        if entry.id == own or entry.status is Status.LIVE:
+            held = [wordings.pop(key) for key in map(wording_key, entry.phrasings) if key in wordings]
+            taken += [(text, entry) for text in held if entry.id != own]
+    return list(wordings.values()), taken
+
+
+def _finish(edit: Edit, lesson: Lesson, fresh: list[str], taken: list[tuple[str, Entry]]) -> Filed:
+    revision = current_revision(edit.transaction) + 1 if fresh else None
+    if fresh or not taken:
+        mark_reviewed(edit.transaction, lesson.exchanges, revision or 0)
+    return Filed(len(fresh), revision, taken)

@@ -1,0 +1,86 @@
+"""Drawing the next question to grade, and recording what staff make of it."""
+
+from dataclasses import dataclass, replace
+
+from bot.answering.reply import Outcome, Reason
+from bot.office.clock import now
+from bot.office.hours import Office, office_day
+from bot.quality.review.wordings import bare_wording
+from knowledge_base.chats.chat_log import Exchange, find_exchange
+from knowledge_base.chats.counts import SLOT, Slots, last_counted, slot_of
+from knowledge_base.chats.grades import Grade, Verdict, category_at, find_grade, put_grade, regression_set
+from knowledge_base.chats.sampling import first_readable, place_in_draw
+from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.snapshot import Snapshot
+from knowledge_base.errors import LoketError
+from knowledge_base.formats.labelled import Labelled
+from knowledge_base.storage.database import Database, Transaction
+from nlu.follow_ups import names_a_subject
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    entry: str | None = None
+    as_test: bool = True  # whether the question's words are kept, for `loket eval`
+
+
+def frame_of(transaction: Transaction, office: Office, slots: Slots) -> Slots:
+    """The part of a period that can be graded now: it has happened, and its text has not expired.
+
+    The log is asked too, since the retention period may once have been shorter.
+    """
+    start = first_readable(transaction, now() - office.retention + SLOT) or now()
+    return slots & Slots(slot_of(start), slot_of(now()) + 1)
+
+
+def record_grade(transaction: Transaction, id: int, judgement: Judgement, *, frame: Slots, grader: str) -> bool:
+    """False if the exchange is gone or no question, or the judgement cannot be about it."""
+    exchange, drawn = find_exchange(transaction, id), place_in_draw(transaction, id)
+    entry = judgement.entry if judgement.verdict is Verdict.ENTRY else None
+    if not exchange or not drawn or not exchange.question:
+        return False
+    if judgement.verdict is Verdict.ENTRY and not ENTRIES.get(transaction, entry or ""):
+        return False
+    if judgement.verdict is Verdict.EXCERPT and exchange.outcome != Outcome.ARTICLE:
+        return False
+    categories = exchange.evidence.get("categories", {})
+    grade = Grade(
+        exchange=id,
+        at=now(),
+        grader=grader,
+        verdict=judgement.verdict,
+        entry=entry,
+        category=category_at(transaction, entry, exchange.revision) if entry else None,
+        question=bare_wording(exchange.question) if _makes_a_test(exchange, judgement) else "",
+        slot=drawn.slot,
+        lot=drawn.lot,
+        outcome=exchange.outcome,
+        predicted_entry=exchange.entry,
+        predicted_category=max(categories, key=categories.get, default=None),
+        frame_first=min(frame.first, drawn.slot),
+        frame_end=max(frame.end, drawn.slot + 1),
+        frame_last_exchange=last_counted(transaction),
+    )
+    if old := find_grade(transaction, id):  # a correction is no new draw
+        grade = replace(
+            grade, frame_first=old.frame_first, frame_end=old.frame_end, frame_last_exchange=old.frame_last_exchange
+        )
+    put_grade(transaction, grade)
+    return True
+
+
+def graded_questions(database: Database, snapshot: Snapshot) -> list[Labelled]:
+    """The regression set on the office's day."""
+    with database.read() as transaction:
+        questions = regression_set(transaction, office_day(snapshot.preferences))
+    if not questions:
+        raise LoketError("There is nothing to replay: no question is graded and not yet a phrasing. See /admin/nilai.")
+    return questions
+
+
+def _makes_a_test(exchange: Exchange, judgement: Judgement) -> bool:
+    """A follow-up such as "kalau S2?" cannot be replayed, or tuned on, without its conversation."""
+    stands_alone = exchange.evidence.get("reason") not in (Reason.FOLLOW_UP, Reason.TOO_LONG, Reason.EMERGENCY)
+    stands_alone &= names_a_subject(bare_wording(exchange.question))
+    return judgement.as_test and stands_alone and judgement.verdict in (Verdict.ENTRY, Verdict.NO_ANSWER)

@@ -1,0 +1,107 @@
+"""The review queue: waiting questions in clusters, those that most students asked first."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from bot.answering.cascade import Cascade
+from bot.answering.live_base import CONVERSATION_GAP
+from bot.answering.reply import Outcome
+from bot.quality.review.clustering import Clusterer
+from bot.quality.review.wordings import MAX_WORDING, bare_wording
+from knowledge_base.chats.chat_log import find_exchange
+from knowledge_base.chats.grades import wording_key
+from knowledge_base.chats.review_queue import Waiting
+from knowledge_base.chats.sampling import asked_before
+from knowledge_base.records import Entry
+from knowledge_base.storage.database import Transaction
+from nlu.follow_ups import names_a_subject
+
+# Clustering takes time by the square of this. Older questions come up as the newer are dealt with.
+MOST_QUESTIONS = 1000
+_SUGGESTIONS = 3
+_CONTEXTS = 3
+
+
+@dataclass(frozen=True)
+class Asked:
+    """One wording, and every time that it was asked."""
+
+    text: str
+    times: tuple[Waiting, ...]
+
+    @property
+    def students(self) -> int:
+        return len({one.student for one in self.times})
+
+    @cached_property
+    def has_subject(self) -> bool:
+        return names_a_subject(self.text[:MAX_WORDING])
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    entry: Entry
+    taps: int  # students who chose it
+    disliked: int  # students who were sent it and voted it down
+
+
+@dataclass(frozen=True)
+class Cluster:
+    members: tuple[Asked, ...]  # the most asked first
+
+    @cached_property
+    def wordings(self) -> list[Asked]:
+        """Those that name a subject come first, since the first is the one that is ticked and matched."""
+        return sorted(self.members, key=lambda asked: not asked.has_subject)
+
+    @property
+    def times(self) -> list[Waiting]:
+        return [one for asked in self.members for one in asked.times]
+
+    @property
+    def students(self) -> int:
+        return len({one.student for one in self.times})
+
+    @property
+    def latest(self) -> datetime:
+        return max(one.at for one in self.times)
+
+    @property
+    def troubles(self) -> Counter[str]:
+        return Counter("disliked" if one.helpful is False else one.outcome for one in self.times)
+
+
+def group_wordings(waiting: Sequence[Waiting]) -> list[Asked]:
+    """A message that holds no question, such as a bare student number, is shown as logged, to be dismissed."""
+    groups: dict[str, list[Waiting]] = defaultdict(list)
+    for one in waiting:
+        groups[wording_key(bare_wording(one.question))].append(one)
+    asked = (Asked(bare_wording(times[0].question) or times[0].question, tuple(times)) for times in groups.values())
+    return sorted(asked, key=lambda one: -one.students)
+
+
+def cluster_wordings(clusterer: Clusterer, wordings: Sequence[Asked]) -> list[Cluster]:
+    groups = clusterer.clusters([asked.text for asked in wordings])
+    clusters = (Cluster(tuple(wordings[place] for place in group)) for group in groups)
+    return sorted(clusters, key=lambda cluster: (cluster.students, cluster.latest), reverse=True)
+
+
+def questions_before(transaction: Transaction, asked: Asked) -> list[str]:
+    """What its latest askers had asked just before, without which staff cannot read a follow-up."""
+    exchanges = filter(None, (find_exchange(transaction, one.exchange) for one in asked.times[:_CONTEXTS]))
+    earlier = filter(None, (asked_before(transaction, one, within=CONVERSATION_GAP) for one in exchanges))
+    return list(dict.fromkeys(filter(None, (bare_wording(one.question) for one in earlier))))
+
+
+def suggestions(cascade: Cascade, cluster: Cluster) -> list[Suggestion]:
+    """The entries that students tapped, then those that today's base offers. One that they voted down comes last."""
+    taps = Counter(entry for entry, _ in {(one.chosen, one.student) for one in cluster.times} if entry)
+    sent = (one for one in cluster.times if one.helpful is False and one.outcome == Outcome.ANSWER)
+    disliked = Counter(entry for entry, _ in {(one.entry, one.student) for one in sent} if entry)
+    offered = [found.id for found in cascade.matcher.match(cluster.wordings[0].text[:MAX_WORDING]).offers]
+    ids = [id for id in dict.fromkeys([*offered, *taps, *disliked]) if id in cascade.wording.entries]
+    ids.sort(key=lambda id: (disliked[id] > 0, -taps[id]))
+    return [Suggestion(cascade.wording.entries[id], taps[id], disliked[id]) for id in ids[:_SUGGESTIONS]]

@@ -1,0 +1,96 @@
+"""Changing the live settings, going back, and answering the monitor. The command line and the admin site call these."""
+
+from dataclasses import dataclass, replace
+
+from bot.answering.encoders import obstacles
+from bot.answering.recipes import PREFERENCE, Part, Recipe, Recipes, live_recipes, part_of
+from bot.answering.resources import Runtime
+from bot.answering.signatures import Signature, are_alike
+from bot.quality.tuning.results import Proposal, read_table, save_table
+from knowledge_base.content.editing import Edit, editing
+from knowledge_base.content.shelves import PREFERENCES
+from knowledge_base.content.tuning import earlier_value
+from knowledge_base.errors import LoketError
+from knowledge_base.records import Preference
+from knowledge_base.storage.database import Database, Transaction
+
+# For the history, which staff read.
+_NAMES = {Part.ENTRIES: "pencocokan pertanyaan", Part.ARTICLES: "pencarian artikel"}
+_UNDONE = "Setelan dikembalikan ke yang sebelumnya"
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What the monitor wants of the admin, since accuracy fell: to weigh a proposal, to search again, or both."""
+
+    part: Part
+    proposal: Proposal | None
+    needs_search: bool
+
+
+def recipe_to_beat(database: Database, runtime: Runtime, part: Part) -> Recipe:
+    """The live one. Refuses if this process cannot use it, and so would measure the defaults under its name."""
+    with database.read() as transaction:
+        live = live_recipes(transaction)
+    if obstacle := obstacles(runtime, live).get(part):
+        raise LoketError(obstacle)
+    return live.of(part)
+
+
+def adopt(database: Database, recipe: Recipe, *, instead_of: Recipe, tuned_with: Signature, author: str) -> None:
+    """Refuses if the settings that it was measured against are no longer live. `tuned_with` is as in `Recipes`."""
+    part = part_of(recipe)
+    with editing(database, author=author, summary=f"Setelan baru untuk {_NAMES[part]}") as edit:
+        live = live_recipes(edit.transaction)
+        if live.of(part) != instead_of:
+            raise LoketError("The settings were changed meanwhile, so nothing was adopted. Run `loket tune` again.")
+        # The other part's settings hold only for the encoder that they were validated with.
+        kept = live if are_alike(live.tuned_with, tuned_with) else Recipes()
+        _put(edit, replace(kept.having(recipe), tuned_with=tuned_with).as_preference())
+        if table := read_table(edit.transaction, part):
+            save_table(edit.transaction, replace(table, proposal=None, expected=table.expected_of(recipe)))
+
+
+def undo(database: Database, *, author: str) -> None:
+    with editing(database, author=author, summary=_UNDONE) as edit:
+        if (earlier := earlier_value(edit.transaction, PREFERENCE, undo_summary=_UNDONE)) is None:
+            raise LoketError("There is no adoption to undo.")
+        _put(edit, earlier)
+
+
+def reset(database: Database, *, author: str) -> None:
+    with editing(database, author=author, summary="Setelan dikembalikan ke bawaan") as edit:
+        _put(edit, "")
+
+
+def advice(transaction: Transaction) -> list[Advice]:
+    """Empty while all is well."""
+    live, found = live_recipes(transaction), []
+    for table in filter(None, (read_table(transaction, part) for part in Part)):
+        proposal = table.proposal if table.proposal and table.proposal.instead_of == live.of(table.part) else None
+        if proposal or table.needs_search:
+            found.append(Advice(table.part, proposal, table.needs_search))
+    return found
+
+
+def accept(database: Database, part: Part, *, author: str) -> None:
+    with database.read() as transaction:
+        table = read_table(transaction, part)
+    if not (table and (proposal := table.proposal)):
+        raise LoketError("There is no proposal to accept.")
+    adopt(database, proposal.recipe, instead_of=proposal.instead_of, tuned_with=proposal.tuned_with, author=author)
+
+
+def dismiss(database: Database, part: Part) -> None:
+    """That recipe is not proposed again before a new search. A request to search returns if the next replay agrees."""
+    with database.write() as transaction:
+        if table := read_table(transaction, part):
+            dismissed = (*table.dismissed, table.proposal.recipe) if table.proposal else table.dismissed
+            save_table(transaction, replace(table, proposal=None, needs_search=False, dismissed=dismissed))
+
+
+def _put(edit: Edit, value: str) -> None:
+    if value:
+        edit.put(PREFERENCES, [Preference(PREFERENCE, value)])
+    else:
+        edit.remove(PREFERENCES, [PREFERENCE])

@@ -1,0 +1,62 @@
+"""What an encoder learns from: each question, the texts that are right for it, and wrong ones that BM25 ranks high."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from bot.answering.cascade import Cascade
+from bot.quality.tuning.exams import Question
+from nlu.matcher import HybridMatcher
+from nlu.matching.index import bare_question
+from nlu.matching.reading import Reading
+from nlu.models.fine_tuning import Example, Text
+from nlu.models.loading import Backend
+from retrieval.corpus import best_rows
+from retrieval.formulas import bm25
+from retrieval.keywords import KeywordIndex
+from retrieval.recipe import ArticleRecipe
+
+HARD_NEGATIVES = 10
+ANSWER_CHARACTERS = 200
+
+
+def entry_examples(cascade: Cascade, questions: Sequence[Question], backend: Backend) -> Iterator[Example]:
+    """For each phrasing and each question. Texts are written as the matcher gives them to the encoder."""
+    matcher = cascade.matcher
+    if not isinstance(matcher, HybridMatcher) or (index := matcher.index) is None:
+        return
+    rows = [(topic.id, one) for topic, own in zip(matcher.topics, index.phrasings, strict=True) for one in own]
+    asked = [(frozenset([id]), reading) for id, reading in rows]
+    asked += [(one.right, index.reader.question(bare_question(one.text))) for one in questions if one.right]
+    rows += [
+        (topic.id, index.reader.question(topic.answer[:ANSWER_CHARACTERS]))
+        for topic, has_prose in zip(matcher.topics, index.has_prose, strict=True)
+        if has_prose and len(topic.phrasings) == 1  # it has nothing else to be drawn towards
+    ]
+    texts = [Text(backend.query_prefix + reading.sentence, id) for id, reading in rows]
+    owners, scorer = np.array([id for id, _ in rows]), bm25(KeywordIndex.build([_stems(one) for _, one in rows]))
+    for right, reading in asked:
+        question, is_right = backend.query_prefix + reading.sentence, np.isin(owners, list(right))
+        if positives := [texts[row] for row in np.flatnonzero(is_right) if texts[row].text != question]:
+            hard = best_rows(scorer(dict.fromkeys(_stems(reading), 1.0)) * ~is_right, HARD_NEGATIVES)
+            yield Example(question, positives, [texts[row] for row in hard])
+
+
+def article_examples(cascade: Cascade, questions: Sequence[Question], backend: Backend) -> Iterator[Example]:
+    """Judgements name articles, so the positive is the passage of each that BM25 likes best."""
+    if (stages := cascade.articles.stages) is None:
+        return
+    units = stages.corpus.units
+    texts = [Text(backend.passage_prefix + unit.passage.in_context(), unit.document.id) for unit in units]
+    owners = np.array([text.owner for text in texts])
+    for question in questions:
+        query = stages.reader.read(question.text)
+        scores = stages.first_stage.lexical.scores(query, ArticleRecipe()).passage
+        spans = (np.flatnonzero(owners == id) for id in sorted(question.right))
+        if positives := [texts[rows[scores[rows].argmax()]] for rows in spans if len(rows)]:
+            hard = best_rows(scores * ~np.isin(owners, list(question.right)), HARD_NEGATIVES)
+            yield Example(backend.query_prefix + query.text, positives, [texts[row] for row in hard])
+
+
+def _stems(reading: Reading) -> list[str]:
+    return [term.stem for term in reading.terms]

@@ -1,0 +1,62 @@
+"""Tuning's tables and decisions, as text for the terminal."""
+
+from bot.answering.encoders import obstacles
+from bot.answering.recipes import Part, Recipe, described, live_recipes
+from bot.answering.resources import Runtime
+from bot.quality.tuning.adoption import advice
+from bot.quality.tuning.marks import Figures, Verdict
+from bot.quality.tuning.results import Table, read_table
+from bot.quality.tuning.search import Result
+from knowledge_base.storage.database import Transaction
+
+_COLUMNS = ("score", "top1", "precision", "direct", "reach", "ms")
+_HEADER = "".join(f"{name:>10}" for name in _COLUMNS)
+
+
+def of_search(result: Result) -> str:
+    decision = "None beat the current settings without lowering one of their figures. Nothing was changed."
+    if result.winner and result.verdict:
+        decision = "The winner is the first row that gains and lowers no figure.\n"
+        decision += of_decision(described(result.winner), result.verdict)
+    return f"Tried {result.tried} combinations.\n\n{_table(result.table, result.current)}\n\n{decision}"
+
+
+def of_decision(name: str, verdict: Verdict) -> str:
+    if verdict.objection:
+        return f"{_compared(name, verdict)}\n\nNot adopted, because {verdict.objection}. Nothing was changed."
+    return f"{_compared(name, verdict)}\n\nAdopted (p = {verdict.luck:.3f}). `loket tune --undo` goes back."
+
+
+def of_settings(transaction: Transaction, runtime: Runtime) -> str:
+    live = live_recipes(transaction)
+    lines = [f"Settings for {part}: {described(live.of(part))}" for part in Part]
+    return "\n".join([*lines, *obstacles(runtime, live).values()])
+
+
+def of_state(transaction: Transaction, runtime: Runtime) -> str:
+    live, parts = live_recipes(transaction), [of_settings(transaction, runtime)]
+    parts += [_table(table, live.of(part)) for part in Part if (table := read_table(transaction, part))]
+    for one in advice(transaction):
+        if one.proposal:
+            parts.append(f"Accuracy on {one.part} has fallen. `loket tune --accept` adopts these better settings.")
+            parts.append(_compared(described(one.proposal.recipe), one.proposal.verdict))
+        if one.needs_search:
+            parts.append(f"The table for {one.part} has gone stale. Run `loket tune` again.")
+    return "\n\n".join(parts)
+
+
+def _table(table: Table, current: Recipe) -> str:
+    lines = [f"The best for {table.part}, on half of {table.count} {table.source} ({table.at:%Y-%m-%d}):", _HEADER]
+    for row in table.rows:
+        notes = " (current)" * (row.recipe == current) + " (stale)" * row.is_stale
+        lines.append(_line(row.figures, described(row.recipe) + notes))
+    return "\n".join(lines)
+
+
+def _compared(name: str, verdict: Verdict) -> str:
+    rows = [_line(verdict.current, "current"), _line(verdict.challenger, name)]
+    return "\n".join([f"On {verdict.questions} held-out questions:", _HEADER, *rows])
+
+
+def _line(figures: Figures, label: str) -> str:
+    return "".join(f"{getattr(figures, name):10.1f}" for name in _COLUMNS) + f"  {label}"

@@ -1,0 +1,1 @@
+"""The serving process: the web application, health checks, background work and backups."""

@@ -1,0 +1,90 @@
+"""The serving process: the web application and every channel that runs beside it."""
+
+import asyncio
+import gc
+import logging
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import closing, suppress
+from importlib.metadata import version
+
+import uvicorn
+
+from bot.answering.live_base import Desk
+from bot.channels.background import Store, leave_after
+from bot.channels.logs import start_logging
+from bot.channels.telegram.api import check_token
+from bot.channels.telegram.channel import Channel
+from bot.quality.tuning.monitor import keep_tuned
+from bot.server.app import create_app
+from bot.server.backups import keep_backed_up
+from bot.server.upkeep import keep_up
+from bot.settings import Settings
+from knowledge_base.errors import LoketError
+from knowledge_base.storage.database import Database
+
+logger = logging.getLogger(__name__)
+
+_STOP_SECONDS = 10  # for requests in hand; a client that never finishes its own must not hold up a stop
+_LEAVE_SECONDS = 6  # after those, for everything else; Telegram's sends in flight get five
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Taken before anything is loaded or written, so that a port in use costs one line and no wait."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise LoketError(f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port.") from error
+    # Connections inherit this. Without it, a response's body waits 40 ms for the client to acknowledge its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def run(
+    settings: Settings, database: Database, listener: socket.socket, prepare: Callable[[Desk], None] | None = None
+) -> None:
+    gc.freeze()  # or each full collection would stop every thread for 0.1 s, to look through the imported modules
+    start_logging()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with suppress(KeyboardInterrupt):
+        if settings.telegram and settings.telegram_token:  # before the models load, so that a wrong one costs no wait
+            token = settings.telegram_token.get_secret_value()
+            asyncio.run(check_token(token, settings.telegram_api_url, name="LOKET_TELEGRAM_TOKEN"))
+        logger.info("Loket %s is loading its models and the database %s", version("loket"), database.name)
+        with Desk.open(settings, database).watching() as desk, closing(Store(database)) as store:
+            desk.builder.runtime.models.warm_up()
+            if prepare:
+                prepare(desk)
+            asyncio.run(_serve(settings, desk, store, listener))
+        logger.info("Stopped")
+
+
+async def _serve(settings: Settings, desk: Desk, store: Store, listener: socket.socket) -> None:
+    channel = Channel(settings, desk, store)
+    app, proxies = create_app(desk, channel), settings.trusted_proxies
+    config = uvicorn.Config(
+        app, log_config=None, access_log=False, forwarded_allow_ips=proxies, timeout_graceful_shutdown=_STOP_SECONDS
+    )
+    server = uvicorn.Server(config)
+    for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again, which would cut the channel off
+        signal.signal(stop, server.handle_exit)
+    async with asyncio.TaskGroup() as tasks:
+        beside = [tasks.create_task(keep_up(store)), tasks.create_task(keep_backed_up(settings, desk.database))]
+        beside.append(tasks.create_task(keep_tuned(settings, desk.database, desk.builder.runtime)))
+        if settings.telegram:
+            beside.append(tasks.create_task(channel.run()))
+        print(f"Loket is at {address_of(listener)}/", flush=True)
+        await server.serve([listener])
+        leave_after(_LEAVE_SECONDS)
+        for task in beside:
+            task.cancel()

@@ -1,0 +1,1 @@
+"""Staff's accounts, passwords and sessions."""

@@ -1,0 +1,190 @@
+"""Staff's accounts, and the passes that let them in. An account is disabled, never deleted, so authorship stays."""
+
+import hashlib
+import re
+import secrets
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+
+from sqlalchemy import Boolean, Column, ColumnElement, ForeignKey, Integer, Table, Text, select
+
+from knowledge_base.errors import LoketError
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.tables import Moment, metadata, state
+from knowledge_base.tickets.threads import free_tickets
+
+USERNAME = re.compile(r"[a-z0-9][a-z0-9._@-]{1,63}")
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("username", Text, nullable=False, unique=True),
+    Column("name", Text, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("password_hash", Text),
+    Column("disabled", Boolean, nullable=False),
+    Column("last_login", Moment),
+)
+
+passes = Table(
+    "passes",
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("account", ForeignKey("accounts.id"), nullable=False),
+    Column("until", Moment, nullable=False),
+)
+
+
+class Role(StrEnum):
+    """Each may do all that the ones before it may."""
+
+    VIEWER = "viewer"
+    EDITOR = "editor"
+    ADMIN = "admin"
+
+
+class Pass(StrEnum):
+    SESSION = "session"
+    INVITATION = "invitation"  # a one-time link on which to choose a password
+    LOGIN = "login"  # a one-time link that logs in, for the demo
+
+
+LASTS = {Pass.SESSION: timedelta(hours=12), Pass.INVITATION: timedelta(days=3), Pass.LOGIN: timedelta(days=1)}
+
+
+class LastAdmin(LoketError):
+    """The change would leave nobody to manage the site."""
+
+
+@dataclass(frozen=True)
+class Account:
+    id: int
+    username: str
+    name: str
+    role: Role
+    has_password: bool
+    disabled: bool
+    last_login: datetime | None
+
+    @property
+    def staff_key(self) -> str:
+        """What its tickets name as their owner."""
+        return f"account:{self.id}"
+
+    @property
+    def author(self) -> str:
+        return self.name if self.name == self.username else f"{self.name} ({self.username})"
+
+    def may(self, least: Role | str) -> bool:
+        return list(Role).index(self.role) >= list(Role).index(Role(least))
+
+
+def all_accounts(transaction: Transaction) -> list[Account]:
+    return _accounts(transaction)
+
+
+def find_account(transaction: Transaction, username: str) -> Account | None:
+    return next(iter(_accounts(transaction, accounts.c.username == username.strip().lower())), None)
+
+
+def add_account(transaction: Transaction, username: str, name: str, role: Role) -> Account:
+    """It has no password yet, so nobody can log in to it."""
+    username = username.strip().lower()
+    if not USERNAME.fullmatch(username):
+        raise LoketError("A username has 2 to 64 letters, digits and . _ - @, and starts with a letter or digit.")
+    if find_account(transaction, username):
+        raise LoketError(f"The account {username} exists already.")
+    row = {"username": username, "name": " ".join(name.split()) or username, "role": role, "disabled": False}
+    transaction.execute(accounts.insert(), row)
+    return _accounts(transaction, accounts.c.username == username)[0]
+
+
+def password_hash_of(transaction: Transaction, account: Account) -> str | None:
+    usable = (accounts.c.id == account.id) & ~accounts.c.disabled
+    hashed: str | None = transaction.scalar(select(accounts.c.password_hash).where(usable))
+    return hashed
+
+
+def set_password(transaction: Transaction, account: Account, password_hash: str) -> None:
+    _update(transaction, account, password_hash=password_hash)
+    _end_passes(transaction, account)
+
+
+def reset_account(transaction: Transaction, account: Account) -> str:
+    """The old password stops working. Returns the token of an invitation to choose another."""
+    _update(transaction, account, password_hash=None)
+    _shut_out(transaction, account)
+    return issue_pass(transaction, account, Pass.INVITATION)
+
+
+def set_role(transaction: Transaction, account: Account, role: Role) -> None:
+    if role is not Role.ADMIN:
+        _keep_an_admin(transaction, account)
+    _update(transaction, account, role=role)
+    if role is Role.VIEWER:
+        free_tickets(transaction, account.staff_key)
+
+
+def set_disabled(transaction: Transaction, account: Account, *, disabled: bool) -> None:
+    if disabled:
+        _keep_an_admin(transaction, account)
+        _shut_out(transaction, account)
+    _update(transaction, account, disabled=disabled)
+
+
+def issue_pass(transaction: Transaction, account: Account, kind: Pass) -> str:
+    """Only the token's hash is stored, so a copy of the database lets nobody in."""
+    token, now = secrets.token_urlsafe(32), datetime.now(UTC)
+    transaction.execute(passes.delete().where(passes.c.until < now))
+    row = {"token_hash": _hash(token), "kind": kind, "account": account.id, "until": now + LASTS[kind]}
+    transaction.execute(passes.insert(), row)
+    if kind is Pass.SESSION:
+        _update(transaction, account, last_login=now)
+    return token
+
+
+def holder_of(transaction: Transaction, token: str, kind: Pass) -> Account | None:
+    valid = (passes.c.token_hash == _hash(token)) & (passes.c.kind == kind) & (passes.c.until > datetime.now(UTC))
+    holders = select(passes.c.account).where(valid)
+    return next(iter(_accounts(transaction, accounts.c.id.in_(holders), ~accounts.c.disabled)), None)
+
+
+def spend_pass(transaction: Transaction, token: str, kind: Pass) -> Account | None:
+    account = holder_of(transaction, token, kind)
+    spent = account and transaction.execute(passes.delete().where(passes.c.token_hash == _hash(token))).rowcount
+    return account if spent else None
+
+
+def _keep_an_admin(transaction: Transaction, leaving: Account) -> None:
+    transaction.execute(select(state.c.id).with_for_update())  # or two admins could remove each other at once
+    admins = _accounts(transaction, accounts.c.role == Role.ADMIN, ~accounts.c.disabled)
+    if [admin.id for admin in admins] == [leaving.id]:
+        raise LastAdmin(f"{leaving.username} is the only admin. Make another one first.")
+
+
+def _shut_out(transaction: Transaction, account: Account) -> None:
+    _end_passes(transaction, account)
+    free_tickets(transaction, account.staff_key)
+
+
+def _end_passes(transaction: Transaction, account: Account) -> None:
+    transaction.execute(passes.delete().where(passes.c.account == account.id))
+
+
+def _update(transaction: Transaction, account: Account, **values: object) -> None:
+    transaction.execute(accounts.update().where(accounts.c.id == account.id).values(values))
+
+
+def _accounts(transaction: Transaction, *conditions: ColumnElement[bool]) -> list[Account]:
+    rows = transaction.execute(select(accounts).where(*conditions).order_by(accounts.c.username))
+    return [
+        Account(row.id, row.username, row.name, Role(row.role), bool(row.password_hash), row.disabled, row.last_login)
+        for row in rows
+    ]
+
+
+def _hash(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()

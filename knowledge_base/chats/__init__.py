@@ -1,0 +1,1 @@
+"""What students asked: the log, counts, votes, grades, masking and retention."""

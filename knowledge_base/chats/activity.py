@@ -1,0 +1,79 @@
+"""What happened in a period, added up by the database."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import case, func, select
+
+from knowledge_base.chats.counts import QUESTIONS, SIMULATED, UNINDEXED_SLOT, Slots, counts, start_of
+from knowledge_base.chats.feedback import feedback
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.tables import exchanges
+from knowledge_base.tickets.tables import tickets
+
+
+@dataclass(frozen=True)
+class Volume:
+    slot: int
+    kind: str
+    simulated: bool
+    count: int
+
+
+@dataclass(frozen=True)
+class Votes:
+    entry: str | None  # None for replies that were no entry's answer
+    helpful: int
+    unhelpful: int
+
+
+@dataclass(frozen=True)
+class TicketTimes:
+    opened: datetime
+    answered: datetime | None
+    closed: datetime | None
+    simulated: bool
+
+
+def volumes(transaction: Transaction, slots: Slots) -> list[Volume]:
+    keys = (counts.c.slot, counts.c.kind, counts.c.simulated)
+    query = select(*keys, func.count()).where(slots.hold(counts.c.slot)).group_by(*keys)
+    return [Volume(*row) for row in transaction.execute(query)]
+
+
+def latencies(transaction: Transaction, slots: Slots) -> Counter[int]:
+    """How many questions took each whole number of milliseconds."""
+    query = select(counts.c.ms, func.count()).where(slots.hold(counts.c.slot), counts.c.kind.in_(QUESTIONS))
+    return Counter(dict(transaction.execute(query.group_by(counts.c.ms)).all()))
+
+
+def answers_sent(transaction: Transaction, slots: Slots) -> Counter[str]:
+    """How often each entry was sent, directly or after a tap."""
+    query = select(counts.c.entry, func.count()).where(slots.hold(counts.c.slot), counts.c.entry.is_not(None))
+    return Counter(dict(transaction.execute(query.group_by(counts.c.entry)).all()))
+
+
+def votes(transaction: Transaction, slots: Slots) -> list[Votes]:
+    helpful = func.count(case((feedback.c.helpful, 1)))
+    query = (
+        select(counts.c.entry, helpful, func.count() - helpful)
+        .join_from(feedback, counts, counts.c.exchange == feedback.c.exchange)
+        .where(feedback.c.helpful.is_not(None), slots.hold(UNINDEXED_SLOT))
+    )
+    return [Votes(*row) for row in transaction.execute(query.group_by(counts.c.entry))]
+
+
+def missed_questions(transaction: Transaction, slots: Slots, *, limit: int) -> list[str]:
+    """The newest that got no direct answer and still have their text."""
+    missed = select(counts.c.exchange).where(counts.c.missed, slots.hold(UNINDEXED_SLOT))
+    newest = missed.order_by(counts.c.exchange.desc()).limit(limit)
+    query = select(exchanges.c.question).where(exchanges.c.id.in_(newest), exchanges.c.question != "")
+    return list(transaction.scalars(query.order_by(exchanges.c.id.desc())))
+
+
+def ticket_times(transaction: Transaction, slots: Slots) -> list[TicketTimes]:
+    ticket = tickets.c
+    query = select(ticket.opened, ticket.answered, ticket.closed, ticket.student.startswith(SIMULATED))
+    inside = query.where(ticket.opened >= start_of(slots.first), ticket.opened < start_of(slots.end))
+    return [TicketTimes(*row) for row in transaction.execute(inside)]

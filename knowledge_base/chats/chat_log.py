@@ -1,0 +1,67 @@
+"""The log of exchanges. It holds pseudonyms, and questions with personal numbers and addresses masked."""
+
+import hmac
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import RowMapping, bindparam, select
+
+from knowledge_base.chats.masking import mask
+from knowledge_base.storage import tables
+from knowledge_base.storage.database import Transaction
+
+# Every message needs two of these, and making a statement takes longer than running it.
+_LOG = tables.exchanges.insert().returning(tables.exchanges.c.id)
+_LATEST = select(tables.exchanges).order_by(tables.exchanges.c.id.desc()).limit(bindparam("limit"))
+_LATEST_OF_STUDENT = _LATEST.where(tables.exchanges.c.student == bindparam("student"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exchange:
+    id: int = 0  # given by the log
+    at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    channel: str
+    student: str  # a pseudonym
+    question: str  # empty, like the reply, once it has expired
+    reply: str
+    outcome: str
+    entry: str | None = None
+    category: str | None = None
+    confidence: float = 0.0
+    choices: tuple[str, ...] = ()
+    articles: tuple[str, ...] = ()
+    evidence: dict[str, Any] = field(default_factory=dict)
+    revision: int = 0  # of the base that the reply came from
+    ms: float = 0.0
+
+
+def base_secret(transaction: Transaction) -> bytes:
+    """A random key, made with the database and shared by every process that opens it."""
+    return bytes.fromhex(transaction.execute(select(tables.state.c.secret)).scalar_one())
+
+
+def pseudonym(secret: bytes, channel: str, user: str) -> str:
+    return hmac.new(secret, f"{channel}:{user}".encode(), "sha256").hexdigest()[:20]
+
+
+def log_exchange(transaction: Transaction, exchange: Exchange) -> int:
+    """Only the question is masked. The reply and the evidence must hold none of the student's words."""
+    row = {**vars(exchange), "question": mask(exchange.question)}
+    del row["id"]
+    return int(transaction.execute(_LOG, row).scalar_one())
+
+
+def recent_exchanges(transaction: Transaction, *, student: str | None = None, limit: int = 100) -> list[Exchange]:
+    """The newest first."""
+    rows = transaction.execute(_LATEST if student is None else _LATEST_OF_STUDENT, {"student": student, "limit": limit})
+    return [as_exchange(row) for row in rows.mappings()]
+
+
+def find_exchange(transaction: Transaction, id: int) -> Exchange | None:
+    row = transaction.execute(select(tables.exchanges).where(tables.exchanges.c.id == id)).mappings().first()
+    return as_exchange(row) if row else None
+
+
+def as_exchange(row: RowMapping) -> Exchange:
+    return Exchange(**{**row, "choices": tuple(row["choices"]), "articles": tuple(row["articles"])})

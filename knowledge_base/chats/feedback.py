@@ -1,0 +1,40 @@
+"""Students' votes on answers and taps on choices. They are suggestions for staff, and change no answer."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sqlalchemy import Boolean, Column, ForeignKey, Table, Text, select
+
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.tables import metadata
+from knowledge_base.storage.upsert import upsert
+
+feedback = Table(
+    "feedback",
+    metadata,
+    Column("exchange", ForeignKey("exchanges.id", ondelete="CASCADE"), primary_key=True),
+    Column("helpful", Boolean),
+    Column("chosen", Text),
+    Column("none_fit", Boolean),
+)
+
+
+@dataclass(frozen=True)
+class Feedback:
+    exchange: int
+    helpful: bool | None = None  # the last vote
+    chosen: str | None = None  # the entry last tapped among the choices
+    none_fit: bool | None = None  # whether the last tap was "none of these"
+
+
+def record_vote(transaction: Transaction, exchange: int, *, helpful: bool) -> None:
+    upsert(transaction, feedback, {"exchange": exchange, "helpful": helpful})
+
+
+def record_tap(transaction: Transaction, exchange: int, entry: str | None) -> None:
+    upsert(transaction, feedback, {"exchange": exchange, "chosen": entry, "none_fit": entry is None})
+
+
+def feedback_on(transaction: Transaction, exchanges: Collection[int]) -> dict[int, Feedback]:
+    rows = transaction.execute(select(feedback).where(feedback.c.exchange.in_(exchanges))).mappings()
+    return {row["exchange"]: Feedback(**row) for row in rows}

@@ -1,0 +1,123 @@
+"""What staff judged the right answer to a sampled question to be, and the regression set that comes of it.
+
+A grade copies the little that accuracy needs from its exchange, so that it outlasts the exchange.
+"""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum
+
+from sqlalchemy import BigInteger, Column, ColumnElement, Double, Integer, Table, Text, select
+
+from knowledge_base.chats.counts import Slots
+from knowledge_base.content.shelves import ENTRIES, OUT_OF_SCOPE
+from knowledge_base.formats.labelled import Labelled
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.tables import Moment, Serial, change_items, metadata
+from knowledge_base.storage.upsert import upsert
+
+grades = Table(
+    "grades",
+    metadata,
+    Column("exchange", Serial, primary_key=True, autoincrement=False),
+    Column("at", Moment, nullable=False),
+    Column("grader", Text, nullable=False),
+    Column("verdict", Text, nullable=False),
+    Column("entry", Text),
+    Column("category", Text),
+    Column("question", Text, nullable=False),
+    Column("slot", Integer, nullable=False, index=True),
+    Column("lot", Double, nullable=False),
+    Column("outcome", Text, nullable=False),
+    Column("predicted_entry", Text),
+    Column("predicted_category", Text),
+    Column("frame_first", Integer, nullable=False),
+    Column("frame_end", Integer, nullable=False),
+    Column("frame_last_exchange", BigInteger, nullable=False),
+)
+
+
+class Verdict(StrEnum):
+    ENTRY = "entry"  # an entry answers it, whether or not the bot found it
+    EXCERPT = "excerpt"  # the excerpt that the bot sent answers it
+    ARTICLE = "article"  # an article answers it, and the bot did not send that passage
+    NO_ANSWER = "no_answer"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grade:
+    exchange: int
+    at: datetime
+    grader: str
+    verdict: Verdict
+    entry: str | None = None  # the right one
+    category: str | None = None  # the right entry's
+    question: str = ""  # as the grader saw it and kept it for a test; otherwise empty
+    slot: int
+    lot: float
+    outcome: str
+    predicted_entry: str | None = None  # the bot's best, sent or not
+    predicted_category: str | None = None  # the RVM's
+    # What it was drawn from: these slots, as far as the log then went.
+    frame_first: int
+    frame_end: int
+    frame_last_exchange: int
+
+
+def put_grade(transaction: Transaction, grade: Grade) -> None:
+    upsert(transaction, grades, vars(grade))
+
+
+def find_grade(transaction: Transaction, exchange: int) -> Grade | None:
+    return next(iter(_load(transaction, grades.c.exchange == exchange)), None)
+
+
+def grades_in(transaction: Transaction, slots: Slots) -> list[Grade]:
+    """The latest given comes last."""
+    return _load(transaction, slots.hold(grades.c.slot))
+
+
+def drop_test(transaction: Transaction, exchange: int) -> None:
+    """Forgets the question's words, and keeps the grade."""
+    transaction.execute(grades.update().where(grades.c.exchange == exchange).values(question=""))
+
+
+def category_at(transaction: Transaction, entry: str, revision: int) -> str | None:
+    """The entry's category as the RVM then knew it, so that renaming one makes no old prediction wrong."""
+    item = change_items.c
+    query = select(item.after).where(item.kind == "entries", item.key == entry, item.revision <= revision)
+    if then := transaction.scalar(query.order_by(item.revision.desc()).limit(1)):
+        return str(then["category"]) if then["category"] else None
+    today = ENTRIES.get(transaction, entry)
+    return today.category if today else None
+
+
+def regression_set(transaction: Transaction, day: date) -> list[Labelled]:
+    """Each graded question once, with its latest grade.
+
+    Left out are questions that the base now holds word for word, which would test nothing, and those whose entry
+    cannot be sent on `day`.
+    """
+    entries = ENTRIES.all(transaction)
+    labels = {None, *(entry.id for entry in entries if entry.is_current(day) and entry.answer_on(day))}
+    stored = {wording_key(text) for entry in entries for text in entry.phrasings}
+    stored |= {wording_key(text) for mark in OUT_OF_SCOPE.all(transaction) for text in mark.questions}
+    tests = (grades.c.question != "") & grades.c.verdict.in_([Verdict.ENTRY, Verdict.NO_ANSWER])
+    latest = {wording_key(grade.question): grade for grade in _load(transaction, tests)}
+    return [
+        Labelled(grade.question, grade.entry)
+        for key, grade in latest.items()
+        if key not in stored and grade.entry in labels
+    ]
+
+
+def wording_key(text: str) -> str:
+    """The same for two texts that differ only in letter case, punctuation and spacing."""
+    return " ".join(re.findall(r"\w+", text.casefold()))
+
+
+def _load(transaction: Transaction, condition: ColumnElement[bool]) -> list[Grade]:
+    rows = transaction.execute(select(grades).where(condition).order_by(grades.c.at, grades.c.exchange)).mappings()
+    return [Grade(**{**row, "verdict": Verdict(row["verdict"])}) for row in rows]

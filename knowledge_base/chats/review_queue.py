@@ -1,0 +1,93 @@
+"""The questions that wait for an editor: unanswered, doubtful or thumbed down, and not yet dealt with."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, select
+
+from knowledge_base.chats.counts import QUESTIONS, UNINDEXED_KIND, UNINDEXED_SLOT, counts, slot_of
+from knowledge_base.chats.feedback import feedback
+from knowledge_base.content.shelves import ENTRIES, OUT_OF_SCOPE
+from knowledge_base.records import Status
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.tables import change_items, changes, exchanges
+
+SUMMARY = "Tinjauan: "  # opens the history's line for each edit that deals with questions
+
+
+@dataclass(frozen=True)
+class Waiting:
+    exchange: int
+    at: datetime
+    student: str
+    question: str
+    outcome: str
+    entry: str | None  # the bot's best
+    helpful: bool | None
+    chosen: str | None  # the choice that the student tapped
+    simulated: bool
+
+
+def waiting_questions(transaction: Transaction, *, since: datetime, limit: int) -> list[Waiting]:
+    """The newest first. Nothing before `since` is looked at, so give the moment before which text has expired."""
+    unreviewed = _unreviewed(transaction, since) & (slot_of(since) <= UNINDEXED_SLOT)
+    missed = select(counts.c.exchange).where(counts.c.missed, unreviewed).order_by(counts.c.exchange.desc())
+    disliked = (
+        select(feedback.c.exchange)
+        .join(counts, counts.c.exchange == feedback.c.exchange)
+        .where(~feedback.c.helpful, UNINDEXED_KIND.in_(QUESTIONS), unreviewed)
+        .order_by(feedback.c.exchange.desc())
+    )
+    found = {
+        one.exchange: one
+        for ids in (missed, disliked)
+        for one in _load(transaction, exchanges.c.id.in_(ids.where(_readable()).limit(limit).correlate(None)))
+    }
+    return [found[id] for id in sorted(found, reverse=True)[:limit]]
+
+
+def mark_reviewed(transaction: Transaction, ids: Collection[int], revision: int | None = 0) -> None:
+    """By the edit of that revision, or with 0 by no edit. None puts them back in the queue."""
+    transaction.execute(counts.update().where(counts.c.exchange.in_(ids)).values(review=revision))
+
+
+def are_waiting(transaction: Transaction, ids: Collection[int], *, since: datetime) -> bool:
+    """False once a colleague has dealt with all of them, or their students have erased them."""
+    query = select(counts.c.exchange).where(counts.c.exchange.in_(ids), _unreviewed(transaction, since), _readable())
+    return transaction.execute(query.limit(1)).first() is not None
+
+
+def _unreviewed(transaction: Transaction, since: datetime) -> ColumnElement[bool]:
+    """Undoing a review, or taking its wordings out of the base again, puts its questions back in the queue."""
+    item = change_items.c
+    query = select(item.revision, item.kind, item.key, item.before, item.after).join(changes)
+    items = transaction.execute(query.where(changes.c.at >= since, changes.c.summary.startswith(SUMMARY))).all()
+    keys = {one.key for one in items}
+    entries = (entry for entry in ENTRIES.find(transaction, keys).values() if entry.status is not Status.RETIRED)
+    today = {("entries", entry.id): entry.phrasings for entry in entries}
+    today |= {("out_of_scope", id): mark.questions for id, mark in OUT_OF_SCOPE.find(transaction, keys).items()}
+    undone = [
+        revision
+        for revision, kind, key, before, after in items
+        if (_wordings(after) - _wordings(before)).isdisjoint(today.get((kind, key), ()))
+    ]
+    return counts.c.review.is_(None) | counts.c.review.in_(undone)
+
+
+def _wordings(record: dict[str, Any] | None) -> set[str]:
+    return set(record.get("phrasings") or record.get("questions", ())) if record else set()
+
+
+def _readable() -> ColumnElement[bool]:
+    log = exchanges.alias()
+    return select(log.c.id).where(log.c.id == counts.c.exchange, log.c.question != "").correlate(counts).exists()
+
+
+def _load(transaction: Transaction, condition: ColumnElement[bool]) -> list[Waiting]:
+    log = exchanges.c
+    columns = (log.id, log.at, log.student, log.question, log.outcome, log.entry, feedback.c.helpful, feedback.c.chosen)
+    joined = exchanges.join(counts, counts.c.exchange == log.id).outerjoin(feedback)
+    query = select(*columns, counts.c.simulated).select_from(joined).where(condition)
+    return [Waiting(*row) for row in transaction.execute(query)]

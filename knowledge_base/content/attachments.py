@@ -1,0 +1,31 @@
+"""Images and PDFs that go with answers. They live in the database, so every process and backup has them."""
+
+import hashlib
+
+from sqlalchemy import select
+
+from knowledge_base.errors import LoketError
+from knowledge_base.records import Attachment
+from knowledge_base.storage import tables
+from knowledge_base.storage.database import Transaction
+
+MAX_BYTES = 10_000_000  # Telegram's limit for a photo
+_SIGNATURES = {b"%PDF-": "application/pdf", b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg"}
+
+
+def store_attachment(transaction: Transaction, name: str, content: bytes) -> str:
+    """Returns its id, which follows from its name and content, so storing it twice is harmless."""
+    media_type = next((kind for signature, kind in _SIGNATURES.items() if content.startswith(signature)), None)
+    if media_type is None:
+        raise LoketError(f"{name} is not a PDF, PNG or JPEG file.")
+    if len(content) > MAX_BYTES:
+        raise LoketError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB. Link to it instead.")
+    id = hashlib.sha256(name.encode() + b"\0" + content).hexdigest()[:32]
+    if not transaction.scalar(select(tables.attachments.c.id).where(tables.attachments.c.id == id)):
+        transaction.execute(tables.attachments.insert(), vars(Attachment(id, name, media_type, content)))
+    return id
+
+
+def load_attachment(transaction: Transaction, id: str) -> Attachment | None:
+    row = transaction.execute(select(tables.attachments).where(tables.attachments.c.id == id)).mappings().first()
+    return Attachment(**row) if row else None

@@ -1,0 +1,44 @@
+"""Counting, renaming and removing categories."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+from sqlalchemy import func, select
+
+from knowledge_base.content.editing import Edit
+from knowledge_base.content.shelves import ARTICLES, CATEGORIES, ENTRIES, Shelf
+from knowledge_base.records import Article, Category, Entry
+from knowledge_base.storage import tables
+from knowledge_base.storage.database import Transaction
+
+Filed = TypeVar("Filed", Entry, Article)
+
+
+def entry_counts(transaction: Transaction) -> dict[str, int]:
+    """For each category in alphabetical order, retired entries included."""
+    names = tables.categories.c.id
+    query = select(names, func.count(tables.entries.c.id)).outerjoin(tables.entries).group_by(names)
+    return dict(transaction.execute(query.order_by(func.lower(names))).all())
+
+
+def as_known(name: str, known: Iterable[str]) -> str | None:
+    """So that typing "biaya" files an entry under "Biaya", and makes no second category."""
+    name, names = " ".join(name.split()), list(known)
+    alike = (one for one in names if one.casefold() == name.casefold())
+    return name if name in names else next(alike, name or None)
+
+
+def move_category(edit: Edit, old: str, new: str | None) -> None:
+    """Renames it, merges it into one that exists, or with None leaves its entries and articles without."""
+    if new == old:
+        return
+    edit.put(CATEGORIES, [Category(new)] if new else [])
+    _refile(edit, ENTRIES, old, new)
+    _refile(edit, ARTICLES, old, new)
+    edit.remove(CATEGORIES, [old])
+
+
+def _refile(edit: Edit, shelf: Shelf[Filed], old: str, new: str | None) -> None:
+    ids = edit.transaction.scalars(select(shelf.table.c.id).where(shelf.table.c.category == old)).all()
+    edit.put(shelf, [replace(record, category=new) for record in shelf.find(edit.transaction, ids).values()])

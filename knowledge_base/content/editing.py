@@ -1,0 +1,74 @@
+"""The one way to change the base: all or nothing, with an author, a time and a new revision number."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from typing import Any
+
+from sqlalchemy import select
+
+from knowledge_base.content.shelves import Record, Shelf
+from knowledge_base.storage import tables
+from knowledge_base.storage.database import Database, Transaction
+
+
+@dataclass(frozen=True)
+class Tally:
+    added: int
+    changed: int
+    unchanged: int
+
+
+@dataclass(frozen=True)
+class Edit:
+    transaction: Transaction
+    # (table, id) -> the record before and after, None where there is none
+    touched: dict[tuple[str, str], tuple[object, object]] = field(default_factory=dict)
+
+    def put(self, shelf: Shelf[Record], records: Iterable[Record]) -> Tally:
+        """Adds each record, or replaces the one with its id."""
+        new = {record.id: record for record in records}
+        old = shelf.find(self.transaction, new)
+        added: list[Record] = [record for id, record in new.items() if id not in old]
+        changed: list[Record] = [record for id, record in new.items() if old.get(id, record) != record]
+        shelf.store(self.transaction, added=added, changed=changed)
+        for record in [*added, *changed]:
+            self._note(shelf, record.id, old.get(record.id), record)
+        return Tally(len(added), len(changed), len(new) - len(added) - len(changed))
+
+    def remove(self, shelf: Shelf[Record], ids: Collection[str]) -> int:
+        old = shelf.find(self.transaction, ids)
+        shelf.discard(self.transaction, old)
+        for id, record in old.items():
+            self._note(shelf, id, record, None)
+        return len(old)
+
+    def _note(self, shelf: Shelf[Record], id: str, before: object, after: object) -> None:
+        key = (shelf.table.name, id)
+        self.touched[key] = (self.touched[key][0] if key in self.touched else before, after)
+
+
+@contextmanager
+def editing(database: Database, *, author: str, summary: str) -> Iterator[Edit]:
+    """Edits run one at a time, so what is read inside one is still true when it commits."""
+    with database.write() as transaction:
+        revision = transaction.execute(select(tables.state.c.revision).with_for_update()).scalar_one() + 1
+        edit = Edit(transaction)
+        yield edit
+        items = [
+            {"revision": revision, "kind": kind, "key": key, "before": _as_json(before), "after": _as_json(after)}
+            for (kind, key), (before, after) in edit.touched.items()
+            if before != after
+        ]
+        if items:
+            change = {"revision": revision, "at": datetime.now(UTC), "author": author, "summary": summary}
+            transaction.execute(tables.changes.insert(), change)
+            transaction.execute(tables.change_items.insert(), items)
+            transaction.execute(tables.state.update().values(revision=revision))
+
+
+def _as_json(record: object) -> dict[str, Any] | None:
+    if record is None:
+        return None
+    return {name: value.isoformat() if isinstance(value, date) else value for name, value in vars(record).items()}

@@ -1,0 +1,162 @@
+"""Reading the history of changes, undoing one, and noticing that somebody else got there first."""
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import dataclass, fields, replace
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, func, select, true
+
+from knowledge_base.content.categories import entry_counts
+from knowledge_base.content.editing import Edit
+from knowledge_base.content.shelves import ARTICLES, CATEGORIES, ENTRIES, OUT_OF_SCOPE, PREFERENCES, SYNONYMS, Shelf
+from knowledge_base.errors import LoketError
+from knowledge_base.storage import tables
+from knowledge_base.storage.database import Transaction
+
+SHELVES: dict[str, Shelf[Any]] = {
+    shelf.table.name: shelf for shelf in (CATEGORIES, ENTRIES, ARTICLES, SYNONYMS, OUT_OF_SCOPE, PREFERENCES)
+}
+
+_changes, _items = tables.changes.c, tables.change_items.c
+
+
+@dataclass(frozen=True)
+class Change:
+    revision: int
+    at: datetime
+    author: str
+    summary: str
+    size: int  # records touched
+
+
+@dataclass(frozen=True)
+class Item:
+    """What one change did to one record. None stands for no record."""
+
+    kind: str  # a key of SHELVES
+    id: str
+    before: Any
+    after: Any
+
+
+class Overtaken(LoketError):
+    """Undoing would throw away a later change to these records."""
+
+    def __init__(self, items: Collection[Item]) -> None:
+        super().__init__(f"Undo the later changes to {', '.join(item.id for item in items)} first.")
+        self.items = tuple(items)
+
+
+def fingerprint(value: object) -> str:
+    """A form carries that of the record it was made from, and is saved only if the record still has it."""
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:20]
+
+
+def count_changes(transaction: Transaction, of: tuple[str, str] | None = None) -> int:
+    return transaction.execute(select(func.count()).select_from(tables.changes).where(_touching(of))).scalar_one()
+
+
+def list_changes(
+    transaction: Transaction, of: tuple[str, str] | None = None, *, offset: int = 0, limit: int
+) -> list[Change]:
+    """The newest first. `of` is the kind and id of one record."""
+    return _load(transaction, _touching(of), offset, limit)
+
+
+def find_change(transaction: Transaction, revision: int) -> Change | None:
+    return next(iter(_load(transaction, _changes.revision == revision)), None) if 0 < revision < 2**63 else None
+
+
+def last_change_by(transaction: Transaction, author: str) -> Change | None:
+    return next(iter(_load(transaction, _changes.author == author)), None)
+
+
+def items_of(transaction: Transaction, revision: int, *, offset: int = 0, limit: int | None = None) -> list[Item]:
+    query = select(_items.kind, _items.key, _items.before, _items.after).where(_items.revision == revision)
+    rows = transaction.execute(query.order_by(_items.kind, _items.key).offset(offset).limit(limit))
+    return [Item(kind, key, _record(kind, before), _record(kind, after)) for kind, key, before, after in rows]
+
+
+def unused_id(transaction: Transaction, kind: str, wanted: str) -> str:
+    """One that no record has ever had, so that a new one inherits nobody's history or exchanges."""
+    similar = select(_items.key).where(_items.kind == kind, _items.key.startswith(wanted, autoescape=True))
+    taken = set(transaction.scalars(similar))
+    names = (f"{wanted}-{number}" if number > 1 else wanted for number in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
+
+
+def undo(edit: Edit, items: Collection[Item]) -> None:
+    """Puts back what the change altered, field by field, so that later edits to other fields stay."""
+    overtaken = []
+    for kind, shelf in SHELVES.items():
+        own = [item for item in items if item.kind == kind]
+        stored = shelf.find(edit.transaction, [item.id for item in own])
+        restored = {}
+        for item in own:
+            try:
+                restored[item.id] = _reverted(item, stored.get(item.id))
+            except Overtaken:
+                overtaken.append(item)
+        edit.put(shelf, filter(None, restored.values()))
+        if shelf is not CATEGORIES:
+            edit.remove(shelf, [id for id, record in restored.items() if record is None])
+    if overtaken:
+        raise Overtaken(overtaken)
+    _drop_categories(edit, items)
+
+
+def _reverted(item: Item, now: Any) -> Any:
+    if now in (item.before, item.after):
+        return item.before
+    if None in (now, item.before, item.after):
+        raise Overtaken([item])
+    values = {}
+    for name in (field.name for field in fields(now)):
+        before, after, current = (getattr(record, name) for record in (item.before, item.after, now))
+        if before == after:
+            continue
+        if current in (before, after):
+            values[name] = before
+        elif isinstance(current, tuple):
+            added, removed = set(after) - set(before), [one for one in before if one not in after]
+            values[name] = tuple(one for one in dict.fromkeys([*current, *removed]) if one not in added)
+        else:
+            raise Overtaken([item])
+    return replace(now, **values)
+
+
+def _drop_categories(edit: Edit, items: Collection[Item]) -> None:
+    """Those that the change made go with it, unless an entry has moved in since.
+
+    A category that was made by naming it in an entry has no history of its own.
+    """
+    made = {item.id for item in items if item.kind == "categories" and item.before is None}
+    named = {item.after.category for item in items if item.kind == "entries" and item.after}
+    named -= set(edit.transaction.scalars(select(_items.key).where(_items.kind == "categories")))
+    counts = entry_counts(edit.transaction)
+    edit.remove(CATEGORIES, [name for name in made | named if counts.get(name) == 0])
+
+
+def _touching(record: tuple[str, str] | None) -> ColumnElement[bool]:
+    if record is None:
+        return true()
+    return _changes.revision.in_(select(_items.revision).where(_items.kind == record[0], _items.key == record[1]))
+
+
+def _load(transaction: Transaction, condition: ColumnElement[bool], offset: int = 0, limit: int = 1) -> list[Change]:
+    size = select(func.count()).where(_items.revision == _changes.revision).scalar_subquery()
+    query = select(tables.changes, size).where(condition).order_by(_changes.revision.desc())
+    return [Change(*row) for row in transaction.execute(query.offset(offset).limit(limit))]
+
+
+def _record(kind: str, stored: dict[str, Any] | None) -> Any:
+    return stored and _reader(kind).validate_python(stored)
+
+
+@cache
+def _reader(kind: str) -> TypeAdapter[Any]:
+    return TypeAdapter(SHELVES[kind].kind)

@@ -1,0 +1,51 @@
+"""What tuning keeps beside the base: its tables of results, which have no history and rebuild nothing."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import select
+
+from knowledge_base.storage import switches, tables
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.leases import take_turns
+
+_PREFIX = "tuning "
+
+
+def read_results(transaction: Transaction, name: str) -> dict[str, Any] | None:
+    return switches.read(transaction, _PREFIX + name)
+
+
+def save_results(transaction: Transaction, name: str, value: dict[str, Any]) -> None:
+    switches.put(transaction, _PREFIX + name, value)
+
+
+def claim_replay(transaction: Transaction, now: datetime, *, every: timedelta) -> bool:
+    """True for one process, once in each period."""
+    take_turns(transaction, _PREFIX + "replay", now)
+    last = read_results(transaction, "replay")
+    if last and now < datetime.fromisoformat(last["at"]) + every:
+        return False
+    save_results(transaction, "replay", {"at": now.isoformat()})
+    return True
+
+
+def earlier_value(transaction: Transaction, preference: str, *, undo_summary: str) -> str | None:
+    """What a preference was before its latest change that still stands, or None if none stands.
+
+    A change with `undo_summary` cancels the one before it, so undoing twice goes further back.
+    """
+    item = tables.change_items.c
+    query = (
+        select(item.before, tables.changes.c.summary)
+        .join_from(tables.change_items, tables.changes)
+        .where(item.kind == tables.preferences.name, item.key == preference)
+        .order_by(item.revision)
+    )
+    standing: list[str] = []
+    for before, summary in transaction.execute(query):
+        if summary != undo_summary:
+            standing.append(before["value"] if before else "")
+        elif standing:
+            standing.pop()
+    return standing[-1] if standing else None

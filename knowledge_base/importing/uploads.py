@@ -1,0 +1,46 @@
+"""Files that wait between an import's preview and its approval, where any process can find them."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import Column, LargeBinary, Table, Text, select
+
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.tables import Moment, metadata
+
+KEPT_FOR = timedelta(hours=2)
+
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+)
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes
+
+
+def keep_upload(transaction: Transaction, upload: Upload) -> str:
+    id = secrets.token_hex(16)
+    transaction.execute(uploads.insert(), {"id": id, "at": datetime.now(UTC), **vars(upload)})
+    return id
+
+
+def find_upload(transaction: Transaction, id: str) -> Upload | None:
+    row = transaction.execute(select(uploads.c.name, uploads.c.content).where(uploads.c.id == id)).first()
+    return Upload(*row) if row else None
+
+
+def drop_upload(transaction: Transaction, id: str) -> None:
+    transaction.execute(uploads.delete().where(uploads.c.id == id))
+
+
+def drop_old_uploads(transaction: Transaction, now: datetime) -> None:
+    transaction.execute(uploads.delete().where(uploads.c.at < now - KEPT_FOR))

@@ -1,0 +1,113 @@
+"""Opening the database, and the transactions that everything else in this package runs in."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from sqlalchemy import URL, Connection, Engine, exc
+
+from knowledge_base.errors import CHECK_THE_DISK, LoketError
+from knowledge_base.storage.engines import engine_for
+from knowledge_base.storage.migrations import upgrade
+
+# Other packages hold one only to hand it back, so that several writes commit together.
+Transaction = Connection
+
+_LOCK = int.from_bytes(b"loket")  # PostgreSQL's advisory locks are named by number
+
+_RESTORE = "Stop Loket, move the file away with its -wal and -shm files, and run `loket restore`."
+# By how SQLite's name for an error, or PostgreSQL's code, starts.
+_ADVICE = {
+    "SQLITE_FULL": CHECK_THE_DISK,
+    "SQLITE_IOERR": CHECK_THE_DISK,
+    "SQLITE_CANTOPEN": CHECK_THE_DISK,
+    "53100": CHECK_THE_DISK,
+    "SQLITE_CORRUPT": _RESTORE,
+    "SQLITE_NOTADB": _RESTORE,
+}
+
+
+class DatabaseUnavailable(LoketError):
+    """The database is locked, full, damaged or out of reach. The transaction took effect whole or not at all."""
+
+
+@dataclass(frozen=True)
+class Database:
+    engine: Engine
+
+    @classmethod
+    def open_file(cls, path: Path) -> Self:
+        return cls.open(URL.create("sqlite", database=str(path)))
+
+    @classmethod
+    def open(cls, url: str | URL) -> Self:
+        """Connects, and brings the tables up to date."""
+        database = cls(engine_for(url))
+        try:
+            upgrade(database)
+        except BaseException as error:
+            database.close()
+            if isinstance(error, exc.ProgrammingError):
+                advice = "Loket needs a database of its own, which its user owns."
+                raise LoketError(f"Cannot set up the database {database.name}: {_cause(error)}. {advice}") from error
+            raise
+        return database
+
+    @classmethod
+    def as_it_is(cls, path: Path) -> Self:
+        """A SQLite file, not migrated."""
+        return cls(engine_for(URL.create("sqlite", database=str(path))))
+
+    @property
+    def file(self) -> Path | None:
+        """None on PostgreSQL."""
+        return Path(self.engine.url.database or "") if self.engine.dialect.name == "sqlite" else None
+
+    @property
+    def name(self) -> str:
+        url = self.engine.url
+        return str(self.file or f"{url.database or url.username} on PostgreSQL at {url.host or 'this machine'}")
+
+    def read(self) -> AbstractContextManager[Transaction]:
+        """Sees one moment throughout, and holds up no writer."""
+        return self._transaction("BEGIN", "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", writes=False)
+
+    def write(self) -> AbstractContextManager[Transaction]:
+        """All or nothing. SQLite's lock is taken at the start, since waiting for it half-way would fail at once."""
+        return self._transaction("BEGIN IMMEDIATE", f"SELECT pg_advisory_xact_lock_shared({_LOCK})", writes=True)
+
+    def write_alone(self) -> AbstractContextManager[Transaction]:
+        """Waits for every other writer, and keeps them all waiting. Readers go on."""
+        return self._transaction("BEGIN IMMEDIATE", f"SELECT pg_advisory_xact_lock({_LOCK})", writes=True)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _transaction(self, on_sqlite: str, on_postgres: str, *, writes: bool) -> Iterator[Transaction]:
+        try:
+            with self.engine.begin() as transaction:
+                transaction.info["writes"] = writes
+                transaction.exec_driver_sql(on_sqlite if self.engine.dialect.name == "sqlite" else on_postgres)
+                yield transaction
+        except (exc.DataError, exc.IntegrityError, exc.ProgrammingError):
+            raise
+        except exc.DBAPIError as error:
+            code = getattr(error.orig, "sqlite_errorname", None) or getattr(error.orig, "sqlstate", None) or ""
+            advice = [text for start, text in _ADVICE.items() if code.startswith(start)]
+            fault = f"The database {self.name} cannot be used: {_cause(error)}."
+            raise DatabaseUnavailable(" ".join([fault, *advice])) from error
+        except exc.TimeoutError as error:
+            raise DatabaseUnavailable(f"Every connection to the database {self.name} is busy.") from error
+
+
+def is_writing(transaction: Transaction) -> bool:
+    """Only a writer may lock rows: a reader would fail on one that changed after its moment."""
+    return bool(transaction.info["writes"])
+
+
+def _cause(error: exc.DBAPIError) -> str:
+    """PostgreSQL's further lines may quote the row."""
+    return " ".join(str(error.orig).partition("\n")[0].split()).rstrip(".")

@@ -1,0 +1,35 @@
+"""Running state that every process shares. Unlike preferences, it has no history and rebuilds nothing."""
+
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import bindparam, select
+
+from knowledge_base.delivery.tables import switches
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.upsert import upsert
+
+# Every question needs it, and making a statement takes longer than running it.
+_VALUE = select(switches.c.value).where(switches.c.name == bindparam("name"))
+
+
+class Switch(StrEnum):
+    TOKEN = "token"
+    HEALTH = "health"
+    STAFF_GROUP = "staff_group"
+    LINK_CODE = "link_code"
+    PAUSE = "pause"
+    BACKUP = "backup"
+
+
+def read(transaction: Transaction, switch: Switch | str) -> dict[str, Any] | None:
+    value: dict[str, Any] | None = transaction.scalar(_VALUE, {"name": switch})
+    return value
+
+
+def put(transaction: Transaction, switch: Switch | str, value: dict[str, Any]) -> None:
+    upsert(transaction, switches, {"name": switch, "value": value})
+
+
+def clear(transaction: Transaction, switch: Switch) -> bool:
+    return bool(transaction.execute(switches.delete().where(switches.c.name == switch)).rowcount)

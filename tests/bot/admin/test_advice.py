@@ -1,0 +1,56 @@
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+
+from bot.answering.recipes import Part, live_recipes
+from bot.quality.tuning.adoption import adopt
+from bot.quality.tuning.exams import Source
+from bot.quality.tuning.marks import Figures, Verdict
+from bot.quality.tuning.results import Proposal, Table, save_table
+from nlu.matching.recipe import EntryRecipe
+from tests.support.admin import client_for, words
+from tests.support.forms import send
+
+BETTER = EntryRecipe(depth=5)
+FIGURES = Figures(score=60, error=2, top1=80, precision=88, direct=50, reach=90, ms=3)
+
+
+@pytest.fixture
+def admin(desk):
+    verdict = Verdict(120, FIGURES, replace(FIGURES, precision=96.5), 0.01, None)
+    table = Table(Part.ENTRIES, datetime.now(UTC), Source.GRADES, (), 240, (), 70)
+    with desk.database.write() as transaction:
+        save_table(transaction, replace(table, proposal=Proposal(BETTER, EntryRecipe(), verdict), needs_search=True))
+    return client_for(desk, "admin")
+
+
+def live(database):
+    with database.read() as transaction:
+        return live_recipes(transaction).entries
+
+
+def test_an_admin_accepts_the_monitors_proposal_and_can_undo_it(admin, desk):
+    assert "menurun" not in words(client_for(desk, "editor").get("/admin/"))
+    home = admin.get("/admin/")
+    assert "dari 88,0% menjadi 96,5%" in words(home)
+    accepted = send(admin, home, "Pakai setelan ini")
+    assert (live(desk.database), "loket tune" in words(accepted)) == (BETTER, True)
+    send(admin, accepted, "Urungkan")
+    assert live(desk.database) == EntryRecipe()
+
+
+def test_dismissed_advice_goes_and_cannot_be_accepted_from_an_old_page(admin, database):
+    home = admin.get("/admin/")
+    assert "menurun" not in words(send(admin, home, "Abaikan"))
+    assert (send(admin, home, "Pakai setelan ini").status_code, live(database)) == (409, EntryRecipe())
+
+
+def test_an_admin_is_told_when_tuned_settings_are_out_of_use(desk):
+    def home(role):
+        return words(client_for(desk, role).get("/admin/"))
+
+    assert "tidak dipakai" not in home("admin")
+    adopt(desk.database, BETTER, instead_of=EntryRecipe(), tuned_with=(1.0,), author="test")
+    assert "pencocokan pertanyaan yang sudah disesuaikan sedang tidak dipakai" in home("admin")
+    assert "tidak dipakai" not in home("editor")

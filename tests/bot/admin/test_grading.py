@@ -1,0 +1,72 @@
+import json
+from datetime import timedelta
+
+import pytest
+
+from bot.office.clock import now
+from bot.sample.history import GRADED, simulate_history
+from knowledge_base.chats.retention import expire_text
+from tests.support.admin import client_for, words
+from tests.support.chats import ask, log
+
+
+@pytest.fixture
+def editor(desk):
+    return client_for(desk, "editor")
+
+
+def grade(editor, **fields):
+    return editor.submit(editor.read("/admin/nilai").select_one("main form[method=post]")["action"], fields)
+
+
+def test_eval_replays_what_staff_graded(editor, desk, loket):
+    assert "nothing to replay" in loket("eval", "--graded").stderr
+    desk.converse(desk.student("web", "a"), "ongkos ikut wisuda brp")
+    assert "tidak ditemukan" in words(grade(editor, cari="tidak ada", uji="on"))
+    assert "Tidak ada yang perlu dinilai" in words(grade(editor, cari="alamat kampus", uji="on"))
+    (failure,) = json.loads(loket("eval", "--graded", "--json").stdout)["failures"]
+    assert (failure["question"], failure["expected"], failure["id"]) == (
+        "ongkos ikut wisuda brp",
+        "alamat",
+        "biaya-wisuda",
+    )
+
+
+def test_staff_cannot_pick_what_to_grade_but_can_return_to_a_skipped_question(editor, database):
+    (id,) = ask(database, "parkir di mana")
+    assert editor.get(f"/admin/nilai/{id}").status_code == 404
+    grade(editor, putusan="skipped")
+    assert "Dilewati" in words(editor.get("/admin/nilai/daftar"))
+    assert "parkir di mana" in words(editor.get(f"/admin/nilai/{id}"))
+    assert editor.submit(f"/admin/nilai/{id}", {"putusan": "bagus"}).status_code == 400
+    editor.submit(f"/admin/nilai/{id}", {"putusan": "no_answer"})
+    assert editor.read("/admin/nilai").select_one("#sampel").text == "1"
+
+
+def test_text_that_expired_under_a_shorter_retention_does_not_hold_the_sample_back(editor, database):
+    with database.write() as transaction:
+        for _ in range(200):
+            log(transaction, at=now() - timedelta(days=20))
+        expire_text(transaction, now() - timedelta(days=10))
+    ask(database, "satu", "dua")
+    for _ in range(2):
+        grade(editor, putusan="no_answer")
+    assert "Sampel hanya mewakili 2 dari 202 pertanyaan" in words(editor.get("/admin/laporan"))
+    assert editor.read("/admin/nilai").select_one("#sampel").text == "2"
+
+
+def test_a_period_that_cannot_be_read_gets_a_message(editor):
+    for query in ("dari=kemarin", "dari=2026-03-05&sampai=2026-03-01", "sampai=0001-01-01"):
+        assert "Periksa tanggalnya" in words(editor.get(f"/admin/laporan?{query}"))
+
+
+def test_simulated_history_fills_every_page_and_says_what_it_is(editor, desk):
+    assert "simulasi" not in words(editor.get("/admin/laporan")).lower()
+    simulate_history(desk)
+    for page in ("tinjau", "tiket", "tiket/selesai", "tiket/1", "nilai", "nilai/daftar", "laporan"):
+        assert "Simulasi" in words(editor.get(f"/admin/{page}")), page
+    assert "riwayat percakapan simulasi" in editor.get("/admin/laporan/unduh/html").text
+    report = editor.get("/admin/laporan/unduh/json").json()
+    assert (report["simulated"], report["accuracy"]["graded"]) == (True, GRADED)
+    assert report["tickets"]["minutes_to_first_reply"]["count"]
+    assert report["most_missed"]

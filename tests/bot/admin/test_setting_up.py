@@ -1,0 +1,49 @@
+from bot.answering.live_base import Desk
+from bot.channels.telegram import status
+from bot.tickets import linking
+from bot.tickets.group import StaffGroup, spend_link_code
+from tests.support.admin import app_for, client_for, soup, words
+from tests.support.forms import send
+from tests.support.telegram import TOKEN, StandIn
+
+TELEGRAM = "/admin/pengaturan/telegram"
+
+
+def test_home_walks_a_new_admin_through_four_steps(database, builder):
+    desk = Desk.on(database, builder)
+    with StandIn() as telegram:
+        admin = client_for(desk, "admin", app=app_for(desk, telegram_api_url=telegram.url))
+        assert "1 dari 4" in words(send(admin, admin.get("/admin/"), "Simpan", campus="Politeknik Contoh"))
+        sheet = ("a.csv", "pertanyaan,jawaban\nAda kolam?,Ada")
+        send(admin, admin.submit("/admin/impor", files={"berkas": sheet}), "Terapkan impor")
+        assert "menolak token" in words(send(admin, admin.get(TELEGRAM), "Simpan token", token="1:salah"))
+        assert TOKEN not in send(admin, admin.get(TELEGRAM), "Simpan token", token=TOKEN).text
+    with database.write() as transaction:
+        assert status.stored_token(transaction) == TOKEN
+        status.report(transaction, status.State.WORKING, "", "loket_bot")
+    assert "3 dari 4" in words(admin.get("/admin/"))
+    command = soup(send(admin, admin.get(TELEGRAM), "Buat kode")).select_one("[readonly]")["value"]
+    with database.write() as transaction:
+        assert spend_link_code(transaction, command.split()[1])
+        linking.link(transaction, StaffGroup(-1, "Petugas"))
+    home = words(admin.get("/admin/"))
+    assert ("Siapkan Loket" in home, "Tersambung" in home) == (False, True)
+
+
+def test_hours_are_checked_and_only_an_admin_undoes_them(desk):
+    admin = client_for(desk, "admin")
+    form = admin.get("/admin/pengaturan")
+    assert "tidak terbaca" in words(send(admin, form, "Simpan", office_hours="kadang"))
+    assert "Sabtu 09.00\u201312.00" in words(send(admin, form, "Simpan", office_hours="Senin-Jumat 8-16\nSabtu 9-12"))
+    assert send(admin, form, "Simpan", campus="Basi").status_code == 409
+    editor = client_for(desk, "editor")
+    assert send(editor, editor.get("/admin/riwayat"), "Urungkan").status_code == 403
+
+
+def test_fixed_text_is_reworded(desk):
+    editor = client_for(desk, "editor")
+    form = editor.get("/admin/pengaturan")
+    assert "$nama tidak akan diisi" in words(send(editor, form, "Simpan", teks="Maaf $nama"))
+    send(editor, form, "Simpan", teks="Belum tahu, Kak.")
+    desk.refresh()
+    assert desk.ask("resep rendang").text == "Belum tahu, Kak."

@@ -1,0 +1,82 @@
+import pytest
+
+from bot.tickets.asking import Asker, Words, ask_staff
+from knowledge_base.content.snapshot import take_snapshot
+from knowledge_base.delivery.tables import outbox
+from tests.support.admin import client_for, words
+from tests.support.chats import graded, open_ticket
+from tests.support.forms import fields_of, send
+
+
+@pytest.fixture
+def editor(desk):
+    return client_for(desk, "editor")
+
+
+def test_one_reply_reaches_a_whole_cluster_and_nobody_else(editor, database):
+    for chat, question in enumerate(
+        ["parkir motor di mana?", "kapan jas almamater dibagi", "tempat parkir motor dimana"]
+    ):
+        open_ticket(database, 100 + chat, question)
+    parking, jacket = editor.read("/admin/tiket").select("main form")
+    assert fields_of(parking)["tiket"] == ["1"]
+    typed = {
+        "tiket": [box["value"] for box in parking.select("[name=tiket]")],
+        "balasan": "Di Gedung B.",
+        "tutup": "on",
+    }
+    response = editor.submit("/admin/tiket/balas", fields_of(parking) | typed)
+    assert "Balasan untuk 2 mahasiswa" in words(response)
+    with database.read() as transaction:
+        told = [row.student for row in transaction.execute(outbox.select()) if "Di Gedung B." in str(row.content)]
+    assert told == ["student-100", "student-102"]
+    assert [fields_of(form) for form in editor.read("/admin/tiket").select("main form")] == [fields_of(jacket)]
+    assert len(editor.read("/admin/tiket/selesai").select("li.ticket")) == 2
+    again = editor.submit("/admin/tiket/balas", fields_of(parking) | {"balasan": "Lagi"})
+    assert "Tidak ada yang dikirim" in words(again)
+
+
+def test_a_ticket_is_read_claimed_and_closed(editor, desk):
+    path = f"/admin/tiket/{open_ticket(desk.database, 7, '<img src=x> NIM 20231234567')}"
+    assert "<img src=x> NIM 20231234567" in words(editor.get(path))
+    editor.submit(f"{path}/ambil")
+    assert "sudah ditangani editor" in words(client_for(desk, "admin").submit(f"{path}/ambil"))
+    editor.submit(f"{path}/tutup")
+    closed = words(editor.get(path))
+    assert "NIM [nomor]" in closed
+    assert "Nama 7" not in closed
+    assert editor.get("/admin/tiket/99").status_code == 404
+
+
+def test_a_reply_becomes_an_entry_only_once_an_editor_approves_it(editor, database):
+    before = take_snapshot(database)
+    id = open_ticket(database, 7, "Pagi kak, NIM 20231234567, parkir motor di mana?")
+    editor.submit("/admin/tiket/balas", {"tiket": id, "balasan": "NIM 20231234567: Gedung B.", "usulkan": "on"})
+    assert len(editor.read("/admin/tiket/dibalas").select("li.ticket")) == 1
+    form = editor.read("/admin/tiket/usulan").main.form
+    assert "Masih ada [nomor]" in words(editor.submit(form["action"], fields_of(form)))
+    assert take_snapshot(database) == before
+    editor.submit(form["action"], fields_of(form) | {"jawaban": "Gedung B."})
+    entry = take_snapshot(database).entries[-1]
+    assert (entry.phrasings, entry.answer) == (("parkir motor di mana?",), "Gedung B.")
+    assert editor.submit(form["action"], fields_of(form) | {"jawaban": "Gedung B."}).status_code == 409
+
+
+def test_a_proposal_is_checked_before_it_is_published(editor, database):
+    graded(editor, database, "uang daftar brp", "biaya-pendaftaran")
+    before = take_snapshot(database)
+    id = open_ticket(database, 7, "uang daftar brp")
+    editor.submit("/admin/tiket/balas", {"tiket": id, "balasan": "Gratis.", "usulkan": "on"})
+    warned = send(editor, editor.get("/admin/tiket/usulan"), "Terbitkan")
+    assert ("entri yang mirip" in words(warned), "Jadi salah" in words(warned)) == (True, True)
+    assert take_snapshot(database) == before
+    published = send(editor, warned, "Tetap simpan")
+    assert take_snapshot(database).entries[-1].answer == "Gratis."
+    send(editor, published, "Urungkan")
+    assert take_snapshot(database).entries == before.entries
+
+
+def test_with_no_group_staff_are_told_why_a_file_cannot_be_opened(editor, database):
+    with database.write() as transaction:
+        ask_staff(transaction, Asker("student-7", "7", "Sari"), Words("bukti bayar", "photo", "file-1"))
+    assert "belum dihubungkan" in words(editor.get("/admin/tiket/1"))

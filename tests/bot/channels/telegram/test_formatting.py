@@ -1,0 +1,44 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.answering.reply import Choice, Outcome, Reason, Reply
+from bot.channels.telegram.formatting import as_messages
+from bot.channels.telegram.replies import preview
+from bot.office.texts import Texts
+from knowledge_base.markup import Span
+from tests.support.telegram_rules import checked, visible
+
+texts = st.builds(lambda text, times: text * times, st.text('a <>&"🙂\n.', max_size=6), st.sampled_from([1, 40, 1500]))
+addresses = st.sampled_from([None, None, 'https://example.org/?a="1"&b=<2>', "https://example.org/" + "&" * 1100])
+spans = st.builds(
+    lambda few, times: few * times,
+    st.lists(st.builds(Span, texts, st.booleans(), addresses), max_size=4),
+    st.sampled_from([1, 1, 12]),
+)
+
+
+@settings(max_examples=30)
+@given(spans)
+def test_every_message_is_one_that_telegram_takes_and_no_text_is_lost(spans):
+    messages = as_messages(spans, heading="#1 & ")
+    for html in messages:
+        checked("sendMessage", {"chat_id": "1", "text": html, "parse_mode": "HTML"})
+    shown = "".join(visible(html).removeprefix("#1 & ") for html in messages)
+    assert "".join(shown.split()) == "".join("".join(span.text for span in spans).split())
+
+
+def test_text_is_cut_between_paragraphs_and_stays_bold():
+    first, second = "Satu kalimat. " * 200, "Dua kalimat. " * 200
+    assert as_messages([Span(f"{first}\n\n{second}", bold=True)]) == [f"<b>{first}\n\n</b>", f"<b>{second}</b>"]
+    assert as_messages([Span("a" * 4096)]) == ["a" * 4096]
+
+
+def test_e_mail_link_shows_its_address():
+    assert as_messages([Span("BAAK", url="mailto:baak@example.org")]) == ["BAAK (baak@example.org)"]
+
+
+def test_preview_has_the_text_and_the_buttons():
+    reply = Reply(
+        outcome=Outcome.CHOICES, reason=Reason.DOUBTFUL, body=(Span("<Mana>?"),), choices=(Choice("a", "UKT"),)
+    )
+    assert preview(reply, Texts()) == (["&lt;Mana&gt;?\n1. UKT"], [["1. UKT"], ["Bukan semuanya"]])

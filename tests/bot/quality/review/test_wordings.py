@@ -1,0 +1,31 @@
+import pytest
+
+from bot.quality.review.clustering import EMBEDDED_AT_ONCE, Clusterer
+from bot.quality.review.wordings import bare_wording
+
+
+@pytest.mark.parametrize(
+    ("message", "wording"),
+    [
+        ("Halo kak, NIM saya [nomor], kapan wisuda? makasih", "kapan wisuda?"),
+        ("perkenalkan nama saya Budi Santoso NIM [nomor], izin bertanya kapan krs dibuka?", "kapan krs dibuka?"),
+        ("kapan ktm jadi? no hp 081234567890", "kapan ktm jadi?"),
+        ("UKT 2027 Rp5.000.000 bisa dicicil?", "UKT 2027 Rp5.000.000 bisa dicicil?"),
+        ("selamat pagi [email]", ""),
+    ],
+)
+def test_a_wording_has_no_courtesy_and_no_mask(message, wording):
+    assert bare_wording(message) == wording
+    assert bare_wording(wording) == wording
+
+
+def test_questions_cluster_by_meaning_and_near_twins_stay_apart(models):
+    texts = ["biaya kuliah s1 berapa", "brp ukt sarjana", "biaya kuliah s2 berapa", "kapan wisuda", "wisudanya kpn"]
+    assert sorted(Clusterer(models.encoder).clusters(texts)) == [[0, 1], [2], [3, 4]]
+
+
+def test_a_long_queue_is_embedded_behind_the_page_and_loses_nothing(models):
+    clusterer, texts = Clusterer(models.encoder), [f"kapan wisuda{'!' * n}" for n in range(EMBEDDED_AT_ONCE + 2)]
+    assert sorted(map(len, clusterer.clusters(texts))) == [1, 1, EMBEDDED_AT_ONCE]
+    clusterer.read_ahead(texts)
+    assert (clusterer.unread(texts), len(clusterer.clusters(texts))) == ([], 1)
