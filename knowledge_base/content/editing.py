@@ -15,6 +15,8 @@ from knowledge_base.storage.database import Database, Transaction
 
 @dataclass(frozen=True)
 class Tally:
+    """How many records a `put` added, changed and left as they were."""
+
     added: int
     changed: int
     unchanged: int
@@ -22,6 +24,8 @@ class Tally:
 
 @dataclass(frozen=True)
 class Edit:
+    """Writes records within one change, and remembers what each was for the history."""
+
     transaction: Transaction
     # (table, id) -> the record before and after, None where there is none
     touched: dict[tuple[str, str], tuple[object, object]] = field(default_factory=dict)
@@ -51,7 +55,7 @@ class Edit:
 
 @contextmanager
 def editing(database: Database, *, author: str, summary: str) -> Iterator[Edit]:
-    """Edits run one at a time, so what is read inside one is still true when it commits."""
+    """Opens one change. Edits run one at a time, so what is read inside one is still true when it commits."""
     with database.write() as transaction:
         revision = transaction.execute(select(tables.state.c.revision).with_for_update()).scalar_one() + 1
         edit = Edit(transaction)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Collection
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, func, select, true
 
 from knowledge_base.content.categories import entry_counts
 from knowledge_base.content.editing import Edit
+from knowledge_base.content.merging import merge
 from knowledge_base.content.shelves import ARTICLES, CATEGORIES, ENTRIES, OUT_OF_SCOPE, PREFERENCES, SYNONYMS, Shelf
 from knowledge_base.errors import LoketError
 from knowledge_base.storage import tables
@@ -26,6 +27,8 @@ _changes, _items = tables.changes.c, tables.change_items.c
 
 @dataclass(frozen=True)
 class Change:
+    """One saved edit of the base, as the history lists it."""
+
     revision: int
     at: datetime
     author: str
@@ -52,7 +55,7 @@ class Overtaken(LoketError):
 
 
 def fingerprint(value: object) -> str:
-    """A form carries that of the record it was made from, and is saved only if the record still has it."""
+    """A short digest of a value. A form carries its record's, to notice that the record has changed since."""
     return hashlib.sha256(repr(value).encode()).hexdigest()[:20]
 
 
@@ -63,7 +66,7 @@ def count_changes(transaction: Transaction, of: tuple[str, str] | None = None) -
 def list_changes(
     transaction: Transaction, of: tuple[str, str] | None = None, *, offset: int = 0, limit: int
 ) -> list[Change]:
-    """The newest first. `of` is the kind and id of one record."""
+    """Lists changes, the newest first. `of` is the kind and id of one record."""
     return _load(transaction, _touching(of), offset, limit)
 
 
@@ -82,7 +85,7 @@ def items_of(transaction: Transaction, revision: int, *, offset: int = 0, limit:
 
 
 def unused_id(transaction: Transaction, kind: str, wanted: str) -> str:
-    """One that no record has ever had, so that a new one inherits nobody's history or exchanges."""
+    """An id that no record has ever had, so that a new one inherits nobody's history or exchanges."""
     similar = select(_items.key).where(_items.kind == kind, _items.key.startswith(wanted, autoescape=True))
     taken = set(transaction.scalars(similar))
     names = (f"{wanted}-{number}" if number > 1 else wanted for number in range(1, len(taken) + 2))
@@ -112,25 +115,13 @@ def undo(edit: Edit, items: Collection[Item]) -> None:
 def _reverted(item: Item, now: Any) -> Any:
     if now in (item.before, item.after):
         return item.before
-    if None in (now, item.before, item.after):
+    if None in (now, item.before, item.after) or (merged := merge(item.after, item.before, now)).conflicts:
         raise Overtaken([item])
-    values = {}
-    for name in (field.name for field in fields(now)):
-        before, after, current = (getattr(record, name) for record in (item.before, item.after, now))
-        if before == after:
-            continue
-        if current in (before, after):
-            values[name] = before
-        elif isinstance(current, tuple):
-            added, removed = set(after) - set(before), [one for one in before if one not in after]
-            values[name] = tuple(one for one in dict.fromkeys([*current, *removed]) if one not in added)
-        else:
-            raise Overtaken([item])
-    return replace(now, **values)
+    return merged.record
 
 
 def _drop_categories(edit: Edit, items: Collection[Item]) -> None:
-    """Those that the change made go with it, unless an entry has moved in since.
+    """Removes the categories that the change made, unless an entry has moved in since.
 
     A category that was made by naming it in an entry has no history of its own.
     """
