@@ -2,7 +2,9 @@
 
 import re
 
-from nlu.text.analyser import standardise
+from nlu.dialogue.utterance import Utterance
+from nlu.follow_ups import names_a_subject
+from nlu.text.stop_words import INTERROGATIVES
 
 # The patterns read standard words. In them "_" is a space, and "~" is a space with up to two words in it.
 _BREATH = r"(?:ber)?na[pf]as\w*"
@@ -35,6 +37,7 @@ _VIOLENCE = r"kebakaran | diperkosa | ditusuk | dibegal | dikeroyok | diculik | 
 _A_THING_DIES = r"(?:hp|ponsel|baterai|batre|laptop|lampu|listrik|wifi|motor)\w*(?:_(?:saya|sudah))*_mau_mati"
 _ASKS_ABOUT = r"gejala\w*|ciri\w*|tanda\w*|penyebab\w*|menyebabkan|symptoms?"
 _SOMEONE = r"saya|tolong|\w+ku|teman|ibu|ayah|bapak|adik|anak|i|my"
+_OF_ONESELF = frozenset({"saya", "tidak", "tolong", "takut", "sakit", "dia"})
 
 
 def _compile(*patterns: str) -> re.Pattern[str]:
@@ -47,8 +50,16 @@ _IS_BREATHLESS, _HARMLESS = _compile(_BREATHLESS), _compile(_A_THING_DIES)
 _IS_GENERAL, _IS_PERSONAL = _compile(_ASKS_ABOUT), _compile(_SOMEONE)
 
 
-def is_emergency(message: str) -> bool:
-    text = _HARMLESS.sub("", " ".join(standardise(message)))
+def is_emergency(message: Utterance) -> bool:
+    """Whether the message, greetings and all, says that somebody's life may be in danger."""
+    text = _HARMLESS.sub("", " ".join(message.all_words))
     if _DANGER.search(text):
         return True
     return bool(_IS_BREATHLESS.search(text) and (_IS_PERSONAL.search(text) or not _IS_GENERAL.search(text)))
+
+
+def may_be_a_plea(message: Utterance) -> bool:
+    """Whether a message that follows one of danger may go on about it, and is no new question."""
+    if not names_a_subject(message.question):
+        return True
+    return INTERROGATIVES.isdisjoint(message.words) and not _OF_ONESELF.isdisjoint(message.all_words)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from nlu.dialogue.utterance import Utterance
 from nlu.text.analyser import standardise
 from nlu.text.concepts import ACTION_NOUN, Role, role_of, thesaurus
 from nlu.text.phrases import Words
@@ -23,10 +24,10 @@ _YES = frozenset({"benar", "betul", "bener", "itu", "iya", "iyah", "iyaa", "y", 
 _TOPICAL = (Role.SUBJECT, Role.OTHER)
 
 
-def picked_number(message: str, choices: int) -> int | None:
+def picked_number(message: Utterance, choices: int) -> int | None:
     """Which of the numbered choices a message such as "2", "nomor 2" or "yang kedua" picks. "Iya" picks a lone one."""
-    words = [word for word in standardise(message) if word not in _PICKING]
-    if choices == 1 and _YES.issuperset(words) and not _YES.isdisjoint(tokenise(message)):
+    words = [word for word in message.words if word not in _PICKING]
+    if choices == 1 and _YES.issuperset(words) and not _YES.isdisjoint(tokenise(message.text)):
         return 1
     number = as_digits(words[0]) if len(words) == 1 else ""
     return next((choice for choice in range(1, choices + 1) if number == str(choice)), None)
@@ -46,30 +47,33 @@ def _is_action_noun(word: str) -> bool:
     return bool(ACTION_NOUN.fullmatch(word)) and role_of(word) is Role.ACTION
 
 
-def changes_subject_unsaid(question: str, phrasings: Sequence[str], previous: str) -> bool:
+def changes_subject_unsaid(question: Utterance, phrasings: Sequence[str], previous: str) -> bool:
     """Whether an entry fits only by assuming a subject that neither the question nor the one before it names.
 
     After a question on graduation, "bisa dicicil?" is not about the tuition fee, though alone it would be.
     """
     before = _subjects(previous)
-    if not before or len(standardise(question)) > _LONGEST:
+    if not before or len(question.words) > _LONGEST:
         return False
     counts = Counter(subject for text in phrasings for subject in _subjects(text))
     commonest = max(counts.values(), default=0)
     about = {subject for subject, count in counts.items() if count == commonest and 3 * count > len(phrasings)}
-    return bool(about - _subjects(question)) and before.isdisjoint(counts)
+    return bool(about - _subjects_among(question.words)) and before.isdisjoint(counts)
 
 
 @lru_cache(maxsize=4096)  # an entry's phrasings are read for every answer that it gives in a conversation
 def _subjects(text: str) -> frozenset[str]:
-    words = standardise(text)
+    return _subjects_among(standardise(text))
+
+
+def _subjects_among(words: Words) -> frozenset[str]:
     found = set().union(*thesaurus().concepts(words, tuple(map(stem, words))))
     return frozenset(concept for concept in found if thesaurus().roles[concept] is Role.SUBJECT)
 
 
-def complete(question: str, previous: str) -> str | None:
-    """None for a question that stands on its own."""
-    typed, before = write_numbers(standardise(question)), write_numbers(standardise(previous))
+def complete(message: Utterance, previous: str) -> str | None:
+    """Writes out a question that leans on the previous one. Gives None for one that stands on its own."""
+    typed, before = write_numbers(message.words if message.question else ()), write_numbers(standardise(previous))
     continues = _CONTINUES.match(" ".join(typed)) is not None
     words = tuple(word for word in typed if word not in _LINKS)
     if not words or len(typed) > _LONGEST:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
 
+from nlu.text.phrases import Words
+
 # Chosen on all the suites. `python -m benchmarks.fit_confidence` prints what they give on a source left out.
 # An entry this probable is sent.
 SURE = 0.8
@@ -33,6 +35,8 @@ class Doubt(StrEnum):
 
 @dataclass(frozen=True)
 class Candidate:
+    """An entry that may answer the question."""
+
     id: str
     probability: float  # that this entry is the right answer
     phrasing: str  # the entry's nearest
@@ -42,6 +46,8 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Match:
+    """What a matcher found for one question, and how it read the question."""
+
     normalised: str
     categories: dict[str, float] = field(default_factory=dict)  # the RVM's probabilities
     candidates: tuple[Candidate, ...] = ()  # best first
@@ -72,8 +78,11 @@ class Match:
 
 
 class Matcher(Protocol):
+    """Finds the entries that may answer a message."""
+
     @property
     def categories(self) -> dict[str, str]:
         """Each entry's class for the RVM: its own category, or a working one."""
 
-    def match(self, message: str) -> Match: ...
+    def match(self, message: str, words: Words | None = None) -> Match:
+        """Finds the likeliest entries. `words` are its question's standard words, if the caller has read them."""

@@ -8,9 +8,10 @@ from typing import Self
 
 import numpy as np
 
+from nlu.dialogue.utterance import Utterance
 from nlu.match import Candidate, Doubt, Match, Topic
 from nlu.matching.confidence import Confidence, fitted
-from nlu.matching.index import EntryIndex, bare_question
+from nlu.matching.index import EntryIndex
 from nlu.matching.reading import Reading
 from nlu.matching.recipe import EntryRecipe
 from nlu.matching.second_opinion import heard
@@ -27,6 +28,8 @@ ANSWER_READ = 250  # characters
 
 @dataclass(frozen=True)
 class HybridMatcher:
+    """Matches by words and by meaning, and asks the cross-encoder where those leave doubt."""
+
     topics: Sequence[Topic]
     index: EntryIndex | None  # None for a base with no entries
     stored: dict[str | Words, dict[int, str]]  # from a phrasing, as typed and as read, to the entries that have it
@@ -60,10 +63,11 @@ class HybridMatcher:
         names = self.index.categories if self.index else ()
         return {topic.id: name for topic, name in zip(self.topics, names, strict=True)}
 
-    def match(self, message: str) -> Match:
+    def match(self, message: str, words: Words | None = None) -> Match:
         if self.index is None:
             return Match("")
-        question = self.index.reader.question(bare_question(message))
+        reader = self.index.reader
+        question = reader.read(reader.speller.repair(Utterance.read(message).words if words is None else words))
         compared = Comparison.of(self.index, question)
         normalised = " ".join(question.words)
         categories = dict(zip(self.index.categoriser.rvm.classes_.tolist(), compared.categories.tolist(), strict=True))

@@ -59,7 +59,7 @@ class PaperMatcher:
                 machines.append(EMRVC(kernel="rbf", gamma="scale").fit(weights[rows], labels[rows]))
         return cls(categories, owners, phrasings, idf, weights, machines)
 
-    def match(self, message: str) -> Match:
+    def match(self, message: str, words: tuple[str, ...] | None = None) -> Match:
         terms = _preprocess(message)
         if not self.idf:
             return Match(" ".join(terms))

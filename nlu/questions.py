@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from nlu.dialogue.utterance import Utterance
 from nlu.text.analyser import standardise
 from nlu.text.concepts import Role, role_of
 from nlu.text.phrases import Words
@@ -19,12 +20,13 @@ _CONJUNCTION = re.compile(r"\s(?:dan|dn|sama|sm|serta|and|&)\s", re.IGNORECASE)
 _OPENER = re.compile(rf"^\W*(?:\d[.)]\s*)?(?:(?:{_AND})\b\W*)*", re.IGNORECASE)
 
 
-def split_questions(message: str) -> list[str]:
-    """One item, unless the message breaks into parts that each ask something."""
+def split_questions(utterance: Utterance) -> list[str]:
+    """Lists a message's questions. There is only one, unless it breaks into parts that each ask something."""
+    message = utterance.question
     ends = [found.start() for found in _BREAK.finditer(message) if found.start() < len(message)]
     if not ends:
         return [message]
-    if questions := _one_for_each_value(message):
+    if questions := _one_for_each_value(write_numbers(utterance.words)):
         return questions
     start = 0
     for end in [*ends, len(message)]:
@@ -46,9 +48,8 @@ def _asks(words: Words, *, has_own_mark: bool, is_listed: bool) -> bool:
     return bool(content) and (has_own_mark or is_yes_or_no or not INTERROGATIVES.isdisjoint(words))
 
 
-def _one_for_each_value(message: str) -> list[str]:
-    """ "Biaya S1 dan S2 berapa?" is two questions."""
-    words = write_numbers(standardise(message))
+def _one_for_each_value(words: Words) -> list[str]:
+    """Makes two questions of "Biaya S1 dan S2 berapa?"."""
     if not _COMPARING.isdisjoint(map(stem, words)):
         return []
     for (start, end, facet, _), (next_start, next_end, next_facet, _) in pairwise(named_values(words)):

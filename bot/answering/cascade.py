@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from bot.answering.reply import Reason, Reply
 from bot.answering.wording import Wording
 from bot.office.hours import Office
+from nlu.dialogue.utterance import Utterance
 from nlu.match import Match, Matcher
-from nlu.text.courtesy import Courtesy, split_courtesy
+from nlu.text.courtesy import Courtesy
 from retrieval.search import RELEVANT, ArticleIndex, Excerpt
 
 # From here on, the entries on offer beat any article, and the articles are not searched.
@@ -26,11 +27,11 @@ class Cascade:
     articles: ArticleIndex
     courtesies: dict[Courtesy, str]  # the base's own entries for greetings, thanks and the like
 
-    def reply(self, message: str) -> Reply:
-        question, courtesy = split_courtesy(message)
-        match = self.matcher.match(message)
-        if question or match.is_stored:
-            return self.decide(question, match)
+    def reply(self, message: Utterance) -> Reply:
+        """Answers one question on its own, or returns a greeting."""
+        match, courtesy = self.matcher.match(message.text, message.words), message.courtesy
+        if message.question or match.is_stored:
+            return self.decide(message.question, match)
         if courtesy in self.courtesies:
             return self.wording.answer(self.courtesies[courtesy], Reason.COURTESY)
         return self.wording.smalltalk(courtesy) if courtesy else self.wording.unknown(Reason.NO_WORDS)

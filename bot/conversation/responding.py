@@ -1,4 +1,4 @@
-"""A whole message in its conversation: its limits, emergencies, follow-ups and several questions at once."""
+"""The reply to one typed message, in the light of the exchange before it. Nothing here touches the database."""
 
 import math
 import time
@@ -8,52 +8,61 @@ from bot.answering.cascade import Cascade
 from bot.answering.reply import Outcome, Reason, Reply
 from knowledge_base.chats.chat_log import Exchange
 from knowledge_base.chats.masking import without_personal
-from nlu.emergency import is_emergency
+from nlu.dialogue.utterance import Utterance
+from nlu.emergency import is_emergency, may_be_a_plea
 from nlu.follow_ups import changes_subject_unsaid, complete, names_a_subject, picked_number
 from nlu.match import Doubt
 from nlu.questions import split_questions
-from nlu.text.courtesy import split_courtesy
 
 MAX_MESSAGE = 1000  # characters; a long story with its greetings is about half of this
-_READ_FOR_DANGER = 4096
+_READ_FOR_DANGER = 4096  # characters of a message that is too long to answer
 
 
-def respond(cascade: Cascade, message: str, previous: Exchange | None = None) -> Reply:
-    """The one function behind every channel. `previous` is this student's last exchange, if it was recent."""
+def read(message: str) -> Utterance:
+    """Finds the question in a message. A student's name or number says nothing about it, so they are left out."""
+    text = storable(message[:_READ_FOR_DANGER]).strip()
+    return Utterance.read(text, without_personal(text))
+
+
+def storable(text: str) -> str:
+    """Replaces each NUL and each half of a surrogate pair, which the tokenizer and the databases refuse."""
+    return text.encode(errors="replace").decode().replace("\0", " ")
+
+
+def respond(cascade: Cascade, message: str | Utterance, previous: Exchange | None = None) -> Reply:
+    """Answers a message. `previous` is the last exchange of its conversation, if that was recent."""
     start = time.perf_counter()
-    # Neither the tokenizer nor the databases take a NUL or half of a surrogate pair.
-    message = message[:_READ_FOR_DANGER].encode(errors="replace").decode().replace("\0", " ").strip()
+    message = read(message) if isinstance(message, str) else message
     choices = previous.choices if previous else ()
-    if len(message) > MAX_MESSAGE:
+    if len(message.text) > MAX_MESSAGE:
         reply = cascade.wording.unknown(Reason.TOO_LONG, limit=MAX_MESSAGE)
     elif choices and (number := picked_number(message, len(choices))):
         reply = cascade.chosen(choices[number - 1])
     else:
         context = _context(cascade, previous.outcome, previous.entry, previous.question) if previous else ""
         reply = _reply_to_each(cascade, message, context)
-    is_still_urgent = previous is not None and previous.evidence.get("urgent") and reply.outcome is Outcome.UNKNOWN
-    if is_still_urgent or is_emergency(message):
-        reply = cascade.wording.urgent(reply)
+
+    follows_danger = previous is not None and previous.evidence.get("urgent") and reply.outcome is Outcome.UNKNOWN
+    if is_emergency(message) or (follows_danger and may_be_a_plea(message)):
+        reply = _with_help(cascade, reply)
     ms = 1000 * (time.perf_counter() - start)
-    return replace(reply, question=reply.question or message, revision=cascade.revision, ms=ms)
+    return replace(reply, question=reply.question or message.text, revision=cascade.revision, ms=ms)
 
 
-def _reply_to_each(cascade: Cascade, message: str, context: str) -> Reply:
-    """A message is taken apart only if that answers something that the whole of it does not."""
+def _with_help(cascade: Cascade, reply: Reply) -> Reply:
+    """Opens the reply with where to get help. Of its parts only real answers stay, never a menu or "I don't know"."""
+    first, *rest = [part for part in reply.parts if part.is_answer] or [replace(reply, question="")]
+    return replace(cascade.wording.urgent(first), also=tuple(rest))
+
+
+def _reply_to_each(cascade: Cascade, message: Utterance, context: str) -> Reply:
+    """Answers each of a message's questions, if that answers something that the message as a whole does not."""
     whole = _reply_after(cascade, message, context)
-    if whole.match.is_stored:
-        return whole
-    # A student's number or address says nothing of the question, and a rewritten part would carry it past the mask.
-    typed = split_courtesy(message)[0]
-    bare = without_personal(typed)
-    if bare != typed and split_courtesy(bare)[0]:
-        whole = _reply_after(cascade, bare, context)
-    questions = split_questions(bare)
-    if len(questions) == 1:
+    if whole.match.is_stored or len(questions := split_questions(message)) == 1:
         return whole
     parts: dict[object, Reply] = {}
     for question in questions:
-        part = replace(_reply_after(cascade, question, context), question=question)
+        part = replace(_reply_after(cascade, Utterance.read(question), context), question=question)
         context = _context(cascade, part.outcome, part.id, question)
         parts.setdefault(part.body if part.is_answer else question, part)
     answers = [part.body for part in parts.values() if part.is_answer]
@@ -66,22 +75,23 @@ def _reply_to_each(cascade: Cascade, message: str, context: str) -> Reply:
     return replace(first, also=tuple(rest))
 
 
-def _reply_after(cascade: Cascade, message: str, context: str) -> Reply:
-    question = split_courtesy(message)[0]
-    completion = complete(question, context) if context else None
+def _reply_after(cascade: Cascade, message: Utterance, context: str) -> Reply:
+    """Answers one question, which may lean on `context`, the question before it."""
+    completion = complete(message, context) if context else None
     if completion is None:
         reply = cascade.reply(message)
         if context and reply.id and reply.reason is Reason.CONFIDENT and not reply.match.is_stored:
-            assumes = changes_subject_unsaid(question, cascade.wording.entries[reply.id].phrasings, context)
+            assumes = changes_subject_unsaid(message, cascade.wording.entries[reply.id].phrasings, context)
             return _only_offered(cascade, reply) if assumes else reply
         return reply
-    completed = cascade.reply(completion)
+
+    completed = cascade.reply(Utterance.read(completion))
     if completed.outcome is Outcome.ANSWER:
         return replace(completed, reason=Reason.FOLLOW_UP)
     if completed.is_answer or completed.reason in (Reason.OUT_OF_DATE, Reason.OUT_OF_SCOPE):
         return completed
     alone = cascade.reply(message)
-    if alone.outcome is Outcome.ARTICLE or (alone.match.is_stored and names_a_subject(question)):
+    if alone.outcome is Outcome.ARTICLE or (alone.match.is_stored and names_a_subject(message.question)):
         return alone
     # "Biayanya berapa?" after a question on graduation may be offered the tuition fee, but is never sent it.
     return completed if completed.choices else _only_offered(cascade, alone)
@@ -95,4 +105,4 @@ def _context(cascade: Cascade, outcome: str, entry: str | None, question: str) -
     """What the student last asked. An answered entry says it whole, even where the student's words were "kalau S2?"."""
     if outcome == Outcome.ANSWER and entry in cascade.wording.entries:
         return cascade.wording.entries[entry].title
-    return split_courtesy(question)[0]
+    return Utterance.read(question).question

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nlu.dialogue.utterance import Utterance
 from nlu.emergency import is_emergency
 from nlu.follow_ups import complete, names_a_subject, picked_number
 from nlu.questions import split_questions
@@ -78,7 +79,7 @@ def test_bare_question_is_a_piece_of_the_message(message):
     ],
 )
 def test_danger_is_noticed(message):
-    assert is_emergency(message)
+    assert is_emergency(Utterance.read(message))
 
 
 @pytest.mark.parametrize(
@@ -96,7 +97,7 @@ def test_danger_is_noticed(message):
     ],
 )
 def test_ordinary_question_is_no_emergency(message):
-    assert not is_emergency(message)
+    assert not is_emergency(Utterance.read(message))
 
 
 @pytest.mark.parametrize(
@@ -114,17 +115,26 @@ def test_ordinary_question_is_no_emergency(message):
     ],
 )
 def test_follow_up_is_completed_and_a_new_question_is_not(previous, message, completed):
-    completion = complete(message, previous)
+    completion = complete(Utterance.read(message), previous)
     assert (completion and sorted(completion.split())) == (completed and sorted(completed.split()))
 
 
+def picked(text, choices):
+    return picked_number(Utterance.read(text), choices)
+
+
 def test_yes_picks_a_lone_choice():
-    assert [picked_number(text, 1) for text in ("ya", "iya betul kak", "kak", "iya tapi kapan")] == [1, 1, None, None]
-    assert picked_number("iya", 2) is None
+    assert [picked(text, 1) for text in ("ya", "iya betul kak", "kak", "iya tapi kapan")] == [
+        1,
+        1,
+        None,
+        None,
+    ]
+    assert picked_number(Utterance.read("iya"), 2) is None
 
 
 def test_number_picks_a_choice_only_if_there_is_one():
-    assert [picked_number(text, 2) for text in ("2", "no 1 kak", "yg kedua", "3", "semester 2", "")] == [
+    assert [picked(text, 2) for text in ("2", "no 1 kak", "yg kedua", "3", "semester 2", "")] == [
         2,
         1,
         2,
@@ -148,13 +158,13 @@ def test_number_picks_a_choice_only_if_there_is_one():
     ],
 )
 def test_only_whole_questions_are_split_off(message, count):
-    assert len(split_questions(message)) == count
+    assert len(split_questions(Utterance.read(message))) == count
 
 
 @given(messages, messages)
 def test_any_message_gives_one_to_five_questions(message, previous):
-    assert 1 <= len(split_questions(message)) <= 5
-    completion = complete(message, previous)
+    assert 1 <= len(split_questions(Utterance.read(message))) <= 5
+    completion = complete(Utterance.read(message), previous)
     assert completion is None or completion.strip()
 
 

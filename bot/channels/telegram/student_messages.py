@@ -21,6 +21,7 @@ from knowledge_base.delivery.floods import Flow
 from knowledge_base.delivery.inbox import first_sight
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Ticket
+from nlu.dialogue.utterance import Utterance
 from nlu.emergency import is_emergency
 from nlu.text.courtesy import split_courtesy
 
@@ -38,7 +39,7 @@ def command_list(texts: Texts) -> dict[str, str]:
 
 
 def on_command(visit: Visit, message: Incoming) -> None:
-    if is_emergency(message.words.text):
+    if is_emergency(Utterance.read(message.words.text)):
         visit.tell_of_help()
     match message.command, message.words.text:
         case "start", "petugas":
@@ -87,7 +88,7 @@ def on_flood(visit: Visit, flow: Flow, message: Incoming | None) -> Flow:
 
     Once a window is enough for erasing, since nothing more is logged until the next.
     """
-    if message and not flow.told_of_help and is_emergency(message.words.text):
+    if message and not flow.told_of_help and is_emergency(Utterance.read(message.words.text)):
         visit.tell_of_help()
         flow = replace(flow, told_of_help=True)
     if message and not flow.erased and message.command == "hapus":

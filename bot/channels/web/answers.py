@@ -17,6 +17,7 @@ from bot.settings import Settings
 from knowledge_base.content.shelves import PREFERENCES
 from knowledge_base.records import MAX_ID_LENGTH
 from knowledge_base.storage.database import Transaction
+from nlu.dialogue.utterance import Utterance
 from nlu.emergency import is_emergency
 
 WEB_CHAT = "web_chat"  # the preference by which an admin switches the page and the API "off"
@@ -61,7 +62,7 @@ def answer(desk: Desk, settings: Settings, question: Question) -> dict[str, Any]
 
 def help_if_urgent(desk: Desk, question: Question) -> dict[str, Any] | None:
     """Where to get help takes neither a model nor the database, so it can be told whatever else is refused."""
-    if not is_emergency((question.text or "")[:MAX_MESSAGE]):
+    if not is_emergency(Utterance.read((question.text or "")[:MAX_MESSAGE])):
         return None
     wording = desk.cascade.wording
     return _shown(wording.urgent(wording.unknown(Reason.NO_MATCH)))
