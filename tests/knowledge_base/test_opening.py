@@ -12,8 +12,8 @@ from knowledge_base.storage.migrations import known_versions, version_of
 
 OPEN_ON_CUE = """
 import pathlib, sys, alembic.command
-from knowledge_base import migrations
-from knowledge_base.database import Database
+from knowledge_base.storage import migrations
+from knowledge_base.storage.database import Database
 migrations.FOLDER = pathlib.Path(sys.argv[2])
 print(flush=True)
 sys.stdin.read()

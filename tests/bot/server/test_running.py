@@ -200,7 +200,7 @@ def test_stop_does_not_wait_until_a_long_log_is_counted(database, monkeypatch):
 def test_thread_that_waits_for_ever_holds_up_no_stop():
     program = """
 import threading
-from bot.background import leave_after
+from bot.channels.background import leave_after
 threading.Thread(target=threading.Event().wait).start()
 leave_after(0.1)
 """
