@@ -1,0 +1,46 @@
+"""Walks every page of the admin site, so a new one is covered as soon as it is listed."""
+
+from fastapi.routing import iter_route_contexts
+
+from bot.admin.app import ROUTERS
+from tests.support.admin import account_for, page_for, serving
+from tests.support.chats import ask, open_ticket
+
+# No font is this wide, so the layout holds with whichever the machine has.
+WIDEN = """() => {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("* { font-family: monospace !important; letter-spacing: .06em !important }");
+  document.adoptedStyleSheets = [sheet];
+  for (const part of document.querySelectorAll("details")) part.open = true;
+}"""
+MISFITS = """() => {
+  const shown = [...document.querySelectorAll("main *, .topbar *")].filter((one) => one.checkVisibility());
+  const scrolls = (one) => one && (getComputedStyle(one).overflowX === "auto" || scrolls(one.parentElement));
+  const sticksOut = (one) => one.getBoundingClientRect().right > innerWidth + 1 && !scrolls(one.parentElement);
+  const isSliver = (one) => one.matches("input:not([type=checkbox], [type=radio]), select, textarea")
+    && one.offsetWidth < (one.type === "date" ? 150 : 70);
+  const found = shown.filter((one) => sticksOut(one) || isSliver(one)).map((one) => one.outerHTML.slice(0, 80));
+  return document.documentElement.scrollWidth > innerWidth ? [...found, "the page scrolls sideways"] : found;
+}"""
+
+
+def test_every_page_fits_a_phone_in_a_wide_font(browser, desk, sample):
+    ask(desk.database, "parkir motor di mana", "tempat parkir motor dimana", "x" * 200)
+    open_ticket(desk.database, 7, "x" * 300)
+    account_for(desk.database, "editor", "nama.pengguna.yang.sangat.panjang@kampus.example")
+    routes = [route for router in ROUTERS for route in iter_route_contexts(router.routes) if "GET" in route.methods]
+    paths = [route.path for route in routes if "{" not in route.path]
+    paths += ["/tiket/1", "/riwayat/1", "/cari?q=biaya", "/coba?q=biaya+wisuda"]
+    paths += [f"/entri/ubah?id={sample.entries[0].id}", f"/artikel/ubah?id={sample.articles[0].id}"]
+    misfits = {}
+    with serving(desk) as url, page_for(browser, url, desk.database, "admin") as page:
+        for path in paths:
+            if "text/html" not in page.request.get(f"/admin{path}").headers["content-type"]:
+                continue
+            page.goto(f"/admin{path}")
+            page.evaluate(WIDEN)
+            for width in (390, 320):
+                page.set_viewport_size({"width": width, "height": 800})
+                if found := page.evaluate(MISFITS):
+                    misfits[path, width] = found[-3:]
+    assert not misfits
