@@ -13,8 +13,8 @@ from pathlib import PurePosixPath
 import httpx
 from lxml import etree
 
-from knowledge_base.crawling.site import PAGE_BYTES, Fetched, Site, open_client
-from knowledge_base.formats.articles.pages import read_page
+from knowledge_base.crawling.site import PAGE_BYTES, Fetched, Site, open_client, robot_rules
+from knowledge_base.formats.articles.pages import Page, read_page
 from knowledge_base.formats.articles.reading import ArticleReading, finished, joined, read_articles
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Place, Refused
@@ -28,11 +28,15 @@ _DOCUMENTS = {
 _NO_TEXT = re.compile(r"(?i)\.(?:jpe?g|png|gif|svg|webp|ico|css|js|zip|rar|mp[34]|xlsx?|pptx?|doc|exe|apk)$")
 _TRACKING = re.compile(r"utm_\w+|fbclid|gclid|replytocom|share")
 _SITEMAP = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)\b")
+_LOG_IN = re.compile(r"(?i)[/-](?:log-?in|sign-?in|sso|auth)(?:[/.]|$)|/masuk/?$")
+_LONGEST_LOG_IN_PAGE = 400  # characters; a longer page has something to say beside its form
 _LONGEST_QUEUE = 50_000
 
 
 @dataclass(frozen=True)
 class CrawlLimits:
+    """How far and how fast to crawl from one address."""
+
     pages: int
     minutes: float
     delay: float  # seconds between requests
@@ -40,22 +44,24 @@ class CrawlLimits:
 
 @dataclass(frozen=True)
 class Crawl:
+    """What a crawl found."""
+
     reading: ArticleReading
-    gone: tuple[str, ...]  # addresses that now give "not found", or lead to another page
+    gone: tuple[str, ...]  # addresses that now give "not found", have moved for good, or ask to be left out
 
 
 def crawl(
     address: str, limits: CrawlLimits, *, known: Iterable[str] = (), progress: Callable[[int, int], None] | None = None
 ) -> Crawl:
-    """`known` are the ids of stored articles: those under the address are checked even if nothing links to them."""
+    """Reads a site. `known` are the ids of stored articles, which are checked even if nothing links to them."""
     place, start = Place(address), _resolved(httpx.URL(), address)
     if start is None or not start.host:
         raise place.refusal(Kind.BAD_ADDRESS)
     with open_client() as client:
         site = Site(client, start, limits.delay, time.monotonic() + 60 * limits.minutes)
         site.read_robots()
-        walk = _Walk(site, seen={start})
-        walk.begin(start, known)
+        walk = _Walk(site, frozenset(known), seen={start})
+        walk.begin(start)
         done = 1
         while walk.queue and done < limits.pages and not site.is_out_of_time:
             if progress:
@@ -74,6 +80,7 @@ def crawl(
 @dataclass
 class _Walk:
     site: Site
+    known: frozenset[str]
     seen: set[httpx.URL]
     folder: str | None = None  # links are followed under it; None for a sitemap, which lists every page itself
     links: set[tuple[str, str]] = field(default_factory=set)  # each with what its meaning depends on
@@ -82,7 +89,7 @@ class _Walk:
     addresses: dict[str, str] = field(default_factory=dict)  # the first one at which each text was found
     gone: list[str] = field(default_factory=list)
 
-    def begin(self, start: httpx.URL, known: Iterable[str]) -> None:
+    def begin(self, start: httpx.URL) -> None:
         fetched = self.site.get(start)
         if _sitemap(fetched) is None:
             is_under = f"{fetched.url.path}/".startswith(_folder(start))  # a home page may redirect to /id/beranda
@@ -94,7 +101,7 @@ class _Walk:
                 raise
             self.readings.append(ArticleReading(skipped=refusal.notices))
         if not fetched.media_type.endswith(("pdf", "document")):
-            stored = (_resolved(httpx.URL(), id) for id in known if id.startswith("http"))
+            stored = (_resolved(httpx.URL(), id) for id in sorted(self.known) if id.startswith("http"))
             self._enqueue(url for url in stored if url and url.path.startswith(self.folder or "/"))
 
     def visit(self, url: httpx.URL) -> None:
@@ -105,34 +112,47 @@ class _Walk:
 
     def _take(self, asked: httpx.URL, fetched: Fetched) -> None:
         address = str(fetched.url)
-        has_moved = fetched.url != asked and fetched.status == HTTPStatus.OK  # not to a page that says "back soon"
-        if has_moved or fetched.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
-            self.gone.append(str(asked))
         self.seen.add(fetched.url)
+        if fetched.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE) and not fetched.is_detour:
+            self.gone.append(str(asked))
         if fetched.status != HTTPStatus.OK:
             raise Place(address).refusal(Kind.NOT_FETCHED, cause=f"HTTP {fetched.status}")
         if (listed := _sitemap(fetched)) is not None:
             if self.folder is None:
                 self._enqueue(_resolved(fetched.url, one) for one in listed)
             return
+        file = File(address, fetched.content)
         is_page = "html" in fetched.media_type and not fetched.content.startswith((b"%PDF", b"PK"))
-        reading = self._page(fetched) if is_page else _document(fetched)
+        page = read_page(file) if is_page else None
+        if page and self._stands_in(page, asked, fetched):
+            raise Place(str(asked)).refusal(Kind.STAND_IN, url=address)
+        if fetched.url != asked:
+            self.gone.append(str(asked))
+        rules = robot_rules(fetched.robots, page.meta if page else ())
+        if page and self.folder and not rules & {"nofollow", "none"}:
+            links = self._new_links(_resolved(fetched.url, page.base) or fetched.url, page.links)
+            self._enqueue(url for url in links if url and _belongs(url, self.folder))
+        if rules & {"noindex", "none"}:
+            self.gone.append(address)
+            raise file.place.refusal(Kind.DISALLOWED)
+        self._keep(finished(page.article, file) if page else _document(fetched), address)
+
+    def _stands_in(self, page: Page, asked: httpx.URL, fetched: Fetched) -> bool:
+        """Whether the site shows a log-in form, or for the time being another page, in place of the one asked for."""
+        if page.asks_password and len(page.article.text) < _LONGEST_LOG_IN_PAGE:
+            return True
+        if fetched.url.path.rstrip("/") == asked.path.rstrip("/"):
+            return False
+        is_elsewhere = str(asked) in self.known or not fetched.url.path.startswith(self.folder or "/")
+        return bool(_LOG_IN.search(fetched.url.path)) or (fetched.is_detour and (is_elsewhere or page.asks_password))
+
+    def _keep(self, reading: ArticleReading, address: str) -> None:
         for article in reading.articles:
             if article.text not in self.addresses:  # one page often has several addresses
                 self.addresses[article.text] = address
                 self.readings.append(replace(reading, articles=(replace(article, id=address, source=address),)))
             elif self.addresses[article.text] != address:
                 self.gone.append(address)
-
-    def _page(self, fetched: Fetched) -> ArticleReading:
-        file = File(str(fetched.url), fetched.content)
-        page = read_page(file)
-        if self.folder and not page.robots & {"nofollow", "none"}:
-            links = self._new_links(_resolved(fetched.url, page.base) or fetched.url, page.links)
-            self._enqueue(url for url in links if url and _belongs(url, self.folder))
-        if page.robots & {"noindex", "none"}:
-            raise file.place.refusal(Kind.DISALLOWED)
-        return finished(page.article, file)
 
     def _new_links(self, base: httpx.URL, links: Iterable[str]) -> Iterator[httpx.URL | None]:
         """Every page repeats the site's menu, and resolving its links again would be most of a crawl's work."""

@@ -1,6 +1,8 @@
 """Polite requests to one site: it obeys robots.txt, waits between requests, and never follows a lead elsewhere."""
 
+import re
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from http import HTTPStatus
 
@@ -15,14 +17,19 @@ PAGE_BYTES = 20 * limits.MEGABYTE
 REQUEST_SECONDS = 60
 _SILENCE_SECONDS = 15
 _REDIRECTS = 5
+_PERMANENT = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT)
 
 
 @dataclass(frozen=True)
 class Fetched:
+    """A site's response to one address."""
+
     url: httpx.URL  # after redirects
     status: int
     media_type: str
     content: bytes
+    robots: tuple[str, ...]  # its X-Robots-Tag headers
+    is_detour: bool  # a temporary redirect led here
 
 
 def open_client() -> httpx.Client:
@@ -30,8 +37,25 @@ def open_client() -> httpx.Client:
     return httpx.Client(headers=headers, timeout=_SILENCE_SECONDS)
 
 
+def robot_rules(headers: Iterable[str], meta: Iterable[tuple[str, str]]) -> set[str]:
+    """What a page's headers and meta tags ask of this crawler, such as "noindex"."""
+    ours = ("robots", AGENT.lower())
+    rules = set()
+    for line in [*headers, *(content for name, content in meta if name in ours)]:
+        agent = "robots"
+        for name, rule in re.findall(r"(?:([\w-]+) *: *)?([\w-]+)", line.lower()):
+            if name.startswith(("max-", "unavailable")):  # a setting, as in "max-image-preview:none"
+                continue
+            agent = name or agent  # "googlebot: noindex, nofollow" is for that crawler alone
+            if agent in ours:
+                rules.add(rule)
+    return rules
+
+
 @dataclass
 class Site:
+    """One host and port, with the time that is left for crawling it."""
+
     client: httpx.Client
     home: httpx.URL
     delay: float
@@ -59,7 +83,7 @@ class Site:
         return max(time.monotonic(), self._next_request) > self.deadline
 
     def get(self, url: httpx.URL) -> Fetched:
-        place = Place(str(url))
+        place, is_detour = Place(str(url)), False
         try:
             for _ in range(_REDIRECTS + 1):
                 if not self.holds(url):
@@ -74,7 +98,9 @@ class Site:
                     if response.next_request is None:
                         media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
                         content = self._body(response, place) if response.is_success else b""
-                        return Fetched(url, response.status_code, media_type, content)
+                        robots = tuple(response.headers.get_list("x-robots-tag"))
+                        return Fetched(url, response.status_code, media_type, content, robots, is_detour)
+                    is_detour |= response.status_code not in _PERMANENT
                     url = response.next_request.url.copy_with(fragment=None)
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise place.refusal(Kind.NOT_FETCHED, cause=str(error) or type(error).__name__) from error

@@ -196,11 +196,15 @@ class Kind(Enum):
     NOT_FETCHED = ("could not be fetched ({cause})", "tidak dapat diambil ({cause})")
     DISALLOWED = ("the site asks robots to leave it out", "situs meminta robot tidak mengambilnya")
     OTHER_SITE = ("leads to another site, {url}", "mengarah ke situs lain, {url}")
+    STAND_IN = (
+        "shows a log-in form or a temporary page ({url}), so nothing is changed for it",
+        "menampilkan formulir masuk atau halaman sementara ({url}), jadi tidak ada yang diubah",
+    )
     CRAWL_CUT_SHORT = (
         "stopped at the limit of {pages} pages or {minutes} minutes, with {count} addresses left",
         "berhenti pada batas {pages} halaman atau {minutes} menit, dengan sisa {count} alamat",
     )
-    PAGE_GONE = ("is no longer on the site, so it is retired", "sudah tidak ada di situs, jadi dinonaktifkan")
+    PAGE_GONE = ("is no longer offered by the site, so it is retired", "sudah ditarik dari situs, jadi dinonaktifkan")
 
 
 @dataclass(frozen=True)

@@ -90,3 +90,9 @@ def pdf_file(pages, password=None, **metadata):
         writer.encrypt(password)
     writer.write(content)
     return File("aturan.pdf", content.getvalue())
+
+
+def word_file(document, name="panduan.docx"):
+    content = io.BytesIO()
+    document.save(content)
+    return File(name, content.getvalue())

@@ -16,6 +16,14 @@ _LARGEST_IN_LETTERS = 4000
 
 
 @dataclass(frozen=True)
+class Label:
+    """A paragraph's number or bullet, and how deep in its list it stands."""
+
+    text: str
+    depth: int
+
+
+@dataclass(frozen=True)
 class _Level:
     form: str = "decimal"
     text: str = ""  # "%2" stands for the count at the second level
@@ -51,7 +59,7 @@ class _List:
         return "•" if level.form == "bullet" else re.sub(r"%(\d)", count, level.text).strip()
 
 
-def paragraph_labels(document: Document) -> dict[Any, str]:
+def paragraph_labels(document: Document) -> dict[Any, Label]:
     """The number or bullet of each paragraph element that has one."""
     lists = _lists(document)
     styles = {style.style_id: style.element for style in document.styles}
@@ -67,7 +75,7 @@ def paragraph_labels(document: Document) -> dict[Any, str]:
         if found := lists.get(id):
             by_style = (index for index, level in found.levels.items() if level.style == paragraph.style)
             if (index := int(depth or next(by_style, 0))) in found.levels:
-                labels[paragraph] = found.next_label(index)
+                labels[paragraph] = Label(found.next_label(index), index)
     return labels
 
 

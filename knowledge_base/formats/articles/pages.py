@@ -3,18 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from lxml import etree, html
 
-from knowledge_base.formats.answers import STRUCK_STYLE
 from knowledge_base.formats.articles.tables import Table
+from knowledge_base.formats.articles.visibility import Element, unseen_parts
 from knowledge_base.formats.dates import as_date
 from knowledge_base.formats.files import File, tidy
 from knowledge_base.formats.notices import Kind
 from knowledge_base.records import Article
-
-Element = Any  # lxml has no type annotations
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = set(
@@ -30,15 +27,18 @@ _CHROME_NAME = re.compile(
 )
 _QUESTION_NAME = re.compile(r"(?:accordion|faq|toggle|tab|panel|spoiler)[-_]+(?:button|header|title|question|heading)")
 _QUESTION_LEVEL = 6  # below every real heading, so that each question ends the last one
-_WIDEST_SPAN = 50
+_MOST_COLUMNS = 60  # a cell spans none past these
 
 
 @dataclass(frozen=True)
 class Page:
+    """A page's article, and what a crawler needs to know of the page."""
+
     article: Article
     links: tuple[str, ...]  # as written
     base: str
-    robots: frozenset[str]  # what its meta tag asks of them
+    meta: tuple[tuple[str, str], ...]  # each meta tag's name, in lower case, and content
+    asks_password: bool
 
 
 def read_page(file: File) -> Page:
@@ -52,10 +52,11 @@ def parse_page(source: str, file: File) -> Page:
         raise file.place.refusal(Kind.TOO_DEEP)
     if root is None:
         raise file.place.refusal(Kind.NO_TEXT)
-    meta = {
-        (tag.get("name") or tag.get("property") or "").lower(): tidy(tag.get("content", ""))
+    tags = tuple(
+        ((tag.get("name") or tag.get("property") or "").lower(), tidy(tag.get("content", "")))
         for tag in root.iter("meta")
-    }
+    )
+    meta = dict(tags)
     links = tuple(map(str, root.xpath("//a[not(contains(@rel, 'nofollow'))]/@href")))
     base, canonical = (str(root.xpath(f"string({path}/@href)")) for path in ("//base", "//link[@rel='canonical']"))
     tab_title = _words(root.find("head/title"))
@@ -71,8 +72,7 @@ def parse_page(source: str, file: File) -> Page:
         published=as_date(written),
         summary=meta.get("description") or meta.get("og:description") or "",
     )
-    robots = re.findall(r"[\w-]+(?: *: *[\w-]+)?", meta.get("robots", "").lower())  # "max-image-preview:none" is one
-    return Page(article, links, base, frozenset(robots))
+    return Page(article, links, base, tags, any(one.get("type") == "password" for one in content.iter("input")))
 
 
 def _content(root: Element) -> Element:
@@ -80,9 +80,11 @@ def _content(root: Element) -> Element:
     content = mains[0] if len(mains) == 1 and _words(mains[0]) else root
     # Themes put names such as "sidebar" on the wrapper of the whole page, so whatever holds the headline stays.
     protected = {parent for one in content.xpath(".//h1 | .//article") for parent in one.iterancestors()}
+    # Some pages are hidden whole until they have loaded.
+    whole = {root.find("body"), *(root.xpath("(//h1)[1]/ancestor::*"))}
+    unseen = set(unseen_parts(root, _is_question)) - whole
     for element in list(content.iterdescendants()):
-        is_unseen = element.tag in _UNSEEN or STRUCK_STYLE.search(element.get("style") or "")
-        if is_unseen or _is_chrome(element, holds_headline=element in protected):
+        if element.tag in _UNSEEN or element in unseen or _is_chrome(element, holds_headline=element in protected):
             element.drop_tree()
     return content
 
@@ -155,10 +157,12 @@ def _table(table: Element) -> list[str]:
         own, column = row.xpath("th | td"), 0
         for cell in own:
             text = _words(cell)
-            for _ in range(min(_number(cell.get("colspan"), 1), _WIDEST_SPAN)):
+            for _ in range(_number(cell.get("colspan"), 1)):
                 while column in cells:
                     column += 1
                 cells[column] = text
+                if column >= _MOST_COLUMNS:
+                    break
                 hanging[column] = (text, number + _number(cell.get("rowspan"), 1) - 1)
         rows.append([cells.get(column, "") for column in range(max(cells, default=-1) + 1)])
         if headers == number and (row.getparent().tag == "thead" or all(cell.tag == "th" for cell in own)):

@@ -23,7 +23,7 @@ def _marked_page(page: str) -> str:
     unnamed: int | None = None  # the position of a heading whose name may be on the next line
     for line in page.split("\n"):
         words = " ".join(line.lstrip("# ").split())
-        if level := _level(words):
+        if level := division_level(words):
             is_bare = len(words.split()) <= 2
             unnamed = len(lines) if is_bare else None
             lines.append(f"{'#' * level} {words}")
@@ -36,8 +36,8 @@ def _marked_page(page: str) -> str:
     return "\n".join(lines)
 
 
-def _level(line: str) -> int | None:
-    """None for a sentence that starts with a reference ("Pasal 5 ayat (2) berlaku"), or a line of a contents page."""
+def division_level(line: str) -> int | None:
+    """The level of a heading like "Pasal 5". None for a reference ("Pasal 5 ayat (2) berlaku") or a contents line."""
     for level, pattern in _DIVISIONS:
         if found := pattern.match(line):
             rest = line[found.end() :].lstrip(" :-\u2013")

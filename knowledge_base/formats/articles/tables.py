@@ -55,11 +55,8 @@ class Table:
         named = [f"{name}: {cell}" if name else cell for name, cell in pairs if cell]
         # A merged cell is written once. Equal amounts are not, since with no header only its place says whose each is.
         keeps_places = not self.header and len(set(row)) > 1
-        cells = [
-            cell
-            for index, cell in enumerate(named)
-            if cell not in named[:index] or (keeps_places and AMOUNT.search(cell))
-        ]
+        first = {cell: index for index, cell in reversed(list(enumerate(named)))}
+        cells = [one for index, one in enumerate(named) if first[one] == index or (keeps_places and AMOUNT.search(one))]
         separator = "; " if self.header else ": " if len(cells) == 2 else " | "
         line = separator.join(cell.removesuffix(":").rstrip() for cell in cells)
         return line if line.endswith((".", "?", "!")) else f"{line}."

@@ -2,21 +2,22 @@
 
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import docx
 import docx.table
 from docx.blkcntnr import BlockItemContainer
-from docx.text.paragraph import Paragraph
 
-from knowledge_base.formats.articles.numbering import paragraph_labels
+from knowledge_base.formats.articles.headings import LONGEST_QUESTION, LOWEST_LEVEL, Paragraph, written
+from knowledge_base.formats.articles.numbering import Label, paragraph_labels
 from knowledge_base.formats.articles.tables import Table
+from knowledge_base.formats.articles.word_styles import Element, Properties, Styles, is_on
 from knowledge_base.formats.files import File, opened_zip, tidy
 from knowledge_base.records import Article
 
-_SHOWN_RUNS = """.//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback']
-    or (w:rPr/w:strike | w:rPr/w:dstrike | w:rPr/w:vanish)[not(@w:val='0' or @w:val='false')])]"""
+_RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback'])]"
 
 
 def read_word(file: File) -> Article:
@@ -24,23 +25,13 @@ def read_word(file: File) -> Article:
         pass
     document = docx.Document(io.BytesIO(file.content))
     _unwrap_controls(document.element.body)
-    labels = paragraph_labels(document)
-    styles = {style.style_id: style.name or "" for style in document.styles}
-    blocks, title = [], ""
-    for item in document.iter_inner_content():
-        if isinstance(item, docx.table.Table):
-            blocks.append("\n".join(_table(item, labels)))
-        elif text := _text(item, labels):
-            style = styles.get(item.paragraph_format.element.style, "")  # `item.style` searches every style each time
-            if heading := re.fullmatch(r"Title|Heading ([1-6])", style):
-                title = title or (text if style == "Title" else "")
-                text = f"{'#' * int(heading[1] or 1)} {' '.join(text.split())}"
-            blocks.append(text)
+    reader = _Reader(Styles(document), paragraph_labels(document))
+    paragraphs = list(reader.paragraphs(document))
     about = document.core_properties
     return Article(
         id=file.name,
-        title=title or tidy(about.title or ""),
-        text="\n\n".join(blocks),
+        title=reader.title or tidy(about.title or ""),
+        text=written(paragraphs),
         source=file.name,
         category=tidy(about.category or "") or None,
         summary=tidy(about.subject or ""),
@@ -54,21 +45,56 @@ def _unwrap_controls(body: Any) -> None:
             control.addprevious(content)
 
 
-def _text(paragraph: Paragraph, labels: Mapping[Any, str]) -> str:
-    """After its number, with tracked insertions, and without tracked deletions or hidden or struck-out text."""
-    element = paragraph.paragraph_format.element
-    text = "".join(run.text for run in element.xpath(_SHOWN_RUNS))
-    label = labels.get(element, "")
-    return tidy(f"{label} {text.strip()}" if text.strip() or label != "•" else "")
+@dataclass
+class _Reader:
+    styles: Styles
+    labels: dict[Element, Label]
+    title: str = ""  # the first paragraph in the style Title
+
+    def paragraphs(self, container: Any) -> Iterator[Paragraph]:
+        for item in container.iter_inner_content():
+            if isinstance(item, docx.table.Table):
+                yield from self._table(item)
+            elif paragraph := self._paragraph(item.paragraph_format.element):
+                yield paragraph
+
+    def _paragraph(self, element: Element) -> Paragraph | None:
+        """With its number and its tracked insertions, and without tracked deletions or what a reader cannot see."""
+        look = self.styles.of_paragraph(element)
+        runs = [(run, self.styles.of_run(run, look)) for run in element.xpath(_RUNS)]
+        shown = [(run.text, one) for run, one in runs if not _is_unseen(run, one)]
+        label, name = self.labels.get(element, Label("", 0)), look.get("name", "").lower()
+        words = tidy("".join(text for text, _ in shown))
+        is_empty = not words and (label.text == "•" or len(shown) < len(runs))
+        if is_empty or name.startswith("toc ") or not (text := re.sub(r"[ \t]+", " ", f"{label.text} {words}").strip()):
+            return None
+        self.title = self.title or (" ".join(text.split()) if name == "title" else "")
+        heading = re.fullmatch(r"title|heading ([1-9])", name)
+        outline = int(heading[1] or 1) if heading else (int(look.get("outlineLvl", 9)) + 1) % 10
+        lettered = [one for part, one in shown if re.search(r"\w", part)] or [look]
+        return Paragraph(
+            text,
+            size=min(float(one.get("sz", "20").removesuffix("pt")) for one in lettered) / 2,
+            is_bold=all(is_on(one, "b") for one in lettered),
+            is_centred=look.get("jc") == "center",
+            level=min(outline, LOWEST_LEVEL) if len(text) <= LONGEST_QUESTION else 0,
+            depth=label.depth,
+        )
+
+    def _table(self, table: docx.table.Table) -> Iterator[Paragraph]:
+        rows = [[""] * row.grid_cols_before + [self._cell(cell) for cell in row.cells] for row in table.rows]
+        marked = len(table._tbl.xpath("w:tr[w:trPr/w:tblHeader[not(@w:val='0' or @w:val='false')]]"))
+        if lines := Table.of(rows, marked=marked if marked < len(rows) else 0).lines():
+            yield Paragraph("\n".join(lines), is_table=True)
+
+    def _cell(self, cell: BlockItemContainer) -> str:
+        return " ".join(word for one in self.paragraphs(cell) for word in one.text.split())
 
 
-def _table(table: docx.table.Table, labels: Mapping[Any, str]) -> list[str]:
-    rows = [[""] * row.grid_cols_before + [_cell(cell, labels) for cell in row.cells] for row in table.rows]
-    return Table.of(rows).lines()
-
-
-def _cell(cell: BlockItemContainer, labels: Mapping[Any, str]) -> str:
-    lines = []
-    for item in cell.iter_inner_content():
-        lines += _table(item, labels) if isinstance(item, docx.table.Table) else [_text(item, labels)]
-    return " ".join(" ".join(lines).split())
+def _is_unseen(run: Element, look: Properties) -> bool:
+    """Whether it is hidden, struck out, or white on the white page. A cell or a text box may have a colour."""
+    if look.get("color", "").upper() == "FFFFFF" and look.get("shd", "auto").upper() in ("AUTO", "FFFFFF"):
+        behind = "ancestor::w:tc | ancestor::w:txbxContent | ../w:r//w:drawing | /*/w:background"
+        if "highlight" not in look and not run.xpath(behind):
+            return True
+    return is_on(look, "strike", "dstrike", "vanish")

@@ -15,19 +15,20 @@ from knowledge_base.records import Status
 from tests.support.documents import pdf_file
 
 QUICK = CrawlLimits(pages=50, minutes=1, delay=0)
+HTML = {"Content-Type": "text/html"}
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
         served = self.server.pages.get(self.path, (404, {}))
-        status, headers = served if isinstance(served, tuple) else (200, {"Content-Type": "text/html"})
+        status, headers, *body = served if isinstance(served, tuple) else (200, HTML, served)
         self.send_response(status)
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()
         with suppress(ConnectionError):
-            self.wfile.write(served.encode() if isinstance(served, str) else served if status == 200 else b"")
+            self.wfile.write(b"".join(one.encode() if isinstance(one, str) else one for one in body))
 
     def log_message(self, *_):
         pass
@@ -109,7 +110,53 @@ def test_only_a_real_request_or_a_real_move_keeps_a_page_out(serve):
     site.pages["/f/SK.PDF"] = pdf_file([["Surat keputusan"]]).content
     result = crawl(f"{site.url}/pmb/", QUICK)
     assert paths(site, result) == ["/pmb/", "/f/SK.PDF"]
-    assert result.gone == (f"{site.url}/pmb/c",)
+    assert result.gone == (f"{site.url}/pmb/a", f"{site.url}/pmb/c")
+
+
+@pytest.mark.parametrize(
+    ("header", "meta", "is_read"),
+    [
+        ("noindex", "", False),
+        ("max-snippet: 20, Loket: none", "", False),
+        ("googlebot: nofollow, noindex", "", True),
+        ("all", '<meta name=robots content=noindex><meta name=robots content="max-snippet:-1">', False),
+        ("all", "<meta name=loket content=noindex>", False),
+        ("all", "<meta name=bingbot content=noindex>", True),
+    ],
+)
+def test_page_that_asks_to_be_left_out_is_not_read_and_is_retired(serve, header, meta, is_read):
+    site = serve({"/": page("Awal", "a"), "/a": (200, HTML | {"X-Robots-Tag": header}, meta + page("Draf tarif"))})
+    result = crawl(site.url, QUICK)
+    assert (paths(site, result), result.gone) == ((["/", "/a"], ()) if is_read else (["/"], (f"{site.url}/a",)))
+
+
+def test_file_that_asks_to_be_left_out_is_not_read(serve):
+    site = serve({"/": page("Awal", "a.txt"), "/a.txt": (200, {"X-Robots-Tag": "noindex"}, "Draf tarif")})
+    assert paths(site, crawl(site.url, QUICK)) == ["/"]
+
+
+@pytest.mark.parametrize(
+    ("served", "is_stored"),
+    [
+        ((302, {"Location": "/akun"}), False),
+        ((301, {"Location": "/akun"}), True),
+        ((303, {"Location": "/sso/mulai"}), False),
+        ((307, {"Location": "/perbaikan"}), True),
+        ((302, {"Location": "/hilang"}), True),
+        ("<p>Masuk dulu</p><input type=password>", True),
+    ],
+)
+def test_log_in_or_temporary_page_is_not_read_and_retires_nothing(serve, served, is_stored):
+    others = {"/akun": "<p>Masuk</p><input type=password>", "/sso/mulai": page("Masuk"), "/perbaikan": page("Sabar")}
+    site = serve({"/": page("Awal", "a"), "/a": served} | others)
+    result = crawl(site.url, QUICK, known=[f"{site.url}/a"] * is_stored)
+    assert (paths(site, result), result.gone, len(result.reading.skipped)) == (["/"], (), 1)
+
+
+def test_front_page_and_download_link_may_redirect_for_the_time_being(serve):
+    site = serve({"/": (302, {"Location": "/id/"}), "/id/": page("Awal", "/unduh")})
+    site.pages |= {"/unduh": (302, {"Location": "/sk.txt"}), "/sk.txt": (200, {}, "Surat keputusan")}
+    assert paths(site, crawl(site.url, QUICK)) == ["/id/", "/sk.txt"]
 
 
 def test_sitemap_gives_only_the_pages_that_it_lists(serve):

@@ -1,15 +1,18 @@
 import io
+import time
 from datetime import date
 
 import docx
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
+from docx.shared import RGBColor
 
 from knowledge_base.formats.answers import clean_answer
 from knowledge_base.formats.articles.reading import read_articles
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind
 from retrieval.passages import Document, split_passages
-from tests.support.documents import pdf_file, text_file
+from tests.support.documents import pdf_file, text_file, word_file
 
 PAGE = """<html><head><title>Biaya - Kampus</title><meta name="description" content="Tentang biaya">
 <meta property="article:published_time" content="2026-08-04T10:00:00Z"><meta property="article:section" content="PMB">
@@ -142,3 +145,54 @@ def test_unreadable_document_is_refused_by_name(file, kind):
 def test_fee_that_a_style_strikes_out_is_dropped_from_pages_and_answers():
     html = '<p>Biaya <span style="text-decoration: line-through"><span>Rp1</span> lama</span> <span>Rp2</span>.</p>'
     assert only(text_file("a.html", html)).text == clean_answer(html) == "Biaya Rp2."
+
+
+@pytest.mark.parametrize(
+    "attribute",
+    [
+        "hidden",
+        'style="DISPLAY: none"',
+        'style="position:absolute;left:-9999px"',
+        'style="font-size:0"',
+        "class=d-none",
+        "class=lama",
+        "id=coret",
+    ],
+)
+def test_hidden_text_of_a_page_is_left_out(attribute):
+    sheet = "<style>/* x */ p.lama, .x {visibility:hidden} #coret {text-decoration: line-through}</style>"
+    assert only(text_file("a.html", f"{sheet}<p>Biaya Rp2.</p><p {attribute}>Biaya Rp1.</p>")).text == "Biaya Rp2."
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<a href="#dua">Tab</a><div id=dua hidden>Biaya Rp2.</div>',
+        '<p>Berapa biayanya?</p><div style="display:none">Biaya Rp2.</div>',
+        '<div class="d-none d-md-block">Biaya Rp2.</div>',
+        "<style>@media print { .a {display:none} }</style><p class=a>Biaya Rp2.</p>",
+        "<style>.a {display:none} .a.aktif {display:block}</style><p class=a>Biaya Rp2.</p>",
+        '<div style="display:none"><h1>Tarif</h1><p>Biaya Rp2.</p></div>',
+    ],
+)
+def test_text_that_a_click_or_a_wider_screen_shows_is_kept(html):
+    assert "Biaya Rp2." in only(text_file("a.html", html)).text
+
+
+@pytest.mark.parametrize("effect", ["strike", "double_strike", "hidden"])
+def test_word_text_that_a_style_strikes_out_or_hides_is_left_out(effect):
+    document = docx.Document()
+    for name, kind in (("Huruf", WD_STYLE_TYPE.CHARACTER), ("Alinea", WD_STYLE_TYPE.PARAGRAPH)):
+        setattr(document.styles.add_style(name, kind).font, effect, True)
+        document.styles.add_style(f"{name} turunan", kind).base_style = document.styles[name]
+    document.add_paragraph("Biaya Rp2.").add_run(" Dulu Rp1.", "Huruf turunan")
+    setattr(document.add_paragraph("Dicabut.", "Alinea turunan").add_run("Tetap berlaku.").font, effect, False)
+    document.add_paragraph().add_run("Draf.").font.color.rgb = RGBColor(255, 255, 255)
+    assert lines(only(word_file(document))) == ["Biaya Rp2.", "Tetap berlaku."]
+
+
+def test_cells_that_span_a_thousand_columns_are_read_at_once():
+    start = time.process_time()
+    cells = "".join(f"<td colspan=1000 rowspan=1000>sel{number}</td>" for number in range(800))
+    assert "sel799" in only(text_file("a.html", f"<table><tr>{cells}</tr>{'<tr><td>b</td></tr>' * 200}</table>")).text
+    assert time.process_time() - start < 1

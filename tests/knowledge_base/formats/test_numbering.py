@@ -12,7 +12,7 @@ from knowledge_base.formats.files import File
 
 def test_regulation_saved_by_libreoffice_keeps_its_numbers():
     (article,) = read_articles([Path(__file__).with_name("writer.docx")]).articles
-    starts = [" ".join(block.split()[:3]) for block in article.text.split("\n\n")[1:-1]]
+    starts = [" ".join(block.split()[:3]) for block in article.text.splitlines()[1:-1]]
     assert starts == [
         *("## BAB I", "##### Pasal 1", "(1) Mahasiswa wajib", "(2) Pembayaran dilakukan", "a. bank mitra;"),
         *("b. loket kampus.", "## BAB II", "##### Pasal 2", "(1) Denda keterlambatan"),
@@ -46,5 +46,5 @@ def test_numbers_follow_styles_restarts_and_tracked_changes():
     body += [paragraph("B", 90, 0), f"<w:sdt><w:sdtContent>{paragraph('', 90, 1)}</w:sdtContent></w:sdt>"]
     add(document.element.body, "".join([*body, paragraph("", 91, 1), paragraph("", 91, 1)]))
     document.save(content)
-    lines = read_word(File("aturan.docx", content.getvalue())).text.split("\n\n")
+    lines = [line.lstrip("# ") for line in read_word(File("aturan.docx", content.getvalue())).text.splitlines()]
     assert lines == ["1. Isi", "2. Bayar", "BAB I A", "Pasal 1", "BAB II B", "Pasal 2", "Pasal 9", "Pasal 10"]
