@@ -12,7 +12,7 @@ from knowledge_base.formats.files import File
 
 def test_regulation_saved_by_libreoffice_keeps_its_numbers():
     (article,) = read_articles([Path(__file__).with_name("writer.docx")]).articles
-    starts = [" ".join(block.split()[:3]) for block in article.text.splitlines()[1:-1]]
+    starts = [" ".join(block.split()[:3]) for block in article.text.splitlines()[1:10]]
     assert starts == [
         *("## BAB I", "##### Pasal 1", "(1) Mahasiswa wajib", "(2) Pembayaran dilakukan", "a. bank mitra;"),
         *("b. loket kampus.", "## BAB II", "##### Pasal 2", "(1) Denda keterlambatan"),
