@@ -13,7 +13,16 @@ from sqlalchemy import ColumnElement, func, select, true
 from knowledge_base.content.categories import entry_counts
 from knowledge_base.content.editing import Edit
 from knowledge_base.content.merging import merge
-from knowledge_base.content.shelves import ARTICLES, CATEGORIES, ENTRIES, OUT_OF_SCOPE, PREFERENCES, SYNONYMS, Shelf
+from knowledge_base.content.shelves import (
+    ARTICLES,
+    CATEGORIES,
+    ENTRIES,
+    OUT_OF_SCOPE,
+    PREFERENCES,
+    SYNONYMS,
+    Record,
+    Shelf,
+)
 from knowledge_base.errors import LoketError
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Transaction
@@ -81,7 +90,19 @@ def last_change_by(transaction: Transaction, author: str) -> Change | None:
 def items_of(transaction: Transaction, revision: int, *, offset: int = 0, limit: int | None = None) -> list[Item]:
     query = select(_items.kind, _items.key, _items.before, _items.after).where(_items.revision == revision)
     rows = transaction.execute(query.order_by(_items.kind, _items.key).offset(offset).limit(limit))
-    return [Item(kind, key, _record(kind, before), _record(kind, after)) for kind, key, before, after in rows]
+    return [Item(kind, key, stored_record(kind, old), stored_record(kind, new)) for kind, key, old, new in rows]
+
+
+def records_at(
+    transaction: Transaction, shelf: Shelf[Record], revision: int, ids: Collection[str] | None = None
+) -> dict[str, Record]:
+    """The records as they stood at a revision, by id: all of them, or those with these ids."""
+    now = {record.id: record for record in shelf.all(transaction)} if ids is None else shelf.find(transaction, ids)
+    later = select(_items.key, _items.before).where(_items.kind == shelf.table.name, _items.revision > revision)
+    rows = transaction.execute(later.order_by(_items.revision.desc()))
+    first_changes = {id: before for id, before in rows if ids is None or id in ids}
+    then = now | {id: stored_record(shelf.table.name, before) for id, before in first_changes.items()}
+    return {id: record for id, record in then.items() if record}
 
 
 def unused_id(transaction: Transaction, kind: str, wanted: str) -> str:
@@ -144,7 +165,8 @@ def _load(transaction: Transaction, condition: ColumnElement[bool], offset: int 
     return [Change(*row) for row in transaction.execute(query.offset(offset).limit(limit))]
 
 
-def _record(kind: str, stored: dict[str, Any] | None) -> Any:
+def stored_record(kind: str, stored: dict[str, Any] | None) -> Any:
+    """The record that the history keeps as JSON, or None for none."""
     return stored and _reader(kind).validate_python(stored)
 
 

@@ -1,4 +1,4 @@
-"""Dates as Indonesian offices write them: the day first, or ISO."""
+"""Reads dates as Indonesian offices write them: the day first, or ISO."""
 
 import re
 from contextlib import suppress
@@ -28,7 +28,11 @@ _MONTHS = {
     for length in (3, 4, len(name))
 }
 _WEEKDAY = r"(?:(?:senin|selasa|rabu|kamis|jum['\u2019]?at|sabtu|minggu|ahad|[a-z]+day),? )?"
-_TIME = r"(?:(?:t|,? (?:pukul )?)\d\d?[:.]\d\d.*)?"
+_CLOCK = r"\d\d?[:.]\d\d(?:[:.]\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?"
+_TO = r" ?(?:\.\.|[-\u2013\u2014]|s[./]? ?d\.?|sampai(?: dengan)?|hingga|to) ?"
+_ZONE = r"(?: ?(?:z|wib|wita|wit|utc|gmt))?(?: ?[-+]\d\d?(?::?\d\d)?)?"
+_TIME = rf"(?:(?:t|,? (?:pukul |jam )?){_CLOCK}(?:{_TO}{_CLOCK})?{_ZONE})?"
+_LONGEST = 120  # characters in a span of dates
 _FORMS = [
     re.compile(_WEEKDAY + form + _TIME)
     for form in (
@@ -45,6 +49,7 @@ def month_name(number: int) -> str:
 
 
 def as_date(text: str) -> date | None:
+    """The one day that a text names, with or without a weekday and a time. None for anything else."""
     plain = " ".join(text.lower().split())
     for form in _FORMS:
         if found := form.fullmatch(plain):
@@ -52,6 +57,17 @@ def as_date(text: str) -> date | None:
                 year = int(found["year"]) + (2000 if len(found["year"]) == 2 else 0)
                 return date(year, _MONTHS.get(found["month"]) or int(found["month"]), int(found["day"]))
     return None
+
+
+def as_span(text: str) -> tuple[date, date] | None:
+    """The first and last day of "17/8/2027", "9-12 Maret 2027" or "24 Des 2027 s.d. 2 Jan 2028", as written."""
+    plain = " ".join(text.lower().split())
+    for dash in re.finditer(_TO, plain) if len(plain) <= _LONGEST else ():
+        if last := as_date(plain[dash.end() :]):
+            start = plain[: dash.start()]
+            if first := as_date(start) or as_date(f"{start} {last.year}") or as_date(f"{start} {last:%m %Y}"):
+                return first, last
+    return (day, day) if (day := as_date(plain)) else None
 
 
 def read_date(text: str, place: Place) -> date | None:

@@ -44,3 +44,12 @@ def test_undone_entry_takes_its_category_along_keeps_its_id_and_can_return(datab
     with database.read() as transaction:
         assert (CATEGORIES.all(transaction), history.unused_id(transaction, "entries", "ukt")) == ([], "ukt-2")
     assert undo(database, 2) == (FEE,)
+
+
+def test_records_are_read_as_they_stood_at_a_revision(database):
+    other = replace(FEE, id="spp")
+    put(database, FEE, replace(FEE, answer="Rp2"), other, replace(FEE, answer="Rp3"))
+    undo(database, 3)
+    with database.read() as transaction:
+        assert history.records_at(transaction, ENTRIES, 1) == {"ukt": FEE}
+        assert history.records_at(transaction, ENTRIES, 3, ["spp"]) == {"spp": other}
