@@ -72,8 +72,8 @@ class Slots:
     def __and__(self, other: "Slots") -> "Slots":
         return Slots(max(self.first, other.first), min(self.end, other.end))
 
-    def __bool__(self) -> bool:
-        return self.first < self.end
+    def __contains__(self, slot: int) -> bool:
+        return self.first <= slot < self.end
 
     def hold(self, slot: ColumnElement[int]) -> ColumnElement[bool]:
         return (slot >= self.first) & (slot < self.end)

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, select
 
+from knowledge_base.chats.chat_log import Exchange, as_exchange
 from knowledge_base.chats.counts import QUESTIONS, UNINDEXED_KIND, UNINDEXED_SLOT, counts, slot_of
 from knowledge_base.chats.feedback import feedback
 from knowledge_base.content.shelves import ENTRIES, OUT_OF_SCOPE
@@ -57,6 +58,14 @@ def are_waiting(transaction: Transaction, ids: Collection[int], *, since: dateti
     """False once a colleague has dealt with all of them, or their students have erased them."""
     query = select(counts.c.exchange).where(counts.c.exchange.in_(ids), _unreviewed(transaction, since), _readable())
     return transaction.execute(query.limit(1)).first() is not None
+
+
+def asked_before(transaction: Transaction, exchange: Exchange, *, within: timedelta) -> Exchange | None:
+    """Finds the same student's previous exchange, which staff need in order to read a follow-up."""
+    log = exchanges.c
+    query = select(exchanges).where(log.student == exchange.student, log.id < exchange.id)
+    row = transaction.execute(query.order_by(log.id.desc()).limit(1)).mappings().first()
+    return as_exchange(row) if row and exchange.at - row["at"] < within else None
 
 
 def _unreviewed(transaction: Transaction, since: datetime) -> ColumnElement[bool]:

@@ -1,25 +1,30 @@
 """The random sample that accuracy is measured on.
 
-Every question has a lot, a random number drawn once. Staff are always shown the ungraded question with the lowest lot
-in the period that they chose, and each grade remembers that period: its frame. For any period, the sample is the
-questions inside frames whose lot is below that of the first ungraded one. The lowest n lots of any set are a simple
-random sample of it, so a week that was graded deeply weighs no more in its month than one that was not.
+Every question has a lot: a random number, drawn once. Staff are shown the ungraded question with the lowest lot in the
+period that they chose, and each grade remembers the questions that it was drawn from: its frame.
+
+A frame's depth is the lowest lot in it that is still ungraded. Pick any cut-off and take the frames that are at least
+that deep. Their grades below the cut-off are the lowest lots of those frames, and so a simple random sample of them.
+The sample is that of the cut-off which keeps the most grades. Grading only adds frames and deepens them, so the sample
+never shrinks, and the choice of cut-off never looks at whether the bot was right.
 """
 
 import math
+from bisect import bisect_left
+from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlalchemy import ColumnElement, exists, false, func, or_, select
 
-from knowledge_base.chats.chat_log import Exchange, as_exchange
 from knowledge_base.chats.counts import QUESTIONS, UNINDEXED_EXCHANGE, UNINDEXED_LOT, UNINDEXED_SLOT, Slots, counts
-from knowledge_base.chats.grades import Grade, grades, grades_in
+from knowledge_base.chats.grades import Grade, Verdict, grades, grades_in
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.tables import exchanges
 
 # Below this many questions, sorting them is quicker than walking every lot in the log until one of theirs comes up.
 _FEW = 2_000
+_IS_LOGGED = exchanges.c.id == counts.c.exchange
 
 
 @dataclass(frozen=True)
@@ -33,17 +38,33 @@ class Lot:
 
 @dataclass(frozen=True)
 class Sample:
-    grades: list[Grade]  # the skipped among them
-    frames: list[Slots]  # the parts of the period that it was drawn from
-    last_exchange: int  # the end of the log at the latest draw
-    surplus: int  # grades that wait until the rest of the period is graded as deeply
+    """The grades that a period's accuracy is worked out from."""
+
+    grades: list[Grade]  # including the skipped
+    stretches: list[Slots]  # the parts of the period that they were drawn from
+    last_exchange: int  # the end of the log at the latest of those draws
+    surplus: int  # grades that join once the rest of the period is graded as deeply
 
 
-def next_to_grade(transaction: Transaction, slots: Slots) -> Lot | None:
-    return _lowest_ungraded(transaction, [slots], exists().where(_logged(), exchanges.c.question != ""))
+@dataclass(frozen=True)
+class _Frame:
+    """The questions that a grade was drawn from: those in some slots, as far as the log then went."""
+
+    slots: Slots
+    last_exchange: int
+
+    def holds(self, question: Lot | Grade) -> bool:
+        return question.slot in self.slots and question.exchange <= self.last_exchange
+
+
+def next_to_grade(transaction: Transaction, slots: Slots, *, besides: Collection[int] = ()) -> Lot | None:
+    """Finds the ungraded question with the lowest lot that still has its text, passing over the exchanges `besides`."""
+    is_readable = exists().where(_IS_LOGGED, exchanges.c.question != "")
+    return _lowest_ungraded(transaction, [slots], is_readable & counts.c.exchange.not_in(besides))
 
 
 def first_readable(transaction: Transaction, since: datetime) -> datetime | None:
+    """Finds the time of the first exchange from `since` on whose text has not expired."""
     log = exchanges.c
     query = select(log.at).where(log.at >= since, log.question != "").order_by(log.at).limit(1)
     first: datetime | None = transaction.scalar(query)
@@ -51,68 +72,80 @@ def first_readable(transaction: Transaction, since: datetime) -> datetime | None
 
 
 def place_in_draw(transaction: Transaction, exchange: int) -> Lot | None:
+    """Finds an exchange's lot. Only questions have one."""
     query = select(counts.c.exchange, counts.c.slot, counts.c.lot).where(counts.c.lot.is_not(None))
     row = transaction.execute(query.where(counts.c.exchange == exchange)).first()
     return Lot(*row) if row else None
 
 
-def asked_before(transaction: Transaction, exchange: Exchange, *, within: timedelta) -> Exchange | None:
-    """The same student's previous exchange, without which a grader cannot read a follow-up."""
-    log = exchanges.c
-    query = select(exchanges).where(log.student == exchange.student, log.id < exchange.id)
-    row = transaction.execute(query.order_by(log.id.desc()).limit(1)).mappings().first()
-    return as_exchange(row) if row and exchange.at - row["at"] < within else None
-
-
 def sample_of(transaction: Transaction, slots: Slots, *, among: list[Grade] | None = None) -> Sample:
-    """`among` saves reading the grades again, for a part of a period whose grades are at hand.
-
-    A question whose text expired ungraded ends the sample like any other. An erased one is passed over.
-    """
-    among = grades_in(transaction, slots) if among is None else among
-    given = [grade for grade in among if slots.first <= grade.slot < slots.end]
+    """Picks the largest random sample from a period's grades. `among` saves reading the grades again."""
+    given = [grade for grade in (grades_in(transaction, slots) if among is None else among) if grade.slot in slots]
     if not given:
         return Sample([], [], 0, 0)
-    frames = _merged({Slots(grade.frame_first, grade.frame_end) & slots for grade in given})
-    last = max(grade.frame_last_exchange for grade in given)
-    gap = _lowest_ungraded(transaction, frames, (last >= UNINDEXED_EXCHANGE) & exists().where(_logged()))
-    taken = [grade for grade in given if grade.lot < (gap.lot if gap else math.inf)]
-    return Sample(taken, frames, last, len(given) - len(taken))
+    drawn_from = {_Frame(Slots(one.frame_first, one.frame_end) & slots, one.frame_last_exchange) for one in given}
+    depths = _depths(transaction, drawn_from, highest=max(grade.lot for grade in given))
+    deepest_first = list(reversed(depths))
+    # A grade is in the sample for every cut-off above its lot, up to the depth of the deepest frame that holds it.
+    limits = {one: next(depths[frame] for frame in deepest_first if frame.holds(one)) for one in given}
+    judged = [one for one in given if one.verdict is not Verdict.SKIPPED and one.lot < limits[one]]
+    starts, ends = sorted(one.lot for one in judged), sorted(limits[one] for one in judged)
+    cut_off = max(depths.values(), key=lambda depth: (bisect_left(starts, depth) - bisect_left(ends, depth), -depth))
+    taken = [grade for grade in given if grade.lot < cut_off <= limits[grade]]
+    return Sample(taken, *_extent([frame for frame in depths if depths[frame] >= cut_off]), len(given) - len(taken))
 
 
 def population(transaction: Transaction, sample: Sample) -> int:
-    """How many questions the sample speaks for."""
+    """Counts the questions that the sample speaks for."""
     drawn_from = (sample.last_exchange >= UNINDEXED_EXCHANGE) & counts.c.kind.in_(QUESTIONS)
     query = select(func.count()).where(drawn_from)
-    return sum(transaction.scalar(query.where(frame.hold(counts.c.slot))) or 0 for frame in sample.frames)
+    return sum(transaction.scalar(query.where(slots.hold(counts.c.slot))) or 0 for slots in sample.stretches)
 
 
-def _lowest_ungraded(transaction: Transaction, frames: list[Slots], condition: ColumnElement[bool]) -> Lot | None:
+def _depths(transaction: Transaction, frames: set[_Frame], *, highest: float) -> dict[_Frame, float]:
+    """Finds each frame's depth, the shallowest first. Any depth above the `highest` lot graded is as good as infinite.
+
+    A question whose text expired ungraded limits the depth like any other. An erased one is passed over.
+    """
+    depths: dict[_Frame, float] = {}
+    passed = -1.0
+    while remaining := frames - depths.keys():
+        stretches, last = _extent(remaining)
+        condition = (last >= UNINDEXED_EXCHANGE) & exists().where(_IS_LOGGED)
+        gap = _lowest_ungraded(transaction, stretches, condition, above=passed, up_to=highest)
+        if gap is None:
+            return depths | dict.fromkeys(remaining, math.inf)
+        depths |= {frame: gap.lot for frame in remaining if frame.holds(gap)}
+        passed = gap.lot
+    return depths
+
+
+def _extent(frames: Collection[_Frame]) -> tuple[list[Slots], int]:
+    """Joins the frames' slots into stretches, and gives the last exchange in any of them."""
+    stretches: list[Slots] = []
+    for slots in sorted({frame.slots for frame in frames}):
+        if stretches and slots.first <= stretches[-1].end:
+            stretches[-1] = Slots(stretches[-1].first, max(stretches[-1].end, slots.end))
+        else:
+            stretches.append(slots)
+    return stretches, max(frame.last_exchange for frame in frames)
+
+
+def _lowest_ungraded(
+    transaction: Transaction,
+    stretches: list[Slots],
+    condition: ColumnElement[bool],
+    *,
+    above: float = -1,
+    up_to: float = 1,
+) -> Lot | None:
     def inside(slot: ColumnElement[int]) -> ColumnElement[bool]:
-        return or_(false(), *(frame.hold(slot) for frame in frames))
+        return or_(false(), *(slots.hold(slot) for slots in stretches))
 
     some = select(counts.c.slot).where(inside(counts.c.slot)).limit(_FEW).subquery()
     is_few = transaction.scalar(select(func.count()).select_from(some)) != _FEW
     lot, slot = (UNINDEXED_LOT, counts.c.slot) if is_few else (counts.c.lot, UNINDEXED_SLOT)
-    query = select(counts.c.exchange, counts.c.slot, counts.c.lot).where(
-        lot >= 0,  # only questions have one
-        inside(slot),
-        ~exists().where(grades.c.exchange == counts.c.exchange),
-        condition,
-    )
-    row = transaction.execute(query.order_by(lot).limit(1)).first()
+    is_graded = exists().where(grades.c.exchange == counts.c.exchange)
+    query = select(counts.c.exchange, counts.c.slot, counts.c.lot).where(inside(slot), ~is_graded, condition)
+    row = transaction.execute(query.where(lot > above, lot <= up_to).order_by(lot).limit(1)).first()
     return Lot(*row) if row else None
-
-
-def _logged() -> ColumnElement[bool]:
-    return exchanges.c.id == counts.c.exchange
-
-
-def _merged(frames: set[Slots]) -> list[Slots]:
-    merged: list[Slots] = []
-    for frame in sorted(filter(None, frames)):
-        if merged and frame.first <= merged[-1].end:
-            merged[-1] = Slots(merged[-1].first, max(merged[-1].end, frame.end))
-        else:
-            merged.append(frame)
-    return merged

@@ -3,6 +3,8 @@ from datetime import UTC, date, datetime, timedelta
 from random import Random
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from bot.quality.review.grading import Judgement, record_grade
 from knowledge_base.chats import sampling
@@ -14,6 +16,7 @@ from knowledge_base.content.editing import editing
 from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.formats.labelled import Labelled
 from knowledge_base.records import Entry, Status
+from knowledge_base.storage.tables import exchanges
 from tests.support.chats import log
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
@@ -35,58 +38,80 @@ def grade(transaction, slots, count):
         assert record_grade(transaction, next_to_grade(transaction, slots).exchange, NO_ANSWER, frame=slots, grader="x")
 
 
+def drawn_from(transaction, sample):
+    """The questions that the sample claims to speak for, the lowest lot first."""
+    rows = transaction.execute(counts.select().where(counts.c.exchange <= sample.last_exchange).order_by(counts.c.lot))
+    return [row.exchange for row in rows if any(row.slot in slots for slots in sample.stretches)]
+
+
 @pytest.mark.parametrize("few", [1, 2000], ids=["walking the lots", "sorting the period"])
-def test_sample_is_the_lowest_lots_however_unevenly_its_weeks_were_graded(database, monkeypatch, few):
+def test_a_deeply_graded_week_speaks_for_itself_until_the_rest_has_caught_up(database, monkeypatch, few):
     monkeypatch.setattr(sampling, "_FEW", few)
     two_weeks(database)
     with database.write() as transaction:
-        grade(transaction, FIRST, 30)
-        grade(transaction, SECOND, 5)
-        by_lot = [row.exchange for row in transaction.execute(counts.select().order_by(counts.c.lot))]
+        grade(transaction, FIRST, 26)
+        grade(transaction, BOTH, 1)
         sample = sample_of(transaction, BOTH)
-        taken = {one.exchange for one in sample.grades}
-        assert taken == set(by_lot[: len(taken)])
-        assert (len(taken) + sample.surplus, population(transaction, sample)) == (35, 80)
-        assert 5 <= len(taken) < 20
-        assert len(sample_of(transaction, FIRST).grades) == 30
+        assert (len(sample.grades), sample.surplus, sample.stretches) == (26, 1, [FIRST])
+        assert population(transaction, sample) == 40
+        grade(transaction, BOTH, 19)
+        sample = sample_of(transaction, BOTH)
+        assert (sample.stretches, population(transaction, sample)) == ([BOTH], 80)
+        assert {one.exchange for one in sample.grades} == set(drawn_from(transaction, sample)[: len(sample.grades)])
 
 
-def test_a_deeply_graded_week_weighs_no_more_than_its_share(database):
-    first, _ = two_weeks(database, each=20)
-    from_first = taken = 0
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.integers(0, 2**32).map(Random))
+def test_one_more_grade_never_shrinks_the_sample_which_is_always_the_lowest_lots(database, random):
+    """Questions keep coming, while graders choose periods, skip, and work past a question that a colleague holds."""
     with database.write() as transaction:
-        for seed in range(25):
-            random = Random(seed)
-            transaction.execute(grades.delete())
-            for id in range(1, 41):
-                transaction.execute(counts.update().where(counts.c.exchange == id).values(lot=random.random()))
-            grade(transaction, FIRST, 16)
-            grade(transaction, BOTH, 4)
-            sample = sample_of(transaction, BOTH).grades
-            from_first, taken = from_first + sum(one.exchange in first for one in sample), taken + len(sample)
-    assert from_first / taken == pytest.approx(0.5, abs=0.1)  # pooling every grade would give 0.8
+        for table in (grades, counts, exchanges):
+            transaction.execute(table.delete())
+    size = 0
+    for day in range(1, 15, 3):
+        with database.write() as transaction:
+            for hour in sorted(random.sample(range(72), 8)):
+                log(transaction, at=START + timedelta(day - 1, hours=hour))
+        catch_up(database, random.random)
+        with database.write() as transaction:
+            for _ in range(4):
+                first = random.randrange(day + 2)
+                frame = Slots.between(START + timedelta(first), START + timedelta(random.randint(first + 1, day + 2)))
+                held = next_to_grade(transaction, frame) if random.random() < 0.2 else None
+                if drawn := next_to_grade(transaction, frame, besides=[held.exchange] if held else []):
+                    judgement = Judgement(Verdict.SKIPPED) if random.random() < 0.2 else NO_ANSWER
+                    record_grade(transaction, drawn.exchange, judgement, frame=frame, grader="x")
+                sample = sample_of(transaction, BOTH)
+                before, size = size, sum(one.verdict is not Verdict.SKIPPED for one in sample.grades)
+                assert size >= before
+                lowest = drawn_from(transaction, sample)[: len(sample.grades)]
+                assert {one.exchange for one in sample.grades} == set(lowest)
 
 
-def test_sample_speaks_only_for_what_it_was_drawn_from(database):
+def test_questions_that_came_later_join_the_sample_without_cutting_it(database):
     two_weeks(database)
     with database.write() as transaction:
         grade(transaction, FIRST, 10)
         for _ in range(40):
             log(transaction, at=START)
-    catch_up(database)
-    with database.read() as transaction:
+    catch_up(database, Random(1).random)
+    with database.write() as transaction:
+        grade(transaction, FIRST, 1)
         sample = sample_of(transaction, BOTH)
-        assert (len(sample.grades), sample.frames, population(transaction, sample)) == (10, [FIRST], 40)
+        assert (len(sample.grades), sample.stretches, population(transaction, sample)) == (10, [FIRST], 40)
+        grade(transaction, FIRST, 20)
+        assert population(transaction, sample_of(transaction, BOTH)) == 80
 
 
-def test_a_week_that_expired_half_graded_still_limits_the_sample(database):
+def test_a_week_that_expired_half_graded_is_not_spoken_for(database):
     two_weeks(database)
     with database.write() as transaction:
         grade(transaction, FIRST, 4)
         expire_text(transaction, START + WEEK)
         grade(transaction, SECOND, 40)
         assert next_to_grade(transaction, BOTH) is None
-        assert 4 <= len(sample_of(transaction, BOTH).grades) < 20
+        sample = sample_of(transaction, BOTH)
+        assert (len(sample.grades), sample.stretches, sample.surplus) == (40, [SECOND], 4)
 
 
 def test_only_questions_are_drawn(database):

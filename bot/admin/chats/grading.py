@@ -10,11 +10,13 @@ from bot.admin.paging import Page
 from bot.admin.rendering import url
 from bot.admin.visit import Editor, Refusal, Visit
 from bot.answering.live_base import CONVERSATION_GAP
-from bot.quality.review.grading import Judgement, frame_of, record_grade
+from bot.quality.review.grading import Judgement, colleagues_grade, frame_of, record_grade, reserve_next
 from knowledge_base.chats.chat_log import Exchange, find_exchange
 from knowledge_base.chats.counts import catch_up
 from knowledge_base.chats.grades import Verdict, drop_test, find_grade, grades_in
-from knowledge_base.chats.sampling import asked_before, next_to_grade, sample_of
+from knowledge_base.chats.review_queue import asked_before
+from knowledge_base.chats.sampling import sample_of
+from knowledge_base.content.history import fingerprint
 from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.records import Entry, Status
 
@@ -28,9 +30,9 @@ _GONE = "Percakapan itu sudah dihapus atau teksnya sudah kedaluwarsa."
 @router.get("")
 def next_question(visit: Editor, chosen: Chosen) -> Response:
     catch_up(visit.database)
-    with visit.database.read() as transaction:
-        drawn = next_to_grade(transaction, frame_of(transaction, visit.office, chosen.period.slots))
-        exchange = find_exchange(transaction, drawn.exchange) if drawn else None
+    with visit.database.write() as transaction:
+        frame = frame_of(transaction, visit.office, chosen.period.slots)
+        exchange = reserve_next(transaction, frame, visit.account.staff_key)
     return _screen(visit, chosen, exchange)
 
 
@@ -45,7 +47,7 @@ def given(visit: Editor, chosen: Chosen, hal: int = 1) -> Response:
 
 @router.get("/{id}")
 def graded_question(visit: Editor, chosen: Chosen, id: Id) -> Response:
-    """Only one that was drawn before, so that staff cannot pick what to grade."""
+    """Shows a question again. It must have a grade already, so that staff cannot pick what to grade."""
     with visit.database.read() as transaction:
         exchange = find_exchange(transaction, id) if find_grade(transaction, id) else None
     if not exchange or not exchange.question:
@@ -55,16 +57,23 @@ def graded_question(visit: Editor, chosen: Chosen, id: Id) -> Response:
 
 @router.post("/{id}")
 def grade(visit: Editor, chosen: Chosen, id: Id) -> Response:
-    onward, entry = url("/admin/nilai", **chosen.query), visit.text("entri")
+    """Records a grade. A colleague's grade is replaced only from a screen that showed it."""
+    onward, again = url("/admin/nilai", **chosen.query), url(f"/admin/nilai/{id}", **chosen.query)
+    entry = visit.text("entri")
     if visit.text("putusan") not in {"", *Verdict}:
         raise Refusal()
     verdict = Verdict(visit.text("putusan") or Verdict.ENTRY)
     with visit.database.write() as transaction:
         if verdict is Verdict.ENTRY and not entry:
             if not (picked := picked_entry(_gradable(ENTRIES.all(transaction)), visit.text("cari"))):
-                again = url(f"/admin/nilai/{id}", **chosen.query) if find_grade(transaction, id) else onward
-                return visit.redirect(again, NOT_PICKED, kind="bad")
+                return visit.redirect(again if find_grade(transaction, id) else onward, NOT_PICKED, kind="bad")
             entry = picked.id
+        theirs = colleagues_grade(transaction, id, visit.account.name)
+        if theirs and visit.text("dilihat") != fingerprint(theirs):
+            if (theirs.verdict, theirs.entry or "") == (verdict, entry):
+                return visit.redirect(onward)
+            message = f"{theirs.grader} lebih dahulu menilai ini, dengan hasil lain. Pilihan Anda belum disimpan."
+            return visit.redirect(again, message, kind="warn")
         judgement = Judgement(verdict, entry, as_test=bool(visit.text("uji")))
         frame = frame_of(transaction, visit.office, chosen.period.slots)
         recorded = record_grade(transaction, id, judgement, frame=frame, grader=visit.account.name)
@@ -83,6 +92,7 @@ def _screen(visit: Visit, chosen: PeriodChoice, exchange: Exchange | None) -> Re
         grades = grades_in(transaction, chosen.period.slots)
         sample = sample_of(transaction, chosen.period.slots, among=grades)
         entries = {entry.id: entry for entry in ENTRIES.all(transaction)}
+        earlier = exchange and find_grade(transaction, exchange.id)
         before = exchange and asked_before(transaction, exchange, within=CONVERSATION_GAP)
     own = [grade for grade in grades if grade.grader == visit.account.name]
     return visit.page(
@@ -90,7 +100,8 @@ def _screen(visit: Visit, chosen: PeriodChoice, exchange: Exchange | None) -> Re
         chosen=chosen,
         exchange=exchange,
         before=before,
-        earlier=next((grade for grade in grades if exchange and grade.exchange == exchange.id), None),
+        earlier=earlier,
+        entries=entries,
         previous=own[-1].exchange if own else None,
         graded=sum(grade.verdict is not Verdict.SKIPPED for grade in sample.grades),
         surplus=sample.surplus,
@@ -104,7 +115,7 @@ def _gradable(entries: list[Entry]) -> list[Entry]:
 
 
 def _candidates(exchange: Exchange, entries: dict[str, Entry]) -> list[Entry]:
-    """The entries that the bot weighed, its best first."""
+    """Lists the entries that the bot weighed, its best first."""
     weighed = (found["id"] for found in exchange.evidence.get("candidates", ()))
     ids = dict.fromkeys([exchange.entry, *exchange.choices, *weighed])
     return [entries[id] for id in ids if id in entries][:_CANDIDATES]

@@ -155,7 +155,7 @@ def _graded(transaction: Transaction, period: Period) -> tuple[Accuracy | None, 
     for part in period.parts(_MOST_POINTS):
         own = Accuracy.of(sample_of(transaction, part.slots, among=grades).grades)
         points.append(Point(part.first, part.last, own.classification_accuracy, own.answer_accuracy))
-    stretches = [(_day_of(frame.first, period), _day_of(frame.end - 1, period)) for frame in sample.frames]
+    stretches = [(_day_of(frame.first, period), _day_of(frame.end - 1, period)) for frame in sample.stretches]
     scope = Scope(population(transaction, sample), stretches, sample.surplus)
     return accuracy if accuracy.graded else None, scope, points
 

@@ -1,6 +1,7 @@
 """Drawing the next question to grade, and recording what staff make of it."""
 
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
 from bot.answering.reply import Outcome, Reason
 from bot.office.clock import now
@@ -9,24 +10,31 @@ from bot.quality.review.wordings import bare_wording
 from knowledge_base.chats.chat_log import Exchange, find_exchange
 from knowledge_base.chats.counts import SLOT, Slots, last_counted, slot_of
 from knowledge_base.chats.grades import Grade, Verdict, category_at, find_grade, put_grade, regression_set
-from knowledge_base.chats.sampling import first_readable, place_in_draw
+from knowledge_base.chats.sampling import first_readable, next_to_grade, place_in_draw
 from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.content.snapshot import Snapshot
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.labelled import Labelled
+from knowledge_base.storage import switches
 from knowledge_base.storage.database import Database, Transaction
+from knowledge_base.storage.leases import take_turns
 from nlu.follow_ups import names_a_subject
+
+RESERVED_FOR = timedelta(minutes=10)  # after which a question left on one grader's screen is shown to another
+_RESERVATIONS = "grading"  # the switch that holds, for each grader, the exchange on their screen and until when
 
 
 @dataclass(frozen=True)
 class Judgement:
+    """What a grader says the right answer to a question is."""
+
     verdict: Verdict
     entry: str | None = None
     as_test: bool = True  # whether the question's words are kept, for `loket eval`
 
 
 def frame_of(transaction: Transaction, office: Office, slots: Slots) -> Slots:
-    """The part of a period that can be graded now: it has happened, and its text has not expired.
+    """Narrows a period to what can be graded now: it has happened, and its text has not expired.
 
     The log is asked too, since the retention period may once have been shorter.
     """
@@ -34,8 +42,27 @@ def frame_of(transaction: Transaction, office: Office, slots: Slots) -> Slots:
     return slots & Slots(slot_of(start), slot_of(now()) + 1)
 
 
+def reserve_next(transaction: Transaction, frame: Slots, grader: str) -> Exchange | None:
+    """Draws the next question that is on no colleague's screen, and reserves it for this grader."""
+    take_turns(transaction, _RESERVATIONS, now())
+    stored = switches.read(transaction, _RESERVATIONS) or {}
+    reserved = {name: (id, until) for name, (id, until) in stored.items() if until > now().timestamp()}
+    reserved.pop(grader, None)
+    if drawn := next_to_grade(transaction, frame, besides=[id for id, _ in reserved.values()]):
+        reserved[grader] = drawn.exchange, (now() + RESERVED_FOR).timestamp()
+    switches.put(transaction, _RESERVATIONS, reserved)
+    return find_exchange(transaction, drawn.exchange) if drawn else None
+
+
+def colleagues_grade(transaction: Transaction, id: int, grader: str) -> Grade | None:
+    """Finds the grade that somebody else gave an exchange. Other graders wait until this transaction ends."""
+    take_turns(transaction, _RESERVATIONS, now())
+    grade = find_grade(transaction, id)
+    return grade if grade and grade.grader != grader else None
+
+
 def record_grade(transaction: Transaction, id: int, judgement: Judgement, *, frame: Slots, grader: str) -> bool:
-    """False if the exchange is gone or no question, or the judgement cannot be about it."""
+    """Stores a grade. Returns False if the exchange is gone or is no question, or the judgement does not fit it."""
     exchange, drawn = find_exchange(transaction, id), place_in_draw(transaction, id)
     entry = judgement.entry if judgement.verdict is Verdict.ENTRY else None
     if not exchange or not drawn or not exchange.question:

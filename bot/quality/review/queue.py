@@ -13,8 +13,7 @@ from bot.quality.review.clustering import Clusterer
 from bot.quality.review.wordings import MAX_WORDING, bare_wording
 from knowledge_base.chats.chat_log import find_exchange
 from knowledge_base.chats.grades import wording_key
-from knowledge_base.chats.review_queue import Waiting
-from knowledge_base.chats.sampling import asked_before
+from knowledge_base.chats.review_queue import Waiting, asked_before
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction
 from nlu.follow_ups import names_a_subject

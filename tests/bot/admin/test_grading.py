@@ -5,9 +5,11 @@ import pytest
 
 from bot.office.clock import now
 from bot.sample.history import GRADED, simulate_history
+from knowledge_base.chats.grades import find_grade
 from knowledge_base.chats.retention import expire_text
-from tests.support.admin import client_for, words
+from tests.support.admin import client_for, soup, words
 from tests.support.chats import ask, log
+from tests.support.forms import fields_of
 
 
 @pytest.fixture
@@ -41,6 +43,37 @@ def test_staff_cannot_pick_what_to_grade_but_can_return_to_a_skipped_question(ed
     assert editor.submit(f"/admin/nilai/{id}", {"putusan": "bagus"}).status_code == 400
     editor.submit(f"/admin/nilai/{id}", {"putusan": "no_answer"})
     assert editor.read("/admin/nilai").select_one("#sampel").text == "1"
+
+
+def screen(editor):
+    return editor.read("/admin/nilai").select_one("main form[method=post]")
+
+
+def test_two_graders_get_different_questions_and_each_keeps_their_own(editor, desk):
+    ask(desk.database, "satu", "dua")
+    colleague = client_for(desk, "editor", "sari")
+    mine, theirs = screen(editor)["action"], screen(colleague)["action"]
+    assert mine != theirs
+    assert (screen(colleague)["action"], screen(editor)["action"]) == (theirs, mine)
+    assert screen(client_for(desk, "editor", "third")) is None
+
+
+def test_a_colleagues_grade_is_replaced_only_after_it_has_been_shown(editor, desk, monkeypatch):
+    monkeypatch.setattr("bot.quality.review.grading.RESERVED_FOR", timedelta(0))
+    (id,) = ask(desk.database, "parkir di mana")
+    left_open = screen(editor)
+    grade(client_for(desk, "editor", "sari"), entri="alamat")
+
+    def send_as(form, **choice):
+        page = editor.submit(form["action"], fields_of(form) | choice)
+        with desk.database.read() as transaction:
+            return page, find_grade(transaction, id)
+
+    assert send_as(left_open, entri="alamat")[1].grader == "sari"
+    page, kept = send_as(left_open, putusan="no_answer")
+    assert (kept.grader, kept.entry) == ("sari", "alamat")
+    assert "Sudah dinilai oleh sari: “Di mana alamat kampus?”" in words(page)
+    assert send_as(soup(page).select_one("main form.card"), putusan="no_answer")[1].verdict == "no_answer"
 
 
 def test_text_that_expired_under_a_shorter_retention_does_not_hold_the_sample_back(editor, database):
