@@ -2,70 +2,105 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
-EMAIL, PHONE, NUMBER = MARKS = ("[email]", "[telepon]", "[nomor]")
+from knowledge_base.chats.personal import names, numbers
+from knowledge_base.chats.personal.numbers import Detail, Kind, find_details
 
-# Dates, terms, opening hours and sums are matched only so that no later pattern takes a bite out of them.
-_KEPT = r"""
-    (?<![\w.])(?:
-        (?:rp|idr)\.?\ ?(?:\d{1,3}(?:[.,]\d{3})+|[1-9]\d{0,9})(?!\d)
-      | (?:[1-9]\d{0,2}(?:[.,]\d{3})*[.,]000|[1-9]\d{0,9}(?=\ ?rupiah|,-|,00\b))(?![.]?\d)
-      | (?:[1-9]\d{3}0000|[1-9]\d{2,3}00000)\b
-      | (?:\d\d?[-/.](?:0?[1-9]|1[012])[-/.](?:19|20)?\d\d|20\d\d-[01]\d-[0-3]\d)(?![.]?\d)
-      | [012]?\d[.:][0-5]\d(?:\ ?-\ ?[012]?\d[.:][0-5]\d)?(?![.-]?\d)
-      | 20\d\d(?:[-/\ ]20\d\d)+(?![.]?\d)
-    )
-"""
-_DIALLING = r"(?:(?:\(?\+?62\)?[\ -]?0?|\(?0)[2-9]\d{0,2}\)?|\+[1-9]\d{0,2})"
-_LABEL = r"\b(?:nim|npm|nrp|nisn?|nik|nip|ktp|kk|stambuk|bp)(?:nya|ku|mu)?"
-_FILLER = r"(?:[\s:=.,#()-]|\b(?:saya|sy|aku|nya|ku|adalah|yaitu|itu|ini|no|nomor|kak|min|lama|baru|anak)\b){0,12}"
-_PATTERN = re.compile(
+EMAIL, PHONE, NUMBER, SECRET, NAME = MARKS = ("[email]", "[telepon]", "[nomor]", "[rahasia]", "[nama]")
+
+_MARK_OF = {Kind.EMAIL: EMAIL, Kind.PHONE: PHONE, Kind.IDENTITY: NUMBER, Kind.NUMBER: NUMBER, Kind.SECRET: SECRET}
+_LABELLED_MARK = re.compile(
     rf"""
-    (?P<email>(?<![\w.+-])[\w.+-]+(?:(?:@|\ @\ |\ ?[\[(]at[\])]\ ?)[\w-]+(?:\.[\w-]+)+|@(?:gmail|yahoo)\b))
-  | (?P<label>{_LABEL}{_FILLER})(?!(?:19|20)\d\d(?:/20\d\d)?(?![./\ -]?\w*\d))
-    (?P<labelled>[a-z]{{0,3}}\d(?:[a-z./-]{{0,4}}\d|\ \d(?=\d)){{4,}}[a-z]?)
-  | (?P<card>(?<!\d)(?!20)(?:\d{{4}}(?:[\ .-]\d{{4}}){{3}}|\d{{6}}[\ .-]\d{{6}}[\ .-]\d{{4}})(?!\d))
-  | {_KEPT}
-  | (?P<phone>(?<!\d){_DIALLING}(?:[\ .-]{{0,3}}\d){{6,10}}(?!\d))
-  | (?<![\w.,])[1-9]\d{{0,2}}(?:[.,]\d{{3}}){{1,2}}(?![.]?\d)
-  | (?P<number>
-        (?<![a-z\d])(?:[a-z]{{1,2}}(?=\d))?\d{{2}}/\d{{5,}}(?:/\w+)*
-      | (?:\b[a-z](?:\d\d?[a-z])?)?(?<!\d)\d{{8,}}
-      | \b[a-z]\d[a-z]?\d{{6,}}
-      | (?<![\w.])[a-z]?\d(?=(?:[.-]?\d){{7}})\d*(?:[.-]\d+){{2,}}
-    )
+        (?:{names.LABEL})?{re.escape(NAME)}
+      | (?:\b(?:dengan|dgn|ke|di)\ )?(?:{numbers.LABEL}){{0,2}}(?:{"|".join(map(re.escape, MARKS))})
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_LABELLED_MARK = re.compile(
-    rf"(?:(?:{_LABEL}|\b(?:no|nomor|hp|wa|email|telp))\b{_FILLER}){{0,2}}(?:{'|'.join(map(re.escape, MARKS))})",
-    re.IGNORECASE,
-)
-_MARK_OF = {"email": EMAIL, "phone": PHONE, "labelled": NUMBER, "card": NUMBER, "number": NUMBER}
+_STRAY_PUNCTUATION = re.compile(r"\( ?\)|(?:^|(?<=[,.;:?!] ))[,.;/ -]+(?= |$)| (?=[,.;?!](?: |$))")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_BANK = re.compile(rf"(?i)\b(?:{numbers.BANK}|transfer)\b")
+_IN_A_LINK = re.compile(r"(?:https?://|\w\.\w\w+/)\S*\Z")
+_YOURS = re.compile(r"(?i)\b(?:nomor|hp|wa|telepon|e-?mail|rekening)(?:mu| kamu| anda| kakak)(?: adalah)?\W*\Z")
+_PHONE_ENDING = 9  # digits, which are the same with 0 or +62 before them
 
 
-def mask(text: str, *, keep: Collection[str] = ()) -> str:
-    def hidden(found: re.Match[str]) -> str:
-        if found.lastgroup is None or found[0] in keep:
-            return found[0]
-        return (found["label"] or "") + _MARK_OF[found.lastgroup]
+def mask(text: str, *, keep: Collection[str] = (), name: str = "") -> str:
+    """Replaces a student's numbers, addresses, passwords and name with `MARKS`.
 
-    return _PATTERN.sub(hidden, _plain(text))
+    `name` is what the channel shows for the student, such as "Siti Aminah (@sitia)".
+    """
+    text = _plain(text)
+    text = _hide_details(text, (one for one in find_details(text) if text[one.start : one.end] not in keep))
+    return _hide_names(text, [*names.introduced_names(text, name), *names.known_names(text, name)])
+
+
+def mask_reply(reply: str, *, student_wrote: str, name: str = "") -> str:
+    """Masks the student's details in a staff reply. The office's own phones, addresses, accounts and names stay.
+
+    `student_wrote` is all that the student sent in the ticket, unmasked, and `name` is as for `mask`.
+    """
+    reply, written = _plain(reply), _plain(student_wrote)
+    details = list(find_details(written))
+    theirs, names_a_bank = _squeezed(written), bool(_BANK.search(reply))
+    hidden = [one for one in find_details(reply) if not _is_the_offices(reply, one, theirs, names_a_bank=names_a_bank)]
+    reply = _hide_details(reply, hidden)
+    # A short number or a password was recognised by its label, which the reply may leave out.
+    for value, kind in {written[one.start : one.end]: one.kind for one in details}.items():
+        reply = re.sub(rf"(?i)(?<![\w\[]){re.escape(value)}(?!\w)", _MARK_OF[kind], reply)
+    written = _hide_details(written, details)
+    given = [written[start:end] for start, end in names.introduced_names(written, name)]
+    return _hide_names(reply, names.known_names(reply, " ".join([name, *given])))
 
 
 def without_personal(text: str) -> str:
-    """The text with what `mask` would hide cut out, along with a label such as "NIM saya" before it."""
+    """Cuts out what `mask` hides or has hidden, along with a label such as "NIM saya" before it."""
     cut, count = _LABELLED_MARK.subn(" ", mask(text))
-    return " ".join(cut.split()) if count else text
+    if not count:
+        return text
+    lines = (_STRAY_PUNCTUATION.sub("", " ".join(line.split())) for line in cut.splitlines())
+    return "\n".join(" ".join(line.split()) for line in lines if line.strip())
 
 
 def contacts(text: str) -> set[str]:
     """The phone numbers and e-mail addresses in a text."""
-    return {found[0] for found in _PATTERN.finditer(_plain(text)) if found.lastgroup in ("email", "phone")}
+    text = _plain(text)
+    return {text[one.start : one.end] for one in find_details(text) if one.kind in (Kind.EMAIL, Kind.PHONE)}
+
+
+def _is_the_offices(reply: str, detail: Detail, student_wrote: str, *, names_a_bank: bool) -> bool:
+    """Whether a detail is a contact, account or link that the student did not give and is not told is theirs."""
+    value, before = _squeezed(reply[detail.start : detail.end]), reply[max(detail.start - 100, 0) : detail.start]
+    if (value[-_PHONE_ENDING:] if detail.kind is Kind.PHONE else value) in student_wrote or _YOURS.search(before):
+        return False
+    if detail.kind is Kind.NUMBER:
+        return names_a_bank or bool(_IN_A_LINK.search(before))
+    return detail.kind in (Kind.PHONE, Kind.EMAIL)
+
+
+def _hide_details(text: str, details: Iterable[Detail]) -> str:
+    return _replace(text, ((one.start, one.end, _MARK_OF[one.kind]) for one in details))
+
+
+def _hide_names(text: str, spans: Iterable[names.Span]) -> str:
+    return _replace(text, ((start, end, NAME) for start, end in sorted(spans)))
+
+
+def _replace(text: str, marks: Iterable[tuple[int, int, str]]) -> str:
+    """Puts each mark in the place of its span. The spans are in order, and those that overlap share one mark."""
+    pieces, done = [], 0
+    for start, end, mark in marks:
+        if start >= done:
+            pieces += [text[done:start], mark]
+        done = max(done, end)
+    return "".join(pieces) + text[done:]
 
 
 def _plain(text: str) -> str:
-    """A number copied from a phone's contacts comes with invisible marks and look-alike hyphens."""
-    text = re.sub("[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]", "", unicodedata.normalize("NFKC", text))
-    return re.sub("[\u2010-\u2012]", "-", text)
+    """Removes the invisible marks and odd spaces that come with a number copied from a phone's contacts."""
+    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+
+
+def _squeezed(text: str) -> str:
+    """Keeps only letters and digits, so that a number is recognised however it is spaced."""
+    return "".join(filter(str.isalnum, text.casefold()))
