@@ -20,6 +20,7 @@ from bot.admin.knowledge import (
     searching,
     synonyms,
 )
+from bot.admin.once import RecordOutcomes
 from bot.admin.settings import office, telegram, texts, tuning
 from bot.admin.visit import Site
 from bot.answering.live_base import Desk
@@ -57,5 +58,6 @@ def create_admin(desk: Desk, settings: Settings) -> FastAPI:
     for router in ROUTERS:
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.add_middleware(RecordOutcomes)
     app.add_middleware(Gate, database=desk.database)
     return app

@@ -6,10 +6,11 @@ from typing import Any
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
-from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from bot.admin.forms import Unconfirmed
+from bot.admin.once import Repeated
 from bot.admin.rendering import url
 from bot.admin.visit import Caller, Refusal
 from knowledge_base.accounts.accounts import LastAdmin
@@ -31,13 +32,17 @@ _PAGES = {
     500: ("Terjadi gangguan", "Permintaan Anda gagal diproses. Jika terulang, hubungi pengelola server."),
     503: ("Basis data tidak dapat dipakai", "Tidak ada yang berubah. Coba lagi, atau hubungi pengelola server."),
 }
+_SESSION_ENDED = "Sesi Anda sudah berakhir, jadi kiriman tadi belum diproses. Masuk lagi di tab ini, lalu kirim ulang."
+_OUTCOME_UNKNOWN = (
+    "Formulir ini sudah dikirim, tetapi terputus di tengah jalan. Periksa hasilnya sebelum mengulanginya."
+)
 
 
 def error_page(request: Request, status: int, message: str = "") -> Response:
-    caller = Caller(request, FormData())
+    caller = Caller(request, request.state.form)
     if status == 401:
-        wanted = f"{request.url.path}?{request.url.query}".rstrip("?") if request.method == "GET" else ""
-        return caller.redirect(url("/admin/masuk", lanjut=wanted if wanted != "/admin/" else ""))
+        login = url("/admin/masuk", lanjut=caller.origin if caller.origin != "/admin/" else "")
+        return caller.redirect(login, _SESSION_ENDED if request.method == "POST" else "", kind="warn")
     title, advice = _PAGES.get(status, _PAGES[400])
     return caller.page("error.html", status=status, title=title, message=message or advice)
 
@@ -45,6 +50,16 @@ def error_page(request: Request, status: int, message: str = "") -> Response:
 def unavailable(request: Request, error: DatabaseUnavailable) -> Response:
     logger.error("%s", error)
     return error_page(request, 503)
+
+
+def _repeated(request: Request, copy: Repeated) -> Response:
+    return copy.response or error_page(request, 500, _OUTCOME_UNKNOWN)
+
+
+def _ask_first(request: Request, asked: Unconfirmed) -> Response:
+    caller = Caller(request, request.state.form)
+    fields = [(name, value) for name in caller.form if name not in ("csrf", "asal") for value in caller.texts(name)]
+    return caller.page("confirmation.html", asked=asked, fields=fields)
 
 
 def _refused_file(request: Request, error: Refused) -> Response:
@@ -59,6 +74,8 @@ def _untranslated(request: Request, error: LoketError) -> Response:
 
 HANDLERS: dict[int | type[Exception], Callable[[Request, Any], Any]] = {
     Refusal: lambda request, error: error_page(request, error.status, error.message),
+    Repeated: _repeated,
+    Unconfirmed: _ask_first,
     HTTPException: lambda request, error: error_page(request, 404 if error.status_code == 405 else error.status_code),
     RequestValidationError: lambda request, _error: error_page(request, 400),
     ClientDisconnect: lambda _request, _error: Response(status_code=400),  # the page was left; no fault to log

@@ -24,6 +24,20 @@ from knowledge_base.storage.database import Transaction
 MAX_NAME = 100
 
 
+class Unconfirmed(Exception):
+    """Ends a request with a page that asks first. Its button posts the same form again."""
+
+    def __init__(self, question: str, consequence: str, button: str) -> None:
+        super().__init__(question)
+        self.question, self.consequence, self.button = question, consequence, button
+
+
+def confirm(visit: Visit, question: str, button: str, consequence: str = "") -> None:
+    """Returns once staff have agreed to this very question. Raising rolls back the transaction around it."""
+    if fingerprint(question) not in visit.texts("yakin"):
+        raise Unconfirmed(question, consequence, button)
+
+
 def typed(visit: Visit, name: str, label: str, most: int) -> str:
     return limited(tidy(visit.text(name)), label, most)
 
@@ -85,7 +99,7 @@ def uploaded(visit: Visit, name: str) -> list[Upload]:
 def saved(visit: Visit, path: str, message: str, *, changed: object) -> Response:
     """Offers to undo the change, if there was one."""
     if not changed:
-        return visit.redirect(path, "Tidak ada yang berubah.", kind="warn")
+        return visit.redirect(path, "Tidak ada yang berubah.", kind="info")
     with visit.database.read() as transaction:
         change = last_change_by(transaction, visit.account.author)
     return visit.redirect(path, message, undo=change.revision if change else None)

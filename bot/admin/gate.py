@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import FormData
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -18,6 +19,8 @@ _FORM_BYTES = MEGABYTE
 
 @dataclass(frozen=True)
 class Gate:
+    """Finds who is asking, and limits the size of what they send."""
+
     app: ASGIApp
     database: Database
 
@@ -25,7 +28,7 @@ class Gate:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         request = Request(scope)
-        request.state.account = None
+        request.state.account, request.state.form = None, FormData()
         respond: ASGIApp
         try:
             if (token := request.cookies.get(SESSION_COOKIE)) and not scope["path"].startswith("/admin/static/"):

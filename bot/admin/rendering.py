@@ -1,6 +1,7 @@
 """The templates, and the filters and values that all of them may use."""
 
 import hashlib
+import secrets
 from collections.abc import Mapping
 from datetime import datetime
 from functools import cache
@@ -63,4 +64,5 @@ def _static(name: str) -> str:
 _environment = templates_in(_FOLDER / "templates")
 _environment.filters.update(moment=_moment, plain=unmarked, page=_page_of, author=_author, fingerprint=fingerprint)
 _environment.globals.update(url=url, here=_here, static=_static, differences=differences, standing=standing)
+_environment.globals.update(new_key=lambda: secrets.token_urlsafe(16))
 _environment.globals.update(ROLES=ROLES, OUTCOMES=OUTCOMES, STANDINGS=STANDINGS, STATUSES=STATUSES, SIMULATED=SIMULATED)

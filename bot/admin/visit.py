@@ -1,7 +1,7 @@
 """One request to the admin site.
 
 A route states the least role that it needs by the type of one parameter: `Viewer`, `Editor` or `Admin`, or `Anyone`
-for the pages that log in. That also checks the CSRF token of whatever is posted.
+for the pages that log in. That also checks the CSRF token of whatever is posted, and makes it act once (see `once`).
 """
 
 import hashlib
@@ -17,8 +17,10 @@ from urllib.parse import quote, unquote
 
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 
+from bot.admin.once import KEY_FIELD, SentForm
 from bot.admin.rendering import render
 from bot.answering.live_base import Desk
 from bot.channels.web.limits import sender_of
@@ -46,6 +48,8 @@ class Refusal(Exception):
 
 @dataclass(frozen=True)
 class Site:
+    """What every request to the site shares."""
+
     desk: Desk
     settings: Settings
 
@@ -83,6 +87,14 @@ class Caller:
     def address(self) -> str:
         return sender_of(self.request.client.host) if self.request.client else ""
 
+    @property
+    def origin(self) -> str:
+        """The page on which the posted form was first opened, or else this one."""
+        url = self.request.url
+        return (
+            own_path(self.text("asal"), "") if self.request.method == "POST" else f"{url.path}?{url.query}".rstrip("?")
+        )
+
     def text(self, name: str) -> str:
         """A posted field, trimmed, with plain line breaks. Empty if it is missing."""
         return next(iter(self.texts(name)), "")
@@ -92,8 +104,9 @@ class Caller:
         return [value.replace("\r\n", "\n").replace("\0", "").strip() for value in values]
 
     def page(self, template: str, /, *, status: int = 200, **context: object) -> Response:
-        """Templates also get `request`, `account`, `office`, `now`, `csrf` and `flash`."""
+        """Draws a page. One that ends a form's work passes `accepted=form_keys`, and the browser drops the draft."""
         cookies = self.request.cookies
+        flash = _read_flash(cookies.get(_FLASH_COOKIE, "")) if self.request.method == "GET" else None
         token = cookies.get(SESSION_COOKIE) or secrets.token_urlsafe(32)  # the log-in form needs a CSRF token too
         common = {
             "request": self.request,
@@ -101,30 +114,43 @@ class Caller:
             "office": self.office,
             "now": now(),
             "csrf": csrf_token(token),
-            "flash": _read_flash(cookies.get(_FLASH_COOKIE, "")),
+            "origin": self.origin,
+            "flash": flash,
+            "accepted": flash["accepted"] if flash else "",
         }
         response = HTMLResponse(render(template, common | context), status)
         if token != cookies.get(SESSION_COOKIE):
             self.set_cookie(response, SESSION_COOKIE, token)
-        if _FLASH_COOKIE in cookies:
+        if flash:
             response.delete_cookie(_FLASH_COOKIE, path="/admin")
         return response
 
     def redirect(self, path: str, message: str = "", *, kind: str = "good", undo: int | None = None) -> Response:
-        """The next page shows the message as "good", "warn" or "bad", with a button that undoes the revision `undo`."""
+        """Leads to a page that shows the message, with a button that undoes the revision `undo`.
+
+        The kinds "good" and "info" accept the posted form. After "warn" or "bad" the browser keeps what was typed.
+        """
         response = RedirectResponse(path, 303)
-        if message:
-            flash = json.dumps({"message": message[:400], "kind": kind, "undo": undo}, ensure_ascii=False)
-            self.set_cookie(response, _FLASH_COOKIE, quote(flash, safe=""))
+        accepted = self.form_keys if kind in ("good", "info") else ""
+        if message or accepted:
+            flash = {"message": message[:400], "kind": kind, "undo": undo, "accepted": accepted}
+            self.set_cookie(response, _FLASH_COOKIE, quote(json.dumps(flash, ensure_ascii=False), safe=""))
         return response
 
     def set_cookie(self, response: Response, name: str, value: str) -> None:
         secure = self.request.url.scheme == "https"
         response.set_cookie(name, value, path="/admin", httponly=True, samesite="lax", secure=secure)
 
+    @property
+    def form_keys(self) -> str:
+        """The posted form's key. A page that asks first passes on the key of the form before it, too."""
+        return " ".join(self.texts(KEY_FIELD))[:200]
+
 
 @dataclass(frozen=True)
 class Visit(Caller):
+    """A request from somebody who has logged in."""
+
     account: Account
 
     @property
@@ -137,18 +163,32 @@ class Visit(Caller):
 
 @dataclass(frozen=True)
 class Needs:
+    """Lets a request through to its route if it has the role, and is no forgery and no copy."""
+
     role: Role | None
 
     async def __call__(self, request: Request) -> AsyncIterator[Caller]:
         account: Account | None = request.state.account
-        if self.role and account is None:
-            raise Refusal(status=401)
-        if self.role and account and not account.may(self.role):
-            raise Refusal(status=403)
         async with request.form(max_files=100, max_fields=10_000, max_part_size=10 * MEGABYTE) as form:
-            if request.method not in ("GET", "HEAD"):
-                _check_csrf(request, form)
-            yield Visit(request, form, account) if account else Caller(request, form)
+            request.state.form = form
+            caller = Visit(request, form, account) if account else Caller(request, form)
+            sent = None
+            if KEY_FIELD in form and _is_from_here(request):
+                sent = await run_in_threadpool(SentForm.of, caller.database, request, form)
+            if refusal := self._refusal(caller, account):
+                if sent:  # its first copy may be what ended the session, by logging in or changing the password
+                    await sent.repeat_redirect()
+                raise refusal
+            if sent:
+                await sent.begin(request)
+            yield caller
+
+    def _refusal(self, caller: Caller, account: Account | None) -> Refusal | None:
+        if self.role and not (account and account.may(self.role)):
+            return Refusal(status=403 if account else 401)
+        if caller.request.method not in ("GET", "HEAD") and not _has_csrf_token(caller):
+            return Refusal("Formulir ini sudah kedaluwarsa. Buka lagi halamannya, lalu kirim ulang.", 403)
+        return None
 
 
 Anyone = Annotated[Caller, Depends(Needs(None))]
@@ -166,17 +206,19 @@ def own_path(path: str, otherwise: str = "/admin/") -> str:
     return path if path.startswith("/admin/") and path.isprintable() else otherwise
 
 
-def _check_csrf(request: Request, form: FormData) -> None:
+def _is_from_here(request: Request) -> bool:
     """The browser's own word on the origin also stops a neighbouring subdomain that has planted a cookie."""
-    session = request.cookies.get(SESSION_COOKIE)
-    given = str(form.get("csrf"))
     is_foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
-    if is_foreign or not session or not hmac.compare_digest(given.encode(), csrf_token(session).encode()):
-        raise Refusal("Formulir ini sudah kedaluwarsa. Kembali, muat ulang halamannya, lalu coba lagi.", 403)
+    return bool(request.cookies.get(SESSION_COOKIE)) and not is_foreign
+
+
+def _has_csrf_token(caller: Caller) -> bool:
+    expected = csrf_token(caller.request.cookies.get(SESSION_COOKIE, ""))
+    return _is_from_here(caller.request) and hmac.compare_digest(caller.text("csrf").encode(), expected.encode())
 
 
 def _read_flash(cookie: str) -> dict[str, object] | None:
     with suppress(ValueError, TypeError, KeyError):
         flash = json.loads(unquote(cookie))
-        return {"message": flash["message"], "kind": flash["kind"], "undo": int(flash["undo"] or 0)}
+        return {name: flash[name] for name in ("message", "kind", "accepted")} | {"undo": int(flash["undo"] or 0)}
     return None

@@ -12,6 +12,7 @@ for module in (
     "chats.feedback",
     "chats.grades",
     "accounts.passwords",
+    "accounts.submissions",
     "tickets.tables",
     "importing.uploads",
 ):

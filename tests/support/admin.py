@@ -7,8 +7,10 @@ from functools import cache
 
 import uvicorn
 from bs4 import BeautifulSoup
+from fastapi.routing import iter_route_contexts
 from starlette.testclient import TestClient
 
+from bot.admin.app import ROUTERS
 from bot.admin.visit import SESSION_COOKIE, csrf_token
 from bot.channels.background import Store
 from bot.channels.telegram.channel import Channel
@@ -17,6 +19,7 @@ from bot.settings import Settings
 from knowledge_base.accounts import accounts
 from knowledge_base.accounts.accounts import Pass, Role
 from knowledge_base.accounts.passwords import hash_password
+from knowledge_base.content.shelves import ARTICLES, ENTRIES
 from tests.support.server import no_telegram, wait_until
 
 PASSWORD = "kopi tubruk pagi hari"
@@ -68,6 +71,20 @@ def client_for(desk, role=None, username=None, *, app=None):
     if role:
         client.cookies.set(SESSION_COOKIE, session_for(desk.database, role, username), "loket.test", "/admin")
     return client
+
+
+def routes(method):
+    return [one.path for router in ROUTERS for one in iter_route_contexts(router.routes) if method in one.methods]
+
+
+def every_page(database):
+    """The address of each page, and of one record's page of each kind. Ticket 1 should exist."""
+    with database.read() as transaction:
+        entry, article = ENTRIES.all(transaction)[0], ARTICLES.all(transaction)[0]
+    no_pages = ("/ekspor", "/templat", ".css", "/ubah", "/penerima", "/pratinjau", "/masuk", "/pengaturan")
+    paths = [path for path in routes("GET") if "{" not in path and not path.endswith(no_pages)]
+    paths += ["/tiket/1", "/riwayat/1", "/cari?q=biaya", "/coba?q=biaya+wisuda"]
+    return [f"/admin{path}" for path in [*paths, f"/entri/ubah?id={entry.id}", f"/artikel/ubah?id={article.id}"]]
 
 
 def soup(response):

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from bot.admin import forms
+from bot.admin.rendering import ROLES
 from bot.admin.visit import Admin, Refusal, Visit
 from knowledge_base.accounts import accounts
 from knowledge_base.accounts.accounts import Account, Pass, Role
@@ -30,10 +31,13 @@ def add(visit: Admin) -> Response:
             if accounts.find_account(transaction, username):
                 raise Refusal(f"Nama pengguna {username} sudah dipakai.")
             account = accounts.add_account(transaction, username, name, _role(visit))
+            _confirm_admin(visit, account, account.role)
             token = accounts.issue_pass(transaction, account, Pass.INVITATION)
     except Refusal as refusal:
-        return _page(visit, 400, error=refusal.message, typed={"pengguna": username, "nama": name})
-    return _page(visit, invited=account, token=token)
+        return _page(
+            visit, 400, error=refusal.message, typed={"pengguna": username, "nama": name, "peran": visit.text("peran")}
+        )
+    return _page(visit, accepted=visit.form_keys, invited=account, token=token)
 
 
 @router.post("/akun/atur-ulang")
@@ -41,15 +45,18 @@ def reset(visit: Admin) -> Response:
     with visit.database.write() as transaction:
         account = _colleague(visit, transaction)
         token = accounts.reset_account(transaction, account)
-    return _page(visit, invited=account, token=token)
+    return _page(visit, accepted=visit.form_keys, invited=account, token=token)
 
 
 @router.post("/akun/peran")
 def change_role(visit: Admin) -> Response:
     with visit.database.write() as transaction:
         account = _colleague(visit, transaction)
-        accounts.set_role(transaction, account, _role(visit))
-    return visit.redirect(_HERE, f"Peran {account.name} diubah.")
+        if (role := _role(visit)) is account.role:
+            return visit.redirect(_HERE, "Tidak ada yang berubah.", kind="info")
+        _confirm_admin(visit, account, role)
+        accounts.set_role(transaction, account, role)
+    return visit.redirect(_HERE, f"{account.name} kini menjadi {ROLES[role]}.")
 
 
 @router.post("/akun/status")
@@ -57,6 +64,8 @@ def switch(visit: Admin) -> Response:
     disabled = not visit.text("aktif")
     with visit.database.write() as transaction:
         account = _colleague(visit, transaction)
+        if account.disabled and not disabled:
+            _confirm_admin(visit, account, account.role)
         accounts.set_disabled(transaction, account, disabled=disabled)
     outcome = "dinonaktifkan. Sesinya diakhiri dan tiketnya dilepas" if disabled else "diaktifkan lagi"
     return visit.redirect(_HERE, f"Akun {account.name} {outcome}.")
@@ -68,6 +77,14 @@ def _colleague(visit: Visit, transaction: Transaction) -> Account:
     if account.id == visit.account.id:
         raise Refusal("Akun Anda sendiri hanya dapat diubah oleh admin lain.")
     return account
+
+
+def _confirm_admin(visit: Visit, account: Account, role: Role) -> None:
+    if role is Role.ADMIN:
+        powers = (
+            "Admin dapat mengatur ulang dan menonaktifkan akun lain, termasuk akun Anda, serta mengganti token bot."
+        )
+        forms.confirm(visit, f"Jadikan {account.author} admin?", "Ya, jadikan admin", powers)
 
 
 def _role(visit: Visit) -> Role:

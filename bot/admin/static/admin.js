@@ -12,15 +12,7 @@ document.addEventListener("click", ({ target }) => {
 for (const button of document.querySelectorAll("[data-back]")) button.hidden = history.length < 2;
 
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-submit]")) target.form.requestSubmit();
   if (target.matches("[data-check-all]")) {
     for (const box of target.form.querySelectorAll(`input[name="${target.dataset.checkAll}"]`)) box.checked = target.checked;
   }
 });
-
-// A form with data-guard asks before the page is left with changes unsaved.
-for (const form of document.querySelectorAll("form[data-guard]")) {
-  form.addEventListener("input", () => (form.dataset.guard = "unsaved"));
-  form.addEventListener("submit", () => (form.dataset.guard = ""));
-  addEventListener("beforeunload", (event) => form.dataset.guard && event.preventDefault());
-}

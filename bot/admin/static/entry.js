@@ -5,6 +5,7 @@ let timer, request;
 async function refreshPreview() {
   const body = new FormData(entry);
   body.delete("berkas");
+  body.delete("kunci"); // a preview changes nothing, so it may be repeated
   request?.abort();
   request = new AbortController();
   try {

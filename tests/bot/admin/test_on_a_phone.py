@@ -1,9 +1,6 @@
 """Walks every page of the admin site, so a new one is covered as soon as it is listed."""
 
-from fastapi.routing import iter_route_contexts
-
-from bot.admin.app import ROUTERS
-from tests.support.admin import account_for, page_for, serving
+from tests.support.admin import account_for, every_page, page_for, serving
 from tests.support.chats import ask, open_ticket
 
 # No font is this wide, so the layout holds with whichever the machine has.
@@ -24,20 +21,14 @@ MISFITS = """() => {
 }"""
 
 
-def test_every_page_fits_a_phone_in_a_wide_font(browser, desk, sample):
+def test_every_page_fits_a_phone_in_a_wide_font(browser, desk):
     ask(desk.database, "parkir motor di mana", "tempat parkir motor dimana", "x" * 200)
     open_ticket(desk.database, 7, "x" * 300)
     account_for(desk.database, "editor", "nama.pengguna.yang.sangat.panjang@kampus.example")
-    routes = [route for router in ROUTERS for route in iter_route_contexts(router.routes) if "GET" in route.methods]
-    paths = [route.path for route in routes if "{" not in route.path]
-    paths += ["/tiket/1", "/riwayat/1", "/cari?q=biaya", "/coba?q=biaya+wisuda"]
-    paths += [f"/entri/ubah?id={sample.entries[0].id}", f"/artikel/ubah?id={sample.articles[0].id}"]
     misfits = {}
     with serving(desk) as url, page_for(browser, url, desk.database, "admin") as page:
-        for path in paths:
-            if "text/html" not in page.request.get(f"/admin{path}").headers["content-type"]:
-                continue
-            page.goto(f"/admin{path}")
+        for path in every_page(desk.database):
+            page.goto(path)
             page.evaluate(WIDEN)
             for width in (390, 320):
                 page.set_viewport_size({"width": width, "height": 800})

@@ -1,0 +1,47 @@
+"""The forms that staff have lately sent, so that every process knows a second copy of one."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import Column, LargeBinary, Table, Text, select
+
+from knowledge_base.accounts.accounts import LASTS, Pass
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.tables import Moment, metadata
+from knowledge_base.storage.upsert import insert_new
+
+submissions = Table(
+    "submissions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("outcome", LargeBinary),
+)
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A form that was sent. Its outcome is None until the process that took it has finished."""
+
+    at: datetime
+    outcome: bytes | None
+
+
+def begin_submission(transaction: Transaction, id: str) -> bool:
+    """Takes a submission in hand, or returns False if another copy of it was first."""
+    now = datetime.now(UTC)
+    transaction.execute(submissions.delete().where(submissions.c.at < now - LASTS[Pass.SESSION]))
+    return insert_new(transaction, submissions, {"id": id, "at": now})
+
+
+def find_submission(transaction: Transaction, id: str) -> Submission | None:
+    row = transaction.execute(select(submissions.c.at, submissions.c.outcome).where(submissions.c.id == id)).first()
+    return Submission(*row) if row else None
+
+
+def finish_submission(transaction: Transaction, id: str, outcome: bytes) -> None:
+    transaction.execute(submissions.update().where(submissions.c.id == id).values(outcome=outcome))
+
+
+def forget_submission(transaction: Transaction, id: str) -> None:
+    transaction.execute(submissions.delete().where(submissions.c.id == id))

@@ -1,0 +1,86 @@
+"""What staff type stays in the tab until the server has accepted it."""
+
+import pytest
+
+from knowledge_base.accounts import accounts
+from knowledge_base.accounts.accounts import Pass
+from tests.support.admin import PASSWORD, account_for, every_page, page_for, serving
+from tests.support.chats import ask, open_ticket
+
+FIELDS = "main form[method=post] :is(textarea, input:not([type]))[name]"
+TYPE_EVERYWHERE = """(fields) => fields.map((field, number) => {
+  field.value = `ketikan ${number}`;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+  return field.value;
+})"""
+
+
+@pytest.fixture
+def page(browser, desk):
+    with serving(desk) as url, page_for(browser, url, desk.database, "admin") as opened:
+        opened.on("dialog", lambda dialog: dialog.accept())
+        yield opened
+
+
+def press(page, name):
+    with page.expect_navigation():
+        page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def log_in(page, username):
+    page.get_by_label("Nama pengguna").fill(username)
+    page.get_by_label("Kata sandi").fill(PASSWORD)
+    press(page, "Masuk")
+
+
+def end_session(page, database):
+    with database.write() as transaction:
+        token = next(one["value"] for one in page.context.cookies() if one["name"] == "loket_session")
+        accounts.spend_pass(transaction, token, Pass.SESSION)
+
+
+def test_every_form_gets_its_own_typing_back(page, desk):
+    ask(desk.database, "parkir motor di mana", "jas almamater kapan dibagikan")
+    for chat, question in enumerate(["Kapan kartu saya jadi?", "Kapan kartu saya jadi ya?", "Dompet hilang"]):
+        open_ticket(desk.database, chat, question)
+    for path in every_page(desk.database):
+        page.goto(path)
+        if typed := page.eval_on_selector_all(FIELDS, TYPE_EVERYWHERE):
+            page.reload()
+            assert page.eval_on_selector_all(FIELDS, "(fields) => fields.map((one) => one.value)") == typed, path
+            page.evaluate("sessionStorage.clear()")
+
+
+def test_a_reply_outlives_claiming_an_ended_session_and_closing_but_not_sending(page, desk):
+    address = f"/admin/tiket/{open_ticket(desk.database, 7, 'Kapan kartu saya jadi?')}"
+    reply = page.locator("[name=balasan]")
+    page.goto(address)
+    reply.fill("Besok pagi.")
+    press(page, "Saya tangani")
+    end_session(page, desk.database)
+    press(page, "Kirim balasan")
+    log_in(page, "admin")
+    assert (page.url.endswith(address), reply.input_value()) == (True, "Besok pagi.")
+    press(page, "Kirim balasan")
+    assert (reply.input_value(), page.locator(".draft").count()) == ("", 0)
+
+    reply.fill("Bawa KTP.")
+    press(page, "Tutup")
+    page.locator(".draft a").click()
+    assert page.get_by_label("Ketikan Anda").input_value() == "Bawa KTP."
+
+
+def test_no_password_is_kept_and_the_next_person_finds_no_draft(page, desk):
+    account_for(desk.database, "editor", "sari")
+    page.goto("/admin/sandi")
+    page.get_by_label("Kata sandi sekarang").fill(PASSWORD)
+    assert page.evaluate("sessionStorage.length") == 0
+    page.goto("/admin/artikel/baru")
+    page.get_by_label("Judul", exact=True).fill("Rahasia")
+    end_session(page, desk.database)
+    page.reload()
+    log_in(page, "sari")
+    assert (page.locator("[name=judul]").input_value(), page.evaluate("sessionStorage.length")) == ("", 0)
+    page.locator("[name=judul]").fill("Rahasia")
+    press(page, "Keluar")
+    assert page.evaluate("sessionStorage.length") == 0
