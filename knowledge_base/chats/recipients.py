@@ -1,51 +1,90 @@
-"""Who was sent an entry's answer before it was corrected."""
+"""Who was sent something that an edit later took back. It goes by the text of each reply in the chat log."""
 
-from datetime import datetime
-from typing import Any
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import select
 
-from knowledge_base.chats.chat_log import Exchange, as_exchange
-from knowledge_base.records import Status
+from knowledge_base.content.corrections import Correction
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import change_items, changes, exchanges
+from knowledge_base.storage.tables import exchanges
 
 _log = exchanges.c
+_QUOTATION = re.compile("“(.*)”", re.DOTALL)
 
 
-def last_correction(transaction: Transaction, entry: str) -> int | None:
-    """The revision that last changed what the entry says, or withdrew it."""
-    item = change_items.c
-    query = select(item.revision, changes.c.at, item.before, item.after).join_from(change_items, changes)
-    own = query.where(item.kind == "entries", item.key == entry).order_by(item.revision.desc())
-    for revision, at, before, after in transaction.execute(own).all():
-        if (old := _said(before, at)) and old != _said(after, at):
-            return int(revision)
-    return None
+@dataclass(frozen=True)
+class Recipients:
+    """The exchanges that one correction concerns."""
+
+    correction: Correction
+    sent: dict[int, str]  # the student of each exchange that came from the corrected entry or article
+    quoted: dict[int, str]  # likewise for article excerpts that stated an entry's old amount
+
+    @property
+    def students(self) -> int:
+        return len(set(self.sent.values()))
+
+    @property
+    def students_quoted_to(self) -> int:
+        return len(set(self.quoted.values()))
 
 
-def _said(entry: dict[str, Any] | None, at: datetime) -> tuple[str, str | None] | None:
-    """Scheduling next term's answer, or tidying it away once it has begun, corrects nothing."""
-    if not entry or entry["status"] != Status.LIVE:
-        return None
-    has_begun = entry["next_answer_from"] and entry["next_answer_from"] <= at.date().isoformat()
-    return entry["next_answer" if has_begun else "answer"], entry["attachment"]
+def recipients_of(transaction: Transaction, correction: Correction, edits: Sequence[Correction]) -> Recipients:
+    """Finds who was sent what `correction` took back. `edits` are all those of its record, the newest first.
+
+    An exchange carries the revision that answered it, so one sent while the edit was going live counts too.
+    """
+    if correction.kind == "articles":
+        takes_back = cache(lambda reply: correction.takes_back(_quotation(reply)))
+        cited = _excerpts(transaction, of=correction.id, before=correction.revision)
+        return Recipients(correction, {id: student for id, student, reply in cited if takes_back(reply)}, {})
+    has_amount = cache(lambda reply: correction.has_old_amount(_quotation(reply)))
+    excerpts = _excerpts(transaction) if correction.amounts else []
+    quoted = {id: student for id, student, reply in excerpts if has_amount(reply)}
+    return Recipients(correction, _answers_taken_back(transaction, correction, edits), quoted)
 
 
-def count_recipients(transaction: Transaction, entry: str, *, before: int) -> tuple[int, int]:
-    """The number of answers sent, and of students who got them."""
-    query = select(func.count(), func.count(_log.student.distinct())).where(_sent(entry, before))
-    answers, students = transaction.execute(query).one()
-    return answers, students
+def latest_recipients(transaction: Transaction, edits: Sequence[Correction]) -> list[Recipients]:
+    """Finds the recipients of a record's latest correction and, so that no rewording hides it, of its latest figure."""
+    latest = next((one for one in edits if one.takes_anything_back), None)
+    of_a_figure = next((one for one in edits if one.figures), None)
+    found = (recipients_of(transaction, one, edits) for one in dict.fromkeys([of_a_figure, latest]) if one)
+    return [one for one in found if one.sent or one.quoted]
 
 
-def answers_sent(transaction: Transaction, entry: str, *, before: int, offset: int, limit: int) -> list[Exchange]:
-    """The newest first."""
-    ids = select(_log.id).where(_sent(entry, before)).order_by(_log.id.desc()).offset(offset).limit(limit)
-    query = select(exchanges).where(_log.id.in_(ids)).order_by(_log.id.desc())
-    return [as_exchange(row) for row in transaction.execute(query).mappings()]
+def _answers_taken_back(
+    transaction: Transaction, correction: Correction, edits: Sequence[Correction]
+) -> dict[int, str]:
+    """The log keeps no attachment, and no text once it has expired, so those are read from the entry's history."""
+
+    @cache
+    def is_taken_back(revision: int, text: str) -> bool:
+        attachment = version(revision).old_attachment
+        return bool(attachment and attachment == correction.attachment) or correction.takes_back(text)
+
+    @cache
+    def version(revision: int) -> Correction:
+        return next(edit for edit in reversed(edits) if edit.revision > revision)
+
+    query = select(_log.id, _log.student, _log.revision, _log.at, _log.reply)
+    own = query.where(_log.entry == correction.id, _log.outcome == "answer", _log.revision < correction.revision)
+    return {
+        id: student
+        for id, student, revision, at, reply in transaction.execute(own)
+        if is_taken_back(revision, reply or version(revision).old_text(at))
+    }
 
 
-def _sent(entry: str, before: int) -> ColumnElement[bool]:
-    """An exchange carries the revision that answered it, so one sent while the edit was going live counts too."""
-    return (_log.entry == entry) & (_log.outcome == "answer") & (_log.revision < before)
+def _excerpts(transaction: Transaction, *, of: str = "", before: int = 2**62) -> list[tuple[int, str, str]]:
+    """Lists the id, student and text of the excerpts sent from one article, or from any."""
+    query = select(_log.id, _log.student, _log.reply, _log.articles)
+    rows = transaction.execute(query.where(_log.outcome == "article", _log.reply != "", _log.revision < before))
+    return [(id, student, reply) for id, student, reply, articles in rows if not of or of in articles]
+
+
+def _quotation(reply: str) -> str:
+    """Leaves out the title, date and page number around an excerpt."""
+    return found[1] if (found := _QUOTATION.search(reply)) else reply

@@ -1,32 +1,30 @@
 """Staff's search of the base. It finds words as typed, and a figure however it is written."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Self
 
+from knowledge_base.content.attachments import load_attachment
+from knowledge_base.content.figures import FIGURE, digits_of, spellings
+from knowledge_base.formats.articles.reading import read_articles
+from knowledge_base.formats.files import File
 from knowledge_base.records import Article, Entry
+from knowledge_base.storage.database import Database
 
 MAX_LENGTH = 200
 
-_UNITS = {"ribu": 1000, "rb": 1000, "k": 1000, "juta": 1_000_000, "jt": 1_000_000}
-_TERM = re.compile(
-    rf"""
-    (?:rp\.?\s*)?
-    (?: (?P<amount>[1-9]\d*(?:[.,]\d{{1,3}})?) \s* (?P<unit>{"|".join(_UNITS)})
-      | (?P<figure>[1-9]\d{{0,2}}(?:[.,]\d{{3}})+|\d+) (?:,-|,00)? )
-    [.,?]?(?!\S)
-    | "(?P<phrase>[^"]+)" | \S+
-    """,
-    re.VERBOSE,
-)
+_TERM = re.compile(rf"""{FIGURE} [.,?]?(?!\S) | "(?P<phrase>[^"]+)" | \S+""", re.VERBOSE)
 _AROUND = 70  # characters on each side of what was found
 _MOST_SNIPPETS = 3
+# Reading a PDF takes a second or more. An attachment's id follows from its content, so its text never changes.
+_ATTACHMENTS_READ: dict[str, tuple[str, str]] = {}
 
 
 @dataclass(frozen=True)
 class Snippet:
+    """What was found, with the words around it."""
+
     before: str
     found: str
     after: str
@@ -34,7 +32,7 @@ class Snippet:
 
 @dataclass(frozen=True)
 class Query:
-    """Every term must occur somewhere in a record. With no terms, everything matches."""
+    """What staff typed. Every term must occur somewhere in a record, and with no terms everything matches."""
 
     terms: tuple[re.Pattern[str], ...]
 
@@ -43,11 +41,15 @@ class Query:
         return cls(tuple(re.compile(_pattern(term)) for term in _TERM.finditer(_lowered(text[:MAX_LENGTH]))))
 
     def matches(self, record: Entry | Article) -> bool:
-        text = _lowered("\n".join(_texts(record))) if self.terms else ""
+        return not self.terms or self.is_in(texts_of(record))
+
+    def is_in(self, texts: Iterable[str]) -> bool:
+        text = _lowered("\n".join(texts))
         return all(term.search(text) for term in self.terms)
 
-    def snippets(self, record: Entry | Article) -> list[Snippet]:
-        return [snippet for text in _texts(record) for snippet in self._snippets(text)][:_MOST_SNIPPETS]
+    def snippets(self, texts: Iterable[str]) -> list[Snippet]:
+        """Cuts out the first few places where a term occurs."""
+        return [snippet for text in texts for snippet in self._snippets(text)][:_MOST_SNIPPETS]
 
     def _snippets(self, text: str) -> Iterator[Snippet]:
         lowered, position = _lowered(text), 0
@@ -61,32 +63,30 @@ class Query:
             yield Snippet(before.replace("**", ""), text[start:end], after.replace("**", ""))
 
 
-def _texts(record: Entry | Article) -> tuple[str, ...]:
+def read_attachment(database: Database, id: str) -> tuple[str, str]:
+    """Gives an attachment's name and text. The text is empty for a picture, and for a PDF that cannot be read."""
+    if id not in _ATTACHMENTS_READ:
+        with database.read() as transaction:
+            if not (attachment := load_attachment(transaction, id)):
+                return "", ""
+        pdfs = [File("attachment.pdf", attachment.content)] if attachment.media_type == "application/pdf" else []
+        _ATTACHMENTS_READ[id] = attachment.name, "".join(article.text for article in read_articles(pdfs).articles)
+    return _ATTACHMENTS_READ[id]
+
+
+def texts_of(record: Entry | Article) -> tuple[str, ...]:
+    """Lists the parts of a record that are searched."""
     if isinstance(record, Entry):
         return (record.answer, record.next_answer, *record.phrasings, record.id)
     return (record.text, record.summary, record.title, record.source)
 
 
 def _lowered(text: str) -> str:
-    """Keeps every position. Only this one capital grows when it is lowered."""
+    """Lowers the case without moving any character. This one capital would otherwise become two."""
     return text.replace("İ", "I").lower()
 
 
 def _pattern(term: re.Match[str]) -> str:
-    if term["unit"]:
-        return _figure(str(int(Decimal(term["amount"].replace(",", ".")) * _UNITS[term["unit"]])))
-    if term["figure"]:
-        return _figure(re.sub(r"\D", "", term["figure"]))
+    if digits := digits_of(term):
+        return spellings(digits)
     return r"\s+".join(map(re.escape, (term["phrase"] or term[0]).split())) or " "
-
-
-def _figure(digits: str) -> str:
-    """Finds 3500000 as 3.500.000, 3,500,000 and 3,5 juta, but not inside 13.500.000. Digits may also be grouped as
-    in a phone number. The first digit leads the pattern, which makes the scan ten times as fast as a look-behind does.
-    """
-    forms = ["".join(f"[.,\\- ]?{digit}" for digit in digits[1:]) + r"(?!\d)"]
-    for unit, size in _UNITS.items():
-        if int(digits) >= size and digits[0] != "0":
-            amount = f"{(Decimal(digits) / size).normalize():f}"
-            forms.append(amount[1:].replace(".", "[.,]") + (r"0*" if "." in amount else "") + rf"\s*{unit}\b")
-    return rf"{digits[0]}(?<!\d.)(?<!\d[.,].)(?:{'|'.join(forms)})"

@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response
 
 from bot.admin import forms
+from bot.admin.knowledge.recipients import misled_by
 from bot.admin.paging import Page
 from bot.admin.rendering import url
 from bot.admin.standing import Filter
@@ -116,4 +117,5 @@ def _form(visit: Visit, article: Article, fields: dict[str, str], status: int = 
             "version": visit.text("versi") or fingerprint(article),
             "page_break": _PAGE_BREAK,
         }
-    return visit.page("knowledge/article.html", status=status, **context | findings)
+    misled = misled_by(visit, "articles", article.id)
+    return visit.page("knowledge/article.html", status=status, misled=misled, **context | findings)

@@ -8,13 +8,13 @@ from fastapi import APIRouter, Response
 from bot.admin import forms
 from bot.admin.knowledge import entry_form
 from bot.admin.knowledge.entry_form import BLANK, EntryFields
+from bot.admin.knowledge.recipients import misled_by
 from bot.admin.previews import Shown, show_answer
 from bot.admin.rendering import url
 from bot.admin.visit import Editor, Refusal, Viewer, Visit
 from bot.quality.checks.duplicates import near_duplicates
 from bot.quality.checks.regressions import regressions
 from bot.quality.checks.subjects import subjectless
-from knowledge_base.chats import recipients
 from knowledge_base.content import history
 from knowledge_base.content.attachments import load_attachment
 from knowledge_base.content.categories import entry_counts
@@ -117,8 +117,6 @@ def _form(visit: Visit, subject: _Subject, fields: EntryFields, status: int = 20
     old = subject.old
     with visit.database.read() as transaction:
         changes = history.list_changes(transaction, ("entries", old.id), limit=5)
-        corrected = recipients.last_correction(transaction, old.id)
-        misled = recipients.count_recipients(transaction, old.id, before=corrected)[1] if corrected else 0
         attachment = load_attachment(transaction, fields.lampiran)
     context = {
         "entry": old,
@@ -129,8 +127,7 @@ def _form(visit: Visit, subject: _Subject, fields: EntryFields, status: int = 20
         "previews": _previews(visit, fields, old),
         "version": visit.text("versi") or fingerprint(old),
         "changes": changes,
-        "corrected": corrected,
-        "misled": misled,
+        "misled": misled_by(visit, "entries", old.id),
     }
     return visit.page("knowledge/entry.html", status=status, **context | findings)
 

@@ -1,0 +1,40 @@
+"""“Lihat siapa”: who was sent something that an edit later took back."""
+
+from fastapi import APIRouter, Response
+
+from bot.admin.paging import Page
+from bot.admin.visit import Refusal, Viewer, Visit
+from knowledge_base.chats.chat_log import find_exchange
+from knowledge_base.chats.recipients import Recipients, latest_recipients, recipients_of
+from knowledge_base.content.corrections import edits_of
+from knowledge_base.tickets.threads import open_tickets
+
+router = APIRouter()
+
+
+@router.get("/entri/penerima")
+def of_entry(visit: Viewer, id: str, sebelum: int, hal: int = 1) -> Response:
+    return _page(visit, "entries", id, sebelum, hal)
+
+
+@router.get("/artikel/penerima")
+def of_article(visit: Viewer, id: str, sebelum: int, hal: int = 1) -> Response:
+    return _page(visit, "articles", id, sebelum, hal)
+
+
+def misled_by(visit: Visit, kind: str, id: str) -> list[Recipients]:
+    """Finds what knowledge/misled.html announces on the page of one of the "entries" or "articles"."""
+    with visit.database.read() as transaction:
+        return latest_recipients(transaction, edits_of(transaction, kind, id, visit.office.zone))
+
+
+def _page(visit: Visit, kind: str, id: str, revision: int, number: int) -> Response:
+    with visit.database.read() as transaction:
+        edits = edits_of(transaction, kind, id, visit.office.zone)
+        if not (correction := next((edit for edit in edits if edit.revision == revision), None)):
+            raise Refusal(status=404)
+        found = recipients_of(transaction, correction, edits)
+        page = Page.of(sorted({*found.sent, *found.quoted}, reverse=True), number)
+        exchanges = list(filter(None, (find_exchange(transaction, id) for id in page.items)))
+        tickets = {ticket.student: ticket.id for ticket in open_tickets(transaction)}
+    return visit.page("knowledge/recipients.html", found=found, page=page, exchanges=exchanges, tickets=tickets)
