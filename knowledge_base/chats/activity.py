@@ -8,6 +8,7 @@ from sqlalchemy import case, func, select
 
 from knowledge_base.chats.counts import QUESTIONS, SIMULATED, UNINDEXED_SLOT, Slots, counts, start_of
 from knowledge_base.chats.feedback import feedback
+from knowledge_base.chats.review_queue import BestMatch
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.tables import exchanges
 from knowledge_base.tickets.tables import tickets
@@ -64,12 +65,12 @@ def votes(transaction: Transaction, slots: Slots) -> list[Votes]:
     return [Votes(*row) for row in transaction.execute(query.group_by(counts.c.entry))]
 
 
-def missed_questions(transaction: Transaction, slots: Slots, *, limit: int) -> list[str]:
-    """The newest that got no direct answer and still have their text."""
+def missed_questions(transaction: Transaction, slots: Slots, *, limit: int) -> list[BestMatch]:
+    """Lists the bot's best match for each of the newest questions that got no direct answer."""
     missed = select(counts.c.exchange).where(counts.c.missed, slots.hold(UNINDEXED_SLOT))
     newest = missed.order_by(counts.c.exchange.desc()).limit(limit)
-    query = select(exchanges.c.question).where(exchanges.c.id.in_(newest), exchanges.c.question != "")
-    return list(transaction.scalars(query.order_by(exchanges.c.id.desc())))
+    query = select(exchanges.c.outcome, exchanges.c.entry, exchanges.c.category).where(exchanges.c.id.in_(newest))
+    return [BestMatch(*row) for row in transaction.execute(query)]
 
 
 def ticket_times(transaction: Transaction, slots: Slots) -> list[TicketTimes]:

@@ -4,6 +4,7 @@ A grade copies the little that accuracy needs from its exchange, so that it outl
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
@@ -77,6 +78,12 @@ def find_grade(transaction: Transaction, exchange: int) -> Grade | None:
 def grades_in(transaction: Transaction, slots: Slots) -> list[Grade]:
     """The latest given comes last."""
     return _load(transaction, slots.hold(grades.c.slot))
+
+
+def graded_as_answerable(transaction: Transaction, exchanges: Collection[int]) -> list[Grade]:
+    """Lists those exchanges' grades which say that an entry or an article answers the question."""
+    is_answerable = grades.c.verdict.not_in([Verdict.NO_ANSWER, Verdict.SKIPPED])
+    return _load(transaction, grades.c.exchange.in_(exchanges) & is_answerable)
 
 
 def drop_test(transaction: Transaction, exchange: int) -> None:

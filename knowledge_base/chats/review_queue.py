@@ -19,20 +19,29 @@ SUMMARY = "Tinjauan: "  # opens the history's line for each edit that deals with
 
 
 @dataclass(frozen=True)
-class Waiting:
+class BestMatch:
+    """What the bot made of a question. It holds none of the student's words."""
+
+    outcome: str
+    entry: str | None  # the bot's best, sent or not
+    category: str | None  # that entry's
+
+
+@dataclass(frozen=True)
+class WaitingQuestion(BestMatch):
+    """An exchange in the review queue."""
+
     exchange: int
     at: datetime
     student: str
     question: str
-    outcome: str
-    entry: str | None  # the bot's best
     helpful: bool | None
     chosen: str | None  # the choice that the student tapped
     simulated: bool
 
 
-def waiting_questions(transaction: Transaction, *, since: datetime, limit: int) -> list[Waiting]:
-    """The newest first. Nothing before `since` is looked at, so give the moment before which text has expired."""
+def waiting_questions(transaction: Transaction, *, since: datetime, limit: int) -> list[WaitingQuestion]:
+    """Lists the queue, the newest first. Give as `since` the moment before which text has expired."""
     unreviewed = _unreviewed(transaction, since) & (slot_of(since) <= UNINDEXED_SLOT)
     missed = select(counts.c.exchange).where(counts.c.missed, unreviewed).order_by(counts.c.exchange.desc())
     disliked = (
@@ -50,12 +59,12 @@ def waiting_questions(transaction: Transaction, *, since: datetime, limit: int) 
 
 
 def mark_reviewed(transaction: Transaction, ids: Collection[int], revision: int | None = 0) -> None:
-    """By the edit of that revision, or with 0 by no edit. None puts them back in the queue."""
+    """Takes exchanges out of the queue, by the edit of that revision or, with 0, by no edit. None puts them back."""
     transaction.execute(counts.update().where(counts.c.exchange.in_(ids)).values(review=revision))
 
 
 def are_waiting(transaction: Transaction, ids: Collection[int], *, since: datetime) -> bool:
-    """False once a colleague has dealt with all of them, or their students have erased them."""
+    """Tells whether any of the exchanges is still in the queue, and neither dealt with nor erased."""
     query = select(counts.c.exchange).where(counts.c.exchange.in_(ids), _unreviewed(transaction, since), _readable())
     return transaction.execute(query.limit(1)).first() is not None
 
@@ -94,9 +103,11 @@ def _readable() -> ColumnElement[bool]:
     return select(log.c.id).where(log.c.id == counts.c.exchange, log.c.question != "").correlate(counts).exists()
 
 
-def _load(transaction: Transaction, condition: ColumnElement[bool]) -> list[Waiting]:
+def _load(transaction: Transaction, condition: ColumnElement[bool]) -> list[WaitingQuestion]:
     log = exchanges.c
-    columns = (log.id, log.at, log.student, log.question, log.outcome, log.entry, feedback.c.helpful, feedback.c.chosen)
+    columns = (log.outcome, log.entry, log.category, counts.c.exchange, log.at, log.student, log.question)
     joined = exchanges.join(counts, counts.c.exchange == log.id).outerjoin(feedback)
-    query = select(*columns, counts.c.simulated).select_from(joined).where(condition)
-    return [Waiting(*row) for row in transaction.execute(query)]
+    query = (
+        select(*columns, feedback.c.helpful, feedback.c.chosen, counts.c.simulated).select_from(joined).where(condition)
+    )
+    return [WaitingQuestion(**row) for row in transaction.execute(query).mappings()]

@@ -1,43 +1,68 @@
-"""The check before saving, for entries that come from chats: a cluster in the review queue, or a ticket's proposal."""
+"""The checks before saving what comes from chats: a cluster in the review queue, or a ticket's proposal."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from fastapi import Response
 
 from bot.admin.visit import Visit
 from bot.quality.checks.duplicates import near_duplicates
+from bot.quality.checks.names import likely_names
 from bot.quality.checks.regressions import regressions
 from bot.quality.checks.subjects import subjectless
-from knowledge_base.chats.grades import wording_key
+from knowledge_base.chats.grades import graded_as_answerable, wording_key
 from knowledge_base.content.shelves import ENTRIES
-from knowledge_base.records import Entry
+from knowledge_base.records import Entry, OutOfScope
 
 
-def warning(visit: Visit, entry: Entry, *, unlike: Sequence[Entry]) -> Response | None:
-    """A page that asks first, if a new phrasing has no subject, reviewed questions would go wrong, or the entry
-    resembles one of `unlike`. Giving an answer to a question that had none is no fault.
+def warning(visit: Visit, entry: Entry, *, unlike: Sequence[Entry], student_name: str = "") -> Response | None:
+    """Makes a page that asks first, if the entry gains a likely name or a phrasing with no subject, would make reviewed
+    questions go wrong, or resembles one of `unlike`. Giving an answer to a question that had none is no fault.
     """
     if visit.text("tetap"):
         return None
-    taught = set(map(wording_key, entry.phrasings))
-    spoilt = [one for one in regressions(visit.desk, [entry]) if one.right or wording_key(one.question) not in taught]
-    alike = near_duplicates(visit.desk.cascade.matcher, unlike, entry) if unlike else []
     with visit.database.read() as transaction:
         old = ENTRIES.get(transaction, entry.id)
-    unclear = subjectless(entry.phrasings, known=old.phrasings if old else ())
-    if not (spoilt or alike or unclear):
+    taught = set(map(wording_key, entry.phrasings))
+    spoilt = [one for one in regressions(visit.desk, [entry]) if one.right or wording_key(one.question) not in taught]
+    return _ask_first(
+        visit,
+        entry,
+        names=_names([*entry.phrasings, entry.answer], student_name, known=[*old.phrasings, old.answer] if old else []),
+        unclear=subjectless(entry.phrasings, known=old.phrasings if old else ()),
+        alike=near_duplicates(visit.desk.cascade.matcher, unlike, entry) if unlike else [],
+        spoilt=spoilt,
+    )
+
+
+def out_of_scope_warning(visit: Visit, mark: OutOfScope, exchanges: Collection[int]) -> Response | None:
+    """Makes the same page for an out-of-scope mark, which takes similar questions away from the entries.
+
+    The marked exchanges' own grades are read too, since a grade that is no test is not replayed.
+    """
+    if visit.text("tetap"):
         return None
-    return _ask_first(visit, entry=entry, spoilt=spoilt, alike=alike, unclear=unclear)
+    with visit.database.read() as transaction:
+        answerable = graded_as_answerable(transaction, exchanges)
+        entries = ENTRIES.find(transaction, {grade.entry for grade in answerable if grade.entry})
+    return _ask_first(
+        visit,
+        None,
+        names=_names(mark.questions),
+        unclear=subjectless(mark.questions),
+        spoilt=regressions(visit.desk, out_of_scope=[mark]),
+        answerable=answerable,
+        entries=entries,
+    )
 
 
-def subject_warning(visit: Visit, questions: Sequence[str]) -> Response | None:
-    """The same page for questions to be marked out of scope, which draw similar questions as phrasings do."""
-    if visit.text("tetap") or not (unclear := subjectless(questions)):
+def _names(texts: Sequence[str], student_name: str = "", *, known: Sequence[str] = ()) -> list[str]:
+    found = (likely_names(text, name=student_name, already_in="\n".join(known)) for text in texts)
+    return list(dict.fromkeys(name for names in found for name in names))
+
+
+def _ask_first(visit: Visit, entry: Entry | None, **findings: object) -> Response | None:
+    """Shows the findings, if there are any. The page's button posts the same form again, with `tetap` set."""
+    if not any(findings.values()):
         return None
-    return _ask_first(visit, entry=None, spoilt=[], alike=[], unclear=unclear)
-
-
-def _ask_first(visit: Visit, **findings: object) -> Response:
-    """Its button posts the same form again, with `tetap` set."""
     fields = [(name, value) for name in visit.form if name != "csrf" for value in visit.texts(name)]
-    return visit.page("chats/warning.html", status=200, fields=fields, **findings)
+    return visit.page("chats/warning.html", status=200, entry=entry, fields=fields, **findings)

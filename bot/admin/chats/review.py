@@ -6,32 +6,43 @@ from collections.abc import Callable, Collection
 from fastapi import APIRouter, BackgroundTasks, Response
 
 from bot.admin import forms
-from bot.admin.chats.checking import subject_warning, warning
+from bot.admin.chats.checking import out_of_scope_warning, warning
 from bot.admin.chats.picking import NOT_PICKED, entry_options, picked_entry
 from bot.admin.paging import Page
 from bot.admin.visit import Editor, Refusal, Viewer, Visit, own_path
 from bot.office.clock import now
 from bot.quality.review import filing
 from bot.quality.review.filing import Filed, Lesson
-from bot.quality.review.queue import MOST_QUESTIONS, cluster_wordings, group_wordings, questions_before, suggestions
+from bot.quality.review.queue import (
+    MOST_QUESTIONS,
+    QueueCounts,
+    cluster_wordings,
+    group_wordings,
+    questions_before,
+    suggestions,
+)
+from bot.quality.review.topics import by_subject
 from bot.quality.review.wordings import MAX_WORDING, bare_wording
 from bot.tickets.answering import MAX_ANSWER
 from knowledge_base.chats.counts import catch_up
-from knowledge_base.chats.review_queue import SUMMARY, are_waiting, mark_reviewed, waiting_questions
+from knowledge_base.chats.review_queue import SUMMARY, WaitingQuestion, are_waiting, mark_reviewed, waiting_questions
 from knowledge_base.content.shelves import CATEGORIES, ENTRIES, OUT_OF_SCOPE
 from knowledge_base.markup import shorten
-from knowledge_base.records import Entry, Status
+from knowledge_base.records import Entry, OutOfScope, Status
 from knowledge_base.storage.database import Transaction
 
 router = APIRouter(prefix="/tinjau")
 
 CLUSTERS_A_PAGE = 10
 WORDINGS_SHOWN = 8
+# A mark's questions are students' own words. They stay out of its id and of the history's line, which viewers read.
+_MARK_ID = "tanda"
 
 
 @router.get("")
 def queue(visit: Viewer, later: BackgroundTasks, hal: int = 1) -> Response:
-    return _queue_page(visit, later, hal)
+    """Shows editors the questions themselves, and viewers only their subjects and counts."""
+    return _queue_page(visit, later, hal) if visit.account.may("editor") else _summary_page(visit, hal)
 
 
 @router.post("")
@@ -59,7 +70,7 @@ def file_under(visit: Editor) -> Response:
             return entry
         raise Refusal(NOT_PICKED)
 
-    return _file(visit, "tambah pertanyaan", picked)
+    return _file(visit, "tambah pertanyaan ke", picked)
 
 
 @router.post("/baru")
@@ -78,31 +89,47 @@ def start_entry(visit: Editor) -> Response:
 @router.post("/luar-cakupan")
 def mark_out_of_scope(visit: Editor) -> Response:
     lesson = _lesson(visit)
-    if page := subject_warning(visit, [bare_wording(text) for text in lesson.wordings]):
+    mark = OutOfScope("", tuple(map(bare_wording, lesson.wordings)))
+    if page := out_of_scope_warning(visit, mark, lesson.exchanges):
         return page
-    with visit.editing(_summary("di luar cakupan", lesson)) as edit:
+    with visit.editing(f"{SUMMARY}di luar cakupan") as edit:
         _check_waiting(visit, edit.transaction, lesson.exchanges)
-        filed = filing.mark_out_of_scope(edit, lesson, forms.new_id(edit.transaction, OUT_OF_SCOPE, lesson.title))
+        filed = filing.mark_out_of_scope(edit, lesson, forms.new_id(edit.transaction, OUT_OF_SCOPE, _MARK_ID))
     return _done(visit, filed, "Ditandai di luar cakupan. Bot akan mengarahkan pertanyaan serupa ke petugas.")
 
 
 @router.get("/luar-cakupan")
-def marks(visit: Viewer, hal: int = 1) -> Response:
+def marks(visit: Editor, hal: int = 1) -> Response:
     with visit.database.read() as transaction:
         return visit.page("chats/marks.html", page=Page.of(OUT_OF_SCOPE.all(transaction), hal))
 
 
 @router.post("/luar-cakupan/hapus")
 def remove_mark(visit: Editor) -> Response:
-    with visit.editing(f"Hapus tanda di luar cakupan {shorten(visit.text('id'), 60)}") as edit:
+    with visit.editing("Hapus tanda di luar cakupan") as edit:
         edit.remove(OUT_OF_SCOPE, [visit.text("id")])
     return forms.saved(visit, "/admin/tinjau/luar-cakupan", "Tanda dihapus.", changed=edit.touched)
 
 
-def _queue_page(visit: Visit, later: BackgroundTasks, number: int, dismissed: Collection[int] = ()) -> Response:
+def _waiting(visit: Visit) -> tuple[list[WaitingQuestion], dict[str, int]]:
+    """Reads the queue, and what its notices need to know of it."""
     catch_up(visit.database)
     with visit.database.read() as transaction:
         waiting = waiting_questions(transaction, since=now() - visit.office.retention, limit=MOST_QUESTIONS)
+    newest_only = len(waiting) if len(waiting) == MOST_QUESTIONS else 0
+    return waiting, {"simulated": any(one.simulated for one in waiting), "newest_only": newest_only}
+
+
+def _summary_page(visit: Visit, number: int) -> Response:
+    waiting, notices = _waiting(visit)
+    with visit.database.read() as transaction:
+        rows = [(subject, QueueCounts.of(times)) for subject, times in by_subject(transaction, waiting).items()]
+    return visit.page("chats/queue_summary.html", page=Page.of(rows, number), **notices)
+
+
+def _queue_page(visit: Visit, later: BackgroundTasks, number: int, dismissed: Collection[int] = ()) -> Response:
+    waiting, notices = _waiting(visit)
+    with visit.database.read() as transaction:
         entries, categories = ENTRIES.all(transaction), CATEGORIES.all(transaction)
     clusterer, wordings = visit.site.clusterer, group_wordings(waiting)
     page = Page.of(cluster_wordings(clusterer, wordings), number, CLUSTERS_A_PAGE)
@@ -118,12 +145,11 @@ def _queue_page(visit: Visit, later: BackgroundTasks, number: int, dismissed: Co
         suggestions=[suggestions(visit.desk.cascade, cluster) for cluster in page.items],
         options=entry_options(entry for entry in entries if entry.status is not Status.RETIRED),
         categories=[category.id for category in categories],
-        simulated=any(one.simulated for one in waiting),
-        newest_only=len(waiting) if len(waiting) == MOST_QUESTIONS else 0,
         unread=len(unread),
         shown=WORDINGS_SHOWN,
         max_wording=MAX_WORDING,
         dismissed=dismissed,
+        **notices,
     )
 
 
@@ -137,7 +163,7 @@ def _file(visit: Visit, what: str, target: Callable[[Transaction, Lesson], Entry
         unlike = [] if old.phrasings else ENTRIES.all(transaction)  # only a new entry can be a duplicate
     if entry != old and (page := warning(visit, entry, unlike=unlike)):
         return page
-    with visit.editing(_summary(what, lesson)) as edit:
+    with visit.editing(f"{SUMMARY}{what} “{shorten(entry.title, 80)}”") as edit:
         _check_waiting(visit, edit.transaction, lesson.exchanges)
         entry = target(edit.transaction, lesson)
         filed = filing.file_under(edit, lesson, entry)
@@ -170,10 +196,6 @@ def _lesson(visit: Visit) -> Lesson:
 def _check_waiting(visit: Visit, transaction: Transaction, exchanges: Collection[int]) -> None:
     if not are_waiting(transaction, exchanges, since=now() - visit.office.retention):
         raise Refusal("Pertanyaan ini sudah ditinjau, atau dihapus oleh penanyanya. Muat ulang antreannya.", 409)
-
-
-def _summary(what: str, lesson: Lesson) -> str:
-    return f"{SUMMARY}{what} “{shorten(lesson.title, 80)}”"
 
 
 def _back(visit: Visit) -> str:

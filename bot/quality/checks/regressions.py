@@ -17,7 +17,7 @@ from knowledge_base.chats.grades import regression_set
 from knowledge_base.content.shelves import ENTRIES, OUT_OF_SCOPE, SYNONYMS
 from knowledge_base.content.snapshot import Snapshot, current_revision
 from knowledge_base.formats.labelled import Labelled
-from knowledge_base.records import Entry, Status, SynonymGroup
+from knowledge_base.records import Entry, OutOfScope, Status, SynonymGroup
 from nlu.matcher import HybridMatcher
 from nlu.models.memory import Memory, RememberingEncoder, RememberingReranker
 
@@ -38,10 +38,15 @@ class Regression:
     sent: Entry | None  # None where it would send none
 
 
-def regressions(desk: Desk, entries: Sequence[Entry] = (), synonyms: Sequence[SynonymGroup] = ()) -> list[Regression]:
-    """The records stand for the stored ones of the same id, and a new entry needs its id already.
+def regressions(
+    desk: Desk,
+    entries: Sequence[Entry] = (),
+    synonyms: Sequence[SynonymGroup] = (),
+    out_of_scope: Sequence[OutOfScope] = (),
+) -> list[Regression]:
+    """Lists the reviewed questions that saving these records would spoil: wrong answers first, then lost ones.
 
-    Wrong answers come first, then lost ones.
+    Entries and synonyms replace the stored ones of the same id, so a new entry needs its id already. Marks are added.
     """
     memory = Memory()  # the bots before and after the edit put nearly the same texts to the models
     live = _remembering(desk.cascade, memory)
@@ -51,8 +56,12 @@ def regressions(desk: Desk, entries: Sequence[Entry] = (), synonyms: Sequence[Sy
         return []
     known = {entry.id: entry for entry in (*before.entries, *entries)}
     groups = {group.id: group for group in (*before.synonyms, *synonyms)}
-    after = replace(before, entries=tuple(known.values()), synonyms=tuple(groups.values()))
-    reviewed = _nearest(desk, reviewed, entries, synonyms)
+    marks = (*before.out_of_scope, *out_of_scope)
+    after = replace(before, entries=tuple(known.values()), synonyms=tuple(groups.values()), out_of_scope=marks)
+    texts = [term for group in synonyms for term in group.terms] + [
+        text for one in out_of_scope for text in one.questions
+    ]
+    reviewed = _nearest(desk, reviewed, entries, texts)
     kept, reviewed = _neighbourhood(live, known, [entry.id for entry in entries], reviewed)
     builder = Builder(desk.builder.runtime, desk.builder.method)  # the desk's own would lose its cached build
 
@@ -98,11 +107,9 @@ def _remembering(cascade: Cascade, memory: Memory) -> Cascade:
     return replace(cascade, matcher=replace(matcher, encoder=encoder, reranker=reranker))
 
 
-def _nearest(
-    desk: Desk, reviewed: list[Labelled], entries: Sequence[Entry], synonyms: Sequence[SynonymGroup]
-) -> list[Labelled]:
-    texts = [text for entry in entries for text in entry.phrasings[::-1]]  # the newest are last
-    texts += [term for group in synonyms for term in group.terms]
+def _nearest(desk: Desk, reviewed: list[Labelled], entries: Sequence[Entry], other_texts: list[str]) -> list[Labelled]:
+    """Picks the questions that are closest in meaning to what was edited."""
+    texts = [text for entry in entries for text in entry.phrasings[::-1]] + other_texts  # the newest phrasings first
     if len(reviewed) <= MOST_QUESTIONS_IN_A_LARGE_BASE or not texts:
         return reviewed[-MOST_QUESTIONS:]
     embed, edited = desk.builder.runtime.embeddings.queries, {entry.id for entry in entries}

@@ -1,7 +1,7 @@
 """Everything in a report, as plain values. Its JSON is these values as they stand."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import date, datetime
@@ -14,10 +14,10 @@ from bot.office.hours import Office
 from bot.office.pause import PAUSED
 from bot.quality.reports.accuracy import Accuracy, Estimate
 from bot.quality.reports.period import Period
-from bot.quality.review.wordings import bare_wording
+from bot.quality.review.topics import by_subject
 from knowledge_base.chats import activity
 from knowledge_base.chats.counts import QUESTIONS, SMALLTALK, TAP, catch_up, start_of
-from knowledge_base.chats.grades import grades_in, wording_key
+from knowledge_base.chats.grades import grades_in
 from knowledge_base.chats.sampling import population, sample_of
 from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.storage.database import Database, Transaction
@@ -72,14 +72,20 @@ class Point:
 
 @dataclass(frozen=True)
 class Tickets:
+    """A ticket counts as answered once a reply to it has gone out, and not if the chat service refused that reply."""
+
     opened: int
+    answered: int
+    unanswered: int  # whether still waiting, or closed with no reply
     waiting: int
     minutes_to_first_reply: Spread
 
 
 @dataclass(frozen=True)
 class Ranked:
-    question: str
+    """One row of a top ten."""
+
+    question: str  # an entry's title or a topic, and never what a student wrote
     count: int
     entry: str | None = None
     helpful: int | None = None
@@ -121,7 +127,7 @@ def make_report(database: Database, office: Office, period: Period) -> Report:
         accuracy, scope, points = _graded(transaction, period)
         latencies = activity.latencies(transaction, period.slots)
         most_asked, worst_rated = _entries(transaction, activity.answers_sent(transaction, period.slots), votes)
-        missed = activity.missed_questions(transaction, period.slots, limit=MISSES_READ)
+        missed = by_subject(transaction, activity.missed_questions(transaction, period.slots, limit=MISSES_READ))
     kinds, days, hours = _add_up(volumes, period)
     return Report(
         campus=office.campus,
@@ -144,7 +150,7 @@ def make_report(database: Database, office: Office, period: Period) -> Report:
         votes={"helpful": sum(one.helpful for one in votes), "unhelpful": sum(one.unhelpful for one in votes)},
         most_asked=most_asked,
         worst_rated=worst_rated,
-        most_missed=_most_missed(missed),
+        most_missed=[Ranked(subject.label, len(times), subject.entry) for subject, times in missed.items()][:TOP],
     )
 
 
@@ -182,7 +188,7 @@ def _add_up(
 def _tickets(tickets: Sequence[activity.TicketTimes]) -> Tickets:
     waits = Counter(round((one.answered - one.opened).total_seconds() / 60) for one in tickets if one.answered)
     waiting = sum(not one.answered and not one.closed for one in tickets)
-    return Tickets(len(tickets), waiting, Spread.of(waits, _MINUTE_BANDS))
+    return Tickets(len(tickets), waits.total(), len(tickets) - waits.total(), waiting, Spread.of(waits, _MINUTE_BANDS))
 
 
 def _entries(
@@ -196,10 +202,3 @@ def _entries(
         [Ranked(titles.get(id, id), sent[id], id) for id in most],
         [Ranked(titles.get(id, id), disliked[id].unhelpful, id, disliked[id].helpful) for id in worst],
     )
-
-
-def _most_missed(questions: Sequence[str]) -> list[Ranked]:
-    groups = defaultdict(list)
-    for text in filter(None, map(bare_wording, questions)):
-        groups[wording_key(text)].append(text)
-    return [Ranked(texts[0], len(texts)) for texts in sorted(groups.values(), key=len, reverse=True)[:TOP]]

@@ -17,7 +17,7 @@ def report_workbook(report: Report) -> bytes:
     hours: list[list[Value]] = [[day, *counts] for day, counts in zip(DAYS, report.busy_hours, strict=True)]
     waits = labels.bands(report.tickets.minutes_to_first_reply, labels.minutes)
     worst = [(one.question, one.entry, one.count, one.helpful) for one in report.worst_rated]
-    missed = [(one.question, one.count) for one in report.most_missed]
+    missed = [(one.question, one.entry, one.count) for one in report.most_missed]
     return xlsx_bytes([
         Table("Ringkasan", ("Ukuran", "Nilai"), _summary(report), (48, 60)),
         *(_accuracy(report, report.accuracy) if report.accuracy else ()),
@@ -32,7 +32,7 @@ def report_workbook(report: Report) -> bytes:
             (60,),
         ),
         Table("Suara terburuk", ("Pertanyaan", "Entri", "Tidak membantu", "Membantu"), worst, (60,)),
-        Table("Sering terlewat", ("Pertanyaan", "Kali"), missed, (60,)),
+        Table("Sering terlewat", ("Entri atau topik terdekat", "Entri", "Kali"), missed, (60,)),
     ])  # fmt: skip
 
 
@@ -54,7 +54,10 @@ def _summary(report: Report) -> Iterator[tuple[str, Value]]:
         ("Tunggu tiket, menit", report.tickets.minutes_to_first_reply),
     ):
         yield from ((f"{name}: median", spread.median), (f"{name}: persentil ke-95", spread.p95))
-    yield from (("Tiket dibuka", report.tickets.opened), ("Tiket belum dibalas", report.tickets.waiting))
+    tickets = report.tickets
+    yield from (("Tiket dibuka", tickets.opened), ("Tiket dibalas", tickets.answered))
+    yield from (("Tiket tidak terjawab", tickets.unanswered), ("Di antaranya, masih menunggu", tickets.waiting))
+    yield "Di antaranya, ditutup tanpa balasan yang sampai", tickets.unanswered - tickets.waiting
     yield from (("Suara: membantu", report.votes["helpful"]), ("Suara: tidak membantu", report.votes["unhelpful"]))
     yield "Tentang suara", labels.VOTES_ARE_BIASED
 

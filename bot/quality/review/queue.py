@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Self
 
 from bot.answering.cascade import Cascade
 from bot.answering.live_base import CONVERSATION_GAP
@@ -13,7 +14,7 @@ from bot.quality.review.clustering import Clusterer
 from bot.quality.review.wordings import MAX_WORDING, bare_wording
 from knowledge_base.chats.chat_log import find_exchange
 from knowledge_base.chats.grades import wording_key
-from knowledge_base.chats.review_queue import Waiting, asked_before
+from knowledge_base.chats.review_queue import WaitingQuestion, asked_before
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction
 from nlu.follow_ups import names_a_subject
@@ -25,11 +26,25 @@ _CONTEXTS = 3
 
 
 @dataclass(frozen=True)
+class QueueCounts:
+    """How many students some waiting questions came from, when the latest came, and what went wrong how often."""
+
+    students: int
+    latest: datetime
+    troubles: Counter[str]
+
+    @classmethod
+    def of(cls, times: Sequence[WaitingQuestion]) -> Self:
+        troubles = Counter("disliked" if one.helpful is False else one.outcome for one in times)
+        return cls(len({one.student for one in times}), max(one.at for one in times), troubles)
+
+
+@dataclass(frozen=True)
 class Asked:
     """One wording, and every time that it was asked."""
 
     text: str
-    times: tuple[Waiting, ...]
+    times: tuple[WaitingQuestion, ...]
 
     @property
     def students(self) -> int:
@@ -57,25 +72,17 @@ class Cluster:
         return sorted(self.members, key=lambda asked: not asked.has_subject)
 
     @property
-    def times(self) -> list[Waiting]:
+    def times(self) -> list[WaitingQuestion]:
         return [one for asked in self.members for one in asked.times]
 
-    @property
-    def students(self) -> int:
-        return len({one.student for one in self.times})
-
-    @property
-    def latest(self) -> datetime:
-        return max(one.at for one in self.times)
-
-    @property
-    def troubles(self) -> Counter[str]:
-        return Counter("disliked" if one.helpful is False else one.outcome for one in self.times)
+    @cached_property
+    def counts(self) -> QueueCounts:
+        return QueueCounts.of(self.times)
 
 
-def group_wordings(waiting: Sequence[Waiting]) -> list[Asked]:
+def group_wordings(waiting: Sequence[WaitingQuestion]) -> list[Asked]:
     """A message that holds no question, such as a bare student number, is shown as logged, to be dismissed."""
-    groups: dict[str, list[Waiting]] = defaultdict(list)
+    groups: dict[str, list[WaitingQuestion]] = defaultdict(list)
     for one in waiting:
         groups[wording_key(bare_wording(one.question))].append(one)
     asked = (Asked(bare_wording(times[0].question) or times[0].question, tuple(times)) for times in groups.values())
@@ -85,7 +92,7 @@ def group_wordings(waiting: Sequence[Waiting]) -> list[Asked]:
 def cluster_wordings(clusterer: Clusterer, wordings: Sequence[Asked]) -> list[Cluster]:
     groups = clusterer.clusters([asked.text for asked in wordings])
     clusters = (Cluster(tuple(wordings[place] for place in group)) for group in groups)
-    return sorted(clusters, key=lambda cluster: (cluster.students, cluster.latest), reverse=True)
+    return sorted(clusters, key=lambda cluster: (cluster.counts.students, cluster.counts.latest), reverse=True)
 
 
 def questions_before(transaction: Transaction, asked: Asked) -> list[str]:

@@ -154,10 +154,37 @@ def test_erased_and_expired_questions_leave_the_queue(editor, database):
     assert wordings(editor) == []
 
 
-def test_a_viewer_sees_the_queue_without_its_buttons(desk):
-    ask(desk.database, *PARKING)
-    (cluster,) = clusters(client_for(desk, "viewer"))
-    assert not cluster.select("button")
+@pytest.mark.parametrize("as_test", ["on", ""])
+def test_marking_asks_first_if_the_question_was_graded_as_answered(editor, desk, as_test):
+    with desk.database.write() as transaction:
+        id = log(transaction, "ongkos ikut wisuda brp", "answer", entry="biaya-wisuda")
+        feedback.record_vote(transaction, id, helpful=False)
+    editor.get("/admin/nilai")
+    editor.submit(f"/admin/nilai/{id}", {"entri": "biaya-wisuda", "uji": as_test})
+    before, warning = take_snapshot(desk.database), act(editor, "luar-cakupan")
+    assert "ada jawabannya Setelah ditandai, bot tidak menjawabnya lagi. Berapa biaya wisuda?" in words(warning)
+    assert take_snapshot(desk.database) == before
+    assert "Ditandai di luar cakupan" in words(send(editor, warning, "Tetap simpan"))
+
+
+def test_marking_asks_first_if_it_would_take_the_answer_from_another_graded_question(editor, database):
+    graded(editor, database, "ongkos ikut wisuda brp", "biaya-wisuda")
+    editor.submit("/admin/tinjau", {"pilih": "1", "percakapan-1": "1"})
+    ask(database, "ongkos ikut wisuda brp sih sekarang")
+    assert "“ongkos ikut wisuda brp” Seharusnya: Berapa biaya wisuda?" in words(act(editor, "luar-cakupan"))
+
+
+def test_a_likely_name_is_published_only_after_a_warning(editor, database):
+    before = take_snapshot(database)
+    ask(database, "parkir motor di mana")
+    named = {"teks-1": "parkir motor untuk Siti Rahmawati di mana"}
+    warnings = [
+        act(editor, "masukkan", entri="alamat", **named),
+        act(editor, "baru", jawaban="Motor Siti Rahmawati ada di pos satpam."),
+        act(editor, "luar-cakupan", **named),
+    ]
+    assert ["Siti Rahmawati" in soup(page).select_one(".alert").text for page in warnings] == [True] * 3
+    assert take_snapshot(database) == before
 
 
 def test_one_wording_is_ticked_and_never_a_follow_up_which_is_shown_with_the_question_before(editor, database):

@@ -49,11 +49,21 @@ LOG = [
 @pytest.fixture
 def ids(database):
     kinds = {"ukt": "Biaya", "cicil": "Biaya", "wisuda": "Lulus"}
+    titles = {"ukt": "ukt?", "cicil": HOSTILE, "wisuda": "wisuda?"}
     with editing(database, author="x", summary="x") as edit:
-        edit.put(ENTRIES, [Entry(id=id, phrasings=(f"{id}?",), answer="a", category=kinds[id]) for id in kinds])
+        edit.put(ENTRIES, [Entry(id=id, phrasings=(titles[id],), answer="a", category=kinds[id]) for id in kinds])
     with database.write() as transaction:
         ids = [
-            log(transaction, HOSTILE, outcome, entry=best, guess=guess, at=MONDAY + timedelta(hours=3 * n), ms=10 * n)
+            log(
+                transaction,
+                "x",
+                outcome,
+                entry=best,
+                category=kinds.get(best),
+                guess=guess,
+                at=MONDAY + timedelta(hours=3 * n),
+                ms=10 * n,
+            )
             for n, (outcome, best, guess, _) in enumerate(LOG)
         ]
         log(transaction, "cicil?", "answer", reason="chosen", entry="cicil", at=MONDAY)
@@ -65,6 +75,7 @@ def ids(database):
         for minutes in (10, 30, 300, None):
             answered = minutes and MONDAY + timedelta(minutes=minutes)
             add_ticket(transaction, Ticket(student="s", address="1", name="", opened=MONDAY, answered=answered))
+        add_ticket(transaction, Ticket(student="s", address="", name="", opened=MONDAY, closed=MONDAY))
     catch_up(database)
     return ids
 
@@ -114,19 +125,24 @@ def test_activity_matches_the_same_log_in_the_offices_days(loket, ids):
     assert made["busy_hours"][0] == [1, 0, 0] * 8
     assert (made["latency_ms"]["median"], made["latency_ms"]["p95"]) == (40, 90)
     tickets = made["tickets"]
-    assert (tickets["opened"], tickets["waiting"], tickets["minutes_to_first_reply"]["median"]) == (4, 1, 30)
+    assert tickets.pop("minutes_to_first_reply")["median"] == 30
+    assert tickets == {"opened": 5, "answered": 3, "unanswered": 2, "waiting": 1}
     assert made["votes"] == {"helpful": 1, "unhelpful": 2}
     assert [(one["entry"], one["count"]) for one in made["most_asked"]] == [("ukt", 4), ("cicil", 1), ("wisuda", 1)]
     assert made["worst_rated"] == [{"question": "ukt?", "count": 2, "entry": "ukt", "helpful": 1}]
-    assert [one["count"] for one in made["most_missed"]] == [4]
+    assert [(one["question"], one["entry"], one["count"]) for one in made["most_missed"]] == [
+        ("Topik lain", None, 2),
+        (HOSTILE, "cicil", 1),
+        ("Belum ada entrinya (topik terdekat: Biaya)", None, 1),
+    ]
 
 
-def test_expiry_takes_the_words_and_leaves_every_figure(loket, database, ids):
+def test_expiry_leaves_every_figure(loket, database, ids):
     grade(database, ids)
     before = report(loket)
     with database.write() as transaction:
         expire_text(transaction, datetime.now(UTC))
-    assert report(loket) | {"made": ""} == before | {"made": "", "most_missed": []}
+    assert report(loket) | {"made": ""} == before | {"made": ""}
 
 
 def test_skipped_questions_widen_the_interval_both_ways(loket, database, ids):
@@ -145,7 +161,7 @@ def test_with_nothing_graded_every_format_says_so(loket, ids, tmp_path):
     assert "Belum ada sampel" in dict(load_workbook(tmp_path / "r.xlsx")["Ringkasan"].values)["Akurasi"]
 
 
-def test_html_loads_nothing_and_students_text_stays_text(loket, database, ids, tmp_path):
+def test_html_loads_nothing_and_an_entrys_title_stays_text(loket, database, ids, tmp_path):
     grade(database, ids)
     loket("report", tmp_path / "r.HTML", *DAYS)
     html = (tmp_path / "r.HTML").read_text()
@@ -157,7 +173,7 @@ def test_html_loads_nothing_and_students_text_stays_text(loket, database, ids, t
     loket("report", tmp_path / "r.xlsx", *DAYS)
     workbook = load_workbook(io.BytesIO((tmp_path / "r.xlsx").read_bytes()))
     assert list(workbook["Akurasi"].values)[2][:6] == ("Akurasi jawaban", 5, 10, 50, 23.7, 76.3)
-    assert "HYPERLINK" in workbook["Sering terlewat"]["A2"].value
+    assert "HYPERLINK" in workbook["Sering terlewat"]["A3"].value
     assert not [cell for sheet in workbook for row in sheet for cell in row if cell.data_type == "f"]
 
 

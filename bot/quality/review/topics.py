@@ -1,0 +1,36 @@
+"""Says what a missed question was about in the office's own words, for readers who may not see the student's."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from bot.answering.reply import Outcome
+from knowledge_base.chats.review_queue import BestMatch
+from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.records import Entry
+from knowledge_base.storage.database import Transaction
+
+Question = TypeVar("Question", bound=BestMatch)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The entry that the bot sent or offered first or, where none came close, the nearest category."""
+
+    label: str
+    entry: str | None = None
+
+
+def by_subject(transaction: Transaction, questions: Sequence[Question]) -> dict[Subject, list[Question]]:
+    """Groups questions by their subject, the most asked first."""
+    entries = ENTRIES.find(transaction, {question.entry for question in questions if question.entry})
+    groups: dict[Subject, list[Question]] = {}
+    for question in questions:
+        groups.setdefault(_subject_of(question, entries), []).append(question)
+    return dict(sorted(groups.items(), key=lambda group: (-len(group[1]), group[0].label)))
+
+
+def _subject_of(question: BestMatch, entries: Mapping[str, Entry]) -> Subject:
+    if question.outcome in (Outcome.ANSWER, Outcome.CHOICES) and (entry := entries.get(question.entry or "")):
+        return Subject(entry.title, entry.id)
+    return Subject(f"Belum ada entrinya (topik terdekat: {question.category})" if question.category else "Topik lain")
