@@ -9,7 +9,6 @@ from platformdirs import user_cache_path, user_data_path
 from pydantic import AnyHttpUrl, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from knowledge_base.backups.files import FOLDER
 from knowledge_base.errors import LoketError
 from nlu.models.defaults import (
     DEFAULT_ENCODER,
@@ -21,11 +20,15 @@ from nlu.models.defaults import (
 
 
 class Method(StrEnum):
+    """How entries are matched: Loket's own way, or the pipeline of the paper that it began as."""
+
     DEFAULT = "default"
     PAPER = "paper"
 
 
 class Settings(BaseSettings):
+    """Each field is read from `LOKET_` and its name: from the environment, or else from `.env`."""
+
     model_config = SettingsConfigDict(
         env_prefix="LOKET_", env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
     )
@@ -106,8 +109,12 @@ class Settings(BaseSettings):
         return self.data / "loket.db"
 
     @property
+    def embeddings_folder(self) -> Path:
+        return self.data / "embeddings"
+
+    @property
     def backups_folder(self) -> Path:
-        return self.backups or self.data / FOLDER
+        return self.backups or self.data / "backups"
 
 
 def load_settings() -> Settings:

@@ -7,24 +7,21 @@ from pathlib import Path
 from bot.answering.recipes import Part, Recipes, defaults_of, is_default
 from bot.answering.resources import Runtime
 from bot.answering.signatures import are_alike, signature_of
+from bot.answering.tuned_encoders import is_unpacked, tuned_folder
 from nlu.models.embedding_cache import EmbeddingCache
-from nlu.models.sources import WEIGHTS
 
 logger = logging.getLogger(__name__)
 
 
-def tuned_folder(runtime: Runtime, name: str) -> Path:
-    return runtime.embeddings.folder / "encoders" / name
-
-
 def missing_encoders(runtime: Runtime, recipes: Recipes) -> dict[Part, str]:
-    """The obstacles that are found without loading a model: encoders' folders, which no database holds."""
+    """For each part whose encoder has no folder here, and cannot be unpacked from the database, what to do about it."""
     found = {}
     for part in Part:
         tuned, *further = recipes.of(part).encoders
         missing = [Path(name) for name in further if Path(name).is_absolute() and not Path(name).is_dir()]
-        if tuned and not (tuned_folder(runtime, tuned) / WEIGHTS).is_file():
-            missing.append(tuned_folder(runtime, tuned))
+        if tuned and not is_unpacked(folder := tuned_folder(runtime.embeddings.folder, tuned)):
+            runtime.unpack_encoder(folder)
+            missing += [] if is_unpacked(folder) else [folder]
         if missing:
             folders = " and ".join(str(folder.absolute()) for folder in missing)
             found[part] = _not_in_use(part, f"need {folders}. Copy that from the machine that was tuned and restart")
@@ -44,7 +41,7 @@ def _not_in_use(part: Part, cause: str) -> str:
 
 
 class Encoders:
-    """Keeps the last few loaded, so that an edit of the base does not load them again."""
+    """Loads the encoders that recipes name. It keeps the last few, so that an edit does not load them again."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
@@ -53,7 +50,7 @@ class Encoders:
         self.further = lru_cache(maxsize=8)(self._further)
 
     def usable(self, recipes: Recipes) -> Recipes:
-        """A part that meets an obstacle gives up all of its settings, since they were validated together."""
+        """Puts the defaults in place of all the settings of a part that lacks its encoder, and warns once."""
         for part, obstacle in obstacles(self._runtime, recipes).items():
             recipes = recipes.having(defaults_of(recipes.of(part)))
             if obstacle not in self._warned:
@@ -64,7 +61,7 @@ class Encoders:
     def _main(self, tuned: str) -> EmbeddingCache:
         if not tuned:
             return self._runtime.embeddings
-        encoder = self._runtime.models.backend.tuned_encoder(tuned_folder(self._runtime, tuned))
+        encoder = self._runtime.models.backend.tuned_encoder(tuned_folder(self._runtime.embeddings.folder, tuned))
         return EmbeddingCache(encoder, self._runtime.embeddings.folder)
 
     def _further(self, name: str) -> EmbeddingCache:

@@ -55,6 +55,11 @@ class Recipes:
     def of(self, part: Part) -> Recipe:
         return self.entries if part is Part.ENTRIES else self.articles
 
+    @property
+    def tuned_encoders(self) -> set[str]:
+        """The names of the fine-tuned encoders that these need."""
+        return {self.entries.encoder, self.articles.encoder} - {""}
+
     def having(self, recipe: Recipe) -> "Recipes":
         return replace(self, entries=recipe) if isinstance(recipe, EntryRecipe) else replace(self, articles=recipe)
 

@@ -1,9 +1,15 @@
 """Opens what the settings name: the database and the models."""
 
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.settings import Settings
+from knowledge_base.backups import files
+from knowledge_base.backups.making import back_up
 from knowledge_base.errors import LoketError
 from knowledge_base.storage.database import Database
 
@@ -14,19 +20,35 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Runtime:
+    """The loaded models, and the cache of what the encoder has computed."""
+
     models: "Models"
     embeddings: "EmbeddingCache"
+    unpack_encoder: Callable[[Path], None] = lambda folder: None  # makes a fine-tuned encoder's folder, if it can
 
 
 def open_database(settings: Settings) -> Database:
+    """Opens the database. One from an earlier release is backed up, and then migrated."""
     folder = settings.data
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise LoketError(f"Cannot use the data folder {folder}: {error.strerror}. Set LOKET_DATA.") from error
     if settings.database_url:
-        return Database.open(settings.database_url.get_secret_value())
-    return Database.open_file(settings.database_file)
+        return Database.open(settings.database_url.get_secret_value(), partial(_back_up_before_upgrade, settings))
+    return Database.open_file(settings.database_file, partial(_back_up_before_upgrade, settings))
+
+
+def backups_folder(settings: Settings) -> Path:
+    """Where backups go. Outside the data folder it must exist already, since its disk may not be mounted."""
+    if not settings.backups_folder.is_relative_to(settings.data):
+        files.require_folder(settings.backups_folder)
+    return settings.backups_folder
+
+
+def _back_up_before_upgrade(settings: Settings, database: Database) -> Path:
+    back_up(database, path := files.new_path(backups_folder(settings), files.Kind.BEFORE_UPGRADE))
+    return path
 
 
 def open_runtime(settings: Settings) -> Runtime:
@@ -42,4 +64,12 @@ def open_runtime(settings: Settings) -> Runtime:
         query_prefix=settings.query_prefix,
         passage_prefix=settings.passage_prefix,
     )
-    return Runtime(models, EmbeddingCache(models.encoder, settings.data / "embeddings"))
+    embeddings = EmbeddingCache(models.encoder, settings.embeddings_folder)
+    return Runtime(models, embeddings, partial(_unpack_encoder, settings))
+
+
+def _unpack_encoder(settings: Settings, folder: Path) -> None:
+    from bot.answering import tuned_encoders
+
+    with closing(open_database(settings)) as database:
+        tuned_encoders.unpack(database, folder)

@@ -1,6 +1,7 @@
 """`loket backup` and `loket restore`."""
 
 import shlex
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,21 +24,25 @@ def backup(path: str | None) -> None:
     PATH is a folder that exists, or a file in one, such as loket.db.gz. With none, it goes beside the daily backups,
     and is never deleted.
     """
-    from bot.server.backups import make_backup, require_backups_folder, require_folder
-    from knowledge_base.backups.files import Kind, new_path
+    from bot.answering.resources import backups_folder
+    from bot.answering.tuned_encoders import store_live_encoders
+    from bot.server.backups import make_backup
+    from knowledge_base.backups.files import Kind, new_path, require_folder
+    from knowledge_base.storage.database import DatabaseUnavailable
 
     settings = opening.settings()
     if not settings.database_url and not settings.database_file.exists():
         raise LoketError(f"There is no database in {settings.data} to back up. Check LOKET_DATA.")
-    file = Path(path) if path else settings.backups_folder
+    file = Path(path) if path else backups_folder(settings)
     # A missing /mnt/usb is a disk that is not mounted, and no name for a file.
     if not path or path.endswith("/") or file.is_dir() or not (file.suffix or file.exists()):
         file = new_path(file, Kind.MANUAL)
     if path:
         require_folder(file.parent)
-    else:
-        require_backups_folder(settings)
-    contents = make_backup(opening.database(settings), file)
+    database = opening.database(settings)
+    with suppress(DatabaseUnavailable):  # a full disk must not stop a backup to another
+        store_live_encoders(database, settings.embeddings_folder)
+    contents = make_backup(database, file)
     click.echo(f"Backed up {_described(contents)} to {file}")
 
 
@@ -46,24 +51,35 @@ def backup(path: str | None) -> None:
 @click.option(
     "--with-queues",
     is_flag=True,
-    help="Also deal with the Telegram messages that were waiting. For a move, if no server has run since the backup.",
+    help="For a move, if no server has run since the backup: take over the chat services and the waiting messages.",
 )
 def restore(file: Path, with_queues: bool) -> None:
     """Replace the whole database with a backup, from SQLite or PostgreSQL.
 
-    What the database held is backed up first. Running servers switch to the restored base by themselves.
+    What the database held is backed up first. Open tickets stay, and so do erasures by /hapus. Restored to another
+    database, the copy stays off the chat services until it is turned on.
     """
-    from bot.server.backups import require_backups_folder
+    from bot.answering.resources import backups_folder
     from knowledge_base.backups import restoring
 
     settings = opening.settings()
-    require_backups_folder(settings)
-    with restoring.opened(file, settings.backups_folder) as checked:
+    folder = backups_folder(settings)
+    with restoring.opened(file, folder) as checked:
         database = opening.database(settings)
-        restored = restoring.restore(checked, database, settings.backups_folder, with_queues=with_queues)
+        restored = restoring.restore(checked, database, folder, with_queues=with_queues)
     click.echo(f"Restored {_described(restored.contents)} to {database.name}")
+    if restored.erased:
+        click.echo(f"Students who have erased their history since are left out: {restored.erased}.")
+    if kept := restored.kept_tickets:
+        numbers = ", ".join(f"#{old}" if old == new else f"#{old} (now #{new})" for old, new in kept)
+        click.echo(f"Open tickets that were kept: {numbers}.")
     if restored.queued and not with_queues:
-        click.echo(f"Telegram messages that were waiting then are left out, so none is sent twice: {restored.queued}.")
+        click.echo(f"Chat messages that were waiting then are left out, so none is sent twice: {restored.queued}.")
+    if not restored.may_use_chat_services:
+        click.echo(
+            "This copy stays off the chat services, so that it takes no messages from the live bot. If it is to be the "
+            "live bot, run `loket telegram on`, or turn it on from the admin site's home page."
+        )
     if restored.replaced:
         click.echo(f"To undo this: loket restore {shlex.quote(str(restored.replaced))}")
     _warn_of_missing_encoders(settings, database)

@@ -2,22 +2,25 @@
 
 import asyncio
 import logging
-import shutil
 import socket
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from bot.answering.resources import backups_folder
+from bot.answering.tuned_encoders import store_live_encoders
 from bot.channels.background import repeat
 from bot.office.clock import now
 from bot.settings import Settings
-from knowledge_base.backups import files
+from knowledge_base.backups import erasure_list, files
 from knowledge_base.backups.files import Kind
 from knowledge_base.backups.making import Contents, back_up
+from knowledge_base.backups.scratch import drop_unfinished
+from knowledge_base.chats import erasures
 from knowledge_base.errors import LoketError
 from knowledge_base.storage import switches
 from knowledge_base.storage.database import Database, DatabaseUnavailable, Transaction
@@ -27,6 +30,7 @@ logger = logging.getLogger(__name__)
 
 EVERY = timedelta(days=1)
 _LOOK_SECONDS = 600
+_ERASURE_SECONDS = 2
 _OVERDUE = EVERY + timedelta(hours=2)
 _SAFETY_COPIES_KEPT = timedelta(days=30)  # they hold students' text, which must not outlast its time for ever
 
@@ -51,47 +55,44 @@ def latest_backup(transaction: Transaction) -> Latest:
 
 
 def make_backup(database: Database, path: Path, stop: threading.Event | None = None) -> Contents:
+    """Backs up, and notes it for the home page."""
     contents = back_up(database, path, stop)
+    with suppress(OSError), database.read() as transaction:  # for the older backups there; this one holds them itself
+        erasure_list.add(path.parent, erasures.recorded(transaction))
     # A backup to another disk is most needed when the database's own is too full to take this note.
     with suppress(DatabaseUnavailable), database.write() as transaction:
         _record(transaction, Latest(now(), f"{socket.gethostname()}:{path.absolute()}"))
     return contents
 
 
-def require_folder(folder: Path) -> None:
-    """For one that the user named. Making it would put the backup on the local disk while theirs is not mounted."""
-    if not folder.is_dir():
-        raise LoketError(f"There is no folder {folder} to back up to. Mount its disk, or create it.")
-
-
-def require_backups_folder(settings: Settings) -> None:
-    """One inside the data folder is on the base's own disk anyway, and is made when it is needed."""
-    if not settings.backups_folder.is_relative_to(settings.data):
-        require_folder(settings.backups_folder)
-
-
 async def keep_backed_up(settings: Settings, database: Database) -> None:
-    stop = threading.Event()
+    """Makes the daily backups, and keeps the list of erasures beside them up to date."""
+    stop, listed = threading.Event(), 0
 
     async def step() -> float:
         await asyncio.to_thread(back_up_if_due, settings, database, stop)
         return _LOOK_SECONDS
 
+    async def list_erasures() -> float:
+        nonlocal listed
+        listed = await asyncio.to_thread(_list_new_erasures, settings, database, listed)
+        return _ERASURE_SECONDS
+
     try:
-        if settings.backups_kept:
-            await repeat(step)
+        with suppress(DatabaseUnavailable, OSError):  # the next start, or `loket backup`, tries again
+            await asyncio.to_thread(store_live_encoders, database, settings.embeddings_folder)
+        await asyncio.gather(repeat(list_erasures), *([repeat(step)] if settings.backups_kept else []))
     finally:
         stop.set()
 
 
 def back_up_if_due(settings: Settings, database: Database, stop: threading.Event | None = None) -> None:
-    """Goes by the files in the folder, so each machine keeps its own, and servers that share a folder make one."""
-    folder = settings.backups_folder
+    """Makes the daily backup unless the folder has one, so servers that share a folder make only one."""
     try:
-        require_backups_folder(settings)
+        folder = backups_folder(settings)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(folder / ".lock", blocking=False):
-            _drop_unfinished(folder)
+            drop_unfinished(folder)
             if _is_due(folder, database):
                 make_backup(database, path := files.new_path(folder, Kind.DAILY), stop)
                 logger.info("Backed up to %s", path)
@@ -104,8 +105,20 @@ def back_up_if_due(settings: Settings, database: Database, stop: threading.Event
             _record(transaction, replace(latest_backup(transaction), failure=f"{socket.gethostname()}: {error}"))
 
 
+def _list_new_erasures(settings: Settings, database: Database, listed: int) -> int:
+    """Returns how many the list now holds, so that the file is touched only when there are more."""
+    try:
+        with database.read() as transaction:
+            if (count := erasures.count(transaction)) != listed:
+                erasure_list.add(backups_folder(settings), erasures.recorded(transaction))
+    except (LoketError, OSError) as error:
+        logger.warning("Cannot list erasures beside the backups, and will try again. %s", error)
+        return listed
+    return count
+
+
 def _is_due(folder: Path, database: Database) -> bool:
-    """An empty base is never due, or it would push out the backups of the one that was lost."""
+    """An empty base is never backed up, or it would push out the backups of the one that was lost."""
     if any(abs(now() - at) < EVERY for at, _ in files.listed(folder, Kind.DAILY)):
         return False
     with database.read() as transaction:
@@ -119,14 +132,6 @@ def _drop_old(folder: Path, kept: int) -> None:
         old += [path for at, path in files.listed(folder, kind) if now() - at > _SAFETY_COPIES_KEPT]
     for path in old:
         path.unlink(missing_ok=True)
-
-
-def _drop_unfinished(folder: Path) -> None:
-    """What a killed backup or restore left behind."""
-    for scratch in folder.glob(f"{files.SCRATCH_PREFIX}*"):
-        with suppress(OSError):
-            if now() - datetime.fromtimestamp(scratch.stat().st_mtime, UTC) > EVERY:
-                shutil.rmtree(scratch)
 
 
 def _record(transaction: Transaction, latest: Latest) -> None:

@@ -5,12 +5,26 @@ Python's values and back would take most of the time.
 """
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import JSON, Column, ColumnElement, Date, LargeBinary, Table, Text, cast, exc, func, select, type_coerce
+from sqlalchemy import (
+    JSON,
+    Column,
+    ColumnElement,
+    Date,
+    DateTime,
+    LargeBinary,
+    Table,
+    Text,
+    cast,
+    exc,
+    func,
+    select,
+    type_coerce,
+)
 from sqlalchemy.types import NullType
 
 from knowledge_base.backups.files import check_stop
@@ -32,6 +46,7 @@ def copy_rows(
     renumbered: bool = False,
     stop: threading.Event | None = None,
 ) -> None:
+    """Adds all of a table's rows to the target. With `renumbered`, the target gives them new ids."""
     columns = [one for one in copied.columns if not (renumbered and one.primary_key)]
     size = _FILES_AT_ONCE if any(isinstance(one.type, LargeBinary) for one in columns) else _ROWS_AT_ONCE
     stored = [type_coerce(one if source.dialect.name == "sqlite" else _as_in_sqlite(one), NullType) for one in columns]
@@ -44,14 +59,15 @@ def copy_rows(
 
 
 @contextmanager
-def indexed_afterwards(target: Transaction, tables: Iterable[Table]) -> Iterator[None]:
-    """Building an index at the end is quicker than keeping it up. On PostgreSQL, dropping one would hold up readers."""
-    indexes = [index for one in tables for index in one.indexes] if target.dialect.name == "sqlite" else []
-    for index in indexes:
-        index.drop(target)
+def indexed_afterwards(target: Transaction) -> Iterator[None]:
+    """Rebuilds SQLite's indexes at the end, which is quicker. On PostgreSQL, dropping one would hold up readers."""
+    query = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL"
+    indexes = target.exec_driver_sql(query).all() if target.dialect.name == "sqlite" else []
+    for name, _ in indexes:
+        target.exec_driver_sql(f"DROP INDEX {target.dialect.identifier_preparer.quote(name)}")
     yield
-    for index in indexes:
-        index.create(target)
+    for _, creation in indexes:
+        target.exec_driver_sql(creation)
 
 
 def _until(stop: threading.Event | None, batches: Batches) -> Batches:
@@ -62,7 +78,7 @@ def _until(stop: threading.Event | None, batches: Batches) -> Batches:
 
 def _as_in_sqlite(one: Column[Any]) -> ColumnElement[Any]:
     match one.type:
-        case Moment():
+        case Moment() | DateTime():
             return func.to_char(one, "YYYY-MM-DD HH24:MI:SS.US")
         case Date():
             return func.to_char(one, "YYYY-MM-DD")

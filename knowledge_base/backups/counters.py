@@ -1,17 +1,18 @@
 """The counters that number rows, which a copy must carry along so that no number is given out twice."""
 
+from collections.abc import Iterable
+
 from sqlalchemy import Integer, Table, column, func, select, table
 
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.schema import metadata
 
 _sqlite_counters = table("sqlite_sequence", column("name"), column("seq", Integer))
 
 
-def counters(transaction: Transaction) -> dict[Table, int]:
+def counters(transaction: Transaction, tables: Iterable[Table]) -> dict[Table, int]:
     """The highest number that each table has given out, which a deleted row may have had."""
     found = {}
-    for one in metadata.sorted_tables:
+    for one in tables:
         if (key := one.autoincrement_column) is not None:
             if transaction.dialect.name == "sqlite":
                 last = select(_sqlite_counters.c.seq).where(_sqlite_counters.c.name == one.name)
@@ -27,6 +28,6 @@ def set_counters(transaction: Transaction, numbers: dict[Table, int]) -> None:
             continue
         if transaction.dialect.name != "sqlite":
             transaction.execute(select(func.setval(func.pg_get_serial_sequence(one.name, key.name), last)))
-        elif one.dialect_options["sqlite"]["autoincrement"]:
+        else:
             transaction.execute(_sqlite_counters.delete().where(_sqlite_counters.c.name == one.name))
             transaction.execute(_sqlite_counters.insert().values(name=one.name, seq=last))

@@ -2,29 +2,29 @@
 
 import gzip
 import os
-import shutil
 import sqlite3
 import tempfile
 import threading
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
+from typing import BinaryIO
 
+from knowledge_base.backups.scratch import UNFINISHED, Scratch, scratch_in
 from knowledge_base.errors import CHECK_THE_DISK, LoketError
-
-FOLDER = "backups"
-SCRATCH_PREFIX = ".loket-unfinished-"
+from knowledge_base.storage.database import Database
 
 _INNER_NAME = "loket.db"
 _STAMP = "%Y%m%d-%H%M%SZ"
 _PIECE_BYTES = 1 << 20
-_PAGES_A_STEP = 4096
 
 
 class Kind(StrEnum):
+    """Why a backup was made. It is part of the file's name."""
+
     MANUAL = "manual"
     DAILY = "daily"
     BEFORE_UPGRADE = "before-upgrade"
@@ -50,7 +50,7 @@ def new_path(folder: Path, kind: Kind) -> Path:
 
 
 def listed(folder: Path, kind: Kind) -> list[tuple[datetime, Path]]:
-    """The oldest first, by the time in their names, which copying them elsewhere leaves as it is."""
+    """Lists backups, the oldest first. It goes by the time in their names, which copying does not change."""
     found, prefix = [], f"loket-{kind}-"
     for path in folder.glob(f"{prefix}*.db.gz"):
         stamp = path.name.removeprefix(prefix).partition("Z")[0] + "Z"
@@ -59,70 +59,60 @@ def listed(folder: Path, kind: Kind) -> list[tuple[datetime, Path]]:
     return sorted(found)
 
 
-@contextmanager
-def scratch_file(folder: Path) -> Iterator[Path]:
-    """A place for an unpacked database, which only this user can reach."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as scratch:
-        yield Path(scratch, _INNER_NAME)
+def require_folder(folder: Path) -> None:
+    """Refuses a missing folder. Making it would put the backup on the local disk while the user's is not mounted."""
+    if not folder.is_dir():
+        raise LoketError(f"There is no folder {folder} to back up to. Mount its disk, or create it.")
 
 
 @contextmanager
-def writing(path: Path, stop: threading.Event | None = None) -> Iterator[Path]:
-    """Gives a SQLite file to fill, and then checks it and puts it in place as a backup."""
+def writing(path: Path, stop: threading.Event | None = None) -> Iterator[Scratch]:
+    """Gives an empty SQLite database to fill, and then checks it and puts it in place as a backup."""
     try:
         if path.exists() and not _is_backup(path):
             raise LoketError(f"{path} exists and is not a backup. Choose another name.")
-        with scratch_file(path.parent) as plain:
-            yield plain
-            check(plain)
-            _pack(plain, stop).replace(path)
+        with scratch_in(path.parent) as scratch:
+            yield scratch
+            scratch.check()
+            _pack(scratch.file, path, stop)
         _flush_folder(path.parent)
     except (OSError, sqlite3.Error) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise LoketError(f"Cannot write the backup {path}: {cause}. {CHECK_THE_DISK}") from error
 
 
-def copy_sqlite(source: Path, plain: Path, stop: threading.Event | None = None) -> None:
-    with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(plain)) as copy:
-        # All steps share one read, which holds up no writer. Without it, each write would start the copy afresh.
-        live.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
-        live.backup(copy, pages=_PAGES_A_STEP, progress=lambda *_: check_stop(stop))
-
-
-def unpack(path: Path, plain: Path) -> None:
+@contextmanager
+def reading(path: Path, scratch_folder: Path) -> Iterator[Database]:
+    """Gives a checked copy of a backup, in the format that it was written in."""
     try:
-        with gzip.open(path) as packed, plain.open("wb") as file:
-            shutil.copyfileobj(packed, file, _PIECE_BYTES)
-        check(plain)
-    except (EOFError, gzip.BadGzipFile, sqlite3.Error, zlib.error) as error:
-        raise LoketError(f"{path} is damaged, or was not made by `loket backup`: {error}.") from error
+        with scratch_in(scratch_folder) as scratch:
+            try:
+                with gzip.open(path) as packed:
+                    scratch.fill_from_file(packed)
+                scratch.check()
+            except (EOFError, gzip.BadGzipFile, sqlite3.Error, zlib.error) as error:
+                raise LoketError(f"{path} is damaged, or was not made by `loket backup`: {error}.") from error
+            yield scratch.database
+    except OSError as error:
+        raise LoketError(f"Cannot unpack {path} in {scratch_folder}: {error.strerror}. {CHECK_THE_DISK}") from error
 
 
-def check(plain: Path) -> None:
-    with closing(sqlite3.connect(plain)) as connection:
-        # Closing would also fold the write-ahead log into the file, but says nothing if a full disk prevents it.
-        connection.execute("PRAGMA journal_mode = DELETE")
-        (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-    if verdict != "ok":
-        raise sqlite3.DatabaseError("the database is malformed")
-
-
-def _pack(plain: Path, stop: threading.Event | None) -> Path:
-    packed = plain.with_suffix(".gz")
-    packed.touch(mode=0o600)
-    with plain.open("rb") as source, packed.open("wb") as file:
-        with gzip.GzipFile(_INNER_NAME, "wb", 1, file) as packer:
-            while piece := source.read(_PIECE_BYTES):
-                check_stop(stop)
-                packer.write(piece)
-        file.flush()
-        os.fsync(file.fileno())
-    return packed
+def _pack(plain: BinaryIO, path: Path, stop: threading.Event | None) -> None:
+    with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=path.parent) as unfinished:
+        (packed := Path(unfinished, "packed.gz")).touch(mode=0o600)
+        with packed.open("wb") as file:
+            with gzip.GzipFile(_INNER_NAME, "wb", 1, file) as packer:
+                plain.seek(0)
+                while piece := plain.read(_PIECE_BYTES):
+                    check_stop(stop)
+                    packer.write(piece)
+            file.flush()
+            os.fsync(file.fileno())
+        packed.replace(path)
 
 
 def _is_backup(path: Path) -> bool:
-    """By gzip's header, which holds the name of what was packed from its eleventh byte on."""
+    """Recognises a backup by the packed file's name, which starts at the eleventh byte of gzip's header."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -131,7 +121,7 @@ def _is_backup(path: Path) -> bool:
 
 
 def _flush_folder(folder: Path) -> None:
-    """Older backups are deleted next, so the new name must outlast a power cut. Not every file system can."""
+    """Makes the new name outlast a power cut, where the file system can, since older backups are deleted next."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

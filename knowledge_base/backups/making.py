@@ -1,12 +1,11 @@
 """Making a backup of one moment, while others go on reading and writing."""
 
 import threading
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from sqlalchemy import func, select
+from sqlalchemy import MetaData, Table, func, inspect, select
 
 from knowledge_base.accounts.accounts import accounts
 from knowledge_base.backups import files
@@ -14,14 +13,14 @@ from knowledge_base.backups.copying import copy_rows, indexed_afterwards
 from knowledge_base.backups.counters import counters, set_counters
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Database, Transaction
-from knowledge_base.storage.migrations import is_behind, version_of
+from knowledge_base.storage.migrations import is_behind, migrate, version_of
 from knowledge_base.storage.schema import metadata
 from knowledge_base.tickets.tables import tickets
 
 
 @dataclass(frozen=True)
 class Contents:
-    """Enough to tell one base from another."""
+    """How much a database holds, which is enough to tell one from another."""
 
     entries: int
     articles: int
@@ -40,20 +39,32 @@ class Contents:
 
 
 def back_up(database: Database, path: Path, stop: threading.Event | None = None) -> Contents:
-    with files.writing(path, stop) as plain:
+    """Writes a backup in the format that the database has, which may be an earlier release's."""
+    with files.writing(path, stop) as scratch:
         if database.file:
-            files.copy_sqlite(database.file, plain, stop)
-        with closing(Database.open_file(plain)) as copy, copy.write() as target:
+            scratch.fill_from_sqlite(database.file, lambda: files.check_stop(stop))
+        with scratch.database.write() as target:
             if not database.file:
-                _copy_everything(database, target, stop)
+                _copy_from_postgres(database, target, stop)
+            for name in inspect(target).get_table_names():
+                if name in metadata.tables and not is_backed_up(metadata.tables[name]):
+                    target.execute(metadata.tables[name].delete())
             return Contents.of(target)
 
 
-def _copy_everything(database: Database, target: Transaction, stop: threading.Event | None) -> None:
+def is_backed_up(table: Table) -> bool:
+    """False for a table of short-lived secrets, which says so with `info={"backed_up": False}`."""
+    return bool(table.info.get("backed_up", True))
+
+
+def _copy_from_postgres(database: Database, target: Transaction, stop: threading.Event | None) -> None:
     with database.read() as source:
-        is_behind(version_of(source), "The database")  # a newer replica may have added what this one would leave out
+        version = version_of(source)
+        is_behind(version, "The database")  # refuses one that a newer replica has migrated meanwhile
+        migrate(target, version or "head")
+        (found := MetaData()).reflect(target, only=lambda name, _: name != "alembic_version")
         target.execute(tables.state.delete())
-        with indexed_afterwards(target, metadata.sorted_tables):
-            for table in metadata.sorted_tables:
+        with indexed_afterwards(target):
+            for table in found.sorted_tables:
                 copy_rows(source, target, table, stop=stop)
-        set_counters(target, counters(source))
+        set_counters(target, counters(source, found.sorted_tables))

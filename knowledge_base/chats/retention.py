@@ -3,28 +3,41 @@
 from contextlib import closing
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
+from knowledge_base.chats import erasures
 from knowledge_base.delivery.floods import WINDOW
 from knowledge_base.delivery.tables import floods, inbox, lanes, outbox, seen
 from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.storage.engines import LOCK_WAIT_SECONDS
+from knowledge_base.storage.schema import metadata
 from knowledge_base.storage.tables import exchanges
 from knowledge_base.tickets.tables import notes, proposals, tickets
 
 # Telegram repeats an update for a day at most, and may use its number again after a week.
 _SEEN_FOR = timedelta(days=3)
+_HAS_TEXT = (exchanges.c.question != "") | (exchanges.c.reply != "")
 
 
 def erase_student(transaction: Transaction, student: str) -> None:
-    """Their exchanges and tickets go with all that hangs on them, as does whatever is still unsent."""
-    for table in (outbox, tickets, exchanges):
-        transaction.execute(table.delete().where(table.c.student == student))
+    """Deletes a student's rows in every table, and records the erasure so that no restore can undo it."""
+    erasures.record(transaction, erasures.first_rows(transaction, student))
+    for table in reversed(metadata.sorted_tables):
+        if "student" in table.c and table is not floods:  # erasing must not reset the limit on messages
+            transaction.execute(table.delete().where(table.c.student == student))
+
+
+def count_expiring(transaction: Transaction, before: datetime) -> tuple[int, int]:
+    """How many exchanges and how many tickets' notes would lose their text to `expire_text`."""
+    return (
+        transaction.execute(select(func.count()).where(exchanges.c.at < before, _HAS_TEXT)).scalar_one(),
+        transaction.execute(select(func.count()).where(notes.c.at < before)).scalar_one(),
+    )
 
 
 def expire_text(transaction: Transaction, before: datetime) -> None:
-    """Outcomes, votes and tickets' times stay, so counts do too."""
-    old = exchanges.update().where(exchanges.c.at < before, (exchanges.c.question != "") | (exchanges.c.reply != ""))
+    """Deletes what was written before a moment. Outcomes, votes and tickets' times stay, so counts do too."""
+    old = exchanges.update().where(exchanges.c.at < before, _HAS_TEXT)
     transaction.execute(old.values(question="", reply=""))
     old_tickets = select(tickets.c.id).where(tickets.c.opened < before)
     transaction.execute(proposals.delete().where(proposals.c.ticket.in_(old_tickets)))
@@ -39,7 +52,7 @@ def drop_spent_state(transaction: Transaction, now: datetime) -> None:
 
 
 def scrub_journal(database: Database) -> None:
-    """SQLite overwrites deleted rows, but their old pages stay in its write-ahead log until that is emptied."""
+    """Empties SQLite's write-ahead log, where the old pages of deleted rows stay until then."""
     if database.engine.dialect.name == "sqlite":
         with closing(database.engine.connect()) as connection:
             connection.exec_driver_sql("PRAGMA busy_timeout = 200")  # writers wait while this waits for a long read

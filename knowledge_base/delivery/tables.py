@@ -52,13 +52,3 @@ floods = Table(
     Column("told_of_help", Boolean, nullable=False),
     Column("erased", Boolean, nullable=False),
 )
-
-leases = Table(
-    "leases",
-    metadata,
-    Column("name", Text, primary_key=True),
-    Column("holder", Text, nullable=False),
-    Column("until", Moment, nullable=False),
-)
-
-switches = Table("switches", metadata, Column("name", Text, primary_key=True), Column("value", JSON, nullable=False))

@@ -1,6 +1,7 @@
 """Opening the database, and the transactions that everything else in this package runs in."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,9 @@ from sqlalchemy import URL, Connection, Engine, exc
 
 from knowledge_base.errors import CHECK_THE_DISK, LoketError
 from knowledge_base.storage.engines import engine_for
-from knowledge_base.storage.migrations import upgrade
+from knowledge_base.storage.migrations import is_behind, migrate, version_of
+
+logger = logging.getLogger(__name__)
 
 # Other packages hold one only to hand it back, so that several writes commit together.
 Transaction = Connection
@@ -35,18 +38,20 @@ class DatabaseUnavailable(LoketError):
 
 @dataclass(frozen=True)
 class Database:
+    """SQLite or PostgreSQL, with the same three kinds of transaction on both."""
+
     engine: Engine
 
     @classmethod
-    def open_file(cls, path: Path) -> Self:
-        return cls.open(URL.create("sqlite", database=str(path)))
+    def open_file(cls, path: Path, back_up: "Callable[[Database], Path] | None" = None) -> Self:
+        return cls.open(URL.create("sqlite", database=str(path)), back_up)
 
     @classmethod
-    def open(cls, url: str | URL) -> Self:
-        """Connects, and brings the tables up to date."""
+    def open(cls, url: str | URL, back_up: "Callable[[Database], Path] | None" = None) -> Self:
+        """Connects, and brings the tables up to date. `back_up` is called before existing tables are changed."""
         database = cls(engine_for(url))
         try:
-            upgrade(database)
+            database._upgrade(back_up)
         except BaseException as error:
             database.close()
             if isinstance(error, exc.ProgrammingError):
@@ -54,11 +59,6 @@ class Database:
                 raise LoketError(f"Cannot set up the database {database.name}: {_cause(error)}. {advice}") from error
             raise
         return database
-
-    @classmethod
-    def as_it_is(cls, path: Path) -> Self:
-        """A SQLite file, not migrated."""
-        return cls(engine_for(URL.create("sqlite", database=str(path))))
 
     @property
     def file(self) -> Path | None:
@@ -85,6 +85,19 @@ class Database:
     def close(self) -> None:
         self.engine.dispose()
 
+    def _upgrade(self, back_up: "Callable[[Database], Path] | None") -> None:
+        """Of several processes that start together, one migrates, and the others wait and find nothing to do."""
+        with self.read() as transaction:
+            if not is_behind(version_of(transaction), "The database"):
+                return
+        with self.write_alone() as transaction:
+            if not is_behind(version := version_of(transaction), "The database"):
+                return
+            kept = f" A backup from before is in {back_up(self)}." if version and back_up else ""
+            migrate(transaction)
+        if version:
+            logger.warning("Upgraded the database from format %s.%s", version, kept)
+
     @contextmanager
     def _transaction(self, on_sqlite: str, on_postgres: str, *, writes: bool) -> Iterator[Transaction]:
         try:
@@ -104,10 +117,10 @@ class Database:
 
 
 def is_writing(transaction: Transaction) -> bool:
-    """Only a writer may lock rows: a reader would fail on one that changed after its moment."""
+    """Whether this transaction may lock rows: a reader would fail on one that changed after its moment."""
     return bool(transaction.info["writes"])
 
 
 def _cause(error: exc.DBAPIError) -> str:
-    """PostgreSQL's further lines may quote the row."""
+    """The error's first line. PostgreSQL's further lines may quote a student's words."""
     return " ".join(str(error.orig).partition("\n")[0].split()).rstrip(".")

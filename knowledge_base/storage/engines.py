@@ -13,6 +13,7 @@ from sqlalchemy.exc import ArgumentError
 from knowledge_base.errors import LoketError
 
 LOCK_WAIT_SECONDS = 30
+_OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 
 # Either side notices in about 20 seconds that the other's machine has gone, which frees the locks that it held.
 _CLIENT = {
@@ -32,7 +33,12 @@ _SERVER = {
 
 
 def engine_for(address: str | URL) -> Engine:
-    """No error repeats the address, which may hold a password."""
+    """Makes the engine for a database URL. No error repeats the URL, which may hold a password."""
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:  # on PostgreSQL too, since every backup is a SQLite file
+        raise LoketError(
+            f"Loket needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}. "
+            "Use a Python that is built with a newer one, or Loket's container."
+        )
     try:
         url = make_url(address)
         if url.drivername in ("postgres", "postgresql", "postgresql+psycopg") and "@" not in (url.host or ""):
@@ -64,7 +70,7 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
-    """This change ignores the busy timeout, and two processes may both be making it to a new file."""
+    """Switches to WAL mode, with retries: the switch ignores the busy timeout, and two processes may race to it."""
     deadline = time.monotonic() + LOCK_WAIT_SECONDS
     while True:
         try:
@@ -101,5 +107,5 @@ def _without_nul(statement: str, parameters: Any, **_: object) -> tuple[str, Any
 
 
 def fit_for_postgres(value: object) -> object:
-    """It refuses text with a NUL in it, which anyone can type and SQLite stores."""
+    """Replaces NULs, which anyone can type and SQLite stores, but PostgreSQL refuses."""
     return value.replace("\0", "\N{REPLACEMENT CHARACTER}") if isinstance(value, str) else value

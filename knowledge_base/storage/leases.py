@@ -2,8 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from knowledge_base.delivery.tables import leases
 from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.tables import leases
 from knowledge_base.storage.upsert import insert_new, upsert
 
 # About as long as a restart takes, so a killed process's work is free by the time its successor is up.

@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import bindparam, select
 
-from knowledge_base.delivery.tables import switches
 from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.tables import switches
 from knowledge_base.storage.upsert import upsert
 
 # Every question needs it, and making a statement takes longer than running it.
@@ -14,12 +14,15 @@ _VALUE = select(switches.c.value).where(switches.c.name == bindparam("name"))
 
 
 class Switch(StrEnum):
+    """The name under which each piece of state is stored."""
+
     TOKEN = "token"
     HEALTH = "health"
     STAFF_GROUP = "staff_group"
     LINK_CODE = "link_code"
     PAUSE = "pause"
     BACKUP = "backup"
+    RESTORED_COPY = "restored_copy"
 
 
 def read(transaction: Transaction, switch: Switch | str) -> dict[str, Any] | None:

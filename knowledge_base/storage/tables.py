@@ -176,3 +176,34 @@ exchanges = Table(
     Index(None, "entry", "outcome", "revision", "student"),
     sqlite_autoincrement=True,  # an erased exchange's id must never pass to another student's
 )
+
+leases = Table(
+    "leases",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("holder", Text, nullable=False),
+    Column("until", Moment, nullable=False),
+)
+
+switches = Table("switches", metadata, Column("name", Text, primary_key=True), Column("value", JSON, nullable=False))
+
+# Each names the first exchange or ticket of a student who erased their history, and nothing about the student.
+erasures = Table("erasures", metadata, Column("row", Text, primary_key=True))
+
+# The same names for rows that a restore removed and that undoing it would bring back, so that erasing reaches them too.
+set_aside = Table(
+    "set_aside",
+    metadata,
+    Column("row", Text, primary_key=True),
+    Column("student", Text, nullable=False, index=True),
+)
+
+# The files of fine-tuned encoders, in pieces.
+encoder_files = Table(
+    "encoder_files",
+    metadata,
+    Column("encoder", Text, primary_key=True),
+    Column("path", Text, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)

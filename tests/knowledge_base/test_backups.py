@@ -1,6 +1,9 @@
 import gzip
+import os
 import random
 import sqlite3
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -10,8 +13,8 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from knowledge_base.backups import files, restoring
-from knowledge_base.backups.making import back_up
+from knowledge_base.backups import files, restoring, scratch
+from knowledge_base.backups.making import back_up, is_backed_up
 from knowledge_base.chats.chat_log import Exchange, base_secret, log_exchange, recent_exchanges
 from knowledge_base.chats.retention import erase_student
 from knowledge_base.content.editing import editing
@@ -19,15 +22,17 @@ from knowledge_base.content.shelves import ENTRIES, PREFERENCES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.delivery import inbox, outbox
 from knowledge_base.delivery.outbox import Outgoing
+from knowledge_base.delivery.permission import allow_chat_services
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Entry, Preference
 from knowledge_base.storage.database import Database
 from knowledge_base.storage.schema import metadata
-from knowledge_base.storage.tables import entries, exchanges
+from knowledge_base.storage.tables import entries, erasures, exchanges
 from knowledge_base.tickets.threads import Ticket, add_ticket
 from tests.support.bases import fill_every_table, rows_of
 
 NOT_RESTORED = ("inbox", "outbox", "seen", "lanes", "floods", "leases", "passes")
+NOT_RESTORED += tuple(table.name for table in metadata.sorted_tables if not is_backed_up(table))
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -66,9 +71,13 @@ def ask(database, question="?", student="sari"):
 
 def test_every_row_of_every_table_comes_back_on_either_database(database, other, file):
     fill_every_table(database)
+    with database.write() as transaction:
+        transaction.execute(erasures.update().values(row="of a student who is not there"))
     answer(other, "to be replaced")
     back_up(database, file)
     restore(file, other)
+    with other.write() as transaction:
+        allow_chat_services(transaction)
     expected = rows_of(database, without=("state", *NOT_RESTORED))
     assert all(expected.values())
     assert rows_of(other, without=("state", *NOT_RESTORED)) == expected
@@ -81,6 +90,7 @@ def test_restored_times_and_dates_can_be_looked_up_and_the_indexes_are_back(data
     """SQLite compares them as text, so each must be spelt just as Loket would have written it."""
     fill_every_table(database)
     with database.write() as transaction:
+        transaction.execute(erasures.delete())
         transaction.execute(exchanges.update().values(at=datetime(2027, 1, 4, tzinfo=UTC)))
     back_up(database, file)
     restore(file, other)
@@ -133,7 +143,7 @@ def test_todays_queues_stay_and_the_backups_come_back_only_on_request(database, 
 
 
 def test_backups_and_snapshots_made_during_edits_are_each_of_one_moment(database, file, monkeypatch):
-    monkeypatch.setattr(files, "_PAGES_A_STEP", 1)
+    monkeypatch.setattr(scratch, "_PAGES_A_STEP", 1)
     answer(database, "1")
     done = threading.Event()
 
@@ -166,7 +176,7 @@ def test_backup_from_an_older_release_goes_through_the_migrations(database, file
 
 def altered(statement):
     def alter(file):
-        files.unpack(file, plain := file.with_name("plain"))
+        (plain := file.with_name("plain")).write_bytes(gzip.decompress(file.read_bytes()))
         with closing(sqlite3.connect(plain, isolation_level=None)) as connection:
             connection.execute(statement)
         return gzip.compress(plain.read_bytes())
@@ -196,7 +206,7 @@ def test_damaged_or_newer_backup_is_refused_and_nothing_changes(database, file, 
     with pytest.raises(LoketError, match=message):
         restore(file, database)
     assert rows_of(database) == before
-    assert not list(file.parent.glob(f"{files.SCRATCH_PREFIX}*"))
+    assert not list(file.parent.glob(f"{scratch.UNFINISHED}*"))
 
 
 def test_changed_byte_is_noticed_unless_it_changes_nothing(database, file):
@@ -205,11 +215,10 @@ def test_changed_byte_is_noticed_unless_it_changes_nothing(database, file):
     for place in chance.sample(range(len(whole)), 30):
         file.write_bytes(whole[:place] + bytes([whole[place] ^ 0x55]) + whole[place + 1 :])
         try:
-            files.unpack(file, plain := file.with_name("plain"))
+            with files.reading(file, file.parent):
+                assert gzip.decompress(file.read_bytes()) == gzip.decompress(whole)
         except LoketError as refusal:
             assert "damaged" in str(refusal)
-        else:
-            assert plain.read_bytes() == gzip.decompress(whole)
 
 
 def test_backup_is_private_and_replaces_nothing_but_a_backup(database, file):
@@ -227,6 +236,34 @@ def test_abandoned_backup_leaves_nothing(database, file):
     with pytest.raises(files.Stopped):
         back_up(database, file, stop)
     assert list(file.parent.iterdir()) == []
+
+
+KILLED = """
+import os, pathlib, sys
+from knowledge_base.backups import files, making, restoring
+from knowledge_base.storage.database import Database
+url, file, step = sys.argv[1], pathlib.Path(sys.argv[2]), sys.argv[3]
+die = lambda *_: os.kill(os.getpid(), 9)
+if step == "restoring":
+    with restoring.opened(file, file.parent):
+        die()
+files.os.fsync = die
+making.back_up(Database.open(url), file.with_name("new.gz"))
+"""
+
+
+@pytest.mark.parametrize("step", ["packing", "restoring"])
+def test_killed_backup_or_restore_leaves_no_unpacked_database(database, file, step):
+    ask(database, "a secret")
+    back_up(database, file)
+    url = database.engine.url.render_as_string(hide_password=False)
+    assert subprocess.run([sys.executable, "-c", KILLED, url, file, step]).returncode == -9
+    left = [path for path in file.parent.rglob("*") if path.is_file()]
+    assert [path.read_bytes()[:2] for path in left] == [b"\x1f\x8b"] * (2 if step == "packing" else 1)
+    for path in file.parent.rglob("*"):
+        os.utime(path, (0, 0))
+    back_up(database, file)
+    assert list(file.parent.iterdir()) == [file]
 
 
 def test_writer_waits_for_a_restore_and_is_not_lost(database):

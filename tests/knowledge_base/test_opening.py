@@ -4,6 +4,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from bot.answering.resources import open_database
+from bot.settings import Settings
 from knowledge_base.backups import files
 from knowledge_base.errors import LoketError
 from knowledge_base.storage.database import Database
@@ -13,11 +15,12 @@ from knowledge_base.storage.migrations import known_versions, version_of
 OPEN_ON_CUE = """
 import pathlib, sys, alembic.command
 from knowledge_base.storage import migrations
-from knowledge_base.storage.database import Database
+from bot.answering.resources import open_database
+from bot.settings import Settings
 migrations.FOLDER = pathlib.Path(sys.argv[2])
 print(flush=True)
 sys.stdin.read()
-Database.open(sys.argv[1]).close()
+open_database(Settings(database_url=sys.argv[1], data=sys.argv[3])).close()
 """
 
 
@@ -40,7 +43,7 @@ def version_at(url):
 def test_processes_that_start_together_migrate_once(blank, old, next_release, tmp_path):
     if old:
         Database.open(blank).close()
-    command = [sys.executable, "-c", OPEN_ON_CUE, blank, next_release()]
+    command = [sys.executable, "-c", OPEN_ON_CUE, blank, next_release(), tmp_path]
     with ExitStack() as stack:
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         processes = [stack.enter_context(subprocess.Popen(command, text=True, **pipes)) for _ in range(3)]
@@ -52,22 +55,35 @@ def test_processes_that_start_together_migrate_once(blank, old, next_release, tm
     assert [process.returncode for process in processes] == [0, 0, 0], said
     assert said.count("Upgraded the database") == old
     assert version_at(blank) == known_versions()[-1]
-    assert len(files.listed(tmp_path / "backups", files.Kind.BEFORE_UPGRADE)) == (old and blank.startswith("sqlite"))
+    assert len(files.listed(tmp_path / "backups", files.Kind.BEFORE_UPGRADE)) == old
 
 
-def test_sqlite_file_is_private_and_is_not_upgraded_without_a_backup(next_release, tmp_path):
-    Database.open(url := f"sqlite:///{tmp_path}/loket.db").close()
-    old = version_at(url)
+def test_database_is_not_upgraded_without_a_backup(blank, next_release, tmp_path):
+    settings = Settings(data=tmp_path, database_url=blank)
+    open_database(settings).close()
+    old = version_at(blank)
     next_release()
     (tmp_path / "backups").write_text("in the way")
     with pytest.raises(LoketError, match="Cannot write the backup"):
-        Database.open(url)
-    assert (version_at(url), (tmp_path / "loket.db").stat().st_mode & 0o777) == (old, 0o600)
+        open_database(settings)
+    assert version_at(blank) == old
     (tmp_path / "backups").unlink()
-    Database.open(url).close()
+    open_database(settings).close()
     ((_, kept),) = files.listed(tmp_path / "backups", files.Kind.BEFORE_UPGRADE)
-    files.unpack(kept, tmp_path / "kept.db")
-    assert version_at(f"sqlite:///{tmp_path}/kept.db") == old != version_at(url)
+    with files.reading(kept, tmp_path) as backup, backup.read() as transaction:
+        assert version_of(transaction) == old != version_at(blank)
+
+
+def test_sqlite_file_is_private(tmp_path):
+    Database.open_file(tmp_path / "loket.db").close()
+    assert (tmp_path / "loket.db").stat().st_mode & 0o777 == 0o600
+
+
+def test_old_sqlite_is_refused_in_one_line(loket, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    result = loket("serve", "--port", 0)
+    assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)
+    assert "needs SQLite 3.35" in result.stderr
 
 
 @pytest.mark.parametrize(

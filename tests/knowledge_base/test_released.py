@@ -8,12 +8,13 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from bot.answering.resources import open_database
+from bot.settings import Settings
 from knowledge_base.accounts.passwords import log_in
 from knowledge_base.backups import restoring
 from knowledge_base.backups.making import back_up
 from knowledge_base.content.attachments import load_attachment
 from knowledge_base.content.snapshot import take_snapshot
-from knowledge_base.storage.database import Database
 from knowledge_base.storage.schema import metadata
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.proposals import waiting_proposals
@@ -63,8 +64,13 @@ def assert_whole(database, kind, scratch, *, but=()):
 @pytest.mark.parametrize("kind", ["sqlite", "postgres"])
 def test_database_of_the_first_release_opens_whole(kind, request, data_folder, tmp_path):
     cluster = request.getfixturevalue("postgres") if kind == "postgres" else None
-    with released_database(data_folder, cluster) as url, closing(Database.open(url)) as database:
+    with (
+        released_database(data_folder, cluster) as url,
+        closing(open_database(Settings(data=data_folder, database_url=url))) as database,
+    ):
         assert_whole(database, kind, tmp_path)
+    (before_upgrade,) = (data_folder / "backups").iterdir()
+    assert stored_values(before_upgrade, tmp_path) == stored_values(FOLDER / f"{kind}-backup.db.gz", tmp_path)
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgres"])

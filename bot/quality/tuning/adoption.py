@@ -8,6 +8,7 @@ from bot.answering.resources import Runtime
 from bot.answering.signatures import Signature, are_alike
 from bot.quality.tuning.results import Proposal, read_table, save_table
 from knowledge_base.content.editing import Edit, editing
+from knowledge_base.content.encoder_files import drop_encoders
 from knowledge_base.content.shelves import PREFERENCES
 from knowledge_base.content.tuning import earlier_value
 from knowledge_base.errors import LoketError
@@ -90,6 +91,9 @@ def dismiss(database: Database, part: Part) -> None:
 
 
 def _put(edit: Edit, value: str) -> None:
+    """Makes these settings live. Only their encoders stay in the database, with those that an undo would need."""
+    new, old = Recipes.from_preferences({PREFERENCE: value}), live_recipes(edit.transaction)
+    drop_encoders(edit.transaction, but=new.tuned_encoders | old.tuned_encoders)
     if value:
         edit.put(PREFERENCES, [Preference(PREFERENCE, value)])
     else:

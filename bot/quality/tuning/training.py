@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
+from bot.answering import tuned_encoders
 from bot.answering.building import Builder
-from bot.answering.encoders import tuned_folder
 from bot.answering.recipes import Part, Recipes
 from bot.answering.resources import Runtime
 from bot.answering.signatures import signature_of
@@ -45,7 +45,7 @@ class Trainer:
         # Refuses now, and not after the training, a model that ONNX Runtime cannot serve.
         replace(self.runtime.models.backend, kind="onnx").encoder(self.base_model).encode_query("halo")
         challenger = replace(current, encoder=f"{time.strftime('%Y%m%d')}-{uuid.uuid4().hex[:8]}")
-        folder = tuned_folder(self.runtime, challenger.encoder)
+        folder = tuned_encoders.tuned_folder(self.runtime.embeddings.folder, challenger.encoder)
         examples = self._examples(database, test, lessons)
         self.progress(f"Training on {len(examples)} questions")
         with ExitStack() as unless_adopted:
@@ -60,6 +60,7 @@ class Trainer:
             self.progress("Scoring the new encoder, for the monitor to compare with")
             table = Table.of_one(exam, given, Row(challenger, examiner.figures(exam, challenger)))
             usual = signature_of(self.runtime.models.encoder)
+            tuned_encoders.store(database, folder)
             adopt(database, challenger, instead_of=current, tuned_with=usual, author=author)
             unless_adopted.pop_all()
         with database.write() as transaction:

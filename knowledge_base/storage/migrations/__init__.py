@@ -1,49 +1,23 @@
 """Numbered Alembic migrations, run whenever a database is opened."""
 
-import logging
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, inspect, text
 
-from knowledge_base.backups import files
 from knowledge_base.errors import LoketError
-
-if TYPE_CHECKING:
-    from knowledge_base.storage.database import Database
-
-logger = logging.getLogger(__name__)
 
 FOLDER = Path(__file__).parent
 
 
-def upgrade(database: "Database") -> None:
-    """Of several processes that start together, one migrates, and the others wait and find nothing to do."""
-    with database.read() as transaction:
-        if not is_behind(version_of(transaction), "The database"):
-            return
-    kept = ""
-    with database.write_alone() as transaction:
-        if not is_behind(version := version_of(transaction), "The database"):
-            return
-        if version and database.file:
-            path = files.new_path(database.file.parent / files.FOLDER, files.Kind.BEFORE_UPGRADE)
-            with files.writing(path) as plain:
-                files.copy_sqlite(database.file, plain)
-            kept = f" A backup from before is in {path}."
-        migrate(transaction)
-    if version:
-        logger.warning("Upgraded the database from format %s.%s", version, kept)
-
-
-def migrate(transaction: Connection) -> None:
+def migrate(transaction: Connection, version: str = "head") -> None:
+    """Brings the tables up to a version, by default the latest."""
     # Alembic is slow to import, and most starts have nothing to migrate.
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": transaction})
     config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
-    command.upgrade(config, "head")
+    command.upgrade(config, version)
 
 
 def version_of(transaction: Connection) -> str | None:
@@ -58,7 +32,7 @@ def known_versions() -> list[str]:
 
 
 def is_behind(version: str | None, subject: str) -> bool:
-    """Refuses a version that this release does not know."""
+    """Whether there are migrations to run. Refuses a version that this release does not know."""
     known = known_versions()
     if version and version not in known:
         raise LoketError(f"{subject} is from a newer Loket (format {version}). Upgrade Loket to open it.")

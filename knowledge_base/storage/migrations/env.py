@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from knowledge_base.storage.schema import metadata
+from knowledge_base.storage.tables import metadata
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
 context.run_migrations()

@@ -19,7 +19,7 @@ from bot.office.clock import now
 from bot.server import backups
 from bot.server.upkeep import keep_up
 from bot.settings import Settings
-from knowledge_base.backups import files
+from knowledge_base.backups import files, scratch
 from knowledge_base.backups.files import Kind
 from knowledge_base.chats.chat_log import base_secret, pseudonym, recent_exchanges
 from knowledge_base.chats.counts import last_counted
@@ -141,9 +141,9 @@ def test_full_disk_gets_one_line_and_spoils_nothing(loket, data_folder, tmp_path
     assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)
     assert "room" in result.stderr
     assert file.read_bytes() == saved
-    assert not list(tmp_path.rglob(f"{files.SCRATCH_PREFIX}*"))
-    files.check(data_folder / "loket.db")
-    with closing(Database.open_file(data_folder / "loket.db")) as database:
+    assert not list(tmp_path.rglob(f"{scratch.UNFINISHED}*"))
+    with closing(Database.open_file(data_folder / "loket.db")) as database, database.read() as transaction:
+        assert transaction.exec_driver_sql("PRAGMA quick_check").scalar() == "ok"
         assert len(take_snapshot(database).entries) == 1
 
 
@@ -159,7 +159,7 @@ def test_server_backs_up_follows_a_restore_and_finishes_its_request_on_sigterm(d
         assert wait_until(lambda: latest(database).at)
         webhook = telegram.webhook
 
-        assert loket("restore", tmp_path / "other.gz").exit_code == 0
+        assert loket("restore", tmp_path / "other.gz", "--with-queues").exit_code == 0
         wait_until(lambda: telegram.webhook != webhook and "Answering from revision 2" in server.output)
         assert student.ask(QUESTION).text == "Rp2"
         with database.read() as transaction:

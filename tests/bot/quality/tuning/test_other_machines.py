@@ -1,4 +1,4 @@
-"""Tuned settings travel with the database, and their encoders do not."""
+"""Tuned settings travel with the database, and so does a fine-tuned encoder."""
 
 import json
 from datetime import UTC, datetime, timedelta
@@ -11,6 +11,7 @@ from bot.answering.recipes import Part, defaults_of, live_recipes
 from bot.answering.signatures import are_alike, signature_of
 from bot.quality.tuning.adoption import adopt
 from bot.quality.tuning.monitor import Monitor
+from knowledge_base.content import encoder_files
 from knowledge_base.content.editing import editing
 from knowledge_base.content.shelves import ARTICLES, ENTRIES
 from knowledge_base.content.snapshot import take_snapshot
@@ -43,6 +44,28 @@ def adopted(database, runtime):
 def in_use(database, runtime):
     cascade = Builder(runtime).cascade(take_snapshot(database))
     return cascade.matcher.recipe, cascade.articles.stages.recipe
+
+
+def test_a_fine_tuned_encoder_comes_with_a_backup_and_stays_only_while_it_may_be_needed(
+    adopted, database, loket, data_folder, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(encoder_files, "_PIECE_BYTES", 100)
+    files = {"model.safetensors": bytes(range(256)) * 5, "1_Pooling/config.json": b"{}"}
+    for name, content in files.items():
+        (path := data_folder / "embeddings/encoders/mine" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    adopted(EntryRecipe(encoder="mine"))
+    loket("backup", tmp_path / "backup.gz")
+    restored = loket("restore", tmp_path / "backup.gz", LOKET_DATA=str(tmp_path / "new"), LOKET_DATABASE_URL="")
+    assert (restored.exit_code, restored.stderr) == (0, "")
+    assert {name: (tmp_path / "new/embeddings/encoders/mine" / name).read_bytes() for name in files} == files
+
+    loket("tune", "--reset")
+    with database.read() as transaction:
+        assert encoder_files.stored_encoders(transaction) == {"mine"}  # for an undo
+    adopted(EntryRecipe(depth=1))
+    with database.read() as transaction:
+        assert encoder_files.stored_encoders(transaction) == set()
 
 
 def test_a_restore_names_the_missing_encoder_and_what_to_do(adopted, loket, tmp_path):

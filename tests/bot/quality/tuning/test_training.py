@@ -1,5 +1,6 @@
 import zlib
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from itertools import islice
 
@@ -9,6 +10,7 @@ import pytest
 from bot.answering.building import Builder
 from bot.answering.recipes import Part, Recipes
 from bot.answering.signatures import signature_of
+from bot.answering.tuned_encoders import unpack
 from bot.quality.tuning.examples import article_examples, entry_examples
 from bot.quality.tuning.exams import Question
 from bot.quality.tuning.training import Trainer
@@ -56,4 +58,7 @@ def test_an_encoder_that_beats_the_live_one_is_served_through_onnx(base, runtime
     assert verdict.objection is None
     assert [folder.name for folder in (tmp_path / "encoders").iterdir()] == [live().encoder]
     assert Recipes.from_preferences(take_snapshot(base).preferences).tuned_with == signature_of(Noise())
-    assert Builder(poor).cascade(take_snapshot(base)).matcher.encoder.name.startswith("onnx")
+    replica = replace(
+        poor, embeddings=EmbeddingCache(Noise(), tmp_path / "replica"), unpack_encoder=partial(unpack, base)
+    )
+    assert Builder(replica).cascade(take_snapshot(base)).matcher.encoder.name.startswith("onnx")

@@ -1,0 +1,25 @@
+"""A copy of the record of erasures, in the backups' folder, so that they hold even when the database is lost."""
+
+import os
+from collections.abc import Set
+from pathlib import Path
+
+NAME = "loket-erasures.txt"
+
+
+def read(folder: Path) -> set[str]:
+    try:
+        return set((folder / NAME).read_text(encoding="ascii", errors="replace").split())
+    except FileNotFoundError:
+        return set()
+
+
+def add(folder: Path, rows: Set[str]) -> None:
+    """Only appends, so several servers can share the file, and a line that a crash cut short matches nothing."""
+    if new := sorted(rows - read(folder)):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / NAME).touch(mode=0o600)
+        with (folder / NAME).open("a", encoding="ascii") as file:
+            file.write("".join(f"\n{row}" for row in new))
+            file.flush()
+            os.fsync(file.fileno())

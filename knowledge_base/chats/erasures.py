@@ -1,0 +1,54 @@
+"""The record of erasures, by which a restore leaves out what students have erased since the backup.
+
+It names no student, not even by pseudonym. It names their first exchange and their first ticket, as in
+"exchanges/17/2027-01-04T02:03:04.567890+00:00". Only a backup that still has such a row can tell whose it was.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from sqlalchemy import Table, func, select
+
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.tables import erasures, exchanges, set_aside
+from knowledge_base.storage.upsert import insert_new
+from knowledge_base.tickets.tables import tickets
+
+# The tables whose rows are named, and when each row was made. The time tells apart two databases' rows with one id.
+_MADE = {exchanges: exchanges.c.at, tickets: tickets.c.opened}
+
+
+def first_rows(transaction: Transaction, student: str | None = None) -> dict[str, str]:
+    """The names of one student's first rows, or of every student's, each with the student's pseudonym."""
+    removed = select(set_aside) if student is None else select(set_aside).where(set_aside.c.student == student)
+    found = {row.row: row.student for row in transaction.execute(removed)}
+    for table in _MADE:
+        found.update(_first_in(transaction, table, student))
+    return found
+
+
+def keep_track(transaction: Transaction, before: dict[str, str]) -> None:
+    """Remembers those of the first rows from `before` a restore that it removed, since undoing it brings them back."""
+    if removed := before.keys() - first_rows(transaction).keys():
+        transaction.execute(set_aside.insert(), [{"row": row, "student": before[row]} for row in removed])
+
+
+def record(transaction: Transaction, rows: Iterable[str]) -> None:
+    for row in rows:
+        insert_new(transaction, erasures, {"row": row})
+
+
+def recorded(transaction: Transaction) -> set[str]:
+    return set(transaction.scalars(select(erasures.c.row)))
+
+
+def count(transaction: Transaction) -> int:
+    return transaction.execute(select(func.count()).select_from(erasures)).scalar_one()
+
+
+def _first_in(transaction: Transaction, table: Table, student: str | None) -> Iterator[tuple[str, str]]:
+    firsts = select(func.min(table.c.id)).group_by(table.c.student)
+    if student is not None:
+        firsts = firsts.where(table.c.student == student)
+    query = select(table.c.id, _MADE[table], table.c.student).where(table.c.id.in_(firsts))
+    for id, made, owner in transaction.execute(query):
+        yield f"{table.name}/{id}/{made.isoformat()}", owner
