@@ -17,7 +17,7 @@ _LABELLED_MARK = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_STRAY_PUNCTUATION = re.compile(r"\( ?\)|(?:^|(?<=[,.;:?!] ))[,.;/ -]+(?= |$)| (?=[,.;?!](?: |$))")
+_STRAY_PUNCTUATION = re.compile(r" ?\( ?\)|(?:^|(?<=[,.;:?!] ))[,.;/ -]+(?= |$)| (?=[,.;?!](?: |$))")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _BANK = re.compile(rf"(?i)\b(?:{numbers.BANK}|transfer)\b")
 _IN_A_LINK = re.compile(r"(?:https?://|\w\.\w\w+/)\S*\Z")

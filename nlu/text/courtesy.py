@@ -1,4 +1,7 @@
-"""Greetings, apologies, self-introductions and thanks, which wrap a question and say nothing about it."""
+"""Separates a question from the greetings, apologies and thanks around it.
+
+Names and student numbers are not known here. `knowledge_base.chats.masking.without_personal` cuts them out first.
+"""
 
 import re
 from bisect import bisect_left
@@ -7,13 +10,14 @@ from functools import lru_cache
 from itertools import accumulate, islice
 
 from nlu.text.analyser import standardise
-from nlu.text.concepts import Role, role_of
 from nlu.text.phrases import Words
 from nlu.text.qualifiers import PROGRAMME, named_values
 from nlu.text.tokens import tokenise
 
 
 class Courtesy(StrEnum):
+    """The kind of a message that holds no question."""
+
     THANKS = "thanks"
     FAREWELL = "farewell"
     GREETING = "greeting"
@@ -40,16 +44,13 @@ _MAY_I_ASK = r"""(?:
     (?:_(?:tentang|mengenai|terkait|soal|perihal))?
   | mohon_izin(?=_,)|i_(?:want|would_like)_to_ask(?:_about)?|(?:can|may)_i_ask
 )"""
-_STUDENT_NUMBER = r"(?:(?:dengan_)?(?:nim|npm|nrp)(?:_saya)?_(?:,_)?[a-z]*\d[\da-z.]{4,})"
-# "§" stands for a word that may be a name, and "¶" for a study programme. A degree is kept, since fees turn on it.
-_STANDING = r"""(?:
+# "¶" stands for a study programme. A degree is kept, since fees turn on it.
+_ENROLMENT = r"""(?:
     (?:calon_|orang_tua_|wali_)?mahasiswa(?:_baru|_aktif)?|(?:dari_)?(?:(?:program_studi|jurusan|fakultas)_)?¶(?:_¶)*
   | (?:angkatan|semester|tingkat)_(?:\d+|akhir)
 )"""
 _INTRODUCTION = rf"""(?:
-    perkenalkan|{_STUDENT_NUMBER}|(?:nama_saya|my_name_is|(?<=perkenalkan_)saya|(?<=perkenalkan_,_)saya)(?:_§)+
-  | (?:saya|i_am|im)(?:_§)+(?=_(?:,_)?(?:{_STUDENT_NUMBER}|{_MAY_I_ASK}|{_STANDING}))
-  | (?:saya_)?{_STANDING}(?:_{_STANDING}){{0,3}}(?=_(?:,_)?(?:{_STUDENT_NUMBER}|{_MAY_I_ASK}))
+    perkenalkan|(?:saya_)?{_ENROLMENT}(?:_{_ENROLMENT}){{0,3}}(?=_(?:,_)?{_MAY_I_ASK})
   | (?:saya_)?(?:calon_)?mahasiswa(?:_baru)?(?=_,)
 )"""
 _THANKS = r"""(?:
@@ -80,15 +81,13 @@ _KINDS = {
     kind: _compile(rf"(?<!\S){pattern}_")
     for kind, pattern in zip(Courtesy, (_THANKS, _FAREWELL, _GREETING, _AGREEMENT), strict=True)
 }
-_I = frozenset({"saya", "is", "am", "im"})
-_NO_NAME = re.compile(r"tidak|belum|sudah|bukan|calon|orang|tingkat|hendak|\w*umpang|\w*ucapkan|terima|program")
+_SIGNS_OF_AN_INTRODUCTION = frozenset({"saya", "perkenalkan", "dari", "mahasiswa"})
 _PIECE = re.compile(r"(?:[^\s,.!?;:]|(?<=\d)[.,:](?=\d))+|[,.!?;:\n]+")
 
 
-@lru_cache(maxsize=8)  # the conversation, the cascade and the matcher each ask about the same message
 def split_courtesy(message: str) -> tuple[str, Courtesy | None]:
-    """The bare question as typed; or, for a message that is courtesy alone, no question and its kind."""
-    reading, starts, pieces = _read(message)
+    """Returns the question as typed and None, or "" and its kind for a message that is only courtesy."""
+    reading, starts, pieces = _standardise_pieces(message)
     if _ONLY_COURTESY.fullmatch(reading):
         kinds = (kind for kind, pattern in _KINDS.items() if pattern.search(reading))
         unworded = Courtesy.GREETING if reading.strip(", ") or "ya" not in tokenise(message) else Courtesy.AGREEMENT
@@ -103,10 +102,10 @@ def split_courtesy(message: str) -> tuple[str, Courtesy | None]:
     return message[pieces[first].start() : pieces[last - 1].end()] + question_mark, None
 
 
-def _read(message: str) -> tuple[str, list[int], list[re.Match[str]]]:
-    """The text that the patterns read, and where in it each piece of the message starts."""
+def _standardise_pieces(message: str) -> tuple[str, list[int], list[re.Match[str]]]:
+    """Returns the standardised text for the patterns, where each piece starts in it, and the message's pieces."""
     pieces = {piece: words for piece in _PIECE.finditer(message) if (words := _words_of(piece[0]))}
-    marked = iter(_with_names_marked(tuple(word for words in pieces.values() for word in words)))
+    marked = iter(_with_programmes_marked(tuple(word for words in pieces.values() for word in words)))
     texts = [" ".join(islice(marked, len(words))) + " " for words in pieces.values()]
     return "".join(texts), list(accumulate(map(len, texts), initial=0))[:-1], list(pieces)
 
@@ -116,15 +115,11 @@ def _words_of(piece: str) -> Words:
     return (",",) if piece[0] in ",.!?;:\n" else standardise(piece)
 
 
-def _with_names_marked(words: Words) -> list[str]:
+def _with_programmes_marked(words: Words) -> list[str]:
     marked = list(words)
-    if _I.isdisjoint(words):
+    if _SIGNS_OF_AN_INTRODUCTION.isdisjoint(words):
         return marked
     for start, end, facet, _ in named_values(words):
         if facet == PROGRAMME:
             marked[start:end] = "¶" * (end - start)
-    for place, word in enumerate(marked[1:], start=1):
-        follows_me = marked[place - 1] in _I or (marked[place - 1] == "§" and marked[max(place - 4, 0)] != "§")
-        if follows_me and word.isalpha() and not _NO_NAME.fullmatch(word) and role_of(word) is Role.OTHER:
-            marked[place] = "§"
     return marked

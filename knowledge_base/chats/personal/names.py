@@ -13,7 +13,7 @@ from knowledge_base.chats.personal.words import Likeness, is_listed_name, likene
 Span = tuple[int, int]
 
 MOST_WORDS = 5  # in a name
-WORD = re.compile(r"(?<![\w@\[])[^\W\d_]{1,24}(?:['\u2019-][^\W\d_]{1,24})?(?![\w\]])")
+WORD = re.compile(r"(?<![^\W_])(?<![@\[])[^\W\d_]{1,24}(?:['\u2019-][^\W\d_]{1,24})?(?![^\W_]|\])")
 _GAP = re.compile(r" {1,2}|(?<=\b\w)\. ?|(?<=\b(?i:muh|moh))\. ?")  # between two words of a name, as in "M. Rizky"
 
 _PAUSE = r"(?:^|[\n,.;:!?()|/~\u2013\u2014]|\ -)[\ *_-]{0,4}"
@@ -23,17 +23,17 @@ _NAME_LABEL = rf"\bnama(?:ku|nya|\ (?:lengkap|mahasiswa|mhs|peserta|anak|ayah|ib
 _STUDENT_NUMBER = r"(?:(?:dengan\ )?(?:nim|npm|nrp|nik)\b|\[nomor\])"
 _STUDENT = rf"""(?:
     {_STUDENT_NUMBER}|(?:mahasisw[ai]|mhs|maba|alumni|calon|selaku|orang\ ?tua|wali|prodi|jurusan|fakultas)\b
-  | (?:dari|dr)\ (?:prodi|program|jurusan|fakultas|kelas|sm[ak]|[sd][1-4])
+  | (?:dari|dr)\ (?:prodi|program|jurusan|fakultas|sm[ak]|[sd][1-4])
 )"""
-_BEFORE_DETAILS = r"[\ ,(/|-]{1,4}"
+_BEFORE_DETAILS = r"[\ ,(/|_-]{1,4}"
 _END_OF_CLAUSE = r"\ {0,3}(?:$|[\n,.;!(/|-]|[^\w\s?])"
 _END_OF_NAME = rf"""(?:
     {_END_OF_CLAUSE}|\ {_STUDENT}|\ (?:dari|dr|angkatan|semester|mau|ingin|i[zj]in|kak|min|ya|and|from|{ME})\b
 )"""
-# The words that only introduce a name, and go with it when it is cut out.
+# Words that only introduce a masked name. In "nama saya [nama] salah ketik" they are the subject, and do not match.
 LABEL = rf"""(?:
     {_NAME_LABEL}(?:\ adalah)?|\bmy\ name\ is|\bi(?:\ a|')m|\b(?:hormat\ )?(?:{ME})|\bbernama|\batas\ nama|\ba[./]n\.?
-)[\s:=,]{{1,4}}"""
+)[\s:=,]{{1,4}}(?=\[nama\]{_END_OF_NAME})"""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class _Frame:
     before: re.Pattern[str]
     after: re.Pattern[str]
     least: Likeness
-    needs_capital: bool
+    needs_capital: bool  # unless the name is a listed one
 
 
 def _frame(before: str, after: str, least: Likeness, *, needs_capital: bool = False) -> _Frame:
@@ -53,20 +53,24 @@ def _frame(before: str, after: str, least: Likeness, *, needs_capital: bool = Fa
 
 _NAMED = rf"""(?:
     {_NAME_LABEL}(?:\ adalah|\ itu)?|\b(?:perkenalkan|kenalin)(?:,?\ (?:{ME}))?|\bmy\ name\ is|\bbernama|\batas\ nama
-  | \ba[./]n\b\.?|\bpanggil\ (?:saja|aja|{ME})|\bhormat\ (?:saya|kami)|\bttd\b\.?
+  | \ba[./]n\b\.?|\ban\.|\b(?:tua|ortu|wali|ayah|ibu)\ dari
+  | \bpanggil\ (?:saja|aja|{ME})|\bhormat\ (?:saya|kami)|\bttd\b\.?
 )[\s:=,*-]{{1,4}}"""
-_I_AM = rf"\b(?:{ME}|i\ am|i'm)(?:\ adalah|\ ini)?\ "
+_I_AM = rf"\b(?:{ME}|i\ am|i'm)(?:\ adalah|\ ini|,)?\ (?:(?:bapak|bpk|pak|ibu|bu)\.?\ )?"
+_THIS_IS = rf"(?:{_PAUSE}|{_GREETED})ini\ (?:dengan\ )?"
 _FRAMES = (
     # Nama: Cahaya Bulan
     _frame(rf"{_PAUSE}{_NAME_LABEL}[\ \t*]{{0,12}}[:=][\s*]{{0,4}}", _END_OF_NAME, Likeness.ORDINARY),
-    # nama saya zefanya, ... / a.n. Zefanya sudah bayar / perkenalkan saya Elang Samudra dari ...
+    # perkenalkan saya elang samudra dari ...
+    _frame(rf"\bperkenalkan,?\ (?:nama\ )?(?:{ME})\ ", _END_OF_NAME, Likeness.ORDINARY),
+    # nama saya zefanya, ... / a.n. Zefanya sudah bayar / nama saya Elang, ...
     _frame(_NAMED, _END_OF_NAME, Likeness.POSSIBLE),
     _frame(_NAMED, "", Likeness.POSSIBLE, needs_capital=True),
-    _frame(rf"\b(?:nama|perkenalkan,?)\ (?:{ME})\ ", _END_OF_NAME, Likeness.ORDINARY, needs_capital=True),
+    _frame(rf"\bnama\ (?:{ME})\ ", _END_OF_NAME, Likeness.ORDINARY, needs_capital=True),
     # saya budi ... / saya zefanya mahasiswa ... / pagi, saya Zefanya, ...
-    _frame(rf"{_NAMED}|{_I_AM}|(?:{_PAUSE}|{_GREETED})ini\ (?:dengan\ )?", "", Likeness.CERTAIN),
+    _frame(rf"{_NAMED}|{_I_AM}|{_THIS_IS}", "", Likeness.CERTAIN),
     _frame(_I_AM, rf"{_BEFORE_DETAILS}{_STUDENT}|,?\ (?:mau|ingin|i[zj]in)\ \w{{0,3}}[tn]anya", Likeness.POSSIBLE),
-    _frame(rf"(?:{_PAUSE}|{_GREETED}){_I_AM}", _END_OF_NAME, Likeness.POSSIBLE, needs_capital=True),
+    _frame(rf"(?:{_PAUSE}|{_GREETED}){_I_AM}|{_THIS_IS}", _END_OF_NAME, Likeness.POSSIBLE, needs_capital=True),
     # Zefanya (NIM ...) / 10119001 - Zefanya
     _frame(_PAUSE, _BEFORE_DETAILS + _STUDENT_NUMBER, Likeness.POSSIBLE, needs_capital=True),
     _frame(rf"\[nomor\]{_BEFORE_DETAILS}", _END_OF_CLAUSE, Likeness.POSSIBLE, needs_capital=True),
@@ -148,10 +152,13 @@ def _name_words(text: str, start: int, known: Set[str], *, any_word: bool) -> li
 def _is_convincing(words: list[str], frame: _Frame, known: Set[str]) -> bool:
     """Whether the words look enough like a name for their frame. Two that are both on the list of names always do."""
     words = [word for word in words if len(word) > 1]
-    if not words or (frame.needs_capital and not words[0].istitle()):
+    if not words:
+        return False
+    is_capitalised = words[0].istitle() or (words[0].isupper() and len(words) > 1)  # one word may be an acronym
+    if frame.needs_capital and not (is_capitalised or is_listed_name(words[0])):
         return False
     if sum(map(is_listed_name, words)) > 1:
         return True
-    # Only a frame that announces a name can tell "Elang Santoso" from "Gedung Santoso".
+    # In "Gedung Santoso" the second word proves nothing, unless the frame itself announces a name.
     telling = words[:2] if likeness(words[0]) >= Likeness.POSSIBLE or frame.least < Likeness.CERTAIN else words[:1]
     return any(max(likeness(word), Likeness.POSSIBLE * (word.lower() in known)) >= frame.least for word in telling)

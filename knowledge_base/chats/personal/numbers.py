@@ -42,12 +42,13 @@ class _Shape:
 
 ME = r"saya|sy|sya|aku|aq|ak|ku|gw|gue|gua|ane|ana|kulo|abdi"
 BANK = r"rekening|rek|norek|bank|bca|bni|bri|bsi|btn|bjb|mandiri|cimb|permata|muamalat"
-_IDENTITY = r"""
-    nim|npm|nrp|nirm|nisn?|nik|nip|nidn|npwp|ktp|kk|stambuk|bp|paspor|va|virtual\ account|student\ (?:id|number)
-  | (?:nomor|nomer|nmr|no|id)\.?\ ?(?:
-        (?:induk|pokok)(?:\ mahasiswa|\ mhs|\ siswa|\ kependudukan)?
-      | mahasiswa|mhs|pendaftaran|daftar|peserta|registrasi|ujian|tes|kip|bpjs|ktm|ijazah
-    )
+_OWN_NUMBER = r"""
+    nim|npm|nrp|nirm|nisn?|nik|nip|nidn|ktp|kk|stambuk|bp|student\ (?:id|number)
+  | (?:nomor|nomer|nmr|no|id)\.?\ ?(?:(?:induk|pokok)(?:\ mahasiswa|\ mhs|\ siswa|\ kependudukan)?|mahasiswa|mhs)
+"""
+_OTHER_NUMBER = r"""
+    npwp|paspor|va|virtual\ account
+  | (?:nomor|nomer|nmr|no|id)\.?\ ?(?:pendaftaran|daftar|peserta|registrasi|ujian|tes|kip|bpjs|ktm|ijazah)
 """
 _CONTACT = r"wa|whatsapp|hp|nohp|nope|telp|tlp|telepon|telpon|kontak|hubungi|nomor|nomer|nmr|no"
 _SECRET = r"""
@@ -56,7 +57,8 @@ _SECRET = r"""
 _FILLER = rf"""{ME}|nya|kamu|anda|anak|adalah|yaitu|is|itu|ini|tuh|kak|min|yang|yg|no|nomor|lama|baru|sementara|jadi
   | akun|e-?mail|portal|siakad|sso|{BANK}"""
 _END_OF_LABEL = rf"(?:nya|ku|mu)?(?:[\s:=.,#(\"'*-]|\b(?:{_FILLER})\b){{0,12}}"
-LABEL = rf"\b(?:{_IDENTITY}|{_CONTACT}|{_SECRET}|rekening|rek|norek|e-?mail){_END_OF_LABEL}"
+# These labels only say who is writing. "Password" or "nomor pendaftaran" may also be what the question is about.
+LABEL = rf"\b(?:{_OWN_NUMBER}|{_CONTACT}|e-?mail){_END_OF_LABEL}"
 
 _START = r"(?<![\w.])"
 _END = r"(?![.]?\d)"
@@ -86,11 +88,13 @@ _SHAPES = (
         r"[^\s,?]{3,64}[^\s,.?](?=[,.]?\ {0,3}(?:\n|$)|,)",
         label=rf"\b(?:{_SECRET})(?:nya|ku|mu|\ (?:{ME}))?(?:\ ?[:=]\ ?|\ adalah\ |\ yaitu\ )",
     ),
+    _Shape(Kind.SECRET, r"[^\s\"']{4,64}(?=[\"'])", label=rf"\b(?:{_SECRET})(?:nya|ku|\ (?:{ME}))[:\ ]{{1,3}}[\"']"),
     # nim gw 2110511, NIM D 121 19 1045, nim 2 1 1 0 5 1 1
     _Shape(
         Kind.IDENTITY,
-        _NOT_A_YEAR + r"(?:[a-z]\ |[a-z]{0,3})\d(?:(?:\ \d\b){5,20}|(?:[a-z./-]{0,4}\d|\ \d(?=\d)){4,30}[a-z]?)",
-        label=rf"\b(?:{_IDENTITY}){_END_OF_LABEL}",
+        _NOT_A_YEAR
+        + r"(?:[a-z]\ |[a-z]{0,3}-?)\d(?:(?:\ \d\b){5,20}|(?:[a-z./-]{0,4}\d|[a-z]?\ \d(?=\d)){4,30}[a-z]?)",
+        label=rf"\b(?:{_OWN_NUMBER}|{_OTHER_NUMBER}){_END_OF_LABEL}",
     ),
     # Rp12.500.000, 12.500.000, 12345678 rupiah, and round sums such as 12500000
     _Shape(Kind.HARMLESS, rf"{_START}(?:rp|idr)\.?\ ?(?:\d{{1,3}}(?:[.,\ ]\d{{3}}){{1,4}}|[1-9]\d{{0,9}})(?!\d)"),

@@ -9,9 +9,9 @@ from Sastrawi.Stemmer.StemmerFactory import StemmerFactory
 
 _PREFIXES = ("", "di", "ke", "ter", "ber", "me", "mem", "men", "pe", "pem", "pen", "per", "ng", "ga", "gak", "gk")
 _SUFFIXES = ("", "kan", "an", "in", "i", "ku", "mu", "kah", "lah")
-_SHORTEST = 3  # letters in a root or a name
+_SHORTEST, _LONGEST = 3, 30  # letters in a root or a name
 # A word with no vowel is an abbreviation, and few names begin or end as these verbs and nouns do.
-_SHAPE_OF_NO_NAME = re.compile(r"[^aeiouy]{2,}|(?:meng|meny|memper|peng|peny|diper|ngg|nge)\w+|\w{3,}(?:nya|tion|ed)")
+_SHAPE_OF_NO_NAME = re.compile(r"[^aeiouy]{2,}|(?:meng|meny|memper|peng|peny|diper|ngg|nge)\w+|\w{3,}(?:tion|ed)")
 
 
 class Likeness(IntEnum):
@@ -25,12 +25,15 @@ class Likeness(IntEnum):
 
 def likeness(word: str) -> Likeness:
     """How much a word looks like a name, whatever its case."""
-    word = word.lower()
+    word = word.lower()[:_LONGEST]
     if word in _listed():
         return _listed()[word]
     if _SHAPE_OF_NO_NAME.fullmatch(word):
         return Likeness.NEVER
+    if word.endswith("nya") and likeness(word[:-3]) < Likeness.POSSIBLE:
+        return Likeness.NEVER
     roots = {word.removeprefix(prefix).removesuffix(suffix) for prefix in _PREFIXES for suffix in _SUFFIXES}
+    roots |= {root[:-2] + "a" + root[-1] for root in roots if root[-2:-1] == "e"}  # speech has "tuker" for "tukar"
     is_ordinary = len(word) < _SHORTEST or any(len(root) >= _SHORTEST for root in roots & _dictionary())
     return Likeness.ORDINARY if is_ordinary else Likeness.POSSIBLE
 

@@ -12,6 +12,13 @@ from bot.quality.review.wordings import bare_wording
         ("kapan ktm jadi? no hp 081234567890", "kapan ktm jadi?"),
         ("UKT 2027 Rp5.000.000 bisa dicicil?", "UKT 2027 Rp5.000.000 bisa dicicil?"),
         ("selamat pagi [email]", ""),
+        ("Halo, saya [nama], kapan wisuda? Terima kasih, [nama]", "kapan wisuda?"),
+        ("saya Budi dari prodi Teknik Sipil angkatan 2024 izin bertanya kapan wisuda", "kapan wisuda"),
+        ("Nama: Rina Wati\nNIM: 10119001\nkapan wisuda?", "kapan wisuda?"),
+        *(
+            (f"Selamat pagi, {who}, mau tanya berapa biaya wisuda?", "berapa biaya wisuda?")
+            for who in ["saya Andi", "saya rina wati NIM 10119001", "perkenalkan nama saya Fulan", "my name is John"]
+        ),
     ],
 )
 def test_a_wording_has_no_courtesy_and_no_mask(message, wording):
