@@ -106,8 +106,8 @@ def examples(public: Path, reranker: Reranker, embeddings: EmbeddingCache, *, rv
         for question, reading, vector in zip(questions, readings, vectors, strict=True):
             compared = Comparison.of(matcher.index, reading)
             if not rvm:
-                lean = compared.lean - CATEGORY_WEIGHT * compared.categories[matcher.index.categoriser.of_entry]
-                compared = replace(compared, categories=0 * compared.categories, lean=lean)
+                bonus = compared.bonus - CATEGORY_WEIGHT * compared.categories[matcher.index.categoriser.of_entry]
+                compared = replace(compared, categories=0 * compared.categories, bonus=bonus)
             lists = compared.by_words(), compared.by_meaning(vector)
             yield Example(
                 source, row, question.kind, places.get(question.id, -1), *lists, partial(matcher.read, reading)

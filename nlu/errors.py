@@ -6,5 +6,5 @@ class ModelError(Exception):
 
 
 def first_line(error: BaseException) -> str:
-    """A library's error, cut down to fit inside a one-line message."""
+    """Shortens a library's error to fit inside a one-line message."""
     return (str(error).strip() or type(error).__name__).splitlines()[0][:160].rstrip(". ")

@@ -32,6 +32,8 @@ _QUESTION_WORDS = frozenset({"apa", "bagaimana", "berapa", "kapan", "kenapa", "m
 
 @dataclass(frozen=True)
 class PaperMatcher:
+    """The paper's matcher: an RVM picks the category, and the nearest stored question in it gives the entry."""
+
     categories: dict[str, str]
     owners: list[str]  # each phrasing's entry
     phrasings: list[str]
@@ -46,7 +48,7 @@ class PaperMatcher:
         documents = [_preprocess(text) for text in phrasings]
         counts = Counter(term for terms in documents for term in dict.fromkeys(terms))
         idf = {term: float(np.log10(len(documents) / count)) for term, count in counts.items()}
-        weights = np.array([_weigh(terms, idf) for terms in documents])
+        weights = np.array([_tf_idf(terms, idf) for terms in documents])
         if not idf:
             return cls({}, owners, phrasings, idf, weights, [])
         sums = np.add.reduceat(weights, np.cumsum([0, *(len(topic.phrasings) for topic in topics[:-1])]))
@@ -63,7 +65,7 @@ class PaperMatcher:
         terms = _preprocess(message)
         if not self.idf:
             return Match(" ".join(terms))
-        weights = _weigh(terms, self.idf)[np.newaxis]
+        weights = _tf_idf(terms, self.idf)[np.newaxis]
         votes = Counter(str(machine.predict(weights)[0]) for machine in self.machines)
         cosines = cosine_similarity(weights, self.weights)[0]
         winner = max(votes, key=lambda category: votes[category], default=None)
@@ -74,14 +76,13 @@ class PaperMatcher:
         return Match(" ".join(terms), shares, (best,), sure_from=0.0)
 
 
-def _weigh(terms: list[str], idf: dict[str, float]) -> NDArray[np.float64]:
+def _tf_idf(terms: list[str], idf: dict[str, float]) -> NDArray[np.float64]:
     counts = Counter(terms)
     return np.array([counts[term] * weight for term, weight in idf.items()])
 
 
 def _preprocess(text: str) -> list[str]:
-    stems = (_stem(word) for word in normalize_text(text).split())
-    return [stem for stem in stems if stem not in _stop_words()]
+    return [stem for stem in map(_stem, normalize_text(text).split()) if stem not in _stop_words()]
 
 
 @lru_cache(maxsize=CACHED_WORDS)

@@ -30,14 +30,14 @@ else:
 
 Floats = NDArray[np.float64]
 
-_STEPS_A_MODE = 8
+_STEPS_PER_MODE = 8
 _NEWTON_STEPS = 25
-_LEAST_ALPHA = 1e-4  # separable classes would otherwise send their weights to infinity
+_MIN_ALPHA = 1e-4  # separable classes would otherwise send their weights to infinity
 _BIAS_ALPHA = 1e-2
 
 
 class RVC(ClassifierMixin, BaseEstimator):
-    """Takes dense or sparse input.
+    """A relevance vector classifier with scikit-learn's interface, for dense or sparse input.
 
     `tol` is the least gain in log evidence that is worth a step. With `kernel="precomputed"`, each column of X is
     a candidate basis function, so there can be far fewer of them than samples.
@@ -71,7 +71,7 @@ class RVC(ClassifierMixin, BaseEstimator):
         return self.probabilities(self._design(samples, self.relevance_vectors_))
 
     def probabilities(self, relevant: NDArray[np.floating[Any]]) -> Floats:
-        """`predict_proba` from the relevant basis functions' values, without validation, which costs ten times more."""
+        """Does `predict_proba` from the relevant basis functions' values, skipping its slow input checks."""
         odds: Floats = expit(relevant @ self.dual_coef_ + self.intercept_) + 1e-12
         odds /= odds.sum(axis=-1, keepdims=True)
         return odds
@@ -96,7 +96,7 @@ class RVC(ClassifierMixin, BaseEstimator):
 
 
 def _fit_class(Phi: Floats, squares: Floats, t: NDArray[np.bool_], tol: float) -> Floats:
-    """One class's weights. Column 0 of Phi is the bias, which always stays."""
+    """Fits the weights of one class against the rest. Column 0 of Phi is the bias, which is never dropped."""
     alpha = np.full(Phi.shape[1], np.inf)
     alpha[0] = _BIAS_ALPHA
     w = np.zeros(Phi.shape[1])
@@ -111,11 +111,11 @@ def _fit_class(Phi: Floats, squares: Floats, t: NDArray[np.bool_], tol: float) -
         y = expit(f)
         B = y * (1 - y)
         settled = not _take_steps(Phi, B, B @ squares, (B * f + t - y) @ Phi, alpha, tol)
-        tol *= 1.15  # a moving mode can add and delete one function for ever; a rising bar ends that
+        tol *= 1.15  # otherwise, as the mode moves, one function could be added and deleted for ever
 
 
 def _posterior_mode(Phi: Floats, t: NDArray[np.bool_], alpha: Floats, w: Floats) -> Floats:
-    """Newton's method, with the step halved until it helps."""
+    """Finds the most probable weights by Newton's method, halving each step until it lowers the loss."""
 
     def loss(w: Floats) -> float:
         f = Phi @ w
@@ -138,7 +138,7 @@ def _take_steps(Phi: Floats, B: Floats, PhiBPhi: Floats, PhiBz: Floats, alpha: F
     """Improves `alpha` in place under one Gaussian approximation, and says whether any step was worth taking."""
     active = np.flatnonzero(np.isfinite(alpha))
     G = (Phi[:, active].T * B) @ Phi  # a row for each active function
-    for step in range(_STEPS_A_MODE):
+    for step in range(_STEPS_PER_MODE):
         Sigma = np.linalg.inv(G[:, active] + np.diag(alpha[active]))
         mu = Sigma @ PhiBz[active]
         s = PhiBPhi - np.einsum("ij,ij->j", G, Sigma @ G)
@@ -147,7 +147,7 @@ def _take_steps(Phi: Floats, B: Floats, PhiBPhi: Floats, PhiBz: Floats, alpha: F
         s[active], q[active] = 1 / Sigma.diagonal() - alpha[active], mu / Sigma.diagonal()
         s = np.maximum(s, 1e-12)
         with np.errstate(divide="ignore"):
-            best = np.maximum(s**2 / np.maximum(q**2 - s, 0), _LEAST_ALPHA)
+            best = np.maximum(s**2 / np.maximum(q**2 - s, 0), _MIN_ALPHA)
         gain = _evidence(best, s, q) - _evidence(alpha, s, q)
         gain[0] = 0
         i = int(gain.argmax())
@@ -162,5 +162,5 @@ def _take_steps(Phi: Floats, B: Floats, PhiBPhi: Floats, PhiBz: Floats, alpha: F
 
 
 def _evidence(alpha: Floats, s: Floats, q: Floats) -> Floats:
-    """The part of the log evidence that depends on alpha_i. It is zero where alpha_i is infinite."""
+    """Returns the part of the log evidence that depends on alpha_i. It is zero where alpha_i is infinite."""
     return (q**2 / (alpha + s) - np.log1p(s / alpha)) / 2

@@ -1,4 +1,4 @@
-"""The RVM's stage: which category a question belongs to."""
+"""Predicts a question's category with the RVM, and makes up categories for entries that have none."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -26,21 +26,25 @@ MOST_BASES = 300
 
 
 def working_categories(topics: Sequence[Topic], vectors: NDArray[Any]) -> list[str]:
-    """Each entry's category. Entries with none are clustered by their vectors, and named "~" and a typical word."""
+    """Returns each entry's category. Entries with none are clustered, and named "~" plus a typical word."""
     given = Counter(topic.category for topic in topics if topic.category)
     kept = {name for name, _ in given.most_common(MOST_CATEGORIES)}
     names = [topic.category or "" for topic in topics]
-    if loose := [index for index, name in enumerate(names) if name not in kept]:
-        count = min(round(len(loose) ** 0.5), MOST_WORKING_CATEGORIES, len(np.unique(vectors[loose].round(3), axis=0)))
-        with threadpool_limits(1):  # threads would add their sums in an order that varies
-            clusters = KMeans(count, n_init=1, random_state=0).fit_predict(vectors[loose])
-        labels = _labels([topics[index] for index in loose], clusters)
-        for index, cluster in zip(loose, clusters, strict=True):
+    if uncategorised := [index for index, name in enumerate(names) if name not in kept]:
+        count = min(
+            round(len(uncategorised) ** 0.5),
+            MOST_WORKING_CATEGORIES,
+            len(np.unique(vectors[uncategorised].round(3), axis=0)),
+        )
+        with threadpool_limits(1):  # with threads, rounding would vary from run to run
+            clusters = KMeans(count, n_init=1, random_state=0).fit_predict(vectors[uncategorised])
+        labels = _cluster_names([topics[index] for index in uncategorised], clusters)
+        for index, cluster in zip(uncategorised, clusters, strict=True):
             names[index] = WORKING_MARK + labels[cluster]
     return names
 
 
-def _labels(topics: Sequence[Topic], clusters: Indices) -> dict[int, str]:
+def _cluster_names(topics: Sequence[Topic], clusters: Indices) -> dict[int, str]:
     inside: dict[int, Counter[str]] = {cluster: Counter() for cluster in clusters}
     for topic, cluster in zip(topics, clusters, strict=True):
         roots = content_stems(standardise(" ".join(topic.phrasings[:3])))
@@ -55,11 +59,11 @@ def _labels(topics: Sequence[Topic], clusters: Indices) -> dict[int, str]:
 
 @dataclass(frozen=True)
 class Categoriser:
-    """Its basis functions are TF-IDF cosines averaged over an entry's texts, far fewer than one for each phrasing."""
+    """The category classifier. It has one basis function for each entry: the mean TF-IDF cosine to its texts."""
 
     rvm: RVC
     of_entry: Indices  # each entry's place in `rvm.classes_`
-    averaging: Any  # from cosines to the relevant basis functions
+    averaging: Any  # a matrix that turns the cosines to all texts into the RVM's inputs
 
     @classmethod
     def fit(cls, tfidf: Any, owners: Indices, categories: Sequence[str]) -> "Categoriser":
@@ -76,5 +80,5 @@ class Categoriser:
 
 
 def _sample(labels: NDArray[np.str_], most: int, random: np.random.Generator) -> Indices:
-    """About `most` places, with every label among them."""
+    """Picks about `most` random indices, with every label among them."""
     return np.union1d(random.permutation(len(labels))[:most], np.unique(labels, return_index=True)[1])

@@ -1,8 +1,8 @@
-"""From a shortlist's signals to the probability that each entry is the right answer.
+"""Turns a shortlist's signals into the probability that each entry is the right answer.
 
 A small network scores each entry, and a softmax sets the scores against each other and against "none of them".
-There is one network for each depth of looking, and a question goes deeper only while it is in doubt: its words
-alone, then its embedding too, then the cross-encoder's opinion too. Each step costs several times the last.
+There are three networks: one uses the words alone, the next adds the embedding, and the last adds the cross-encoder.
+Each costs several times the one before, so the next runs only while the result is in doubt.
 `python -m benchmarks.fit_confidence` fits all three, and writes `confidence.json`.
 """
 
@@ -22,21 +22,23 @@ from nlu.models.parallel import on_all_cores
 
 WEIGHTS_FILE = Path(__file__).with_name("confidence.json")
 
-# The words settle a question from here up. On the campus and HINT3 suites, that costs up to 0.4 points of precision.
+# From this probability up, the words alone decide. That costs up to 0.4 points of precision (campus and HINT3 suites).
 DECISIVE = 0.87
-# The cross-encoder reads only where it could change the outcome. On the suites, reading above this band stopped no
+# The cross-encoder runs only within this band of probability. On the suites, running it above the band stopped no
 # more than one wrong answer in 800.
 DOUBTFUL = (0.1, 0.9)
-WORTH_READING = 0.06
+WORTH_READING = 0.06  # the cross-encoder skips entries that are less likely than this
 # An entry under a doubt keeps this share of its probability, which leaves it below `nlu.match.SURE`.
 DOUBTED = 0.7
 
 Read = Callable[[Shortlist, int], float]  # the cross-encoder's logit for a place on a shortlist
-Opinion = Callable[[Shortlist, Floats], Floats]  # the probabilities, once another classifier has been heard
+Opinion = Callable[[Shortlist, Floats], Floats]  # adjusts the probabilities with a second classifier
 
 
 @dataclass(frozen=True)
 class Network:
+    """A neural network with one hidden layer, which scores each shortlisted entry from its signals."""
+
     names: list[str]  # of the signals that it was fitted on
     hidden: Floats
     hidden_bias: Floats
@@ -51,6 +53,8 @@ class Network:
 
 @dataclass(frozen=True)
 class Confidence:
+    """The three networks, from the cheapest to the one that uses the cross-encoder."""
+
     words: Network
     meaning: Network
     reading: Network
@@ -87,7 +91,7 @@ def fitted() -> Confidence:
 
 
 def with_readings(listed: Shortlist, probabilities: Floats, read: Read, depth: int = EntryRecipe.depth) -> Floats:
-    """The signals, and then whether each entry was read, its logit, and how far that lies below the best."""
+    """Appends three signals: whether the cross-encoder scored the entry, its logit, and its gap to the best."""
     places = [place for place in np.argsort(-probabilities)[:depth] if probabilities[place] >= WORTH_READING]
     logits = list(on_all_cores(partial(read, listed), places))
     readings = np.zeros((len(probabilities), 3), dtype=np.float32)
@@ -97,7 +101,7 @@ def with_readings(listed: Shortlist, probabilities: Floats, read: Read, depth: i
 
 
 def with_doubts(probabilities: Floats, doubts: Sequence[Doubt | None]) -> Floats:
-    """Twins that the question does not choose between are drawn together, so that each gets a button."""
+    """Lowers doubted entries, and evens out twins that the question cannot tell apart so that each gets a button."""
     adjusted = probabilities.copy()
     if twins := [place for place, doubt in enumerate(doubts) if doubt is Doubt.UNSPECIFIED]:
         adjusted[twins] = 0.8 * adjusted[twins] + 0.2 * adjusted[twins].mean()

@@ -1,4 +1,4 @@
-"""Word by word: how much of a question each entry accounts for, and how much of the entry the question names."""
+"""Measures, word by word, how much of a question each entry covers, and how much of the entry it names."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -11,35 +11,37 @@ from nlu.matching.neighbours import unit
 from nlu.matching.reading import Reading, Term
 from nlu.text.concepts import Role
 
-# Two words with one stem are alike by 1, two with one concept by this, and others by their vectors' cosine.
+# The likeness of two words is 1 if they share a stem, this if they share a concept, and else their vectors' cosine.
 RELATED = 0.8
-# The vectors put "wisuda" near "yudisium", but the thesaurus knows them for two things.
+# Scales the likeness of words that the thesaurus lists apart, like "wisuda" and "yudisium", whose vectors are close.
 DISTINCT = 0.5
 # At 1, a written-out acronym would weigh exactly one word. It is usually the subject, so it gets a little more.
 ACRONYM_POWER = 0.75
 
 
 @dataclass(frozen=True)
-class Holdings:
-    """The vocabulary's columns that each entry holds, end to end. Each entry's run opens with column 0, no word."""
+class EntryWords:
+    """The words of all entries in one array of vocabulary columns. Each entry's run starts with column 0, no word."""
 
     columns: Indices
     starts: Indices
-    shares: Floats  # of the entry's texts that hold the word's stem
+    shares: Floats  # the share of the entry's texts that have the word's stem
 
     def best(self, likeness: Floats) -> Floats:
-        """For each word of the question and each entry, the likeness of the entry's most similar word."""
+        """Returns, for each word of the question and each entry, the likeness of the entry's most similar word."""
         return np.maximum.reduceat(likeness.take(self.columns, axis=1), self.starts[:-1], axis=1)
 
 
 @dataclass(frozen=True)
 class Alignment:
+    """How alike each word of a question is to the words of the base and of each entry."""
+
     terms: list[Term]  # the question's words, each stem once
-    likeness: Floats  # the question's words by the vocabulary
+    likeness: Floats  # a row for each word of the question, a column for each word of the base
     weights: Floats  # of the question's words
     roles: Indices
-    in_phrasings: Floats  # the question's words by the entries
-    held: Floats  # likewise, by the phrasings or the answer
+    in_phrasings: Floats  # likewise, but a column for each entry: the best likeness in its phrasings
+    held: Floats  # the same, in its phrasings or its answer
 
     def among(self, entries: Indices) -> "Alignment":
         return replace(self, in_phrasings=self.in_phrasings[:, entries], held=self.held[:, entries])
@@ -50,6 +52,8 @@ class Alignment:
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """All the words of a base, with their vectors, their weights and the entries that use them."""
+
     word_vector: Callable[[str], Floats]
     centre: Floats
     vectors: Floats
@@ -58,15 +62,12 @@ class Vocabulary:
     by_word: dict[str, int]
     by_stem: dict[str, list[int]]
     by_concept: dict[str, list[int]]
-    phrasings: Holdings
-    answers: Holdings
+    phrasings: EntryWords
+    answers: EntryWords
 
     @classmethod
     def fit(
-        cls,
-        phrasings: Sequence[Sequence[Reading]],
-        answers: Sequence[Reading],
-        word_vector: Callable[[str], Floats],
+        cls, phrasings: Sequence[Sequence[Reading]], answers: Sequence[Reading], word_vector: Callable[[str], Floats]
     ) -> "Vocabulary":
         texts = [[*own, answer] for own, answer in zip(phrasings, answers, strict=True)]
         terms = dict.fromkeys(term for own in texts for text in own for term in text.terms)
@@ -82,18 +83,10 @@ class Vocabulary:
         centre = vectors.sum(axis=0) / max(len(vectors), 200)  # a tiny vocabulary's mean is not a typical word
         vectors = unit(vectors - centre)
         vectors[0] = 0
-        return cls(
-            word_vector,
-            centre,
-            vectors,
-            weights,
-            np.array([0, *(term.role for term in terms)]),
-            {term.word: column for term, column in columns.items()},
-            dict(by_stem),
-            dict(by_concept),
-            _holdings(phrasings, columns),
-            _holdings([[answer] for answer in answers], columns),
-        )
+        roles = np.array([0, *(term.role for term in terms)])
+        by_word = {term.word: column for term, column in columns.items()}
+        words = _entry_words(phrasings, columns), _entry_words([[answer] for answer in answers], columns)
+        return cls(word_vector, centre, vectors, weights, roles, by_word, dict(by_stem), dict(by_concept), *words)
 
     def align(self, question: Reading) -> Alignment:
         terms = list({term.stem: term for term in question.terms}.values())
@@ -115,7 +108,7 @@ class Vocabulary:
         return Alignment(terms, likeness, weights, roles, phrased, np.maximum(phrased, self.answers.best(likeness)))
 
     def keys(self, alignment: Alignment, entries: Indices) -> tuple[Floats, Floats]:
-        """For each role and entry, the weight of the entry's key words, and of those that the question leaves out."""
+        """Returns, by role and entry, the weight of the entry's key words and of those that the question omits."""
         held = self.phrasings
         places = np.concatenate([np.arange(held.starts[entry], held.starts[entry + 1]) for entry in entries])
         columns = held.columns[places]
@@ -130,7 +123,7 @@ def _stems(texts: Iterable[Reading]) -> set[str]:
     return {term.stem for text in texts for term in text.terms}
 
 
-def _holdings(entries: Sequence[Sequence[Reading]], columns: dict[Term, int]) -> Holdings:
+def _entry_words(entries: Sequence[Sequence[Reading]], columns: dict[Term, int]) -> EntryWords:
     held, starts, shares = [], [0], []
     for texts in entries:
         terms = dict.fromkeys(term for text in texts for term in text.terms)
@@ -139,4 +132,4 @@ def _holdings(entries: Sequence[Sequence[Reading]], columns: dict[Term, int]) ->
         held += [0, *(columns[term] for term in terms)]
         shares += [0, *(texts_with[term.stem] / len(texts) / forms[term.stem] ** 0.5 for term in terms)]
         starts.append(len(held))
-    return Holdings(np.array(held), np.array(starts), np.array(shares, dtype=np.float32))
+    return EntryWords(np.array(held), np.array(starts), np.array(shares, dtype=np.float32))

@@ -1,4 +1,4 @@
-"""TF-IDF vectors of a reading's letters, stems and concepts."""
+"""Makes TF-IDF vectors from a text's letter n-grams, stems and concepts."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,6 @@ Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]
 TermsOf = Callable[[Reading], dict[str, float]]  # the terms, each with its role's weight
 
-
 # A small base cannot show that "bagaimana" says less than "wisuda", so a word's role scales its IDF.
 # In the order of `Role`, and chosen on the public and the practice suites together.
 ROLE_WEIGHTS = (0.5, 0.7, 1, 1.1, 0.95, 1.15)
@@ -26,10 +25,10 @@ ACRONYM_POWER = 0.4
 
 
 def letters(reading: Reading) -> dict[str, float]:
-    weighed = dict.fromkeys(reading.words, STOP_WORD_WEIGHT) | {
-        term.word: _weight(term, reading) for term in reading.terms
-    }
-    return {gram: weight for word, weight in sorted(weighed.items(), key=lambda item: item[1]) for gram in _grams(word)}
+    weighed = dict.fromkeys(reading.words, STOP_WORD_WEIGHT)
+    weighed |= {term.word: _weight(term, reading) for term in reading.terms}
+    lightest_first = sorted(weighed.items(), key=lambda item: item[1])
+    return {gram: weight for word, weight in lightest_first for gram in _letter_ngrams(word)}
 
 
 def stems(reading: Reading) -> dict[str, float]:
@@ -46,19 +45,19 @@ def _weight(term: Term, reading: Reading) -> float:
 
 
 @lru_cache(maxsize=1024)  # at 2 kB a word
-def _grams(word: str) -> tuple[str, ...]:
+def _letter_ngrams(word: str) -> tuple[str, ...]:
     padded = f" {word} "
     return tuple(padded[start : start + size] for size in (2, 3, 4) for start in range(len(padded) - size + 1))
 
 
 def idf(entries_with_it: Any, entries: int) -> Floats:
-    """Counted over entries, since a word is no less telling for being in each phrasing of one entry."""
+    """Computes IDF over entries, not phrasings: a word that one entry repeats in every phrasing is no less telling."""
     return np.asarray(np.log((1 + entries) / (1 + entries_with_it)) + 1, dtype=np.float32)
 
 
 @dataclass(frozen=True)
 class TfIdf:
-    """A term counts once however often it occurs, and rows have unit length."""
+    """A TF-IDF vectoriser in which a term counts once however often it occurs, and vectors have unit length."""
 
     terms_of: TermsOf
     columns: dict[str, int]
@@ -66,7 +65,7 @@ class TfIdf:
 
     @classmethod
     def fit(cls, terms_of: TermsOf, readings: Sequence[Reading], owners: Indices) -> tuple["TfIdf", Any]:
-        """Also gives the readings' vectors, as a sparse matrix."""
+        """Learns the terms and their weights, and also returns the readings' vectors as a sparse matrix."""
         columns: dict[str, int] = {}
         rows = []
         values: list[float] = []
@@ -85,7 +84,7 @@ class TfIdf:
         return cls(terms_of, columns, weights), matrix
 
     def vector(self, reading: Reading) -> Floats:
-        """Terms that the base has never seen stay in the question's length, so they lower every cosine."""
+        """Vectorises a question. Terms new to the base count towards its length, so they lower every cosine."""
         terms = self.terms_of(reading)
         columns = np.array(list(map(self.columns.get, terms, repeat(-1))), dtype=np.intp)
         cells = self.weights[columns] * np.fromiter(terms.values(), np.float32)

@@ -24,12 +24,12 @@ from nlu.text.courtesy import split_courtesy
 OPENING_WORDS = 45
 ANSWER_CHARACTERS = 4000
 
-_ADDRESS = re.compile(r"https?://\S+")
+_URL = re.compile(r"https?://\S+")
 
 
 @dataclass(frozen=True)
 class EntryIndex:
-    """Its rows are each entry's phrasings and then its answer's opening, one entry after another."""
+    """The searchable form of all entries. Each has a row for each phrasing, then one for its answer's opening."""
 
     reader: Reader
     phrasings: list[list[Reading]]
@@ -40,22 +40,19 @@ class EntryIndex:
     categories: list[str]
     categoriser: Categoriser
     specifics: list[Specifics]
-    traits: dict[str, Floats]  # what an entry is like, whatever the question
+    traits: dict[str, Floats]  # signals of each entry that do not depend on the question
     summed_length: Floats  # of the sum of each entry's TF-IDF rows
     has_prose: Floats  # 0 for an answer such as "Ya." or a bare link, whose closeness to a question means nothing
 
     @classmethod
     def build(cls, topics: Sequence[Topic], analyser: Analyser, embeddings: EmbeddingCache) -> "EntryIndex":
-        # For the whole process: these products are so small that waking a second thread costs ten times the work.
+        # Set for the whole process: our matrices are so small that waking a second thread costs ten times the work.
         threadpool_limits(1, user_api="blas")
-        answer_texts = [_ADDRESS.sub(" ", topic.answer[:ANSWER_CHARACTERS]) for topic in topics]
+        answer_texts = [_URL.sub(" ", topic.answer[:ANSWER_CHARACTERS]) for topic in topics]
         phrasing_words = [[standardise(bare_question(text)) for text in topic.phrasings] for topic in topics]
         answer_words = [standardise(text) for text in answer_texts]
-        reader = Reader.for_base(
-            [*(text for topic in topics for text in topic.phrasings), *answer_texts],
-            [*(words for own in phrasing_words for words in own), *answer_words],
-            analyser,
-        )
+        texts = [*(text for topic in topics for text in topic.phrasings), *answer_texts]
+        reader = Reader.for_base(texts, [*(words for own in phrasing_words for words in own), *answer_words], analyser)
         phrasings = [[reader.read(words) for words in own] for own in phrasing_words]
         answers = [reader.read(words) for words in answer_words]
         openings = [reader.read(words[:OPENING_WORDS]) for words in answer_words]
@@ -66,29 +63,23 @@ class EntryIndex:
         sums = np.add.reduceat(neighbours.meaning, starts[:-1])
         membership = sparse.csr_array((np.ones(len(rows), np.float32), (owners, np.arange(len(rows)))))
         categories = working_categories(topics, unit(sums))
-        return cls(
-            reader,
-            phrasings,
-            owners,
-            starts,
-            neighbours,
-            Vocabulary.fit(phrasings, answers, embeddings.encoder.word_vector),
-            categories,
-            Categoriser.fit(neighbours.wording, owners, categories),
-            list(map(Specifics.of_entry, phrasings, answers, answer_texts)),
-            _traits(phrasings, sums - neighbours.meaning[starts[1:] - 1]),
-            np.maximum(norm(membership @ neighbours.wording, axis=1), 1e-9),
-            np.array([len(answer.terms) > 3 for answer in answers], dtype=np.float32),
-        )
+        vocabulary = Vocabulary.fit(phrasings, answers, embeddings.encoder.word_vector)
+        categoriser = Categoriser.fit(neighbours.wording, owners, categories)
+        specifics = list(map(Specifics.of_entry, phrasings, answers, answer_texts))
+        traits = _traits(phrasings, sums - neighbours.meaning[starts[1:] - 1])
+        summed_length = np.maximum(norm(membership @ neighbours.wording, axis=1), 1e-9)
+        has_prose = np.array([len(answer.terms) > 3 for answer in answers], dtype=np.float32)
+        per_entry = categories, categoriser, specifics, traits, summed_length, has_prose
+        return cls(reader, phrasings, owners, starts, neighbours, vocabulary, *per_entry)
 
 
 def bare_question(message: str) -> str:
-    """Without its greetings and thanks, unless it is nothing else."""
+    """Removes a message's greetings and thanks, unless it has nothing else."""
     return split_courtesy(message)[0] or message
 
 
 def _traits(phrasings: Sequence[Sequence[Reading]], summed_embeddings: Floats) -> dict[str, Floats]:
-    """A broad entry, or one with a single short phrasing, is rightly matched from further away."""
+    """Describes each entry's phrasings. A broad entry, or one with one short phrasing, may match from further away."""
     counts = np.array([len(own) for own in phrasings], dtype=np.float32)
     terms = np.array([sum(len(text.terms) for text in own) for own in phrasings], dtype=np.float32)
     return {

@@ -1,4 +1,4 @@
-"""Cosines from a question to every stored text, and from its nearest ones to a score for each entry."""
+"""Computes the cosines from a question to every stored text, and scores entries from the nearest texts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,9 +12,10 @@ from nlu.matching.features import Floats, Indices, TermsOf, TfIdf, concepts, let
 from nlu.matching.reading import Reading
 from nlu.matching.recipe import Feature
 
-# These constants were chosen on the public and the practice suites together, where their neighbours do as well.
+# These constants were chosen on the public and the practice suites together, and nearby values do as well.
 # The embedding has the share of the cosine that the three TF-IDF views leave.
 SHARES: dict[TermsOf, float] = {letters: 0.3, stems: 0.1, concepts: 0.15}
+_FEATURE_OF: dict[TermsOf, Feature] = {letters: Feature.LETTERS, stems: Feature.STEMS, concepts: Feature.CONCEPTS}
 # How much of the base's mean embedding is taken from each, so that what all its texts share counts for less.
 CENTRING = 0.7
 NEIGHBOURS = 80
@@ -25,6 +26,8 @@ MOST_ROWS_PAIRED = 2000
 
 @dataclass(frozen=True)
 class Neighbours:
+    """The TF-IDF vectors (`wording`) and embeddings (`meaning`) of every stored text."""
+
     views: tuple[TfIdf, ...]
     wording: Any  # the views side by side, scaled so that a product of rows is their weighted mean cosine
     centre: Floats
@@ -41,7 +44,7 @@ class Neighbours:
         return cls(views, wording, centre, unit(embeddings - centre)).weighing(1.0)
 
     def weighing(self, meaning_weight: float) -> "Neighbours":
-        """With a multiple of the embedding's usual share."""
+        """Returns a copy in which the embedding has this multiple of its usual share of the cosine."""
         weighed, rows = replace(self, pairs=None, meaning_weight=meaning_weight), len(self.meaning)
         return weighed if rows > MOST_ROWS_PAIRED else replace(weighed, pairs=weighed.between(np.arange(rows)))
 
@@ -51,13 +54,13 @@ class Neighbours:
         return cosines
 
     def in_views(self, reading: Reading, features: Sequence[Feature]) -> tuple[Floats, Floats]:
-        """A vector of unit length in each view, and what scales `wording` to the same in some views and 0 in others."""
+        """Returns the question's vectors, and column scales that keep only the chosen features of `wording`."""
         vectors = [view.vector(reading) for view in self.views]
-        scales = [(view.terms_of.__name__ in features) / _share(view) ** 0.5 for view in self.views]
+        scales = [(_FEATURE_OF[view.terms_of] in features) / _share(view) ** 0.5 for view in self.views]
         return np.concatenate(vectors), np.repeat(np.array(scales, np.float32), [len(one) for one in vectors])
 
     def cosines(self, wording: Floats, embedding: Floats) -> tuple[Floats, Floats]:
-        """To each stored text: by meaning alone, and by wording and meaning together."""
+        """Returns the cosines to each stored text: by meaning alone, and by wording and meaning together."""
         meaning = self.meaning @ unit(embedding - self.centre)
         return meaning, _blend(wording, meaning, self.meaning_weight)
 

@@ -1,4 +1,4 @@
-"""Reads a question in the words of one base: its spelling, its acronyms and its synonyms."""
+"""Normalises a text for one base, with that base's spelling, acronyms and synonyms."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,12 +14,12 @@ from nlu.text.spelling import Speller
 from nlu.text.stemming import stem
 from nlu.text.stop_words import ENGLISH_STOP_WORDS, STOP_WORDS
 
-# A lone "do" is the campus's word for dropping out.
+# "Do" is no sign of English, because students use it for "drop out".
 _SIGNS_OF_ENGLISH = ENGLISH_STOP_WORDS - {"do"} | {"can", "how", "what", "when", "where", "which", "who", "why"}
 
 
 class Term(NamedTuple):
-    """A word that is no stop word."""
+    """A word that is not a stop word, with what the thesaurus knows of it."""
 
     word: str
     stem: str
@@ -29,22 +29,26 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
+    """A normalised text, in the forms that the matcher compares."""
+
     sentence: str  # for the encoder, which reads English as it is
     words: Words
     terms: tuple[Term, ...]
     spans: dict[str, int]  # for each word of a written-out acronym, how many words that has become
 
     def share(self, term: Term, power: float) -> float:
-        """Less than 1 in "kuliah kerja nyata kkn", which would otherwise outweigh whatever is asked about it."""
+        """Weighs down each word of an expanded acronym, so that "kuliah kerja nyata kkn" does not drown the rest."""
         return float(self.spans.get(term.word, 1) ** -power)
 
 
 @dataclass(frozen=True)
 class Reader:
+    """Turns a text into a `Reading`, using the vocabulary of one base."""
+
     analyser: Analyser
     speller: Speller
     acronyms: Phrases[Words]  # each form becomes both: "KRS" is "kartu rencana studi krs"
-    translations: Phrases[Words]  # of the English that the base itself does not use
+    translations: Phrases[Words]  # into Indonesian, for English terms that the base itself does not use
 
     @classmethod
     def for_base(cls, texts: Sequence[str], standardised: Sequence[Words], analyser: Analyser) -> "Reader":
@@ -63,12 +67,9 @@ class Reader:
         }
         both |= {(f"{short}an",): both[short,] for short in meanings.keys() & {"kkn", "krs", "pkl"}}  # as verbs
         general = [*thesaurus().words, *(word for form in both.values() for word in form)]
-        return cls(
-            analyser,
-            Speller.from_words([*known, *general], map(stem, known)),
-            Phrases(both),
-            Phrases({term: words for term, words in translations.items() if not counts.keys() >= set(term)}),
-        )
+        speller = Speller.from_words([*known, *general], map(stem, known))
+        foreign = {term: words for term, words in translations.items() if not counts.keys() >= set(term)}
+        return cls(analyser, speller, Phrases(both), Phrases(foreign))
 
     def question(self, text: str) -> Reading:
         return self.read(self.speller.repair(standardise(text)))

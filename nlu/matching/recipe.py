@@ -1,10 +1,12 @@
-"""The choices that entries are matched with. The defaults are those that the confidence model was fitted under."""
+"""The settings of the entry matcher that tuning may change."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 
 class Feature(StrEnum):
+    """A representation of a text that the second classifier can use."""
+
     LETTERS = "letters"
     STEMS = "stems"
     CONCEPTS = "concepts"
@@ -12,7 +14,7 @@ class Feature(StrEnum):
 
 
 class Classifier(StrEnum):
-    """What gives a second opinion. The RVM runs in every case."""
+    """The classifier that gives a second opinion. The RVM runs in every case."""
 
     NONE = "none"
     KNN = "knn"
@@ -21,16 +23,17 @@ class Classifier(StrEnum):
 
 @dataclass(frozen=True)
 class EntryRecipe:
+    """One choice of the matcher's settings. The confidence model was fitted under the defaults."""
+
     classifier: Classifier = Classifier.NONE
-    features: tuple[Feature, ...] = tuple(Feature)  # that the classifier sees
+    features: tuple[Feature, ...] = tuple(Feature)  # what the classifier sees
     classifier_weight: float = 0.3
     # A multiple of the embedding's usual share of the cosine between two texts. The wording has the rest.
     meaning_weight: float = 1.0
-    # The most entries that the cross-encoder reads.
-    depth: int = 3
-    encoder: str = ""  # the name of a fine-tuned one, in place of the usual
+    depth: int = 3  # the most entries that the cross-encoder scores
+    encoder: str = ""  # the name of a fine-tuned encoder, or empty for the default
 
     @property
     def encoders(self) -> tuple[str, ...]:
-        """Recipes that agree in this can share an index."""
+        """Names the encoders that are used. Recipes with the same ones can share an index."""
         return (self.encoder,)

@@ -1,4 +1,4 @@
-"""k nearest neighbours or an SVM, which a tuned recipe may hear beside the RVM and the confidence model.
+"""An optional second classifier, k nearest neighbours or an SVM, that tuning may add to the confidence model.
 
 Both learn afresh for each question, from the nearest phrasings of its shortlisted entries (Zhang et al.'s SVM-KNN).
 So there is nothing to refit after an edit, however large the base.
@@ -16,14 +16,13 @@ from nlu.matching.reading import Reading
 from nlu.matching.recipe import Classifier, EntryRecipe, Feature
 from nlu.matching.shortlist import Shortlist
 
-PHRASINGS_HEARD = 15  # of each entry
+PHRASINGS_PER_ENTRY = 15  # the most that the SVM learns from
 K = 7
 # These turn cosines and margins into shares of about the confidence model's sharpness. They are fitted on nothing.
 KNN_SHARPNESS = 10.0
 SVM_SHARPNESS = 6.0
 SVM_C = 5.0
-# An entry with no vote keeps a chance.
-LEAST_SHARE = 0.02
+LEAST_SHARE = 0.02  # so that an entry with no vote keeps a chance
 
 
 def heard(
@@ -34,7 +33,7 @@ def heard(
     listed: Shortlist,
     chances: Floats,
 ) -> Floats:
-    """Moves probability between the shortlisted entries. The chance that none of them is right stays as it was."""
+    """Shifts probability between shortlisted entries by the classifier's votes. Their total stays the same."""
     entries = listed.entries
     if recipe.classifier is Classifier.NONE or len(entries) < 2:
         return chances
@@ -45,21 +44,21 @@ def heard(
         shares = knn_shares(cosines, labels)
     else:
         own = (np.flatnonzero(labels == label) for label in range(len(entries)))
-        near = np.concatenate([rows[np.argsort(-cosines[rows], kind="stable")[:PHRASINGS_HEARD]] for rows in own])
+        near = np.concatenate([rows[np.argsort(-cosines[rows], kind="stable")[:PHRASINGS_PER_ENTRY]] for rows in own])
         shares = softmax(SVM_SHARPNESS * svm_margins(cosines[near], between(near), labels[near]))
     pooled = chances ** (1 - recipe.classifier_weight) * (shares + LEAST_SHARE) ** recipe.classifier_weight
     return np.asarray(pooled * chances.sum() / (pooled.sum() or 1))
 
 
 def knn_shares(cosines: Floats, labels: Indices) -> Floats:
-    """Each label's share of the votes of the K nearest, where a nearer one's vote counts for more."""
+    """Returns each label's share of the votes of the K nearest phrasings, where nearer ones count for more."""
     nearest = np.argsort(-cosines, kind="stable")[:K]
     votes = softmax(KNN_SHARPNESS * cosines[nearest])
     return np.bincount(labels[nearest], votes, labels.max() + 1).astype(np.float32)
 
 
 def svm_margins(cosines: Floats, between: Floats, labels: Indices) -> Floats:
-    """For each label, its smallest margin against another, by linear SVMs fitted one against one."""
+    """Returns each label's smallest margin against another, from linear SVMs fitted one against one."""
     from sklearn.svm import SVC  # Slow to import, and the default recipe does without it.
 
     svm = SVC(C=SVM_C, kernel="precomputed", decision_function_shape="ovo").fit(between, labels)
@@ -74,7 +73,7 @@ def svm_margins(cosines: Floats, between: Floats, labels: Indices) -> Floats:
 def _cosines(
     features: Sequence[Feature], index: EntryIndex, question: Reading, embedding: Floats, rows: Indices
 ) -> tuple[Floats, Callable[[Indices], Floats]]:
-    """The mean cosine over the features: from the question to the rows, and between any of the rows."""
+    """Returns the question's mean cosine to each row over the features, and a function for those between rows."""
     neighbours = index.neighbours
     asked, scales = neighbours.in_views(question, features)
     wording = neighbours.wording[rows]

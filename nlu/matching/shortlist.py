@@ -1,4 +1,4 @@
-"""A question's few best entries, and all that is known about each as numbers for the confidence model."""
+"""Picks the few likeliest entries for a question, and computes the signals that the confidence model reads."""
 
 from dataclasses import dataclass
 
@@ -27,6 +27,8 @@ Signals = dict[str, ArrayLike]  # a value for each shortlisted entry, or one for
 
 @dataclass(frozen=True)
 class Shortlist:
+    """The likeliest entries for a question, with each one's signals and doubts."""
+
     entries: Indices
     nearest: Indices  # which of each entry's phrasings is nearest
     cosines: Floats  # to that phrasing
@@ -37,7 +39,7 @@ class Shortlist:
 
 @dataclass(frozen=True)
 class Comparison:
-    """A question's words set against the whole base. It needs no embedding, which costs more than all of this."""
+    """A question's words compared with the whole base. This is cheap, since it needs no embedding."""
 
     index: EntryIndex
     question: Reading
@@ -46,7 +48,7 @@ class Comparison:
     categories: Floats
     alignment: Alignment
     centroid: Floats  # the TF-IDF cosine to each entry's centroid
-    lean: Floats  # what coverage and the category add to each entry's score
+    bonus: Floats  # what coverage and the category add to each entry's score
 
     @classmethod
     def of(cls, index: EntryIndex, question: Reading) -> "Comparison":
@@ -54,14 +56,12 @@ class Comparison:
         categories = index.categoriser.probabilities(wording)
         alignment = index.vocabulary.align(question)
         centroid = np.add.reduceat(wording, index.starts[:-1]) / index.summed_length
-        lean = (
-            COVERAGE_WEIGHT * alignment.mean(alignment.held) + CATEGORY_WEIGHT * categories[index.categoriser.of_entry]
-        )
-        return cls(index, question, Specifics.of_question(question), wording, categories, alignment, centroid, lean)
+        covered, in_category = alignment.mean(alignment.held), categories[index.categoriser.of_entry]
+        bonus = COVERAGE_WEIGHT * covered + CATEGORY_WEIGHT * in_category
+        return cls(index, question, Specifics.of_question(question), wording, categories, alignment, centroid, bonus)
 
     def by_words(self) -> Shortlist:
-        entries = self._best(self.centroid)
-        return self._described(entries, self.wording, {})
+        return self._with_signals(self._top_entries(self.centroid), self.wording, {})
 
     def by_meaning(self, embedding: Floats) -> Shortlist:
         index = self.index
@@ -70,24 +70,24 @@ class Comparison:
         owners = index.owners[rows]
         weights[rows == index.starts[owners + 1] - 1] *= ANSWER_WEIGHT
         ridge = np.bincount(owners, weights, len(index.phrasings)).astype(np.float32)
-        entries = self._best(ridge)
+        entries = self._top_entries(ridge)
         signals: Signals = {
             "ridge": ridge[entries],
             "explained": explained,
-            "wording": [self.wording[span].max() for span in self._phrasings(entries)],
-            "meaning": [meaning[span].max() for span in self._phrasings(entries)],
+            "wording": [self.wording[span].max() for span in self._phrasing_rows(entries)],
+            "meaning": [meaning[span].max() for span in self._phrasing_rows(entries)],
             "answer meaning": meaning[index.starts[entries + 1] - 1] * index.has_prose[entries],
         }
-        return self._described(entries, cosines, signals)
+        return self._with_signals(entries, cosines, signals)
 
-    def _best(self, scores: Floats) -> Indices:
-        return np.argsort(-scores - self.lean, kind="stable")[:SHORTLIST]
+    def _top_entries(self, scores: Floats) -> Indices:
+        return np.argsort(-scores - self.bonus, kind="stable")[:SHORTLIST]
 
-    def _phrasings(self, entries: Indices) -> list[slice]:
+    def _phrasing_rows(self, entries: Indices) -> list[slice]:
         return list(map(slice, self.index.starts[entries].tolist(), (self.index.starts[entries + 1] - 1).tolist()))
 
-    def _described(self, entries: Indices, cosines: Floats, known: Signals) -> Shortlist:
-        index, own = self.index, [cosines[span] for span in self._phrasings(entries)]
+    def _with_signals(self, entries: Indices, cosines: Floats, known: Signals) -> Shortlist:
+        index, own = self.index, [cosines[span] for span in self._phrasing_rows(entries)]
         nearest = np.array([each.argmax() for each in own])
         closest = cosines[index.starts[entries] + nearest]
         aligned, specifics = self.alignment.among(entries), [index.specifics[entry] for entry in entries]
@@ -115,7 +115,7 @@ def _tabulate(signals: Signals, entries: int) -> tuple[list[str], Floats]:
 
 
 def leads(rows: Floats) -> Floats:
-    """By how much each value exceeds the highest of the others in its row."""
+    """Returns by how much each value exceeds the highest of the others in its row."""
     if rows.shape[1] == 1:
         return rows / 2
     runner_up, best = np.sort(rows)[:, -2:].T[:, :, np.newaxis]
@@ -123,7 +123,7 @@ def leads(rows: Floats) -> Floats:
 
 
 def _coverage(aligned: Alignment, anywhere: Floats, keys: Floats, left_out: Floats) -> Signals:
-    """`anywhere` is how well the whole base holds each word of the question."""
+    """Computes the word-overlap signals. `anywhere` is each question word's best likeness in the whole base."""
     weights, held, phrased = aligned.weights[:, np.newaxis], aligned.held, aligned.in_phrasings
     missed = weights * (1 - held)
     has_role = np.arange(len(Role))[:, np.newaxis] == aligned.roles

@@ -16,7 +16,7 @@ _ACRONYM_LAST = re.compile(r"\(([A-Z]{2,7})\)")
 
 
 def acronyms(texts: Iterable[str], standardised: Iterable[Words]) -> dict[str, Words]:
-    """A base's own "Kerja Praktik (KP)" or "KP (Kerja Praktik)" overrides the usual meaning."""
+    """Maps acronyms to their words. A base's own "Kerja Praktik (KP)" overrides the usual meaning."""
     meanings = _programme_initials(standardised)
     meanings |= {short[0]: standardise(" ".join(full)) for short, full in word_lists.pairs("abbreviations")}
     return meanings | {short: full for text in texts if "(" in text for short, full in _definitions(text)}
@@ -36,7 +36,7 @@ def _definitions(text: str) -> Iterator[tuple[str, Words]]:
 
 
 def _programme_initials(texts: Iterable[Words]) -> dict[str, Words]:
-    """Students call Teknik Informatika "TI", unless their campus has Teknik Industri too."""
+    """Maps initials to the base's programmes: "TI" is Teknik Informatika, unless there is Teknik Industri too."""
     names = defaultdict(set)
     for programme in {value for words in texts for value in qualifiers(words).get(PROGRAMME, ())}:
         if len(words := standardise(programme)) > 1:

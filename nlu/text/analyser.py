@@ -40,7 +40,7 @@ class Analyser:
 
 
 def standardise(text: str) -> Words:
-    """A text's words in standard spelling, without chat particles."""
+    """Splits a text into words in standard spelling, and drops chat particles."""
     return tuple(word for token in tokenise(text) if token not in FILLERS for word in standard_words(token))
 
 

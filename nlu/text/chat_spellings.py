@@ -1,4 +1,4 @@
-"""How students write on a phone, and the standard words that they mean."""
+"""Turns the spellings that students use in chat into standard words."""
 
 from functools import lru_cache
 
@@ -13,14 +13,18 @@ _SHORT_VERBS = frozenset({"aju", "cek", "isi", "tes", "uji", "acc"})
 
 
 def standard_words(word: str) -> tuple[str, ...]:
-    """The standard spelling of one token: "gmn" is "bagaimana", "gabisa" is "tidak bisa", "ngurusin" is "urus"."""
+    """Spells one token the standard way: "gmn" is "bagaimana", "gabisa" is "tidak bisa", "ngurusin" is "urus"."""
     if word in _STANDARD:
         return _STANDARD[word]
-    return (word,) if word in root_words() or not word.isalpha() or len(word) > LONGEST_WORD else _by_rule(word)
+    return (
+        (word,)
+        if word in root_words() or not word.isalpha() or len(word) > LONGEST_WORD
+        else _standardise_by_rule(word)
+    )
 
 
 @lru_cache(maxsize=CACHED_WORDS)
-def _by_rule(word: str) -> tuple[str, ...]:
+def _standardise_by_rule(word: str) -> tuple[str, ...]:
     for clitic in ("nya", "ku", "nyaa", "ny", "x"):
         bare = word.removesuffix(clitic)
         if bare != word and len(bare) > 2:
@@ -35,7 +39,7 @@ def _by_rule(word: str) -> tuple[str, ...]:
 
 
 def _colloquial_root(word: str) -> str | None:
-    """The root under a dropped "me" or an "-in" suffix, with the "e" that speech puts for a last "a" undone."""
+    """Finds the root of a spoken verb that has lost its "me", ends in "-in", or has "e" for its last "a"."""
     word = word.removesuffix("nya")
     endings = [word, word[:-2]] if word.endswith("in") else [word]
     for bare in endings:

@@ -14,12 +14,12 @@ from nlu.text.stop_words import ENGLISH_STOP_WORDS, QUESTION_WORDS, STOP_WORDS
 
 Concepts = frozenset[str]  # each named by its commonest Indonesian term
 
-# An action written as a noun names a matter of its own: "pendaftarannya" is a subject, while "daftarnya" needs one.
+# An action written as a noun can be a question's subject: "pendaftarannya" is one, while "daftarnya" needs one.
 ACTION_NOUN = re.compile(r"pe\w+an(?:nya)?")
 
 
 class Role(IntEnum):
-    """What a word does in a question such as "berapa biaya mengganti KTM mahasiswa?". The higher says more."""
+    """What a word does in a question such as "berapa biaya mengganti KTM?". Higher roles say more of its topic."""
 
     ASKING = 0  # berapa
     SETTING = 1  # mahasiswa
@@ -31,6 +31,8 @@ class Role(IntEnum):
 
 @dataclass(frozen=True)
 class Thesaurus:
+    """The terms of `words/related.txt`, with their concepts, roles and translations."""
+
     by_stems: Phrases[Concepts]
     as_written: Phrases[Concepts]  # terms whose root means something else, and the English ones
     translations: dict[Words, Words]
@@ -38,7 +40,7 @@ class Thesaurus:
     roles: dict[str, Role]
 
     def concepts(self, words: Words, stems: Words) -> list[Concepts]:
-        """For each word. Every word of a longer term has that term's concepts."""
+        """Returns each word's concepts. Every word of a longer term gets that term's concepts."""
         found: list[Concepts] = [frozenset()] * len(words)
         span = [0] * len(words)
         for start, end, concepts in (*self.by_stems.find(stems), *self.as_written.find(without_nya(words))):
@@ -53,7 +55,7 @@ class Thesaurus:
 
 
 def role_of(word: str) -> Role:
-    """Of a word on its own."""
+    """Returns the role of a word taken on its own, without its neighbours."""
     return thesaurus().role(word, thesaurus().concepts((word,), (stem(word),))[0])
 
 
@@ -84,6 +86,5 @@ def thesaurus() -> Thesaurus:
             as_written[words] |= concept
             if " ".join(words) not in root_words():
                 translations.setdefault(words, head)
-    return Thesaurus(
-        Phrases(dict(by_stems)), Phrases(dict(as_written)), translations, tuple(dict.fromkeys(every_word)), roles
-    )
+    vocabulary = tuple(dict.fromkeys(every_word))
+    return Thesaurus(Phrases(dict(by_stems)), Phrases(dict(as_written)), translations, vocabulary, roles)

@@ -8,6 +8,8 @@ Meaning = TypeVar("Meaning")
 
 
 class Phrases(Generic[Meaning]):
+    """A dictionary of phrases that can be searched for in a sequence of words."""
+
     def __init__(self, meanings: Mapping[Words, Meaning]) -> None:
         self.meanings = meanings
         self._longest: dict[str, int] = {}  # by first word
@@ -15,7 +17,7 @@ class Phrases(Generic[Meaning]):
             self._longest[phrase[0]] = max(len(phrase), self._longest.get(phrase[0], 0))
 
     def find(self, words: Words) -> Iterator[tuple[int, int, Meaning]]:
-        """Start, end and meaning, left to right. The longest wins: "uang kuliah tunggal" over "uang kuliah"."""
+        """Yields each match's start, end and meaning. The longest wins: "uang kuliah tunggal" over "uang kuliah"."""
         free = 0
         for start, word in enumerate(words):
             if start >= free and word in self._longest:
@@ -27,7 +29,7 @@ class Phrases(Generic[Meaning]):
 
 
 def rewrite(words: Words, phrases: Phrases[Words]) -> Words:
-    """Puts each phrase's meaning in its place. The phrases are listed without "-nya"."""
+    """Replaces each phrase with its meaning. The phrases must be listed without "-nya"."""
     rewritten: list[str] = []
     done = 0
     for start, end, meaning in phrases.find(without_nya(words)):

@@ -24,13 +24,15 @@ _JOINING_WORDS = frozenset({"di", "ke", "dan", "yang"})
 
 @dataclass(frozen=True)
 class Speller:
+    """A spelling corrector for one vocabulary."""
+
     known: frozenset[str]  # words and their stems
     by_length: dict[int, list[str]]
     by_consonants: dict[str, str]
 
     @classmethod
     def from_words(cls, words: Iterable[str], stems: Iterable[str]) -> "Speller":
-        """Among words equally near to a typo the earliest wins, so give the likeliest first."""
+        """Builds a speller. Give the likeliest words first, since the earliest wins among equally near ones."""
         listed = list(dict.fromkeys(words))
         by_length: dict[int, list[str]] = defaultdict(list)
         by_consonants: dict[str, str] = {}
@@ -60,7 +62,7 @@ class Speller:
         )
 
     def _spoken_verb(self, word: str) -> Words:
-        """Speech drops a verb's "me" and ends it in "in": nularin for menularkan."""
+        """Restores a spoken verb, which drops its "me" and ends in "in": "nularin" becomes "menularkan"."""
         verb = "me" + re.sub("in$", "kan", word)
         return (verb,) if word.startswith(("n", "m")) and stem(verb) in self.known else ()
 
@@ -87,10 +89,8 @@ class Speller:
 
     def _whole_word(self, piece: str) -> Words:
         words = standard_words(piece) if len(piece) > 2 or piece in _JOINING_WORDS else ()
-        is_known = (
-            word in self.known or word.removesuffix("nya") in self.known or word in STOP_WORDS for word in words
-        )
-        return words if all(is_known) else ()
+        unknown = (word for word in words if self.known.isdisjoint((word, word.removesuffix("nya"))))
+        return words if STOP_WORDS.issuperset(unknown) else ()
 
 
 def _consonants(word: str) -> str:

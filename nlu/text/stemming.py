@@ -1,4 +1,4 @@
-"""PySastrawi's stemmer, taught the words of a campus and given a cache that cannot grow for ever."""
+"""Stems Indonesian words with PySastrawi, extended with campus words and given a bounded cache."""
 
 from functools import cache, lru_cache
 
@@ -17,12 +17,8 @@ _CAMPUS_WORDS = """
     download uas utbk uts username vaksin web website wifi yudisium pengumuman pelajaran perguruan
 """
 _EXCEPTIONS = {
-    "berikan": "beri",
-    "kelulusan": "lulus",
-    "mengurus": "urus",
-    "mengukur": "ukur",
-    "diumumkan": "pengumuman",
-}
+    "berikan": "beri", "kelulusan": "lulus", "mengurus": "urus", "mengukur": "ukur", "diumumkan": "pengumuman",
+}  # fmt: skip
 
 
 @cache
@@ -37,7 +33,7 @@ def _sastrawi() -> Stemmer:
 
 
 def stem(word: str) -> str:
-    """The root of a lower-case word. Numbers and codes are left alone, and stay out of the cache."""
+    """Returns the root of a lower-case word. Numbers and codes are left alone, and stay out of the cache."""
     return _stem(word) if word.isalpha() and word.isascii() and len(word) <= LONGEST_WORD else word
 
 

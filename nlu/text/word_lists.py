@@ -9,5 +9,5 @@ def lines(name: str) -> list[str]:
 
 
 def pairs(name: str) -> list[tuple[list[str], list[str]]]:
-    """The words before and after each line's colon."""
+    """Returns the words before and after each line's colon."""
     return [(left.split(), right.split()) for left, _, right in (line.partition(":") for line in lines(name))]
