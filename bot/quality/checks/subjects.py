@@ -1,4 +1,4 @@
-"""Phrasings that name no subject. Stored under one entry, "biayanya berapa?" would get its fee whatever was meant."""
+"""Finds phrasings with no subject, such as "biayanya berapa?", which would get one entry's fee whatever was meant."""
 
 from collections.abc import Collection, Iterable
 
@@ -6,5 +6,5 @@ from nlu.follow_ups import names_a_subject
 
 
 def subjectless(phrasings: Iterable[str], *, known: Collection[str] = ()) -> list[str]:
-    """Those already `known` were warned of once, and are not raised again."""
+    """Returns the phrasings that name no subject, except those already `known`, which were warned of before."""
     return [text for text in phrasings if text not in known and not names_a_subject(text)]

@@ -14,21 +14,25 @@ Span = tuple[int, int]
 
 MOST_WORDS = 5  # in a name
 WORD = re.compile(r"(?<![^\W_])(?<![@\[])[^\W\d_]{1,24}(?:['\u2019-][^\W\d_]{1,24})?(?![^\W_]|\])")
-_GAP = re.compile(r" {1,2}|(?<=\b\w)\. ?|(?<=\b(?i:muh|moh))\. ?")  # between two words of a name, as in "M. Rizky"
+_GAP = re.compile(r" {1,2}|(?<=\b\w)\. ?|(?<=\b(?i:muh|moh))\. ?|(?<=\b(?i:br|dg))\. ?")  # as in "M. Rizky"
+_PARTICLES = frozenset({"al", "bin", "binti", "br", "dg", "la", "ni"})  # like initials, they prove nothing
 
 _PAUSE = r"(?:^|[\n,.;:!?()|/~\u2013\u2014]|\ -)[\ *_-]{0,4}"
 _GREETED = r"\b(?:halo|hai|pagi|siang|sore|malam|permisi|\w{0,9}laikum|kak|min|pak|bu)\ "
-_THANKED = r"\b(?:terima\ ?kasih|makasih|trims|thanks|salam|wassalam|regards)(?:\ (?:banyak|ya|kak|min)){0,2}"
-_NAME_LABEL = rf"\bnama(?:ku|nya|\ (?:lengkap|mahasiswa|mhs|peserta|anak|ayah|ibu|{ME})\b){{0,3}}"
+_THANKED = (
+    r"\b(?:terima\ ?kasih|makasih|mksh|trims|tks|thx|thanks|salam|wassalam|regards)(?:\ (?:banyak|ya|kak|min)){0,2}"
+)
+_WHOSE = rf"lengkap|panjang|mahasiswa|mhs|peserta|anak|ayah|ibu|{ME}"
+_NAME_LABEL = rf"\bnama(?:ku|nya|\ (?:{_WHOSE})(?:ku|nya)?\b){{0,3}}"
 _STUDENT_NUMBER = r"(?:(?:dengan\ )?(?:nim|npm|nrp|nik)\b|\[nomor\])"
 _STUDENT = rf"""(?:
     {_STUDENT_NUMBER}|(?:mahasisw[ai]|mhs|maba|alumni|calon|selaku|orang\ ?tua|wali|prodi|jurusan|fakultas)\b
   | (?:dari|dr)\ (?:prodi|program|jurusan|fakultas|sm[ak]|[sd][1-4])
 )"""
 _BEFORE_DETAILS = r"[\ ,(/|_-]{1,4}"
-_END_OF_CLAUSE = r"\ {0,3}(?:$|[\n,.;!(/|-]|[^\w\s?])"
+_END_OF_CLAUSE = r"\ {0,3}(?:$|[\n,.;!(/|-]|[^\w\s?]|\d[.)])"
 _END_OF_NAME = rf"""(?:
-    {_END_OF_CLAUSE}|\ {_STUDENT}|\ (?:dari|dr|angkatan|semester|mau|ingin|i[zj]in|kak|min|ya|and|from|{ME})\b
+    {_END_OF_CLAUSE}|\ {_STUDENT}|\ (?:dari|dr|angkatan|semester|mau|ingin|i[zj]in|anak|di\ ?sini|kak|min|ya|and|from|{ME})\b
 )"""
 # Words that only introduce a masked name. In "nama saya [nama] salah ketik" they are the subject, and do not match.
 LABEL = rf"""(?:
@@ -53,14 +57,15 @@ def _frame(before: str, after: str, least: Likeness, *, needs_capital: bool = Fa
 
 _NAMED = rf"""(?:
     {_NAME_LABEL}(?:\ adalah|\ itu)?|\b(?:perkenalkan|kenalin)(?:,?\ (?:{ME}))?|\bmy\ name\ is|\bbernama|\batas\ nama
-  | \ba[./]n\b\.?|\ban\.|\b(?:tua|ortu|wali|ayah|ibu)\ dari
+  | \ba[./]n\b\.?|\ban\.|\b(?:tua|ortu|wali|ayah|ibu)(?:\ dari|nya)
   | \bpanggil\ (?:saja|aja|{ME})|\bhormat\ (?:saya|kami)|\bttd\b\.?
 )[\s:=,*-]{{1,4}}"""
 _I_AM = rf"\b(?:{ME}|i\ am|i'm)(?:\ adalah|\ ini|,)?\ (?:(?:bapak|bpk|pak|ibu|bu)\.?\ )?"
-_THIS_IS = rf"(?:{_PAUSE}|{_GREETED})ini\ (?:dengan\ )?"
+_THIS_IS = rf"(?:{_PAUSE}|{_GREETED})(?:ini\ dengan|ini|dengan|dgn|this\ is)\ "
 _FRAMES = (
     # Nama: Cahaya Bulan
     _frame(rf"{_PAUSE}{_NAME_LABEL}[\ \t*]{{0,12}}[:=][\s*]{{0,4}}", _END_OF_NAME, Likeness.ORDINARY),
+    _frame(r"\bbernama\ |\batas\ nama\ ", "", Likeness.POSSIBLE),
     # perkenalkan saya elang samudra dari ...
     _frame(rf"\bperkenalkan,?\ (?:nama\ )?(?:{ME})\ ", _END_OF_NAME, Likeness.ORDINARY),
     # nama saya zefanya, ... / a.n. Zefanya sudah bayar / nama saya Elang, ...
@@ -75,7 +80,7 @@ _FRAMES = (
     _frame(_PAUSE, _BEFORE_DETAILS + _STUDENT_NUMBER, Likeness.POSSIBLE, needs_capital=True),
     _frame(rf"\[nomor\]{_BEFORE_DETAILS}", _END_OF_CLAUSE, Likeness.POSSIBLE, needs_capital=True),
     # A signature, or a name that is a clause of its own: ... makasih, budi santoso / ... terima kasih. Zefanya
-    _frame(rf"{_PAUSE}|{_THANKED}\ |\[nomor\]\ ", _END_OF_NAME, Likeness.CERTAIN),
+    _frame(rf"{_PAUSE}(?:dari\ )?|{_THANKED}\ |\[nomor\]\ (?:an\ )?", _END_OF_NAME, Likeness.CERTAIN),
     _frame(
         rf"{_THANKED}[\s,.!~-]{{1,5}}|[?\n]\s{{0,3}}[~\u2013\u2014-]\ ?",
         rf"\W{{0,9}}$|{_BEFORE_DETAILS}{_STUDENT}",
@@ -138,7 +143,7 @@ def _name_words(text: str, start: int, known: Set[str], *, any_word: bool) -> li
     """Reads the words from `start` on that could form one name. An everyday word needs a capital, unless `any_word`."""
     words: list[re.Match[str]] = []
     while len(words) < MOST_WORDS and (word := WORD.match(text, start)):
-        is_initial = len(word[0]) == 1 and word[0] != "y"
+        is_initial = len(word[0]) == 1 or word[0].lower() in _PARTICLES
         least = Likeness.ORDINARY if any_word or word[0][0].isupper() or word[0].lower() in known else Likeness.POSSIBLE
         if not is_initial and likeness(word[0]) < least:
             break
@@ -151,7 +156,7 @@ def _name_words(text: str, start: int, known: Set[str], *, any_word: bool) -> li
 
 def _is_convincing(words: list[str], frame: _Frame, known: Set[str]) -> bool:
     """Whether the words look enough like a name for their frame. Two that are both on the list of names always do."""
-    words = [word for word in words if len(word) > 1]
+    words = [word for word in words if len(word) > 1 and word.lower() not in _PARTICLES]
     if not words:
         return False
     is_capitalised = words[0].istitle() or (words[0].isupper() and len(words) > 1)  # one word may be an acronym

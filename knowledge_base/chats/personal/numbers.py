@@ -48,7 +48,7 @@ _OWN_NUMBER = r"""
 """
 _OTHER_NUMBER = r"""
     npwp|paspor|va|virtual\ account
-  | (?:nomor|nomer|nmr|no|id)\.?\ ?(?:pendaftaran|daftar|peserta|registrasi|ujian|tes|kip|bpjs|ktm|ijazah)
+  | (?:nomor|nomer|nmr|no|id)\.?\ ?(?:pendaftar(?:an)?|daftar|peserta|registrasi|ujian|tes|kip|bpjs|ktm|ijazah)
 """
 _CONTACT = r"wa|whatsapp|hp|nohp|nope|telp|tlp|telepon|telpon|kontak|hubungi|nomor|nomer|nmr|no"
 _SECRET = r"""
@@ -77,6 +77,7 @@ _SHAPES = (
     _Shape(Kind.EMAIL, rf"{_MAILBOX}(?:@|\ ?[\[(]at[\])]\ ?)[\w-]++(?:\.[\w-]+)+"),
     _Shape(Kind.EMAIL, rf"{_MAILBOX}{_AT}(?:[\w-]{{1,30}}{_DOT}){{1,4}}(?:com|id|org|net|edu)\b"),
     _Shape(Kind.EMAIL, rf"{_MAILBOX}{_AT}(?:gmail|yahoo|outlook)\b(?:[\ ,]com\b)?"),
+    _Shape(Kind.EMAIL, rf"{_MAILBOX}(?<=\d)\ (?:gmail|yahoo|outlook)\.com\b"),
     # password saya Contoh1234!, OTP 123 456, sandi: kucingku. "Password saya salah" has no digit or symbol.
     _Shape(
         Kind.SECRET,
@@ -122,6 +123,7 @@ _SHAPES = (
     _Shape(Kind.HARMLESS, rf"(?<![\w.,])[1-9]\d{{0,2}}(?:[.,]\d{{3}}){{1,2}}{_END}"),
     # The sixteen digits of a NIK or a bank card, however they are spaced: 3273 01 230499 0001
     _Shape(Kind.NUMBER, r"(?<!\d)(?!20)[1-9]\d(?:[\ ./-]?\d){14}(?<=\d{4})(?!\d)"),
+    _Shape(Kind.NUMBER, rf"{_START}(?!19|20)\d{{4}}\ \d{{4}}\ \d{{2,4}}(?!\d)"),  # an account: 9012 3344 5566
     # Student numbers with no label: 19/439812/TK/48542, 10119001, D1A020123, A11.2020.12345
     _Shape(Kind.NUMBER, r"(?<![a-z\d])[a-z]{0,2}\d\d/\d{5,}(?:/\w+)*"),
     _Shape(Kind.NUMBER, r"(?:\b[a-z](?:\d\d?[a-z])?)?(?<!\d)\d{8,}|\b[a-z]\d[a-z]?\d{6,}"),
