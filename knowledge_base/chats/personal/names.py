@@ -32,7 +32,8 @@ _STUDENT = rf"""(?:
 _BEFORE_DETAILS = r"[\ ,(/|_-]{1,4}"
 _END_OF_CLAUSE = r"\ {0,3}(?:$|[\n,.;!(/|-]|[^\w\s?]|\d[.)])"
 _END_OF_NAME = rf"""(?:
-    {_END_OF_CLAUSE}|\ {_STUDENT}|\ (?:dari|dr|angkatan|semester|mau|ingin|i[zj]in|anak|di\ ?sini|kak|min|ya|and|from|{ME})\b
+    {_END_OF_CLAUSE}|\ {_STUDENT}
+  | \ (?:dari|dr|angkatan|semester|mau|ingin|i[zj]in|anak|di\ ?sini|kak|min|ya|and|from|{ME})\b
 )"""
 # Words that only introduce a masked name. In "nama saya [nama] salah ketik" they are the subject, and do not match.
 LABEL = rf"""(?:
@@ -60,7 +61,7 @@ _NAMED = rf"""(?:
   | \ba[./]n\b\.?|\ban\.|\b(?:tua|ortu|wali|ayah|ibu)(?:\ dari|nya)
   | \bpanggil\ (?:saja|aja|{ME})|\bhormat\ (?:saya|kami)|\bttd\b\.?
 )[\s:=,*-]{{1,4}}"""
-_I_AM = rf"\b(?:{ME}|i\ am|i'm)(?:\ adalah|\ ini|,)?\ (?:(?:bapak|bpk|pak|ibu|bu)\.?\ )?"
+_I_AM = rf"\b(?:{ME}|i\ am|i'm)(?:\ adalah|\ ini|,)?\ (?:(?:bapak|bpk|pak|ibu|bu|hj)\.?\ )?"
 _THIS_IS = rf"(?:{_PAUSE}|{_GREETED})(?:ini\ dengan|ini|dengan|dgn|this\ is)\ "
 _FRAMES = (
     # Nama: Cahaya Bulan
@@ -164,6 +165,6 @@ def _is_convincing(words: list[str], frame: _Frame, known: Set[str]) -> bool:
         return False
     if sum(map(is_listed_name, words)) > 1:
         return True
-    # In "Gedung Santoso" the second word proves nothing, unless the frame itself announces a name.
-    telling = words[:2] if likeness(words[0]) >= Likeness.POSSIBLE or frame.least < Likeness.CERTAIN else words[:1]
+    # In "Gedung Santoso" the later words prove nothing, unless the frame itself announces a name.
+    telling = words if likeness(words[0]) >= Likeness.POSSIBLE or frame.least < Likeness.CERTAIN else words[:1]
     return any(max(likeness(word), Likeness.POSSIBLE * (word.lower() in known)) >= frame.least for word in telling)

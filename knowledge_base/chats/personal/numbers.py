@@ -47,7 +47,7 @@ _OWN_NUMBER = r"""
   | (?:nomor|nomer|nmr|no|id)\.?\ ?(?:(?:induk|pokok)(?:\ mahasiswa|\ mhs|\ siswa|\ kependudukan)?|mahasiswa|mhs)
 """
 _OTHER_NUMBER = r"""
-    npwp|paspor|va|virtual\ account
+    npwp|bpjs|paspor|va|virtual\ account
   | (?:nomor|nomer|nmr|no|id)\.?\ ?(?:pendaftar(?:an)?|daftar|peserta|registrasi|ujian|tes|kip|bpjs|ktm|ijazah)
 """
 _CONTACT = r"wa|whatsapp|hp|nohp|nope|telp|tlp|telepon|telpon|kontak|hubungi|nomor|nomer|nmr|no"
@@ -55,7 +55,7 @@ _SECRET = r"""
     pass?w(?:or)?d|pass|pw|pwd|(?:kata\ )?sandi|pin|(?:kode\ )?otp|token|kode\ (?:verifikasi|akses|aktivasi)|username
 """
 _FILLER = rf"""{ME}|nya|kamu|anda|anak|adalah|yaitu|is|itu|ini|tuh|kak|min|yang|yg|no|nomor|lama|baru|sementara|jadi
-  | akun|e-?mail|portal|siakad|sso|{BANK}"""
+  | akun|atm|e-?mail|portal|siakad|sso|{BANK}"""
 _END_OF_LABEL = rf"(?:nya|ku|mu)?(?:[\s:=.,#(\"'*-]|\b(?:{_FILLER})\b){{0,12}}"
 # These labels only say who is writing. "Password" or "nomor pendaftaran" may also be what the question is about.
 LABEL = rf"\b(?:{_OWN_NUMBER}|{_CONTACT}|e-?mail){_END_OF_LABEL}"
