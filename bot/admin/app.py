@@ -17,6 +17,7 @@ from bot.admin.knowledge import (
     entry_editor,
     history,
     importing,
+    recipients,
     searching,
     synonyms,
 )
@@ -40,6 +41,7 @@ ROUTERS = (
     logging_in.router,
     office.router,
     proposals.router,  # before the tickets, whose "/tiket/{id}" would take its address
+    recipients.router,
     reports.router,
     review.router,
     searching.router,

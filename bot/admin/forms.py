@@ -77,12 +77,6 @@ def check_dates(record: Published) -> None:
         raise Refusal("Masa berlaku berakhir sebelum dimulai.")
 
 
-def check_unchanged(visit: Visit, stored: object) -> None:
-    """For a small form, whose typing is quickly done again."""
-    if visit.text("versi") != fingerprint(stored):
-        raise Refusal("Orang lain baru saja mengubah bagian ini. Muat ulang halamannya, lalu coba lagi.", 409)
-
-
 def new_id(transaction: Transaction, shelf: Shelf[Any], title: str) -> str:
     """The title's first words, numbered if any record has ever had them."""
     plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()

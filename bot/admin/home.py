@@ -48,7 +48,6 @@ def home(visit: Viewer) -> Response:
     return visit.page(
         "home.html",
         office=office,
-        office_values=values,
         steps=steps if visit.account.may("admin") and connection.is_allowed and not all(steps.values()) else None,
         connection=connection,
         entries=Counter(standing(entry, today) for entry in entries),

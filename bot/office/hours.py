@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from bot.office.texts import DAYS, written_date
 from knowledge_base.errors import LoketError
+from knowledge_base.formats.dates import as_span
 
 DEFAULTS = {
     "campus": "kampus",
@@ -20,10 +21,12 @@ DEFAULTS = {
     "retention_days": "90",
 }
 
-Hours = tuple[tuple[tuple[timedelta, timedelta], ...], ...]  # for each day from Monday, when it opens and closes
+Spans = tuple[tuple[timedelta, timedelta], ...]  # when it opens and closes in one day
+Hours = tuple[Spans, ...]  # for each day from Monday
 Holidays = tuple[tuple[date, date], ...]  # the first and last day of each
 
 _ZONES = {"wib": "Asia/Jakarta", "wita": "Asia/Makassar", "wit": "Asia/Jayapura"}
+_ZONE = r"(?<![a-z])(?:wib|wita|wit)\b"
 _ENGLISH_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _WEEKDAYS = {
     name: number
@@ -35,11 +38,12 @@ _TO = r"\s*(?:[-\u2013\u2014]|\.\.|s\.?/?d\.?|sampai|to)\s*"
 _CLOCK = r"(\d{1,2})(?:[.:]([0-5]\d))?"
 _SPAN = re.compile(rf"{_CLOCK}{_TO}{_CLOCK}")
 _DAY_RANGE = re.compile(rf"([a-z]+)(?:(?![a-z]){_TO}([a-z]+))?")
-_DATE = r"\d{4}-\d\d?-\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
 
 
 @dataclass(frozen=True)
 class Office:
+    """When the office is open, and how soon it promises a reply."""
+
     campus: str
     zone: ZoneInfo
     hours: Hours
@@ -49,8 +53,8 @@ class Office:
 
     @classmethod
     def from_preferences(cls, preferences: Mapping[str, str]) -> Self:
-        """Raises for a value that it cannot read, so try new values here before storing them."""
-        chosen = {name: preferences.get(name) or default for name, default in DEFAULTS.items()}
+        """Reads what is stored. New values go through `checked_changes` first."""
+        chosen = with_defaults(preferences)
         return cls(
             chosen["campus"],
             _zone(chosen["time_zone"]),
@@ -97,6 +101,36 @@ def office_day(preferences: Mapping[str, str]) -> date:
     return Office.from_preferences(preferences).today()
 
 
+def with_defaults(preferences: Mapping[str, str]) -> dict[str, str]:
+    """Every setting of the office. Until a time zone is chosen, it is the one that the hours name."""
+    named = _zones_in(preferences.get("office_hours", ""))
+    defaults = DEFAULTS | ({"time_zone": _ZONES[named[0]]} if named else {})
+    return {name: preferences.get(name) or default for name, default in defaults.items()}
+
+
+def checked_changes(stored: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, str]:
+    """Returns the preferences to store for these changes, or raises for what is unreadable or contradicts itself.
+
+    A zone typed in the hours, as in "08.00-16.00 WITA", becomes the office's.
+    """
+    values, result = with_defaults({**with_defaults(stored), **changes}), dict(changes)
+    office = Office.from_preferences(values)
+    if "office_hours" in changes:
+        _hours(values["office_hours"], strict=True)
+    named = _zones_in(values["office_hours"]) if changes.keys() & {"office_hours", "time_zone"} else []
+    if set(named) - {f"{datetime.now(office.zone):%Z}".lower()}:
+        if len(named) > 1 or "time_zone" in changes:
+            raise LoketError(f'The hours "{values["office_hours"]}" name another time zone. Give the same one in both.')
+        result["time_zone"] = _ZONES[named[0]]
+    elif "office_hours" in changes and values["time_zone"] != DEFAULTS["time_zone"]:
+        result["time_zone"] = values["time_zone"]  # the old hours may be all that named it
+    return result
+
+
+def _zones_in(hours: str) -> list[str]:
+    return list(dict.fromkeys(re.findall(_ZONE, hours.lower())))
+
+
 def _zone(name: str) -> ZoneInfo:
     name = name.strip()
     try:
@@ -114,23 +148,40 @@ def _number(text: str, name: str, *, most: int) -> int:
     return int(text)
 
 
-def _hours(text: str) -> Hours:
-    """Reads "Senin-Kamis 08.00-16.00; Jumat 08.00-11.30, 13.30-16.00". A day named again takes its later hours."""
-    week: list[tuple[tuple[timedelta, timedelta], ...]] = [()] * 7
-    rest = re.sub(r"['\u2019]|\b(?:pukul|jam|dan|and|wib|wita|wit)\b", "", text.lower())
+def _hours(text: str, *, strict: bool = False) -> Hours:
+    """Reads "Senin-Kamis 08.00-16.00; Jumat 08.00-11.30, 13.30-16.00".
+
+    A day that is named again gains the later hours. If they overlap its earlier ones they replace them, as in
+    "Senin-Jumat 8-16; Jumat 8-11". With `strict`, only such an exception, for fewer days, may do that.
+    """
+    week: list[Spans] = [()] * 7
+    named_with = [0] * 7  # how many days the last rule for each day named
+    for days, spans in _rules(text):
+        for day in days:
+            both = tuple(sorted(week[day] + spans))
+            if strict and not _is_orderly(both) and len(days) >= named_with[day]:
+                raise LoketError(f'The hours "{text}" overlap on {DAYS[day]}. Name that day once.')
+            week[day], named_with[day] = both if _is_orderly(both) else spans, len(days)
+    return tuple(week)
+
+
+def _rules(text: str) -> Iterator[tuple[set[int], Spans]]:
+    """Yields each run of days with the hours that follow it."""
+    rest = re.sub(rf"['\u2019]|\b(?:pukul|jam|dan|and)\b|\({_ZONE}\)|{_ZONE}", "", text.lower())
     rules = list(re.finditer(rf"[\s,;]*([a-z][^\d;\n]*)((?:{_SPAN.pattern}[\s,&]*)+)[\s;.]*", rest))
     if not rules or "".join(rule[0] for rule in rules) != rest:
         raise LoketError(f'Cannot read the hours "{text}". Name the open days, as in "Senin-Jumat 08.00-16.00".')
     for rule in rules:
-        spans = sorted(_span(found) for found in _SPAN.finditer(rule[2]))
-        edges = [timedelta(), *(edge for span in spans for edge in span), timedelta(days=1)]
-        if edges != sorted(edges) or any(opening == closing for opening, closing in spans):
+        spans = tuple(sorted(_span(found) for found in _SPAN.finditer(rule[2])))
+        if not _is_orderly(spans):
             raise LoketError(f'The hours "{rule[0].strip(" ;")}" overlap or run backwards. Use the 24-hour clock.')
-        for first, last in _DAY_RANGE.findall(rule[1]):
-            start, end = _weekday(first), _weekday(last or first)
-            for offset in range((end - start) % 7 + 1):
-                week[(start + offset) % 7] = tuple(spans)
-    return tuple(week)
+        ranges = [(_weekday(first), _weekday(last or first)) for first, last in _DAY_RANGE.findall(rule[1])]
+        yield {(start + offset) % 7 for start, end in ranges for offset in range((end - start) % 7 + 1)}, spans
+
+
+def _is_orderly(spans: Spans) -> bool:
+    edges = [timedelta(), *(edge for span in spans for edge in span), timedelta(days=1)]
+    return edges == sorted(edges) and all(opening < closing for opening, closing in spans)
 
 
 def _span(found: re.Match[str]) -> tuple[timedelta, timedelta]:
@@ -148,24 +199,10 @@ def _holidays(text: str) -> Holidays:
     """Reads "2027-01-01, 08/03/2027 - 12/03/2027"."""
     holidays = []
     for item in filter(None, map(str.strip, re.split(r"[,;\n]", text))):
-        try:
-            first, last = _date_range(item)
-        except ValueError:
-            raise LoketError(
-                f'Cannot read the holiday "{item}". Write 2027-08-17, or 2027-03-08..2027-03-12.'
-            ) from None
+        if (span := as_span(item)) is None:
+            raise LoketError(f'Cannot read the holiday "{item}". Write 2027-08-17, or 2027-03-08..2027-03-12.')
+        first, last = span
         if not timedelta() <= last - first <= timedelta(days=366):
             raise LoketError(f'The holiday "{item}" ends before it starts, or lasts more than a year.')
         holidays.append((first, last))
     return tuple(holidays)
-
-
-def _date_range(text: str) -> tuple[date, date]:
-    if not (found := re.fullmatch(rf"({_DATE})(?:{_TO}({_DATE}))?", text.lower())):
-        raise ValueError(text)
-    return _date(found[1]), _date(found[2] or found[1])
-
-
-def _date(text: str) -> date:
-    numbers = [int(number) for number in re.split(r"[-/.]", text)]
-    return date(*(numbers if text[:4].isdigit() else numbers[::-1]))

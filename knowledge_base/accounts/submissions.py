@@ -16,6 +16,7 @@ submissions = Table(
     Column("id", Text, primary_key=True),
     Column("at", Moment, nullable=False),
     Column("outcome", LargeBinary),
+    info={"backed_up": False},
 )
 
 

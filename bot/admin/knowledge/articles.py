@@ -6,16 +6,19 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
 
-from bot.admin import forms
+from bot.admin import conflicts, forms
+from bot.admin.conflicts import Conflict
 from bot.admin.knowledge.recipients import misled_by
 from bot.admin.paging import Page
 from bot.admin.rendering import url
 from bot.admin.standing import Filter
 from bot.admin.visit import Editor, Refusal, Viewer, Visit
+from bot.quality.checks.names import likely_names
 from knowledge_base.content import history
 from knowledge_base.content.categories import entry_counts
 from knowledge_base.content.history import fingerprint
 from knowledge_base.content.shelves import ARTICLES
+from knowledge_base.content.snapshot import current_revision
 from knowledge_base.formats.files import tidy
 from knowledge_base.markup import shorten
 from knowledge_base.records import Article
@@ -38,37 +41,41 @@ def articles(visit: Viewer, chosen: Annotated[Filter, Depends()], hal: int = 1) 
 
 @router.get("/artikel/baru")
 def new_article(visit: Editor) -> Response:
-    return _form(visit, _BLANK, _fields(_BLANK))
+    return _form(visit, "")
 
 
 @router.get("/artikel/ubah")
 def edit_article(visit: Viewer, id: str) -> Response:
-    if (article := _stored(visit, id)) is _BLANK:
-        raise Refusal("Artikel ini tidak ada. Mungkin sudah dihapus.", 404)
-    return _form(visit, article, _fields(article))
+    return _form(visit, id)
 
 
 @router.post("/artikel/baru")
 @router.post("/artikel/ubah")
 def save_article(visit: Editor, id: str = "") -> Response:
-    old, fields = _stored(visit, id), {name: visit.text(name) for name in _fields(_BLANK)}
-    try:
-        article = _read(visit, old)
-    except Refusal as refusal:
-        return _form(visit, old, fields, 400, error=refusal.message)
-    with visit.editing(f"{'Ubah' if old.id else 'Tambah'} artikel “{shorten(article.title or id)}”") as edit:
-        now = ARTICLES.get(edit.transaction, id) or _BLANK
-        if is_current := not id or fingerprint(old) == fingerprint(now) == visit.text("versi"):
-            new_id = old.id or forms.new_id(edit.transaction, ARTICLES, article.title)
-            edit.put(ARTICLES, [replace(article, id=new_id)])
-    if not is_current:
-        return _form(visit, now, fields, 409, mine=article, version=fingerprint(now))
-    return forms.saved(visit, url("/admin/artikel/ubah", id=new_id), "Artikel disimpan.", changed=edit.touched)
-
-
-def _stored(visit: Visit, id: str) -> Article:
+    fields = {name: visit.text(name) for name in _fields(_BLANK)}
     with visit.database.read() as transaction:
-        return ARTICLES.get(transaction, id) or _BLANK
+        opened = conflicts.as_opened(visit, transaction, ARTICLES, id) or _BLANK
+        revision = current_revision(transaction)
+    try:
+        mine = _read(visit, opened)
+        if visit.text("diperiksa") != fingerprint(mine) and (names := _new_names(opened, mine)):
+            return _form(visit, id, fields, names=names, checked=fingerprint(mine))
+        with visit.editing(f"{'Ubah' if opened.id else 'Tambah'} artikel “{shorten(mine.title or id)}”") as edit:
+            article = conflicts.merged(opened, mine, ARTICLES.get(edit.transaction, id) or _BLANK)
+            article = replace(article, id=article.id or forms.new_id(edit.transaction, ARTICLES, article.title))
+            edit.put(ARTICLES, [article])
+    except Refusal as refusal:
+        return _form(visit, id, fields, 400, error=refusal.message)
+    except Conflict as conflict:
+        return _form(visit, id, _fields(conflict.merged), 409, conflict=conflict, version=revision)
+    return forms.saved(visit, url("/admin/artikel/ubah", id=article.id), "Artikel disimpan.", changed=edit.touched)
+
+
+def _new_names(old: Article, new: Article) -> list[str]:
+    """Reads only the lines that were typed, since an imported document is long and names its signatories."""
+    before, after = ("\n".join([one.title, one.summary, one.text]) for one in (old, new))
+    known = set(before.splitlines())
+    return likely_names("\n".join(line for line in after.splitlines() if line not in known), already_in=before)
 
 
 def _fields(article: Article) -> dict[str, str]:
@@ -107,14 +114,20 @@ def _read(visit: Visit, old: Article) -> Article:
     return article
 
 
-def _form(visit: Visit, article: Article, fields: dict[str, str], status: int = 200, **findings: object) -> Response:
+def _form(
+    visit: Visit, id: str, fields: dict[str, str] | None = None, status: int = 200, **findings: object
+) -> Response:
+    """Without `fields`, it is filled in from the stored article."""
     with visit.database.read() as transaction:
+        article = ARTICLES.get(transaction, id) or _BLANK
+        if id and article is _BLANK and not fields:
+            raise Refusal("Artikel ini tidak ada. Mungkin sudah dihapus.", 404)
         context = {
             "article": article,
-            "fields": fields,
+            "fields": fields or _fields(article),
             "categories": list(entry_counts(transaction)),
             "changes": history.list_changes(transaction, ("articles", article.id), limit=5),
-            "version": visit.text("versi") or fingerprint(article),
+            "version": visit.text("versi") or current_revision(transaction),
             "page_break": _PAGE_BREAK,
         }
     misled = misled_by(visit, "articles", article.id)

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
 
-from bot.admin.knowledge import recipients
 from bot.admin.paging import Page
 from bot.admin.standing import Filter
 from bot.admin.visit import Refusal, Viewer
@@ -14,7 +13,6 @@ from knowledge_base.content.categories import entry_counts
 from knowledge_base.content.shelves import ENTRIES
 
 router = APIRouter()
-router.include_router(recipients.router)
 
 
 @router.get("/entri")

@@ -1,11 +1,12 @@
-"""Adding and editing one entry: its checks before saving, and its conflicts with somebody else's edit."""
+"""Adding and editing one entry: its checks before saving, and merging it with somebody else's edit."""
 
 from dataclasses import dataclass, replace
 from typing import Self
 
 from fastapi import APIRouter, Response
 
-from bot.admin import forms
+from bot.admin import conflicts, forms
+from bot.admin.conflicts import Conflict
 from bot.admin.knowledge import entry_form
 from bot.admin.knowledge.entry_form import BLANK, EntryFields
 from bot.admin.knowledge.recipients import misled_by
@@ -13,6 +14,7 @@ from bot.admin.previews import Shown, show_answer
 from bot.admin.rendering import url
 from bot.admin.visit import Editor, Refusal, Viewer, Visit
 from bot.quality.checks.duplicates import near_duplicates
+from bot.quality.checks.names import likely_names
 from bot.quality.checks.regressions import regressions
 from bot.quality.checks.subjects import subjectless
 from knowledge_base.content import history
@@ -20,17 +22,14 @@ from knowledge_base.content.attachments import load_attachment
 from knowledge_base.content.categories import entry_counts
 from knowledge_base.content.history import fingerprint
 from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.snapshot import current_revision
 from knowledge_base.formats import limits
 from knowledge_base.markup import shorten
-from knowledge_base.records import Entry
+from knowledge_base.records import Entry, Status
 
 router = APIRouter()
 
 _UNSAVED = "(entri baru)"  # its id while it is checked, since an empty one would read as "no entry"
-
-
-class _Conflict(Exception):
-    """The entry is no longer as it was when the form was made."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +39,13 @@ class _Subject:
     old: Entry
     base: dict[str, Entry]
     categories: list[str]
+    revision: int
 
     @classmethod
     def load(cls, visit: Visit, id: str) -> Self:
         with visit.database.read() as transaction:
             base = {entry.id: entry for entry in ENTRIES.all(transaction)}
-            return cls(base.get(id, BLANK), base, list(entry_counts(transaction)))
+            return cls(base.get(id, BLANK), base, list(entry_counts(transaction)), current_revision(transaction))
 
 
 @router.get("/entri/baru")
@@ -67,18 +67,17 @@ def edit_entry(visit: Viewer, id: str) -> Response:
 @router.post("/entri/ubah")
 def save_entry(visit: Editor, id: str = "") -> Response:
     subject, fields = _Subject.load(visit, id), EntryFields.posted(visit)
-    version = visit.text("versi") if id else fingerprint(BLANK)
+    with visit.database.read() as transaction:
+        opened = conflicts.as_opened(visit, transaction, ENTRIES, id) or BLANK
     try:
         fields = entry_form.with_upload(visit, fields)
-        entry = entry_form.read_entry(visit, fields, subject.old, subject.base, subject.categories)
-        if version != fingerprint(subject.old):
-            raise _Conflict
+        mine = entry_form.read_entry(visit, fields, opened, subject.base, subject.categories)
+        entry = _merged(visit, opened, mine, subject.old)
         return _warning(visit, subject, fields, entry) or _store(visit, subject.old, entry)
     except Refusal as refusal:
         return _form(visit, subject, fields, 400, error=refusal.message)
-    except _Conflict:
-        subject = _Subject.load(visit, id)
-        return _form(visit, subject, fields, 409, mine=entry, version=fingerprint(subject.old))
+    except Conflict as conflict:
+        return _form(visit, subject, EntryFields.of(conflict.merged), 409, conflict=conflict, version=subject.revision)
 
 
 @router.post("/entri/pratinjau")
@@ -95,18 +94,31 @@ def _warning(visit: Visit, subject: _Subject, fields: EntryFields, entry: Entry)
     alike = near_duplicates(visit.desk.cascade.matcher, list(subject.base.values()), tried)
     spoilt = regressions(visit.desk, [tried])
     unclear = subjectless(entry.phrasings, known=subject.old.phrasings)
-    if not (alike or spoilt or unclear):
+    names = likely_names(_wording(entry), already_in=_wording(subject.old) if subject.old.status is Status.LIVE else "")
+    if not (alike or spoilt or unclear or names):
         return None
-    checked = fingerprint(entry)
-    return _form(visit, subject, fields, duplicates=alike, regressions=spoilt, unclear=unclear, checked=checked)
+    findings = {"duplicates": alike, "regressions": spoilt, "unclear": unclear, "names": names}
+    return _form(visit, subject, fields, 200, checked=fingerprint(entry), **findings)
+
+
+def _wording(entry: Entry) -> str:
+    return "\n".join([*entry.phrasings, entry.answer, entry.next_answer])
+
+
+def _merged(visit: Visit, opened: Entry, mine: Entry, theirs: Entry) -> Entry:
+    """Compares entries as the form shows them, where a scheduled answer that is in force is the answer."""
+    opened, theirs = (entry_form.with_schedule_applied(entry, visit.office.today()) for entry in (opened, theirs))
+    entry = conflicts.merged(opened, mine, theirs)
+    entry_form.check_entry(entry)
+    return entry
 
 
 def _store(visit: Visit, old: Entry, entry: Entry) -> Response:
     with visit.editing(f"{'Ubah' if old.id else 'Tambah'} entri “{shorten(entry.title)}”") as edit:
-        if not old.id:
+        if old.id:  # the checks take a moment, in which somebody else may have saved
+            entry = _merged(visit, old, entry, ENTRIES.get(edit.transaction, old.id) or BLANK)
+        else:
             entry = replace(entry, id=forms.new_id(edit.transaction, ENTRIES, entry.title))
-        elif ENTRIES.get(edit.transaction, old.id) != old:
-            raise _Conflict
         if entry.attachment and not load_attachment(edit.transaction, entry.attachment):
             raise Refusal("Lampirannya tidak ditemukan. Unggah lagi.")
         edit.put(ENTRIES, [entry])
@@ -125,7 +137,7 @@ def _form(visit: Visit, subject: _Subject, fields: EntryFields, status: int = 20
         "fields": fields,
         "attachment": attachment,
         "previews": _previews(visit, fields, old),
-        "version": visit.text("versi") or fingerprint(old),
+        "version": visit.text("versi") or subject.revision,
         "changes": changes,
         "misled": misled_by(visit, "entries", old.id),
     }

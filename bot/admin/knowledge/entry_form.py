@@ -117,8 +117,11 @@ def _phrasings(text: str, old: Entry) -> tuple[str, ...]:
     if (text := tidy(text)) == "\n".join(old.phrasings):
         return old.phrasings
     distinct: dict[str, str] = {}
+    stored = {" ".join(phrasing.split()) for phrasing in old.phrasings}  # a ticket's question may be over the limit
     for line in filter(None, (" ".join(line.split()) for line in text.splitlines())):
-        distinct.setdefault(phrasing_key(line), forms.limited(line, "Satu pertanyaan", limits.PHRASING_CHARACTERS))
+        if line not in stored:
+            forms.limited(line, "Satu pertanyaan", limits.PHRASING_CHARACTERS)
+        distinct.setdefault(phrasing_key(line), line)
     if len(distinct) > MAX_PHRASINGS:
         raise Refusal(f"Satu entri memuat paling banyak {MAX_PHRASINGS} pertanyaan.")
     return tuple(distinct.values())

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from bot.admin import forms
 from bot.admin.paging import Page
-from bot.admin.settings.office import LABELS
+from bot.admin.settings.office import LABELS, confirm_shorter_retention, office_values
 from bot.admin.settings.text_labels import label_of
 from bot.admin.visit import Editor, Refusal, Viewer, Visit
 from bot.answering import recipes
@@ -49,7 +49,9 @@ def undo(visit: Editor, revision: int) -> Response:
             items = history.items_of(edit.transaction, revision)
             if any(map(_is_for_admins, items)) and not visit.account.may("admin"):
                 raise Refusal("Hanya admin yang dapat mengurungkan perubahan pengaturan kantor.", 403)
+            settings = office_values(edit.transaction)
             history.undo(edit, items)
+            confirm_shorter_retention(visit, edit.transaction, settings)
     except Overtaken as error:
         return _page(visit, change, 1, 409, overtaken=error.items)
     return forms.saved(visit, "/admin/riwayat", f"{_summary(change.summary)}.", changed=edit.touched)

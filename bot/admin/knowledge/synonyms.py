@@ -4,12 +4,13 @@ import re
 
 from fastapi import APIRouter, Response
 
-from bot.admin import forms
+from bot.admin import conflicts, forms
 from bot.admin.paging import Page
 from bot.admin.visit import Editor, Refusal, Viewer, Visit
 from bot.quality.checks.regressions import regressions
 from knowledge_base.content.history import fingerprint
 from knowledge_base.content.shelves import SYNONYMS
+from knowledge_base.content.snapshot import current_revision
 from knowledge_base.content.synonyms import groups_with, join_synonyms
 from knowledge_base.markup import shorten
 from knowledge_base.records import SynonymGroup
@@ -35,9 +36,13 @@ def save_synonyms(visit: Editor) -> Response:
     if not is_checked and (spoilt := regressions(visit.desk, synonyms=_trial(visit, id, terms))):
         return _page(visit, posted=posted, regressions=spoilt, checked=fingerprint(terms))
     with visit.editing(f"{'Ubah' if id else 'Tambah'} sinonim “{shorten(', '.join(terms))}”") as edit:
-        if id:
-            forms.check_unchanged(visit, SYNONYMS.get(edit.transaction, id))
-            edit.put(SYNONYMS, [SynonymGroup(id, tuple(terms))])
+        if stored := SYNONYMS.get(edit.transaction, id):
+            opened = conflicts.as_opened(visit, edit.transaction, SYNONYMS, id) or SynonymGroup(id, ())
+            both = conflicts.merged(opened, SynonymGroup(id, tuple(terms)), stored)
+            if len({term.casefold() for term in both.terms}) < 2:
+                raise Refusal("Orang lain baru saja menghapus istilah dari kelompok ini. Periksa lagi.", 409)
+            edit.put(SYNONYMS, [both])
+            terms = list(both.terms)
         group = join_synonyms(edit, terms)
     changed = any(before != after for before, after in edit.touched.values())
     return forms.saved(visit, _LIST, f"Disimpan: {' = '.join(group.terms)}.", changed=changed)
@@ -48,7 +53,8 @@ def remove_synonyms(visit: Editor) -> Response:
     with visit.editing("Hapus sinonim") as edit:
         if (group := SYNONYMS.get(edit.transaction, visit.text("id"))) is None:
             raise Refusal("Sinonim ini sudah dihapus.", 404)
-        forms.check_unchanged(visit, group)
+        if group != conflicts.as_opened(visit, edit.transaction, SYNONYMS, group.id):
+            raise Refusal("Orang lain baru saja mengubah sinonim ini. Periksa lagi sebelum menghapusnya.", 409)
         edit.remove(SYNONYMS, [group.id])
     return forms.saved(visit, _LIST, f"Dihapus: {' = '.join(group.terms)}.", changed=True)
 
@@ -63,8 +69,9 @@ def _trial(visit: Visit, id: str, terms: list[str]) -> list[SynonymGroup]:
 
 def _page(visit: Visit, status: int = 200, *, q: str = "", number: int = 1, **findings: object) -> Response:
     with visit.database.read() as transaction:
+        version = current_revision(transaction)
         groups = [
             group for group in SYNONYMS.all(transaction) if q.strip().casefold() in " ".join(group.terms).casefold()
         ]
     page = Page.of(sorted(groups, key=lambda group: group.terms[0].casefold()), number)
-    return visit.page("knowledge/synonyms.html", status=status, page=page, q=q, **findings)
+    return visit.page("knowledge/synonyms.html", status=status, page=page, q=q, version=version, **findings)

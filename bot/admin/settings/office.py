@@ -2,14 +2,17 @@
 
 from fastapi import APIRouter, Response
 
-from bot.admin import forms
+from bot.admin import conflicts, forms
 from bot.admin.visit import Admin, Editor, Visit, own_path
 from bot.channels.web.answers import WEB_CHAT
 from bot.office.clock import now
-from bot.office.hours import DEFAULTS, Office
+from bot.office.hours import DEFAULTS, Office, checked_changes, with_defaults
 from bot.office.texts import DAYS
-from knowledge_base.content.history import fingerprint
+from bot.quality.reports.notation import number
+from knowledge_base.chats.retention import count_expiring
+from knowledge_base.content.history import records_at
 from knowledge_base.content.shelves import PREFERENCES
+from knowledge_base.content.snapshot import current_revision
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Preference
 from knowledge_base.storage.database import Transaction
@@ -30,7 +33,7 @@ _FAULTS = {
     "time_zone": "Zona waktu tidak dikenal. Pilih WIB, WITA, atau WIT.",
     "office_hours": (
         "Jam layanan tidak terbaca. Tulis hanya hari buka, dengan jam 24 yang tidak bertumpang tindih, "
-        "misalnya: Senin-Jumat 08.00-16.00."
+        "dalam satu zona waktu, misalnya: Senin-Jumat 08.00-16.00."
     ),
     "holidays": "Hari libur tidak terbaca. Tulis satu per baris, misalnya 17/08/2027 atau 08/03/2027 - 12/03/2027.",
     "reply_hours": "Target membalas tiket harus bilangan bulat dari 1 sampai 200.",
@@ -56,32 +59,60 @@ def save_office(visit: Admin) -> Response:
         for name, label in LABELS.items()
         if name in visit.form
     }
-    if fault := next((_FAULTS[name] for name, value in typed.items() if not _is_readable(name, value)), None):
-        return _page(visit, typed, 400, fault)
     with visit.editing("Ubah pengaturan kantor") as edit:
         stored = office_values(edit.transaction)
-        forms.check_unchanged(visit, stored)
-        edit.put(PREFERENCES, [Preference(name, value) for name, value in typed.items() if value != stored[name]])
+        opened = _values(records_at(edit.transaction, PREFERENCES, conflicts.opened_at(visit), _DEFAULTS))
+        mine = {name: value for name, value in typed.items() if value not in (opened[name], stored[name])}
+        if fault := _fault(stored, mine):
+            return _page(visit, typed, 400, fault)
+        if clashes := [f"{LABELS[name]} menjadi “{stored[name]}”" for name in mine if stored[name] != opened[name]]:
+            message = f"Orang lain baru saja mengubah {', '.join(clashes)}. Simpan lagi untuk menimpanya."
+            return _page(visit, mine, 409, message)
+        edit.put(PREFERENCES, [Preference(*change) for change in checked_changes(stored, mine).items()])
+        confirm_shorter_retention(visit, edit.transaction, stored)
     back = own_path(visit.text("kembali"), "/admin/pengaturan/kantor")
     return forms.saved(visit, back, "Pengaturan disimpan.", changed=edit.touched)
 
 
 def office_values(transaction: Transaction) -> dict[str, str]:
-    stored = PREFERENCES.find(transaction, _DEFAULTS)
-    return _DEFAULTS | {name: preference.value for name, preference in stored.items() if preference.value}
+    return _values(PREFERENCES.find(transaction, _DEFAULTS))
 
 
-def _is_readable(name: str, value: str) -> bool:
+def confirm_shorter_retention(visit: Visit, transaction: Transaction, before: dict[str, str]) -> None:
+    """Asks first if this transaction has cut the retention period, since what that erases cannot be brought back."""
+    old, new = (Office.from_preferences(values).retention for values in (before, office_values(transaction)))
+    if new < old:
+        questions, messages = count_expiring(transaction, now() - new)
+        consequence = (
+            f"Teks {number(questions)} percakapan dan {number(messages)} pesan tiket yang lebih tua dari itu akan "
+            "segera dihapus selamanya. “Urungkan” tidak dapat mengembalikannya."
+        )
+        forms.confirm(
+            visit, f"Kurangi masa simpan dari {old.days} menjadi {new.days} hari?", "Ya, kurangi", consequence
+        )
+
+
+def _values(preferences: dict[str, Preference]) -> dict[str, str]:
+    chosen = {name: preference.value for name, preference in preferences.items() if preference.value}
+    return _DEFAULTS | chosen | with_defaults(chosen)
+
+
+def _fault(stored: dict[str, str], changes: dict[str, str]) -> str:
+    """Says in Indonesian why the changes are refused, if they are."""
     try:
-        Office.from_preferences({name: value})
+        for name, value in changes.items():
+            fault = _FAULTS.get(name, "")
+            checked_changes({}, {name: value})
+        fault = "Zona waktu yang tertulis di Jam layanan berbeda dari yang dipilih. Samakan keduanya."
+        checked_changes(stored, changes)
     except LoketError:
-        return False
-    return True
+        return fault
+    return ""
 
 
 def _page(visit: Visit, typed: dict[str, str], status: int = 200, error: str = "") -> Response:
     with visit.database.read() as transaction:
-        stored = office_values(transaction)
+        stored, revision = office_values(transaction), current_revision(transaction)
     office = Office.from_preferences(stored)  # the running bot's may be a second behind
     week = {
         day: ", ".join("\u2013".join(_clock(edge.total_seconds()) for edge in span) for span in spans)
@@ -93,7 +124,7 @@ def _page(visit: Visit, typed: dict[str, str], status: int = 200, error: str = "
         error=error,
         values=stored | typed,
         labels=LABELS,
-        version=visit.text("versi") or fingerprint(stored),
+        version=conflicts.opened_at(visit) if status == 400 else revision,
         office=office,
         week=week,
         due=office.written(office.reply_due(now())),

@@ -9,6 +9,7 @@ from bot.admin.settings.text_labels import GROUPS, group_of, label_of
 from bot.admin.visit import Editor, Refusal, Visit
 from bot.channels.telegram.status import connected_bot
 from bot.office.texts import PREFERENCE_PREFIX, Texts
+from knowledge_base.content.history import fingerprint
 from knowledge_base.content.shelves import PREFERENCES, read_preferences
 from knowledge_base.records import Preference
 from knowledge_base.storage.database import Transaction
@@ -41,7 +42,11 @@ def save_text(visit: Editor) -> Response:
     except Refusal as refusal:
         return _page(visit, 400, refusal.message)
     with visit.editing(f"Ubah teks bot “{label_of(name)}”") as edit:
-        forms.check_unchanged(visit, _current(edit.transaction)[name])
+        theirs = _current(edit.transaction)[name]
+        if visit.text("versi") != fingerprint(theirs) and theirs != (text or _DEFAULTS[name]):
+            return _page(
+                visit, 409, f"Orang lain baru saja mengubahnya menjadi “{theirs}”. Simpan lagi untuk menimpanya."
+            )
         if text in ("", _DEFAULTS[name]):
             edit.remove(PREFERENCES, [PREFERENCE_PREFIX + name])
         else:
@@ -75,6 +80,7 @@ def _page(visit: Visit, status: int = 200, error: str = "") -> Response:
         status=status,
         error=error,
         posted=visit.text,
+        version=visit.text("versi") if status != 409 else "",
         bot=bot,
         groups=groups,
         current=current,

@@ -135,11 +135,14 @@ function start() {
     if (isDone || draft.account !== account || Date.now() - draft.at > DAY) sessionStorage.removeItem(id);
   }
   const waiting = drafts();
-  for (const [form, id] of forms) {
-    if ("unsaved" in form.dataset) keep(form);
-    else if (waiting.has(id)) restore(form, waiting.get(id));
+  for (const form of document.querySelectorAll("form[data-unsaved]")) {
+    waiting.delete(forms.get(form));
+    keep(form);
   }
-  for (const id of forms.values()) waiting.delete(id);
+  for (const [form, id] of forms) {
+    if (waiting.has(id)) restore(form, waiting.get(id));
+    waiting.delete(id);
+  }
   for (const [id, draft] of waiting) {
     const isBeingAsked = document.querySelector(`[name=kunci][value="${draft.key}"]`); // by a page that will post it again
     if (hasTyping(draft) && !isBeingAsked) remind(id, draft);

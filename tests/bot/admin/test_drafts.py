@@ -4,8 +4,9 @@ import pytest
 
 from knowledge_base.accounts import accounts
 from knowledge_base.accounts.accounts import Pass
-from tests.support.admin import PASSWORD, account_for, every_page, page_for, serving
+from tests.support.admin import PASSWORD, account_for, client_for, every_page, page_for, serving
 from tests.support.chats import ask, open_ticket
+from tests.support.forms import send
 
 FIELDS = "main form[method=post] :is(textarea, input:not([type]))[name]"
 TYPE_EVERYWHERE = """(fields) => fields.map((field, number) => {
@@ -22,9 +23,9 @@ def page(browser, desk):
         yield opened
 
 
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name, exact=True).first.click()
+def press(within, name):
+    with getattr(within, "page", within).expect_navigation():
+        within.get_by_role("button", name=name, exact=True).first.click()
 
 
 def log_in(page, username):
@@ -68,6 +69,22 @@ def test_a_reply_outlives_claiming_an_ended_session_and_closing_but_not_sending(
     press(page, "Tutup")
     page.locator(".draft a").click()
     assert page.get_by_label("Ketikan Anda").input_value() == "Bawa KTP."
+
+
+def test_a_draft_outlives_saving_another_text_and_still_meets_a_colleagues_change(page, desk):
+    page.goto("/admin/pengaturan/teks")
+    texts = page.locator("details.text")
+    for number in (0, 1):
+        texts.nth(number).locator("summary").click()
+        texts.nth(number).locator("textarea").fill(f"Teks {number}.")
+    colleague = client_for(desk, "editor")
+    send(colleague, colleague.get("/admin/pengaturan/teks"), "Simpan", teks="Dari rekan.")
+    press(texts.nth(1), "Simpan")
+    assert (texts.first.locator("textarea").input_value(), page.locator(".draft").count()) == ("Teks 0.", 1)
+    press(texts.first, "Simpan")
+    assert "Dari rekan." in page.get_by_role("alert").inner_text()
+    press(texts.first, "Simpan")
+    assert (texts.first.locator("summary small").inner_text(), page.locator(".draft").count()) == ("Teks 0.", 0)
 
 
 def test_no_password_is_kept_and_the_next_person_finds_no_draft(page, desk):

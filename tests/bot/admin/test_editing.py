@@ -13,7 +13,7 @@ from knowledge_base.records import Article, Entry, OutOfScope, Preference, Statu
 from nlu.matching.recipe import EntryRecipe
 from tests.support.admin import client_for, soup, words
 from tests.support.chats import graded
-from tests.support.forms import send
+from tests.support.forms import fields_of, send
 
 FEE = "/admin/entri/ubah?id=biaya-pendaftaran"
 
@@ -38,15 +38,13 @@ def test_saving_untouched_forms_changes_nothing(desk, editor):
         assert "Tidak ada yang berubah" in words(send(editor, editor.get(path), "Simpan"))
 
 
-def test_second_of_two_editors_gets_a_conflict_and_keeps_their_text(desk, editor):
-    other = client_for(desk, "editor", "rekan")
-    mine = editor.get(FEE)
-    send(other, other.get(FEE), "Simpan", jawaban="Rp1")
-    conflict = send(editor, mine, "Simpan", jawaban="Rp2")
-    assert (conflict.status_code, entries(desk)["biaya-pendaftaran"].answer) == (409, "Rp1")
-    assert "rekan mengubah ini" in words(conflict)
-    send(editor, conflict, "Timpa dengan versi saya")
-    assert entries(desk)["biaya-pendaftaran"].answer == "Rp2"
+def test_a_name_is_warned_of_once_before_it_is_published(desk, editor):
+    typed = "Atas nama Siti Nurhaliza, biayanya Rp1."
+    for path, name in ((FEE, "jawaban"), ("/admin/artikel/baru", "judul")):
+        warned = send(editor, editor.get(path), "Simpan", **{"isi": "Isi.", name: typed})
+        assert ("“Siti Nurhaliza”" in words(warned), "Belum disimpan" in words(warned)) == (True, True)
+        saved = send(editor, warned, "Tetap simpan")
+        assert "disimpan. Urungkan" in words(send(editor, saved, "Simpan", **{name: f"{typed} Lunas."}))
 
 
 @pytest.mark.parametrize("most_phrasings", [2000, 30], ids=["whole base", "neighbourhood"])
@@ -96,6 +94,7 @@ def test_faulty_form_names_the_fault_and_loses_nothing(editor):
         response = send(editor, editor.get(FEE), "Simpan", jawaban="<b>Baru", **fields)
         assert (response.status_code, message in words(response)) == (400, True)
         assert soup(response).select_one("[name=jawaban]").text == "<b>Baru"
+        assert all(value in fields_of(soup(response).select_one("#entry"))[name] for name, value in fields.items())
 
 
 def test_correction_lists_who_got_the_old_answer_with_their_words_as_text(desk, editor):

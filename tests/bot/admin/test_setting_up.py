@@ -35,7 +35,6 @@ def test_hours_are_checked_and_only_an_admin_undoes_them(desk):
     form = admin.get("/admin/pengaturan")
     assert "tidak terbaca" in words(send(admin, form, "Simpan", office_hours="kadang"))
     assert "Sabtu 09.00\u201312.00" in words(send(admin, form, "Simpan", office_hours="Senin-Jumat 8-16\nSabtu 9-12"))
-    assert send(admin, form, "Simpan", campus="Basi").status_code == 409
     editor = client_for(desk, "editor")
     assert send(editor, editor.get("/admin/riwayat"), "Urungkan").status_code == 403
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.office.hours import Office
+from bot.office.hours import Office, checked_changes
 from bot.office.pause import pause
 from knowledge_base.errors import LoketError
 
@@ -41,10 +41,47 @@ def test_due_time_agrees_with_counting_open_half_hours(minutes):
         "Senin-Jumat 8-16, Jumat 13.30-16 & 8-11.30",
         "Mon, Tue, Wed, Thu 08:00-16:00; Fri 08:00-11:30, 13:30-16:00.",
         "Senin sampai Kamis jam 8 sampai 16; Jumat 08.00 s/d 11.30, 13.30 s/d 16.00",
+        "Senin-Kamis 8-16\nJumat 08.00-11.30\nJumat 13.30-16.00 (WIB)",
+        "Senin-Jumat 8-16; Jumat 13.30-16; Jumat 8-11.30",
     ],
 )
 def test_hours_may_be_typed_as_people_do(typed):
-    assert Office.from_preferences({"office_hours": typed}).hours == OFFICE.hours
+    assert Office.from_preferences(checked_changes({}, {"office_hours": typed})).hours == OFFICE.hours
+
+
+@pytest.mark.parametrize(
+    ("stored", "changes", "zone"),
+    [
+        ({}, {"office_hours": "Senin 08.00-16.00 WITA"}, "Asia/Makassar"),
+        ({"time_zone": "WITA"}, {"office_hours": "Senin 8-16wit"}, "Asia/Jayapura"),
+        ({"time_zone": "Asia/Pontianak"}, {"office_hours": "Senin 8-16 WIB"}, "Asia/Pontianak"),
+        ({"office_hours": "Senin 8-16 WITA"}, {}, "Asia/Makassar"),
+        ({"office_hours": "Senin 8-16 WITA"}, {"office_hours": "Senin 8-15"}, "Asia/Makassar"),
+        ({"office_hours": "Senin 8-16 WITA", "time_zone": "WIT"}, {"campus": "Lama"}, "Asia/Jayapura"),
+    ],
+)
+def test_a_zone_typed_in_the_hours_is_the_offices(stored, changes, zone):
+    assert Office.from_preferences(stored | checked_changes(stored, changes)).zone.key == zone
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        ({"office_hours": "Senin 8-12\nSenin 11-15"}, "overlap on Senin"),
+        ({"office_hours": "Jumat 8-11; Senin-Jumat 8-16"}, "overlap on Jumat"),
+        ({"office_hours": "Senin 8-16 WIB; Selasa 8-16 WITA"}, "another time zone"),
+        ({"office_hours": "Senin 8-16 WITA", "time_zone": "WIB"}, "another time zone"),
+    ],
+)
+def test_contradictory_hours_are_refused_but_still_open_once_stored(values, cause):
+    with pytest.raises(LoketError, match=cause):
+        checked_changes({}, values)
+    assert Office.from_preferences(values).hours[0]
+
+
+def test_holidays_may_name_their_month():
+    typed = Office.from_preferences({"holidays": "11 Januari 2027\n18-20 Jan 2027"})
+    assert typed.holidays == OFFICE.holidays
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,42 @@
+"""Merges a posted form with what colleagues have saved since it was opened.
+
+Such a form carries, as `versi`, the revision of the base that it was filled in from.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from bot.admin.visit import Visit
+from knowledge_base.content.history import records_at
+from knowledge_base.content.merging import merge
+from knowledge_base.content.shelves import Record, Shelf
+from knowledge_base.storage.database import Transaction
+
+
+class Conflict(Exception):
+    """Two people changed the same field. `merged` has both their other changes, and this editor's in that field."""
+
+    def __init__(self, merged: Any, theirs: Any, fields: tuple[str, ...]) -> None:
+        super().__init__()
+        self.merged, self.theirs = merged, theirs
+        self.overwritten = replace(theirs, **{name: getattr(merged, name) for name in fields})
+
+
+def opened_at(visit: Visit) -> int:
+    """The revision that the posted form was filled in from. One that names none has seen nothing."""
+    version = visit.text("versi")
+    return int(version) if version.isdecimal() and len(version) < 18 else 0
+
+
+def as_opened(visit: Visit, transaction: Transaction, shelf: Shelf[Record], id: str) -> Record | None:
+    return records_at(transaction, shelf, opened_at(visit), [id]).get(id)
+
+
+def merged(opened: Record, mine: Record, theirs: Record) -> Record:
+    """Both sides' changes, or else raises `Conflict`. If the record was removed, `theirs` is a blank one."""
+    if opened.id and not theirs.id:
+        raise Conflict(mine, theirs, ())
+    result = merge(opened, mine, theirs)
+    if result.conflicts:
+        raise Conflict(result.record, theirs, result.conflicts)
+    return result.record
