@@ -19,8 +19,8 @@ from benchmarks.suites import read_suite
 from bot.answering.recipes import Part, defaults_of, described, live_recipes
 from bot.answering.resources import Runtime
 from bot.quality.tuning.examiner import Examiner
-from bot.quality.tuning.exams import Exam, Question, Sitting, Source
-from bot.quality.tuning.marks import Verdict
+from bot.quality.tuning.exams import Exam, KnownQuestion, Sitting, Source
+from bot.quality.tuning.marks import Comparison
 from bot.quality.tuning.questions import TooLittle
 from bot.quality.tuning.search import tune
 from bot.quality.tuning.training import Trainer
@@ -37,26 +37,26 @@ from nlu.models.loading import load_models
 AUTHOR = "benchmark"
 
 
-def load(suite: Path, database: Database) -> tuple[Part, list[Question]]:
+def load(suite: Path, database: Database) -> tuple[Part, list[KnownQuestion]]:
     with editing(database, author=AUTHOR, summary=suite.name) as edit:
         if not (suite / "base.csv").exists():
             edit.put(ARTICLES, read_corpus(suite))
-            return Part.ARTICLES, [Question(query.text, query.relevant) for query in read_judged(suite)]
+            return Part.ARTICLES, [KnownQuestion(query.text, query.relevant) for query in read_judged(suite)]
         faq = read_suite(suite)
         edit.put(
             ENTRIES, [Entry(id=t.id, phrasings=t.phrasings, answer=t.answer, category=t.category) for t in faq.topics]
         )
-        return Part.ENTRIES, [Question(one.text, frozenset([one.id]) - {""}) for one in faq.questions]
+        return Part.ENTRIES, [KnownQuestion(one.text, frozenset([one.id]) - {""}) for one in faq.questions]
 
 
-def changes(verdict: Verdict) -> str:
-    before, after = vars(verdict.current), vars(verdict.challenger)
-    return ", ".join(f"{name} {before[name]} -> {after[name]}" for name in ("top1", "precision", "direct", "reach"))
+def changes(verdict: Comparison) -> str:
+    before, after = verdict.current.printed, verdict.challenger.printed
+    return ", ".join(f"{name} {before[name]} -> {after[name]}" for name in before)
 
 
 def measure(suite: Path, database: Database, runtime: Runtime, options: argparse.Namespace) -> str:
     part, test = load(suite, database)
-    given: list[Question] = []
+    given: list[KnownQuestion] = []
     if options.graded or part is Part.ARTICLES:
         random.Random(0).shuffle(test)
         given, test = test[::2], test[1::2]

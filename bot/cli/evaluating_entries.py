@@ -10,21 +10,29 @@ from tqdm import tqdm
 from bot.answering.building import Builder
 from bot.answering.resources import open_runtime
 from bot.cli import opening
-from bot.quality.evaluation.scorecard import Scorecard, Share
-from bot.quality.evaluation.trials import Trial, cross_validate, try_questions
-from bot.quality.review.grading import graded_questions
+from bot.quality.evaluation import figures
+from bot.quality.evaluation.trials import (
+    Trial,
+    confused_entries,
+    cross_validate,
+    failures,
+    graded_questions,
+    try_questions,
+)
 from bot.settings import Method
 from knowledge_base.content.snapshot import Snapshot, take_snapshot
+from knowledge_base.errors import LoketError
 from knowledge_base.formats.files import File
 from knowledge_base.formats.labelled import read_labelled
 from knowledge_base.formats.notices import printable
 
-_MEANINGS = {
-    "classification_accuracy": "answerable questions whose category the RVM finds",
-    "answer_accuracy": "answerable questions whose best entry is right",
-    "precision": "direct answers that are right",
-    "coverage": "answerable questions that get the right answer directly",
-    "reach": "the same, or among the choices",
+# Each figure under the name that is printed, with what it counts.
+_FIGURES = {
+    "classification_accuracy": (figures.CLASSIFICATION_ACCURACY, "answerable questions whose category the RVM finds"),
+    "answer_accuracy": (figures.ANSWER_ACCURACY_OF_ANSWERABLE, "answerable questions whose best entry is right"),
+    "precision": (figures.PRECISION, "direct answers that are right"),
+    "coverage": (figures.COVERAGE, "answerable questions that get the right answer directly"),
+    "reach": (figures.REACH, "the same, or among the choices"),
 }
 
 
@@ -33,33 +41,33 @@ def evaluate_entries(file: Path | None, methods: Sequence[str], *, graded: bool,
     settings = opening.settings()
     database = opening.database(settings)
     snapshot, runtime = take_snapshot(database), open_runtime(settings)
-    if graded:
-        questions = graded_questions(database, snapshot)
-    cards = {}
+    if graded and not (questions := graded_questions(database)):
+        raise LoketError("There is nothing to replay: no question is graded and not yet a phrasing. See /admin/nilai.")
+    runs = {}
     for method in dict.fromkeys(map(Method, methods or [settings.method])):
         builder = Builder(runtime, method)
         trials = try_questions(builder.cascade(snapshot), questions) if questions else cross_validate(builder, snapshot)
-        cards[method] = Scorecard.of(list(tqdm(trials, method, unit=" questions", leave=False, disable=None)))
+        runs[method] = list(tqdm(trials, method, unit=" questions", leave=False, disable=None))
     if as_json:
-        click.echo("\n".join(_as_json(method, card) for method, card in cards.items()))
+        click.echo("\n".join(_as_json(method, run) for method, run in runs.items()))
         return
-    _print(cards, show)
+    _print(runs, show)
     if not questions:
         _print_limits_of_cross_validation(snapshot)
 
 
-def _print(cards: Mapping[Method, Scorecard], show: int) -> None:
-    click.echo(f"{'':24}" + "".join(f"{method:>22}" for method in cards))
-    for figure, meaning in _MEANINGS.items():
-        shares = "".join(f"{_written(card.figures[figure]):>22}" for card in cards.values())
-        click.echo(f"{figure.replace('_', ' '):24}{shares}  {meaning}")
-    for method, card in cards.items():
-        if confused := card.confused[:show]:
+def _print(runs: Mapping[Method, Sequence[Trial]], show: int) -> None:
+    click.echo(f"{'':24}" + "".join(f"{method:>22}" for method in runs))
+    for name, (figure, meaning) in _FIGURES.items():
+        shares = "".join(f"{_written(figure.of(one.result for one in run)):>22}" for run in runs.values())
+        click.echo(f"{name.replace('_', ' '):24}{shares}  {meaning}")
+    for method, run in runs.items():
+        if confused := confused_entries(run)[:show]:
             click.echo(f"\nEntries most confused with each other ({method}):")
             click.echo("\n".join(f"{count:5}  {' and '.join(pair)}" for pair, count in confused))
-        if failures := card.failures[:show]:
-            click.echo(f"\nFailures ({method}), {len(card.failures)} in all, wrong answers first:")
-            click.echo("\n".join(map(_failure, failures)))
+        if (failed := failures(run))[:show]:
+            click.echo(f"\nFailures ({method}), {len(failed)} in all, wrong answers first:")
+            click.echo("\n".join(map(_failure, failed[:show])))
 
 
 def _print_limits_of_cross_validation(snapshot: Snapshot) -> None:
@@ -69,7 +77,7 @@ def _print_limits_of_cross_validation(snapshot: Snapshot) -> None:
     click.echo("`loket eval --graded` replays students' questions that staff have graded.")
 
 
-def _written(share: Share) -> str:
+def _written(share: figures.Share) -> str:
     return "-" if share.percent is None else f"{share.percent}% ({share.hits}/{share.of})"
 
 
@@ -79,8 +87,8 @@ def _failure(trial: Trial) -> str:
     return f"  {printable(trial.question)}\n      wanted {trial.expected or 'no answer'}; {given}"
 
 
-def _as_json(method: Method, card: Scorecard) -> str:
-    figures = {name: share.percent for name, share in card.figures.items()}
-    confused = [{"entries": pair, "count": count} for pair, count in card.confused]
-    failures = [{"question": one.question, "expected": one.expected, **one.reply.as_json()} for one in card.failures]
-    return json.dumps({"method": method, **figures, "confused": confused, "failures": failures})
+def _as_json(method: Method, run: Sequence[Trial]) -> str:
+    shares = {name: figure.of(one.result for one in run).percent for name, (figure, _) in _FIGURES.items()}
+    confused = [{"entries": pair, "count": count} for pair, count in confused_entries(run)]
+    failed = [{"question": one.question, "expected": one.expected, **one.reply.as_json()} for one in failures(run)]
+    return json.dumps({"method": method, **shares, "confused": confused, "failures": failed})

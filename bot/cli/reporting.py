@@ -1,22 +1,27 @@
 """`loket report`."""
 
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 
 import click
 
 from bot.cli import opening
 from knowledge_base.errors import LoketError
+from knowledge_base.formats.dates import as_date
 
-DAY = click.DateTime(["%Y-%m-%d", "%d/%m/%Y", "%d-%m-%Y"])
+
+def _day(text: str) -> date:
+    if day := as_date(text):
+        return day
+    raise click.BadParameter(f"{text} is not a date. Write it as 2027-01-31 or 31/01/2027.")
 
 
 @click.command()
 @click.argument("file", required=False, type=Path)
-@click.option("--from", "first", type=DAY, metavar="DAY", help="The first day.  [default: 29 days before the last]")
-@click.option("--to", "last", type=DAY, metavar="DAY", help="The last day, which is included.  [default: today]")
+@click.option("--from", "first", type=_day, metavar="DAY", help="The first day.  [default: 29 days before the last]")
+@click.option("--to", "last", type=_day, metavar="DAY", help="The last day, which is included.  [default: today]")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON, and write no file unless FILE is given.")
-def report(file: Path | None, first: datetime | None, last: datetime | None, as_json: bool) -> None:
+def report(file: Path | None, first: date | None, last: date | None, as_json: bool) -> None:
     """Write a report on the logged chats to FILE, which ends in .html, .xlsx or .json.
 
     With no FILE, it writes laporan-FROM-TO.html. Days are the office's, written as 2027-01-31 or 31/01/2027.
@@ -34,7 +39,7 @@ def report(file: Path | None, first: datetime | None, last: datetime | None, as_
     database = opening.database()
     with database.read() as transaction:
         office = Office.from_preferences(read_preferences(transaction))
-    made = make_report(database, office, Period.chosen(office, first and first.date(), last and last.date()))
+    made = make_report(database, office, Period.chosen(office, first, last))
     if as_json:
         click.echo(made.as_json(), nl=False)
     if file or not as_json:

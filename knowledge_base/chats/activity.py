@@ -16,6 +16,8 @@ from knowledge_base.tickets.tables import tickets
 
 @dataclass(frozen=True)
 class Volume:
+    """How many exchanges of one kind there were in one quarter of an hour."""
+
     slot: int
     kind: str
     simulated: bool
@@ -24,6 +26,8 @@ class Volume:
 
 @dataclass(frozen=True)
 class Votes:
+    """The votes on one entry's answer."""
+
     entry: str | None  # None for replies that were no entry's answer
     helpful: int
     unhelpful: int
@@ -31,6 +35,8 @@ class Votes:
 
 @dataclass(frozen=True)
 class TicketTimes:
+    """When one ticket was opened, first answered and closed."""
+
     opened: datetime
     answered: datetime | None
     closed: datetime | None
@@ -44,13 +50,13 @@ def volumes(transaction: Transaction, slots: Slots) -> list[Volume]:
 
 
 def latencies(transaction: Transaction, slots: Slots) -> Counter[int]:
-    """How many questions took each whole number of milliseconds."""
+    """Counts how many questions took each whole number of milliseconds."""
     query = select(counts.c.ms, func.count()).where(slots.hold(counts.c.slot), counts.c.kind.in_(QUESTIONS))
     return Counter(dict(transaction.execute(query.group_by(counts.c.ms)).all()))
 
 
 def answers_sent(transaction: Transaction, slots: Slots) -> Counter[str]:
-    """How often each entry was sent, directly or after a tap."""
+    """Counts how often each entry was sent, directly or after a tap."""
     query = select(counts.c.entry, func.count()).where(slots.hold(counts.c.slot), counts.c.entry.is_not(None))
     return Counter(dict(transaction.execute(query.group_by(counts.c.entry)).all()))
 

@@ -60,7 +60,7 @@ counts = Table(
 
 @dataclass(frozen=True, order=True)
 class Slots:
-    """A stretch of time, from its first slot up to but not including `end`."""
+    """A stretch of time in quarters of an hour, from `first` up to but not including `end`."""
 
     first: int
     end: int
@@ -76,6 +76,7 @@ class Slots:
         return self.first <= slot < self.end
 
     def hold(self, slot: ColumnElement[int]) -> ColumnElement[bool]:
+        """Makes the SQL condition that a slot lies in this stretch."""
         return (slot >= self.first) & (slot < self.end)
 
 
@@ -105,7 +106,7 @@ def catch_up(database: Database, draw: Callable[[], float] = random.random) -> N
 
 
 def count_batch(database: Database, draw: Callable[[], float] = random.random) -> bool:
-    """Short enough to hold up no reply, and no stop. True if more may be waiting."""
+    """Counts one batch, small enough to delay no reply and no shutdown. Returns True if more may be waiting."""
     with database.read() as transaction:
         rows = {row["id"]: _count(row, draw) for row in _uncounted(transaction)}
     if rows:

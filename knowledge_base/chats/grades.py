@@ -40,6 +40,8 @@ grades = Table(
 
 
 class Verdict(StrEnum):
+    """Where a grader says that a question's answer is."""
+
     ENTRY = "entry"  # an entry answers it, whether or not the bot found it
     EXCERPT = "excerpt"  # the excerpt that the bot sent answers it
     ARTICLE = "article"  # an article answers it, and the bot did not send that passage
@@ -49,6 +51,8 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Grade:
+    """One grader's judgement of one sampled exchange."""
+
     exchange: int
     at: datetime
     grader: str
@@ -76,7 +80,7 @@ def find_grade(transaction: Transaction, exchange: int) -> Grade | None:
 
 
 def grades_in(transaction: Transaction, slots: Slots) -> list[Grade]:
-    """The latest given comes last."""
+    """Lists the grades of a period's questions, in the order in which they were given."""
     return _load(transaction, slots.hold(grades.c.slot))
 
 
@@ -92,7 +96,7 @@ def drop_test(transaction: Transaction, exchange: int) -> None:
 
 
 def category_at(transaction: Transaction, entry: str, revision: int) -> str | None:
-    """The entry's category as the RVM then knew it, so that renaming one makes no old prediction wrong."""
+    """Gives the entry's category at that revision, so that renaming a category makes no old prediction wrong."""
     item = change_items.c
     query = select(item.after).where(item.kind == "entries", item.key == entry, item.revision <= revision)
     if then := transaction.scalar(query.order_by(item.revision.desc()).limit(1)):
@@ -102,7 +106,7 @@ def category_at(transaction: Transaction, entry: str, revision: int) -> str | No
 
 
 def regression_set(transaction: Transaction, day: date) -> list[Labelled]:
-    """Each graded question once, with its latest grade.
+    """Lists each graded question once, with its latest grade.
 
     Left out are questions that the base now holds word for word, which would test nothing, and those whose entry
     cannot be sent on `day`.
@@ -121,7 +125,7 @@ def regression_set(transaction: Transaction, day: date) -> list[Labelled]:
 
 
 def wording_key(text: str) -> str:
-    """The same for two texts that differ only in letter case, punctuation and spacing."""
+    """Makes a key that is the same for texts which differ only in letter case, punctuation and spacing."""
     return " ".join(re.findall(r"\w+", text.casefold()))
 
 

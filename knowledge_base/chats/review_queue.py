@@ -78,7 +78,7 @@ def asked_before(transaction: Transaction, exchange: Exchange, *, within: timede
 
 
 def _unreviewed(transaction: Transaction, since: datetime) -> ColumnElement[bool]:
-    """Undoing a review, or taking its wordings out of the base again, puts its questions back in the queue."""
+    """Makes the SQL condition for waiting. Undoing a review, or removing its wordings, brings its questions back."""
     item = change_items.c
     query = select(item.revision, item.kind, item.key, item.before, item.after).join(changes)
     items = transaction.execute(query.where(changes.c.at >= since, changes.c.summary.startswith(SUMMARY))).all()

@@ -8,5 +8,6 @@ from knowledge_base.storage.tables import exchanges
 
 
 def backdate(transaction: Transaction, id: int, at: datetime) -> Exchange:
+    """Moves a logged exchange into the past."""
     update = exchanges.update().where(exchanges.c.id == id).values(at=at)
     return as_exchange(transaction.execute(update.returning(exchanges)).mappings().one())

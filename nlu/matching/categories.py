@@ -45,15 +45,16 @@ def working_categories(topics: Sequence[Topic], vectors: NDArray[Any]) -> list[s
 
 
 def _cluster_names(topics: Sequence[Topic], clusters: Indices) -> dict[int, str]:
+    """Names each cluster by a typical word. Topics with no answer give none, as they may be students' own words."""
     inside: dict[int, Counter[str]] = {cluster: Counter() for cluster in clusters}
     for topic, cluster in zip(topics, clusters, strict=True):
-        roots = content_stems(standardise(" ".join(topic.phrasings[:3])))
+        roots = content_stems(standardise(" ".join(topic.phrasings[:3]) if topic.answer else ""))
         inside[cluster].update(sorted(set(roots) - QUESTION_WORDS - ENGLISH_STOP_WORDS))
     everywhere = sum(inside.values(), Counter())
     labels: dict[int, str] = {}
     for cluster, counts in inside.items():
         free = [root for root in counts if root not in labels.values()]
-        labels[cluster] = max(free, key=lambda root: counts[root] ** 2 / everywhere[root], default=str(cluster))
+        labels[cluster] = max(free, key=lambda root: counts[root] ** 2 / everywhere[root], default=f"topik {cluster}")
     return labels
 
 

@@ -10,10 +10,14 @@ from starlette.datastructures import FormData
 from bot.admin.visit import Caller, Refusal
 from bot.quality.reports.period import Period
 from knowledge_base.errors import LoketError
+from knowledge_base.formats.dates import read_date
+from knowledge_base.formats.notices import Place
 
 
 @dataclass(frozen=True)
 class PeriodChoice:
+    """The chosen period, and the address parameters of the shortcuts beside it."""
+
     period: Period
     presets: dict[str, dict[str, date]]
 
@@ -25,8 +29,8 @@ class PeriodChoice:
 def _choice(request: Request, dari: str = "", sampai: str = "") -> PeriodChoice:
     office = Caller(request, FormData()).office
     try:
-        period = Period.chosen(office, *(date.fromisoformat(day) if day else None for day in (dari, sampai)))
-    except (LoketError, ValueError):
+        period = Period.chosen(office, *(read_date(day, Place("")) for day in (dari, sampai)))
+    except LoketError:
         message = "Periksa tanggalnya: awal periode tidak boleh setelah akhirnya, dan lamanya paling banyak 10 tahun."
         raise Refusal(message) from None
     today = office.today()

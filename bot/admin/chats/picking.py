@@ -14,7 +14,7 @@ def entry_options(entries: Iterable[Entry]) -> list[str]:
 
 
 def picked_entry(entries: Iterable[Entry], typed: str) -> Entry | None:
-    """The entry with that option or id, or else the only one whose title holds every typed word."""
+    """Finds the entry with that option or id, or else the only one whose title holds every typed word."""
     listed = list(entries)
     options = zip(listed, entry_options(listed), strict=True)
     words = wording_key(typed).split()

@@ -12,7 +12,7 @@ from bot.admin.paging import Page
 from bot.admin.visit import Editor, Refusal, Viewer, Visit, own_path
 from bot.office.clock import now
 from bot.quality.review import filing
-from bot.quality.review.filing import Filed, Lesson
+from bot.quality.review.filing import Filing, Selection
 from bot.quality.review.queue import (
     MOST_QUESTIONS,
     QueueCounts,
@@ -47,7 +47,7 @@ def queue(visit: Viewer, later: BackgroundTasks, hal: int = 1) -> Response:
 
 @router.post("")
 def dismiss(visit: Editor, later: BackgroundTasks, hal: int = 1) -> Response:
-    """The history has no record of it, so the page itself carries what undoing needs, which no cookie could hold."""
+    """Takes questions out of the queue. The history has no record of it, so the page carries what undoing needs."""
     exchanges = _ticked_exchanges(visit)
     with visit.database.write() as transaction:
         _check_waiting(visit, transaction, exchanges)
@@ -64,7 +64,7 @@ def bring_back(visit: Editor) -> Response:
 
 @router.post("/masukkan")
 def file_under(visit: Editor) -> Response:
-    def picked(transaction: Transaction, _lesson: Lesson) -> Entry:
+    def picked(transaction: Transaction, _selection: Selection) -> Entry:
         entries = (entry for entry in ENTRIES.all(transaction) if entry.status is not Status.RETIRED)
         if entry := picked_entry(entries, visit.text("entri") or visit.text("cari")):
             return entry
@@ -75,10 +75,10 @@ def file_under(visit: Editor) -> Response:
 
 @router.post("/baru")
 def start_entry(visit: Editor) -> Response:
-    def new(transaction: Transaction, lesson: Lesson) -> Entry:
+    def new(transaction: Transaction, selection: Selection) -> Entry:
         known = CATEGORIES.get(transaction, visit.text("kategori"))
         status = Status.DRAFT if visit.text("draf") else Status.LIVE
-        id = forms.new_id(transaction, ENTRIES, lesson.title)
+        id = forms.new_id(transaction, ENTRIES, selection.title)
         return Entry(id=id, phrasings=(), answer=answer, category=known.id if known else None, status=status)
 
     if not 0 < len(answer := visit.text("jawaban")) <= MAX_ANSWER:
@@ -88,13 +88,13 @@ def start_entry(visit: Editor) -> Response:
 
 @router.post("/luar-cakupan")
 def mark_out_of_scope(visit: Editor) -> Response:
-    lesson = _lesson(visit)
-    mark = OutOfScope("", tuple(map(bare_wording, lesson.wordings)))
-    if page := out_of_scope_warning(visit, mark, lesson.exchanges):
+    selection = _selection(visit)
+    mark = OutOfScope("", tuple(map(bare_wording, selection.wordings)))
+    if page := out_of_scope_warning(visit, mark, selection.exchanges):
         return page
     with visit.editing(f"{SUMMARY}di luar cakupan") as edit:
-        _check_waiting(visit, edit.transaction, lesson.exchanges)
-        filed = filing.mark_out_of_scope(edit, lesson, forms.new_id(edit.transaction, OUT_OF_SCOPE, _MARK_ID))
+        _check_waiting(visit, edit.transaction, selection.exchanges)
+        filed = filing.mark_out_of_scope(edit, selection, forms.new_id(edit.transaction, OUT_OF_SCOPE, _MARK_ID))
     return _done(visit, filed, "Ditandai di luar cakupan. Bot akan mengarahkan pertanyaan serupa ke petugas.")
 
 
@@ -153,20 +153,20 @@ def _queue_page(visit: Visit, later: BackgroundTasks, number: int, dismissed: Co
     )
 
 
-def _file(visit: Visit, what: str, target: Callable[[Transaction, Lesson], Entry]) -> Response:
-    """The check is too slow to hold the write lock through, so the target is found once for it and once to save."""
-    lesson = _lesson(visit)
+def _file(visit: Visit, what: str, target: Callable[[Transaction, Selection], Entry]) -> Response:
+    """Checks and files the selection. The check is too slow to hold the write lock, so the target is found twice."""
+    selection = _selection(visit)
     with visit.database.read() as transaction:
-        _check_waiting(visit, transaction, lesson.exchanges)
-        old = target(transaction, lesson)
-        entry = filing.as_filed(transaction, lesson, old)
+        _check_waiting(visit, transaction, selection.exchanges)
+        old = target(transaction, selection)
+        entry = filing.as_filed(transaction, selection, old)
         unlike = [] if old.phrasings else ENTRIES.all(transaction)  # only a new entry can be a duplicate
     if entry != old and (page := warning(visit, entry, unlike=unlike)):
         return page
     with visit.editing(f"{SUMMARY}{what} “{shorten(entry.title, 80)}”") as edit:
-        _check_waiting(visit, edit.transaction, lesson.exchanges)
-        entry = target(edit.transaction, lesson)
-        filed = filing.file_under(edit, lesson, entry)
+        _check_waiting(visit, edit.transaction, selection.exchanges)
+        entry = target(edit.transaction, selection)
+        filed = filing.file_under(edit, selection, entry)
     where = f"“{shorten(entry.title, 80)}”" if entry.phrasings else "entri baru"
     dormant = "" if entry.is_current(visit.office.today()) else " Entri itu sedang tidak dikirim ke mahasiswa."
     return _done(visit, filed, f"{filed.learnt} pertanyaan ditambahkan ke {where}.{dormant}")
@@ -183,14 +183,14 @@ def _ids_in(text: str) -> list[int]:
     return [int(id) for id in re.findall(r"[0-9]{1,18}", text)[:MOST_QUESTIONS]]
 
 
-def _lesson(visit: Visit) -> Lesson:
+def _selection(visit: Visit) -> Selection:
     texts = (visit.text(f"teks-{place}") for place in dict.fromkeys(visit.texts("pilih")))
     wordings = [text for text in texts if len(text) > MAX_WORDING or bare_wording(text)]
     if not wordings or max(map(len, wordings)) > MAX_WORDING:
         raise Refusal(
             f"Centang sedikitnya satu pertanyaan, dan ringkas yang lebih panjang dari {MAX_WORDING} karakter."
         )
-    return Lesson(wordings, _ticked_exchanges(visit))
+    return Selection(wordings, _ticked_exchanges(visit))
 
 
 def _check_waiting(visit: Visit, transaction: Transaction, exchanges: Collection[int]) -> None:
@@ -202,7 +202,7 @@ def _back(visit: Visit) -> str:
     return own_path(visit.text("kembali"), "/admin/tinjau")
 
 
-def _done(visit: Visit, filed: Filed, message: str) -> Response:
+def _done(visit: Visit, filed: Filing, message: str) -> Response:
     message = message if filed.learnt else "Tidak ada pertanyaan baru untuk ditambahkan."
     for text, entry in filed.taken[:1]:
         message += (

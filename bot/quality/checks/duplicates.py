@@ -20,13 +20,15 @@ _MOST_SHOWN = 5
 
 @dataclass(frozen=True)
 class Duplicate:
+    """A stored entry that resembles the one being saved."""
+
     entry: Entry
     ours: str = ""  # the two phrasings that are alike; empty where it is the answers that are
     theirs: str = ""
 
 
 def near_duplicates(matcher: Matcher, base: Sequence[Entry], entry: Entry) -> list[Duplicate]:
-    """Only what the edit brings is compared, so correcting a fee raises no old warning again."""
+    """Finds entries like this one. Only what the edit adds is compared, so that old warnings do not return."""
     if entry.status is Status.RETIRED:
         return []
     others = {one.id: one for one in base if one.status is not Status.RETIRED}
@@ -53,7 +55,7 @@ def _by_letters(texts: Sequence[str], others: Sequence[Entry]) -> Iterator[Dupli
 
 
 def _by_meaning(matcher: Matcher, texts: Sequence[str], others: dict[str, Entry]) -> Iterator[Duplicate]:
-    """A near twin for another degree or programme is no duplicate."""
+    """Finds entries that the bot would match. A near twin for another degree or programme is no duplicate."""
     for text in texts[:_MOST_MATCHED]:
         for found in matcher.match(text).candidates:
             is_alike = found.probability >= _LIKELY or found.cosine >= _CLOSE

@@ -33,6 +33,8 @@ _Miss = tuple[Labelled, str | None]  # a question, and the entry that it gets in
 
 @dataclass(frozen=True)
 class Regression:
+    """A reviewed question that would get the wrong entry, or lose the right one."""
+
     question: str
     right: Entry | None  # None where the bot should send no entry
     sent: Entry | None  # None where it would send none
@@ -70,7 +72,7 @@ def regressions(
         return _remembering(builder.cascade(replace(snapshot, entries=only_kept), day), memory)
 
     trial = built(after)
-    wrong = [(one, sent) for one in reviewed if (sent := _sent(trial, one.question)) != _due(trial, one)]
+    wrong = [(one, sent) for one in reviewed if (sent := _sent(trial, one.question)) != _expected(trial, one)]
     live_is_current = (live.revision, live.wording.day) == (before.revision, day)
     if live_is_current:
         wrong = _worse_than(replace(live, articles=trial.articles), wrong)
@@ -81,12 +83,12 @@ def regressions(
 
 
 def _first_day(entries: Sequence[Entry], today: date) -> date:
-    """A single entry that starts later is tried on the day that it starts."""
+    """Picks the day to test on. A single entry that starts later is tested on the day that it starts."""
     return max(today, entries[0].valid_from or today) if len(entries) == 1 else today
 
 
 def _stored(desk: Desk, day: date) -> tuple[Snapshot, list[Labelled]]:
-    """Without its articles and their tuning, which have no say in whether an entry is sent."""
+    """Loads the base and its reviewed questions. Articles are left out, as they never stop an entry being sent."""
     with desk.database.read() as transaction:
         snapshot = Snapshot(
             current_revision(transaction),
@@ -122,7 +124,7 @@ def _nearest(desk: Desk, reviewed: list[Labelled], entries: Sequence[Entry], oth
 def _neighbourhood(
     live: Cascade, known: dict[str, Entry], edited: list[str], reviewed: list[Labelled]
 ) -> tuple[set[str], list[Labelled]]:
-    """The entries to build on and the questions to try. A large base gives those that compete for each question."""
+    """Picks the entries to build on and the questions to try. A large base is cut to each question's rivals."""
     sizes = {id: len(entry.phrasings) if entry.status is Status.LIVE else 0 for id, entry in known.items()}
     if sum(sizes.values()) <= MOST_PHRASINGS:
         return set(known), reviewed
@@ -143,7 +145,7 @@ def _sent(cascade: Cascade, question: str) -> str | None:
 
 
 def _worse_than(unedited: Cascade, wrong: list[_Miss]) -> list[_Miss]:
-    """Those that get an entry which they did not get before, or lose the right one."""
+    """Keeps the questions that get an entry which they did not get before, or lose the right one."""
     worse = []
     for one, sent in wrong:
         was = _sent(unedited, one.question)
@@ -152,6 +154,6 @@ def _worse_than(unedited: Cascade, wrong: list[_Miss]) -> list[_Miss]:
     return worse
 
 
-def _due(cascade: Cascade, labelled: Labelled) -> str | None:
-    """Once its entry is withdrawn, a question should get no answer."""
+def _expected(cascade: Cascade, labelled: Labelled) -> str | None:
+    """Gives the entry that a question should get, which is none once its entry is withdrawn."""
     return labelled.entry if labelled.entry in cascade.wording.entries else None

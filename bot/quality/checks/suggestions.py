@@ -23,13 +23,15 @@ _CENTRING = 0.9  # how much of what all the entries share is taken from each
 
 
 @dataclass(frozen=True)
-class Suggestion:
+class CategorySuggestion:
+    """A category for an entry that has none."""
+
     entry: Entry
     category: str  # empty where there is nothing to go by
     like: Entry | None  # the nearest entry of that category; None for a name made from the entries' own words
 
 
-def suggest_categories(matcher: Matcher, base: Sequence[Entry], loose: Sequence[Entry]) -> list[Suggestion]:
+def suggest_categories(matcher: Matcher, base: Sequence[Entry], loose: Sequence[Entry]) -> list[CategorySuggestion]:
     members: dict[str, list[Entry]] = defaultdict(list)
     for entry in base:
         if entry.category and entry.status is not Status.RETIRED:
@@ -41,7 +43,7 @@ def suggest_categories(matcher: Matcher, base: Sequence[Entry], loose: Sequence[
         like = _nearest_of_best_category(examples, similarities)
         made_up = working.get(entry.id, "").removeprefix(WORKING_MARK).capitalize()
         category = like.category if like else as_known(made_up, members)
-        suggestions.append(Suggestion(entry, category or "", like))
+        suggestions.append(CategorySuggestion(entry, category or "", like))
     return suggestions
 
 
@@ -55,7 +57,7 @@ def _nearest_of_best_category(examples: Sequence[Entry], similarities: Floats) -
 
 
 def _similarities(matcher: Matcher, loose: Sequence[Entry], examples: Sequence[Entry]) -> Floats:
-    """Half by meaning and half by letters. The matcher's RVM is no help, having learnt these entries as a class."""
+    """Compares entries half by meaning and half by letters. The RVM cannot help: it learnt these as one class."""
     if not (loose and examples):
         return np.empty((len(loose), 0))
     entries, count = [*loose, *examples], len(loose)
@@ -69,7 +71,7 @@ def _similarities(matcher: Matcher, loose: Sequence[Entry], examples: Sequence[E
 
 
 def _meanings(matcher: Matcher, entries: Sequence[Entry]) -> Floats:
-    """The matcher's own embeddings, so that the page runs no model. Zeros for an entry it lacks, such as a draft."""
+    """Reuses the matcher's embeddings, so that the page runs no model. An entry that it lacks gets zeros."""
     if not (isinstance(matcher, HybridMatcher) and matcher.index):
         return np.zeros((len(entries), 0))
     rows, starts = matcher.index.neighbours.meaning, matcher.index.starts

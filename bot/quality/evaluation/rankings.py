@@ -14,13 +14,15 @@ from retrieval.search import ArticleIndex
 
 @dataclass(frozen=True)
 class Measured:
+    """How well and how fast one method ranked."""
+
     quality: Quality
     median_ms: float
     slow_ms: float  # the 95th percentile
 
 
 def measure(index: ArticleIndex, method: Method, queries: Iterable[JudgedQuery]) -> Measured:
-    """Each query must have a relevant article."""
+    """Runs and times the queries, each of which must have a relevant article."""
     index.warm_up(method)
     qualities, times = [], []
     for query in queries:

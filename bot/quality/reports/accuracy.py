@@ -1,13 +1,14 @@
-"""The figures that a graded sample gives. docs/reports.md defines each."""
+"""Estimates the accuracy figures from a graded sample."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Self
 
 from bot.answering.reply import Outcome
+from bot.quality.evaluation import figures
 from knowledge_base.chats.grades import Grade, Verdict
 from nlu.matching.categories import WORKING_MARK
 
@@ -16,7 +17,7 @@ _Z = NormalDist().inv_cdf(0.975)
 
 
 def wilson(hits: int, n: int) -> tuple[float, float]:
-    """The 95% interval: every p for which |hits/n - p| <= z * sqrt(p(1 - p)/n)."""
+    """Gives the 95% interval: every p for which |hits/n - p| <= z * sqrt(p(1 - p)/n)."""
     centre = (hits + _Z**2 / 2) / (n + _Z**2)
     half = _Z * math.sqrt(hits * (n - hits) / n + _Z**2 / 4) / (n + _Z**2)
     return max(centre - half, 0), min(centre + half, 1)
@@ -24,6 +25,8 @@ def wilson(hits: int, n: int) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class Estimate:
+    """A figure as a sample gives it, with its 95% interval."""
+
     hits: int
     of: int
     percent: float | None  # None, like the interval, where there is nothing to count
@@ -31,18 +34,20 @@ class Estimate:
     high: float | None
 
     @classmethod
-    def counting(cls, flags: Iterable[bool], *, skipped: int = 0) -> Self:
-        """The skipped may be the hard ones, so the interval's low end takes them as wrong, and its high as right."""
-        listed = list(flags)
-        hits, of = sum(listed), len(listed)
-        if not of:
+    def from_sample(cls, figure: figures.Figure, sample: Sequence[Grade]) -> Self:
+        """Skipped questions may be the hard ones, so the low end counts them as wrong and the high end as right."""
+        share = figure.of(_result(grade) for grade in sample if grade.verdict is not Verdict.SKIPPED)
+        if not share.of:
             return cls(0, 0, None, None, None)
-        low, high = wilson(hits, of + skipped)[0], wilson(hits + skipped, of + skipped)[1]
-        return cls(hits, of, *(round(100 * share, 1) for share in (hits / of, low, high)))
+        skipped = figure.of(_result(grade) for grade in sample if grade.verdict is Verdict.SKIPPED).of
+        low, high = wilson(share.hits, share.of + skipped)[0], wilson(share.hits + skipped, share.of + skipped)[1]
+        return cls(share.hits, share.of, share.percent, round(100 * low, 1), round(100 * high, 1))
 
 
 @dataclass(frozen=True)
 class CategoryRow:
+    """The figures of the questions whose right entry is in one category."""
+
     category: str
     questions: int
     classification_accuracy: Estimate
@@ -52,6 +57,8 @@ class CategoryRow:
 
 @dataclass(frozen=True)
 class Confusion:
+    """How often the RVM took each category for each other."""
+
     actual: list[str]
     predicted: list[str]
     counts: list[list[int]]  # a row for each actual category
@@ -59,6 +66,8 @@ class Confusion:
 
 @dataclass(frozen=True)
 class Accuracy:
+    """All that a graded sample says."""
+
     graded: int
     skipped: int
     classification_accuracy: Estimate
@@ -71,41 +80,38 @@ class Accuracy:
 
     @classmethod
     def of(cls, sample: Sequence[Grade]) -> Self:
-        graded = [grade for grade in sample if grade.verdict is not Verdict.SKIPPED]
-        skips = [grade for grade in sample if grade.verdict is Verdict.SKIPPED]
-        answerable = [grade for grade in graded if grade.verdict is not Verdict.NO_ANSWER]
-        classed = [grade for grade in graded if grade.category]
-        skipped = len(skips)
+        skipped = sum(grade.verdict is Verdict.SKIPPED for grade in sample)
+        classed = [grade for grade in sample if grade.category]
         return cls(
-            len(graded),
+            len(sample) - skipped,
             skipped,
-            Estimate.counting(map(_classified_rightly, classed), skipped=skipped),
-            Estimate.counting(map(is_relevant, graded), skipped=skipped),
-            Estimate.counting(map(is_relevant, answerable), skipped=skipped),
-            Estimate.counting(map(is_relevant, filter(_is_direct, graded)), skipped=sum(map(_is_direct, skips))),
-            Estimate.counting(map(_answered_rightly, answerable), skipped=skipped),
+            Estimate.from_sample(figures.CLASSIFICATION_ACCURACY, sample),
+            Estimate.from_sample(figures.ANSWER_ACCURACY, sample),
+            Estimate.from_sample(figures.ANSWER_ACCURACY_OF_ANSWERABLE, sample),
+            Estimate.from_sample(figures.PRECISION, sample),
+            Estimate.from_sample(figures.COVERAGE, sample),
             _confusion(classed),
             _by_category(classed),
         )
 
 
-def is_relevant(grade: Grade) -> bool:
-    """The predicted answer is the excerpt if one was sent, and otherwise the best entry."""
+def _result(grade: Grade) -> figures.QuestionResult:
+    """Takes as the bot's best the excerpt if one was sent, and otherwise its best entry.
+
+    A skipped question may be answerable and have a category, so it widens those figures' intervals too.
+    """
+    is_right = grade.verdict is Verdict.ENTRY and grade.predicted_entry == grade.entry
     if grade.outcome == Outcome.ARTICLE:
-        return grade.verdict is Verdict.EXCERPT
-    return grade.verdict is Verdict.ENTRY and grade.predicted_entry == grade.entry
-
-
-def _is_direct(grade: Grade) -> bool:
-    return grade.outcome in (Outcome.ANSWER, Outcome.ARTICLE)
-
-
-def _answered_rightly(grade: Grade) -> bool:
-    return _is_direct(grade) and is_relevant(grade)
-
-
-def _classified_rightly(grade: Grade) -> bool:
-    return grade.predicted_category == grade.category
+        is_right = grade.verdict is Verdict.EXCERPT
+    is_sent = grade.outcome in (Outcome.ANSWER, Outcome.ARTICLE)
+    has_category = grade.category or grade.verdict is Verdict.SKIPPED
+    return figures.QuestionResult(
+        is_answerable=grade.verdict is not Verdict.NO_ANSWER,
+        is_best_right=is_right,
+        is_sent=is_sent,
+        is_sent_right=is_sent and is_right,
+        is_category_right=grade.predicted_category == grade.category if has_category else None,
+    )
 
 
 def _confusion(classed: Sequence[Grade]) -> Confusion:
@@ -122,6 +128,6 @@ def _by_category(classed: Sequence[Grade]) -> list[CategoryRow]:
     rows = []
     for name, count in Counter(sorted(grade.category or "" for grade in classed)).most_common():
         own = [grade for grade in classed if grade.category == name]
-        figures = (Estimate.counting(map(test, own)) for test in (_classified_rightly, is_relevant, _answered_rightly))
-        rows.append(CategoryRow(name, count, *figures))
+        shown = (figures.CLASSIFICATION_ACCURACY, figures.ANSWER_ACCURACY, figures.COVERAGE)
+        rows.append(CategoryRow(name, count, *(Estimate.from_sample(figure, own) for figure in shown)))
     return rows

@@ -11,15 +11,17 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @dataclass(frozen=True)
-class Format:
+class ReportFormat:
+    """One kind of file, and how to write a report as it."""
+
     media_type: str
     write: Callable[[Report], bytes]
 
 
 FORMATS = {
-    "html": Format("text/html", lambda report: report_file(report).encode()),
-    "xlsx": Format(XLSX, report_workbook),
-    "json": Format("application/json", lambda report: report.as_json().encode()),
+    "html": ReportFormat("text/html", lambda report: report_file(report).encode()),
+    "xlsx": ReportFormat(XLSX, report_workbook),
+    "json": ReportFormat("application/json", lambda report: report.as_json().encode()),
 }
 
 

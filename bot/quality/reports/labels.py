@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from bot.quality.reports.notation import number
-from bot.quality.reports.report import Spread
+from bot.quality.reports.report import Distribution
 
 OUTCOMES = {
     "answer": "Dijawab",
@@ -47,7 +47,7 @@ def minutes(value: int) -> str:
     return f"{_short(value / 60)} jam" if value < 1440 else f"{_short(value / 1440)} hari"
 
 
-def bands(spread: Spread, unit: Callable[[int], str]) -> list[tuple[str, int]]:
+def bands(spread: Distribution, unit: Callable[[int], str]) -> list[tuple[str, int]]:
     limits = [unit(limit) for limit in spread.limits]
     between = (f"{low} \N{EN DASH} {high}" for low, high in pairwise(limits))
     return list(zip([f"< {limits[0]}", *between, f"≥ {limits[-1]}"], spread.bands, strict=True))

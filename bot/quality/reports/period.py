@@ -18,6 +18,8 @@ _YEARS = range(2000, 2200)
 
 @dataclass(frozen=True)
 class Period:
+    """The days from `first` to `last`, both included, in the office's time zone."""
+
     first: date
     last: date
     zone: ZoneInfo
@@ -47,12 +49,12 @@ class Period:
 
     @property
     def label(self) -> str:
-        """Short, for a chart's axis."""
+        """A short name, for a chart's axis."""
         month = MONTHS[self.first.month - 1][:3]
         return f"{month} {self.first:%y}" if len(self.days) > 7 else f"{self.first.day} {month}"
 
     def parts(self, most: int) -> list["Period"]:
-        """Its days, weeks or calendar months: the shortest of which there are no more than `most`.
+        """Splits it into days, weeks or calendar months: the shortest of which there are no more than `most`.
 
         Weeks are counted back from the last day, so that the latest is whole.
         """

@@ -31,7 +31,9 @@ _MINUTE_BANDS = (15, 60, 240, 1440, 4320)
 
 
 @dataclass(frozen=True)
-class Spread:
+class Distribution:
+    """The median, 95th percentile and histogram of some waiting times."""
+
     count: int
     median: int | None
     p95: int | None
@@ -54,8 +56,8 @@ class Spread:
 
 
 @dataclass(frozen=True)
-class Scope:
-    """What the sample speaks for."""
+class Population:
+    """The questions that the graded sample speaks for."""
 
     questions: int
     stretches: list[tuple[date, date]]
@@ -63,7 +65,9 @@ class Scope:
 
 
 @dataclass(frozen=True)
-class Point:
+class TrendPoint:
+    """The accuracy of one day, week or month."""
+
     first: date
     last: date
     classification_accuracy: Estimate
@@ -71,14 +75,14 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Tickets:
+class TicketCounts:
     """A ticket counts as answered once a reply to it has gone out, and not if the chat service refused that reply."""
 
     opened: int
     answered: int
     unanswered: int  # whether still waiting, or closed with no reply
     waiting: int
-    minutes_to_first_reply: Spread
+    minutes_to_first_reply: Distribution
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,8 @@ class Ranked:
 
 @dataclass(frozen=True)
 class Report:
+    """What happened in a period. It holds none of a student's own words."""
+
     campus: str
     first: date
     last: date
@@ -104,12 +110,12 @@ class Report:
     taps: int
     smalltalk: int
     accuracy: Accuracy | None  # None while the period has no graded sample
-    sample: Scope
-    accuracy_over_time: list[Point]
+    sample: Population
+    accuracy_over_time: list[TrendPoint]
     days: dict[str, dict[str, int]]
     busy_hours: list[list[int]]  # from Monday, and from midnight
-    latency_ms: Spread
-    tickets: Tickets
+    latency_ms: Distribution
+    tickets: TicketCounts
     votes: dict[str, int]
     most_asked: list[Ranked]
     worst_rated: list[Ranked]
@@ -124,7 +130,7 @@ def make_report(database: Database, office: Office, period: Period) -> Report:
     with database.read() as transaction:
         volumes, votes = activity.volumes(transaction, period.slots), activity.votes(transaction, period.slots)
         tickets = activity.ticket_times(transaction, period.slots)
-        accuracy, scope, points = _graded(transaction, period)
+        accuracy, drawn_from, points = _graded(transaction, period)
         latencies = activity.latencies(transaction, period.slots)
         most_asked, worst_rated = _entries(transaction, activity.answers_sent(transaction, period.slots), votes)
         missed = by_subject(transaction, activity.missed_questions(transaction, period.slots, limit=MISSES_READ))
@@ -141,11 +147,11 @@ def make_report(database: Database, office: Office, period: Period) -> Report:
         taps=kinds[TAP],
         smalltalk=kinds[SMALLTALK],
         accuracy=accuracy,
-        sample=scope,
+        sample=drawn_from,
         accuracy_over_time=points,
         days=days,
         busy_hours=hours,
-        latency_ms=Spread.of(latencies, _MS_BANDS),
+        latency_ms=Distribution.of(latencies, _MS_BANDS),
         tickets=_tickets(tickets),
         votes={"helpful": sum(one.helpful for one in votes), "unhelpful": sum(one.unhelpful for one in votes)},
         most_asked=most_asked,
@@ -154,16 +160,16 @@ def make_report(database: Database, office: Office, period: Period) -> Report:
     )
 
 
-def _graded(transaction: Transaction, period: Period) -> tuple[Accuracy | None, Scope, list[Point]]:
+def _graded(transaction: Transaction, period: Period) -> tuple[Accuracy | None, Population, list[TrendPoint]]:
     grades = grades_in(transaction, period.slots)
     sample = sample_of(transaction, period.slots, among=grades)
     accuracy, points = Accuracy.of(sample.grades), []
     for part in period.parts(_MOST_POINTS):
         own = Accuracy.of(sample_of(transaction, part.slots, among=grades).grades)
-        points.append(Point(part.first, part.last, own.classification_accuracy, own.answer_accuracy))
+        points.append(TrendPoint(part.first, part.last, own.classification_accuracy, own.answer_accuracy))
     stretches = [(_day_of(frame.first, period), _day_of(frame.end - 1, period)) for frame in sample.stretches]
-    scope = Scope(population(transaction, sample), stretches, sample.surplus)
-    return accuracy if accuracy.graded else None, scope, points
+    drawn_from = Population(population(transaction, sample), stretches, sample.surplus)
+    return accuracy if accuracy.graded else None, drawn_from, points
 
 
 def _day_of(slot: int, period: Period) -> date:
@@ -185,10 +191,12 @@ def _add_up(
     return kinds, {day.isoformat(): counts for day, counts in days.items()}, hours
 
 
-def _tickets(tickets: Sequence[activity.TicketTimes]) -> Tickets:
+def _tickets(tickets: Sequence[activity.TicketTimes]) -> TicketCounts:
     waits = Counter(round((one.answered - one.opened).total_seconds() / 60) for one in tickets if one.answered)
     waiting = sum(not one.answered and not one.closed for one in tickets)
-    return Tickets(len(tickets), waits.total(), len(tickets) - waits.total(), waiting, Spread.of(waits, _MINUTE_BANDS))
+    return TicketCounts(
+        len(tickets), waits.total(), len(tickets) - waits.total(), waiting, Distribution.of(waits, _MINUTE_BANDS)
+    )
 
 
 def _entries(

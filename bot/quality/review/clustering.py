@@ -26,7 +26,9 @@ _REMEMBERED = 10_000
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _Features:
+    """What one question is compared by."""
+
     vector: Vector
     concepts: list[str]
     specifics: dict[str, frozenset[str]]  # such as the degree that it names, and whether it asks when or how much
@@ -34,33 +36,34 @@ class _Reading:
 
 @dataclass
 class Clusterer:
-    """Keeps students' embeddings in memory only, since expiry and erasure would not reach a cache on disk."""
+    """Groups questions. It keeps their embeddings in memory only, where expiry and erasure need not reach a file."""
 
     encoder: Encoder
     _reader: Reader = field(default_factory=lambda: Reader.for_base([], [], Analyser.from_synonyms(())))
-    _readings: dict[str, _Reading] = field(default_factory=dict)
+    _features: dict[str, _Features] = field(default_factory=dict)
     _busy: threading.Lock = field(default_factory=threading.Lock)
 
     def clusters(self, texts: Sequence[str]) -> list[list[int]]:
-        """Places in `texts`. A text that has not been embedded yet stands alone."""
+        """Returns each cluster as positions in `texts`. A text that has not been embedded yet stands alone."""
         self._read_all(self.unread(texts)[:EMBEDDED_AT_ONCE])
-        known = dict(self._readings)
+        known = dict(self._features)
         read = [place for place, text in enumerate(texts) if text in known]
         members: dict[int, list[int]] = {}
-        for place, label in zip(read, _labels([known[texts[place]] for place in read]), strict=True):
+        for place, label in zip(read, _cluster_numbers([known[texts[place]] for place in read]), strict=True):
             members.setdefault(label, []).append(place)
         return [*members.values(), *([place] for place, text in enumerate(texts) if text not in known)]
 
     def unread(self, texts: Sequence[str]) -> list[str]:
-        return [text for text in dict.fromkeys(texts) if text not in self._readings]
+        """Lists the texts that have not been embedded yet."""
+        return [text for text in dict.fromkeys(texts) if text not in self._features]
 
     def read_ahead(self, texts: Sequence[str]) -> None:
-        """For after the page has been sent. Does nothing while another call is at it."""
+        """Embeds the remaining texts, after the page has been sent. Does nothing while another call is running."""
         if self._busy.acquire(blocking=False):
             try:
-                if len(self._readings) > _REMEMBERED:
-                    known = self._readings
-                    self._readings = {text: known[text] for text in texts if text in known}
+                if len(self._features) > _REMEMBERED:
+                    known = self._features
+                    self._features = {text: known[text] for text in texts if text in known}
                 self._read_all(self.unread(texts))
             finally:
                 self._busy.release()
@@ -69,7 +72,7 @@ class Clusterer:
         for text in texts:
             read = self._reader.question(text[:MAX_WORDING])
             terms = (term for term in read.terms if term.role > Role.SETTING)
-            self._readings[text] = _Reading(
+            self._features[text] = _Features(
                 self.encoder.encode_query(read.sentence),
                 [concept for term in terms for concept in term.concepts or [term.stem]] or [text],
                 # "Berapa UKT?" asks for a price without saying so.
@@ -77,22 +80,22 @@ class Clusterer:
             )
 
 
-def _labels(readings: Sequence[_Reading]) -> list[int]:
-    """Average linkage on the cosines of embeddings and of concepts."""
-    if len(readings) < 2:
-        return [0] * len(readings)
-    vectors = np.stack([reading.vector for reading in readings])
-    words = TfidfVectorizer(analyzer=set, dtype=np.float32).fit_transform([one.concepts for one in readings])
+def _cluster_numbers(questions: Sequence[_Features]) -> list[int]:
+    """Clusters by average linkage on the cosines of embeddings and of concepts."""
+    if len(questions) < 2:
+        return [0] * len(questions)
+    vectors = np.stack([question.vector for question in questions])
+    words = TfidfVectorizer(analyzer=set, dtype=np.float32).fit_transform([one.concepts for one in questions])
     likeness = MEANING_SHARE * (vectors @ vectors.T) + (1 - MEANING_SHARE) * (words @ words.T).toarray()
-    _part_twins(likeness, readings)
+    _separate_twins(likeness, questions)
     tree = linkage(squareform(np.maximum(1 - likeness, 0), checks=False), "average")
     return [int(label) for label in fcluster(tree, 1 - ALIKE, "distance")]
 
 
-def _part_twins(likeness: Matrix, readings: Sequence[_Reading]) -> None:
-    """The fees of S1 and S2 read almost alike. So far apart, no average brings two such questions together."""
-    for facet in {facet for reading in readings for facet in reading.specifics}:
-        places = [place for place, reading in enumerate(readings) if reading.specifics.get(facet)]
-        named = ["|".join(sorted(readings[place].specifics[facet])) for place in places]
+def _separate_twins(likeness: Matrix, questions: Sequence[_Features]) -> None:
+    """Moves questions such as the fees of S1 and S2 so far apart that no average can put them in one cluster."""
+    for facet in {facet for question in questions for facet in question.specifics}:
+        places = [place for place, question in enumerate(questions) if question.specifics.get(facet)]
+        named = ["|".join(sorted(questions[place].specifics[facet])) for place in places]
         _, values = np.unique(named, return_inverse=True)
-        likeness[np.ix_(places, places)] -= np.float32(len(readings) ** 2) * (values[:, None] != values)
+        likeness[np.ix_(places, places)] -= np.float32(len(questions) ** 2) * (values[:, None] != values)

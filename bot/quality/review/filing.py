@@ -14,7 +14,7 @@ from knowledge_base.storage.database import Transaction
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Selection:
     """The wordings that an editor has seen and ticked, and the exchanges that leave the queue with them."""
 
     wordings: Sequence[str]
@@ -26,34 +26,40 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class Filed:
+class Filing:
+    """What came of filing a selection."""
+
     learnt: int
     revision: int | None  # None where the base did not change
     taken: list[tuple[str, Entry]]  # wordings that were left out, each with the other entry that has it
 
 
-def as_filed(transaction: Transaction, lesson: Lesson, entry: Entry) -> Entry:
-    """What `file_under` would store."""
-    return replace(entry, phrasings=(*entry.phrasings, *_sort_out(transaction, lesson, entry.id)[0]))
+def as_filed(transaction: Transaction, selection: Selection, entry: Entry) -> Entry:
+    """Returns the entry as `file_under` would store it."""
+    return replace(entry, phrasings=(*entry.phrasings, *_new_and_taken(transaction, selection, entry.id)[0]))
 
 
-def file_under(edit: Edit, lesson: Lesson, entry: Entry) -> Filed:
-    fresh, taken = _sort_out(edit.transaction, lesson, entry.id)
+def file_under(edit: Edit, selection: Selection, entry: Entry) -> Filing:
+    """Adds the selected wordings to an entry as phrasings."""
+    fresh, taken = _new_and_taken(edit.transaction, selection, entry.id)
     if fresh:
         edit.put(ENTRIES, [replace(entry, phrasings=(*entry.phrasings, *fresh))])
-    return _finish(edit, lesson, fresh, taken)
+    return _finish(edit, selection, fresh, taken)
 
 
-def mark_out_of_scope(edit: Edit, lesson: Lesson, id: str) -> Filed:
-    fresh, taken = _sort_out(edit.transaction, lesson, None)
+def mark_out_of_scope(edit: Edit, selection: Selection, id: str) -> Filing:
+    """Stores the selected wordings as one out-of-scope mark."""
+    fresh, taken = _new_and_taken(edit.transaction, selection, None)
     if fresh:
         edit.put(OUT_OF_SCOPE, [OutOfScope(id, tuple(fresh))])
-    return _finish(edit, lesson, fresh, taken)
+    return _finish(edit, selection, fresh, taken)
 
 
-def _sort_out(transaction: Transaction, lesson: Lesson, own: str | None) -> tuple[list[str], list[tuple[str, Entry]]]:
-    """A phrasing that two live entries share is answered by neither, so none is added twice."""
-    wordings = {wording_key(text): text for text in map(bare_wording, lesson.wordings) if wording_key(text)}
+def _new_and_taken(
+    transaction: Transaction, selection: Selection, own: str | None
+) -> tuple[list[str], list[tuple[str, Entry]]]:
+    """Sets aside the wordings that another live entry has, since the bot answers a shared phrasing with neither."""
+    wordings = {wording_key(text): text for text in map(bare_wording, selection.wordings) if wording_key(text)}
     taken = []
     for entry in ENTRIES.all(transaction):
         if entry.id == own or entry.status is Status.LIVE:
@@ -62,8 +68,8 @@ def _sort_out(transaction: Transaction, lesson: Lesson, own: str | None) -> tupl
     return list(wordings.values()), taken
 
 
-def _finish(edit: Edit, lesson: Lesson, fresh: list[str], taken: list[tuple[str, Entry]]) -> Filed:
+def _finish(edit: Edit, selection: Selection, fresh: list[str], taken: list[tuple[str, Entry]]) -> Filing:
     revision = current_revision(edit.transaction) + 1 if fresh else None
     if fresh or not taken:
-        mark_reviewed(edit.transaction, lesson.exchanges, revision or 0)
-    return Filed(len(fresh), revision, taken)
+        mark_reviewed(edit.transaction, selection.exchanges, revision or 0)
+    return Filing(len(fresh), revision, taken)

@@ -5,18 +5,15 @@ from datetime import timedelta
 
 from bot.answering.reply import Outcome, Reason
 from bot.office.clock import now
-from bot.office.hours import Office, office_day
+from bot.office.hours import Office
 from bot.quality.review.wordings import bare_wording
 from knowledge_base.chats.chat_log import Exchange, find_exchange
 from knowledge_base.chats.counts import SLOT, Slots, last_counted, slot_of
-from knowledge_base.chats.grades import Grade, Verdict, category_at, find_grade, put_grade, regression_set
+from knowledge_base.chats.grades import Grade, Verdict, category_at, find_grade, put_grade
 from knowledge_base.chats.sampling import first_readable, next_to_grade, place_in_draw
 from knowledge_base.content.shelves import ENTRIES
-from knowledge_base.content.snapshot import Snapshot
-from knowledge_base.errors import LoketError
-from knowledge_base.formats.labelled import Labelled
 from knowledge_base.storage import switches
-from knowledge_base.storage.database import Database, Transaction
+from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.leases import take_turns
 from nlu.follow_ups import names_a_subject
 
@@ -97,17 +94,8 @@ def record_grade(transaction: Transaction, id: int, judgement: Judgement, *, fra
     return True
 
 
-def graded_questions(database: Database, snapshot: Snapshot) -> list[Labelled]:
-    """The regression set on the office's day."""
-    with database.read() as transaction:
-        questions = regression_set(transaction, office_day(snapshot.preferences))
-    if not questions:
-        raise LoketError("There is nothing to replay: no question is graded and not yet a phrasing. See /admin/nilai.")
-    return questions
-
-
 def _makes_a_test(exchange: Exchange, judgement: Judgement) -> bool:
-    """A follow-up such as "kalau S2?" cannot be replayed, or tuned on, without its conversation."""
+    """Tells whether to keep the words as a test. A follow-up such as "kalau S2?" cannot be replayed alone."""
     stands_alone = exchange.evidence.get("reason") not in (Reason.FOLLOW_UP, Reason.TOO_LONG, Reason.EMERGENCY)
     stands_alone &= names_a_subject(bare_wording(exchange.question))
     return judgement.as_test and stands_alone and judgement.verdict in (Verdict.ENTRY, Verdict.NO_ANSWER)

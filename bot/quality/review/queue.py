@@ -40,7 +40,7 @@ class QueueCounts:
 
 
 @dataclass(frozen=True)
-class Asked:
+class AskedWording:
     """One wording, and every time that it was asked."""
 
     text: str
@@ -56,7 +56,9 @@ class Asked:
 
 
 @dataclass(frozen=True)
-class Suggestion:
+class LikelyEntry:
+    """An entry that a cluster may belong under."""
+
     entry: Entry
     taps: int  # students who chose it
     disliked: int  # students who were sent it and voted it down
@@ -64,11 +66,13 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Cluster:
-    members: tuple[Asked, ...]  # the most asked first
+    """Wordings that seem to ask the same thing."""
+
+    members: tuple[AskedWording, ...]  # the most asked first
 
     @cached_property
-    def wordings(self) -> list[Asked]:
-        """Those that name a subject come first, since the first is the one that is ticked and matched."""
+    def wordings(self) -> list[AskedWording]:
+        """The members, with those that name a subject first, since the first is ticked and matched."""
         return sorted(self.members, key=lambda asked: not asked.has_subject)
 
     @property
@@ -80,34 +84,37 @@ class Cluster:
         return QueueCounts.of(self.times)
 
 
-def group_wordings(waiting: Sequence[WaitingQuestion]) -> list[Asked]:
-    """A message that holds no question, such as a bare student number, is shown as logged, to be dismissed."""
+def group_wordings(waiting: Sequence[WaitingQuestion]) -> list[AskedWording]:
+    """Joins repeats of a wording. A message with no question in it, such as a bare number, is kept as logged."""
     groups: dict[str, list[WaitingQuestion]] = defaultdict(list)
     for one in waiting:
         groups[wording_key(bare_wording(one.question))].append(one)
-    asked = (Asked(bare_wording(times[0].question) or times[0].question, tuple(times)) for times in groups.values())
+    asked = (
+        AskedWording(bare_wording(times[0].question) or times[0].question, tuple(times)) for times in groups.values()
+    )
     return sorted(asked, key=lambda one: -one.students)
 
 
-def cluster_wordings(clusterer: Clusterer, wordings: Sequence[Asked]) -> list[Cluster]:
+def cluster_wordings(clusterer: Clusterer, wordings: Sequence[AskedWording]) -> list[Cluster]:
+    """Groups the wordings, and puts first the cluster that most students asked."""
     groups = clusterer.clusters([asked.text for asked in wordings])
     clusters = (Cluster(tuple(wordings[place] for place in group)) for group in groups)
     return sorted(clusters, key=lambda cluster: (cluster.counts.students, cluster.counts.latest), reverse=True)
 
 
-def questions_before(transaction: Transaction, asked: Asked) -> list[str]:
-    """What its latest askers had asked just before, without which staff cannot read a follow-up."""
+def questions_before(transaction: Transaction, asked: AskedWording) -> list[str]:
+    """Lists what its latest askers had asked just before, which staff need in order to read a follow-up."""
     exchanges = filter(None, (find_exchange(transaction, one.exchange) for one in asked.times[:_CONTEXTS]))
     earlier = filter(None, (asked_before(transaction, one, within=CONVERSATION_GAP) for one in exchanges))
     return list(dict.fromkeys(filter(None, (bare_wording(one.question) for one in earlier))))
 
 
-def suggestions(cascade: Cascade, cluster: Cluster) -> list[Suggestion]:
-    """The entries that students tapped, then those that today's base offers. One that they voted down comes last."""
+def suggestions(cascade: Cascade, cluster: Cluster) -> list[LikelyEntry]:
+    """Lists the entries that students tapped, then those that the bot offers, and last any that they voted down."""
     taps = Counter(entry for entry, _ in {(one.chosen, one.student) for one in cluster.times} if entry)
     sent = (one for one in cluster.times if one.helpful is False and one.outcome == Outcome.ANSWER)
     disliked = Counter(entry for entry, _ in {(one.entry, one.student) for one in sent} if entry)
     offered = [found.id for found in cascade.matcher.match(cluster.wordings[0].text[:MAX_WORDING]).offers]
     ids = [id for id in dict.fromkeys([*offered, *taps, *disliked]) if id in cascade.wording.entries]
     ids.sort(key=lambda id: (disliked[id] > 0, -taps[id]))
-    return [Suggestion(cascade.wording.entries[id], taps[id], disliked[id]) for id in ids[:_SUGGESTIONS]]
+    return [LikelyEntry(cascade.wording.entries[id], taps[id], disliked[id]) for id in ids[:_SUGGESTIONS]]

@@ -11,7 +11,7 @@ from nlu.follow_ups import names_a_subject
 
 
 def cluster_tickets(clusterer: Clusterer, waiting: Sequence[Thread]) -> tuple[list[list[Thread]], list[str]]:
-    """The clusters, the one due soonest first, and the wordings that they were made from.
+    """Returns the clusters, the one due soonest first, and the wordings that they were made from.
 
     A ticket stands alone if it names no subject, or if staff are already in conversation with its student.
     """

@@ -6,7 +6,7 @@ from bot.answering.encoders import obstacles
 from bot.answering.recipes import PREFERENCE, Part, Recipe, Recipes, live_recipes, part_of
 from bot.answering.resources import Runtime
 from bot.answering.signatures import Signature, are_alike
-from bot.quality.tuning.results import Proposal, read_table, save_table
+from bot.quality.tuning.results import BetterSettings, read_table, save_table
 from knowledge_base.content.editing import Edit, editing
 from knowledge_base.content.encoder_files import drop_encoders
 from knowledge_base.content.shelves import PREFERENCES
@@ -25,7 +25,7 @@ class Advice:
     """What the monitor wants of the admin, since accuracy fell: to weigh a proposal, to search again, or both."""
 
     part: Part
-    proposal: Proposal | None
+    proposal: BetterSettings | None
     needs_search: bool
 
 

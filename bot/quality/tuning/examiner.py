@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from bot.answering.building import Builder
 from bot.answering.cascade import Cascade
 from bot.answering.recipes import Part, Recipe, Recipes
-from bot.answering.reply import Outcome
 from bot.answering.resources import Runtime
 from bot.conversation import respond
-from bot.quality.tuning.exams import Exam, Question
-from bot.quality.tuning.marks import Figures, Mark, Verdict
+from bot.quality.evaluation.figures import QuestionResult
+from bot.quality.tuning.exams import Exam, KnownQuestion
+from bot.quality.tuning.marks import Comparison, Figures
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.memory import Memory, RememberingEncoder, RememberingReranker
 from retrieval.search import RELEVANT
@@ -52,7 +52,7 @@ class Examiner:
             replace(runtime, models=models, embeddings=EmbeddingCache(encoder, runtime.embeddings.folder)), memory
         )
 
-    def marks(self, exam: Exam, recipe: Recipe, deadline: Deadline | None = None) -> Iterator[Mark]:
+    def marks(self, exam: Exam, recipe: Recipe, deadline: Deadline | None = None) -> Iterator[QuestionResult]:
         deadline = deadline or Deadline()
         mark = _mark_entries if exam.part is Part.ENTRIES else _mark_articles
         for number, sitting in enumerate(exam.sittings):
@@ -71,22 +71,24 @@ class Examiner:
         """On the half of the exam that recipes are chosen by."""
         return Figures.of(list(self.marks(exam.half(held_out=False), recipe, deadline)))
 
-    def verdict(self, exam: Exam, current: Recipe, challenger: Recipe, deadline: Deadline | None = None) -> Verdict:
+    def verdict(self, exam: Exam, current: Recipe, challenger: Recipe, deadline: Deadline | None = None) -> Comparison:
         before, after = (list(self.marks(exam, recipe, deadline)) for recipe in (current, challenger))
-        return Verdict.of(challenger, current=before, challenger=after)
+        return Comparison.of(challenger, current=before, challenger=after)
 
 
-def _mark_entries(cascade: Cascade, question: Question) -> Mark:
-    reply = respond(cascade, question.text)
-    is_best = reply.id in question.right
-    is_direct = is_best and reply.outcome is Outcome.ANSWER
-    is_reached = is_direct or any(choice.id in question.right for choice in reply.choices)
-    return Mark(bool(question.right), is_best, is_reached, reply.is_answer, is_direct)
+def _mark_entries(cascade: Cascade, question: KnownQuestion) -> QuestionResult:
+    return QuestionResult.of(respond(cascade, question.text), question.right)
 
 
-def _mark_articles(cascade: Cascade, question: Question) -> Mark:
+def _mark_articles(cascade: Cascade, question: KnownQuestion) -> QuestionResult:
     hits = cascade.articles.search(question.text, top=ARTICLES_REACHED) if question.right else []
     found = [hit.id in question.right for hit in hits]
     excerpt = cascade.articles.answer(question.text)
     sent = excerpt.id if excerpt and excerpt.confidence >= RELEVANT else None
-    return Mark(bool(question.right), any(found[:1]), any(found), sent is not None, sent in question.right)
+    return QuestionResult(
+        is_answerable=bool(question.right),
+        is_best_right=any(found[:1]),
+        is_sent=sent is not None,
+        is_sent_right=sent in question.right,
+        is_reached=any(found),
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bot.answering.cascade import Cascade
-from bot.quality.tuning.exams import Question
+from bot.quality.tuning.exams import KnownQuestion
 from nlu.matcher import HybridMatcher
 from nlu.matching.index import bare_question
 from nlu.matching.reading import Reading
@@ -20,7 +20,7 @@ HARD_NEGATIVES = 10
 ANSWER_CHARACTERS = 200
 
 
-def entry_examples(cascade: Cascade, questions: Sequence[Question], backend: Backend) -> Iterator[Example]:
+def entry_examples(cascade: Cascade, questions: Sequence[KnownQuestion], backend: Backend) -> Iterator[Example]:
     """For each phrasing and each question. Texts are written as the matcher gives them to the encoder."""
     matcher = cascade.matcher
     if not isinstance(matcher, HybridMatcher) or (index := matcher.index) is None:
@@ -42,7 +42,7 @@ def entry_examples(cascade: Cascade, questions: Sequence[Question], backend: Bac
             yield Example(question, positives, [texts[row] for row in hard])
 
 
-def article_examples(cascade: Cascade, questions: Sequence[Question], backend: Backend) -> Iterator[Example]:
+def article_examples(cascade: Cascade, questions: Sequence[KnownQuestion], backend: Backend) -> Iterator[Example]:
     """Judgements name articles, so the positive is the passage of each that BM25 likes best."""
     if (stages := cascade.articles.stages) is None:
         return

@@ -26,12 +26,12 @@ class Source(StrEnum):
 
 
 @dataclass(frozen=True)
-class Question:
+class KnownQuestion:
     text: str
     right: frozenset[str]  # the entries or articles that answer it, if any do
 
     @classmethod
-    def of(cls, labelled: Labelled) -> "Question":
+    def of(cls, labelled: Labelled) -> "KnownQuestion":
         return cls(labelled.question, frozenset([labelled.entry] if labelled.entry else []))
 
     @property
@@ -43,7 +43,7 @@ class Question:
 @dataclass(frozen=True)
 class Sitting:
     snapshot: Snapshot
-    questions: tuple[Question, ...]
+    questions: tuple[KnownQuestion, ...]
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Exam:
     sittings: tuple[Sitting, ...]
 
     @property
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[KnownQuestion]:
         return [question for sitting in self.sittings for question in sitting.questions]
 
     @property
@@ -72,12 +72,12 @@ class Exam:
             count -= len(kept[-1])
         return self._with(kept)
 
-    def _with(self, questions: Iterable[Sequence[Question]]) -> "Exam":
+    def _with(self, questions: Iterable[Sequence[KnownQuestion]]) -> "Exam":
         pairs = zip(self.sittings, questions, strict=True)
         return replace(self, sittings=tuple(Sitting(sitting.snapshot, tuple(own)) for sitting, own in pairs))
 
 
-def set_exam(part: Part, source: Source, snapshot: Snapshot, known: Sequence[Question] = ()) -> Exam:
+def set_exam(part: Part, source: Source, snapshot: Snapshot, known: Sequence[KnownQuestion] = ()) -> Exam:
     """Each part is examined alone, on what is current today."""
     day = office_day(snapshot.preferences)
     if part is Part.ENTRIES:
@@ -99,15 +99,15 @@ def _fold(snapshot: Snapshot, current: set[str], fold: int) -> Sitting:
     for entry in snapshot.entries:
         turn = (_lot(entry.id, FOLDS) + fold) % FOLDS
         if entry.id in current and turn == FOLDS - 1:
-            questions += [Question(text, frozenset()) for text in entry.phrasings[:: FOLDS - 1]]
+            questions += [KnownQuestion(text, frozenset()) for text in entry.phrasings[:: FOLDS - 1]]
             continue
         held = entry.phrasings[turn :: FOLDS - 1] if entry.id in current and len(entry.phrasings) > 1 else ()
         entries.append(replace(entry, phrasings=tuple(text for text in entry.phrasings if text not in held)))
-        questions += [Question(text, frozenset([entry.id])) for text in held]
+        questions += [KnownQuestion(text, frozenset([entry.id])) for text in held]
     return Sitting(replace(snapshot, entries=tuple(entries)), _shuffled(questions))
 
 
-def _known(snapshot: Snapshot, current: set[str], known: Sequence[Question]) -> Sitting:
+def _known(snapshot: Snapshot, current: set[str], known: Sequence[KnownQuestion]) -> Sitting:
     """Without repeats, questions that the base holds word for word, or those whose answers have left it."""
     stored = {wording_key(text) for entry in snapshot.entries for text in entry.phrasings}
     unique = {wording_key(question.text): question for question in known}
@@ -123,7 +123,7 @@ def _known(snapshot: Snapshot, current: set[str], known: Sequence[Question]) -> 
     return Sitting(snapshot, _shuffled(questions))
 
 
-def _shuffled(questions: Iterable[Question]) -> tuple[Question, ...]:
+def _shuffled(questions: Iterable[KnownQuestion]) -> tuple[KnownQuestion, ...]:
     """Any first few are a fair sample, and stay much the same when others are added."""
     return tuple(sorted(questions, key=lambda question: _lot(question.text, 2**32)))
 

@@ -1,14 +1,16 @@
-"""How a question fared, the figures of many, and the rule by which new settings replace the current ones."""
+"""The score and figures of a recipe, and the rule by which new settings replace the current ones."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Annotated
 
 import numpy as np
+from pydantic import AliasChoices, Field
 
 from bot.answering.recipes import Recipe, is_default
-from bot.quality.evaluation.scorecard import Share
+from bot.quality.evaluation.figures import ANSWER_ACCURACY_OF_ANSWERABLE, COVERAGE, PRECISION, REACH, QuestionResult
 
 # Sending then pays only from about four chances in five, which is where the bot sends.
 WRONG_ANSWER = -2.0
@@ -20,55 +22,58 @@ SLACK = 1.0
 _SHUFFLES = 4000
 
 
-@dataclass(frozen=True)
-class Mark:
-    is_answerable: bool
-    is_best: bool  # a right entry or article ranks first
-    is_reached: bool  # one is sent or offered, or, of articles, ranks among the first three
-    is_sent: bool  # something was stated as fact
-    is_direct: bool  # and it was right
-    ms: float = 0.0
-
-    @property
-    def points(self) -> float:
-        if self.is_sent:
-            return 1.0 if self.is_direct else WRONG_ANSWER
-        return 0.5 * self.is_best if self.is_answerable else 1.0
+def points(result: QuestionResult) -> float:
+    """Scores one question, from 1 for the right reply down to `WRONG_ANSWER`."""
+    if result.is_sent:
+        return 1.0 if result.is_sent_right else WRONG_ANSWER
+    return 0.5 * result.is_best_right if result.is_answerable else 1.0
 
 
 @dataclass(frozen=True)
 class Figures:
-    """In percent, but for `ms`, the mean processor time of a question."""
+    """How one recipe did: in percent, but for `ms`, the mean processor time of a question."""
 
     score: float
     error: float  # the score's standard error
-    top1: float
+    # The first release stored two of these under the names that are still printed.
+    answer_accuracy_of_answerable: Annotated[
+        float, Field(validation_alias=AliasChoices("answer_accuracy_of_answerable", "top1"))
+    ]
     precision: float
-    direct: float
+    coverage: Annotated[float, Field(validation_alias=AliasChoices("coverage", "direct"))]
     reach: float
     ms: float
 
     @classmethod
-    def of(cls, marks: Sequence[Mark]) -> "Figures":
-        points = 100 * np.array([mark.points for mark in marks])
-        answerable = [mark for mark in marks if mark.is_answerable]
+    def of(cls, results: Sequence[QuestionResult]) -> "Figures":
+        scores = 100 * np.array([points(result) for result in results])
         return cls(
-            score=float(points.mean()),
-            error=float(points.std()) / math.sqrt(len(marks)),
-            top1=_percent(mark.is_best for mark in answerable),
-            precision=_percent(mark.is_direct for mark in marks if mark.is_sent),
-            direct=_percent(mark.is_direct for mark in answerable),
-            reach=_percent(mark.is_reached for mark in answerable),
-            ms=fmean(mark.ms for mark in marks),
+            score=float(scores.mean()),
+            error=float(scores.std()) / math.sqrt(len(results)),
+            answer_accuracy_of_answerable=ANSWER_ACCURACY_OF_ANSWERABLE.of(results).percent or 0.0,
+            precision=PRECISION.of(results).percent or 0.0,
+            coverage=COVERAGE.of(results).percent or 0.0,
+            reach=REACH.of(results).percent or 0.0,
+            ms=fmean(result.ms for result in results),
         )
+
+    @property
+    def printed(self) -> dict[str, float]:
+        """The accuracy figures, under the short names that `loket tune` prints."""
+        return {
+            "top1": self.answer_accuracy_of_answerable,
+            "precision": self.precision,
+            "direct": self.coverage,
+            "reach": self.reach,
+        }
 
     def has_fallen_from(self, score: float) -> bool:
         return score - self.score > _ERRORS_OF_LUCK * self.error
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """Of a challenger, on questions that played no part in choosing it."""
+class Comparison:
+    """A challenger against the current settings, on questions that played no part in choosing it."""
 
     questions: int
     current: Figures
@@ -77,9 +82,11 @@ class Verdict:
     objection: str | None  # why it may not be adopted
 
     @classmethod
-    def of(cls, recipe: Recipe, *, current: Sequence[Mark], challenger: Sequence[Mark]) -> "Verdict":
+    def of(
+        cls, recipe: Recipe, *, current: Sequence[QuestionResult], challenger: Sequence[QuestionResult]
+    ) -> "Comparison":
         before, after = Figures.of(current), Figures.of(challenger)
-        luck = chance_of_luck([new.points - old.points for old, new in zip(current, challenger, strict=True)])
+        luck = chance_of_luck([points(new) - points(old) for old, new in zip(current, challenger, strict=True)])
         objection = f"its gain could be luck (p = {luck:.2f})" if luck >= LUCK else None
         if names := lowered(recipe, after, before, slack=SLACK):
             objection = f"it lowers {' and '.join(names)}"
@@ -90,7 +97,7 @@ def lowered(recipe: Recipe, figures: Figures, current: Figures, *, slack: float 
     """The defaults answer for precision alone, or there would be no way back from settings that answer too eagerly."""
     others = () if is_default(recipe) else ("top1", "direct", "reach")
     allowed = {"precision": 0, **dict.fromkeys(others, slack)}
-    return [name for name, dip in allowed.items() if getattr(figures, name) < getattr(current, name) - dip]
+    return [name for name, dip in allowed.items() if figures.printed[name] < current.printed[name] - dip]
 
 
 def is_promising(recipe: Recipe, figures: Figures, current: Figures) -> bool:
@@ -103,7 +110,3 @@ def chance_of_luck(gains: Sequence[float]) -> float:
     changed = np.array([gain for gain in gains if gain])
     signs = np.random.default_rng(0).choice([-1.0, 1.0], (_SHUFFLES, len(changed)))
     return float((1 + np.sum(signs @ changed >= changed.sum())) / (1 + _SHUFFLES))
-
-
-def _percent(flags: Iterable[bool]) -> float:
-    return Share.counting(flags).percent or 0.0

@@ -13,12 +13,13 @@ from bot.answering.resources import Runtime
 from bot.answering.signatures import signature_of
 from bot.channels.background import repeat
 from bot.office.clock import now
+from bot.quality.evaluation.trials import graded_questions
 from bot.quality.tuning.adoption import accept
 from bot.quality.tuning.examiner import Deadline, Examiner, OutOfTime
-from bot.quality.tuning.exams import LEAST_ANSWERABLE, Source, set_exam
+from bot.quality.tuning.exams import LEAST_ANSWERABLE, KnownQuestion, Source, set_exam
 from bot.quality.tuning.marks import is_promising
-from bot.quality.tuning.questions import choose_exam, graded_questions
-from bot.quality.tuning.results import Proposal, Row, Table, read_table, save_table
+from bot.quality.tuning.questions import choose_exam
+from bot.quality.tuning.results import BetterSettings, Leaderboard, TriedRecipe, read_table, save_table
 from bot.settings import Method, Settings
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.content.tuning import claim_replay
@@ -34,7 +35,7 @@ LOOK_SECONDS = 600
 async def keep_tuned(settings: Settings, database: Database, runtime: Runtime) -> None:
     if not settings.replay_hours:
         return
-    monitor, period = Monitor(database, runtime, settings.self_tuning), timedelta(hours=settings.replay_hours)
+    monitor, period = AccuracyMonitor(database, runtime, settings.self_tuning), timedelta(hours=settings.replay_hours)
     parts = [Part.ARTICLES] if settings.method is Method.PAPER else list(Part)
     pause = min(LOOK_SECONDS, period.total_seconds())
 
@@ -50,7 +51,7 @@ async def keep_tuned(settings: Settings, database: Database, runtime: Runtime) -
 
 
 @dataclass(frozen=True)
-class Monitor:
+class AccuracyMonitor:
     database: Database
     runtime: Runtime
     may_switch: bool = False
@@ -88,14 +89,18 @@ class Monitor:
         elif proposal:
             logger.warning("Accuracy on %s has fallen. `loket tune --status` shows a proposal.", part)
 
-    def _first_table(self, part: Part, live: Recipe) -> Table | None:
+    def _first_table(self, part: Part, live: Recipe) -> Leaderboard | None:
         if part is Part.ARTICLES or (exam := choose_exam(self.database, part)).answerable_in_a_half < LEAST_ANSWERABLE:
             return None
         figures = Examiner.on(self.runtime).figures(exam, live, Deadline(stop=self.stop))
-        return Table.of_one(exam, (), Row(live, figures))
+        return Leaderboard.of_one(exam, (), TriedRecipe(live, figures))
 
-    def _review(self, table: Table, live: Recipe) -> Table:
-        known = graded_questions(self.database) if table.source is Source.GRADES else table.given
+    def _review(self, table: Leaderboard, live: Recipe) -> Leaderboard:
+        known = (
+            tuple(map(KnownQuestion.of, graded_questions(self.database)))
+            if table.source is Source.GRADES
+            else table.given
+        )
         exam = set_exam(table.part, table.source, take_snapshot(self.database), known).first(table.count)
         if exam.answerable_in_a_half < LEAST_ANSWERABLE:  # the base has moved on from the table's questions
             return replace(table, proposal=None, needs_search=True)
@@ -113,6 +118,6 @@ class Monitor:
         if best := max(hopefuls, key=lambda recipe: today[recipe].score, default=None):
             verdict = examiner.verdict(exam.half(held_out=True), live, best, deadline)
             if not verdict.objection:
-                proposal = Proposal(best, live, verdict, signature_of(self.runtime.models.encoder))
+                proposal = BetterSettings(best, live, verdict, signature_of(self.runtime.models.encoder))
         is_mostly_stale = 2 * sum(row.is_stale for row in rows) > len(rows)
         return replace(table, rows=rows, proposal=proposal, needs_search=is_mostly_stale)

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bot.answering.recipes import Part
-from bot.office.hours import office_day
-from bot.quality.tuning.exams import LEAST_ANSWERABLE, Exam, Question, Source, set_exam
-from knowledge_base.chats.grades import regression_set
-from knowledge_base.content.shelves import read_preferences
+from bot.quality.evaluation.trials import graded_questions
+from bot.quality.tuning.exams import LEAST_ANSWERABLE, Exam, KnownQuestion, Source, set_exam
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.beir import check_judged_articles, read_judged
@@ -20,30 +18,25 @@ class TooLittle(Exception):
     """Of data or of time to tell better settings from luck. Its text says what would help."""
 
 
-def read_questions(database: Database, part: Part, path: Path) -> list[Question]:
+def read_questions(database: Database, part: Part, path: Path) -> list[KnownQuestion]:
     """For articles, a folder in the BEIR layout. For entries, a table of labelled questions."""
     snapshot = take_snapshot(database)
     if part is Part.ARTICLES:
         queries = read_judged(path)
         check_judged_articles(queries, snapshot.articles)
-        return [Question(query.text, query.relevant) for query in queries]
+        return [KnownQuestion(query.text, query.relevant) for query in queries]
     labelled, ids = read_labelled(File.read(path)), {entry.id for entry in snapshot.entries}
     if stray := next((one for one in labelled if one.entry and one.entry not in ids), None):
         raise LoketError(f'"{stray.question}" is labelled {stray.entry}, and no entry has that id.')
-    return list(map(Question.of, labelled))
+    return list(map(KnownQuestion.of, labelled))
 
 
-def graded_questions(database: Database) -> list[Question]:
-    with database.read() as transaction:
-        return list(map(Question.of, regression_set(transaction, office_day(read_preferences(transaction)))))
-
-
-def choose_exam(database: Database, part: Part, given: Sequence[Question] = ()) -> Exam:
+def choose_exam(database: Database, part: Part, given: Sequence[KnownQuestion] = ()) -> Exam:
     """The questions given, or else graded chats if there are enough, or else the base's own phrasings."""
     snapshot = take_snapshot(database)
     if given:
         return set_exam(part, Source.FILE, snapshot, given)
-    exam = set_exam(part, Source.GRADES, snapshot, graded_questions(database))
+    exam = set_exam(part, Source.GRADES, snapshot, list(map(KnownQuestion.of, graded_questions(database))))
     return exam if exam.answerable_in_a_half >= LEAST_ANSWERABLE else set_exam(part, Source.PHRASINGS, snapshot)
 
 

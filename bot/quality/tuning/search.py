@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from bot.answering.recipes import Part, Recipe, defaults_of, described
 from bot.answering.resources import Runtime
 from bot.answering.signatures import signature_of
+from bot.quality.evaluation.figures import QuestionResult
 from bot.quality.tuning.adoption import adopt, recipe_to_beat
 from bot.quality.tuning.examiner import Deadline, Examiner, OutOfTime
-from bot.quality.tuning.exams import LEAST_ANSWERABLE, Exam, Question
-from bot.quality.tuning.marks import Figures, Mark, Verdict, is_promising
+from bot.quality.tuning.exams import LEAST_ANSWERABLE, Exam, KnownQuestion
+from bot.quality.tuning.marks import Comparison, Figures, is_promising
 from bot.quality.tuning.questions import TooLittle, choose_exam, require_enough
-from bot.quality.tuning.results import Row, Table, save_table
+from bot.quality.tuning.results import Leaderboard, TriedRecipe, save_table
 from bot.quality.tuning.rounds import explore, fitness
 from knowledge_base.storage.database import Database
 
@@ -26,18 +27,18 @@ Progress = Callable[[str], None]
 
 @dataclass(frozen=True)
 class Result:
-    table: Table
+    table: Leaderboard
     current: Recipe
     tried: int
     winner: Recipe | None  # None if nothing beat the current settings even in the search
-    verdict: Verdict | None
+    verdict: Comparison | None
 
 
 def tune(
     database: Database,
     runtime: Runtime,
     part: Part,
-    given: Sequence[Question] = (),
+    given: Sequence[KnownQuestion] = (),
     *,
     seconds: float,
     rounds: int,
@@ -59,11 +60,13 @@ def tune(
     verdict = None
     if winner:
         progress(f"Trying the winner on {len(unseen)} questions that the search did not see")
-        verdict = Verdict.of(winner, current=unseen, challenger=list(examiner.marks(exam.half(held_out=True), winner)))
+        verdict = Comparison.of(
+            winner, current=unseen, challenger=list(examiner.marks(exam.half(held_out=True), winner))
+        )
 
     kept = {*ranked[:ROWS_KEPT], current, winner, defaults_of(current)}
-    rows = [Row(recipe, tried[recipe]) for recipe in ranked if recipe in kept]
-    table = Table.of(exam, given, rows, expected=tried[current].score)
+    rows = [TriedRecipe(recipe, tried[recipe]) for recipe in ranked if recipe in kept]
+    table = Leaderboard.of(exam, given, rows, expected=tried[current].score)
     with database.write() as transaction:
         save_table(transaction, table)
     if winner and verdict and not verdict.objection:
@@ -73,11 +76,11 @@ def tune(
 
 def _baseline(
     examiner: Examiner, exam: Exam, current: Recipe, deadline: Deadline
-) -> tuple[Exam, list[Mark], list[Mark]]:
+) -> tuple[Exam, list[QuestionResult], list[QuestionResult]]:
     """As much of the exam as there was time for, and the marks of the search's half and of the held-out half."""
     examiner.runtime.models.warm_up()
-    seen: list[Mark] = []
-    unseen: list[Mark] = []
+    seen: list[QuestionResult] = []
+    unseen: list[QuestionResult] = []
     with suppress(OutOfTime):
         for question, mark in zip(exam.questions, examiner.marks(exam, current, deadline), strict=True):
             (unseen if question.is_held_out else seen).append(mark)

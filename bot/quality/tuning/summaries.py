@@ -4,13 +4,12 @@ from bot.answering.encoders import obstacles
 from bot.answering.recipes import Part, Recipe, described, live_recipes
 from bot.answering.resources import Runtime
 from bot.quality.tuning.adoption import advice
-from bot.quality.tuning.marks import Figures, Verdict
-from bot.quality.tuning.results import Table, read_table
+from bot.quality.tuning.marks import Comparison, Figures
+from bot.quality.tuning.results import Leaderboard, read_table
 from bot.quality.tuning.search import Result
 from knowledge_base.storage.database import Transaction
 
-_COLUMNS = ("score", "top1", "precision", "direct", "reach", "ms")
-_HEADER = "".join(f"{name:>10}" for name in _COLUMNS)
+_HEADER = "".join(f"{name:>10}" for name in ("score", "top1", "precision", "direct", "reach", "ms"))
 
 
 def of_search(result: Result) -> str:
@@ -21,7 +20,7 @@ def of_search(result: Result) -> str:
     return f"Tried {result.tried} combinations.\n\n{_table(result.table, result.current)}\n\n{decision}"
 
 
-def of_decision(name: str, verdict: Verdict) -> str:
+def of_decision(name: str, verdict: Comparison) -> str:
     if verdict.objection:
         return f"{_compared(name, verdict)}\n\nNot adopted, because {verdict.objection}. Nothing was changed."
     return f"{_compared(name, verdict)}\n\nAdopted (p = {verdict.luck:.3f}). `loket tune --undo` goes back."
@@ -45,7 +44,7 @@ def of_state(transaction: Transaction, runtime: Runtime) -> str:
     return "\n\n".join(parts)
 
 
-def _table(table: Table, current: Recipe) -> str:
+def _table(table: Leaderboard, current: Recipe) -> str:
     lines = [f"The best for {table.part}, on half of {table.count} {table.source} ({table.at:%Y-%m-%d}):", _HEADER]
     for row in table.rows:
         notes = " (current)" * (row.recipe == current) + " (stale)" * row.is_stale
@@ -53,10 +52,10 @@ def _table(table: Table, current: Recipe) -> str:
     return "\n".join(lines)
 
 
-def _compared(name: str, verdict: Verdict) -> str:
+def _compared(name: str, verdict: Comparison) -> str:
     rows = [_line(verdict.current, "current"), _line(verdict.challenger, name)]
     return "\n".join([f"On {verdict.questions} held-out questions:", _HEADER, *rows])
 
 
 def _line(figures: Figures, label: str) -> str:
-    return "".join(f"{getattr(figures, name):10.1f}" for name in _COLUMNS) + f"  {label}"
+    return "".join(f"{value:10.1f}" for value in (figures.score, *figures.printed.values(), figures.ms)) + f"  {label}"

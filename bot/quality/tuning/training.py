@@ -15,10 +15,10 @@ from bot.answering.signatures import signature_of
 from bot.quality.tuning.adoption import adopt, recipe_to_beat
 from bot.quality.tuning.examiner import Examiner
 from bot.quality.tuning.examples import article_examples, entry_examples
-from bot.quality.tuning.exams import Exam, Question, Source
-from bot.quality.tuning.marks import Verdict
+from bot.quality.tuning.exams import Exam, KnownQuestion, Source
+from bot.quality.tuning.marks import Comparison
 from bot.quality.tuning.questions import TooLittle, choose_exam, require_enough
-from bot.quality.tuning.results import Row, Table, save_table
+from bot.quality.tuning.results import Leaderboard, TriedRecipe, save_table
 from bot.quality.tuning.search import Progress
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.storage.database import Database
@@ -35,8 +35,8 @@ class Trainer:
     progress: Progress = lambda _: None
 
     def tune(
-        self, database: Database, part: Part, given: Sequence[Question] = (), *, seconds: float, author: str
-    ) -> Verdict:
+        self, database: Database, part: Part, given: Sequence[KnownQuestion] = (), *, seconds: float, author: str
+    ) -> Comparison:
         """What is adopted is the very model that was tested, and not one trained again on everything."""
         end = time.monotonic() + TRAINING_SHARE * seconds
         current, exam = recipe_to_beat(database, self.runtime, part), choose_exam(database, part, given)
@@ -58,7 +58,7 @@ class Trainer:
             if verdict.objection:
                 return verdict
             self.progress("Scoring the new encoder, for the monitor to compare with")
-            table = Table.of_one(exam, given, Row(challenger, examiner.figures(exam, challenger)))
+            table = Leaderboard.of_one(exam, given, TriedRecipe(challenger, examiner.figures(exam, challenger)))
             usual = signature_of(self.runtime.models.encoder)
             tuned_encoders.store(database, folder)
             adopt(database, challenger, instead_of=current, tuned_with=usual, author=author)
@@ -67,7 +67,7 @@ class Trainer:
             save_table(transaction, table)  # the old rows were another encoder's
         return verdict
 
-    def _examples(self, database: Database, test: Exam, lessons: Sequence[Question]) -> list[Example]:
+    def _examples(self, database: Database, test: Exam, lessons: Sequence[KnownQuestion]) -> list[Example]:
         """From the test's own base, which lacks what is held out. An exam on articles holds out no phrasing."""
         base, backend = Recipes().within(test.sittings[0].snapshot), self.runtime.models.backend
         if test.part is Part.ENTRIES:
@@ -76,7 +76,7 @@ class Trainer:
         return [*entry_examples(cascade, (), backend), *article_examples(cascade, lessons, backend)]
 
 
-def _divided(exam: Exam) -> tuple[list[Question], Exam]:
+def _divided(exam: Exam) -> tuple[list[KnownQuestion], Exam]:
     """The questions to learn from, and the test. Other folds' questions are in a fold's base, so one fold is used."""
     if exam.source is Source.PHRASINGS:
         return [], replace(exam, sittings=exam.sittings[:1])

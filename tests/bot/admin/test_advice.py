@@ -6,22 +6,24 @@ import pytest
 from bot.answering.recipes import Part, live_recipes
 from bot.quality.tuning.adoption import adopt
 from bot.quality.tuning.exams import Source
-from bot.quality.tuning.marks import Figures, Verdict
-from bot.quality.tuning.results import Proposal, Table, save_table
+from bot.quality.tuning.marks import Comparison, Figures
+from bot.quality.tuning.results import BetterSettings, Leaderboard, save_table
 from nlu.matching.recipe import EntryRecipe
 from tests.support.admin import client_for, words
 from tests.support.forms import send
 
 BETTER = EntryRecipe(depth=5)
-FIGURES = Figures(score=60, error=2, top1=80, precision=88, direct=50, reach=90, ms=3)
+FIGURES = Figures(score=60, error=2, answer_accuracy_of_answerable=80, precision=88, coverage=50, reach=90, ms=3)
 
 
 @pytest.fixture
 def admin(desk):
-    verdict = Verdict(120, FIGURES, replace(FIGURES, precision=96.5), 0.01, None)
-    table = Table(Part.ENTRIES, datetime.now(UTC), Source.GRADES, (), 240, (), 70)
+    verdict = Comparison(120, FIGURES, replace(FIGURES, precision=96.5), 0.01, None)
+    table = Leaderboard(Part.ENTRIES, datetime.now(UTC), Source.GRADES, (), 240, (), 70)
     with desk.database.write() as transaction:
-        save_table(transaction, replace(table, proposal=Proposal(BETTER, EntryRecipe(), verdict), needs_search=True))
+        save_table(
+            transaction, replace(table, proposal=BetterSettings(BETTER, EntryRecipe(), verdict), needs_search=True)
+        )
     return client_for(desk, "admin")
 
 

@@ -48,7 +48,7 @@ def plant(desk, editor):
     editor.submit("/admin/tiket/balas", {"tiket": ticket, "balasan": "Boleh.", "usulkan": "on", "tutup": "on"})
     editor.get("/admin/tinjau")
     for dish in ("soto", "rendang"):  # the first mark is removed again
-        mark = {"pilih": "1", "teks-1": f"{MARKER} resep {dish}", "percakapan-1": unwanted, "tetap": "1"}
+        mark = {"pilih": "1", "teks-1": f"{dish} {MARKER}", "percakapan-1": unwanted, "tetap": "1"}
         assert "Ditandai" in words(editor.submit("/admin/tinjau/luar-cakupan", mark))
         if dish == "soto":
             id = editor.read("/admin/tinjau/luar-cakupan").select_one("[name=id]")["value"]
@@ -69,7 +69,7 @@ def test_no_page_or_report_shows_a_viewer_a_students_words(desk, loket, tmp_path
     fillings = {"{suffix}": FORMATS, "{revision}": range(2, revision + 1)}
     shown_to_editors = set()
     for path, (least,) in [(path, needs) for method, path, needs in ROUTES if method == "GET"]:
-        query = {"id": article if "artikel" in path else "biaya-wisuda", "sebelum": revision, "q": "resep rendang"}
+        query = {"id": article if "artikel" in path else "biaya-wisuda", "sebelum": revision, "q": "rendang"}
         blank = next(iter(re.findall(r"\{.*?\}", path)), "{}")
         for filling in fillings.get(blank, [1]):
             address, asked = "/admin" + path.replace(blank, str(filling)), {} if path == "/riwayat" else query
@@ -78,6 +78,7 @@ def test_no_page_or_report_shows_a_viewer_a_students_words(desk, loket, tmp_path
             assert response.is_success or least is not Role.VIEWER or path == "/lampiran/{id}", address
             if least is Role.VIEWER and MARKER in readable(editor.get(address, params=asked).content):
                 shown_to_editors.add(path)
+    assert "~rendang" not in desk.cascade.matcher.categories.values()  # a made-up category, which the try-it box names
     assert shown_to_editors >= {"/", "/tinjau", "/entri/penerima", "/artikel/penerima", "/coba", "/riwayat/{revision}"}
     for suffix in FORMATS:
         loket("report", file := tmp_path / f"laporan.{suffix}")

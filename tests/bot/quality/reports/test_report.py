@@ -15,7 +15,7 @@ from scipy.stats import binomtest
 
 from bot.quality.reports.accuracy import wilson
 from bot.quality.reports.period import Period
-from bot.quality.reports.report import Spread
+from bot.quality.reports.report import Distribution
 from bot.quality.review.grading import Judgement, record_grade
 from knowledge_base.chats import feedback
 from knowledge_base.chats.counts import catch_up
@@ -201,7 +201,7 @@ def test_interval_is_wilsons(hits, misses):
 
 @given(st.lists(st.integers(0, 50), min_size=1))
 def test_percentiles_and_bands_are_numpys(values):
-    spread = Spread.of(Counter(values), (10, 25))
+    spread = Distribution.of(Counter(values), (10, 25))
     assert [spread.median, spread.p95] == np.quantile(values, [0.5, 0.95], method="inverted_cdf").tolist()
     assert spread.bands == np.histogram(values, [0, 10, 25, 99])[0].tolist()
 

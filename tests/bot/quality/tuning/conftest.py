@@ -6,7 +6,7 @@ from benchmarks.suites import PRACTICE, read_suite
 from bot.answering.building import Builder
 from bot.answering.recipes import live_recipes
 from bot.quality.tuning.adoption import adopt
-from bot.quality.tuning.exams import Question
+from bot.quality.tuning.exams import KnownQuestion
 from knowledge_base.content.editing import editing
 from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.records import Entry
@@ -41,7 +41,7 @@ def base(database, campus):
 
 @pytest.fixture(scope="package")
 def known(campus):
-    return [Question(one.text, frozenset([one.id]) - {""}) for one in campus.questions]
+    return [KnownQuestion(one.text, frozenset([one.id]) - {""}) for one in campus.questions]
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 
 from bot.answering.recipes import Part
-from bot.quality.tuning.exams import Question, Source, set_exam
+from bot.quality.tuning.exams import KnownQuestion, Source, set_exam
 from bot.quality.tuning.questions import choose_exam
 from knowledge_base.chats.grades import Grade, Verdict, put_grade
 
@@ -18,13 +18,13 @@ def test_a_fold_holds_neither_its_questions_nor_the_entries_of_its_unanswerable_
 
 
 def test_a_question_stays_on_its_side_however_it_is_typed():
-    sides = [Question(f"biaya {number}", frozenset()).is_held_out for number in range(200)]
-    assert sides == [Question(f" Biaya  {number}?", frozenset("a")).is_held_out for number in range(200)]
+    sides = [KnownQuestion(f"biaya {number}", frozenset()).is_held_out for number in range(200)]
+    assert sides == [KnownQuestion(f" Biaya  {number}?", frozenset("a")).is_held_out for number in range(200)]
     assert 70 < sum(sides) < 130
 
 
 def test_answers_are_withheld_where_every_labelled_question_has_one(sample):
-    known = [Question(f"tanya {entry.id}", frozenset([entry.id])) for entry in sample.entries]
+    known = [KnownQuestion(f"tanya {entry.id}", frozenset([entry.id])) for entry in sample.entries]
     (sitting,) = set_exam(Part.ENTRIES, Source.FILE, sample, known).sittings
     withheld = {entry.id for entry in sample.entries} - {entry.id for entry in sitting.snapshot.entries}
     assert withheld and withheld <= {one.text.removeprefix("tanya ") for one in sitting.questions if not one.right}
@@ -32,8 +32,13 @@ def test_answers_are_withheld_where_every_labelled_question_has_one(sample):
 
 def test_repeats_stored_phrasings_and_questions_whose_entry_is_gone_test_nothing(sample):
     entry = sample.entries[0]
-    stray = Question("resep rendang", frozenset())
-    known = [stray, stray, Question(entry.title.upper(), frozenset([entry.id])), Question("x", frozenset(["gone"]))]
+    stray = KnownQuestion("resep rendang", frozenset())
+    known = [
+        stray,
+        stray,
+        KnownQuestion(entry.title.upper(), frozenset([entry.id])),
+        KnownQuestion("x", frozenset(["gone"])),
+    ]
     assert set_exam(Part.ENTRIES, Source.FILE, sample, known).questions == [stray]
 
 

@@ -9,9 +9,9 @@ from bot.answering.recipes import Part
 from bot.answering.signatures import signature_of
 from bot.quality.tuning.adoption import Advice, advice, dismiss
 from bot.quality.tuning.examiner import Examiner
-from bot.quality.tuning.monitor import Monitor, keep_tuned
+from bot.quality.tuning.monitor import AccuracyMonitor, keep_tuned
 from bot.quality.tuning.questions import choose_exam
-from bot.quality.tuning.results import Row, Table, read_table, save_table
+from bot.quality.tuning.results import Leaderboard, TriedRecipe, read_table, save_table
 from bot.sample.demo import load_sample
 from bot.settings import Settings
 from knowledge_base.content.editing import editing
@@ -24,14 +24,14 @@ from nlu.matching.recipe import EntryRecipe
 def tuned(base, runtime, known):
     """As a search leaves it that found nothing better than the defaults."""
     exam = choose_exam(base, Part.ENTRIES, known)
-    row = Row(EntryRecipe(), Examiner.on(runtime).figures(exam, EntryRecipe()))
+    row = TriedRecipe(EntryRecipe(), Examiner.on(runtime).figures(exam, EntryRecipe()))
     with base.write() as transaction:
-        save_table(transaction, Table.of_one(exam, known, row))
+        save_table(transaction, Leaderboard.of_one(exam, known, row))
     return base
 
 
 def replayed(database, runtime):
-    Monitor(database, runtime).replay(Part.ENTRIES)
+    AccuracyMonitor(database, runtime).replay(Part.ENTRIES)
     with database.read() as transaction:
         return advice(transaction)
 

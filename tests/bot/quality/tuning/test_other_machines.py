@@ -10,7 +10,7 @@ from bot.answering.building import Builder
 from bot.answering.recipes import Part, defaults_of, live_recipes
 from bot.answering.signatures import are_alike, signature_of
 from bot.quality.tuning.adoption import adopt
-from bot.quality.tuning.monitor import Monitor
+from bot.quality.tuning.monitor import AccuracyMonitor
 from knowledge_base.content import encoder_files
 from knowledge_base.content.editing import editing
 from knowledge_base.content.shelves import ARTICLES, ENTRIES
@@ -119,6 +119,6 @@ def test_a_searchs_own_options_hold_where_the_tuned_settings_do_not(adopted, lok
 
 def test_a_replica_that_lacks_the_encoder_leaves_the_replay_to_another(adopted, database, runtime):
     adopted(EntryRecipe(encoder="lost"))
-    Monitor(database, runtime).replay_if_due(list(Part), period := timedelta(hours=12))
+    AccuracyMonitor(database, runtime).replay_if_due(list(Part), period := timedelta(hours=12))
     with database.write() as transaction:
         assert claim_replay(transaction, datetime.now(UTC), every=period)

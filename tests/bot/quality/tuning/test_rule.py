@@ -4,21 +4,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import permutation_test
 
-from bot.quality.tuning.marks import Figures, Mark, Verdict, chance_of_luck
+from bot.quality.evaluation.figures import QuestionResult
+from bot.quality.tuning.marks import Comparison, Figures, chance_of_luck
 from bot.quality.tuning.rounds import POPULATION, explore, fitness
 from nlu.matching.recipe import EntryRecipe
 from retrieval.recipe import ArticleRecipe, Formula
 
-RIGHT = Mark(is_answerable=True, is_best=True, is_reached=True, is_sent=True, is_direct=True)
-OFFERED = Mark(is_answerable=True, is_best=True, is_reached=True, is_sent=False, is_direct=False)
-REFUSED = Mark(is_answerable=False, is_best=False, is_reached=False, is_sent=False, is_direct=False)
-WRONG = Mark(is_answerable=False, is_best=False, is_reached=False, is_sent=True, is_direct=False)
+RIGHT = QuestionResult(is_answerable=True, is_best_right=True, is_reached=True, is_sent=True, is_sent_right=True)
+OFFERED = QuestionResult(is_answerable=True, is_best_right=True, is_reached=True, is_sent=False, is_sent_right=False)
+REFUSED = QuestionResult(is_answerable=False, is_best_right=False, is_reached=False, is_sent=False, is_sent_right=False)
+WRONG = QuestionResult(is_answerable=False, is_best_right=False, is_reached=False, is_sent=True, is_sent_right=False)
 
 
 def objection(*changes, recipe=None):
     pairs = [(RIGHT, RIGHT)] * 100 + [(before, after) for count, before, after in changes for _ in range(count)]
     current, challenger = zip(*pairs, strict=True)
-    return Verdict.of(recipe or EntryRecipe(depth=0), current=current, challenger=challenger).objection
+    return Comparison.of(recipe or EntryRecipe(depth=0), current=current, challenger=challenger).objection
 
 
 def test_a_clear_gain_is_adopted_and_a_small_or_mixed_one_is_not():
@@ -51,7 +52,12 @@ def test_the_chance_of_luck_agrees_with_scipy_s_exact_test(gains):
 def test_figures_agree_with_a_worked_example():
     figures = Figures.of([RIGHT, RIGHT, OFFERED, REFUSED, WRONG])
     assert figures.score == pytest.approx(100 * (1 + 1 + 0.5 + 1 - 2) / 5)
-    assert (figures.top1, figures.precision, figures.direct, figures.reach) == (100, 66.7, 66.7, 100)
+    assert (figures.answer_accuracy_of_answerable, figures.precision, figures.coverage, figures.reach) == (
+        100,
+        66.7,
+        66.7,
+        100,
+    )
 
 
 def scoring(score, ms=1.0):

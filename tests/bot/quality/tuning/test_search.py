@@ -28,7 +28,9 @@ def _small_rounds(monkeypatch):
 def test_better_settings_are_adopted_reach_a_running_bot_and_can_be_undone(base, runtime, known, spoil, live):
     spoilt, desk = spoil(), Desk.on(base, Builder(runtime))
     result = tune(base, runtime, Part.ENTRIES, known, seconds=600, rounds=1, author="test")
-    assert result.verdict.challenger.top1 > result.verdict.current.top1
+    assert (
+        result.verdict.challenger.answer_accuracy_of_answerable > result.verdict.current.answer_accuracy_of_answerable
+    )
     assert live() == result.winner != spoilt
     desk.refresh()
     assert desk.cascade.matcher.recipe == result.winner
@@ -124,7 +126,11 @@ def test_article_search_is_tuned_on_judged_queries_and_apart_from_the_entries(da
     blind = ArticleRecipe(keyword_quota=0, dense_quota=0)
     adopt(database, blind, instead_of=ArticleRecipe(), tuned_with=(), author="test")
     result = tune(database, runtime, Part.ARTICLES, known, seconds=600, rounds=1, author="test")
-    assert result.verdict.current.top1 == 0 < result.verdict.challenger.top1
+    assert (
+        result.verdict.current.answer_accuracy_of_answerable
+        == 0
+        < result.verdict.challenger.answer_accuracy_of_answerable
+    )
     assert Recipes.from_preferences(take_snapshot(database).preferences) == Recipes(articles=result.winner)
     with database.read() as transaction:
         assert read_table(transaction, Part.ARTICLES) == replace(

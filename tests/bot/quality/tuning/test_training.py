@@ -12,7 +12,7 @@ from bot.answering.recipes import Part, Recipes
 from bot.answering.signatures import signature_of
 from bot.answering.tuned_encoders import unpack
 from bot.quality.tuning.examples import article_examples, entry_examples
-from bot.quality.tuning.exams import Question
+from bot.quality.tuning.exams import KnownQuestion
 from bot.quality.tuning.training import Trainer
 from knowledge_base.content.snapshot import take_snapshot
 from nlu.models.defaults import DEFAULT_ENCODER
@@ -32,7 +32,10 @@ def test_a_phrasing_is_drawn_to_its_entry_and_from_others_that_share_its_words(b
 
 
 def test_a_judged_query_is_drawn_to_the_passage_that_matches_it(builder, sample, models):
-    questions = [Question("gejala covid yang umum", frozenset(["contoh-covid-gejala"])), Question("x", frozenset())]
+    questions = [
+        KnownQuestion("gejala covid yang umum", frozenset(["contoh-covid-gejala"])),
+        KnownQuestion("x", frozenset()),
+    ]
     (example,) = article_examples(builder.cascade(sample), questions, models.backend)
     assert "demam, batuk" in example.positives[0].text
     assert len(example.negatives) == 10 and "contoh-covid-gejala" not in {text.owner for text in example.negatives}
