@@ -1,1 +1,7 @@
 """The sentence encoder and the cross-encoder: fetching, building, running and caching them."""
+
+import os
+
+# ONNX Runtime reports to Microsoft unless this is set before it is imported. It is set here, since every use of a model
+# passes through this package, and other libraries that Loket loads may import ONNX Runtime too.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"

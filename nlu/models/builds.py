@@ -1,12 +1,14 @@
-"""The cache of built models: one folder a model, made on first use and unseen until it is whole."""
+"""The cache of built models: a folder for each, made at its first use and checked at every later start."""
 
 import json
 import shutil
+import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
 from nlu.errors import ModelError, first_line
+from nlu.models.defaults import REVISIONS
 from nlu.models.sources import fetch, fingerprint
 
 Role = Literal["encoder", "reranker"]
@@ -22,6 +24,8 @@ _MANIFEST = "manifest.json"
 
 @dataclass(frozen=True)
 class Manifest:
+    """What is known of a built model without loading it. `weights` and `tokenizer` are fingerprints."""
+
     weights: str
     tokenizer: str
     dimension: int
@@ -30,14 +34,17 @@ class Manifest:
 
 @dataclass(frozen=True)
 class Build:
+    """A folder with a model's files as ONNX Runtime runs them."""
+
     folder: Path
     manifest: Manifest
 
 
 def find_or_build(name: str, role: Role, cache_dir: Path) -> Build:
+    """Gives a model's build, after fetching and converting the model if the cache has no sound one."""
     folder = cache_dir / "models" / f"{role}-{fingerprint(name)}-{FORMAT}"
     try:
-        return _find(folder) or _build(name, role, folder)
+        return _find(name, folder) or _build(name, role, folder)
     except OSError as error:
         raise ModelError(
             f"Could not prepare the model {name} in {cache_dir} ({first_line(error)}): "
@@ -45,12 +52,13 @@ def find_or_build(name: str, role: Role, cache_dir: Path) -> Build:
         ) from error
 
 
-def _find(folder: Path) -> Build | None:
-    """The build in a folder, unless a part of it is missing or cut short."""
+def _find(name: str, folder: Path) -> Build | None:
+    """The build in a folder, unless it is of another revision, or any of its files is missing or damaged."""
     try:
         record = json.loads((folder / _MANIFEST).read_bytes())
-        return Build(folder, Manifest(**record["manifest"])) if record["sizes"] == _sizes(folder) else None
-    except (FileNotFoundError, ValueError):
+        manifest = Manifest(**record["manifest"])
+        return Build(folder, manifest) if record == _record(name, folder, manifest) else None
+    except (FileNotFoundError, KeyError, TypeError, ValueError):
         return None
 
 
@@ -62,7 +70,7 @@ def _build(name: str, role: Role, folder: Path) -> Build:
 
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
-        if built_meanwhile := _find(folder):
+        if built_meanwhile := _find(name, folder):
             return built_meanwhile
         source = fetch(name)
         shutil.rmtree(folder, ignore_errors=True)
@@ -70,12 +78,28 @@ def _build(name: str, role: Role, folder: Path) -> Build:
         try:
             manifest = convert(name, role, source, folder)
             # Written last: until it is whole, the folder counts as empty.
-            (folder / _MANIFEST).write_text(json.dumps({"manifest": asdict(manifest), "sizes": _sizes(folder)}))
+            (folder / _MANIFEST).write_text(json.dumps(_record(name, folder, manifest)))
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
         return Build(folder, manifest)
 
 
-def _sizes(folder: Path) -> list[int]:
-    return [(folder / file).stat().st_size for file in (GRAPH, WORDS, TOKENIZER)]
+def _record(name: str, folder: Path, manifest: Manifest) -> dict[str, object]:
+    """What manifest.json holds. A damaged weight would load without complaint, so every start reads every byte."""
+    files = [folder / file for file in (GRAPH, WORDS, TOKENIZER)]
+    return {
+        "manifest": asdict(manifest),
+        "revision": REVISIONS.get(name),
+        "sizes": [file.stat().st_size for file in files],
+        "checksums": list(map(_checksum, files)),
+    }
+
+
+def _checksum(path: Path) -> int:
+    """CRC-32, which finds accidental damage in a third of the time that SHA-256 takes."""
+    checksum = 0
+    with path.open("rb") as file:
+        while piece := file.read(1 << 20):
+            checksum = zlib.crc32(piece, checksum)
+    return checksum

@@ -1,7 +1,14 @@
-"""The default models' names, apart from the runtime so that reading the settings imports nothing heavy."""
+"""The default models' names and revisions. The settings import them, so this module imports nothing."""
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 DEFAULT_RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 DEFAULT_GENERATIVE = "google/flan-t5-small"
 GENERATIVE_PROMPT = "Passage: {text} Question: {question} Does the passage answer the question? Answer yes or no."
 GENERATIVE_ANSWERS = "yes,no"
+
+# The commits that Loket was fitted and measured with. A publisher's later upload must not change Loket's answers.
+REVISIONS = {
+    DEFAULT_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    DEFAULT_RERANKER: "1427fd652930e4ba29e8149678df786c240d8825",
+    DEFAULT_GENERATIVE: "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
+}

@@ -10,6 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from nlu.models.defaults import REVISIONS
 from nlu.models.sources import FILES, WEIGHTS, fetch
 from nlu.models.torch_backend import loading, sparing_torch
 
@@ -43,7 +44,7 @@ def fine_tune(
     end = time.monotonic() + seconds
     with loading(name) as source:
         torch = sparing_torch()
-        model = import_module("sentence_transformers").SentenceTransformer(source).train()
+        model = import_module("sentence_transformers").SentenceTransformer(source, revision=REVISIONS.get(name)).train()
     published = fetch(name)
     # The word table is four fifths of a multilingual model, and the optimiser would pass over all of it at each step.
     model.transformers_model.get_input_embeddings().requires_grad_(False)

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from nlu.errors import ModelError
+from nlu.models.defaults import REVISIONS
 from nlu.models.lazy import Lazy
 from nlu.models.protocols import Reranker
 from nlu.models.torch_backend import loading, one_at_a_time, sparing_torch
@@ -37,8 +38,9 @@ def _load(name: str, answers: Sequence[str]) -> tuple[Any, Any, list[int]]:
     with loading(name) as source:
         sparing_torch()
         transformers = import_module("transformers")
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source)
-        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(source).requires_grad_(False)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, revision=REVISIONS.get(name))
+        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(source, revision=REVISIONS.get(name))
+        model.requires_grad_(False)
     tokens = [tokenizer.encode(word, add_special_tokens=False)[0] for word in answers]
     if tokens[0] == tokens[1]:
         raise ModelError(f"To {name}, the answers {' and '.join(answers)} start alike: choose two others.")

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from nlu.errors import ModelError, first_line
+from nlu.models.defaults import REVISIONS
 
 WEIGHTS = "model.safetensors"
 FILES = ["config.json", "modules.json", "sentence_bert_config.json", "*Pooling/config.json", "tokenizer.json", WEIGHTS]
@@ -26,6 +27,7 @@ def lasting_name(name: str) -> str:
 
 
 def digest(text: str) -> str:
+    """A short hash of a text."""
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
@@ -41,7 +43,7 @@ def fetch(name: str) -> Path:
 
     print(f"Fetching the model {name} (first run only)...", file=sys.stderr)
     try:
-        return Path(snapshot_download(name, allow_patterns=FILES))
+        return Path(snapshot_download(name, revision=REVISIONS.get(name), allow_patterns=FILES))
     except Exception as error:  # The hub, its HTTP client and its storage client share no base class.
         raise ModelError(
             f"Could not download the model {name} ({first_line(error)}): check its name and the connection to "

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from nlu.errors import ModelError, first_line
+from nlu.models.defaults import REVISIONS
 from nlu.models.lazy import Lazy
 from nlu.models.protocols import Encoder, Reranker, Vector
 from nlu.models.sources import fingerprint
@@ -43,12 +44,12 @@ def sparing_torch() -> Any:
 
 def _load(kind: str, name: str) -> Any:
     with loading(name) as source:
-        return getattr(import_module("sentence_transformers"), kind)(source)
+        return getattr(import_module("sentence_transformers"), kind)(source, revision=REVISIONS.get(name))
 
 
 class TorchEncoder(Encoder):
     def __init__(self, name: str, *, query_prefix: str, passage_prefix: str) -> None:
-        self._name = f"torch {fingerprint(name)} {query_prefix!r} {passage_prefix!r}"
+        self._name = f"torch {fingerprint(name)}{REVISIONS.get(name, '')} {query_prefix!r} {passage_prefix!r}"
         self._query_prefix = query_prefix
         self._passage_prefix = passage_prefix
         self._model = Lazy(lambda: _load("SentenceTransformer", name))

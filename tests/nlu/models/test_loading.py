@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from nlu.errors import ModelError
+from nlu.models.defaults import DEFAULT_ENCODER, REVISIONS
 from nlu.models.loading import load_models
 
 
@@ -61,6 +62,55 @@ def test_a_build_that_was_cut_short_is_made_again(tiny_model, cache, file):
     (path,) = cache.rglob(file)
     path.write_bytes(path.read_bytes()[:20])
     assert np.array_equal(encoder(folder, cache).encode_query("biaya"), vector)
+
+
+@pytest.mark.parametrize("file", ["graph.onnx", "words.npy", "tokenizer.json"])
+def test_a_build_with_one_wrong_bit_is_made_again(tiny_model, cache, file):
+    folder = tiny_model()
+    encoder(folder, cache).encode_query("biaya")
+    (path,) = cache.rglob(file)
+    damaged = bytearray(sound := path.read_bytes())
+    damaged[len(damaged) // 2] ^= 1
+    path.write_bytes(damaged)
+    encoder(folder, cache).encode_query("biaya")
+    assert path.read_bytes() == sound
+
+
+def test_a_default_model_is_fetched_at_its_pinned_revision_and_again_when_the_pin_moves(tiny_model, cache, monkeypatch):
+    folder, asked, pinned = tiny_model(), [], REVISIONS[DEFAULT_ENCODER]
+    monkeypatch.setattr("huggingface_hub.snapshot_download", lambda _, revision, **__: asked.append(revision) or folder)
+    for revision in (pinned, pinned, "later"):
+        monkeypatch.setitem(REVISIONS, DEFAULT_ENCODER, revision)
+        load_models(cache_dir=cache).encoder.encode_query("biaya")
+    assert asked == [pinned, "later"]
+
+
+def test_telemetry_is_switched_off_before_onnx_runtime_can_be_imported():
+    """This child never imports ONNX Runtime, so that even a failure reports nothing to anyone."""
+    script = """if True:
+        import os, sys
+        sys.modules["onnxruntime"] = None
+        import nlu.models.loading
+        print(os.environ["ORT_DISABLE_TELEMETRY"])
+    """
+    environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=environment, text=True) == "1\n"
+
+
+def test_running_a_model_makes_no_device_id_or_event_queue(tiny_model, cache, tmp_path):
+    """Telemetry would put `deviceid` and `onnxruntime.db` in Microsoft/DeveloperTools under the user's cache folder."""
+    script = """if True:
+        import pathlib, sys
+        from nlu.models.loading import load_models
+        load_models(encoder=sys.argv[1], cache_dir=pathlib.Path(sys.argv[2])).encoder.encode_query("biaya")
+        print("onnxruntime" in sys.modules)
+    """
+    (home := tmp_path / "home").mkdir()
+    environment = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "TMPDIR"), str(home))
+    environment |= {name: os.environ[name] for name in ("ORT_DISABLE_TELEMETRY", "PYTHONPATH") if name in os.environ}
+    command = [sys.executable, "-c", script, tiny_model(), cache]
+    assert subprocess.check_output(command, env=environment, text=True) == "True\n"
+    assert list(home.rglob("*")) == []
 
 
 def test_loaders_that_start_together_share_one_build(tiny_model, cache):
