@@ -5,10 +5,11 @@ from datetime import date, timedelta
 
 from fastapi import APIRouter, Response
 
+from bot.admin import forms
 from bot.admin.settings.office import office_values
 from bot.admin.settings.telegram import Connection
 from bot.admin.standing import SOON, Standing, standing
-from bot.admin.visit import Viewer
+from bot.admin.visit import Admin, Viewer
 from bot.answering.encoders import obstacles
 from bot.answering.recipes import live_recipes
 from bot.office.clock import now
@@ -17,6 +18,7 @@ from bot.quality.tuning.adoption import advice
 from bot.server.backups import latest_backup
 from knowledge_base.content.history import list_changes
 from knowledge_base.content.shelves import ARTICLES, ENTRIES
+from knowledge_base.delivery.permission import allow_chat_services, may_use_chat_services
 from knowledge_base.records import Article, Entry, Status
 from knowledge_base.tickets.proposals import waiting_proposals
 from knowledge_base.tickets.threads import open_tickets, question_of
@@ -34,7 +36,7 @@ def home(visit: Viewer) -> Response:
         waiting = [ticket for ticket in open_tickets(transaction) if ticket.due]
         tickets = [(ticket, question_of(transaction, ticket.id)) for ticket in waiting[:_SHOWN]]
         proposals, changes = waiting_proposals(transaction), list_changes(transaction, limit=_SHOWN)
-        backup = latest_backup(transaction)
+        backup, is_restored_copy = latest_backup(transaction), not may_use_chat_services(transaction)
         advised = advice(transaction) if visit.account.may("admin") else []
         recipes = live_recipes(transaction) if visit.account.may("admin") else None
     office = Office.from_preferences(values)
@@ -60,9 +62,20 @@ def home(visit: Viewer) -> Response:
         proposals=len(proposals),
         changes=changes,
         backup=backup,
+        is_restored_copy=is_restored_copy,
+        failures=visit.desk.failures,
         advice=advised,
         untuned=obstacles(visit.desk.builder.runtime, recipes) if recipes else {},
     )
+
+
+@router.post("/setelan/layanan-chat")
+def turn_on_chat_services(visit: Admin) -> Response:
+    consequence = "Matikan dulu server yang lama. Jika keduanya berjalan, pesan mahasiswa terbagi di antara keduanya."
+    forms.confirm(visit, "Jadikan salinan ini bot yang melayani mahasiswa?", "Nyalakan", consequence)
+    with visit.database.write() as transaction:
+        allow_chat_services(transaction)
+    return visit.redirect("/admin/", "Layanan chat dinyalakan.")
 
 
 def _ending(records: list[Entry | Article], today: date) -> list[Entry | Article]:

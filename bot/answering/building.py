@@ -29,6 +29,8 @@ Synonyms = tuple[tuple[str, ...], ...]
 
 @dataclass
 class Builder:
+    """Builds cascades. It reuses its last matcher and its last index while their content is unchanged."""
+
     runtime: Runtime
     method: Method = Method.DEFAULT
     _matcher: Callable[[tuple[Topic, ...], Synonyms, str], Matcher] = field(init=False)
@@ -41,20 +43,27 @@ class Builder:
         self._encoders = Encoders(self.runtime)
 
     def cascade(self, snapshot: Snapshot, day: date | None = None) -> Cascade:
-        office = Office.from_preferences(snapshot.preferences)
-        day = day or office.today()
-        entries = {entry.id: entry for entry in snapshot.entries if entry.is_current(day) and entry.answer_on(day)}
+        """Builds the cascade for a day, by default the office's today."""
+        day = day or office_day(snapshot.preferences)
+        return self.assemble(snapshot, day, self.matcher(snapshot, day), self.article_index(snapshot, day))
+
+    def assemble(self, snapshot: Snapshot, day: date, matcher: Matcher, index: ArticleIndex) -> Cascade:
+        """Joins the two slow parts with the texts to send, which always come from this snapshot."""
+        entries = _current_entries(snapshot, day)
         articles = {article.id: article for article in snapshot.articles if article.is_current(day)}
-        recipe = self._recipes(snapshot).entries
-        matcher = self._matcher(_topics(snapshot, entries, day), _synonyms(snapshot), recipe.encoder)
         return Cascade(
             snapshot.revision,
-            office,
+            Office.from_preferences(snapshot.preferences),
             Wording(Texts.from_preferences(snapshot.preferences), day, entries, articles),
-            matcher.using(recipe) if isinstance(matcher, HybridMatcher) else matcher,
-            self.article_index(snapshot, day),
+            matcher,
+            index,
             _courtesies(entries.values()),
         )
+
+    def matcher(self, snapshot: Snapshot, day: date) -> Matcher:
+        recipe = self._recipes(snapshot).entries
+        matcher = self._matcher(_topics(snapshot, day), _synonyms(snapshot), recipe.encoder)
+        return matcher.using(recipe) if isinstance(matcher, HybridMatcher) else matcher
 
     def article_index(self, snapshot: Snapshot, day: date | None = None) -> ArticleIndex:
         day = day or office_day(snapshot.preferences)
@@ -94,10 +103,17 @@ def _synonyms(snapshot: Snapshot) -> Synonyms:
     return tuple(group.terms for group in snapshot.synonyms)
 
 
-def _topics(snapshot: Snapshot, current: dict[str, Entry], day: date) -> tuple[Topic, ...]:
-    """An entry outside its dates still draws its own questions, or a similar entry would get them. So does whatever
-    is out of scope. Both give up any phrasing that a current entry has, since that entry has taken their place.
+def _current_entries(snapshot: Snapshot, day: date) -> dict[str, Entry]:
+    return {entry.id: entry for entry in snapshot.entries if entry.is_current(day) and entry.answer_on(day)}
+
+
+def _topics(snapshot: Snapshot, day: date) -> tuple[Topic, ...]:
+    """What the matcher learns: the current entries, and decoys that are matched but never sent.
+
+    The decoys are entries outside their dates and questions marked out of scope. Without them, a similar entry would
+    get their questions. A decoy gives up any phrasing that a current entry has, since that entry has taken its place.
     """
+    current = _current_entries(snapshot, day)
     live = [
         Topic(entry.id, entry.phrasings, unmarked(entry.answer_on(day)), entry.category)
         for entry in snapshot.entries

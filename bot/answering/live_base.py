@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from typing import Self
 
 from bot.answering.building import Builder
 from bot.answering.cascade import Cascade
+from bot.answering.rebuilding import emptied, rebuild
+from bot.answering.recipes import Part
 from bot.answering.reply import Outcome, Reply
 from bot.answering.resources import open_runtime
 from bot.conversation import respond
@@ -22,6 +25,7 @@ from knowledge_base.storage.database import Database, DatabaseUnavailable, Trans
 logger = logging.getLogger(__name__)
 
 WATCH_SECONDS = 0.5
+_FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 2, 300
 CONVERSATION_GAP = timedelta(minutes=15)
 EXCHANGES_RECALLED = 3  # thanks may come between a question and its follow-up
 
@@ -34,12 +38,13 @@ class Student:
 
 @dataclass
 class Desk:
-    """Safe to call from many threads. A new cascade is built beside the live one, and swapped in whole."""
+    """Holds the live cascade, for any number of threads. A new one is built beside it, and swapped in whole."""
 
     database: Database
     builder: Builder
     cascade: Cascade
     secret: bytes = field(repr=False)
+    failures: dict[Part, str] = field(default_factory=dict)  # why a part of the cascade is incomplete
 
     @classmethod
     def open(cls, settings: Settings, database: Database) -> Self:
@@ -49,7 +54,8 @@ class Desk:
     def on(cls, database: Database, builder: Builder) -> Self:
         with database.read() as transaction:
             secret = base_secret(transaction)
-        return cls(database, builder, builder.cascade(take_snapshot(database)), secret)
+        built = rebuild(builder, take_snapshot(database), None)
+        return cls(database, builder, built.cascade, secret, built.failures)
 
     def student(self, channel: str, user: str) -> Student:
         return Student(channel, pseudonym(self.secret, channel, user))
@@ -73,18 +79,27 @@ class Desk:
             log_reply(transaction, student, reply)
         return reply
 
-    def refresh(self) -> None:
-        """Catches up with an edit by any process, or with a new day, on which entries start and lapse."""
+    def refresh(self, *, retry: bool = True) -> None:
+        """Catches up with an edit by any process, or with a new day. With `retry`, a failed part is tried again."""
         with self.database.read() as transaction:
             revision = current_revision(transaction)
             if revision != self.cascade.revision:  # a restored backup brings its own
                 self.secret = base_secret(transaction)
-        if (revision, self.cascade.office.today()) != (self.cascade.revision, self.cascade.wording.day):
-            self.cascade = self.builder.cascade(take_snapshot(self.database))
-            logger.info("Answering from revision %d of the base", self.cascade.revision)
+        is_current = (revision, self.cascade.office.today()) == (self.cascade.revision, self.cascade.wording.day)
+        if is_current and not (retry and self.failures):
+            return
+        try:
+            built = rebuild(self.builder, take_snapshot(self.database), self.cascade)
+        except DatabaseUnavailable:
+            raise
+        except Exception as error:
+            built = emptied(self.cascade, revision, error)
+        self.cascade, self.failures = built.cascade, built.failures
+        logger.info("Answering from revision %d of the base", self.cascade.revision)
 
     @contextmanager
     def watching(self) -> Iterator[Self]:
+        """Refreshes in a background thread until the block ends."""
         stop = threading.Event()
         thread = threading.Thread(target=self._watch, args=[stop], name="watch-base", daemon=True)
         thread.start()
@@ -95,16 +110,18 @@ class Desk:
             thread.join()
 
     def _watch(self, stop: threading.Event) -> None:
-        pause = WATCH_SECONDS
-        while not stop.wait(pause):
+        wait, retry_at = _FIRST_RETRY_SECONDS, 0.0
+        while not stop.wait(WATCH_SECONDS):
+            retry = time.monotonic() >= retry_at
             try:
-                self.refresh()
-                pause = WATCH_SECONDS
+                self.refresh(retry=retry)
             except DatabaseUnavailable as error:
                 logger.warning("%s Trying again.", error)
-            except Exception:
-                pause = min(2 * pause, 30)
-                logger.exception("Still answering from revision %d of the base", self.cascade.revision)
+            except Exception:  # this thread must outlive any fault, or no edit would go live again
+                logger.exception("Could not look for changes to the base")
+            if retry or not self.failures:
+                wait = min(2 * wait, _LONGEST_RETRY_SECONDS) if self.failures else _FIRST_RETRY_SECONDS
+                retry_at = time.monotonic() + wait
 
 
 def conversation_of(transaction: Transaction, student: Student) -> list[Exchange]:

@@ -33,7 +33,8 @@ def routes(desk: Desk, store: Store) -> APIRouter:
     async def readiness() -> JSONResponse:
         if (revision := await probe.revision()) is None:
             return JSONResponse({"status": "database unavailable"}, 503)
-        return JSONResponse({"status": "ok", "rebuilding": desk.cascade.revision < revision})
+        failed = {"failed": list(desk.failures)} if desk.failures else {}
+        return JSONResponse({"status": "ok", "rebuilding": desk.cascade.revision < revision, **failed})
 
     return router
 

@@ -19,10 +19,11 @@ from bot.office.clock import now
 from bot.server import backups
 from bot.server.upkeep import keep_up
 from bot.settings import Settings
-from knowledge_base.backups import files, scratch
+from knowledge_base.backups import erasure_list, files, scratch
 from knowledge_base.backups.files import Kind
 from knowledge_base.chats.chat_log import base_secret, pseudonym, recent_exchanges
 from knowledge_base.chats.counts import last_counted
+from knowledge_base.chats.retention import erase_student
 from knowledge_base.content.editing import editing
 from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.content.snapshot import take_snapshot
@@ -30,6 +31,7 @@ from knowledge_base.records import Entry
 from knowledge_base.storage.database import Database
 from tests.support.admin import client_for, words
 from tests.support.chats import log
+from tests.support.forms import send
 from tests.support.server import Server, wait_until
 from tests.support.telegram import StandIn
 from tests.support.telegram_people import Person
@@ -125,6 +127,19 @@ def test_home_page_shows_the_latest_backup_or_that_it_failed_or_is_overdue(desk,
     assert "Cadangan Terlambat" in home()
 
 
+def test_restored_copy_says_that_it_is_off_until_an_admin_turns_it_on(desk, loket, tmp_path):
+    Database.open_file(tmp_path / "other.db").close()
+    loket("backup", tmp_path / "other.gz", LOKET_DATABASE_URL=f"sqlite:///{tmp_path}/other.db")
+    assert "stays off the chat services" in loket("restore", tmp_path / "other.gz").output
+    admin, editor = client_for(desk, "admin"), client_for(desk, "editor")
+    pages = [words(client.get("/admin/")) for client in (admin, editor)]
+    assert [("belum tersambung" in page, "Nyalakan" in page) for page in pages] == [(True, True), (True, False)]
+    question = send(admin, admin.get("/admin/"), "Nyalakan")
+    assert "belum tersambung" in words(admin.get("/admin/"))
+    send(admin, question, "Nyalakan")
+    assert "belum tersambung" not in words(admin.get("/admin/"))
+
+
 @pytest.mark.parametrize("command", ["import", "backup", "restore"])
 def test_full_disk_gets_one_line_and_spoils_nothing(loket, data_folder, tmp_path, command):
     table, file = tmp_path / "faq.csv", tmp_path / "backup.gz"
@@ -178,6 +193,24 @@ def test_server_backs_up_follows_a_restore_and_finishes_its_request_on_sigterm(d
         assert server.output.endswith("Stopped\n")
         assert "Traceback" not in server.output
         assert QUESTION not in server.output
+
+
+def test_server_lists_an_erasure_beside_the_backups_within_seconds(database, data_folder, monkeypatch):
+    monkeypatch.setattr(backups, "_ERASURE_SECONDS", 0.01)
+    settings = Settings(data=data_folder, backups_kept=0)
+
+    async def erase_while_serving():
+        serving = asyncio.create_task(backups.keep_backed_up(settings, database))
+        await asyncio.sleep(0.05)
+        with database.write() as transaction:
+            log(transaction)
+            erase_student(transaction, recent_exchanges(transaction)[0].student)
+        listed = await asyncio.to_thread(wait_until, lambda: erasure_list.read(settings.backups_folder))
+        serving.cancel()
+        return listed
+
+    (row,) = asyncio.run(erase_while_serving())
+    assert row.startswith("exchanges/1/")
 
 
 def test_stop_does_not_wait_until_a_long_log_is_counted(database, monkeypatch):
