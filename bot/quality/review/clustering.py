@@ -16,8 +16,9 @@ from nlu.text.analyser import Analyser
 from nlu.text.concepts import Role
 from nlu.text.qualifiers import PRICE, asked_for, qualifiers
 
-# Chosen on the questions in benchmarks/campuses; docs/reports.md has the method. Two clusters that should be one cost
-# a second click, while a stray question in a cluster can become a wrong phrasing, so they lean to splitting.
+# Two clusters that should be one cost a second click, while a stray question in a cluster can become a wrong phrasing,
+# so these lean to splitting. They were chosen on up to 250 model-written questions from each of benchmarks/campuses.
+# There, 66% of the pairs put together had the same entry, and 9% of the pairs with the same entry were put together.
 MEANING_SHARE = 0.3
 ALIKE = 0.6
 # A page waits for this many new questions to be embedded. The rest are embedded behind it.

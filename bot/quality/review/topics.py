@@ -33,4 +33,4 @@ def by_subject(transaction: Transaction, questions: Sequence[Question]) -> dict[
 def _subject_of(question: BestMatch, entries: Mapping[str, Entry]) -> Subject:
     if question.outcome in (Outcome.ANSWER, Outcome.CHOICES) and (entry := entries.get(question.entry or "")):
         return Subject(entry.title, entry.id)
-    return Subject(f"Belum ada entrinya (topik terdekat: {question.category})" if question.category else "Topik lain")
+    return Subject(f"Tanpa entri yang cocok (topik terdekat: {question.category})" if question.category else "Topik lain")

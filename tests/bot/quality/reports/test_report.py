@@ -133,7 +133,7 @@ def test_activity_matches_the_same_log_in_the_offices_days(loket, ids):
     assert [(one["question"], one["entry"], one["count"]) for one in made["most_missed"]] == [
         ("Topik lain", None, 2),
         (HOSTILE, "cicil", 1),
-        ("Belum ada entrinya (topik terdekat: Biaya)", None, 1),
+        ("Tanpa entri yang cocok (topik terdekat: Biaya)", None, 1),
     ]
 
 
