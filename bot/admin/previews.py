@@ -6,23 +6,30 @@ from markupsafe import Markup
 
 from bot.admin.visit import Visit
 from bot.answering.reply import Reason, Reply
-from bot.channels.telegram.replies import preview
+from bot.channels.telegram.drawing import label_of
+from bot.channels.telegram.formatting import as_messages
+from bot.conversation.speaking import reply_message
 from knowledge_base.content.attachments import load_attachment
+from knowledge_base.delivery.messages import Button
 from knowledge_base.records import Attachment, Entry
 
 
 @dataclass(frozen=True)
 class Shown:
+    """A reply's messages as HTML that is safe in a page, its buttons' labels, and its attachment."""
+
     messages: list[Markup]
     buttons: list[list[str]]
     attachment: Attachment | None
 
 
 def show_reply(visit: Visit, reply: Reply) -> Shown:
-    messages, buttons = preview(reply, visit.desk.cascade.wording.texts)
+    texts = visit.desk.cascade.wording.texts
+    message = reply_message(reply, texts, 0, staff=((Button(texts.button_staff),),) if reply.is_for_staff else ())
+    buttons = [[label_of(button) for button in row] for row in message.buttons]
     with visit.database.read() as transaction:
         attachment = load_attachment(transaction, reply.attachment) if reply.attachment else None
-    return Shown([Markup(message) for message in messages], buttons, attachment)
+    return Shown([Markup(html) for html in as_messages(message.spans_with_choices)], buttons, attachment)
 
 
 def show_answer(visit: Visit, entry: Entry) -> Shown | None:

@@ -6,6 +6,7 @@ from bot.admin.previews import show_reply
 from bot.admin.visit import Viewer
 from bot.answering.cascade import OUT_OF_SCOPE
 from bot.answering.reply import Reason
+from bot.conversation import respond
 from bot.office.pause import current_pause
 from knowledge_base.content.shelves import ARTICLES, ENTRIES
 from knowledge_base.content.snapshot import current_revision
@@ -37,7 +38,7 @@ DOUBTS = {
 
 @router.get("/coba")
 def try_it(visit: Viewer, q: str = "") -> Response:
-    parts = visit.desk.ask(q).parts if q.strip() else ()
+    parts = respond(visit.desk.cascade, q).parts if q.strip() else ()
     with visit.database.read() as transaction:
         context = {
             "entries": ENTRIES.find(transaction, {one.id for part in parts for one in part.match.candidates}),

@@ -21,7 +21,14 @@ def redact(text: str) -> str:
     return _TOKEN.sub("[secret]", text)
 
 
+def describe(error: object) -> str:
+    """Puts an error on one short line, with no secret in it."""
+    return redact(" ".join(str(error).split()))[:200]
+
+
 class RedactingFormatter(logging.Formatter):
+    """Hides every secret in a line, tracebacks included."""
+
     def format(self, record: logging.LogRecord) -> str:
         return redact(super().format(record))
 

@@ -1,7 +1,6 @@
 """`loket ask` and `loket chat`."""
 
 import json
-import uuid
 
 import click
 
@@ -20,6 +19,7 @@ def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> N
     """Answer TEXT, or each line of standard input as an unrelated question. Nothing is logged."""
     from bot.answering.explanation import explanation
     from bot.answering.live_base import Desk
+    from bot.conversation import respond
 
     settings = opening.settings(method)
     desk = Desk.open(settings, opening.database(settings))
@@ -28,7 +28,7 @@ def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> N
     elif text is None:
         desk.builder.runtime.models.warm_up()
     for question in questions(text):
-        reply = desk.ask(question)
+        reply = respond(desk.cascade, question)
         if as_json:
             evidence = {"normalised": reply.match.normalised, "evidence": reply.evidence()} if explain else {}
             click.echo(json.dumps(reply.as_json() | evidence))
@@ -40,13 +40,14 @@ def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> N
 def chat() -> None:
     """Talk to the bot in the terminal. The conversation is logged; Ctrl-D ends it."""
     from bot.answering.live_base import Desk
+    from bot.channels.terminal import TerminalChat
     from bot.office.texts import fill
 
     settings = opening.settings()
     with Desk.open(settings, opening.database(settings)).watching() as desk:
-        student = desk.student("terminal", uuid.uuid4().hex)
+        terminal = TerminalChat(desk)
         welcome = fill(desk.cascade.wording.texts.chat_welcome, campus=desk.cascade.office.campus)
         click.echo(f"{welcome}\n\n> ", nl=False)
         for message in questions():
-            click.echo(f"{desk.converse(student, message).text}\n\n> ", nl=False)
+            click.echo(f"{terminal.say(message)}\n\n> ", nl=False)
         click.echo()

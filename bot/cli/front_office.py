@@ -16,22 +16,36 @@ def status() -> None:
     """Show the connection, the queues, the staff group and any pause."""
     from bot.channels.telegram.status import health
     from bot.office.pause import current_pause
-    from bot.tickets.group import staff_group
+    from bot.tickets.group import staff_group, why_lost
+    from knowledge_base.delivery.permission import may_use_chat_services
 
     with opening.database().read() as transaction:
         now, group, paused = health(transaction), staff_group(transaction), current_pause(transaction)
+        lost, is_copy = why_lost(transaction), not may_use_chat_services(transaction)
     bot = f" (@{now.username})" if now.username else ""
-    click.echo(f"Telegram{bot}: {now.state.replace('_', ' ')}. {now.detail}".strip())
+    detail = "This is a restored copy. `loket telegram on` connects it." if is_copy else now.detail
+    click.echo(f"Telegram{bot}: {now.state.replace('_', ' ')}. {detail}".strip())
     click.echo(f"Waiting: {now.unanswered} to answer, {now.unsent} to send")
-    terminal.echo(f"Staff group: {group.title if group else 'none. Link one with `loket telegram link`.'}")
+    none = f"none{f', since the bot cannot write in it ({lost})' if lost else ''}. Link one with `loket telegram link`."
+    terminal.echo(f"Staff group: {group.title if group else none}")
     terminal.echo(f"Automatic answers: {f'paused by {paused.by}' if paused else 'on'}")
+
+
+@telegram.command("on")
+def turn_on() -> None:
+    """Let a restored copy use Telegram. Stop the server that it was copied from first."""
+    from knowledge_base.delivery.permission import allow_chat_services
+
+    with opening.database().write() as transaction:
+        allow_chat_services(transaction)
+    click.echo("`loket serve` on this database now takes the bot's messages.")
 
 
 @telegram.command()
 def link() -> None:
     """Print the one-time code that makes a group the staff group, in place of any other."""
     from bot.channels.telegram.status import health
-    from bot.office.hours import DEFAULTS
+    from bot.office.hours import with_defaults
     from bot.tickets.group import new_link_code
     from knowledge_base.content.shelves import read_preferences
 
@@ -39,7 +53,7 @@ def link() -> None:
         if not (username := health(transaction).username):
             raise LoketError("The bot has not reached Telegram yet. Start `loket serve` with its token first.")
         code = new_link_code(transaction)
-        hours = read_preferences(transaction).get("office_hours") or DEFAULTS["office_hours"]
+        hours = with_defaults(read_preferences(transaction))["office_hours"]
     click.echo("Add the bot to a private group of staff, and send this there within an hour:\n")
     click.echo(f"    /hubungkan@{username} {code}\n")
     click.echo(f"Students will then be told when to expect a reply, going by {hours}. See `loket office`.")
@@ -83,17 +97,25 @@ def resume() -> None:
 @click.option("--holidays", help='The whole list, such as "2027-08-17, 2027-03-08..2027-03-12".')
 @click.option("--reply-hours", help="Opening hours within which staff aim to answer a ticket.")
 @click.option("--retention-days", help="How long students' messages are kept.")
-def office(**given: str | None) -> None:
+@click.option("--yes", is_flag=True, help="Do not ask before a shorter retention period erases text.")
+def office(yes: bool, **given: str | None) -> None:
     """Show the office's name, hours and holidays, or change them ("" restores a default)."""
     from bot.office.clock import now
-    from bot.office.hours import DEFAULTS, Office
+    from bot.office.hours import Office, checked_changes, with_defaults
+    from knowledge_base.chats.retention import count_expiring
     from knowledge_base.content.shelves import PREFERENCES, read_preferences
     from knowledge_base.records import Preference
 
+    with opening.database().read() as transaction:
+        stored = read_preferences(transaction)
+        changes = checked_changes(stored, {name: value.strip() for name, value in given.items() if value is not None})
+        old, new = Office.from_preferences(stored), Office.from_preferences(stored | changes)
+        erased = count_expiring(transaction, now() - new.retention) if new.retention < old.retention else (0, 0)
+    if any(erased) and not yes:
+        question = f"This erases the text of {erased[0]:,} exchanges and {erased[1]:,} ticket messages. Go on?"
+        click.confirm(question, abort=True)
     with opening.edit("Ubah pengaturan kantor") as edit:
-        edit.put(PREFERENCES, [Preference(name, value.strip()) for name, value in given.items() if value is not None])
-        stored = read_preferences(edit.transaction)
-        current = Office.from_preferences(stored)
-    for name, default in DEFAULTS.items():
-        click.echo(f"{name.replace('_', ' ').capitalize()}: {stored.get(name) or default or 'none'}")
-    click.echo(f"A ticket opened now is due: {current.written(current.reply_due(now()))}")
+        edit.put(PREFERENCES, [Preference(name, value) for name, value in changes.items()])
+    for name, value in with_defaults(stored | changes).items():
+        click.echo(f"{name.replace('_', ' ').capitalize()}: {value or 'none'}")
+    click.echo(f"A ticket opened now is due: {new.written(new.reply_due(now()))}")

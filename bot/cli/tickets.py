@@ -1,9 +1,15 @@
 """`loket tickets` and `loket drafts`: staff's work, without the staff group."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from bot.cli import opening, terminal
 from knowledge_base.errors import LoketError
+
+if TYPE_CHECKING:
+    from knowledge_base.storage.database import Transaction
+    from knowledge_base.tickets.proposals import Proposal
 
 TICKET = click.IntRange(1, 2**31 - 1)
 
@@ -44,7 +50,9 @@ def show(number: int) -> None:
     terminal.echo(f"Ticket {number}, {'closed' if ticket.closed else f'from {ticket.name}'}")
     for note in notes:
         file = f" ({note.file_kind}, which only the staff group can open)" if note.file_kind else ""
-        terminal.echo(f"\n{note.at.astimezone(zone):%Y-%m-%d %H:%M}  {note.author or 'student'}{file}\n{note.text}")
+        fate = f" (not delivered: {note.undelivered})" if note.undelivered else ""
+        when = f"{note.at.astimezone(zone):%Y-%m-%d %H:%M}"
+        terminal.echo(f"\n{when}  {note.author or 'student'}{file}{fate}\n{note.text}")
 
 
 @tickets.command()
@@ -55,14 +63,15 @@ def show(number: int) -> None:
 def answer(numbers: tuple[int, ...], text: str, close: bool, draft: bool) -> None:
     """Send TEXT to the student of each ticket in NUMBERS."""
     from bot.tickets import answering
-    from bot.tickets.asking import Words
+    from bot.tickets.asking import Content
+    from bot.tickets.proposing import propose
 
     staff = answering.Staff(opening.AUTHOR, opening.AUTHOR)
     with opening.database().write() as transaction:
-        notes = answering.answer(transaction, numbers, staff, Words(text), close=close)
+        notes = answering.answer(transaction, numbers, staff, Content(text), close=close)
         if missing := set(numbers) - {note.ticket for note in notes}:
             raise LoketError(f"Ticket {min(missing)} is not open, so nothing was sent.")
-        if draft and not answering.propose_entry(transaction, notes[0].ticket, notes[0].id, staff):
+        if draft and not propose(transaction, notes[0].ticket, notes[0].id, staff):
             raise LoketError(f"Ticket {notes[0].ticket} has no question to draft an entry from, so nothing was sent.")
     click.echo(f"Queued for {len(notes)} student(s). `loket serve` sends it.")
 
@@ -104,29 +113,46 @@ def list_drafts() -> None:
 @click.option("--answer", "text", default="", help="Use this answer in place of the reply.")
 @click.option("--category", help="The entry's category.")
 def approve(number: int, question: str, text: str, category: str | None) -> None:
-    """Publish the draft from ticket NUMBER."""
+    """Publish the oldest draft from ticket NUMBER."""
+    from dataclasses import replace
+
+    from bot.quality.checks.names import likely_names
     from bot.quality.checks.subjects import subjectless
     from knowledge_base.formats.notices import printable
     from knowledge_base.tickets import proposals
 
     with opening.edit(f"Setujui draf dari tiket #{number}") as edit:
-        drafted = proposals.find_proposal(edit.transaction, number)
-        if drafted and not question.strip() and (unclear := subjectless([drafted.question])):
+        drafted, question, text = _oldest_draft(edit.transaction, number), question.strip(), text.strip()
+        if not question and subjectless([drafted.question]):
             raise LoketError(
-                f'"{printable(unclear[0])}" seems to name no subject, so it would get this answer whatever was meant. '
-                "Reword it with --question, or repeat it there to keep it."
+                f'"{printable(drafted.question)}" seems to name no subject, so it would get this answer whatever was '
+                "meant. Reword it with --question, or repeat it there to keep it."
             )
-        entry = proposals.approve(edit, number, question=question, answer=text, category=category)
+        for option, given, own in [("--question", question, drafted.question), ("--answer", text, drafted.answer)]:
+            if not given and (names := likely_names(own)):
+                raise LoketError(
+                    f"The draft has {printable(', '.join(names))}, which may be personal. "
+                    f"Reword it with {option}, or repeat it there to keep a name."
+                )
+        reworded = replace(drafted, question=question or drafted.question, answer=text or drafted.answer)
+        entry = proposals.approve(edit, reworded, category)
     click.echo(f"Published in the entry {entry.id}.")
 
 
 @drafts.command()
 @click.argument("number", type=TICKET)
 def reject(number: int) -> None:
-    """Delete the draft from ticket NUMBER."""
+    """Delete the oldest draft from ticket NUMBER."""
     from knowledge_base.tickets.proposals import discard_proposal
 
     with opening.database().write() as transaction:
-        if not discard_proposal(transaction, number):
-            raise LoketError(f"No draft is waiting for ticket {number}.")
+        discard_proposal(transaction, _oldest_draft(transaction, number).id)
     click.echo("Deleted the draft.")
+
+
+def _oldest_draft(transaction: "Transaction", ticket: int) -> "Proposal":
+    from knowledge_base.tickets.proposals import waiting_proposals
+
+    if not (waiting := waiting_proposals(transaction, ticket)):
+        raise LoketError(f"No draft is waiting for ticket {ticket}.")
+    return waiting[0]

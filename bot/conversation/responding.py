@@ -42,8 +42,9 @@ def respond(cascade: Cascade, message: str | Utterance, previous: Exchange | Non
         context = _context(cascade, previous.outcome, previous.entry, previous.question) if previous else ""
         reply = _reply_to_each(cascade, message, context)
 
-    follows_danger = previous is not None and previous.evidence.get("urgent") and reply.outcome is Outcome.UNKNOWN
-    if is_emergency(message) or (follows_danger and may_be_a_plea(message)):
+    follows_danger = previous is not None and previous.evidence.get("urgent")
+    is_unanswered = reply.outcome in (Outcome.UNKNOWN, Outcome.CHOICES)
+    if is_emergency(message) or (follows_danger and is_unanswered and may_be_a_plea(message)):
         reply = _with_help(cascade, reply)
     ms = 1000 * (time.perf_counter() - start)
     return replace(reply, question=reply.question or message.text, revision=cascade.revision, ms=ms)
@@ -105,4 +106,4 @@ def _context(cascade: Cascade, outcome: str, entry: str | None, question: str) -
     """What the student last asked. An answered entry says it whole, even where the student's words were "kalau S2?"."""
     if outcome == Outcome.ANSWER and entry in cascade.wording.entries:
         return cascade.wording.entries[entry].title
-    return Utterance.read(question).question
+    return read(question).question

@@ -13,6 +13,8 @@ PAUSED = "paused"  # the outcome in the chat log of a question that got the noti
 
 @dataclass(frozen=True)
 class Pause:
+    """Who stopped automatic answers, and what students are told meanwhile."""
+
     notice: str  # plain text for students; empty for the bot's own
     by: str
 

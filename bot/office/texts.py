@@ -18,6 +18,8 @@ MONTHS = (
 
 @dataclass(frozen=True)
 class Texts:
+    """The bot's fixed texts, with any that an admin has reworded."""
+
     greeting: str = "Halo! Silakan tulis pertanyaan Anda."
     thanks: str = "Sama-sama! Kalau ada pertanyaan lain, silakan tulis."
     farewell: str = "Sampai jumpa! Semoga urusan Anda lancar."
@@ -28,7 +30,11 @@ class Texts:
     which: str = "Yang mana yang Anda maksud?"
     unknown: str = "Maaf, saya tidak tahu jawabannya. Silakan tanyakan kepada petugas."
     out_of_date: str = "Maaf, saya belum punya informasi yang berlaku untuk itu. Silakan tanyakan kepada petugas."
-    excerpt: str = "Kutipan dari artikel"
+    excerpt: str = "Kutipan dari"
+    sections: str = "Mungkin jawabannya ada di salah satu bagian ini:"
+    which_scope: str = "Aturannya berbeda-beda. Yang mana yang Anda maksud?"
+    list_cut: str = "Ini hanya sebagian dari daftarnya."
+    button_whole_section: str = "Baca bagian lengkapnya"
     page: str = "hlm. $page"
     source: str = "Sumber: $source"
     not_medical_advice: str = "Ini informasi umum, bukan nasihat medis. Untuk keluhan Anda, hubungi tenaga kesehatan."
@@ -56,7 +62,7 @@ class Texts:
         "/bantuan: tampilkan pesan ini"
     )
     privacy: str = (
-        "**Yang dicatat:** pertanyaan, jawaban, dan penilaian Anda, tanpa nama akun Anda. NIK, NIM, nomor telepon, "
+        "**Yang dicatat:** pertanyaan, jawaban, dan penilaian Anda, tanpa nama Anda. NIK, NIM, nomor telepon, "
         "dan e-mail disamarkan. Teks pesan dihapus setelah $days hari, kecuali pertanyaan yang dijadikan contoh "
         "oleh editor. Jika Anda membuka tiket, petugas melihat nama akun Anda dan pesan Anda apa adanya."
     )
@@ -72,6 +78,7 @@ class Texts:
         "Maaf, pesan Anda terlalu beruntun, jadi sebagian saya lewati. Mohon tunggu satu menit, lalu tulis lagi."
     )
     paused: str = "Maaf, jawaban otomatis sedang dihentikan sementara."
+    confirm_erase: str = "Hapus semua riwayat percakapan dan tiket Anda? Ini tidak bisa dibatalkan."
     erased: str = (
         "Riwayat percakapan dan tiket Anda sudah dihapus dari catatan kami. Yang tidak ikut terhapus: pesan di obrolan "
         "ini dan di grup petugas, cadangan data lama, serta pertanyaan yang sudah dijadikan contoh oleh editor."
@@ -88,6 +95,7 @@ class Texts:
     button_helpful: str = "👍 Membantu"
     button_unhelpful: str = "👎 Tidak membantu"
     button_staff: str = "Tanya petugas"
+    button_erase: str = "Ya, hapus riwayat saya"
     voted: str = "Terima kasih atas penilaian Anda."
     not_helped: str = "Maaf, saya belum bisa membantu. Coba tulis dengan kata lain, atau tanyakan kepada petugas."
     old_button: str = "Tombol ini sudah tidak berlaku. Silakan tulis pertanyaan Anda lagi."
@@ -117,7 +125,7 @@ class Texts:
 
 
 def fill(text: str, **blanks: object) -> str:
-    """A mistyped blank stays as it is, so that no edit can stop a reply."""
+    """Fills in a text's blanks. A mistyped one stays as it is, so that no edit can stop a reply."""
     return Template(text).safe_substitute(blanks)
 
 

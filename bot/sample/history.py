@@ -11,8 +11,9 @@ from datetime import datetime, time, timedelta
 from pathlib import Path
 from random import Random
 
-from bot.answering.live_base import Desk, Student, log_reply
+from bot.answering.live_base import Desk
 from bot.answering.reply import Outcome, Reply
+from bot.conversation.recording import Student, log_reply
 from bot.office.clock import now
 from bot.office.hours import Office
 from bot.quality.reports.period import Period
@@ -110,7 +111,12 @@ def _react(transaction: Transaction, desk: Desk, script: _Script, exchange: Exch
 def _open_tickets(transaction: Transaction, office: Office, newest_first: list[Exchange], random: Random) -> None:
     for place, exchange in reversed(list(enumerate(newest_first))):
         ticket = Ticket(
-            student=exchange.student, address="0", name="Mahasiswa simulasi", exchange=exchange.id, opened=exchange.at
+            student=exchange.student,
+            channel=SIMULATED,
+            address="0",
+            name="Mahasiswa simulasi",
+            exchange=exchange.id,
+            opened=exchange.at,
         )
         id = threads.add_ticket(transaction, ticket)
         threads.add_note(transaction, Note(ticket=id, at=exchange.at, text=exchange.question))
@@ -124,4 +130,4 @@ def _open_tickets(transaction: Transaction, office: Office, newest_first: list[E
             threads.add_note(
                 transaction, Note(ticket=id, at=answered, from_staff=True, author=_STAFF, text="(Balasan simulasi.)")
             )
-            threads.seal_ticket(transaction, id, answered)
+            threads.seal_ticket(transaction, replace(ticket, id=id), answered)

@@ -23,6 +23,7 @@ from bot.server.app import create_app
 from bot.server.backups import keep_backed_up
 from bot.server.upkeep import keep_up
 from bot.settings import Settings
+from knowledge_base.delivery.permission import may_use_chat_services
 from knowledge_base.errors import LoketError
 from knowledge_base.storage.database import Database
 
@@ -57,7 +58,11 @@ def run(
     start_logging()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with suppress(KeyboardInterrupt):
-        if settings.telegram and settings.telegram_token:  # before the models load, so that a wrong one costs no wait
+        with database.read() as transaction:
+            is_copy = not may_use_chat_services(transaction)
+        if is_copy:
+            logger.warning("This is a restored copy, and stays off Telegram until `loket telegram on`.")
+        elif settings.telegram and settings.telegram_token:  # before the models load, so that a wrong one costs no wait
             token = settings.telegram_token.get_secret_value()
             asyncio.run(check_token(token, settings.telegram_api_url, name="LOKET_TELEGRAM_TOKEN"))
         logger.info("Loket %s is loading its models and the database %s", version("loket"), database.name)

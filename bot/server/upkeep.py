@@ -5,13 +5,14 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.channels.background import Store, repeat
+from bot.conversation.recording import CONVERSATION_GAP
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.tickets.notices import Notices
 from knowledge_base.chats import retention
 from knowledge_base.chats.counts import count_batch
+from knowledge_base.chats.originals import drop_originals
 from knowledge_base.importing.uploads import drop_old_uploads
-from knowledge_base.markup import parse
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
 
@@ -24,6 +25,7 @@ async def keep_up(store: Store) -> None:
     async def often() -> float:
         await store.write(lambda transaction: review_tickets(transaction, now()))
         await store.write(lambda transaction: retention.drop_spent_state(transaction, now()))
+        await store.write(lambda transaction: drop_originals(transaction, now() - CONVERSATION_GAP))
         while await asyncio.to_thread(count_batch, store.database):
             pass
         await asyncio.to_thread(retention.scrub_journal, store.database)
@@ -47,8 +49,8 @@ def review_tickets(transaction: Transaction, moment: datetime) -> None:
             notices.show_staff(ticket, staff_texts.OVERDUE, [replace(note, file_id=None) for note in latest])
             continue
         if ticket.due:
-            notices.tell_student(ticket, parse(notices.texts.ticket_closed))
-        threads.seal_ticket(transaction, ticket.id, moment)
+            notices.tell_student(ticket, notices.texts.ticket_closed)
+        threads.seal_ticket(transaction, ticket, moment)
 
 
 def expire(transaction: Transaction, moment: datetime) -> None:

@@ -2,10 +2,11 @@
 
 import hashlib
 import secrets
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from bot.office.clock import now
+from knowledge_base.delivery.messages import Address
 from knowledge_base.storage import switches
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.switches import Switch
@@ -15,23 +16,35 @@ CODE_LASTS = timedelta(hours=1)
 
 @dataclass(frozen=True)
 class StaffGroup:
-    chat: int
+    """The chat in which staff see and answer tickets."""
+
+    address: Address
     title: str
-    topic: int | None = None
 
 
 def staff_group(transaction: Transaction) -> StaffGroup | None:
-    stored = switches.read(transaction, Switch.STAFF_GROUP)
-    return StaffGroup(**stored) if stored else None
+    stored = switches.read(transaction, Switch.STAFF_GROUP) or {}
+    return StaffGroup(Address(**stored["address"]), stored["title"]) if "address" in stored else None
 
 
-def is_staff_group(transaction: Transaction, chat: int) -> bool:
+def is_staff_group(transaction: Transaction, address: Address) -> bool:
+    """Whether an address is in the staff group, in whichever topic."""
     group = staff_group(transaction)
-    return group is not None and group.chat == chat
+    return group is not None and (group.address.channel, group.address.chat) == (address.channel, address.chat)
+
+
+def store_group(transaction: Transaction, group: StaffGroup | None, *, lost: str = "") -> None:
+    """Makes a group the staff's, or none. `lost` says why the last one stopped working, if it did."""
+    switches.put(transaction, Switch.STAFF_GROUP, asdict(group) if group else {"lost": lost})
+
+
+def why_lost(transaction: Transaction) -> str:
+    """Says why the last staff group stopped working. It is empty if one is linked, or an admin unlinked it."""
+    return str((switches.read(transaction, Switch.STAFF_GROUP) or {}).get("lost", ""))
 
 
 def new_link_code(transaction: Transaction) -> str:
-    """The group in which it is sent becomes the staff group. It replaces any earlier code."""
+    """Makes a code in place of any earlier one. The group in which it is sent becomes the staff group."""
     code = secrets.token_hex(8)
     switches.put(transaction, Switch.LINK_CODE, {"hash": _hash(code), "until": (now() + CODE_LASTS).isoformat()})
     return code

@@ -1,70 +1,89 @@
-"""Keeping tickets in front of staff as the group is linked, moves, or is lost."""
+"""Keeping tickets in front of staff as their group is linked, moves or is lost, and owning up to a failed delivery."""
 
 import logging
+from collections.abc import Collection
 from dataclasses import replace
 
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.tickets.answering import still_open
-from bot.tickets.group import StaffGroup, is_staff_group, staff_group
+from bot.tickets.group import StaffGroup, is_staff_group, staff_group, store_group
 from bot.tickets.notices import Notices
 from knowledge_base.delivery import outbox
-from knowledge_base.delivery.outbox import Outgoing
-from knowledge_base.markup import parse
-from knowledge_base.storage import switches
+from knowledge_base.delivery.messages import Address
+from knowledge_base.delivery.outbox import Queued
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.switches import Switch
 from knowledge_base.tickets import threads
-from knowledge_base.tickets.threads import Note
+from knowledge_base.tickets.threads import Ticket
 
 logger = logging.getLogger(__name__)
 
 
 def link(transaction: Transaction, group: StaffGroup) -> None:
-    """The old group gets nothing more, and the new one gets every open ticket."""
+    """Makes a group the staff group. It gets every open ticket, and the old one gets nothing more."""
     if old := staff_group(transaction):
-        outbox.clear_lane(transaction, str(old.chat))
-    switches.put(transaction, Switch.STAFF_GROUP, vars(group))
-    notices = Notices.within(transaction)
-    notices.tell_staff(f"{staff_texts.LINKED}\n\n{staff_texts.HELP}")
-    for ticket in threads.open_tickets(transaction):
-        notices.show_staff(ticket, staff_texts.OPEN, threads.notes_of(transaction, ticket.id))
+        outbox.clear_chat(transaction, old.address)
+    _move_in(transaction, group, f"{staff_texts.LINKED}\n\n{staff_texts.HELP}")
 
 
-def unlink(transaction: Transaction) -> None:
+def unlink(transaction: Transaction, *, lost: str = "") -> None:
+    """Leaves the staff group. Students whose tickets had not reached it yet are told."""
     if group := staff_group(transaction):
-        switches.clear(transaction, Switch.STAFF_GROUP)
-        unsent = outbox.clear_lane(transaction, str(group.chat))
-        for id in sorted({message.ticket for message in unsent if message.ticket}):
+        store_group(transaction, None, lost=lost)
+        unsent = outbox.clear_chat(transaction, group.address)
+        for id in sorted({queued.ticket for queued in unsent if queued.ticket}):
             _admit_unseen(transaction, id)
 
 
-def chat_lost(transaction: Transaction, chat: int) -> None:
-    if is_staff_group(transaction, chat):
-        logger.warning("The bot can no longer write in the staff group. Link one with `loket telegram link`.")
-        unlink(transaction)
+def chat_lost(transaction: Transaction, address: Address, cause: str) -> None:
+    """Acts on a chat in which the bot can no longer write."""
+    if is_staff_group(transaction, address):
+        logger.warning("The bot cannot write in the staff group (%s). Link one with `loket telegram link`.", cause)
+        unlink(transaction, lost=cause)
 
 
-def chat_moved(transaction: Transaction, old: int, new: int) -> None:
-    """A group gets a new id when it becomes a supergroup."""
-    outbox.move_lane(transaction, str(old), str(new))
-    if (group := staff_group(transaction)) and group.chat == old:
-        switches.put(transaction, Switch.STAFF_GROUP, vars(replace(group, chat=new)))
+def chat_moved(transaction: Transaction, old: Address, new: Address) -> None:
+    """Follows a chat to its new address. Old posts may be gone from the staff group, so tickets are shown anew."""
+    moved = outbox.readdress(transaction, old, new)
+    if (group := staff_group(transaction)) and group.address == old:
+        _move_in(transaction, replace(group, address=new), staff_texts.MOVED, [queued.ticket for queued in moved])
 
 
-def undelivered(transaction: Transaction, message: Outgoing, cause: str) -> None:
-    """Whoever was told that a message is on its way hears that it will not arrive."""
-    if message.ticket is None:
-        return
-    if message.lane.startswith("-"):
-        _admit_unseen(transaction, message.ticket)
-    elif ticket := threads.find_ticket(transaction, message.ticket):
-        text = staff_texts.UNDELIVERED.format(cause=cause)
-        threads.add_note(transaction, Note(ticket=ticket.id, at=now(), from_staff=True, author="Loket", text=text))
-        Notices.within(transaction).tell_staff(text, ticket)
+def undelivered(transaction: Transaction, queued: Queued, cause: str) -> None:
+    """Tells whoever believes that a message about a ticket is on its way that it will not arrive."""
+    if queued.ticket and is_staff_group(transaction, queued.address):
+        _admit_unseen(transaction, queued.ticket)
+    elif queued.ticket and (ticket := threads.find_ticket(transaction, queued.ticket)):
+        replies = [note for note in threads.notes_of(transaction, ticket.id) if note.from_staff]
+        # A reply is queued as soon as its note is written. Its text and its file are refused one by one.
+        refused = next((note for note in reversed(replies) if note.at <= queued.at), None)
+        if refused and not refused.undelivered:
+            threads.save_note(transaction, replace(refused, undelivered=cause))
+            _unanswer(transaction, ticket, cause)
+
+
+def _unanswer(transaction: Transaction, ticket: Ticket, cause: str) -> None:
+    """Makes a ticket count as answered only by replies that were not refused, and wait again if the latest was."""
+    notices = Notices.within(transaction)
+    replies = [note for note in threads.notes_of(transaction, ticket.id) if note.from_staff]
+    ticket = replace(ticket, answered=next((note.at for note in replies if not note.undelivered), None))
+    if replies[-1].undelivered and not (ticket.closed or ticket.due):
+        due = notices.office.reply_due(now())
+        ticket = replace(ticket, due=due, remind=due)
+    threads.save_ticket(transaction, ticket)
+    notices.tell_staff(staff_texts.UNDELIVERED.format(cause=cause), ticket)
+
+
+def _move_in(transaction: Transaction, group: StaffGroup, news: str, on_their_way: Collection[int | None] = ()) -> None:
+    store_group(transaction, group)
+    notices = Notices.within(transaction)
+    notices.tell_staff(news)
+    for ticket in threads.open_tickets(transaction):
+        if ticket.id not in on_their_way:
+            notices.show_staff(ticket, staff_texts.OPEN, threads.notes_of(transaction, ticket.id))
 
 
 def _admit_unseen(transaction: Transaction, id: int) -> None:
     if ticket := still_open(transaction, id):
         notices = Notices.within(transaction)
-        notices.tell_student(ticket, parse(f"{notices.texts.ticket_not_passed_on} {notices.texts.ticket_unseen}"))
+        notices.tell_student(ticket, f"{notices.texts.ticket_not_passed_on} {notices.texts.ticket_unseen}")

@@ -9,14 +9,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from bot.channels.telegram.chat import Chat, Keyboard
-from bot.channels.telegram.taps import Tap, Verb
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.office.hours import Office
 from bot.office.texts import TICKET, Texts, fill
 from bot.tickets.group import StaffGroup, staff_group
 from knowledge_base.content.shelves import read_preferences
+from knowledge_base.delivery.messages import Address, Button, Message, Tap, Verb
+from knowledge_base.delivery.outbox import enqueue
 from knowledge_base.markup import Span, parse, shorten
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets.threads import Note, Ticket
@@ -29,12 +29,19 @@ def heading(ticket: int) -> str:
 
 
 def ticket_named(text: str) -> int | None:
+    """Reads the number that a message about a ticket starts with."""
     found = _HEADING.match(text)
     return int(found[1]) if found else None
 
 
+def about(ticket: Ticket, spans: Iterable[Span]) -> Message:
+    return Message(tuple(spans), heading=heading(ticket.id))
+
+
 @dataclass(frozen=True)
 class Notices:
+    """Queues messages about tickets, within one transaction."""
+
     transaction: Transaction
     office: Office
     texts: Texts
@@ -46,19 +53,18 @@ class Notices:
         office, texts = Office.from_preferences(preferences), Texts.from_preferences(preferences)
         return cls(transaction, office, texts, staff_group(transaction))
 
-    def tell_student(self, ticket: Ticket, spans: Iterable[Span]) -> None:
-        Chat(self.transaction, int(ticket.address), student=ticket.student).say(spans, heading=heading(ticket.id))
+    def tell_student(self, ticket: Ticket, markup: str) -> None:
+        enqueue(self.transaction, _address(ticket), about(ticket, parse(markup)), student=ticket.student)
 
     def pass_on_answer(self, ticket: Ticket, note: Note, *, closing: bool) -> None:
-        chat = Chat(self.transaction, int(ticket.address), student=ticket.student, ticket=ticket.id)
         ending = self.texts.ticket_closed if closing else self.texts.ticket_how_to_answer
-        if note.text:
-            spans = [Span(self.texts.ticket_answer, bold=True), Span(f"\n\n{note.text}\n\n"), *parse(ending)]
-            chat.say(spans, heading=heading(ticket.id))
-        _pass_on_files(chat, [note], heading(ticket.id) + shorten(self.texts.ticket_answer, 200))
+        spans = [Span(self.texts.ticket_answer, bold=True), Span(f"\n\n{note.text}\n\n"), *parse(ending)]
+        text = [about(ticket, spans)] if note.text else []
+        for message in [*text, *_files(ticket, [note], shorten(self.texts.ticket_answer, 200))]:
+            enqueue(self.transaction, _address(ticket), message, student=ticket.student, ticket=ticket.id)
 
     def expectation(self, ticket: Ticket) -> str:
-        """A time is named only while there is a staff group to see the ticket."""
+        """Says when to expect a reply. A time is named only while there is a staff group to see the ticket."""
         if ticket.due is None:
             return ""
         if self.group is None:
@@ -71,20 +77,22 @@ class Notices:
         opens = self.office.written(self.office.opens(now()))
         return f"{fill(self.texts.ticket_office_closed, opens=opens)} {expected}"
 
-    def tell_staff(self, text: str, ticket: Ticket | None = None, keyboard: Keyboard = ()) -> None:
+    def tell_staff(self, text: str, ticket: Ticket | None = None) -> None:
         if self.group:
-            chat = Chat(self.transaction, self.group.chat, self.group.topic)
-            chat.say([Span(text)], keyboard, heading=heading(ticket.id) if ticket else "")
+            message = about(ticket, [Span(text)]) if ticket else Message((Span(text),))
+            enqueue(self.transaction, self.group.address, message)
 
     def show_staff(
         self, ticket: Ticket, title: str, notes: Sequence[Note], *, aside: str = "", first: bool = False
     ) -> None:
-        """If the `first` showing of a student's words fails, the student is told."""
+        """Posts notes of a ticket in the staff group. If their `first` showing fails, the student is told."""
         if self.group is None:
             return
         named = any(note.from_staff for note in notes)
         lines = [
-            (f"{note.author or staff_texts.STUDENT}: " if named else "") + (note.text or staff_texts.FILE)
+            (f"{note.author or staff_texts.STUDENT}: " if named else "")
+            + (note.text or staff_texts.FILE)
+            + (f" {staff_texts.NOT_DELIVERED}" if note.undelivered else "")
             for note in notes
         ]
         footer = [
@@ -93,15 +101,21 @@ class Notices:
             staff_texts.DUE.format(due=self.office.written(ticket.due)) if ticket.due and ticket.due > now() else "",
         ]
         body = "\n\n".join([*(lines or [staff_texts.NO_QUESTION]), "\n".join(filter(None, footer))])
-        claim = [] if ticket.owner else [Tap(Verb.CLAIM, ticket.id).button(staff_texts.BUTTON_CLAIM)]
-        keyboard = [[*claim, Tap(Verb.CLOSE, ticket.id).button(staff_texts.BUTTON_CLOSE)]]
-        chat = Chat(self.transaction, self.group.chat, self.group.topic, ticket.student, ticket.id if first else None)
-        spans = [Span(title.format(name=ticket.name), bold=True), Span(f"\n\n{body}")]
-        chat.say(spans, keyboard, heading=heading(ticket.id))
-        _pass_on_files(chat, notes, heading(ticket.id) + staff_texts.FILE)
+        claim = [] if ticket.owner else [Button(staff_texts.BUTTON_CLAIM, Tap(Verb.CLAIM, ticket.id))]
+        buttons = ((*claim, Button(staff_texts.BUTTON_CLOSE, Tap(Verb.CLOSE, ticket.id))),)
+        spans = (Span(title.format(name=ticket.name), bold=True), Span(f"\n\n{body}"))
+        watched = ticket.id if first else None
+        for message in [Message(spans, buttons, heading(ticket.id)), *_files(ticket, notes, staff_texts.FILE)]:
+            enqueue(self.transaction, self.group.address, message, student=ticket.student, ticket=watched)
 
 
-def _pass_on_files(chat: Chat, notes: Iterable[Note], caption: str) -> None:
-    for note in notes:
-        if note.file_kind and note.file_id:
-            chat.pass_on(note.file_kind, note.file_id, caption)
+def _address(ticket: Ticket) -> Address:
+    return Address(ticket.channel, ticket.address)
+
+
+def _files(ticket: Ticket, notes: Iterable[Note], caption: str) -> list[Message]:
+    return [
+        Message((Span(caption),), heading=heading(ticket.id), file_kind=note.file_kind, file_id=note.file_id)
+        for note in notes
+        if note.file_id
+    ]

@@ -93,7 +93,7 @@ def _delete(transaction: Transaction, ticket: WholeTicket) -> None:
 
 def _with_secret(ticket: WholeTicket, old: bytes, new: bytes) -> WholeTicket:
     """Gives the student the pseudonym that they have in the restored base, so that their messages find the ticket."""
-    user = ticket.row.get("channel", "telegram"), ticket.row["address"]  # a private chat's id is its user's
+    user = ticket.row["channel"], ticket.row["address"]  # a private chat's id is its user's
     if ticket.row["student"] != pseudonym(old, *user):
         return ticket
     return replace(ticket, rows={**ticket.rows, tickets: [ticket.row | {"student": pseudonym(new, *user)}]})

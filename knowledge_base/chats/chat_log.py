@@ -1,4 +1,4 @@
-"""The log of exchanges. It holds pseudonyms, and questions with personal numbers and addresses masked."""
+"""The log of exchanges. It holds pseudonyms, and questions with personal details masked."""
 
 import hmac
 from dataclasses import dataclass, field
@@ -19,10 +19,13 @@ _LATEST_OF_STUDENT = _LATEST.where(tables.exchanges.c.student == bindparam("stud
 
 @dataclass(frozen=True, kw_only=True)
 class Exchange:
+    """One logged question and its reply."""
+
     id: int = 0  # given by the log
     at: datetime = field(default_factory=lambda: datetime.now(UTC))
     channel: str
     student: str  # a pseudonym
+    group_chat: str = ""  # a pseudonym of the group that it was asked in; empty in a private chat
     question: str  # empty, like the reply, once it has expired
     reply: str
     outcome: str
@@ -37,23 +40,27 @@ class Exchange:
 
 
 def base_secret(transaction: Transaction) -> bytes:
-    """A random key, made with the database and shared by every process that opens it."""
+    """Gives the random key that was made with the database and is shared by every process that opens it."""
     return bytes.fromhex(transaction.execute(select(tables.state.c.secret)).scalar_one())
 
 
 def pseudonym(secret: bytes, channel: str, user: str) -> str:
+    """Makes the name that stands for a channel's user or chat in the log."""
     return hmac.new(secret, f"{channel}:{user}".encode(), "sha256").hexdigest()[:20]
 
 
-def log_exchange(transaction: Transaction, exchange: Exchange) -> int:
-    """Only the question is masked. The reply and the evidence must hold none of the student's words."""
-    row = {**vars(exchange), "question": mask(exchange.question)}
+def log_exchange(transaction: Transaction, exchange: Exchange, *, name: str = "") -> int:
+    """Logs an exchange and returns its id. `name` is the student's, if the channel shows one.
+
+    Only the question is masked, so the reply and the evidence must hold none of the student's words.
+    """
+    row = {**vars(exchange), "question": mask(exchange.question, name=name)}
     del row["id"]
     return int(transaction.execute(_LOG, row).scalar_one())
 
 
 def recent_exchanges(transaction: Transaction, *, student: str | None = None, limit: int = 100) -> list[Exchange]:
-    """The newest first."""
+    """Lists the latest exchanges, of one student or of all, the newest first."""
     rows = transaction.execute(_LATEST if student is None else _LATEST_OF_STUDENT, {"student": student, "limit": limit})
     return [as_exchange(row) for row in rows.mappings()]
 

@@ -21,6 +21,8 @@ feedback = Table(
 
 @dataclass(frozen=True)
 class Feedback:
+    """What a student made of one exchange."""
+
     exchange: int
     helpful: bool | None = None  # the last vote
     chosen: str | None = None  # the entry last tapped among the choices

@@ -72,7 +72,9 @@ def are_waiting(transaction: Transaction, ids: Collection[int], *, since: dateti
 def asked_before(transaction: Transaction, exchange: Exchange, *, within: timedelta) -> Exchange | None:
     """Finds the same student's previous exchange, which staff need in order to read a follow-up."""
     log = exchanges.c
-    query = select(exchanges).where(log.student == exchange.student, log.id < exchange.id)
+    query = select(exchanges).where(
+        log.student == exchange.student, log.group_chat == exchange.group_chat, log.id < exchange.id
+    )
     row = transaction.execute(query.order_by(log.id.desc()).limit(1)).mappings().first()
     return as_exchange(row) if row and exchange.at - row["at"] < within else None
 

@@ -1,5 +1,6 @@
 """How much each sender has written lately."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
@@ -14,17 +15,17 @@ WINDOW = timedelta(minutes=1)
 
 @dataclass(frozen=True)
 class Flow:
+    """One sender's messages in the current window."""
+
     student: str
     since: datetime
     messages: int
     warned: bool = False  # stays set for as long as one flood lasts
-    # What is done even past the limit, once in each window.
-    told_of_help: bool = False
-    erased: bool = False
+    let_through: Sequence[str] = ()  # the kinds of event that were acted on past the limit, each once in a window
 
 
 def with_one_more(transaction: Transaction, student: str, at: datetime, *, limit: int) -> Flow:
-    """The sender's flow, counting a message written at that time. Nothing is stored before `keep`."""
+    """Gives the sender's flow, counting a message written at that time. Nothing is stored before `keep`."""
     row = transaction.execute(select(floods).where(floods.c.student == student)).mappings().first()
     last = Flow(**row) if row else Flow(student, at, 0)
     if at < last.since + WINDOW:

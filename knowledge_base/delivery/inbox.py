@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import func, select
 
+from knowledge_base.delivery.messages import Address
 from knowledge_base.delivery.tables import inbox, seen
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.leases import LEASE
@@ -15,38 +16,50 @@ from knowledge_base.storage.upsert import insert_new
 
 @dataclass(frozen=True)
 class Received:
+    """An update in the inbox, as its channel sent it."""
+
     id: int
     at: datetime
-    lane: str
     content: dict[str, Any]
 
 
 def first_sight(transaction: Transaction, key: str, now: datetime) -> bool:
+    """Remembers a key for a few days, and says whether it is new."""
     return insert_new(transaction, seen, {"key": key, "at": now})
 
 
-def receive(transaction: Transaction, key: str, lane: str, content: dict[str, Any], now: datetime) -> None:
-    """Receiving the same key again changes nothing."""
+def forget_sights(transaction: Transaction, prefix: str) -> None:
+    """Forgets the keys that start with a prefix, which must be hexadecimal."""
+    transaction.execute(seen.delete().where(seen.c.key.startswith(prefix)))
+
+
+def receive(transaction: Transaction, key: str, chat: Address, content: dict[str, Any], now: datetime) -> None:
+    """Stores an update from a chat. Receiving the same key again changes nothing."""
     if first_sight(transaction, key, now):
-        transaction.execute(inbox.insert(), {"at": now, "lane": lane, "content": content, "due": now})
+        row = {"at": now, "channel": chat.channel, "lane": chat.chat, "content": content, "due": now}
+        transaction.execute(inbox.insert(), row)
 
 
-def claim(transaction: Transaction, now: datetime, *, limit: int, busy: Collection[int] = ()) -> list[Received]:
-    """The oldest update of each lane, unless someone has it. A claim only saves double work: `finish` decides."""
-    heads = select(func.min(inbox.c.id)).group_by(inbox.c.lane)
+def claim(
+    transaction: Transaction, channel: str, now: datetime, *, limit: int, busy: Collection[int] = ()
+) -> list[Received]:
+    """Takes the oldest update of each lane, unless someone has it. A claim only saves double work: `finish` decides."""
+    heads = select(func.min(inbox.c.id)).where(inbox.c.channel == channel).group_by(inbox.c.lane)
     free = select(inbox.c.id).where(inbox.c.id.in_(heads), inbox.c.due <= now, inbox.c.id.not_in(busy))
     ids = transaction.scalars(free.order_by(inbox.c.id).limit(limit)).all()
     if not ids:
         return []
     taken = inbox.update().where(inbox.c.id.in_(ids), inbox.c.due <= now).values(due=now + LEASE)
-    rows = transaction.execute(taken.returning(inbox.c.id, inbox.c.at, inbox.c.lane, inbox.c.content))
+    rows = transaction.execute(taken.returning(inbox.c.id, inbox.c.at, inbox.c.content))
     return sorted((Received(*row) for row in rows), key=lambda received: received.id)
 
 
 def finish(transaction: Transaction, id: int) -> bool:
-    """Call it first in the transaction that acts on the update. False if another process has already done so."""
+    """Removes an update, first thing in the transaction that acts on it. False if another process has done so."""
     return bool(transaction.execute(inbox.delete().where(inbox.c.id == id)).rowcount)
 
 
-def waiting(transaction: Transaction) -> int:
-    return transaction.execute(select(func.count()).select_from(inbox)).scalar_one()
+def waiting(transaction: Transaction, channel: str | None = None) -> int:
+    """Counts the updates of one channel, or all."""
+    query = select(func.count()).select_from(inbox)
+    return transaction.execute(query.where(inbox.c.channel == channel) if channel else query).scalar_one()

@@ -4,83 +4,114 @@ A send counts towards the overall rate from its claim until a second after its a
 from the answer. So the limits hold as the receiver sees them, however long a request spends on the way.
 """
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
-from sqlalchemy import func, select
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, RowMapping, func, select
 
+from knowledge_base.delivery.messages import Address, Message
 from knowledge_base.delivery.tables import lanes, outbox
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.leases import LEASE, take_turns
 from knowledge_base.storage.upsert import upsert
 
 _SECOND = timedelta(seconds=1)
+_STORED = TypeAdapter(Message)
 
 
 @dataclass(frozen=True)
-class Outgoing:
-    lane: str
-    method: str
-    content: dict[str, Any]
-    student: str | None = None  # the pseudonym of whoever it is for or about, so that erasing finds it
-    ticket: int | None = None  # set where someone must be told if it cannot be delivered
-    id: int = 0
-    at: datetime = field(default_factory=lambda: datetime.now(UTC))
-    attempts: int = 0
+class Queued:
+    """A message in the outbox."""
+
+    id: int
+    at: datetime
+    address: Address
+    message: Message
+    ticket: int | None
+    pieces_sent: int  # of those that its channel cuts it into
+    attempts: int  # at its next piece, that have failed
 
 
-def enqueue(transaction: Transaction, messages: Iterable[Outgoing]) -> None:
-    for message in messages:
-        transaction.execute(outbox.insert(), {name: value for name, value in vars(message).items() if name != "id"})
+def enqueue(
+    transaction: Transaction, to: Address, message: Message, *, student: str | None = None, ticket: int | None = None
+) -> None:
+    """Queues a message behind the others for its chat.
+
+    `student` is the pseudonym of whoever it is for or about, so that erasing finds it. `ticket` is given where someone
+    must be told if it cannot be delivered.
+    """
+    row = {"at": datetime.now(UTC), "channel": to.channel, "lane": to.chat, "topic": to.topic}
+    row |= {"content": _STORED.dump_python(message, mode="json", exclude_defaults=True)}
+    transaction.execute(outbox.insert(), {**row, "student": student, "ticket": ticket, "pieces_sent": 0, "attempts": 0})
 
 
-def claim(transaction: Transaction, now: datetime, *, per_second: int, busy: Collection[str] = ()) -> list[Outgoing]:
-    """The oldest message of each lane that may send now. Keep the claims with `renew`, and end each with `rest`."""
+def claim(
+    transaction: Transaction, channel: str, now: datetime, *, per_second: int, busy: Collection[str] = ()
+) -> list[Queued]:
+    """Takes the oldest message of each lane that may send now. Keep a claim with `renew`, and end it with `rest`."""
     take_turns(transaction, "outbox", now)
-    counting = transaction.execute(select(func.count()).where(lanes.c.counts_until > now)).scalar_one()
-    resting = select(lanes.c.lane).where(lanes.c.due > now)
-    heads = select(func.min(outbox.c.id)).group_by(outbox.c.lane)
+    own_lanes = select(lanes.c.lane).where(lanes.c.channel == channel)
+    counting = len(transaction.scalars(own_lanes.where(lanes.c.counts_until > now)).all())
+    resting = own_lanes.where(lanes.c.due > now)
+    heads = select(func.min(outbox.c.id)).where(outbox.c.channel == channel).group_by(outbox.c.lane)
     free = select(outbox).where(outbox.c.id.in_(heads), outbox.c.lane.not_in(resting), outbox.c.lane.not_in(busy))
     rows = transaction.execute(free.order_by(outbox.c.id).limit(max(0, per_second - counting))).mappings()
-    messages = [Outgoing(**row) for row in rows]
-    renew(transaction, [message.lane for message in messages], now)
-    return messages
+    claimed = [_queued(row) for row in rows]
+    renew(transaction, channel, [one.address.chat for one in claimed], now)
+    return claimed
 
 
-def renew(transaction: Transaction, claimed: Iterable[str], now: datetime) -> None:
+def renew(transaction: Transaction, channel: str, claimed: Collection[str], now: datetime) -> None:
     for lane in claimed:
-        upsert(transaction, lanes, {"lane": lane, "due": now + LEASE, "counts_until": now + LEASE})
+        upsert(transaction, lanes, {"channel": channel, "lane": lane, "due": now + LEASE, "counts_until": now + LEASE})
 
 
-def rest(transaction: Transaction, lane: str, now: datetime, seconds: float) -> None:
-    upsert(transaction, lanes, {"lane": lane, "due": now + seconds * _SECOND, "counts_until": now + _SECOND})
+def rest(transaction: Transaction, address: Address, now: datetime, seconds: float) -> None:
+    """Ends the claim on a lane, which then sends nothing for that many seconds."""
+    times = {"due": now + seconds * _SECOND, "counts_until": now + _SECOND}
+    upsert(transaction, lanes, {"channel": address.channel, "lane": address.chat, **times})
 
 
 def remove(transaction: Transaction, id: int) -> bool:
     return bool(transaction.execute(outbox.delete().where(outbox.c.id == id)).rowcount)
 
 
-def count_attempt(transaction: Transaction, id: int) -> None:
-    transaction.execute(outbox.update().where(outbox.c.id == id).values(attempts=outbox.c.attempts + 1))
+def record_progress(transaction: Transaction, id: int, *, pieces_sent: int, attempts: int) -> None:
+    transaction.execute(outbox.update().where(outbox.c.id == id).values(pieces_sent=pieces_sent, attempts=attempts))
 
 
-def move_lane(transaction: Transaction, old: str, new: str) -> None:
-    transaction.execute(outbox.update().where(outbox.c.lane == old).values(lane=new))
+def readdress(transaction: Transaction, old: Address, new: Address) -> list[Queued]:
+    """Sends what waits for one address to another, and returns it."""
+    there = outbox.update().where(_in_chat(old), outbox.c.topic == old.topic)
+    rows = transaction.execute(there.values(lane=new.chat, topic=new.topic).returning(outbox)).mappings()
+    return [_queued(row) for row in rows]
 
 
-def clear_lane(transaction: Transaction, lane: str) -> list[Outgoing]:
-    rows = transaction.execute(outbox.delete().where(outbox.c.lane == lane).returning(outbox)).mappings()
-    return [Outgoing(**row) for row in rows]
+def clear_chat(transaction: Transaction, address: Address) -> list[Queued]:
+    """Removes all that waits for a chat, and returns it."""
+    rows = transaction.execute(outbox.delete().where(_in_chat(address)).returning(outbox)).mappings()
+    return [_queued(row) for row in rows]
 
 
 def next_change(transaction: Transaction, now: datetime) -> datetime | None:
-    """When a lane or a share of the overall rate next comes free."""
+    """Finds when a lane or a share of the overall rate next comes free."""
     columns = (lanes.c.due, lanes.c.counts_until)
     moments = (transaction.scalar(select(func.min(column)).where(column > now)) for column in columns)
     return min(filter(None, moments), default=None)
 
 
-def waiting(transaction: Transaction) -> int:
-    return transaction.execute(select(func.count()).select_from(outbox)).scalar_one()
+def waiting(transaction: Transaction, channel: str | None = None) -> int:
+    """Counts the messages for one channel, or all."""
+    query = select(func.count()).select_from(outbox)
+    return transaction.execute(query.where(outbox.c.channel == channel) if channel else query).scalar_one()
+
+
+def _in_chat(address: Address) -> ColumnElement[bool]:
+    return (outbox.c.channel == address.channel) & (outbox.c.lane == address.chat)
+
+
+def _queued(row: RowMapping) -> Queued:
+    address, message = Address(row["channel"], row["lane"], row["topic"]), _STORED.validate_python(row["content"])
+    return Queued(row["id"], row["at"], address, message, row["ticket"], row["pieces_sent"], row["attempts"])

@@ -10,6 +10,7 @@ inbox = Table(
     metadata,
     Column("id", Serial, primary_key=True),
     Column("at", Moment, nullable=False),
+    Column("channel", Text, nullable=False),
     Column("lane", Text, nullable=False),
     Column("content", JSON, nullable=False),
     Column("due", Moment, nullable=False),
@@ -24,9 +25,11 @@ outbox = Table(
     metadata,
     Column("id", Serial, primary_key=True),
     Column("at", Moment, nullable=False),
+    Column("channel", Text, nullable=False),
     Column("lane", Text, nullable=False),
-    Column("method", Text, nullable=False),
-    Column("content", JSON, nullable=False),
+    Column("topic", BigInteger),
+    Column("content", JSON, nullable=False),  # a `messages.Message`
+    Column("pieces_sent", Integer, nullable=False),
     Column("student", Text),
     Column("ticket", BigInteger),
     Column("attempts", Integer, nullable=False),
@@ -37,6 +40,7 @@ outbox = Table(
 lanes = Table(
     "lanes",
     metadata,
+    Column("channel", Text, primary_key=True),
     Column("lane", Text, primary_key=True),
     Column("due", Moment, nullable=False),  # nothing leaves by this lane before then
     Column("counts_until", Moment, nullable=False),  # its last send counts towards the overall rate until then
@@ -49,6 +53,5 @@ floods = Table(
     Column("since", Moment, nullable=False),
     Column("messages", Integer, nullable=False),
     Column("warned", Boolean, nullable=False),
-    Column("told_of_help", Boolean, nullable=False),
-    Column("erased", Boolean, nullable=False),
+    Column("let_through", JSON, nullable=False),
 )

@@ -11,6 +11,7 @@ for module in (
     "delivery.tables",
     "chats.feedback",
     "chats.grades",
+    "chats.originals",
     "accounts.passwords",
     "accounts.submissions",
     "tickets.tables",

@@ -161,6 +161,7 @@ exchanges = Table(
     Column("at", Moment, nullable=False, index=True),
     Column("channel", Text, nullable=False),
     Column("student", Text, nullable=False),
+    Column("group_chat", Text, nullable=False, server_default=""),
     Column("question", Text, nullable=False),
     Column("reply", Text, nullable=False),
     Column("outcome", Text, nullable=False),

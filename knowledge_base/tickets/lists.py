@@ -13,6 +13,8 @@ from knowledge_base.tickets.threads import Note, Ticket
 
 @dataclass(frozen=True)
 class Thread:
+    """A ticket with its notes, the oldest first."""
+
     ticket: Ticket
     notes: list[Note]
 
@@ -22,6 +24,15 @@ class Thread:
         start = max((place + 1 for place, note in enumerate(self.notes) if note.from_staff), default=0)
         latest = self.notes[start:] if self.ticket.due else []
         return "\n".join(note.text for note in latest or self.notes[:1] if note.text and not note.from_staff)
+
+    @property
+    def last_note(self) -> int:
+        return self.notes[-1].id if self.notes else 0
+
+    @property
+    def is_undelivered(self) -> bool:
+        """Whether the channel refused staff's latest reply."""
+        return next((bool(note.undelivered) for note in reversed(self.notes) if note.from_staff), False)
 
 
 def open_threads(transaction: Transaction) -> list[Thread]:

@@ -20,7 +20,10 @@ from knowledge_base.tickets.tables import proposals
 
 @dataclass(frozen=True, kw_only=True)
 class Proposal:
-    ticket: int  # which has at most one
+    """A new entry, or a further phrasing of one, that waits for an editor."""
+
+    id: int = 0
+    ticket: int
     at: datetime
     author: str
     question: str
@@ -28,40 +31,51 @@ class Proposal:
     entry: str | None = None  # or else the entry that the question would be a phrasing of
 
 
-def put_proposal(transaction: Transaction, proposal: Proposal) -> None:
-    discard_proposal(transaction, proposal.ticket)
-    transaction.execute(proposals.insert(), vars(proposal))
+def add_proposal(transaction: Transaction, proposal: Proposal) -> None:
+    """Stores a proposal beside its ticket's others, unless one of them says the same."""
+    waiting = {(one.question, one.answer, one.entry) for one in waiting_proposals(transaction, proposal.ticket)}
+    if (proposal.question, proposal.answer, proposal.entry) not in waiting:
+        transaction.execute(proposals.insert(), {name: value for name, value in vars(proposal).items() if name != "id"})
 
 
-def waiting_proposals(transaction: Transaction) -> list[Proposal]:
-    columns = [column for column in proposals.c if column.name != "id"]
-    return [Proposal(**row) for row in transaction.execute(select(*columns).order_by(proposals.c.id)).mappings()]
+def waiting_proposals(transaction: Transaction, ticket: int | None = None) -> list[Proposal]:
+    """Lists the proposals of one ticket or of all, the oldest first."""
+    query = select(proposals).order_by(proposals.c.id)
+    rows = transaction.execute(query.where(proposals.c.ticket == ticket) if ticket else query).mappings()
+    return [Proposal(**row) for row in rows]
 
 
-def find_proposal(transaction: Transaction, ticket: int) -> Proposal | None:
-    return next((one for one in waiting_proposals(transaction) if one.ticket == ticket), None)
+def find_proposal(transaction: Transaction, id: int) -> Proposal | None:
+    row = transaction.execute(select(proposals).where(proposals.c.id == id)).mappings().first()
+    return Proposal(**row) if row else None
 
 
-def discard_proposal(transaction: Transaction, ticket: int) -> bool:
-    return bool(transaction.execute(proposals.delete().where(proposals.c.ticket == ticket)).rowcount)
+def discard_proposal(transaction: Transaction, id: int) -> None:
+    transaction.execute(proposals.delete().where(proposals.c.id == id))
 
 
-def approve(edit: Edit, ticket: int, *, question: str = "", answer: str = "", category: str | None = None) -> Entry:
-    """Publishes a ticket's proposal, in the editor's words where those are given. Only they reach the history."""
-    proposal = find_proposal(edit.transaction, ticket)
-    if proposal is None:
-        raise LoketError(f"No draft is waiting for ticket {ticket}.")
-    question, answer = question.strip() or proposal.question, answer.strip()
-    if mark := next((mark for mark in MARKS if mark in question or mark in (answer or proposal.answer)), None):
-        raise LoketError(f"The draft has {mark} where something personal stood. Reword its question or answer.")
+def proposed_entry(transaction: Transaction, proposal: Proposal, category: str | None = None) -> Entry | None:
+    """Gives the entry as publishing the proposal would leave it, or None if it is for an entry that is gone."""
     if proposal.entry is None:
-        id = unused_id(edit.transaction, "entries", f"tiket-{ticket}")
-        entry = Entry(id=id, phrasings=(question,), answer=answer or proposal.answer, category=category)
-    elif old := ENTRIES.get(edit.transaction, proposal.entry):
-        phrasings = tuple(dict.fromkeys([*old.phrasings, question]))
-        entry = replace(old, phrasings=phrasings, answer=answer or old.answer, category=category or old.category)
-    else:
+        id = unused_id(transaction, "entries", f"tiket-{proposal.ticket}")
+        return Entry(id=id, phrasings=(proposal.question,), answer=proposal.answer, category=category)
+    if (old := ENTRIES.get(transaction, proposal.entry)) is None:
+        return None
+    phrasings = tuple(dict.fromkeys([*old.phrasings, proposal.question]))
+    return replace(old, phrasings=phrasings, answer=proposal.answer or old.answer, category=category or old.category)
+
+
+def mark_left_in(proposal: Proposal) -> str | None:
+    """Finds a mark, such as "[nomor]", that stands where something personal was. An editor must reword it."""
+    return next((mark for mark in MARKS if mark in proposal.question or mark in proposal.answer), None)
+
+
+def approve(edit: Edit, proposal: Proposal, category: str | None = None) -> Entry:
+    """Publishes a proposal, as the editor has reworded it. Only that wording reaches the history."""
+    if mark := mark_left_in(proposal):
+        raise LoketError(f"The draft has {mark} where something personal stood. Reword its question or answer.")
+    if (entry := proposed_entry(edit.transaction, proposal, category)) is None:
         raise LoketError(f"The entry {proposal.entry} no longer exists. Reject this draft.")
     edit.put(ENTRIES, [entry])
-    discard_proposal(edit.transaction, ticket)
+    discard_proposal(edit.transaction, proposal.id)
     return entry

@@ -9,6 +9,7 @@ tickets = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("student", Text, nullable=False, index=True),
+    Column("channel", Text, nullable=False),
     Column("address", Text, nullable=False),
     Column("name", Text, nullable=False),
     Column("exchange", ForeignKey("exchanges.id", ondelete="SET NULL"), index=True),
@@ -33,6 +34,7 @@ notes = Table(
     Column("text", Text, nullable=False),
     Column("file_kind", Text),
     Column("file_id", Text),
+    Column("undelivered", Text),
     sqlite_autoincrement=True,
 )
 
@@ -40,7 +42,7 @@ proposals = Table(
     "proposals",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("ticket", ForeignKey("tickets.id", ondelete="CASCADE"), nullable=False, unique=True),
+    Column("ticket", ForeignKey("tickets.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("at", Moment, nullable=False),
     Column("author", Text, nullable=False),
     Column("question", Text, nullable=False),

@@ -1,11 +1,12 @@
 """Tickets and their notes. An open ticket keeps what staff need; a closed one keeps no more than the chat log."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, select
 
-from knowledge_base.chats.masking import mask
+from knowledge_base.chats.masking import mask, mask_reply
 from knowledge_base.storage.database import Transaction, is_writing
 from knowledge_base.tickets.tables import notes, tickets
 
@@ -14,15 +15,18 @@ _LARGEST_ID = 2**31 - 1
 
 @dataclass(frozen=True, kw_only=True)
 class Ticket:
+    """A student's question for staff, and where it stands."""
+
     id: int = 0
     student: str  # a pseudonym
-    address: str  # where replies go; empty once closed
+    channel: str
+    address: str  # the chat that replies go to; empty once closed
     name: str  # as the channel shows it; empty once closed
     exchange: int | None = None  # the one that led to it
     opened: datetime
     due: datetime | None = None  # set for as long as the student is waiting for staff
     remind: datetime | None = None  # when to raise it again or, if nobody is waiting, to close it
-    answered: datetime | None = None  # first
+    answered: datetime | None = None  # when the first reply was written that was not refused
     closed: datetime | None = None
     owner: str | None = None
     owner_name: str | None = None
@@ -40,6 +44,7 @@ class Note:
     text: str
     file_kind: str | None = None
     file_id: str | None = None  # the channel's; the file itself is never stored
+    undelivered: str | None = None  # why the channel refused this reply
 
 
 def add_ticket(transaction: Transaction, ticket: Ticket) -> int:
@@ -53,7 +58,7 @@ def save_ticket(transaction: Transaction, ticket: Ticket) -> Ticket:
 
 
 def find_ticket(transaction: Transaction, id: int) -> Ticket | None:
-    """Locks it until the transaction ends, so that two people cannot both claim or close it."""
+    """Finds a ticket, and locks it until the transaction ends so that two people cannot both claim or close it."""
     return next(iter(_locked(transaction, tickets.c.id == id)), None) if 0 < id <= _LARGEST_ID else None
 
 
@@ -77,12 +82,25 @@ def free_tickets(transaction: Transaction, owner: str) -> None:
     transaction.execute(held.values(owner=None, owner_name=None))
 
 
-def seal_ticket(transaction: Transaction, id: int, now: datetime) -> None:
-    """Closes it, and drops who asked."""
+def seal_ticket(transaction: Transaction, ticket: Ticket, now: datetime) -> None:
+    """Closes a ticket, drops who asked, and masks the student's details. The office's own stay in its replies."""
     sealed = {"closed": now, "address": "", "name": "", "due": None, "remind": None}
-    transaction.execute(tickets.update().where(tickets.c.id == id).values(sealed))
-    for note in notes_of(transaction, id):
-        transaction.execute(notes.update().where(notes.c.id == note.id).values(text=mask(note.text), file_id=None))
+    transaction.execute(tickets.update().where(tickets.c.id == ticket.id).values(sealed))
+    written = notes_of(transaction, ticket.id)
+    for note in written:
+        save_note(transaction, replace(note, text=masked(note, ticket, written), file_id=None))
+
+
+def masked(note: Note, ticket: Ticket, thread: Sequence[Note]) -> str:
+    """Gives a note's text without the student's details. `thread` is all of its ticket's notes."""
+    if not note.from_staff:
+        return mask(note.text, name=ticket.name)
+    student_wrote = "\n".join(one.text for one in thread if not one.from_staff)
+    return mask_reply(note.text, student_wrote=student_wrote, name=ticket.name)
+
+
+def save_note(transaction: Transaction, note: Note) -> None:
+    transaction.execute(notes.update().where(notes.c.id == note.id).values(vars(note)))
 
 
 def add_note(transaction: Transaction, note: Note) -> Note:

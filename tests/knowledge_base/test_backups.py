@@ -21,7 +21,7 @@ from knowledge_base.content.editing import editing
 from knowledge_base.content.shelves import ENTRIES, PREFERENCES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.delivery import inbox, outbox
-from knowledge_base.delivery.outbox import Outgoing
+from knowledge_base.delivery.messages import Address, Message
 from knowledge_base.delivery.permission import allow_chat_services
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Entry, Preference
@@ -65,7 +65,7 @@ def ask(database, question="?", student="sari"):
     """The numbers given to an exchange and its ticket."""
     with database.write() as transaction:
         exchange = Exchange(channel="web", student=student, question=question, reply="", outcome="unknown")
-        ticket = Ticket(student=student, address="1", name="", opened=datetime.now(UTC))
+        ticket = Ticket(student=student, channel="telegram", address="1", name="", opened=datetime.now(UTC))
         return log_exchange(transaction, exchange), add_ticket(transaction, ticket)
 
 
@@ -129,11 +129,11 @@ def test_going_back_reuses_no_number_or_revision_and_can_be_undone(database, fil
 def test_todays_queues_stay_and_the_backups_come_back_only_on_request(database, file, with_queues, expected):
     def queue(name):
         with database.write() as transaction:
-            outbox.clear_lane(transaction, "old")
-            for update in inbox.claim(transaction, datetime.now(UTC), limit=9):
+            outbox.clear_chat(transaction, Address("telegram", "old"))
+            for update in inbox.claim(transaction, "telegram", datetime.now(UTC), limit=9):
                 inbox.finish(transaction, update.id)
-            outbox.enqueue(transaction, [Outgoing(name, "sendMessage", {})])
-            inbox.receive(transaction, name, name, {}, datetime.now(UTC))
+            outbox.enqueue(transaction, Address("telegram", name), Message())
+            inbox.receive(transaction, name, Address("telegram", name), {}, datetime.now(UTC))
 
     queue("old")
     back_up(database, file)

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
 from knowledge_base.delivery import floods, inbox, outbox
-from knowledge_base.delivery.outbox import Outgoing
+from knowledge_base.delivery.messages import Address, Message
 from knowledge_base.storage import leases
 
 
@@ -11,32 +11,35 @@ def at(seconds):
 
 def test_inbox_gives_out_each_lanes_oldest_update_and_a_dead_claim_lapses(database):
     with database.write() as transaction:
+        inbox.receive(transaction, "x", Address("other", "a"), {"key": "elsewhere"}, at(0))
         for key in ("a1", "a2", "b1", "a1"):
-            inbox.receive(transaction, key, key[0], {"key": key}, at(0))
+            inbox.receive(transaction, key, Address("one", key[0]), {"key": key}, at(0))
 
         def claimed(seconds):
-            return {one.content["key"]: one.id for one in inbox.claim(transaction, at(seconds), limit=9)}
+            return {one.content["key"]: one.id for one in inbox.claim(transaction, "one", at(seconds), limit=9)}
 
         first = claimed(0)
         assert (list(first), claimed(1), claimed(5)) == (["a1", "b1"], {}, first)
         assert [inbox.finish(transaction, first["a1"]) for _ in range(2)] == [True, False]
-        inbox.receive(transaction, "a1", "a", {"key": "a1"}, at(6))
-        assert (list(claimed(6)), inbox.waiting(transaction)) == (["a2"], 2)
+        inbox.receive(transaction, "a1", Address("one", "a"), {"key": "a1"}, at(6))
+        assert (list(claimed(6)), inbox.waiting(transaction, "one")) == (["a2"], 2)
 
 
 def test_outbox_keeps_a_lanes_gap_and_the_overall_rate(database):
     with database.write() as transaction:
-        outbox.enqueue(transaction, [Outgoing(name[0], name, {}) for name in ("a1", "a2", "b1", "c1")])
+        outbox.enqueue(transaction, Address("other", "a"), Message(heading="elsewhere"))
+        for name in ("a1", "a2", "b1", "c1"):
+            outbox.enqueue(transaction, Address("one", name[0]), Message(heading=name))
 
         def claimed(seconds):
-            return outbox.claim(transaction, at(seconds), per_second=2)
+            return outbox.claim(transaction, "one", at(seconds), per_second=2)
 
         a1, b1 = claimed(0)
         outbox.remove(transaction, a1.id)
-        outbox.rest(transaction, "a", at(0.5), 3)
-        outbox.renew(transaction, [b1.lane], at(1))
+        outbox.rest(transaction, a1.address, at(0.5), 3)
+        outbox.renew(transaction, "one", [b1.address.chat], at(1))
         assert (claimed(1.4), outbox.next_change(transaction, at(1.4))) == ([], at(1.5))
-        assert [[one.method for one in claimed(seconds)] for seconds in (1.5, 4.5, 5)] == [["c1"], [], ["a2"]]
+        assert [[one.message.heading for one in claimed(seconds)] for seconds in (1.5, 4.5, 5)] == [["c1"], [], ["a2"]]
 
 
 def test_lease_has_one_holder_until_it_lapses(database):

@@ -21,7 +21,8 @@ from knowledge_base.tickets.proposals import waiting_proposals
 from tests.support.released import FOLDER, released_database
 
 # The columns that a migration drops or rewrites, as "table.column". Each needs a test of what became of it.
-RESHAPED = set()
+RESHAPED = {"outbox.method", "outbox.content", "switches.value", "floods.told_of_help", "floods.erased"}
+RESHAPED |= {"lanes.lane", "lanes.due", "lanes.counts_until"}
 
 # What a restore leaves out or sets anew, since it describes the present.
 NOT_RESTORED = {"seen", "lanes", "floods", "leases", "passes", "switches", "state"}

@@ -117,7 +117,7 @@ def test_no_order_of_backups_and_restores_brings_back_erased_words_or_drops_a_wa
                 office.ask(name, text)
                 written[name].add(text)
             case "ticket" if name in waiting:
-                office.do(threads.seal_ticket, waiting.pop(name), datetime.now(UTC))
+                office.do(threads.seal_ticket, office.do(threads.find_ticket, waiting.pop(name)), datetime.now(UTC))
             case "ticket":
                 numbers.append(office.open_ticket(name, text))
                 waiting[name] = numbers[-1]
@@ -150,7 +150,7 @@ def test_tickets_stay_as_they_are_today(office):
     continued, closed = office.open_ticket("sari", "satu"), office.open_ticket("tono", "dua")
     file = office.back_up()
     office.note(continued, "lanjutan")
-    office.do(threads.seal_ticket, closed, datetime.now(UTC))
+    office.do(threads.seal_ticket, office.do(threads.find_ticket, closed), datetime.now(UTC))
     newer = office.open_ticket("wati", "tiga")
     proposal = {"ticket": newer, "at": datetime.now(UTC), "author": "Budi", "question": "tiga", "answer": "Ya."}
     office.do(lambda transaction: transaction.execute(proposals.insert(), proposal))

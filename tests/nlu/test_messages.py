@@ -4,50 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nlu.dialogue.staff_requests import question_for_staff
 from nlu.dialogue.utterance import Utterance
 from nlu.emergency import is_emergency
 from nlu.follow_ups import complete, names_a_subject, picked_number
 from nlu.questions import split_questions
-from nlu.text.courtesy import split_courtesy
 
 CHATTER = "halo kak, maaf saya mau tanya biaya S1 dan S2 gelombang 2 kalau berapa? makasih min nim 1011900 . \n"
 messages = st.lists(st.sampled_from(CHATTER.split(" ")), max_size=20).map(" ".join) | st.text()
-
-
-@pytest.mark.parametrize(
-    "message, question",
-    [
-        ("Selamat pagi Bapak/Ibu, perkenalkan nama saya Fulan, mau tanya soal KRS gmn min", "KRS gmn"),
-        ("Assalamu'alaikum wr. wb. UKT berapa? Mohon infonya, terima kasih", "UKT berapa?"),
-        *(
-            (f"Selamat pagi, {who}, mau tanya berapa biaya wisuda?", "berapa biaya wisuda?")
-            for who in ["saya Andi", "saya rina wati NIM 10119001", "saya mahasiswa semester 8", "my name is John"]
-        ),
-        ("saya Budi dari prodi Teknik Sipil angkatan 2024 izin bertanya kapan wisuda", "kapan wisuda"),
-        ("kapan wisuda? Atas perhatiannya saya ucapkan terima kasih", "kapan wisuda?"),
-        ("nama saya salah, mohon bantuannya", "nama saya salah"),
-        ("nama saya tidak terdaftar, tolong dibantu", "nama saya tidak terdaftar"),
-        ("saya kena tilang, gimana?", "saya kena tilang, gimana?"),
-        ("maaf kak saya mahasiswa S2, biayanya?", "saya mahasiswa S2, biayanya?"),
-        *((text, text) for text in ["ibu saya sakit, bisa izin?", "malam ini buka?", "IPK min berapa?", "misi kampus"]),
-    ],
-)
-def test_courtesy_is_cut_and_content_is_kept(message, question):
-    assert split_courtesy(message) == (question, None)
-
-
-def test_courtesy_alone_has_a_kind():
-    kinds = [split_courtesy(text)[1] for text in ("p", "oke makasih kak", "sip", "dadah", "🙏")]
-    assert {split_courtesy(text)[1] for text in ("makasih ya kak, maaf merepotkan", "alhamdulillah makasih")} == {
-        "thanks"
-    }
-    assert {split_courtesy(text)[1] for text in ("ya", "oh gitu, oke deh")} == {"agreement"}
-    assert kinds == ["greeting", "thanks", "agreement", "farewell", None]
-
-
-@given(messages)
-def test_bare_question_is_a_piece_of_the_message(message):
-    assert split_courtesy(message)[0].removesuffix("?") in message
 
 
 @pytest.mark.parametrize(
@@ -172,3 +136,25 @@ def test_question_that_leans_on_another_names_no_subject():
     leaning = ["biayanya berapa?", "kalau S2?", "syaratnya apa", "dimana", "ada?", ""]
     whole = ["ukt", "biaya S2", "alamat kampus", "cara daftar ulang", "Apakah ada kelas karyawan?", "kapan pendaftaran"]
     assert [question for question in leaning + whole if names_a_subject(question)] == whole
+
+
+@pytest.mark.parametrize(
+    ("message", "question"),
+    [
+        ("Tanya petugas", ""),
+        ("halo min, bs chat dgn admin ga? makasih", ""),
+        ("tlg sambungin ke cs", ""),
+        ("pengen ngobrol sm orang asli aja", ""),
+        ("talk to a human", ""),
+        ("mau tanya petugas soal ijazah hilang", "soal ijazah hilang"),
+        ("tanya petugas: KRS saya terkunci", "KRS saya terkunci"),
+        ("Petugas, kapan libur?", None),
+        ("mau tanya admin", None),
+        ("mau tanya petugas perpustakaan siapa", None),
+        ("nomor untuk hubungi petugas berapa?", None),
+        ("cara jadi petugas upacara", None),
+        ("", None),
+    ],
+)
+def test_asking_for_a_person_is_told_from_asking_about_one(message, question):
+    assert question_for_staff(Utterance.read(message)) == question

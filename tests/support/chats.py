@@ -2,8 +2,9 @@
 
 from datetime import UTC, datetime
 
-from bot.tickets.asking import Asker, Words, ask_staff
+from bot.tickets.asking import Asker, Content, ask_staff
 from knowledge_base.chats.chat_log import Exchange, log_exchange
+from knowledge_base.delivery.messages import Address
 from knowledge_base.tickets.threads import open_ticket_of
 
 REASONS = {"answer": "confident", "choices": "doubtful", "article": "relevant_article", "unknown": "no_match"}
@@ -33,5 +34,7 @@ def graded(editor, database, question, entry):
 
 def open_ticket(database, chat, question):
     with database.write() as transaction:
-        ask_staff(transaction, Asker(f"student-{chat}", str(chat), f"Nama {chat}"), Words(question))
+        ask_staff(
+            transaction, Asker(f"student-{chat}", Address("telegram", str(chat)), f"Nama {chat}"), Content(question)
+        )
         return open_ticket_of(transaction, f"student-{chat}").id

@@ -66,6 +66,9 @@ class StandIn:
         self.violations = []  # broken rules and rates
         self.shown = []  # (type, value) of what the bot was given, for the check against the spec
         self.mishap = lambda method, request: None  # may raise a Refusal or a Silence
+        self.deleted_topics, self.closed_topics = set(), set()  # (chat, topic)
+        self.muted = set()  # the groups in which the bot may not write
+        self.migrated = {}  # from a group to the supergroup that it became
         self.commands, self.webhook = [], None
         self.proxied_to = []  # the addresses on loopback that the webhook's public URL leads to, in turn
         self.taken_by = Counter()  # how many updates each of them has confirmed
@@ -110,6 +113,12 @@ class StandIn:
         shown, self.shown = self.shown, []
         assert not spec() or [value for kind, value in shown if not fits(value, kind)] == []
 
+    def recall(self, numbers):
+        """Accepts the ids of files and taps that an earlier stand-in made from these numbers."""
+        self._files |= {f"file-{number}" for number in numbers}
+        self._taps |= set(map(str, numbers))
+        self.numbers = itertools.count(max(numbers) + 1)
+
     def file(self, kind):
         file = {"file_id": f"file-{next(self.numbers)}", "file_unique_id": "u"}
         self._files.add(file["file_id"])
@@ -143,6 +152,7 @@ class StandIn:
 
     def _deliver(self, method, request, uploads, answered=True):
         chat = request["chat_id"]
+        self._require_place(chat, request.get("message_thread_id"))
         self._keep_rates(chat)
         message = {"message_id": request.get("message_id") or next(self.numbers), "date": int(time.time())}
         message |= {"chat": chat_of(chat), "from": BOT}
@@ -158,6 +168,18 @@ class StandIn:
         self.sent[chat].append(Sent(self._times[-1], method, request | uploads, message, answered))
         self.shown.append(("Message", message))
         return message
+
+    def _require_place(self, chat, topic):
+        """All of these come as 400, and none as 403."""
+        if chat in self.migrated:
+            moved = "Bad Request: group chat was upgraded to a supergroup chat"
+            raise Refusal(400, moved, migrate_to_chat_id=self.migrated[chat])
+        if chat in self.muted:
+            raise Refusal(400, "Bad Request: not enough rights to send text messages to the chat")
+        if (chat, topic) in self.deleted_topics:
+            raise Refusal(400, "Bad Request: message thread not found")
+        if (chat, topic) in self.closed_topics:
+            raise Refusal(400, "Bad Request: TOPIC_CLOSED")
 
     def _keep_rates(self, chat):
         now, earlier = time.monotonic(), [sent.at for sent in self.sent[chat][-20:]]

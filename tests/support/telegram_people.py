@@ -21,21 +21,29 @@ class Person:
         self._read = len(telegram.sent[self.chat])
         self._written = {}
 
-    def write(self, text=None, reply_to=None, **fields):
+    def write(self, text=None, reply_to=None, quoted=True, **fields):
         message = {"message_id": next(self.telegram.numbers), "date": int(time.time()), "chat": chat_of(self.chat)}
         message |= {"from": self.user, **self._place, **fields}
         if text is not None:
             message["text"] = text
             if command := re.match(r"/[\w@]+", text):
                 message["entities"] = [{"type": "bot_command", "offset": 0, "length": command.end()}]
-        if reply_to:
+        if reply_to and reply_to.message["chat"]["id"] == self.chat:
             message["reply_to_message"] = reply_to.message
+        elif reply_to:  # it is in another chat, as one from before the group became a supergroup is
+            origin = {"type": "user", "date": reply_to.message["date"], "sender_user": reply_to.message["from"]}
+            message |= {"external_reply": {"origin": origin}}
+            message |= {"quote": {"text": reply_to.text[:1024], "position": 0}} if quoted else {}
         self._written[message["message_id"]] = message
         self.telegram.push("message", message)
         return message
 
     def edit(self, message, text):
         self.telegram.push("edited_message", message | {"text": text, "edit_date": int(time.time())})
+
+    def react(self, message):
+        """Telegram may report a reaction as an edit that changes nothing."""
+        self.telegram.push("edited_message", message | {"edit_date": int(time.time())})
 
     def tap(self, sent, label=None, data=None):
         """Taps the button whose label holds `label`, and returns the toast."""

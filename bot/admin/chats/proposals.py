@@ -11,12 +11,12 @@ from bot.admin.paging import Page
 from bot.admin.visit import Editor, Refusal, Visit
 from bot.quality.review.wordings import MAX_WORDING, bare_wording
 from bot.tickets import answering
-from knowledge_base.chats.masking import MARKS
-from knowledge_base.content.history import unused_id
 from knowledge_base.content.shelves import CATEGORIES, ENTRIES
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import proposals
+from knowledge_base.tickets.proposals import Proposal
+from knowledge_base.tickets.threads import find_ticket
 
 router = APIRouter(prefix="/tiket/usulan")
 
@@ -34,14 +34,15 @@ def drafts(visit: Editor, hal: int = 1) -> Response:
 
 @router.post("/{id}/setujui")
 def approve(visit: Editor, id: Id) -> Response:
-    """The check is too slow to hold the write lock through, so the proposal is read once for it and once to save."""
+    """Publishes a proposal. The check is too slow to hold the write lock through, so it is read again to be saved."""
     with visit.database.read() as transaction:
-        entry, base = _proposed(visit, transaction, id), ENTRIES.all(transaction)
-    if page := warning(visit, entry, unlike=base):
+        (proposal, entry), base = _reworded(visit, transaction, id), ENTRIES.all(transaction)
+        ticket = find_ticket(transaction, proposal.ticket)
+    if page := warning(visit, entry, unlike=base, student_name=ticket.name if ticket else ""):
         return page
-    with visit.editing(f"Setujui usulan dari tiket #{id}") as edit:
-        category = _proposed(visit, edit.transaction, id).category
-        proposals.approve(edit, id, question=_question(visit), answer=visit.text("jawaban"), category=category)
+    with visit.editing(f"Setujui usulan dari tiket #{proposal.ticket}") as edit:
+        proposal, entry = _reworded(visit, edit.transaction, id)
+        proposals.approve(edit, proposal, entry.category)
     return forms.saved(visit, "/admin/tiket/usulan", "Usulan diterbitkan.", changed=edit.touched)
 
 
@@ -52,25 +53,18 @@ def reject(visit: Editor, id: Id) -> Response:
     return visit.redirect("/admin/tiket/usulan", "Usulan dihapus.")
 
 
-def _question(visit: Visit) -> str:
-    return " ".join(visit.text("pertanyaan").split())
-
-
-def _proposed(visit: Visit, transaction: Transaction, ticket: int) -> Entry:
-    """The entry as approving would leave it, but for a new one's id."""
-    question, answer = _question(visit), visit.text("jawaban")
-    proposal = proposals.find_proposal(transaction, ticket)
-    old = ENTRIES.get(transaction, proposal.entry) if proposal and proposal.entry else None
-    if proposal is None or (proposal.entry and not old):
+def _reworded(visit: Visit, transaction: Transaction, id: int) -> tuple[Proposal, Entry]:
+    """Gives the proposal in the editor's words, and the entry as publishing it would leave it."""
+    question, answer = " ".join(visit.text("pertanyaan").split()), visit.text("jawaban")
+    stored, category = proposals.find_proposal(transaction, id), CATEGORIES.get(transaction, visit.text("kategori"))
+    proposal = stored and replace(stored, question=question, answer=answer)
+    entry = proposal and proposals.proposed_entry(transaction, proposal, category.id if category else None)
+    if not (proposal and entry):
         raise Refusal("Usulan ini sudah ditangani, atau entrinya sudah tidak ada.", 409)
-    if mark := next((mark for mark in MARKS if mark in question + answer), None):
+    if mark := proposals.mark_left_in(proposal):
         raise Refusal(f"Masih ada {mark}, bekas data pribadi. Kembali, lalu hapus atau ganti bagian itu.")
-    if not question or not (answer or old):
+    if not (question and entry.answer):
         raise Refusal("Pertanyaan dan jawabannya harus diisi.")
     if len(question) > MAX_WORDING or len(answer) > answering.MAX_ANSWER:
         raise Refusal(f"Ringkas dahulu: pertanyaan paling banyak {MAX_WORDING} karakter, dan jawaban 20.000.")
-    if old:
-        return replace(old, phrasings=tuple(dict.fromkeys([*old.phrasings, question])))
-    category = CATEGORIES.get(transaction, visit.text("kategori"))
-    id = unused_id(transaction, "entries", f"tiket-{ticket}")
-    return Entry(id=id, phrasings=(question,), answer=answer, category=category.id if category else None)
+    return proposal, entry

@@ -5,14 +5,18 @@ from typing import Annotated
 from fastapi import APIRouter, BackgroundTasks, Path, Response
 
 from bot.admin.paging import Page
-from bot.admin.visit import Editor, Refusal, own_path
+from bot.admin.visit import Editor, Refusal, Visit, own_path
+from bot.office import staff_texts
 from bot.quality.review.ticket_clusters import cluster_tickets
 from bot.tickets import answering
-from bot.tickets.asking import Words
+from bot.tickets.asking import Content
 from bot.tickets.group import staff_group
+from bot.tickets.proposing import propose
 from knowledge_base.chats.chat_log import find_exchange
+from knowledge_base.markup import shorten
+from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
-from knowledge_base.tickets.lists import closed_count, closed_threads, open_threads
+from knowledge_base.tickets.lists import Thread, closed_count, closed_threads, open_threads
 
 router = APIRouter(prefix="/tiket")
 
@@ -52,18 +56,21 @@ def answer(visit: Editor) -> Response:
     ids = [int(id) for id in visit.texts("tiket") if id.isdecimal() and len(id) < 10]
     if not ids or not 0 < len(visit.text("balasan")) <= answering.MAX_ANSWER:
         raise Refusal("Centang sedikitnya satu tiket, dan tulis balasan paling banyak 20.000 karakter.")
+    back = own_path(visit.text("kembali"), "/admin/tiket")
     with visit.database.write() as transaction:
+        if news := _news(visit, transaction, ids):
+            return visit.redirect(back, f"Belum dikirim. {news} Baca dahulu, lalu kirim lagi.", kind="warn")
         notes = answering.answer(
-            transaction, ids, visit.staff, Words(visit.text("balasan")), close=bool(visit.text("tutup"))
+            transaction, ids, visit.staff, Content(visit.text("balasan")), close=bool(visit.text("tutup"))
         )
         # `any` stops at the first ticket that yields a draft, so that a cluster makes one.
-        drafts = (answering.propose_entry(transaction, note.ticket, note.id, visit.staff) for note in notes)
+        drafts = (propose(transaction, note.ticket, note.id, visit.staff) for note in notes)
         drafted = bool(visit.text("usulkan")) and any(drafts)
     message = f"Balasan untuk {len(notes)} mahasiswa masuk antrean kirim." if notes else "Tidak ada yang dikirim."
     missing = len(set(ids)) - len(notes)
     message += f" {missing} tiket sudah ditutup atau dihapus." if missing else ""
     message += " Usulan entrinya menunggu di tab Usulan." if drafted else ""
-    return visit.redirect(own_path(visit.text("kembali"), "/admin/tiket"), message, kind="warn" if missing else "good")
+    return visit.redirect(back, message, kind="warn" if missing else "good")
 
 
 @router.get("/{id}")
@@ -74,7 +81,7 @@ def show(visit: Editor, id: Id) -> Response:
         notes = threads.notes_of(transaction, id)
         exchange = find_exchange(transaction, ticket.exchange) if ticket.exchange else None
         group = staff_group(transaction)
-    return visit.page("chats/ticket.html", ticket=ticket, notes=notes, exchange=exchange, group=group)
+    return visit.page("chats/ticket.html", thread=Thread(ticket, notes), exchange=exchange, group=group)
 
 
 @router.post("/{id}/ambil")
@@ -97,5 +104,18 @@ def release(visit: Editor, id: Id) -> Response:
 @router.post("/{id}/tutup")
 def close(visit: Editor, id: Id) -> Response:
     with visit.database.write() as transaction:
+        if news := _news(visit, transaction, [id]):
+            return visit.redirect(f"/admin/tiket/{id}", f"Belum ditutup. {news} Baca dahulu.", kind="warn")
         ticket = answering.close(transaction, id, visit.staff)
     return visit.redirect("/admin/tiket", f"Tiket #{id} ditutup." if ticket else _CLOSED)
+
+
+def _news(visit: Visit, transaction: Transaction, ids: list[int]) -> str:
+    """Says what was written in these tickets after the last note that the posted page showed."""
+    seen = visit.text("dilihat")
+    for id in sorted(ids) if seen.isdecimal() else ():
+        if notes := answering.unread(transaction, id, seen=int(seen[:18])):
+            last = notes[-1]
+            who = f"{last.author} sudah membalas" if last.from_staff else "Ada pesan baru dari mahasiswa di"
+            return f"{who} tiket #{id}: “{shorten(last.text or staff_texts.FILE, 160)}”"
+    return ""

@@ -10,7 +10,11 @@ from rasa_sdk.events import SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 
 from bot.answering.live_base import Desk
-from bot.answering.reply import Choice, Reply
+from bot.channels.immediate import button_id, conversation_on, links_of, tapped
+from bot.conversation.events import Written
+from bot.conversation.speaking import Response
+from bot.conversation.turn import take_turn
+from knowledge_base.delivery.messages import Tap
 from knowledge_base.markup import plain_text
 
 NAME = "action_ask_loket"
@@ -20,27 +24,32 @@ _BUTTON_INTENT, _BUTTON_ENTITY = "loket", "entry"
 
 @dataclass(frozen=True)
 class AskLoket:
-    desk: Desk
+    """Takes a turn for the tracker's latest message, and utters the response."""
+
+    live: Desk
 
     async def run(self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: dict[str, Any]) -> list[Any]:
-        reply = await asyncio.to_thread(self._reply, tracker)
-        for part in reply.parts:
-            buttons = [_button(choice) for choice in (*part.choices, *part.follow_ups)]
-            dispatcher.utter_message(text=plain_text(part.body), buttons=buttons)
+        response = await asyncio.to_thread(self._take_turn, tracker)
+        for message in response.messages:
+            buttons = [_button(button.label, button.tap) for button in message.all_buttons if button.tap]
+            dispatcher.utter_message(text=plain_text((*message.spans, *links_of(message))), buttons=buttons)
+        if response.toast:
+            dispatcher.utter_message(text=response.toast)
         return [
-            SlotSet("loket_outcome", reply.outcome.value),
-            SlotSet("loket_confidence", round(reply.confidence, 4)),
-            SlotSet("loket_entry", reply.id),
+            SlotSet("loket_outcome", response.reply.outcome.value),
+            SlotSet("loket_confidence", round(response.reply.confidence, 4)),
+            SlotSet("loket_entry", response.reply.id),
         ]
 
-    def _reply(self, tracker: Tracker) -> Reply:
-        student, message = self.desk.student("rasa", tracker.sender_id), tracker.latest_message
-        is_tap = (message.get("intent") or {}).get("name") == _BUTTON_INTENT
+    def _take_turn(self, tracker: Tracker) -> Response:
+        with self.live.database.read() as transaction:
+            conversation = conversation_on(transaction, "rasa", tracker.sender_id, takes_votes=False)
+        is_tap = (tracker.latest_message.get("intent") or {}).get("name") == _BUTTON_INTENT
         if is_tap and (id := next(tracker.get_latest_entity_values(_BUTTON_ENTITY), None)):
-            return self.desk.logged(student, self.desk.cascade.chosen(str(id)))
-        return self.desk.converse(student, message.get("text") or "")
+            return take_turn(self.live, conversation, tapped(str(id)))
+        return take_turn(self.live, conversation, Written.typed(tracker.latest_message.get("text") or ""))
 
 
-def _button(choice: Choice) -> dict[str, str]:
-    entities = json.dumps({_BUTTON_ENTITY: choice.id}, separators=(",", ":"))
-    return {"title": choice.label, "payload": f"/{_BUTTON_INTENT}{entities}"}
+def _button(label: str, tap: Tap) -> dict[str, str]:
+    entities = json.dumps({_BUTTON_ENTITY: button_id(tap)}, separators=(",", ":"))
+    return {"title": label, "payload": f"/{_BUTTON_INTENT}{entities}"}

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -9,31 +10,36 @@ from typing import Any
 from telegram import Bot
 from telegram.error import InvalidToken, RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
+from telegram.warnings import PTBUserWarning
 
-from bot.channels.logs import keep_secret, redact
+from bot.channels.logs import keep_secret
 from knowledge_base.errors import LoketError
 
+CHANNEL = "telegram"
 TIMEOUT_SECONDS = 15.0
 _CHECK_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
 class Identity:
+    """The bot as Telegram knows it."""
+
     id: int
     username: str
 
 
 class Api(Bot):
-    """Deals in plain JSON. Requests wait in the database, and one odd update must not spoil its whole batch."""
+    """Calls the Bot API in plain JSON, since the library's typed methods let one odd update spoil its whole batch."""
 
     def __init__(self, token: str, server: str) -> None:
         keep_secret(token)
         os.environ["PTB_TIMEDELTA"] = "1"  # the library's switch for durations; without it, reading one warns
+        warnings.filterwarnings("ignore", "Please use 'Bot", PTBUserWarning)  # it advises those methods
         request = HTTPXRequest(connect_timeout=5, write_timeout=TIMEOUT_SECONDS, media_write_timeout=120)
         super().__init__(token, f"{server}/bot", f"{server}/file/bot", request, request)
 
     async def call(self, method: str, parameters: dict[str, Any], *, seconds: float = TIMEOUT_SECONDS) -> Any:
-        return await self._post(method, dict(parameters), read_timeout=seconds, connect_timeout=min(seconds, 5))
+        return await self.do_api_request(method, parameters, read_timeout=seconds, connect_timeout=min(seconds, 5))
 
     async def identify(self, *, seconds: float = TIMEOUT_SECONDS) -> Identity:
         me = await self.call("getMe", {}, seconds=seconds)
@@ -44,7 +50,7 @@ class Api(Bot):
 
 
 async def check_token(token: str, server: str, *, name: str = "the token") -> Identity | None:
-    """Raises for a wrong token. None if Telegram cannot be reached, which says nothing about the token."""
+    """Asks Telegram whose token this is, and raises if it is wrong. Gives None if Telegram cannot be reached."""
     refusal = LoketError(f"Telegram does not accept {name}. Copy the whole token again from @BotFather.")
     if not re.fullmatch(r"[A-Za-z0-9:_-]+", token):
         raise refusal
@@ -64,5 +70,6 @@ def seconds_asked(error: RetryAfter) -> float:
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
 
 
-def describe(error: object) -> str:
-    return redact(" ".join(str(error).split()))[:200]
+def ticket_link(bot: str) -> str:
+    """Gives the link that opens a private chat with the bot of that username, and a ticket in it."""
+    return f"https://t.me/{bot}?start=petugas"

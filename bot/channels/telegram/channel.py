@@ -10,21 +10,25 @@ from telegram.error import TelegramError
 
 from bot.answering.live_base import Desk
 from bot.channels.background import LOOK_SECONDS, Store, repeat
+from bot.channels.delivery.answering import Answerer
+from bot.channels.delivery.sending import Sender
 from bot.channels.telegram import status
-from bot.channels.telegram.api import Api, Identity
-from bot.channels.telegram.handling import Handler
-from bot.channels.telegram.receiving import Monitor, Poller, store_updates
-from bot.channels.telegram.routing import Router
-from bot.channels.telegram.sending import Sender
-from bot.channels.telegram.student_messages import command_list
+from bot.channels.telegram.api import CHANNEL, Api, Identity
+from bot.channels.telegram.courier import TelegramCourier
+from bot.channels.telegram.reading import TelegramReader
+from bot.channels.telegram.receiving import HealthReporter, Poller, store_updates
 from bot.channels.telegram.webhook import Registration, webhook_secret
+from bot.conversation.commands import command_list
 from bot.settings import Settings
+from knowledge_base.delivery.permission import may_use_chat_services
 from knowledge_base.markup import shorten
-from knowledge_base.storage.database import DatabaseUnavailable
+from knowledge_base.storage.database import DatabaseUnavailable, Transaction
 
 
 @dataclass
 class Channel:
+    """Receives, answers and sends for one bot, and starts again whenever its token changes."""
+
     settings: Settings
     desk: Desk
     store: Store
@@ -47,14 +51,19 @@ class Channel:
         self.received.set()
 
     async def _follow_token(self) -> float:
-        fixed = self.settings.telegram_token
-        token = fixed.get_secret_value() if fixed else await self.store.read(status.stored_token)
+        token = await self.store.read(self._token_to_use)
         if (token, self.desk.secret) != (self.token, self._secret) or (self._running and self._running.done()):
             await self._stop()
             self.token, self._secret = token, self.desk.secret
             if token:
                 self._running = asyncio.create_task(self._serve(token))
         return LOOK_SECONDS
+
+    def _token_to_use(self, transaction: Transaction) -> str | None:
+        if not may_use_chat_services(transaction):
+            return None
+        fixed = self.settings.telegram_token
+        return fixed.get_secret_value() if fixed else status.stored_token(transaction)
 
     async def _stop(self) -> None:
         if running := self._running:
@@ -65,24 +74,26 @@ class Channel:
                 running.result()
 
     async def _serve(self, token: str) -> None:
-        api, monitor, answered = Api(token, self.settings.telegram_api_url), Monitor(self.store), asyncio.Event()
+        api, reporter = Api(token, self.settings.telegram_api_url), HealthReporter(self.store)
+        answered = asyncio.Event()
         try:
-            router = Router(self.desk, await _identify(api, monitor), self.settings.telegram_flood_limit)
+            reader = TelegramReader(await _identify(api, reporter), self.settings.telegram_flood_limit)
+            courier = TelegramCourier(api, self.store, self.settings.telegram_speed)
             async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._listen(api, monitor))
+                tasks.create_task(self._listen(api, reporter))
                 tasks.create_task(_list_commands(api, self.desk))
-                tasks.create_task(Handler(router, self.store, self.received, answered).run())
-                tasks.create_task(Sender(api, self.store, self.settings.telegram_speed, answered).run())
+                tasks.create_task(Answerer(CHANNEL, reader, self.desk, self.store, self.received, answered).run())
+                tasks.create_task(Sender(CHANNEL, courier, self.store, answered).run())
         finally:
             await api.disconnect()
             with suppress(DatabaseUnavailable):  # any other server's next report puts this right
-                await self.store.write(lambda within: status.report(within, status.State.OFF, "", monitor.username))
+                await self.store.write(lambda within: status.report(within, status.State.OFF, "", reporter.username))
 
-    async def _listen(self, api: Api, monitor: Monitor) -> None:
+    async def _listen(self, api: Api, reporter: HealthReporter) -> None:
         if address := self.settings.telegram_webhook_url:
-            registration = Registration(api, monitor, address, self.webhook_secret(api.token))
-            await repeat(partial(monitor.attempt, registration.check))
-        await Poller(api, self.store, monitor, self.received).run()
+            registration = Registration(api, reporter, address, self.webhook_secret(api.token))
+            await repeat(partial(reporter.attempt, registration.check))
+        await Poller(api, self.store, reporter, self.received).run()
 
 
 async def _list_commands(api: Api, desk: Desk) -> None:
@@ -97,8 +108,8 @@ async def _list_commands(api: Api, desk: Desk) -> None:
         await asyncio.sleep(60)
 
 
-async def _identify(api: Api, monitor: Monitor) -> Identity:
-    """Waits for as long as Telegram is down."""
+async def _identify(api: Api, reporter: HealthReporter) -> Identity:
+    """Asks Telegram who the bot is, waiting for as long as Telegram is down."""
     found: list[Identity] = []
 
     async def ask() -> float:
@@ -106,6 +117,6 @@ async def _identify(api: Api, monitor: Monitor) -> Identity:
         return 0
 
     while not found:
-        await asyncio.sleep(await monitor.attempt(ask))
-    monitor.username = found[0].username
+        await asyncio.sleep(await reporter.attempt(ask))
+    reporter.username = found[0].username
     return found[0]

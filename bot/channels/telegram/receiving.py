@@ -12,11 +12,13 @@ from typing import Any
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
 from bot.channels.background import LOOK_SECONDS, Store, growing_wait, repeat
+from bot.channels.logs import describe
 from bot.channels.telegram import status
-from bot.channels.telegram.api import TIMEOUT_SECONDS, Api, describe, seconds_asked
+from bot.channels.telegram.api import CHANNEL, TIMEOUT_SECONDS, Api, seconds_asked
 from bot.channels.telegram.status import REPORT_EVERY, State
 from bot.office.clock import now
 from knowledge_base.delivery import inbox
+from knowledge_base.delivery.messages import Address
 from knowledge_base.storage import leases
 from knowledge_base.storage.database import Transaction
 
@@ -36,10 +38,10 @@ _ADVICE = {
 def store_updates(transaction: Transaction, token: str, updates: Sequence[dict[str, Any]]) -> None:
     bot = token.rpartition(":")[0]  # the public half. Two bots' updates may have the same number.
     for update in updates:
-        inbox.receive(transaction, f"{bot}:{update['update_id']}", _lane(update), update, now())
+        inbox.receive(transaction, f"{bot}:{update['update_id']}", Address(CHANNEL, _chat_of(update)), update, now())
 
 
-def _lane(update: dict[str, Any]) -> str:
+def _chat_of(update: dict[str, Any]) -> str:
     for event in update.values():
         match event:
             case {"chat": {"id": int(chat)}} | {"message": {"chat": {"id": int(chat)}}}:
@@ -48,7 +50,7 @@ def _lane(update: dict[str, Any]) -> str:
 
 
 @dataclass
-class Monitor:
+class HealthReporter:
     """Turns the outcome of calls into the channel's health, one log line for each change, and a time to wait."""
 
     store: Store
@@ -88,7 +90,7 @@ class Poller:
 
     api: Api
     store: Store
-    monitor: Monitor
+    reporter: HealthReporter
     received: asyncio.Event
     _holder: str = field(default_factory=lambda: uuid.uuid4().hex)
     _leading: asyncio.Event = field(default_factory=asyncio.Event)
@@ -96,7 +98,7 @@ class Poller:
     _offset: int | None = None
 
     async def run(self) -> None:
-        await asyncio.gather(repeat(self._keep_lease), repeat(partial(self.monitor.attempt, self._poll)))
+        await asyncio.gather(repeat(self._keep_lease), repeat(partial(self.reporter.attempt, self._poll)))
 
     async def _keep_lease(self) -> float:
         if await self.store.write(lambda transaction: leases.hold(transaction, "poller", self._holder, now())):
@@ -109,7 +111,7 @@ class Poller:
         await self._leading.wait()
         if not self._started:
             await self.api.call("deleteWebhook", {})
-            await self.monitor.note(State.WORKING)
+            await self.reporter.note(State.WORKING)
             self._started = True
         request = {"offset": self._offset, "timeout": _POLL_SECONDS, "allowed_updates": KINDS}
         updates = await self.api.call("getUpdates", request, seconds=_POLL_SECONDS + TIMEOUT_SECONDS)
@@ -118,5 +120,5 @@ class Poller:
             self.received.set()
         # Once all is confirmed the offset is dropped: after a quiet week, Telegram numbers afresh, maybe lower.
         self._offset = updates[-1]["update_id"] + 1 if updates else None
-        await self.monitor.note(State.WORKING)
+        await self.reporter.note(State.WORKING)
         return 0 if updates else 0.05

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
+from bot.channels.telegram.api import CHANNEL, ticket_link
 from bot.office.clock import now
 from knowledge_base.delivery import inbox, outbox
 from knowledge_base.storage import switches
@@ -14,6 +15,8 @@ REPORT_EVERY = timedelta(seconds=30)
 
 
 class State(StrEnum):
+    """How the connection to Telegram is doing."""
+
     OFF = "off"  # no server is running the channel
     WORKING = "working"
     UNREACHABLE = "unreachable"
@@ -24,6 +27,8 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class Health:
+    """The connection's state as a server last reported it, and the length of the queues."""
+
     state: State
     detail: str
     username: str
@@ -32,13 +37,19 @@ class Health:
 
 
 def health(transaction: Transaction) -> Health:
-    return Health(*_last_report(transaction), inbox.waiting(transaction), outbox.waiting(transaction))
+    return Health(*_last_report(transaction), inbox.waiting(transaction, CHANNEL), outbox.waiting(transaction, CHANNEL))
 
 
 def connected_bot(transaction: Transaction) -> str | None:
     """The bot's username, while any server has it working."""
     state, _, username = _last_report(transaction)
     return username if state is State.WORKING else None
+
+
+def staff_link(transaction: Transaction) -> str:
+    """Gives the link that opens a ticket on Telegram. It is empty while no server has the bot working."""
+    bot = connected_bot(transaction)
+    return ticket_link(bot) if bot else ""
 
 
 def _last_report(transaction: Transaction) -> tuple[State, str, str]:
@@ -56,8 +67,9 @@ def report(transaction: Transaction, state: State, detail: str, username: str) -
 
 
 def store_token(transaction: Transaction, token: str | None) -> None:
-    """Running servers take it up in a second or so, unless LOKET_TELEGRAM_TOKEN is set. None stops the channel.
+    """Stores the token, or with None stops the channel.
 
+    Running servers take it up in a second or so, unless LOKET_TELEGRAM_TOKEN is set.
     Try it with `bot.channels.telegram.api.check_token` first.
     """
     if token:

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from telegram.error import BadRequest
 
-from bot.channels.logs import keep_secret
-from bot.channels.telegram.api import Api, describe
-from bot.channels.telegram.receiving import KINDS, Monitor
+from bot.channels.logs import describe, keep_secret
+from bot.channels.telegram.api import Api
+from bot.channels.telegram.receiving import KINDS, HealthReporter
 from bot.channels.telegram.status import REPORT_EVERY, State
 from bot.office.clock import now
 from bot.settings import Settings
@@ -21,7 +21,7 @@ MAX_BYTES = 1_000_000
 
 
 def webhook_secret(settings: Settings, base_secret: bytes, token: str) -> str:
-    """The same for every process that shares the database."""
+    """Gives the secret that Telegram sends with each update. Every process on the database derives the same."""
     if chosen := settings.telegram_webhook_secret:
         secret = chosen.get_secret_value()
     else:
@@ -43,7 +43,7 @@ class Registration:
     """Sets the webhook, and then asks Telegram now and then whether it gets through."""
 
     api: Api
-    monitor: Monitor
+    reporter: HealthReporter
     address: str
     secret: str
     _registered: bool = False
@@ -55,7 +55,7 @@ class Registration:
                 await self.api.call("setWebhook", {"url": url, "secret_token": self.secret, "allowed_updates": KINDS})
                 self._registered = True
         except BadRequest as error:
-            await self.monitor.note(State.WEBHOOK_FAILING, describe(error))
+            await self.reporter.note(State.WEBHOOK_FAILING, describe(error))
         else:
             await self._report(url, await self.api.call("getWebhookInfo", {}))
         return REPORT_EVERY.total_seconds()
@@ -64,8 +64,8 @@ class Registration:
         failed_lately = now().timestamp() - info.get("last_error_date", 0) < 6 * REPORT_EVERY.total_seconds()
         if info["url"] != url:
             self._registered = False
-            await self.monitor.note(State.CONFLICT, "The webhook was changed or removed, and will be set again.")
+            await self.reporter.note(State.CONFLICT, "The webhook was changed or removed, and will be set again.")
         elif failed_lately and info["pending_update_count"]:
-            await self.monitor.note(State.WEBHOOK_FAILING, describe(info.get("last_error_message", "")))
+            await self.reporter.note(State.WEBHOOK_FAILING, describe(info.get("last_error_message", "")))
         else:
-            await self.monitor.note(State.WORKING)
+            await self.reporter.note(State.WORKING)

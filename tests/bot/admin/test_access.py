@@ -67,7 +67,10 @@ def test_disabling_ends_sessions_frees_tickets_and_keeps_authorship(desk):
     editor.submit("/admin/kategori", {"nama": "Parkir"})
     owner = account_for(desk.database, "editor", "petugas").staff_key
     with desk.database.write() as transaction:
-        threads.add_ticket(transaction, threads.Ticket(student="s", address="1", name="", opened=now(), owner=owner))
+        threads.add_ticket(
+            transaction,
+            threads.Ticket(student="s", channel="telegram", address="1", name="", opened=now(), owner=owner),
+        )
     admin.submit("/admin/akun/status", {"pengguna": "petugas"})
     assert (is_in(editor), log_in(editor, "petugas").status_code) == (False, 400)
     with desk.database.read() as transaction:

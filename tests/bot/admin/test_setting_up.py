@@ -2,6 +2,7 @@ from bot.answering.live_base import Desk
 from bot.channels.telegram import status
 from bot.tickets import linking
 from bot.tickets.group import StaffGroup, spend_link_code
+from knowledge_base.delivery.messages import Address
 from tests.support.admin import app_for, client_for, soup, words
 from tests.support.forms import send
 from tests.support.telegram import TOKEN, StandIn
@@ -25,7 +26,7 @@ def test_home_walks_a_new_admin_through_four_steps(database, builder):
     command = soup(send(admin, admin.get(TELEGRAM), "Buat kode")).select_one("[readonly]")["value"]
     with database.write() as transaction:
         assert spend_link_code(transaction, command.split()[1])
-        linking.link(transaction, StaffGroup(-1, "Petugas"))
+        linking.link(transaction, StaffGroup(Address("telegram", "-1"), "Petugas"))
     home = words(admin.get("/admin/"))
     assert ("Siapkan Loket" in home, "Tersambung" in home) == (False, True)
 

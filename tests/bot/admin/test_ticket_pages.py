@@ -1,8 +1,13 @@
 import pytest
 
-from bot.tickets.asking import Asker, Words, ask_staff
+from bot.office.clock import now
+from bot.tickets import linking
+from bot.tickets.asking import Asker, Content, ask_staff
 from knowledge_base.content.snapshot import take_snapshot
+from knowledge_base.delivery.messages import Address
+from knowledge_base.delivery.outbox import claim
 from knowledge_base.delivery.tables import outbox
+from knowledge_base.tickets.threads import notes_of
 from tests.support.admin import client_for, words
 from tests.support.chats import graded, open_ticket
 from tests.support.forms import fields_of, send
@@ -30,10 +35,39 @@ def test_one_reply_reaches_a_whole_cluster_and_nobody_else(editor, database):
     with database.read() as transaction:
         told = [row.student for row in transaction.execute(outbox.select()) if "Di Gedung B." in str(row.content)]
     assert told == ["student-100", "student-102"]
-    assert [fields_of(form) for form in editor.read("/admin/tiket").select("main form")] == [fields_of(jacket)]
+    (left,) = editor.read("/admin/tiket").select("main form")
+    assert fields_of(left)["tiket"] == fields_of(jacket)["tiket"]
     assert len(editor.read("/admin/tiket/selesai").select("li.ticket")) == 2
     again = editor.submit("/admin/tiket/balas", fields_of(parking) | {"balasan": "Lagi"})
     assert "Tidak ada yang dikirim" in words(again)
+
+
+def test_nothing_is_sent_or_closed_over_a_message_that_the_page_did_not_show(editor, desk, database):
+    path = f"/admin/tiket/{open_ticket(database, 7, 'ijazah saya hilang')}"
+    stale = editor.get(path)
+    open_ticket(database, 7, "transkripnya juga")
+    refused = send(editor, stale, "Kirim balasan", balasan="Lapor ke BAAK.", tutup="on")
+    assert "Belum dikirim. Ada pesan baru dari mahasiswa di tiket #1: “transkripnya juga”" in words(refused)
+    assert "Belum ditutup" in words(send(editor, stale, "Tutup"))
+
+    admin = client_for(desk, "admin")
+    send(admin, admin.get("/admin/tiket"), "Kirim balasan", balasan="Datang hari Senin.")
+    refused = send(editor, refused, "Kirim balasan", balasan="Datang hari Rabu.")
+    assert "admin sudah membalas tiket #1: “Datang hari Senin.”" in words(refused)
+    send(editor, refused, "Kirim balasan", balasan="Bawa KTP.")
+    with database.read() as transaction:
+        replies = [note.text for note in notes_of(transaction, 1) if note.from_staff]
+    assert replies == ["Datang hari Senin.", "Bawa KTP."]
+
+
+def test_an_undelivered_reply_does_not_show_as_an_answer(editor, database):
+    id = open_ticket(database, 7, "ijazah saya hilang")
+    editor.submit("/admin/tiket/balas", {"tiket": id, "balasan": "Lapor ke BAAK.", "tutup": "on"})
+    with database.write() as transaction:
+        (queued,) = claim(transaction, "telegram", now(), per_second=1)
+        linking.undelivered(transaction, queued, "bot was blocked")
+    assert "Balasan tidak sampai Ditutup tanpa balasan" in words(editor.get("/admin/tiket/selesai"))
+    assert "Tidak sampai" in words(editor.get(f"/admin/tiket/{id}"))
 
 
 def test_a_ticket_is_read_claimed_and_closed(editor, desk):
@@ -59,7 +93,7 @@ def test_a_reply_becomes_an_entry_only_once_an_editor_approves_it(editor, databa
     editor.submit(form["action"], fields_of(form) | {"jawaban": "Gedung B."})
     entry = take_snapshot(database).entries[-1]
     assert (entry.phrasings, entry.answer) == (("parkir motor di mana?",), "Gedung B.")
-    assert editor.submit(form["action"], fields_of(form) | {"jawaban": "Gedung B."}).status_code == 409
+    assert editor.submit(form["action"], fields_of(form) | {"jawaban": "Gedung B.", "kunci": "lain"}).status_code == 409
 
 
 def test_a_proposal_is_checked_before_it_is_published(editor, database):
@@ -78,5 +112,7 @@ def test_a_proposal_is_checked_before_it_is_published(editor, database):
 
 def test_with_no_group_staff_are_told_why_a_file_cannot_be_opened(editor, database):
     with database.write() as transaction:
-        ask_staff(transaction, Asker("student-7", "7", "Sari"), Words("bukti bayar", "photo", "file-1"))
+        ask_staff(
+            transaction, Asker("student-7", Address("telegram", "7"), "Sari"), Content("bukti bayar", "photo", "file-1")
+        )
     assert "belum dihubungkan" in words(editor.get("/admin/tiket/1"))

@@ -2,17 +2,23 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.answering.live_base import Desk
-from knowledge_base.chats.chat_log import Exchange, log_exchange, recent_exchanges
+from bot.conversation import responding
+from bot.conversation.events import Conversation, Written
+from bot.conversation.turn import take_turn
+from knowledge_base.chats.chat_log import Exchange, log_exchange, pseudonym, recent_exchanges
 from knowledge_base.content.editing import editing
 from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.delivery.messages import Address
 from knowledge_base.records import Entry
+from nlu.dialogue import utterance
+from nlu.matcher import HybridMatcher
 
 
 @pytest.fixture
-def talk(desk: Desk):
+def talk(desk):
     def say(*messages, user="1"):
-        return [desk.converse(desk.student("test", user), message) for message in messages][-1]
+        conversation = Conversation(Address("test", user), user)
+        return [take_turn(desk, conversation, Written.typed(message)).reply for message in messages][-1]
 
     return say
 
@@ -29,7 +35,8 @@ def test_follow_up_changes_the_detail_of_the_last_question(talk):
 
 
 def test_follow_up_keeps_the_subject_of_the_last_question(talk):
-    assert sent(talk("bagaimana cara daftar wisuda?", "biayanya berapa?")) not in ("ukt-s1", "biaya-pendaftaran")
+    reply = talk("bagaimana cara daftar wisuda?", "biayanya berapa?")
+    assert (sent(reply) or reply.choices[0].id) == "biaya-wisuda"
 
 
 def test_short_question_is_not_answered_about_a_subject_that_nobody_named(talk):
@@ -52,7 +59,20 @@ def test_follow_up_that_finds_nothing_is_not_answered_as_a_question_of_its_own(t
 
 def test_someone_in_danger_is_not_then_told_that_the_bot_does_not_know(talk):
     assert talk("aku pengen bunuh diri", "tolong").urgent
-    assert not talk("berapa biaya pendaftaran?").urgent
+    assert talk("aku udah gak kuat").urgent
+    assert [talk(text).urgent for text in ("resep rendang", "siapa presiden pertama?", "tolong")] == [False] * 3
+
+
+def test_message_is_read_and_matched_once(talk, monkeypatch):
+    calls = []
+
+    def counted(owner, name):
+        function = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *given: calls.append(name) or function(*given))
+
+    counted(utterance, "split_courtesy"), counted(HybridMatcher, "match"), counted(responding, "without_personal")
+    assert sent(talk("Halo kak, NIM saya 10119001, biaya pendaftarannya brp ya?")) == "biaya-pendaftaran"
+    assert calls == ["without_personal", "split_courtesy", "match"]
 
 
 def test_choices_are_picked_by_number_or_name_and_a_new_question_is_new(talk):
@@ -68,7 +88,7 @@ def test_conversation_is_one_students_and_ends_after_a_pause(talk, desk):
     talk("berapa biaya kuliah S1?", user="other")
     assert sent(talk("kalau S2?")) is None
     long_ago = datetime.now(UTC) - timedelta(hours=1)
-    student = desk.student("test", "slow").pseudonym
+    student = pseudonym(desk.secret, "test", "slow")
     with desk.database.write() as transaction:
         old = Exchange(
             at=long_ago, channel="test", student=student, question="", reply="", outcome="answer", entry="ukt-s1"

@@ -6,13 +6,15 @@ from bot.office.clock import now
 from bot.server.upkeep import expire, review_tickets
 from bot.tickets import answering
 from bot.tickets.answering import Staff
-from bot.tickets.asking import Asker, Words, ask_staff, question_for_staff
+from bot.tickets.asking import Asker, Content, ask_staff
 from bot.tickets.group import new_link_code, spend_link_code
+from bot.tickets.proposing import propose
 from knowledge_base.chats.chat_log import Exchange, find_exchange, log_exchange
 from knowledge_base.chats.feedback import feedback_on, record_vote
 from knowledge_base.content.editing import editing
 from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.delivery import outbox
+from knowledge_base.delivery.messages import Address
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.proposals import approve, waiting_proposals
 
@@ -26,30 +28,8 @@ def transaction(database):
 
 
 def opened(transaction, text="ijazah saya hilang", student="a"):
-    ask_staff(transaction, Asker(student, "5", "Sari"), Words(text))
+    ask_staff(transaction, Asker(student, Address("telegram", "5"), "Sari"), Content(text))
     return threads.open_ticket_of(transaction, student).id
-
-
-@pytest.mark.parametrize(
-    ("message", "question"),
-    [
-        ("Tanya petugas", ""),
-        ("halo min, bs chat dgn admin ga? makasih", ""),
-        ("tlg sambungin ke cs", ""),
-        ("pengen ngobrol sm orang asli aja", ""),
-        ("talk to a human", ""),
-        ("mau tanya petugas soal ijazah hilang", "soal ijazah hilang"),
-        ("tanya petugas: KRS saya terkunci", "KRS saya terkunci"),
-        ("Petugas, kapan libur?", None),
-        ("mau tanya admin", None),
-        ("mau tanya petugas perpustakaan siapa", None),
-        ("nomor untuk hubungi petugas berapa?", None),
-        ("cara jadi petugas upacara", None),
-        ("", None),
-    ],
-)
-def test_asking_for_a_person_is_told_from_asking_about_one(message, question):
-    assert question_for_staff(message) == question
 
 
 def test_disabled_accounts_tickets_can_be_claimed_again(transaction):
@@ -62,17 +42,48 @@ def test_disabled_accounts_tickets_can_be_claimed_again(transaction):
 
 def test_draft_keeps_the_offices_contacts_and_not_the_students(transaction):
     id = opened(transaction, "Halo kak, ijazah hilang, wa +62 812-3456-7890")
-    reply = Words("NIM 10119001 kami telepon di 081234567890. Surel: baak@example.org")
+    reply = Content("NIM 10119001 kami telepon di 081234567890. Surel: baak@example.org")
     (note,) = answering.answer(transaction, [id], BUDI, reply)
-    assert answering.propose_entry(transaction, id, note.id, BUDI)
+    assert propose(transaction, id, note.id, BUDI)
     (draft,) = waiting_proposals(transaction)
-    assert draft.question == "ijazah hilang, wa [telepon]"
+    assert draft.question == "ijazah hilang"
     assert draft.answer == "NIM [nomor] kami telepon di [telepon]. Surel: baak@example.org"
+
+
+def test_closing_keeps_the_offices_phone_and_bank_account_for_a_draft(transaction):
+    id, reply = opened(transaction), "Hubungi 0811-2233-4455, lalu transfer ke rekening BNI 0123456789."
+    (note,) = answering.answer(transaction, [id], BUDI, Content(reply), close=True)
+    assert propose(transaction, id, note.id, BUDI)
+    assert (waiting_proposals(transaction)[0].answer, threads.notes_of(transaction, id)[-1].text) == (reply, reply)
+
+
+def test_each_draft_of_a_ticket_has_the_question_that_its_reply_answers(database, loket):
+    with database.write() as transaction:
+        id = opened(transaction)
+        for follow_ups, reply in [((), "Lapor ke BAAK"), (("makasih", "syarat legalisir transkrip?"), "Bawa aslinya")]:
+            for text in follow_ups:
+                opened(transaction, text)
+            (note,) = answering.answer(transaction, [id], BUDI, Content(reply))
+            propose(transaction, id, note.id, BUDI), propose(transaction, id, note.id, BUDI)
+        drafts = [(one.question, one.answer) for one in waiting_proposals(transaction)]
+    assert drafts == [("ijazah saya hilang", "Lapor ke BAAK"), ("syarat legalisir transkrip?", "Bawa aslinya")]
+    assert (loket("drafts", "reject", id).exit_code, loket("drafts", "approve", id).exit_code) == (0, 0)
+    with database.read() as transaction:
+        assert [entry.answer for entry in ENTRIES.all(transaction)] == ["Bawa aslinya"]
+
+
+def test_draft_with_a_name_is_approved_only_in_the_editors_words(database, loket):
+    with database.write() as transaction:
+        id = opened(transaction)
+        answering.answer(transaction, [id], BUDI, Content("Temui Ibu Ratna Dewi di BAAK."))
+        propose(transaction, id, None, BUDI)
+    assert "Ratna Dewi" in loket("drafts", "approve", id).stderr
+    assert loket("drafts", "approve", id, "--answer", "Datang ke BAAK.").exit_code == 0
 
 
 def test_answered_ticket_closes_after_silence_and_a_waiting_one_does_not(transaction):
     answered, waiting = opened(transaction), opened(transaction, student="b")
-    answering.answer(transaction, [answered], BUDI, Words("Lapor ke BAAK"))
+    answering.answer(transaction, [answered], BUDI, Content("Lapor ke BAAK"))
     review_tickets(transaction, now() + timedelta(days=4))
     assert [ticket.id for ticket in threads.open_tickets(transaction)] == [waiting]
 
@@ -81,7 +92,8 @@ def test_text_expires_and_counts_remain(transaction):
     exchange = Exchange(channel="web", student="a", question="resep rendang", reply="Maaf", outcome="unknown")
     id, ticket = log_exchange(transaction, exchange), opened(transaction)
     record_vote(transaction, id, helpful=False)
-    answering.propose_phrasing(transaction, ticket, "ijazah", BUDI)
+    answering.answer(transaction, [ticket], BUDI, Content("Lapor ke BAAK"))
+    assert propose(transaction, ticket, None, BUDI, entry="ijazah")
     for days, question in [(89, "resep rendang"), (91, "")]:
         review_tickets(transaction, now() + timedelta(days))
         expire(transaction, now() + timedelta(days))
@@ -94,7 +106,7 @@ def test_text_expires_and_counts_remain(transaction):
 
 def test_second_file_reaches_the_ticket_and_the_same_one_only_once(transaction):
     for file in ("ktm", "ktm", "slip"):
-        ask_staff(transaction, Asker("a", "5", "Sari"), Words("", "photo", file))
+        ask_staff(transaction, Asker("a", Address("telegram", "5"), "Sari"), Content("", "photo", file))
     notes = threads.notes_of(transaction, threads.open_ticket_of(transaction, "a").id)
     assert [note.file_id for note in notes] == ["ktm", "slip"]
 
@@ -104,9 +116,9 @@ def test_approved_draft_never_takes_the_id_of_an_entry_that_was_removed(database
     for _ in range(2):
         with editing(database, author="test", summary="test") as edit:
             ticket = opened(edit.transaction)
-            (note,) = answering.answer(edit.transaction, [ticket], BUDI, Words("Lapor ke BAAK"))
-            answering.propose_entry(edit.transaction, ticket, note.id, BUDI)
-            ids.append(approve(edit, ticket).id)
+            (note,) = answering.answer(edit.transaction, [ticket], BUDI, Content("Lapor ke BAAK"))
+            propose(edit.transaction, ticket, note.id, BUDI)
+            ids.append(approve(edit, waiting_proposals(edit.transaction)[0]).id)
         with editing(database, author="test", summary="test") as edit:
             edit.remove(ENTRIES, ids)
     assert ids == ["tiket-1", "tiket-1-2"]
@@ -115,10 +127,21 @@ def test_approved_draft_never_takes_the_id_of_an_entry_that_was_removed(database
 def test_draft_with_no_subject_is_approved_only_in_the_editors_words(database, loket):
     with database.write() as transaction:
         ticket = opened(transaction, "biayanya berapa?")
-        (note,) = answering.answer(transaction, [ticket], BUDI, Words("Rp1"))
-        answering.propose_entry(transaction, ticket, note.id, BUDI)
+        (note,) = answering.answer(transaction, [ticket], BUDI, Content("Rp1"))
+        propose(transaction, ticket, note.id, BUDI)
     assert "no subject" in loket("drafts", "approve", ticket).stderr
     assert loket("drafts", "approve", ticket, "--question", "Berapa biaya toga?").exit_code == 0
+
+
+def test_shorter_retention_asks_before_it_erases(database, loket):
+    old = Exchange(at=now() - timedelta(40), channel="web", student="a", question="tanya", reply="", outcome="unknown")
+    with database.write() as transaction:
+        log_exchange(transaction, old)
+    refused = loket("office", "--retention-days", 30, input="n\n")
+    assert (refused.exit_code, "text of 1 exchanges" in refused.output) == (1, True)
+    assert "Retention days: 90" in loket("office").output
+    assert "Retention days: 60" in loket("office", "--retention-days", 60).output
+    assert "Retention days: 30" in loket("office", "--retention-days", 30, "--yes").output
 
 
 def test_link_code_lapses(transaction, monkeypatch):

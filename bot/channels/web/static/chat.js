@@ -19,7 +19,7 @@ function attached(href) {
   return link;
 }
 
-function show(side, { spans, buttons = [], attachment, urgent }) {
+function show(side, { spans, buttons = [], actions = [], attachment, urgent }) {
   const bubble = element("div", { className: `bubble ${side}` });
   bubble.classList.toggle("urgent", Boolean(urgent));
   for (const { text, bold, url } of spans) {
@@ -29,9 +29,9 @@ function show(side, { spans, buttons = [], attachment, urgent }) {
     bubble.append(link || span);
   }
   if (attachment) bubble.append(attached(attachment));
-  for (const { id, label } of buttons) {
-    bubble.append(element("button", { textContent: label, onclick: () => send(label, { choice: id }) }));
-  }
+  const button = ({ id, label }) => element("button", { textContent: label, onclick: () => send(label, { choice: id }) });
+  bubble.append(...buttons.map(button));
+  if (actions.length) bubble.appendChild(element("div", { className: "actions" })).append(...actions.map(button));
   log.append(bubble);
   bubble.scrollIntoView();
 }

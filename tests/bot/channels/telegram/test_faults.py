@@ -10,13 +10,14 @@ import httpx
 import pytest
 
 from bot.channels.logs import RedactingFormatter
-from bot.channels.telegram import visit
 from bot.channels.telegram.api import check_token
 from bot.channels.telegram.status import State, health, store_token
+from bot.conversation import speaking, turn
 from bot.office.texts import Texts
 from bot.sample.demo import demo_settings
 from bot.settings import Settings
 from knowledge_base.chats.chat_log import recent_exchanges
+from knowledge_base.delivery.permission import forbid_chat_services
 from knowledge_base.errors import LoketError
 from knowledge_base.storage import leases
 from knowledge_base.storage.database import DatabaseUnavailable
@@ -37,14 +38,14 @@ def logged(database):
         return [exchange.question for exchange in reversed(recent_exchanges(transaction))]
 
 
-def test_slow_searches_hold_up_only_their_own_chats(channel, telegram, small_desk, monkeypatch):
-    go_on, reply_to = threading.Event(), small_desk.reply_to
+def test_slow_searches_hold_up_only_their_own_chats(channel, telegram, monkeypatch):
+    go_on, respond = threading.Event(), turn.respond
 
-    def slowly(student, text):
-        assert text != "resep rendang" or go_on.wait(20)
-        return reply_to(student, text)
+    def slowly(cascade, message, previous):
+        assert message.text != "resep rendang" or go_on.wait(20)
+        return respond(cascade, message, previous)
 
-    monkeypatch.setattr(small_desk, "reply_to", slowly)
+    monkeypatch.setattr(turn, "respond", slowly)
     with channel(telegram_token=TOKEN):
         waiting = [Person(telegram) for _ in range(10)]
         for student in waiting:
@@ -58,8 +59,12 @@ def test_slow_searches_hold_up_only_their_own_chats(channel, telegram, small_des
 def test_update_that_raises_or_is_malformed_gets_an_apology_and_leaves_no_half(
     channel, telegram, database, monkeypatch
 ):
-    spans_of = visit.spans_of
-    monkeypatch.setattr(visit, "spans_of", lambda reply: 1 / 0 if reply.id == "renang" else spans_of(reply))
+    draw = speaking.reply_message
+
+    def failing(part, *given, **options):
+        return 1 / 0 if part.id == "renang" else draw(part, *given, **options)
+
+    monkeypatch.setattr(speaking, "reply_message", failing)
     with channel(telegram_token=TOKEN):
         student = Person(telegram)
         telegram.push("kind_from_the_future", {"x": 1}), telegram.push("message", {"chat": "?"})
@@ -72,15 +77,15 @@ def test_update_that_raises_or_is_malformed_gets_an_apology_and_leaves_no_half(
     assert logged(database) == [CHESS]
 
 
-def test_update_waits_while_the_database_is_away(channel, telegram, small_desk, monkeypatch):
-    failures, reply_to = [DatabaseUnavailable("The disk is full.")], small_desk.reply_to
+def test_update_waits_while_the_database_is_away(channel, telegram, monkeypatch):
+    failures, respond = [DatabaseUnavailable("The disk is full.")], turn.respond
 
-    def failing_once(student, text):
+    def failing_once(*given):
         if failures:
             raise failures.pop()
-        return reply_to(student, text)
+        return respond(*given)
 
-    monkeypatch.setattr(small_desk, "reply_to", failing_once)
+    monkeypatch.setattr(turn, "respond", failing_once)
     monkeypatch.setattr("knowledge_base.delivery.inbox.LEASE", leases.LEASE / 10)
     with channel(telegram_token=TOKEN):
         assert "catur" in Person(telegram).ask(CHESS).text
@@ -160,6 +165,20 @@ def test_stored_token_starts_the_channel_with_no_restart(channel, telegram, data
                 store_token(transaction, token)
             wait_until(lambda expected=expected: state(database) is expected)
         assert "catur" in Person(telegram).ask(CHESS).text
+
+
+def test_restored_copy_takes_no_message_until_it_is_turned_on(channel, telegram, database, loket):
+    with database.write() as transaction:
+        forbid_chat_services(transaction)
+    called, student = [], Person(telegram)
+    telegram.mishap = lambda method, request: called.append(method)
+    with channel(telegram_token=TOKEN):
+        student.write(CHESS)
+        assert "restored copy" in loket("telegram", "status").output
+        time.sleep(0.3)
+        assert called == []
+        loket("telegram", "on")
+        assert "catur" in student.read().text
 
 
 def test_demo_takes_no_token_from_anywhere():

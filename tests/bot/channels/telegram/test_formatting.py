@@ -1,10 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.answering.reply import Choice, Outcome, Reason, Reply
+from bot.channels.telegram.drawing import draw
 from bot.channels.telegram.formatting import as_messages
-from bot.channels.telegram.replies import preview
-from bot.office.texts import Texts
+from knowledge_base.delivery.messages import Address, Button, Message, Tap, Verb
 from knowledge_base.markup import Span
 from tests.support.telegram_rules import checked, visible
 
@@ -37,8 +36,10 @@ def test_e_mail_link_shows_its_address():
     assert as_messages([Span("BAAK", url="mailto:baak@example.org")]) == ["BAAK (baak@example.org)"]
 
 
-def test_preview_has_the_text_and_the_buttons():
-    reply = Reply(
-        outcome=Outcome.CHOICES, reason=Reason.DOUBTFUL, body=(Span("<Mana>?"),), choices=(Choice("a", "UKT"),)
-    )
-    assert preview(reply, Texts()) == (["&lt;Mana&gt;?\n1. UKT"], [["1. UKT"], ["Bukan semuanya"]])
+def test_choices_are_written_out_and_a_long_id_fits_its_button():
+    tap = Tap(Verb.CHOOSE, 7, "é" * 200)
+    (call,) = draw(Address("telegram", "1"), Message((Span("<Mana>?"),), ((Button("UKT", tap, number=1),),)))
+    ((button,),) = call.parameters["reply_markup"]["inline_keyboard"]
+    assert (call.parameters["text"], button["text"]) == ("&lt;Mana&gt;?\n1. UKT", "1. UKT")
+    assert len(button["callback_data"].encode()) <= 64
+    assert Tap.read(button["callback_data"]).among(["a", tap.key]) == tap.key

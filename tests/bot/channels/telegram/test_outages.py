@@ -3,11 +3,13 @@ from contextlib import closing
 from datetime import timedelta
 
 from bot.channels.background import Store
-from bot.channels.telegram import sending
+from bot.channels.delivery import sending
 from bot.channels.telegram.api import Api
+from bot.channels.telegram.courier import TelegramCourier
 from bot.office.clock import now
 from knowledge_base.delivery import outbox
-from knowledge_base.delivery.outbox import Outgoing
+from knowledge_base.delivery.messages import Address, Message
+from knowledge_base.markup import Span
 from tests.support.telegram import TOKEN
 
 LEASE = timedelta(seconds=0.6)
@@ -18,12 +20,15 @@ def test_what_another_replica_sent_during_an_outage_is_not_sent_again(database, 
         monkeypatch.setattr(module, "LEASE", LEASE)
     monkeypatch.setattr(sending, "LOOK_SECONDS", 0.05)
     with database.write() as transaction:
-        outbox.enqueue(transaction, [Outgoing("1", "sendMessage", {"text": text}) for text in ("theirs", "next")])
-        (theirs,) = outbox.claim(transaction, now(), per_second=30)
+        for text in ("theirs", "next"):
+            outbox.enqueue(transaction, Address("telegram", "1"), Message((Span(text),)))
+        (theirs,) = outbox.claim(transaction, "telegram", now(), per_second=30)
 
     async def run(store):
         api = Api(TOKEN, telegram.url)
-        sender = asyncio.create_task(sending.Sender(api, store, telegram.speed, asyncio.Event()).run())
+        sender = asyncio.create_task(
+            sending.Sender("telegram", TelegramCourier(api, store, telegram.speed), store, asyncio.Event()).run()
+        )
         with database.write_alone():  # for longer than the other's claim lasts
             await asyncio.sleep(LEASE.total_seconds() + 0.1)
         await asyncio.sleep(0.1)

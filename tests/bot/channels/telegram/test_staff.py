@@ -14,6 +14,7 @@ from bot.server.upkeep import review_tickets
 from bot.tickets import linking
 from bot.tickets.group import new_link_code, staff_group
 from bot.tickets.notices import ticket_named
+from knowledge_base.chats.chat_log import recent_exchanges
 from knowledge_base.content.snapshot import current_revision
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.proposals import waiting_proposals
@@ -36,7 +37,7 @@ def _clean_desk(live):
     live.write(linking.unlink)
     live.write(pause.resume)
     for ticket in live.read(threads.open_tickets):
-        live.write(threads.seal_ticket, ticket.id, now())
+        live.write(threads.seal_ticket, ticket, now())
 
 
 def link_group(live, **place):
@@ -75,11 +76,10 @@ def test_question_becomes_a_ticket_a_reply_an_entry_and_the_next_students_answer
     revision = live.read(current_revision)
     assert staff.tap(receipt, "Jadikan draf") == staff_texts.PROPOSED
     assert live.read(current_revision) == revision
-    assert "WA saya [telepon]" in loket("drafts", "list").output
+    assert "Question: Apakah sepeda boleh dititipkan?\n" in loket("drafts", "list").output
 
     number = ticket_named(card.text)
-    assert "[telepon]" in loket("drafts", "approve", number).stderr
-    assert loket("drafts", "approve", number, "--question", "Apakah sepeda boleh dititipkan?").exit_code == 0
+    assert loket("drafts", "approve", number).exit_code == 0
     answer = "Boleh, di pos <satpam> & gratis. Telepon 021-5550123."
     wait_until(lambda: Person(live.telegram).ask("apakah sepeda boleh dititipkan").text == answer)
     with live.database.read() as transaction:
@@ -220,7 +220,8 @@ def test_with_no_group_no_time_is_promised_and_one_reply_answers_several(live, l
 def test_hapus_withdraws_the_ticket_and_its_draft(live, student, staff):
     card = open_ticket(student, staff)
     staff.tap(staff.ask("Lapor ke BAAK", reply_to=card), "Jadikan draf")
-    student.write("/hapus")
+    student.read("Lapor ke BAAK")
+    student.tap(student.ask("/hapus"), "Ya, hapus")
     staff.read(staff_texts.WITHDRAWN)
     assert (live.read(threads.open_tickets), live.read(waiting_proposals)) == ([], [])
 
@@ -237,7 +238,10 @@ def test_staff_hear_when_a_student_has_blocked_the_bot(live, student, staff):
     card = open_ticket(student, staff)
     refuse(live, student.chat, 403, "Forbidden: bot was blocked by the user")
     staff.write("Halo", reply_to=card)
-    assert ticket_named(staff.read("tidak sampai").text) == ticket_named(card.text)
+    number = ticket_named(staff.read("tidak sampai").text)
+    ticket = live.read(threads.find_ticket, number)
+    assert (number, ticket.answered, bool(ticket.due)) == (ticket_named(card.text), None, True)
+    assert "blocked" in live.read(threads.notes_of, number)[-1].undelivered
     assert "catur" in Person(live.telegram).ask("Kapan latihan catur?").text
 
 
@@ -255,14 +259,88 @@ def test_bot_removed_from_the_group_unlinks_it(live, staff):
     wait_until(lambda: live.read(staff_group) is None)
 
 
-def test_migrated_group_keeps_its_tickets(live, student, staff):
+def test_ticket_follows_a_group_that_became_a_supergroup_unannounced(live, student, staff):
     moved = Person(live.telegram, group=next(_groups))
-    refuse(live, staff.chat, 400, "Bad Request: group chat was upgraded", migrate_to_chat_id=moved.chat)
-    card = open_ticket(student, moved)
-    moved_again = Person(live.telegram, group=next(_groups))
-    moved_again.write(migrate_from_chat_id=moved.chat)
-    moved_again.write("Lapor ke BAAK", reply_to=card)
+    live.telegram.migrated[staff.chat] = moved.chat
+    moved.write("Lapor ke BAAK", reply_to=open_ticket(student, moved))
     assert "Lapor ke BAAK" in student.read().text
+    moved.read("sedang dikirim")
+    assert sum("ijazah saya hilang" in sent.text for sent in live.telegram.sent[moved.chat]) == 1
+
+
+def test_reply_to_a_ticket_from_before_the_supergroup_arrives_or_staff_are_told(live, student, staff):
+    card, moved = open_ticket(student, staff), Person(live.telegram, group=next(_groups))
+    moved.write(migrate_from_chat_id=staff.chat)
+    assert ticket_named(moved.read("ijazah saya hilang").text) == ticket_named(card.text)
+    assert staff_texts.NO_TICKET in moved.ask("Tanpa kutipan", reply_to=card, quoted=False).text
+    moved.write("Lapor ke BAAK", reply_to=card)
+    assert "Lapor ke BAAK" in student.read().text
+
+
+@pytest.mark.parametrize("fate", ["deleted_topics", "closed_topics"])
+def test_tickets_go_to_the_group_itself_once_their_topic_is_gone(live, student, fate):
+    staff = link_group(live, topic=3)
+    first = open_ticket(Person(live.telegram), staff, "KTM saya patah")
+    getattr(live.telegram, fate).add((staff.chat, 3))
+    assert "message_thread_id" not in open_ticket(student, staff).request
+    assert staff.read().text == staff_texts.MOVED
+    assert ticket_named(staff.read().text) == ticket_named(first.text)
+
+
+def test_status_says_so_when_the_bot_may_not_write_in_the_group(live, loket, student, staff):
+    live.telegram.muted.add(staff.chat)
+    student.ask("/petugas ijazah saya hilang")
+    assert TEXTS.ticket_not_passed_on in student.read().text
+    assert "none, since the bot cannot write in it (Not enough rights" in loket("telegram", "status").output
+
+
+def test_struck_out_text_does_not_reach_the_student(student, staff):
+    struck = {"type": "strikethrough", "offset": 12, "length": 9}  # in UTF-16 units, of which the emoji takes two
+    staff.write("🙂 Biayanya Rp500.000 Rp750.000", reply_to=open_ticket(student, staff), entities=[struck])
+    assert "\n🙂 Biayanya Rp750.000\n" in student.read().text
+
+
+@pytest.mark.parametrize("request_", ["/petugas", "mau bicara dengan petugas"])
+def test_staff_get_the_student_number_that_the_log_masks(live, student, staff, request_):
+    student.ask("NIM saya 2110511099 kenapa tidak aktif")
+    assert "2110511099" not in repr(live.read(recent_exchanges))
+    student.write(request_)
+    assert "NIM saya 2110511099" in staff.read().text
+
+
+def test_name_that_telegram_shows_is_not_logged(live):
+    Person(live.telegram, "Kusumawardhani").ask("kusumawardhani belum dapat jas almamater")
+    assert "kusumawardhani" not in repr(live.read(recent_exchanges)).lower()
+
+
+def sent_before(sent, seconds):
+    return replace(sent, message=sent.message | {"date": sent.message["date"] - seconds})
+
+
+def test_bare_jeda_asks_first(live, staff):
+    question = staff.ask("/jeda")
+    assert staff.tap(sent_before(question, 3600), "Ya") == staff_texts.OLD_BUTTON
+    assert live.read(pause.current_pause) is None
+    staff.tap(question, "Ya")
+    assert live.read(pause.current_pause).by == "Budi"
+
+
+def test_old_card_does_not_close_a_ticket_over_a_newer_message(live, student, staff):
+    card = open_ticket(student, staff)
+    number = ticket_named(card.text)
+    student.ask("/petugas transkripnya juga")
+    assert staff.tap(sent_before(card, 60), "Tutup") == staff_texts.UNREAD.format(number=number)
+    assert staff.tap(staff.read("transkripnya juga"), "Tutup") == ""
+    assert live.read(threads.find_ticket, number).closed
+
+
+def test_reply_that_crosses_a_colleagues_waits_for_a_second_look(live, student, staff):
+    card, colleague = sent_before(open_ticket(student, staff), 60), Person(live.telegram, "Citra", group=staff.chat)
+    staff.ask("Ambil hari Senin", reply_to=card)
+    colleague.write("Ambil hari Rabu", reply_to=card)
+    warning = colleague.read("Budi baru saja membalas:\n\nAmbil hari Senin")
+    colleague.write("Bawa KTP juga", reply_to=warning)
+    assert ["Senin" in student.read().text, "KTP" in student.read().text] == [True, True]
 
 
 def test_one_students_follow_ups_cannot_fill_the_group(student, staff):

@@ -110,9 +110,40 @@ def test_long_answer_arrives_whole_with_its_buttons_last(student):
 def test_edited_message_is_answered_only_if_its_text_changed(student):
     message = student.write("Kapan latihan catur?")
     student.read()
-    student.edit(message, "Kapan latihan catur?")
+    student.react(message)
     student.edit(message, "Kapan latihan renang?")
-    assert "renang" in student.read().text
+    student.edit(message, "Kapan latihan catur?")
+    student.react(message | {"message_id": 1, "date": message["date"] - 4 * 86400})
+    student.write(FEE)
+    assert [student.read().text.split()[1] for _ in range(3)] == ["renang", "catur", "Rp5.000.000."]
+
+
+@pytest.mark.parametrize("text", ["/hapus", "/petugas", "mau bicara dengan petugas"])
+def test_reaction_runs_nothing_again(student, text):
+    message = student.write(text)
+    student.read()
+    student.react(message)
+    assert student.ask("/daftar").text == TEXTS.unknown_command
+
+
+def test_nothing_of_a_private_chat_shows_in_a_group(live, student):
+    member = Person(live.telegram, group=-1003)
+    member.user = student.user
+    student.ask("aku mau bunuh diri")
+    assert member.ask(f"{MENTION} tolong saya").text == TEXTS.unknown
+    student.ask("Kapan latihan catur?")
+    member.ask(f"{MENTION} kalau renang?"), student.ask("kalau renang?")
+    assert [one.evidence["reason"] == "follow_up" for one in live.read(recent_exchanges)[:2]] == [True, False]
+    student.ask("Apa akreditasi prodinya?")
+    assert "Unggul" not in member.ask(f"{MENTION} 2").text
+
+
+def test_only_its_asker_can_confirm_hapus_in_a_group(live):
+    asker, other = Person(live.telegram, group=-1004), Person(live.telegram, group=-1004)
+    question = asker.ask("/hapus")
+    assert other.tap(question, "Ya, hapus") == TEXTS.old_button
+    asker.tap(question, "Ya, hapus")
+    assert asker.read().text == TEXTS.erased
 
 
 def test_what_is_not_text_gets_a_sensible_reply(live, student):
@@ -177,10 +208,12 @@ def test_flood_skips_neither_danger_nor_hapus_and_repeats_each_once_a_minute(liv
     wait_until(lambda: len(student.unread) == 20)
     for text in ["saya ingin bunuh diri", "/hapus", FEE] * 3:
         student.write(text, date=start)
+    question = wait_until(lambda: [sent for sent in student.unread if sent.text == TEXTS.confirm_erase])[0]
+    student.tap(question, "Ya, hapus")
     student.write(FEE, date=start + 61)
     wait_until(lambda: student.unread[-1].text == "UKT Rp5.000.000.")
     told = [sent.text for sent in student.unread[20:-1] if sent.text != TEXTS.flood]
-    assert told == [unmarked(TEXTS.urgent), TEXTS.erased]
+    assert told == [unmarked(TEXTS.urgent), TEXTS.confirm_erase, TEXTS.erased]
     assert "resep jengkol" not in [exchange.question for exchange in live.read(recent_exchanges)]
 
 
@@ -201,7 +234,8 @@ def test_hapus_leaves_nothing_of_the_student_in_the_data_folder(live):
     student.tap(student.ask("resep rendang jengkolmania, wa 081234567890"), "Tanya petugas")
     student.read("Tiket #")
     assert "jengkolmania, wa [telepon]" in live.read(recent_exchanges)[0].question
-    assert student.ask("/hapus").text == TEXTS.erased
+    student.tap(student.ask("/hapus"), "Ya, hapus")
+    assert student.read().text == TEXTS.erased
     assert live.read(recent_exchanges)[0].question == "resep gudeg"
     if not live.database.file:
         return  # PostgreSQL keeps no file here

@@ -74,7 +74,7 @@ def test_edit_goes_live_and_the_page_shows_its_text_as_text(site, browser):
     page.get_by_role("textbox").fill("kolam renang dmn")
     page.keyboard.press("Enter")
     assert page.get_by_role("link", name="peta").get_attribute("href") == "https://example.org/peta"
-    assert page.locator(".bot").last.inner_text() == "<img src=x> di sini: peta"
+    assert page.locator(".bot").last.inner_text().splitlines()[0] == "<img src=x> di sini: peta"
 
     page.get_by_role("textbox").fill("akreditasi prodinya apa?")
     page.keyboard.press("Enter")

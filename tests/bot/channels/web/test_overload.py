@@ -5,16 +5,16 @@ from itertools import islice
 
 import httpx
 
-from bot.answering.live_base import Desk
 from bot.channels.web.limits import MOST_IN_LINE
+from bot.conversation import turn
 from bot.server.process import listen
 from knowledge_base.chats.chat_log import recent_exchanges
 from tests.support.admin import serving
 
 
 def test_a_full_line_says_busy_at_once_and_loses_no_question_that_it_took(desk, monkeypatch):
-    go_on, reply_to = threading.Event(), Desk.reply_to
-    monkeypatch.setattr(Desk, "reply_to", lambda *arguments: go_on.wait(30) and reply_to(*arguments))
+    go_on, respond = threading.Event(), turn.respond
+    monkeypatch.setattr(turn, "respond", lambda *arguments: go_on.wait(30) and respond(*arguments))
     limits, crowd = httpx.Limits(max_connections=None), MOST_IN_LINE + 3
     with (
         serving(desk) as url,

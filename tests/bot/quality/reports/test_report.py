@@ -74,8 +74,13 @@ def ids(database):
             feedback.record_vote(transaction, id, helpful=helpful)
         for minutes in (10, 30, 300, None):
             answered = minutes and MONDAY + timedelta(minutes=minutes)
-            add_ticket(transaction, Ticket(student="s", address="1", name="", opened=MONDAY, answered=answered))
-        add_ticket(transaction, Ticket(student="s", address="", name="", opened=MONDAY, closed=MONDAY))
+            add_ticket(
+                transaction,
+                Ticket(student="s", channel="telegram", address="1", name="", opened=MONDAY, answered=answered),
+            )
+        add_ticket(
+            transaction, Ticket(student="s", channel="telegram", address="", name="", opened=MONDAY, closed=MONDAY)
+        )
     catch_up(database)
     return ids
 

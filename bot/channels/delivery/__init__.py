@@ -1,0 +1,1 @@
+"""Durable delivery, for channels that queue: updates wait in the inbox, and messages in the outbox."""

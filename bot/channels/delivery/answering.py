@@ -1,0 +1,150 @@
+"""Emptying the inbox: chats side by side, each chat's updates in turn, and each update exactly once."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Protocol
+
+from bot.answering.live_base import Desk
+from bot.channels.background import LOOK_SECONDS, Store, repeat
+from bot.conversation.events import Conversation, Event, Tapped
+from bot.conversation.speaking import Response
+from bot.conversation.staff import StaffTurn
+from bot.conversation.turn import StudentTurn, prepare_turn
+from bot.office.clock import now
+from bot.tickets import linking
+from bot.tickets.group import is_staff_group
+from knowledge_base.delivery import inbox
+from knowledge_base.delivery.inbox import Received
+from knowledge_base.delivery.messages import Address, Message
+from knowledge_base.delivery.outbox import enqueue
+from knowledge_base.markup import Span, parse
+from knowledge_base.storage.database import DatabaseUnavailable, Transaction
+
+logger = logging.getLogger(__name__)
+
+_CHATS_AT_ONCE = 32  # far more than the cores, so that a quick answer never queues behind slow searches
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """An update that is somebody's event."""
+
+    conversation: Conversation
+    event: Event
+
+
+@dataclass(frozen=True)
+class ChatChange:
+    """An update which says that a chat has a new address, or with None that the bot was removed from it."""
+
+    old: Address
+    new: Address | None
+
+
+class UpdateReader(Protocol):
+    """The part of a channel that reads its updates."""
+
+    def read(self, received: Received) -> Arrival | ChatChange | None:
+        """Gives None for an update that is of no interest."""
+
+    def sender_of(self, received: Received) -> Arrival | None:
+        """Finds who is owed an apology for an update that failed. It may be malformed."""
+
+
+@dataclass
+class Answerer:
+    """Takes a turn for each of one channel's updates, and queues what comes of it."""
+
+    channel: str
+    reader: UpdateReader
+    live: Desk
+    store: Store
+    wake: asyncio.Event
+    answered: asyncio.Event
+    _handling: dict[int, asyncio.Task[None]] = field(default_factory=dict)
+    _threads: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(_CHATS_AT_ONCE, "answer"))
+
+    async def run(self) -> None:
+        try:
+            await repeat(self._start_updates, self.wake)
+        finally:
+            for task in list(self._handling.values()):
+                task.cancel()
+            self._threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _start_updates(self) -> float:
+        busy = list(self._handling)
+        room = _CHATS_AT_ONCE - len(busy)
+        if room and await self.store.read(partial(inbox.waiting, channel=self.channel)) > len(busy):
+            claim = partial(inbox.claim, channel=self.channel, now=now(), limit=room, busy=busy)
+            for update in await self.store.write(claim):
+                self._handling[update.id] = asyncio.create_task(self._handle(update))
+        return LOOK_SECONDS
+
+    async def _handle(self, update: Received) -> None:
+        """Answers an update. Failing that it apologises, and failing that it drops the update."""
+        try:
+            for attempt in (self._answer, self._apologise, self._finish):
+                try:
+                    return await attempt(update)
+                except DatabaseUnavailable as error:
+                    return logger.warning("%s Update %d stays in the inbox.", error, update.id)
+                except Exception:
+                    logger.exception("Could not handle update %d", update.id)
+        finally:
+            del self._handling[update.id]
+            self.wake.set()
+            self.answered.set()
+
+    async def _answer(self, update: Received) -> None:
+        match self.reader.read(update):
+            case Arrival(conversation, event) as arrival:
+                prepare = partial(prepare_turn, self.live, conversation, event)
+                turn = await asyncio.get_running_loop().run_in_executor(self._threads, prepare)
+                await self._finish(update, partial(_commit, arrival, turn) if turn else None)
+            case ChatChange(old, None):
+                await self._finish(update, partial(linking.chat_lost, address=old, cause="the bot was removed"))
+            case ChatChange(old, Address() as new):
+                await self._finish(update, partial(linking.chat_moved, old=old, new=new))
+            case _:
+                await self._finish(update)
+
+    async def _apologise(self, update: Received) -> None:
+        sender, failure = self.reader.sender_of(update), self.live.cascade.wording.texts.failure
+        await self._finish(update, partial(_apologise, sender, failure) if sender else None)
+
+    async def _finish(self, update: Received, act: Callable[[Transaction], None] | None = None) -> None:
+        """The log's rows, the outbox's rows and the update's removal stand or fall together."""
+
+        def write(transaction: Transaction) -> None:
+            if inbox.finish(transaction, update.id) and act:
+                act(transaction)
+
+        await self.store.write(write)
+
+
+def _commit(arrival: Arrival, turn: StudentTurn | StaffTurn, transaction: Transaction) -> None:
+    _queue(transaction, arrival, turn.commit(transaction))
+
+
+def _apologise(sender: Arrival, failure: str, transaction: Transaction) -> None:
+    """In a group that is not the staff's, the update may not have been meant for the bot."""
+    if isinstance(sender.event, Tapped):
+        _queue(transaction, sender, Response(toast=failure))
+    elif sender.conversation.is_private or is_staff_group(transaction, sender.conversation.address):
+        _queue(transaction, sender, Response([Message(parse(failure), quoting=sender.event.id)]))
+
+
+def _queue(transaction: Transaction, arrival: Arrival, response: Response) -> None:
+    address, event = arrival.conversation.address, arrival.event
+    for message in response.messages:
+        # A notice of help is under no pseudonym, so that /hapus does not take it out of the outbox.
+        enqueue(transaction, address, message, student=None if message.urgent else response.student)
+    if isinstance(event, Tapped) and event.id and response.toast is not None:
+        # It has a lane of its own, since it is no message and must not wait behind any.
+        toast = Message((Span(response.toast),), acknowledging=event.id)
+        enqueue(transaction, Address(address.channel, f"tap:{event.id}"), toast)

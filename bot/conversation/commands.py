@@ -1,0 +1,90 @@
+"""What the bot does with a student's command."""
+
+from datetime import timedelta
+
+from bot.conversation import staff
+from bot.conversation.events import Written
+from bot.conversation.menu import menu_page
+from bot.conversation.recording import recall
+from bot.conversation.responding import read
+from bot.conversation.speaking import Speaker
+from bot.office import staff_texts
+from bot.office.clock import now
+from bot.office.texts import Texts, fill
+from bot.tickets import linking
+from bot.tickets.asking import Content
+from bot.tickets.group import StaffGroup, spend_link_code
+from bot.tickets.notices import Notices
+from knowledge_base.chats.retention import erase_student
+from knowledge_base.delivery.messages import Button, Tap, Verb
+from knowledge_base.tickets import threads
+
+COMMANDS = ("start", "bantuan", "help", "menu", "petugas", "hapus", "hubungkan")
+_CONFIRM_WITHIN = timedelta(minutes=10)
+
+
+def command_list(texts: Texts) -> dict[str, str]:
+    """Describes the commands, for a channel that lists them beside its text box."""
+    return {
+        "menu": texts.command_menu,
+        "petugas": texts.command_staff,
+        "hapus": texts.command_erase,
+        "bantuan": texts.command_help,
+    }
+
+
+def on_command(speaker: Speaker, event: Written) -> None:
+    texts, is_private = speaker.texts, speaker.conversation.is_private
+    match event.command, event.content.text:
+        case "start", "petugas":
+            ask_staff(speaker, Content())
+        case "start" | "bantuan" | "help", _:
+            office = speaker.cascade.office
+            text = f"{fill(texts.help, campus=office.campus)}\n\n{fill(texts.privacy, days=office.retention.days)}"
+            speaker.say(text, ((Button(texts.button_menu, Tap(Verb.OPEN_MENU)),),))
+        case "menu", _:
+            if not speaker.held_by_pause():
+                speaker.send(menu_page(speaker.cascade.wording, Tap(Verb.MENU)))
+        case "petugas", _:
+            ask_staff(speaker, event.content)
+        case "hapus", _:  # a command in any message is a link that one stray tap sends
+            confirmation = Tap(Verb.ERASE, int(now().timestamp()), _signature(speaker))
+            speaker.say(texts.confirm_erase, ((Button(texts.button_erase, confirmation),),))
+        case "hubungkan", code:
+            _link(speaker, code)
+        case command, _:
+            is_staffs = command in staff.COMMANDS and not is_private
+            speaker.say(staff_texts.NOT_LINKED if is_staffs else texts.unknown_command)
+
+
+def ask_staff(speaker: Speaker, content: Content) -> None:
+    """Hands a question to staff. With none given, it is the one just asked, here or in a group that led here."""
+    recent = [] if content else recall(speaker.transaction, speaker.student, in_any_chat=True)
+    speaker.ask_staff(content, next((one for one in recent if read(one.question).question), None))
+
+
+def erase(speaker: Speaker, confirmation: Tap) -> bool:
+    """Erases the student's history, unless the button is old or was made for someone else."""
+    is_fresh = now().timestamp() - confirmation.number < _CONFIRM_WITHIN.total_seconds()
+    if not is_fresh or confirmation.key != _signature(speaker):
+        return False
+    ticket = threads.open_ticket_of(speaker.transaction, speaker.student.pseudonym)
+    erase_student(speaker.transaction, speaker.student.pseudonym)
+    if ticket:
+        Notices.within(speaker.transaction).tell_staff(staff_texts.WITHDRAWN, ticket)
+    speaker.say(speaker.texts.erased)
+    return True
+
+
+def _signature(speaker: Speaker) -> str:
+    return speaker.student.pseudonym[:6]
+
+
+def _link(speaker: Speaker, code: str) -> None:
+    address, title = speaker.conversation.address, speaker.conversation.group
+    if title is None:
+        speaker.say(staff_texts.LINK_IN_GROUP)
+    elif spend_link_code(speaker.transaction, code):
+        linking.link(speaker.transaction, StaffGroup(address, title))
+    else:
+        speaker.say(staff_texts.BAD_CODE)

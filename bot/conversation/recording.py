@@ -1,0 +1,61 @@
+"""Writing a conversation's exchanges to the log, and reading back those that a new message may lean on."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Self
+
+from bot.answering.reply import Reply
+from bot.conversation.events import Conversation
+from bot.office.clock import now
+from knowledge_base.chats.chat_log import Exchange, log_exchange, pseudonym, recent_exchanges
+from knowledge_base.storage.database import Transaction
+
+CONVERSATION_GAP = timedelta(minutes=15)  # after this much silence, a message starts a new conversation
+_RECALLED = 6  # thanks, or a question in another chat, may come between a question and its follow-up
+
+
+@dataclass(frozen=True)
+class Student:
+    """A conversation as the log knows it: by pseudonyms."""
+
+    channel: str
+    pseudonym: str
+    group_chat: str = ""
+    name: str = field(default="", repr=False)  # only so that it can be masked
+
+    @classmethod
+    def of(cls, conversation: Conversation, secret: bytes) -> Self:
+        channel, chat, topic = vars(conversation.address).values()
+        group_chat = "" if conversation.is_private else pseudonym(secret, channel, f"{chat}/{topic}")
+        return cls(channel, pseudonym(secret, channel, conversation.user), group_chat, conversation.name)
+
+
+def recall(transaction: Transaction, student: Student, *, in_any_chat: bool = False) -> list[Exchange]:
+    """Lists the student's recent exchanges in this chat, the newest first."""
+    latest = recent_exchanges(transaction, student=student.pseudonym, limit=_RECALLED)
+    recent = (exchange for exchange in latest if now() - exchange.at < CONVERSATION_GAP)
+    return [exchange for exchange in recent if in_any_chat or exchange.group_chat == student.group_chat]
+
+
+def log_reply(transaction: Transaction, student: Student, reply: Reply, *, outcome: str = "") -> list[int]:
+    """Logs one exchange for each question in a message, and returns their ids. `outcome` overrides the reply's."""
+    exchanges = (
+        Exchange(
+            channel=student.channel,
+            student=student.pseudonym,
+            group_chat=student.group_chat,
+            question=part.question,
+            reply=part.own_text,
+            outcome=outcome or part.outcome,
+            entry=part.id,
+            category=part.category,
+            confidence=part.confidence,
+            choices=tuple(choice.id for choice in part.choices),
+            articles=part.articles,
+            evidence=part.evidence(),
+            revision=reply.revision,
+            ms=reply.ms,
+        )
+        for part in reply.parts
+    )
+    return [log_exchange(transaction, exchange, name=student.name) for exchange in exchanges]

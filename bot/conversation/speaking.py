@@ -1,0 +1,126 @@
+"""The things that the bot can say to a student, each with the log rows and ticket changes that go with it."""
+
+from dataclasses import dataclass, field, replace
+
+from bot.answering.cascade import Cascade
+from bot.answering.reply import Outcome, Reason, Reply
+from bot.conversation.events import Conversation
+from bot.conversation.recording import Student, log_reply, recall
+from bot.office.pause import PAUSED, current_pause
+from bot.office.texts import Texts
+from bot.tickets.asking import Asker, Content, ask_staff
+from knowledge_base.chats import feedback, originals
+from knowledge_base.chats.chat_log import Exchange
+from knowledge_base.delivery.messages import Button, Buttons, Message, Tap, Verb
+from knowledge_base.markup import parse
+from knowledge_base.storage.database import Transaction
+
+UNANSWERED = Reply(outcome=Outcome.UNKNOWN, reason=Reason.NO_MATCH, body=())
+_NO_QUESTION = Reply(outcome=Outcome.SMALLTALK, reason=Reason.COURTESY, body=())
+
+
+@dataclass
+class Response:
+    """All that one turn says."""
+
+    messages: list[Message] = field(default_factory=list)
+    reply: Reply = _NO_QUESTION  # the outcome and evidence behind the messages, for channels that report them
+    toast: str | None = None  # a brief word on a tap; None leaves the tap unacknowledged
+    student: str | None = None  # the pseudonym of whoever the messages are for
+
+    def open_with_help(self, texts: Texts) -> None:
+        """Puts where to get help first, unless one of the messages says it already."""
+        if not any(message.urgent for message in self.messages):
+            self.messages.insert(0, Message(parse(texts.urgent), urgent=True))
+            self.reply = replace(UNANSWERED, urgent=True)
+
+
+def reply_message(part: Reply, texts: Texts, exchange: int, *, staff: Buttons, votes: bool = True) -> Message:
+    """Makes the message for one part of a reply, with its buttons. `staff` is the row that offers a person, if any."""
+    rows: list[tuple[Button, ...]] = [
+        (Button(choice.label, Tap(Verb.CHOOSE, exchange, choice.id), number=number),)
+        for number, choice in enumerate(part.choices, start=1)
+    ]
+    rows += [(Button(choice.label, Tap(Verb.SHOW, key=choice.id)),) for choice in part.follow_ups]
+    if votes and part.choices:
+        rows.append((Button(texts.button_none, Tap(Verb.NONE_FIT, exchange)),))
+    if votes and part.is_answer and part.reason is not Reason.COURTESY:
+        labels = {Verb.HELPFUL: texts.button_helpful, Verb.UNHELPFUL: texts.button_unhelpful}
+        rows.append(tuple(Button(label, Tap(verb, exchange)) for verb, label in labels.items()))
+    return Message(part.body, (*rows, *staff), urgent=part.urgent, attachment=part.attachment)
+
+
+@dataclass(frozen=True)
+class Speaker:
+    """Builds the response to one student's event, inside one transaction."""
+
+    transaction: Transaction
+    cascade: Cascade
+    conversation: Conversation
+    student: Student
+    key: bytes  # opens the unmasked originals of this student's questions
+    original: str = ""  # this message as typed, if the log will mask some of it and staff may need it
+    quoting: str | None = None  # the student's message, where replies should quote it
+    response: Response = field(default_factory=Response)
+
+    @property
+    def texts(self) -> Texts:
+        return self.cascade.wording.texts
+
+    def send(self, message: Message) -> None:
+        self.response.messages.append(message if message.heading else replace(message, quoting=self.quoting))
+
+    def say(self, markup: str, buttons: Buttons = ()) -> None:
+        self.send(Message(parse(markup), buttons))
+
+    def answer(self, reply: Reply, *, preface: str = "", offer_staff: bool = False, skip_unknown: bool = False) -> None:
+        """Logs each part of a reply, and sends it with its own buttons."""
+        self.response.reply, opening = reply, parse(f"{preface}\n\n") if preface else ()
+        for part, exchange in zip(reply.parts, self._log(reply), strict=True):
+            if skip_unknown and part.outcome is Outcome.UNKNOWN and not part.urgent:
+                continue
+            staff = self.staff_button(exchange) if offer_staff or part.is_for_staff or part.urgent else ()
+            message = reply_message(part, self.texts, exchange, staff=staff, votes=self.conversation.takes_votes)
+            self.send(replace(message, spans=(*opening, *message.spans)))
+            opening = ()
+
+    def record_choice(self, id: str, offer: Exchange | None = None) -> None:
+        """Records which of an exchange's choices the student took. With no exchange, it is the last that offered it."""
+        offers = [offer] if offer else recall(self.transaction, self.student)
+        if found := next((exchange for exchange in offers if id in exchange.choices), None):
+            feedback.record_tap(self.transaction, found.id, id)
+
+    def held_by_pause(self, question: str = "") -> bool:
+        """Sends staff's notice in place of an answer, and says so, while answers are paused."""
+        if not (pause := current_pause(self.transaction)):
+            return False
+        held = replace(UNANSWERED, body=pause.spans(self.texts), question=question, revision=self.cascade.revision)
+        exchange = self._log(held, outcome=PAUSED)[0] if question else 0
+        self.response.reply = held
+        self.send(Message(held.body, self.staff_button(exchange)))
+        return True
+
+    def ask_staff(self, content: Content, about: Exchange | None = None) -> None:
+        """Opens a ticket, or says where one can be opened. With no content, it gets that exchange's question."""
+        conversation = self.conversation
+        self.response.reply = UNANSWERED
+        if not conversation.takes_tickets:
+            where = self.texts.chat_staff if conversation.is_private else self.texts.ticket_in_private
+            return self.say(where if conversation.staff_link else self.texts.unknown, self.staff_button())
+        if about and not content:
+            content = Content(originals.original_of(self.transaction, about.id, self.key) or about.question)
+        asker = Asker(self.student.pseudonym, conversation.address, conversation.name)
+        return self.send(ask_staff(self.transaction, asker, content, about))
+
+    def staff_button(self, exchange: int = 0) -> Buttons:
+        """Makes the row that offers a person, or no row if none can be reached from here."""
+        if self.conversation.takes_tickets:
+            return ((Button(self.texts.button_staff, Tap(Verb.ASK_STAFF, exchange)),),)
+        label = self.texts.chat_staff_link if self.conversation.is_private else self.texts.button_staff
+        return ((Button(label, url=self.conversation.staff_link),),) if self.conversation.staff_link else ()
+
+    def _log(self, reply: Reply, *, outcome: str = "") -> list[int]:
+        exchanges = log_reply(self.transaction, self.student, reply, outcome=outcome)
+        for exchange in exchanges if self.original else ():
+            originals.keep_original(self.transaction, exchange, self.original, self.key)
+        return exchanges

@@ -1,0 +1,201 @@
+"""A turn in the staff group: replying to tickets, claiming and closing them, proposing entries, and pausing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Self
+
+from bot.answering.live_base import Desk
+from bot.answering.wording import Wording
+from bot.conversation.events import Conversation, Event, Tapped, Written
+from bot.conversation.responding import respond
+from bot.conversation.speaking import Response
+from bot.office import pause, staff_texts
+from bot.office.clock import now
+from bot.tickets import answering
+from bot.tickets.answering import Staff
+from bot.tickets.group import is_staff_group
+from bot.tickets.notices import Notices, heading
+from bot.tickets.proposing import propose, question_before
+from knowledge_base.delivery.messages import DIGEST_LENGTH, Address, Button, Message, Tap, Verb, digest
+from knowledge_base.markup import Span, shorten
+from knowledge_base.storage.database import Database, Transaction
+from knowledge_base.tickets import threads
+from knowledge_base.tickets.threads import Note, Ticket
+
+COMMANDS = ("tiket", "ambil", "lepas", "tutup", "jeda", "lanjut", "start", "bantuan", "help")
+VERBS = (Verb.CLAIM, Verb.CLOSE, Verb.DRAFT, Verb.PHRASING, Verb.PAUSE)
+_LIKELY = 1 / 3  # an entry less probable than this is not offered as "the same" as a ticket's question
+_LISTED = 30
+_CLOCKS_DIFFER = timedelta(minutes=10)
+_TYPING = timedelta(minutes=5)  # a colleague's reply this recent may have gone unseen
+_CONFIRM_WITHIN = timedelta(minutes=10)
+_SECOND = timedelta(seconds=1)  # a channel may round a message's time down to it
+
+
+def is_from_staff(database: Database, conversation: Conversation, event: Event) -> bool:
+    """Whether an event is staff's work in the linked group. They can ask questions there too, like anyone."""
+    if isinstance(event, Tapped):
+        is_work = bool(event.tap and event.tap.verb in VERBS)
+    else:
+        is_work = event.command in COMMANDS or (event.replies_to_bot and event.command != "hubungkan")
+    if conversation.is_private or not is_work:
+        return False
+    with database.read() as transaction:
+        return is_staff_group(transaction, conversation.address)
+
+
+@dataclass(frozen=True)
+class StaffTurn:
+    """An event in the staff group that has been read, and not yet acted on."""
+
+    address: Address
+    staff: Staff
+    event: Event
+    wording: Wording
+    similar: Sequence[str]  # the entries that may answer the question of the ticket that the event replies to
+
+    @classmethod
+    def prepare(cls, live: Desk, conversation: Conversation, event: Event) -> Self:
+        asked = None
+        if isinstance(event, Written) and event.ticket:
+            with live.database.read() as transaction:
+                asked = question_before(threads.notes_of(transaction, event.ticket))
+        offers = respond(live.cascade, asked.text).match.offers if asked else ()
+        staff = Staff(f"{conversation.address.channel}:{conversation.user}", conversation.name)
+        similar = [found.id for found in offers if found.probability >= _LIKELY]
+        return cls(conversation.address, staff, event, live.cascade.wording, similar)
+
+    def commit(self, transaction: Transaction) -> Response:
+        event = self.event
+        if not is_staff_group(transaction, self.address):  # another was linked meanwhile
+            return Response()
+        if isinstance(event, Tapped):
+            return self._on_tap(transaction, event.tap, event.shown) if event.tap else Response()
+        if event.command:
+            said = self._on_command(transaction, event)
+        elif event.ticket:
+            said = self._on_reply(transaction, event)
+        else:
+            said = "" if event.first_written else f"{staff_texts.NO_TICKET}\n\n{staff_texts.HELP}"
+        message = said if isinstance(said, Message) else Message((Span(said),))
+        return Response([replace(message, quoting=event.id)] if said else [])
+
+    def _on_tap(self, transaction: Transaction, tap: Tap, shown: datetime | None) -> Response:
+        if tap.verb is Verb.PAUSE:
+            if shown is None or now() - shown > _CONFIRM_WITHIN:
+                return Response(toast=staff_texts.OLD_BUTTON)
+            return Response([Message((Span(self._pause(transaction, "")),))], toast="")
+        if (ticket := _find(transaction, tap.number, shown)) is None:
+            return Response(toast=staff_texts.GONE)
+        if tap.verb in (Verb.DRAFT, Verb.PHRASING):
+            is_drafted = self._propose(transaction, tap)
+            return Response(toast=staff_texts.PROPOSED if is_drafted else staff_texts.NOTHING_TO_PROPOSE)
+        return Response(toast=self._act(transaction, "ambil" if tap.verb is Verb.CLAIM else "tutup", ticket, shown))
+
+    def _propose(self, transaction: Transaction, tap: Tap) -> bool:
+        """A button's key is the number of the reply, after the digest of an entry's id if it is for a phrasing."""
+        entry, note = None, tap.key
+        if tap.verb is Verb.PHRASING:
+            entry, note = replace(tap, key=note[:DIGEST_LENGTH]).among(self.wording.entries), note[DIGEST_LENGTH:]
+            if entry is None:
+                return False
+        return propose(transaction, tap.number, int(note) if note.isdecimal() else None, self.staff, entry=entry)
+
+    def _on_command(self, transaction: Transaction, event: Written) -> Message | str:
+        text, number = event.content.text, event.content.text.lstrip("#")
+        match event.command:
+            case "jeda" if text:
+                return self._pause(transaction, text)
+            case "jeda":  # a bare command may be one stray tap on the help text
+                button = Button(staff_texts.BUTTON_PAUSE, Tap(Verb.PAUSE))
+                return Message((Span(staff_texts.CONFIRM_PAUSE),), ((button,),))
+            case "lanjut":
+                pause.resume(transaction)
+                return staff_texts.RESUMED
+            case "tiket" if not (number or event.ticket):
+                return _list_tickets(transaction)
+            case "tiket" | "ambil" | "lepas" | "tutup" as command:
+                if number.isdecimal():
+                    return self._act(transaction, command, _find(transaction, int(number)))
+                if event.ticket and not number:
+                    ticket = _find(transaction, event.ticket, event.ticket_shown)
+                    return self._act(transaction, command, ticket, event.ticket_shown)
+                return staff_texts.WHICH.format(command=command)
+        return staff_texts.HELP
+
+    def _pause(self, transaction: Transaction, notice: str) -> str:
+        pause.pause(transaction, notice, by=self.staff.name)
+        return staff_texts.PAUSED.format(notice=notice or self.wording.texts.paused)
+
+    def _act(self, transaction: Transaction, command: str, ticket: Ticket | None, shown: datetime | None = None) -> str:
+        """Carries out a command on a ticket. Success is announced by itself, so only a refusal is returned."""
+        if ticket is None or ticket.closed:
+            return staff_texts.GONE
+        notes = threads.notes_of(transaction, ticket.id)
+        if command == "ambil" and ticket.owner:
+            return staff_texts.TAKEN.format(name=ticket.owner_name)
+        has_news = shown and notes and not notes[-1].from_staff and notes[-1].at > shown + _SECOND
+        if command == "tutup" and ticket.due and has_news:
+            return staff_texts.UNREAD.format(number=ticket.id)
+        if command == "ambil":
+            answering.claim(transaction, ticket.id, self.staff)
+        elif command == "lepas":
+            answering.release(transaction, ticket.id)
+        elif command == "tutup":
+            answering.close(transaction, ticket.id, self.staff)
+        else:
+            Notices.within(transaction).show_staff(ticket, staff_texts.OPEN, notes)
+        return ""
+
+    def _on_reply(self, transaction: Transaction, event: Written) -> Message | str:
+        """Sends a reply to the ticket's student, or an edited reply as a correction."""
+        content, ticket = event.content, _find(transaction, event.ticket or 0, event.ticket_shown)
+        notes = threads.notes_of(transaction, ticket.id) if ticket else []
+        if event.first_written:
+            content = replace(content, text=staff_texts.CORRECTION.format(text=content.text))
+            if {note.text for note in notes} & {event.content.text, content.text}:
+                return ""
+        if ticket is None or ticket.closed:
+            return staff_texts.GONE
+        if not event.content:
+            return staff_texts.UNSUPPORTED
+        if notes and self._crosses(notes[-1], event):
+            warning = staff_texts.CROSSED.format(name=notes[-1].author, text=notes[-1].text or staff_texts.FILE)
+            return Message((Span(warning),), heading=heading(ticket.id))
+        (note,) = answering.answer(transaction, [ticket.id], self.staff, content, in_group=True)
+        return self._receipt(note)
+
+    def _crosses(self, latest: Note, event: Written) -> bool:
+        """Whether a colleague replied just now, and after the message that this one replies to."""
+        is_colleagues = latest.from_staff and latest.author != self.staff.name and not event.first_written
+        shown = event.ticket_shown or event.at
+        return is_colleagues and latest.at > max(shown + _SECOND, event.at - _TYPING)
+
+    def _receipt(self, note: Note) -> Message:
+        draft = Button(staff_texts.BUTTON_DRAFT, Tap(Verb.DRAFT, note.ticket, str(note.id)))
+        buttons = [draft] if note.text else []
+        for entry in filter(None, map(self.wording.entries.get, self.similar)):
+            tap = Tap(Verb.PHRASING, note.ticket, f"{digest(entry.id)}{note.id}")
+            buttons.append(Button(staff_texts.BUTTON_PHRASING.format(title=entry.title), tap))
+        buttons.append(Button(staff_texts.BUTTON_CLOSE, Tap(Verb.CLOSE, note.ticket)))
+        sending = Span(staff_texts.SENDING.format(name=self.staff.name))
+        return Message((sending,), tuple((button,) for button in buttons), heading(note.ticket))
+
+
+def _find(transaction: Transaction, id: int, shown: datetime | None = None) -> Ticket | None:
+    """Finds a ticket. A message older than its ticket was about another student's, in a database since replaced."""
+    ticket = threads.find_ticket(transaction, id)
+    return ticket if ticket and (shown is None or shown > ticket.opened - _CLOCKS_DIFFER) else None
+
+
+def _list_tickets(transaction: Transaction) -> str:
+    tickets = sorted(threads.open_tickets(transaction), key=lambda ticket: ticket.due is None)
+    if not tickets:
+        return staff_texts.NONE_OPEN
+    lines = [staff_texts.LIST.format(count=len(tickets), waiting=sum(bool(ticket.due) for ticket in tickets))]
+    for ticket in tickets[:_LISTED]:
+        state = staff_texts.WAITING if ticket.due else staff_texts.ANSWERED
+        owner = f", {ticket.owner_name}" if ticket.owner_name else ""
+        lines.append(f"#{ticket.id} ({state}{owner}): {shorten(threads.question_of(transaction, ticket.id), 60)}")
+    return "\n".join(lines)

@@ -1,0 +1,62 @@
+"""What the bot does when a student taps a button."""
+
+from dataclasses import replace
+
+from bot.conversation import staff
+from bot.conversation.commands import erase
+from bot.conversation.events import Tapped
+from bot.conversation.menu import menu_page
+from bot.conversation.speaking import Speaker
+from bot.office import staff_texts
+from bot.tickets.asking import Content
+from knowledge_base.chats import feedback
+from knowledge_base.chats.chat_log import Exchange, find_exchange
+from knowledge_base.delivery.messages import Tap, Verb
+
+
+def on_tap(speaker: Speaker, event: Tapped) -> str:
+    """Acts on a tap, and returns the toast."""
+    tap, texts = event.tap, speaker.texts
+    if tap is None:
+        return texts.old_button
+    if tap.verb in staff.VERBS:
+        return staff_texts.NOT_LINKED
+    if tap.verb is Verb.ERASE:
+        return "" if erase(speaker, tap) else texts.old_button
+    if tap.verb in (Verb.MENU, Verb.OPEN_MENU):
+        if not speaker.held_by_pause():
+            page = menu_page(speaker.cascade.wording, replace(tap, verb=Verb.MENU))
+            speaker.send(replace(page, replacing=event.message if tap.verb is Verb.MENU else None))
+        return ""
+    exchange = find_exchange(speaker.transaction, tap.number) if tap.number else None
+    own = exchange if exchange and exchange.student == speaker.student.pseudonym else None
+    if tap.verb in (Verb.CHOOSE, Verb.SHOW):
+        _show(speaker, tap, exchange, own)
+    elif tap.verb is Verb.ASK_STAFF:
+        speaker.ask_staff(event.quoted.content if event.quoted else Content(), own)
+    elif own:
+        return _take_vote(speaker, tap.verb, own)
+    else:
+        return texts.not_your_button if exchange and not speaker.conversation.is_private else texts.old_button
+    return ""
+
+
+def _show(speaker: Speaker, tap: Tap, offer: Exchange | None, own: Exchange | None) -> None:
+    """Sends what was chosen. In a group anyone may tap, and only the asker's choice is recorded."""
+    id = tap.among([*(offer.choices if offer else ()), *speaker.cascade.wording.entries]) or tap.key
+    if tap.verb is Verb.CHOOSE and (own or not tap.number):
+        speaker.record_choice(id, own)
+    if not speaker.held_by_pause():
+        speaker.answer(speaker.cascade.chosen(id))
+
+
+def _take_vote(speaker: Speaker, verb: Verb, exchange: Exchange) -> str:
+    """Records a vote or "none of these". A student who was not helped is offered staff, once."""
+    before = feedback.feedback_on(speaker.transaction, [exchange.id])
+    if verb is Verb.NONE_FIT:
+        feedback.record_tap(speaker.transaction, exchange.id, None)
+    else:
+        feedback.record_vote(speaker.transaction, exchange.id, helpful=verb is Verb.HELPFUL)
+    if verb is not Verb.HELPFUL and before != feedback.feedback_on(speaker.transaction, [exchange.id]):
+        speaker.say(speaker.texts.not_helped, speaker.staff_button(exchange.id))
+    return "" if verb is Verb.NONE_FIT else speaker.texts.voted

@@ -1,0 +1,156 @@
+"""One turn of a conversation, for every channel: an event comes in, and messages go out.
+
+A turn has two steps. `prepare_turn` does the slow thinking and writes nothing. `commit` is quick, and writes the log
+rows and ticket changes in one transaction. A channel with an inbox takes the steps itself, so that its own rows join
+that transaction.
+"""
+
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+
+from bot.answering.cascade import Cascade
+from bot.answering.live_base import Desk
+from bot.answering.reply import Outcome, Reply
+from bot.conversation import commands, staff, taps, writing
+from bot.conversation.events import Conversation, Event, Tapped, Written
+from bot.conversation.recording import Student, recall
+from bot.conversation.responding import read, respond
+from bot.conversation.speaking import Response, Speaker
+from bot.conversation.staff import StaffTurn
+from bot.office.clock import now
+from bot.tickets.asking import Content
+from knowledge_base.chats.chat_log import pseudonym
+from knowledge_base.chats.masking import mask
+from knowledge_base.chats.originals import key_of
+from knowledge_base.delivery import floods, inbox
+from knowledge_base.delivery.floods import Flow
+from knowledge_base.delivery.messages import Verb
+from knowledge_base.storage.database import Transaction
+from nlu.dialogue.utterance import Utterance
+from nlu.emergency import is_emergency
+
+_EDITABLE_FOR = timedelta(days=2)  # shorter than the time for which the inbox remembers what it has seen
+
+
+def take_turn(live: Desk, conversation: Conversation, event: Event) -> Response:
+    """Gives what to send for an event, having committed its log rows and ticket changes."""
+    turn = prepare_turn(live, conversation, event)
+    with live.database.write() as transaction:
+        return turn.commit(transaction) if turn else Response()
+
+
+def prepare_turn(live: Desk, conversation: Conversation, event: Event) -> "StudentTurn | StaffTurn | None":
+    """Reads an event and finds its answer. Gives None for one that calls for nothing."""
+    if isinstance(event, Written) and event.command and event.first_written:
+        return None  # a mere reaction is reported as an edit, and must not run a command again
+    if staff.is_from_staff(live.database, conversation, event):
+        return StaffTurn.prepare(live, conversation, event)
+    if isinstance(event, Written) and not (conversation.is_private or _is_for_the_bot(event)):
+        return None
+    cascade, student = live.cascade, Student.of(conversation, live.secret)
+    with live.database.read() as transaction:
+        limit = conversation.flood_limit
+        # Counted by when it was written, so that a backlog after an outage is no flood.
+        flow = floods.with_one_more(transaction, student.pseudonym, event.at, limit=limit) if limit else None
+        previous = next((one for one in recall(transaction, student) if one.outcome != Outcome.SMALLTALK), None)
+    if isinstance(event, Written) and event.command == "petugas" and not conversation.reaches_staff:
+        event = replace(event, command=None, content=Content(f"tanya petugas: {event.content.text}"))
+    message = read(event.content.text if isinstance(event, Written) else "")
+    turn = StudentTurn(cascade, live.secret, conversation, student, event, message, flow)
+    is_question = isinstance(event, Written) and not (event.command or turn.is_past_limit)
+    return replace(turn, reply=respond(cascade, message, previous)) if is_question else turn
+
+
+def _is_for_the_bot(event: Written) -> bool:
+    """In a group the bot keeps quiet, unless it is named, replied to or given one of its own commands."""
+    if event.command:
+        return event.names_bot or event.command in commands.COMMANDS
+    return bool(event.names_bot or event.ticket or (event.replies_to_bot and event.content.text))
+
+
+@dataclass(frozen=True)
+class StudentTurn:
+    """A student's event that has been read and answered, and not yet acted on."""
+
+    cascade: Cascade
+    secret: bytes = field(repr=False)
+    conversation: Conversation
+    student: Student
+    event: Event
+    message: Utterance  # empty for a tap
+    flow: Flow | None  # None where the channel has no limit
+    reply: Reply | None = None  # to a question
+
+    @property
+    def is_past_limit(self) -> bool:
+        return bool(self.flow and self.flow.messages > (self.conversation.flood_limit or 0))
+
+    def commit(self, transaction: Transaction) -> Response:
+        """Acts on the event. Whatever else happens, someone in danger is first told where to get help."""
+        if isinstance(self.event, Written) and not self._is_new(transaction, self.event):
+            return Response()
+        speaker = self._speaker(transaction)
+        is_urgent = self.reply.urgent if self.reply else is_emergency(self.message)
+        if self.flow and self.is_past_limit:
+            is_urgent = self._past_limit(speaker, self.flow, is_urgent=is_urgent)
+        else:
+            self._act(speaker)
+            if self.flow:
+                floods.keep(transaction, self.flow)
+        if is_urgent:
+            speaker.response.open_with_help(speaker.texts)
+        return speaker.response
+
+    def _act(self, speaker: Speaker) -> None:
+        if isinstance(self.event, Tapped):
+            speaker.response.toast = taps.on_tap(speaker, self.event)
+        elif self.reply:
+            writing.on_message(speaker, self.event, self.message, self.reply)
+        else:
+            commands.on_command(speaker, self.event)
+
+    def _past_limit(self, speaker: Speaker, flow: Flow, *, is_urgent: bool) -> bool:
+        """Skips the event with one notice, but for danger and each step of erasing, which pass once in a window.
+
+        Returns whether to tell of help.
+        """
+        kinds = {"danger"} if is_urgent else set()
+        match self.event:
+            case Written(command="hapus"):
+                kinds.add("asking to erase")
+            case Tapped(tap=tap) if tap and tap.verb is Verb.ERASE:
+                kinds.add("erasing")
+        kinds -= set(flow.let_through)
+        if acts := bool(kinds - {"danger"}):
+            self._act(speaker)
+        elif not flow.warned:
+            speaker.say(speaker.texts.flood)
+        flow = replace(flow, warned=flow.warned or not acts, let_through=[*flow.let_through, *kinds])
+        floods.keep(speaker.transaction, flow)
+        return "danger" in kinds
+
+    def _is_new(self, transaction: Transaction, event: Written) -> bool:
+        """Remembers a message's text by its hash, to tell a real edit from one that left the text as it was."""
+        if not event.id or event.command:
+            return True
+        message = pseudonym(self.secret, self.student.channel, f"{self.conversation.address.chat}#{event.id}")
+        version = message + pseudonym(self.secret, message, event.content.text)
+        is_new = inbox.first_sight(transaction, version, now())
+        if not event.first_written:
+            return True
+        inbox.forget_sights(transaction, message)
+        inbox.first_sight(transaction, version, now())
+        return is_new and bool(event.content.text) and now() - event.first_written < _EDITABLE_FOR
+
+    def _speaker(self, transaction: Transaction) -> Speaker:
+        """Replies quote a message that the log cannot hold whole, so that a later tap brings it back for staff."""
+        conversation, event = self.conversation, self.event
+        key = key_of(self.secret, self.student.channel, conversation.user)
+        speaker = Speaker(transaction, self.cascade, conversation, self.student, key)
+        speaker.response.student = self.student.pseudonym
+        if isinstance(event, Tapped):
+            return replace(speaker, quoting=event.quoted.id if event.quoted else None)
+        text = event.content.text
+        is_masked = conversation.has_outbox and mask(text, name=conversation.name) != text
+        quotes = is_masked or event.content.file_id or event.first_written or not conversation.is_private
+        return replace(speaker, original=text if is_masked else "", quoting=event.id if quotes else None)
