@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from knowledge_base.formats.articles.markers import marker_kind
+from knowledge_base.formats.articles.questions import LONGEST_QUESTION
 from knowledge_base.formats.articles.regulations import division_level
 
 LOWEST_LEVEL = 6
 _LONGEST_HEADING = 140  # characters
-LONGEST_QUESTION = 300
 _LARGER = 1.12  # times the size of the body's type
 
 _Look = tuple[int, bool, bool, str]  # size, bold, centred, and the kind of its number
@@ -33,12 +33,26 @@ class Paragraph:
 def written(paragraphs: Sequence[Paragraph], pages: int = 1) -> str:
     """The text, a paragraph to a line, with a form feed between pages."""
     lines: list[list[str]] = [[] for _ in range(pages)]
+    paragraphs = _with_names(paragraphs)
     for one, level in zip(paragraphs, _levels(paragraphs), strict=True):
         if level:
             lines[one.page].append(f"{'#' * level} {' '.join(one.text.split())}")
         else:
             lines[one.page].append(f"{one.text}\n" if one.is_table else "  " * one.depth + one.text)
     return "\f".join("\n".join(page).strip("\n") for page in lines)
+
+
+def _with_names(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
+    """Joins "BAB II" or "Pasal 5" to the name that stands out under it."""
+    named: list[Paragraph] = []
+    for one in paragraphs:
+        level = division_level(named[-1].text) if named and len(named[-1].text.split()) <= 2 else None
+        is_name = (one.is_bold or one.is_centred or one.level or one.text.isupper()) and _may_head(one)
+        if level and is_name and not (division_level(one.text) or marker_kind(one.text)):
+            named[-1] = replace(named[-1], text=f"{named[-1].text} {one.text}", level=level)
+        else:
+            named.append(one)
+    return named
 
 
 def _levels(paragraphs: Sequence[Paragraph]) -> list[int]:
@@ -52,11 +66,13 @@ def _levels(paragraphs: Sequence[Paragraph]) -> list[int]:
     body = max(sizes, key=sizes.__getitem__, default=0)
     bold_is_rare = sum(len(one.text) * (1 if one.is_bold else -2) for one in paragraphs) < 0 or len(paragraphs) < 9
     opened: list[tuple[_Look | None, int]] = []  # with no look where the level is given
-    levels = []
-    for one in paragraphs:
-        level, look = 0 if one.is_table else one.level or division_level(one.text) or 0, None
-        if not level and _stands_out(one, body, bold_is_rare):
-            look = (round(one.size), one.is_bold, one.is_centred, marker_kind(one.text) or str(one.text.isupper()))
+    levels, letter = [], ""  # the last letter tells whether "I." is one, or a Roman number
+    for index, one in enumerate(paragraphs):
+        level, look = 0 if one.is_table else division_level(one.text) or one.level, None
+        if not level and (_stands_out(one, body, bold_is_rare) or _stands_alone(paragraphs, index)):
+            kind = "A." if (letter, one.text[:2]) == ("H.", "I.") else marker_kind(one.text)
+            letter = one.text[:2] if kind == "A." else letter
+            look = (round(one.size), one.is_bold, one.is_centred, kind or str(one.text.isupper()))
             level = _level_among(opened, look)
         if level:
             opened = [*(other for other in opened if other[1] < level), (look, level)]
@@ -67,20 +83,40 @@ def _levels(paragraphs: Sequence[Paragraph]) -> list[int]:
 def _level_among(opened: Sequence[tuple[_Look | None, int]], look: _Look) -> int:
     if siblings := [level for other, level in opened if other == look]:
         return siblings[0]
-    above = [level for other, level in opened if other is None or other[0] >= look[0]]
+    above = [level for other, level in opened if other is None or _LARGER * other[0] >= look[0]]
     return min(max(above, default=1) + 1, LOWEST_LEVEL)
 
 
 def _stands_out(one: Paragraph, body_size: float, bold_is_rare: bool) -> bool:
-    text = one.text
-    if one.is_table or text.startswith(("•", "(")) or not re.search(r"[^\W\d]{3}", text):
-        return False
     is_display = one.size >= _LARGER * body_size > 0 or (one.is_bold and bold_is_rare and one.size > body_size - 1.5)
-    if text.endswith("?"):
-        return is_display and len(text) <= LONGEST_QUESTION
-    # A sentence, or a label with its value, is stressed and heads nothing.
-    is_statement = re.search(r"[,;!]$|[^\W\d]{3}\.$|: .*\d|\bRp\.? ?\d|https?:", text) or text[0].islower() > bool(
-        marker_kind(text)
-    )
-    is_capitals = text.isupper() and (one.is_centred or marker_kind(text) in ("A.", "I."))
-    return (is_display or is_capitals) and len(text) <= _LONGEST_HEADING and not is_statement
+    if one.text.endswith("?"):
+        return is_display and not one.is_table and len(one.text) <= LONGEST_QUESTION
+    is_capitals = one.text.isupper() and (one.is_centred or marker_kind(one.text) in ("A.", "I."))
+    return (is_display or is_capitals) and _may_head(one)
+
+
+def _stands_alone(paragraphs: Sequence[Paragraph], index: int) -> bool:
+    """Whether it is a heading in plain type: a few capitalised words, between a finished passage and a sentence."""
+    one = paragraphs[index]
+    if not (_is_capitalised(one.text) and _may_head(one)) or marker_kind(one.text) or index + 1 == len(paragraphs):
+        return False
+    above, below = paragraphs[index - 1], paragraphs[index + 1]
+    is_after_passage = above.page < one.page or above.text.endswith(".") or marker_kind(above.text)
+    is_answer = above.text.endswith(("?", ":")) or division_level(above.text)
+    is_before_passage = below.is_table or below.text.endswith((".", ":", "?")) or marker_kind(below.text)
+    return bool(is_before_passage and (not index or (is_after_passage and not is_answer)))
+
+
+def _is_capitalised(text: str) -> bool:
+    words = re.findall(r"[^\W\d]{4,}", text)
+    small = sum(word.islower() and word not in ("untuk", "dalam", "yang", "pada", "bagi", "dari") for word in words)
+    return 0 < len(words) <= 8 and not small and not re.search(r"[.,:]", text)
+
+
+def _may_head(one: Paragraph) -> bool:
+    """A sentence, or a label with its value, may be stressed but heads nothing."""
+    text = one.text
+    if one.is_table or len(text) > _LONGEST_HEADING or text.startswith(("•", "(", "#")):
+        return False
+    is_statement = re.search(r"[,;!]$|[^\W\d]{3}\.$|: .*\d|\bRp\.? ?\d|https?:", text)
+    return bool(re.search(r"[^\W\d]{3}", text) and not is_statement and (marker_kind(text) or not text[0].islower()))

@@ -8,7 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from knowledge_base.formats.articles import records
+from knowledge_base.formats.articles.headings import written
+from knowledge_base.formats.articles.questions import mark_questions
 from knowledge_base.formats.articles.regulations import mark_regulation_headings
+from knowledge_base.formats.articles.titles import find_title
+from knowledge_base.formats.articles.trimming import trimmed
+from knowledge_base.formats.articles.wrapping import joined_lines, typed_lines
 from knowledge_base.formats.capped import capped
 from knowledge_base.formats.files import File, folder_paths, tidy
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
@@ -50,15 +55,18 @@ def read_articles(sources: Iterable[Path | File]) -> ArticleReading:
 
 
 def finished(article: Article, file: File) -> ArticleReading:
-    """A whole document, with a title and its regulation's headings marked."""
+    """A whole document, with its title, its questions and its regulation's headings marked, and no formalities."""
     if not re.search(r"\w", article.text):
         raise file.place.refusal(Kind.NO_TEXT)
-    first_line = article.text.strip().partition("\n")[0].partition("\f")[0].strip("# ")
-    is_title = len(first_line) < 120 and not re.search(r"(?i)[.,;:]$|^(?:bab|pasal) |^salinan$", first_line)
-    title = article.title or (first_line if is_title else re.sub(r"[-_]+", " ", file.path.stem))
     empty = [str(number) for number, page in enumerate(article.text.split("\f"), start=1) if not page.strip()]
-    notes = (file.place.notice(Kind.SCANNED_PAGES, pages=shorten(", ".join(empty))),) if empty else ()
-    return ArticleReading((replace(article, title=title, text=mark_regulation_headings(article.text)),), notes=notes)
+    notes = [file.place.notice(Kind.SCANNED_PAGES, pages=shorten(", ".join(empty)))] if empty else []
+    body = trimmed(article.text)
+    title = article.title
+    if not title or file.suffix in (".pdf", ".docx"):
+        title = find_title(body.opening, article.text, stated=title, file_name=file.name)
+    text = mark_questions(mark_regulation_headings(body.text))
+    article = replace(article, title=title, text=text, published=article.published or body.signed)
+    return ArticleReading((article,), notes=tuple(notes))
 
 
 def _readings(source: Path | File) -> Iterator[ArticleReading]:
@@ -119,11 +127,15 @@ def _record_text(text: str, file: File) -> str:
     return mark_regulation_headings(text)
 
 
+def _typed(text: str) -> str:
+    return written(list(joined_lines(typed_lines(text))), text.count("\f") + 1)
+
+
 def _document(file: File) -> Article:
     """Each parser is imported when it is needed, as they are slow to import."""
     match file.suffix:
         case ".txt":
-            return Article(id=file.name, text=tidy(file.text()), source=file.name)
+            return Article(id=file.name, text=_typed(tidy(file.text())), source=file.name)
         case ".html" | ".htm":
             from knowledge_base.formats.articles.pages import read_page
 
@@ -133,7 +145,7 @@ def _document(file: File) -> Article:
 
             return read_markdown(file)
         case ".pdf":
-            from knowledge_base.formats.articles.pdf import read_pdf
+            from knowledge_base.formats.articles.pdf.reading import read_pdf
 
             return capped(read_pdf, file, file.place)
         case ".docx":

@@ -18,6 +18,19 @@ def mark_regulation_headings(text: str) -> str:
     return "\f".join(_marked_page(page) for page in text.split("\f"))
 
 
+def mended_heading(line: str) -> str:
+    """A heading as OCR misreads it, set right: "Pasal 10" for "PasallO". Any other line is returned as it is."""
+    if (found := re.fullmatch(r"Pasa[lI1] ?([\dlIOS]{1,3})", line)) and not re.fullmatch("Pasal I+", line):
+        return f"Pasal {found[1].translate(str.maketrans('lIOS', '1105'))}"
+    if found := re.fullmatch(r"BAB ?([IVXYlD1]{1,4})", line):
+        return (
+            line
+            if found[1].isdigit()
+            else f"BAB {found[1].translate(str.maketrans({'Y': 'V', 'l': 'I', '1': 'I', 'D': 'II'}))}"
+        )
+    return re.sub(r"^Baglan (Ke\w+)", r"Bagian \1", line)
+
+
 def _marked_page(page: str) -> str:
     lines: list[str] = []
     unnamed: int | None = None  # the position of a heading whose name may be on the next line

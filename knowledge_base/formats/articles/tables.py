@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile, zip_longest
 from typing import Self
 
@@ -12,22 +12,32 @@ AMOUNT = re.compile(r"(?i)\brp\.? ?\d|\d[.,]\d{3}|\d ?(?:juta|jt|ribu|rb)\b|\bgr
 # What stands in a row of data and in no header: a date, or words in a fee's place.
 _VALUE = re.compile(r"(?i)\d[ /-]\w+[ /-]20\d\d|^(?:[-\u2013]$|(?:tanpa|bebas|tidak|sesuai|lihat|hubungi|menyusul)\b)")
 _DIGIT = re.compile(r"\d")
+_GROUP = re.compile(r"(?i)(?:\w{1,3}\. )?(?:fakultas|program|jurusan|semester|gelombang|jalur|kelas|tahap|kampus)\b")
+_COUNT = re.compile(r"(?i)no\.?|nomor|no\.? urut")
+_SAME_AS_ABOVE = re.compile(r'(?i)["\u201d]|idem|s\.?d\.?a\.?')
 
 
 @dataclass(frozen=True)
 class Table:
+    """A table's rows, under the names of its columns."""
+
     titles: Sequence[str]
     header: Row  # empty if it has none
     body: list[Row]
+    band: str = ""  # the one that its first rows stand under, on an earlier page
 
     @classmethod
-    def of(cls, rows: Sequence[Row], *, marked: int = 0) -> Self:
-        """`marked` is how many of the first rows the document itself calls a header."""
+    def of(cls, rows: Sequence[Row], *, marked: int = 0, bold: int = 0) -> Self:
+        """`marked` is how many of the first rows the document calls a header, and `bold` how many are in bold."""
+        rows = _cleaned(rows)
         leading = list(takewhile(lambda row: len(set(row)) < 2, rows))
         titles = [row[0] for row in leading if any(row)]
         body = [row for row in rows[len(leading) :] if any(row)]
+        if len(leading) < bold < len(rows) and len(body[0]) > 2 and not _holds(AMOUNT, body[:1]):
+            marked = max(marked, len(leading) + 1)
         marked -= len(leading)
-        if len(body) < 2 or not (marked > 0 or _is_header(body[0], body[1:])):
+        is_named = body and (_COUNT.fullmatch(body[0][0]) or _is_faq(body[0]))
+        if not is_named and (len(body) < 2 or not (marked > 0 or _is_header(body[0], body[1:]))):
             return cls(titles, (), body)
         header, tiers = body[0], 1
         while tiers < len(body) - 1 and (tiers < marked or _is_next_tier(body[tiers], header)):
@@ -36,30 +46,75 @@ class Table:
             tiers += 1
         return cls(titles, header, body[tiers:])
 
-    def continues(self, earlier: "Table", *, after_page_break: bool) -> bool:
-        """Whether it is more rows of a table that has the same columns."""
+    def continuing(self, earlier: "Table", rows: Sequence[Row], *, after_page_break: bool) -> "Table | None":
+        """These `rows` as more of a table with the same columns, or None if they are a table of their own."""
+        band = next(filter(None, map(_band, reversed(earlier.body))), earlier.band)
+        if self.header and self.header == earlier.header:
+            return replace(self, band=band if after_page_break else "")
         opening = self.header or next(iter(self.body), ())
-        if earlier.header and opening[:1] == earlier.header[:1]:  # a header of its own
-            return False
+        if earlier.header and opening[:1] == earlier.header[:1] and opening[0]:  # a header of its own
+            return None
         if all(opening) and not _holds(_DIGIT, [opening]):  # names, unless the table is all words
-            is_all_words = not _holds(_DIGIT, earlier.body)
-            return after_page_break and is_all_words and opening != earlier.header
-        return not self.header and (_holds(AMOUNT, self.body) == _holds(AMOUNT, earlier.body) or len(self.body) < 2)
+            goes_on = after_page_break and not _holds(_DIGIT, earlier.body)
+        else:
+            has_amounts = _holds(AMOUNT, [*self.body, self.header])
+            is_alike = has_amounts == _holds(AMOUNT, earlier.body) or len(self.body) < 2 or not earlier.body
+            is_counted = bool(earlier.header and _COUNT.fullmatch(earlier.header[0])) and after_page_break
+            goes_on = (not self.header and is_alike) or (is_counted and not _COUNT.fullmatch(opening[0]))
+        return Table((), earlier.header, [row for row in _cleaned(rows) if any(row)], band) if goes_on else None
 
     def lines(self) -> list[str]:
-        return [*self.titles, *map(self._line, self.body)]
+        """A line for each row. A band across the table, such as "Program Sarjana", starts each row under it."""
+        lines, band, header, above = list(self.titles), self.band, self.header, [""]
+        for row, below in zip(self.body, [*self.body[1:], ()], strict=False):
+            if _band(row) and (header or len(set(row)) == 1) and below and not _band(below):
+                band = _band(row)
+            elif header and row[0] == header[0] != "" and not _holds(AMOUNT, [row]):
+                header = row
+            elif _is_faq(header) and row[-2]:
+                lines += [f"###### {row[-2]}", row[-1]]
+            else:
+                pairs = zip_longest(row, above[: len(row)], fillvalue="")
+                above = [same if _SAME_AS_ABOVE.fullmatch(cell) else cell for cell, same in pairs]
+                lines.append(_line(above, header, band))
+        return lines
 
-    def _line(self, row: Row) -> str:
-        names = self.header if len(set(row)) > 1 else ()  # else it is a heading across the table
-        pairs = zip_longest(names, (cell.removeprefix(":").strip() for cell in row), fillvalue="")
-        named = [f"{name}: {cell}" if name else cell for name, cell in pairs if cell]
-        # A merged cell is written once. Equal amounts are not, since with no header only its place says whose each is.
-        keeps_places = not self.header and len(set(row)) > 1
-        first = {cell: index for index, cell in reversed(list(enumerate(named)))}
-        cells = [one for index, one in enumerate(named) if first[one] == index or (keeps_places and AMOUNT.search(one))]
-        separator = "; " if self.header else ": " if len(cells) == 2 else " | "
-        line = separator.join(cell.removesuffix(":").rstrip() for cell in cells)
-        return line if line.endswith((".", "?", "!")) else f"{line}."
+
+def _line(row: Row, header: Row, band: str) -> str:
+    if len(set(row)) == 1:  # a note across the table
+        return row[0]
+    if header and _COUNT.fullmatch(header[0]) and re.fullmatch(r"\d*\.?", row[0]) and any(row[1:]):
+        row, header = row[1:], header[1:]
+    pairs = zip_longest(header, (cell.removeprefix(":").strip() for cell in row), fillvalue="")
+    named = [(f"{name}: {cell}" if name else cell).replace("; ", ", ") for name, cell in pairs if cell]
+    # A merged cell is written once. Equal amounts are not, since with no header only its place says whose each is.
+    first = {cell: index for index, cell in reversed(list(enumerate(named)))}
+    cells = [one for index, one in enumerate(named) if first[one] == index or (not header and AMOUNT.search(one))]
+    separator = "; " if header else ": " if len(cells) == 2 else " | "
+    line = "; ".join(filter(None, [band, separator.join(cell.rstrip(" :;") for cell in cells)]))
+    return line if line.endswith((".", "?", "!")) else f"{line}."
+
+
+def _cleaned(rows: Sequence[Row]) -> list[Row]:
+    """With each cell on one line, and without a row that only numbers the columns."""
+    tidied: list[Row] = [[" ".join(re.sub(r"(?<=\w-)\n", "", cell).split()) for cell in row] for row in rows]
+    return [row for row in tidied if len(row) < 3 or any(one.strip("()") != str(n) for n, one in enumerate(row, 1))]
+
+
+def _band(row: Row) -> str:
+    """Its words, if it only names the rows that follow: one cell across the table, or one after a letter."""
+    cells = list(dict.fromkeys(filter(None, row)))
+    name = cells[-1].rstrip(" :") if cells else ""
+    if len(name) > 100 or name[:1].islower() or AMOUNT.search(name) or not re.search(r"[^\W\d]{3}|^[SD]-?\d", name):
+        return ""
+    is_lettered = len(cells) == 2 < len(row) and re.fullmatch(r"[A-Z]\.?|[IVX]+\.?", cells[0])
+    is_across = all(row[1:]) and (len(row) > 2 or row[0])
+    is_group = any(row[:2]) and (_GROUP.match(name) or name.isupper())
+    return name if is_lettered or (len(cells) == 1 and (is_across or is_group)) else ""
+
+
+def _is_faq(header: Row) -> bool:
+    return bool(re.fullmatch(r"(?i)(?:pertanyaan|tanya|question)\|(?:jawaban|jawab|answer)", "|".join(header[-2:])))
 
 
 def _holds(pattern: re.Pattern[str], rows: Sequence[Row]) -> bool:
@@ -73,7 +128,7 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
     if is_sparse or is_data or any(cell.startswith(":") for cell in row):
         return False
     if len(row) == 2:  # as often a list of labels and values
-        values = [other[-1] for other in below if len(set(other)) > 1]
+        values = [other[-1] for other in below if len(set(other)) > 1 and other[-1]]
         return not _holds(_DIGIT, [row]) and all(AMOUNT.search(value) or value.isdigit() for value in values)
     # Fees stand under a year or a group's number.
     return _holds(AMOUNT, below) or not any(re.search(r"^\d|\d{3}", cell) for cell in row)
@@ -81,7 +136,7 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
 
 def _is_next_tier(row: Row, header: Row) -> bool:
     """As "Reguler" and "Mandiri" under one "UKT": it parts columns that have one name, and adds nothing to others."""
-    if len(row) != len(header) or _holds(AMOUNT, [row]):
+    if len(row) != len(header) or _holds(AMOUNT, [row]) or _band(row):
         return False
     shared = {index for left, (a, b) in enumerate(pairwise(header)) if b in ("", a) for index in (left, left + 1)}
     added = {index for index, name in enumerate(row) if not header[index].endswith(name)}

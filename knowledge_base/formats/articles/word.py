@@ -4,14 +4,16 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 import docx
 import docx.table
-from docx.blkcntnr import BlockItemContainer
 
-from knowledge_base.formats.articles.headings import LONGEST_QUESTION, LOWEST_LEVEL, Paragraph, written
+from knowledge_base.formats.articles.headings import LOWEST_LEVEL, Paragraph, written
+from knowledge_base.formats.articles.markers import with_plain_marker
 from knowledge_base.formats.articles.numbering import Label, paragraph_labels
+from knowledge_base.formats.articles.questions import LONGEST_QUESTION
 from knowledge_base.formats.articles.tables import Table
 from knowledge_base.formats.articles.word_styles import Element, Properties, Styles, is_on
 from knowledge_base.formats.files import File, opened_zip, tidy
@@ -73,7 +75,7 @@ class _Reader:
         outline = int(heading[1] or 1) if heading else (int(look.get("outlineLvl", 9)) + 1) % 10
         lettered = [one for part, one in shown if re.search(r"\w", part)] or [look]
         return Paragraph(
-            text,
+            with_plain_marker(text),
             size=min(float(one.get("sz", "20").removesuffix("pt")) for one in lettered) / 2,
             is_bold=all(is_on(one, "b") for one in lettered),
             is_centred=look.get("jc") == "center",
@@ -82,13 +84,17 @@ class _Reader:
         )
 
     def _table(self, table: docx.table.Table) -> Iterator[Paragraph]:
-        rows = [[""] * row.grid_cols_before + [self._cell(cell) for cell in row.cells] for row in table.rows]
+        cells: list[list[list[Paragraph]]] = [
+            [[]] * row.grid_cols_before + [list(self.paragraphs(one)) for one in row.cells] for row in table.rows
+        ]
+        if all(len({id(one._tc) for one in row.cells}) == 1 for row in table.rows):  # a box round paragraphs
+            yield from (one for row in cells for one in row[-1])
+            return
+        rows = [[" ".join(one.text for one in cell) for cell in row] for row in cells]
         marked = len(table._tbl.xpath("w:tr[w:trPr/w:tblHeader[not(@w:val='0' or @w:val='false')]]"))
-        if lines := Table.of(rows, marked=marked if marked < len(rows) else 0).lines():
+        bold = len(list(takewhile(lambda row: all(one.is_bold for cell in row for one in cell), cells)))
+        if lines := Table.of(rows, marked=marked if marked < len(rows) else 0, bold=bold).lines():
             yield Paragraph("\n".join(lines), is_table=True)
-
-    def _cell(self, cell: BlockItemContainer) -> str:
-        return " ".join(word for one in self.paragraphs(cell) for word in one.text.split())
 
 
 def _is_unseen(run: Element, look: Properties) -> bool:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from knowledge_base.formats.articles.pdf import read_pdf
+from knowledge_base.formats.articles.pdf.reading import read_pdf
 from knowledge_base.formats.articles.tables import Table
 from knowledge_base.formats.articles.word import read_word
 from knowledge_base.formats.files import File

@@ -1,0 +1,79 @@
+"""Finds the questions in a document that is a list of questions and answers."""
+
+import re
+from collections.abc import Sequence
+
+from knowledge_base.formats.articles.markers import MARKER
+
+LONGEST_QUESTION = 300  # characters
+_QUESTION_LABEL = re.compile(r"(?i)(?:Q|T|P|Tanya|Pertanyaan|Question) ?\d* ?: *|(?:Q|Pertanyaan) ?\d+[.)] *")
+_ANSWER_LABEL = re.compile(r"(?i)(?:A|J|Jawab|Jawaban|Answer) ?\d* ?: *|Jawab(?:an)?$")
+_ASKING = re.compile(r"(?:Apa|Bagaimana|Berapa|Kapan|Siapa|Mengapa|Kenapa|Di ?mana|Ke ?mana|[A-Z]\w+kah)\b")
+_HEADING = re.compile(r"(#{1,6}) +")
+
+
+def question_pairs(text: str) -> list[tuple[str, str]]:
+    """Each question of an article's text, with the lines that answer it."""
+    pairs: list[tuple[str, list[str]]] = []
+    level = 0  # of the question that is being answered
+    for line in filter(str.strip, re.split(r"[\n\f]", text)):
+        heading = _HEADING.match(line)
+        words = line[heading.end() :] if heading else line
+        if heading and words.endswith("?"):
+            level = len(heading[1])
+            pairs.append((_unlabelled(words), []))
+        elif heading and len(heading[1]) <= level:
+            level = 0
+        elif level:
+            pairs[-1][1].append(words)
+    return [(question, "\n".join(answer)) for question, answer in pairs if answer]
+
+
+def opens_pair(line: str, *, after: str) -> bool:
+    """Whether a printed line starts a question or an answer, and so does not go on from the one above."""
+    is_question = _ASKING.match(line) and (line.endswith("?") or after.endswith("."))
+    return bool(is_question or _QUESTION_LABEL.match(line) or _ANSWER_LABEL.match(line))
+
+
+def mark_questions(text: str) -> str:
+    """Makes a heading of each question that has its answer after it, and drops labels such as "Tanya:"."""
+    parts = re.split(r"([\n\f]+)", text)
+    lines = parts[::2]
+    asked = [_question(line) for line in lines]
+    has_headings = sum(bool(one and _HEADING.match(line)) for one, line in zip(asked, lines, strict=True)) > 1
+    found = [index for index in range(len(lines) - 1) if _is_answered(lines, asked, index, has_headings)]
+    if len(found) < 2 and not any(_ANSWER_LABEL.match(lines[index + 1]) for index in found):
+        return text
+    for index in found:
+        heading = _HEADING.match(lines[index])
+        parts[2 * index] = f"{heading[1] if heading else '######'} {asked[index]}"
+        if label := _ANSWER_LABEL.match(answer := lines[index + 1].lstrip("#• ")):
+            parts[2 * index + 2] = answer[label.end() :]
+    return "".join(parts)
+
+
+def _question(line: str) -> str:
+    """The question that the line is, if it is one."""
+    words = line.lstrip("# ")
+    is_labelled = _QUESTION_LABEL.match(words[marker.end() :].strip() if (marker := MARKER.match(words)) else words)
+    if not (is_labelled or words.endswith("?")) or len(words) > LONGEST_QUESTION or not (words := _unlabelled(words)):
+        return ""
+    return words if words.endswith("?") else f"{words.rstrip('.')}?"
+
+
+def _is_answered(lines: Sequence[str], asked: Sequence[str], index: int, has_headings: bool) -> bool:
+    """A list of questions, as in a checklist, has no answers. Nor has a question that closes an answer."""
+    below = lines[index + 1]
+    if not asked[index] or _ANSWER_LABEL.match(below.lstrip("#• ")):
+        return bool(asked[index])
+    if _HEADING.match(lines[index]):
+        return True
+    is_listed = index > 0 and asked[index - 1] and MARKER.match(lines[index].strip())
+    return bool(below) and not (has_headings or is_listed or asked[index + 1] or _HEADING.match(below))
+
+
+def _unlabelled(words: str) -> str:
+    for label in (MARKER, _QUESTION_LABEL):
+        if found := label.match(words):
+            words = words[found.end() :].strip()
+    return words

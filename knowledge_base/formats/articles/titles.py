@@ -1,0 +1,104 @@
+"""Finds a document's title: one that is true, and short enough to cite."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from knowledge_base.formats.articles.markers import MARKER
+from knowledge_base.formats.articles.regulations import division_level
+from knowledge_base.formats.articles.title_blocks import NAMES_ITSELF, title_block
+from knowledge_base.formats.articles.trimming import INSTITUTION
+
+_LONGEST = 120  # characters
+_CITABLE = 90
+_KIND_ALONE = re.compile(r"(?i)(?:buku )?(?:pengumuman|pedoman|panduan|surat edaran|buku saku|informasi|jadwal)$")
+_NO_TITLE = re.compile(
+    r"(?i)[.,;:?]$|: .*\d|^(?:salinan|menimbang|mengingat|kata pengantar|daftar isi|pendahuluan|lampiran)\W*$"
+    r"|^(?:nomor|no\.|kepada|yth)\b|^\S+\.\w+\S*$|^\W*\w{0,2}\W*$"
+)
+_PLACEHOLDER = re.compile(
+    r"(?i)^(?:microsoft (?:word|powerpoint)|powerpoint|slide \d)|\.(?:docx?|pdf|indd|cdr|xlsx?)$|^[\da-f-]{16,}$"
+)
+_FILLER = set("doc docx dok document dokumen file scan scanned img image untitled download new baru final copy".split())
+_SMALL_WORDS = set("dan atau di ke dari pada dalam untuk bagi yang tentang atas serta dengan".split())
+_PERIOD = re.compile(r"(?i)(?:(?:semester \w+ )?tahun (?:akademik |ajaran )?|t\.?a\.? )?20\d\d(?: ?[/-] ?20\d\d)?\b")
+
+
+def find_title(opening: Sequence[str], text: str, *, stated: str, file_name: str) -> str:
+    """From the first lines, the title `stated` in the file's properties, or its name. Empty if none will do."""
+    stated = "" if _PLACEHOLDER.search(stated) or not _has_words(stated) else stated
+    # Properties are often left over from the document that this one was copied from.
+    is_borne_out = stated and _words(stated) <= _words(" ".join(opening))
+    name = " ".join(re.sub(r"[-_+]|%20|\(\d+\)", " ", PurePosixPath(file_name).stem).split())
+    found = _official(opening, text) or (stated if is_borne_out and not INSTITUTION.match(stated) else "")
+    return _citable(found or _headline(opening) or stated or (name if _has_words(name) else ""))
+
+
+def _official(opening: Sequence[str], text: str) -> str:
+    """A regulation, a circular or a letter says what it is about after "tentang" or "Perihal"."""
+    if block := title_block(opening):
+        subject = _recased(block.subject, text)
+        if NAMES_ITSELF.match(subject):
+            return subject
+        return f"{block.kind} tentang {subject}"
+    return next((about[1] for line in opening[:8] if (about := re.match(r"(?i)(?:perihal|hal) ?: ?(.{5,})", line))), "")
+
+
+def _headline(opening: Sequence[str]) -> str:
+    """The first line that names something other than the institution, with the year that may follow it."""
+    for index, line in enumerate(opening[:5]):
+        if INSTITUTION.match(line) or re.fullmatch(r"(?i)salinan|[\W\d]+|.{1,2}", line):
+            continue
+        if not _may_be_title(line):
+            break
+        rest = [one for one in opening[index + 1 : index + 4] if not re.match(r"(?i)no(?:mor|\.)", one)]
+        if _KIND_ALONE.match(line) and rest and _may_be_title(rest[0]):
+            line = f"{line} {rest.pop(0)}"
+        return f"{line} {rest[0]}" if rest and _PERIOD.fullmatch(rest[0]) else line
+    return ""
+
+
+def _may_be_title(line: str) -> bool:
+    is_short = len(line) < (2 * _LONGEST if line.isupper() else _LONGEST)
+    return is_short and not (_NO_TITLE.search(line) or division_level(line) or MARKER.match(line))
+
+
+def _citable(title: str) -> str:
+    """A long title loses the institution's name and then its last phrases, but keeps its year."""
+    period = _PERIOD.search(title)
+    cuts = [
+        one.start()
+        for one in re.finditer(
+            r"(?i) (?:\(|(?:di|pada|dalam|bagi|untuk|universitas|institut|politeknik|program) )", title
+        )
+    ]
+    cuts = [
+        cut for cut in cuts if cut > 30 and not title[:cut].lower().endswith(("lingkungan", "mahasiswa", " di", " dan"))
+    ]
+    if len(title) <= _CITABLE or not cuts:
+        return title
+    short = title[: max((cut for cut in cuts if cut <= _CITABLE), default=cuts[0])].rstrip(" ,")
+    return f"{short} {period[0]}" if period and period.end() > len(short) else short
+
+
+def _recased(title: str, text: str) -> str:
+    """A title in capitals with each word capitalised. One that the text only ever writes in capitals stays so."""
+    if not title.isupper():
+        return title
+    lower = {word.lower() for word in re.findall(r"\b[A-Z]?[a-z]+\b", text)}
+
+    def recased(found: re.Match[str]) -> str:
+        word = found[0].lower()
+        if word in _SMALL_WORDS:
+            return word
+        return found[0] if word not in lower and len(word) < 5 else word.capitalize()
+
+    return re.sub(r"[^\W\d]+", recased, title)
+
+
+def _has_words(name: str) -> bool:
+    return any(len(word) > 2 and word.isalpha() for word in _words(name) - _FILLER)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.lower()))

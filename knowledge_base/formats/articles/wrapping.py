@@ -1,0 +1,166 @@
+"""Joins the lines that a page's width has broken, so that each paragraph and each list item is whole."""
+
+import re
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median, median_low
+
+from knowledge_base.formats.articles.headings import Paragraph
+from knowledge_base.formats.articles.lines import Box, Line, Word
+from knowledge_base.formats.articles.markers import MARKER, with_plain_marker
+from knowledge_base.formats.articles.questions import opens_pair
+from knowledge_base.formats.articles.regulations import division_level
+
+# Words that no sentence or heading ends with.
+_UNFINISHED = re.compile(
+    r"\b(?:dan|atau|serta|yang|di|ke|dari|pada|dalam|dengan|untuk|oleh|bagi|tentang|sebesar|Rp\.?)$"
+)
+# What stands before the "(2)" or "a." of a reference, which starts no item.
+_REFERENCE = re.compile(r"(?i)\b(?:ayat|huruf|angka|butir|pasal|nomor|no\.)$|\bayat \(\d+\)(?:,? (?:dan|atau)|,)$")
+_LABEL = re.compile(r"[A-Z][\w/.]*(?: [\w/.]+){0,3} ?:(?: |$)")  # as in "Tempat : Aula"
+_OWN_LINE = re.compile(r"(?i)#|(?:tabel|gambar) \d+[.:]|memutuskan\b\W*$|ditetapkan di\b|nip\b")
+_SENTENCE_END = (".", ":", ";", "?", "!")
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A line, with what is usual in its column."""
+
+    line: Line
+    page: int
+    column: Box  # its right side is where lines wrap
+    leading: float  # from one line of a paragraph to the next
+    is_centred: bool
+
+
+def placed(lines: Sequence[Line], page: int, page_width: float) -> list[Placed]:
+    """The lines of one column. Those that a lower-case word follows show where it wraps, and how closely."""
+    if not lines:
+        return []
+    box = Box.round(lines)
+    wrapped = [(line, below) for line, below in pairwise(lines) if _is_surely_wrapped(line, below)]
+    right = median_low(line.right for line, _ in wrapped) if wrapped else max(box.right, page_width - box.left)
+    leading = median((below.top - line.top) / line.height for line, below in wrapped) if wrapped else 1.5
+    column = Box(box.left, box.top, right, box.bottom)
+    starts = [line.left for line, _ in wrapped] or [line.left for line in lines if line.text.endswith(_SENTENCE_END)]
+
+    def is_centred(line: Line) -> bool:
+        is_set_in = line.left > min(starts, default=0.15 * page_width) + 2 * line.height
+        return is_set_in and min(abs(line.centre - x) for x in (box.centre, page_width / 2)) < 1.5 * line.height
+
+    return [Placed(line, page, column, leading, is_centred(line) and not MARKER.match(line.text)) for line in lines]
+
+
+def typed_lines(text: str) -> list[Placed]:
+    """The lines of a text file, as a typewriter would set them."""
+    found = []
+    for page, part in enumerate(text.expandtabs().split("\f")):
+        rows = [
+            [Word(one.start(), 2 * number, one.end(), 2 * number + 2, one[0]) for one in re.finditer(r"\S+", line)]
+            for number, line in enumerate(part.split("\n"))
+        ]
+        lines = [Line.of(row) for row in rows if row]
+        found += placed(lines, page, 2 * max((line.right for line in lines), default=0) + 80)
+    return found
+
+
+def joined_lines(items: Sequence[Placed | Paragraph]) -> Iterator[Paragraph]:
+    """The paragraphs, each on the page where it starts. One that is given whole, such as a table, is passed on."""
+    words = {word.text.lower().strip(".,;:") for one in items if isinstance(one, Placed) for word in one.line.words}
+    groups: list[list[Placed] | Paragraph] = []
+    for item in items:
+        last = groups[-1] if groups else None
+        if isinstance(item, Placed) and isinstance(last, list) and _goes_on(last, item):
+            last.append(item)
+        else:
+            groups.append([item] if isinstance(item, Placed) else item)
+    indents: list[float] = []  # of the list items that are still open
+    for group in groups:
+        if isinstance(group, Paragraph):
+            yield group
+            continue
+        first, text = group[0], with_plain_marker(_text(group, words))
+        indent = first.line.left - (first.column.left if first.column.left > first.column.width else 0)
+        indents = [one for one in indents if one < indent - 0.7 * first.line.height and not division_level(text)]
+        is_bold = all(one.line.is_bold for one in group)
+        depth = len(indents) if MARKER.match(text) else 0
+        yield Paragraph(text, first.page, first.line.size, is_bold, group[-1].is_centred, depth=depth)
+        indents += [indent] if MARKER.match(text) and not is_bold else []
+
+
+def _is_surely_wrapped(line: Line, below: Line) -> bool:
+    is_open = len(line.words) > 3 and not line.text.endswith(_SENTENCE_END)
+    return (
+        is_open
+        and below.words[0].text.rstrip(".,;").isalpha()
+        and below.text[0].islower()
+        and not MARKER.match(below.text)
+    )
+
+
+def _goes_on(paragraph: Sequence[Placed], new: Placed) -> bool:
+    last = paragraph[-1]
+    above, line = last.line, new.line
+    is_below = new.page == last.page and line.top > above.top
+    spacing = (line.top - above.top) / max(above.height, line.height) if is_below else last.leading
+    is_unfinished = _UNFINISHED.search(above.text) and spacing < 2 * last.leading
+    if MARKER.fullmatch(above.text) and len(paragraph) == 1:
+        return not MARKER.match(line.text)
+    if MARKER.match(with_plain_marker(line.text)):
+        return bool(_REFERENCE.search(above.text) and not above.is_bold)
+    if division_level(line.text):
+        return bool(is_unfinished) and not new.is_centred and line.is_bold == above.is_bold
+    if above.text.startswith("#") or _OWN_LINE.match(line.text) or opens_pair(line.text, after=above.text):
+        return False
+    if abs(line.size - above.size) > 0.13 * above.size or spacing > 2 * last.leading:
+        return False
+    is_close = spacing < 1.2 * last.leading
+    if division_level(above.text) and len(paragraph) == 1 and (len(above.words) < 3 or not above.is_bold):
+        return False
+    if line.text.lstrip("(")[:1].islower() and not re.match(r"https?:|www\.", line.text):
+        is_long = above.width > 0.5 * (last.column.right - above.left) or above.is_bold or last.is_centred
+        return bool(is_unfinished) or _is_full(last, line) or (is_long and not above.text.endswith(_SENTENCE_END))
+    if is_unfinished or (is_close and above.text.endswith(("-", ",")) and _is_full(last, line)):
+        return True
+    if not is_close or _LABEL.match(line.text) or above.text.endswith(_SENTENCE_END[1:]):
+        return False
+    if all(one.line.is_bold for one in paragraph) != line.is_bold:
+        return (
+            line.text.endswith(_SENTENCE_END) and _is_full(last, line) and not above.text.endswith(".") and line.is_bold
+        )
+    if new.is_centred or (above.size > 16 and is_below):  # a title is broken where it looks best
+        return (
+            is_below and not above.text.endswith(".") and (last.is_centred or above.size > 16 or _is_full(last, line))
+        )
+    # A first line may be indented, and a list item's may hang.
+    text_left = above.words[1].left if len(paragraph) == 1 and MARKER.match(above.text) and above.words[1:] else None
+    is_aligned = abs(line.left - (text_left or above.left)) < line.height or (len(paragraph) == 1 and not text_left)
+    is_finished = above.text.endswith(".")
+    is_prose = sum(word.text.islower() for word in above.words) > 3 and not is_finished
+    is_nearly_full = (
+        is_prose and above.width > 0.8 * (last.column.right - above.left) and line.text.endswith(_SENTENCE_END)
+    )
+    return (
+        (is_nearly_full or _is_full(last, line))
+        and (is_aligned or not is_finished)
+        and (is_below or not is_finished or bool(text_left))
+    )
+
+
+def _is_full(last: Placed, line: Line) -> bool:
+    """Whether the next line's first word would not have fitted."""
+    return last.line.right + line.words[0].width + line.height > last.column.right
+
+
+def _text(paragraph: Sequence[Placed], words: Set[str]) -> str:
+    """A hyphen at a line's end stays, as in "undang-undang", unless the document spells the word without it."""
+    pieces = [paragraph[0].line.text]
+    for above, below in pairwise(one.line for one in paragraph):
+        end = above.words[-1].text
+        if not re.search(r"\w[-/]$", end):
+            pieces.append(" ")
+        elif (end[:-1] + below.words[0].text).lower().strip(".,;:") in words:
+            pieces[-1] = pieces[-1][:-1]
+        pieces.append(below.text)
+    return "".join(pieces)
