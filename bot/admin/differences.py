@@ -39,6 +39,8 @@ Run = tuple[str, str]  # "same", "old" or "new", and its text
 
 @dataclass(frozen=True)
 class Difference:
+    """One field that differs, as runs of kept, removed and added text."""
+
     label: str
     runs: list[Run]
 

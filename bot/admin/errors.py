@@ -67,7 +67,7 @@ def _refused_file(request: Request, error: Refused) -> Response:
 
 
 def _untranslated(request: Request, error: LoketError) -> Response:
-    """A lower layer's message is in English, so it goes to the log. Pages check beforehand for what staff can fix."""
+    """Logs a lower layer's English message and shows a general one. Pages check first for what staff can fix."""
     logger.warning("Refused on the admin site: %s", error)
     return error_page(request, 400)
 

@@ -57,7 +57,7 @@ def typed_date(visit: Visit, name: str, label: str) -> date | None:
 
 
 def day_text(day: date | None) -> str:
-    """A browser's own date field would put the month first wherever the browser is set to English."""
+    """Writes a date for a text field. A browser's own date field may put the month first."""
     return written_date(day) if day else ""
 
 
@@ -78,7 +78,7 @@ def check_dates(record: Published) -> None:
 
 
 def new_id(transaction: Transaction, shelf: Shelf[Any], title: str) -> str:
-    """The title's first words, numbered if any record has ever had them."""
+    """Makes an id from the title's first words, numbered if any record has ever had them."""
     plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
     slug = "-".join(re.findall(r"[a-z0-9]+", plain)[:6])[:60]
     return unused_id(transaction, shelf.table.name, slug or "tanpa-nama")
@@ -91,7 +91,7 @@ def uploaded(visit: Visit, name: str) -> list[Upload]:
 
 
 def saved(visit: Visit, path: str, message: str, *, changed: object) -> Response:
-    """Offers to undo the change, if there was one."""
+    """Redirects with the message and a button to undo, or says that nothing changed."""
     if not changed:
         return visit.redirect(path, "Tidak ada yang berubah.", kind="info")
     with visit.database.read() as transaction:

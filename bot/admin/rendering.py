@@ -32,7 +32,7 @@ def render(template: str, context: Mapping[str, object]) -> str:
 
 
 def url(path: str, /, **query: object) -> str:
-    """Leaves out what is empty."""
+    """Adds a query string to a path, leaving out empty values."""
     given = urlencode({name: value for name, value in query.items() if value not in ("", None)}, quote_via=quote)
     return f"{path}?{given}" if given else path
 
@@ -57,7 +57,7 @@ def _author(name: str) -> str:
 
 @cache
 def _static(name: str) -> str:
-    """The address changes with the content, so that no browser keeps an old one."""
+    """A static file's address. It changes with the content, so that no browser keeps an old one."""
     return url(f"/admin/static/{name}", v=hashlib.sha256((_FOLDER / "static" / name).read_bytes()).hexdigest()[:8])
 
 

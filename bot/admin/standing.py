@@ -16,6 +16,8 @@ NO_CATEGORY = "-"
 
 
 class Standing(StrEnum):
+    """A record's status and dates, taken together for today."""
+
     LIVE = "aktif"
     ENDING = "segera"
     LAPSED = "kedaluwarsa"

@@ -202,12 +202,12 @@ def csrf_token(session: str) -> str:
 
 
 def own_path(path: str, otherwise: str = "/admin/") -> str:
-    """A place to return to, as a form or link named it, provided that it is on this site."""
+    """Returns a path that a form or link named, provided that it is on this site."""
     return path if path.startswith("/admin/") and path.isprintable() else otherwise
 
 
 def _is_from_here(request: Request) -> bool:
-    """The browser's own word on the origin also stops a neighbouring subdomain that has planted a cookie."""
+    """Whether one of this site's pages sent the request. A neighbouring subdomain could plant a cookie."""
     is_foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
     return bool(request.cookies.get(SESSION_COOKIE)) and not is_foreign
 

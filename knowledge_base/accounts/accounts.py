@@ -39,7 +39,7 @@ passes = Table(
 
 
 class Role(StrEnum):
-    """Each may do all that the ones before it may."""
+    """What an account may do. Each may do all that the ones before it may."""
 
     VIEWER = "viewer"
     EDITOR = "editor"
@@ -47,6 +47,8 @@ class Role(StrEnum):
 
 
 class Pass(StrEnum):
+    """A kind of secret token that lets its holder in."""
+
     SESSION = "session"
     INVITATION = "invitation"  # a one-time link on which to choose a password
     LOGIN = "login"  # a one-time link that logs in, for the demo
@@ -61,6 +63,8 @@ class LastAdmin(LoketError):
 
 @dataclass(frozen=True)
 class Account:
+    """One member of staff on the admin site."""
+
     id: int
     username: str
     name: str
@@ -91,7 +95,7 @@ def find_account(transaction: Transaction, username: str) -> Account | None:
 
 
 def add_account(transaction: Transaction, username: str, name: str, role: Role) -> Account:
-    """It has no password yet, so nobody can log in to it."""
+    """Adds an account with no password, so nobody can log in to it yet."""
     username = username.strip().lower()
     if not USERNAME.fullmatch(username):
         raise LoketError("A username has 2 to 64 letters, digits and . _ - @, and starts with a letter or digit.")
@@ -136,7 +140,7 @@ def set_disabled(transaction: Transaction, account: Account, *, disabled: bool) 
 
 
 def issue_pass(transaction: Transaction, account: Account, kind: Pass) -> str:
-    """Only the token's hash is stored, so a copy of the database lets nobody in."""
+    """Returns a new token. Only its hash is stored, so a copy of the database lets nobody in."""
     token, now = secrets.token_urlsafe(32), datetime.now(UTC)
     transaction.execute(passes.delete().where(passes.c.until < now))
     row = {"token_hash": _hash(token), "kind": kind, "account": account.id, "until": now + LASTS[kind]}

@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from bot.admin import forms
-from bot.admin.knowledge.entry_form import check_entry
+from bot.admin.knowledge.entry_form import check_entry, new_names
 from bot.admin.standing import Filter
 from bot.admin.visit import Editor, Refusal, Visit, own_path
 from bot.quality.checks.regressions import regressions
@@ -45,8 +45,11 @@ def change_many(visit: Editor) -> Response:
         changed = [_changed(entry, values) for entry in entries]
     except Refusal as refusal:
         return page(400, error=refusal.message)
-    if visit.text("diperiksa") != fingerprint(values) and (spoilt := regressions(visit.desk, changed)):
-        return page(regressions=spoilt, checked=fingerprint(values))
+    if visit.text("diperiksa") != fingerprint(values):
+        published = [pair for pair in zip(entries, changed, strict=True) if pair[0].status is not pair[1].status]
+        names = [name for pair in published for name in new_names(*pair)] if action == "aktif" else []
+        if (spoilt := regressions(visit.desk, changed)) or names:
+            return page(regressions=spoilt, names=list(dict.fromkeys(names)), checked=fingerprint(values))
     with visit.editing(title) as edit:  # read again, so that what others have edited meanwhile stays
         stored = ENTRIES.find(edit.transaction, [entry.id for entry in entries])
         tally = edit.put(ENTRIES, [_changed(entry, values) for entry in stored.values()])
@@ -54,7 +57,7 @@ def change_many(visit: Editor) -> Response:
 
 
 def _selected(visit: Visit) -> tuple[list[Entry], list[str]]:
-    """The ticked ones, or all that the list's filter finds. The second step names them in one field, a line each."""
+    """Loads the ticked entries, or all that the filter finds. The second step lists their ids in `daftar`."""
     with visit.database.read() as transaction:
         base, categories = ENTRIES.all(transaction), list(entry_counts(transaction))
     if visit.text("semua"):

@@ -14,7 +14,6 @@ from bot.admin.previews import Shown, show_answer
 from bot.admin.rendering import url
 from bot.admin.visit import Editor, Refusal, Viewer, Visit
 from bot.quality.checks.duplicates import near_duplicates
-from bot.quality.checks.names import likely_names
 from bot.quality.checks.regressions import regressions
 from bot.quality.checks.subjects import subjectless
 from knowledge_base.content import history
@@ -25,7 +24,7 @@ from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.content.snapshot import current_revision
 from knowledge_base.formats import limits
 from knowledge_base.markup import shorten
-from knowledge_base.records import Entry, Status
+from knowledge_base.records import Entry
 
 router = APIRouter()
 
@@ -87,22 +86,18 @@ def live_preview(visit: Editor) -> Response:
 
 
 def _warning(visit: Visit, subject: _Subject, fields: EntryFields, entry: Entry) -> Response | None:
-    """The form again with what the checks found, unless the editor has seen that for this very entry."""
+    """Draws the form again with what the checks found, unless the editor has seen that for this very entry."""
     if entry == subject.old or visit.text("diperiksa") == fingerprint(entry):
         return None
     tried = replace(entry, id=entry.id or _UNSAVED)
     alike = near_duplicates(visit.desk.cascade.matcher, list(subject.base.values()), tried)
     spoilt = regressions(visit.desk, [tried])
     unclear = subjectless(entry.phrasings, known=subject.old.phrasings)
-    names = likely_names(_wording(entry), already_in=_wording(subject.old) if subject.old.status is Status.LIVE else "")
+    names = entry_form.new_names(subject.old, entry)
     if not (alike or spoilt or unclear or names):
         return None
     findings = {"duplicates": alike, "regressions": spoilt, "unclear": unclear, "names": names}
     return _form(visit, subject, fields, 200, checked=fingerprint(entry), **findings)
-
-
-def _wording(entry: Entry) -> str:
-    return "\n".join([*entry.phrasings, entry.answer, entry.next_answer])
 
 
 def _merged(visit: Visit, opened: Entry, mine: Entry, theirs: Entry) -> Entry:
@@ -145,7 +140,7 @@ def _form(visit: Visit, subject: _Subject, fields: EntryFields, status: int = 20
 
 
 def _previews(visit: Visit, fields: EntryFields, old: Entry) -> list[Shown | None]:
-    """Of the answer, and of the scheduled one."""
+    """Shows the answer, and the scheduled one, as Telegram would."""
     entry = replace(BLANK, follow_ups=fields.lanjutan, attachment=fields.lampiran or None)
     answers = (text[: limits.ANSWER_CHARACTERS] for text in (fields.jawaban, fields.berikut))
     return [show_answer(visit, replace(entry, answer=entry_form.read_answer(text, old))) for text in answers]

@@ -6,6 +6,7 @@ from typing import Self
 
 from bot.admin import forms
 from bot.admin.visit import Refusal, Visit
+from bot.quality.checks.names import likely_names
 from knowledge_base.content import attachments
 from knowledge_base.errors import LoketError
 from knowledge_base.formats import limits
@@ -22,7 +23,7 @@ MAX_FOLLOW_UPS = 20
 
 @dataclass(frozen=True)
 class EntryFields:
-    """As typed, so that a form which is sent back loses nothing."""
+    """The form's fields as they were typed, so that a form which is sent back loses nothing."""
 
     pertanyaan: str
     jawaban: str
@@ -57,14 +58,14 @@ class EntryFields:
 
 
 def with_schedule_applied(entry: Entry, today: date) -> Entry:
-    """Once a scheduled answer is the one being sent, it is the one that an editor must find under "Jawaban"."""
+    """Makes a scheduled answer that is in force the answer, so that an editor finds it under "Jawaban"."""
     if entry.next_answer_from and entry.next_answer_from <= today:
         return replace(entry, answer=entry.next_answer, next_answer="", next_answer_from=None)
     return entry
 
 
 def with_upload(visit: Visit, fields: EntryFields) -> EntryFields:
-    """The file is stored at once, since a browser would not send it again with a form that comes back."""
+    """Stores an uploaded attachment at once, since a browser would not send it again with a form that comes back."""
     for upload in forms.uploaded(visit, "berkas")[:1]:
         with visit.database.write() as transaction:
             try:
@@ -96,7 +97,7 @@ def read_entry(visit: Visit, fields: EntryFields, old: Entry, base: dict[str, En
 
 
 def read_answer(text: str, old: Entry = BLANK) -> str:
-    """What was left as it stood is not cleaned again, since it may have been imported verbatim."""
+    """Cleans a typed answer. An unchanged one is left alone, since it may have been imported verbatim."""
     text = forms.limited(tidy(text), "Jawaban", limits.ANSWER_CHARACTERS)
     return text if text in (old.answer, old.next_answer) else clean_answer(text)
 
@@ -111,6 +112,12 @@ def check_entry(entry: Entry) -> None:
         raise Refusal("Entri aktif memerlukan jawaban. Tulis jawabannya, atau simpan sebagai draf.")
     if entry.next_answer_from and entry.valid_until and entry.valid_until < entry.next_answer_from:
         raise Refusal("Jawaban terjadwal baru mulai setelah masa berlaku entri berakhir. Perpanjang masa berlakunya.")
+
+
+def new_names(old: Entry, new: Entry) -> list[str]:
+    """The likely personal names in an entry, except those that it has published already."""
+    before, after = ("\n".join([*one.phrasings, one.answer, one.next_answer]) for one in (old, new))
+    return likely_names(after, already_in=before if old.status is Status.LIVE else "")
 
 
 def _phrasings(text: str, old: Entry) -> tuple[str, ...]:
@@ -128,7 +135,7 @@ def _phrasings(text: str, old: Entry) -> tuple[str, ...]:
 
 
 def _follow_up(text: str, old: Entry, base: dict[str, Entry]) -> str:
-    """Named by its id or by its first question."""
+    """Finds the id of the entry that a text names by id or by title."""
     if text in base or text in old.follow_ups:
         return text
     key = phrasing_key(text)

@@ -58,7 +58,7 @@ def undo(visit: Editor, revision: int) -> Response:
 
 
 def _summary(undone: str) -> str:
-    """It starts as the original does, which is how a later import knows an undone import from an editor's own work."""
+    """Names an undo. It starts as the original does, so a later import can tell it from an editor's own work."""
     if undone.endswith(_UNDONE):
         return undone.removesuffix(_UNDONE) + _REDONE
     return undone.removesuffix(_REDONE) + _UNDONE

@@ -53,7 +53,7 @@ def office(visit: Admin) -> Response:
 
 @router.post("/pengaturan/kantor")
 def save_office(visit: Admin) -> Response:
-    """Fields that the form lacks stay as they are, so the home page can ask for the name alone."""
+    """Saves the settings that this form changed. The home page's form has only the campus's name."""
     typed = {
         name: forms.typed(visit, name, label, forms.MAX_NAME if name == "campus" else 4000) or _DEFAULTS[name]
         for name, label in LABELS.items()

@@ -34,6 +34,8 @@ STATES = {  # the label, its colour and what to do
 
 @dataclass(frozen=True)
 class Connection:
+    """The state of the bot on Telegram, as the settings and the home page show it."""
+
     health: Health
     group: StaffGroup | None
     pause: Pause | None

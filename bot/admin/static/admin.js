@@ -1,7 +1,9 @@
 // What every page may use, by data attributes. The pages work without it.
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const isTyping = [...document.querySelectorAll("form[data-typed]")].some((form) => form !== event.target);
+  const caution = isTyping ? "\n\nYang Anda ketik di halaman ini tidak ikut dikirim." : "";
+  if (question && !confirm(question + caution)) event.preventDefault();
 });
 
 document.addEventListener("click", ({ target }) => {

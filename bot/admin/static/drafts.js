@@ -35,6 +35,7 @@ function identify(form) {
 
 function controls(form) {
   const kept = [...form.elements].filter((one) => one.name && !one.readOnly && !UNKEPT.includes(one.type));
+  if (kept.length === 1 && kept[0].options) return new Map(); // a lone choice, such as a role, must show what is stored
   return new Map(kept.map((one) => [isTick(one) ? `${one.name}=${one.value}` : one.name, one]));
 }
 
@@ -70,6 +71,7 @@ function keep(form, { isSent = false } = {}) {
     values: Object.fromEntries(unsaved.map(([name, one]) => [name, valueOf(one)])),
     texts: unsaved.filter(([, one]) => !isTick(one) && !one.options && one.value).map(([name]) => name),
   };
+  form.toggleAttribute("data-typed", hasTyping(draft));
   sessionStorage.removeItem(forms.get(form));
   try {
     if (hasTyping(draft) || (isSent && unsaved.length)) sessionStorage.setItem(forms.get(form), JSON.stringify(draft));

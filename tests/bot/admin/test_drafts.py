@@ -66,7 +66,8 @@ def test_a_reply_outlives_claiming_an_ended_session_and_closing_but_not_sending(
     assert (reply.input_value(), page.locator(".draft").count()) == ("", 0)
 
     reply.fill("Bawa KTP.")
-    press(page, "Tutup")
+    with page.expect_event("dialog", lambda asked: "tidak ikut dikirim" in asked.message):
+        press(page, "Tutup")
     page.locator(".draft a").click()
     assert page.get_by_label("Ketikan Anda").input_value() == "Bawa KTP."
 

@@ -47,6 +47,14 @@ def test_a_name_is_warned_of_once_before_it_is_published(desk, editor):
         assert "disimpan. Urungkan" in words(send(editor, saved, "Simpan", **{name: f"{typed} Lunas."}))
 
 
+def test_a_name_in_a_draft_is_warned_of_when_many_are_made_live(desk, editor):
+    put(desk, ENTRIES, Entry(id="d", phrasings=("Nilai Siti Nurhaliza?",), answer="A.", status=Status.DRAFT))
+    warned = send(editor, editor.submit("/admin/entri/massal", {"id": "d", "aksi": "aktif"}), "Terapkan")
+    assert ("“Siti Nurhaliza”" in words(warned), entries(desk)["d"].status) == (True, Status.DRAFT)
+    send(editor, warned, "Tetap terapkan")
+    assert entries(desk)["d"].status is Status.LIVE
+
+
 @pytest.mark.parametrize("most_phrasings", [2000, 30], ids=["whole base", "neighbourhood"])
 def test_duplicate_and_spoilt_question_are_shown_before_saving(desk, editor, monkeypatch, most_phrasings):
     question = "kak biaya pendaftarannya brp ya?"

@@ -21,7 +21,7 @@ MISFITS = """() => {
 }"""
 
 
-def test_every_page_fits_a_phone_in_a_wide_font(browser, desk):
+def test_every_page_fits_a_tablet_and_a_phone_in_a_wide_font(browser, desk):
     ask(desk.database, "parkir motor di mana", "tempat parkir motor dimana", "x" * 200)
     open_ticket(desk.database, 7, "x" * 300)
     account_for(desk.database, "editor", "nama.pengguna.yang.sangat.panjang@kampus.example")
@@ -30,7 +30,7 @@ def test_every_page_fits_a_phone_in_a_wide_font(browser, desk):
         for path in every_page(desk.database):
             page.goto(path)
             page.evaluate(WIDEN)
-            for width in (390, 320):
+            for width in (900, 390, 320):
                 page.set_viewport_size({"width": width, "height": 800})
                 if found := page.evaluate(MISFITS):
                     misfits[path, width] = found[-3:]
