@@ -31,6 +31,7 @@ _ALTERNATIVES = {
     "term": "ganjil/gasal, genap",
     "class": "reguler, kelas karyawan/kelas malam/ekstensi, kelas internasional",
     "language test": "toefl, ielts, toeic",
+    "grade": ", ".join(f"nilai {letter}, {letter}plus, {letter}minus" for letter in "abcde"),
     "thesis": "skripsi, tesis, disertasi",
     "vehicle": "motor, mobil",
     "sex": "putra/pria/laki/cowok, putri/wanita/perempuan/cewek",

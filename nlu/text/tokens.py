@@ -8,6 +8,9 @@ from functools import lru_cache
 _INSIDE_A_WORD = re.compile("[\u0300-\u036f\u200b-\u200f\u2060\ufeff\u00ad'`\u2018\u2019]")
 _DEGREE = re.compile(r"\b(?:(s|d)[ .-]?|(s)trata[ -]?|(d)iploma[ -]?)([1-4])\b(?![.,]\d)")
 _COVID = re.compile(r"\b(?:(?:virus )?[ck]orona(?: ?virus)?|[ck]o[vp]id|sars[ -]?cov[ -]?2)(?:[ _-]?19)?(?:nya)?\b")
+# In "B+", "B-" and "C#" the sign is part of the name.
+_SIGNED_LETTER = re.compile(r"\b([a-e])(\+\+|[-+#\u2212\u2013]| ?plus| ?minus)(?![\w+-])")
+_SIGNS = {"+": "plus", "plus": "plus", "++": "plusplus", "#": "sharp"}
 _TOKEN = re.compile(r"rp(?=\d)|\d+(?:[.,:]\d+)+|[^\W_]+")
 _THOUSANDS = re.compile(r"\d{1,3}(?:\.\d{3})+")
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
@@ -25,8 +28,9 @@ def fold(text: str) -> str:
 
 
 def tokenise(text: str) -> list[str]:
-    """The words and numbers of a text, with one spelling for degrees (S-1) and for COVID-19."""
+    """The words and numbers of a text, with one spelling for degrees (S-1), grades (B+) and for COVID-19."""
     text = _DEGREE.sub(lambda found: "".join(filter(None, found.groups())), fold(text))
+    text = _SIGNED_LETTER.sub(lambda found: found[1] + _SIGNS.get(found[2].strip(), "minus"), text)
     tokens: list[str] = []
     for token in _TOKEN.findall(_COVID.sub("covid", text)):
         for word in _split(token):

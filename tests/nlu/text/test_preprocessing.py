@@ -12,6 +12,7 @@ from nlu.text.tokens import tokenise
 @pytest.mark.parametrize(
     "text, words",
     [
+        ("nilai B+, C- atau D minus", "nilai bplus cminus atau dminus"),
         ("gmn, brp?! blm udh", "bagaimana berapa belum sudah"),
         (
             "\U0001d41b\U0001d422\U0001d41a\U0001d432\U0001d41a \uff35\uff2b\uff34 bi\u200baya café Jum'at",
