@@ -12,11 +12,15 @@ from knowledge_base.errors import LoketError
 @click.argument("files", nargs=-1, type=Path)
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 @click.option("--retire-missing", is_flag=True, help="Retire the entries that this file had before and now lacks.")
+@click.option("--prefer", type=click.Choice(["file", "base"]), help="Whose version wins where both were changed.")
 @click.option("--template", type=Path, metavar="FILE", help="Write an empty .xlsx or .csv sheet to fill in.")
-def import_(files: tuple[Path, ...], dry_run: bool, retire_missing: bool, template: Path | None) -> None:
+def import_(
+    files: tuple[Path, ...], dry_run: bool, retire_missing: bool, prefer: str | None, template: Path | None
+) -> None:
     """Add or update entries from FILES, all or nothing.
 
-    Takes xlsx, xls, ods, CSV, TSV and JSON files, and Rasa, Dialogflow and QnA Maker exports as a folder or a zip.
+    Takes xlsx, xls, ods, CSV, TSV and JSON files, documents that list questions and answers, and Rasa, Dialogflow
+    and Azure exports as a folder or a zip.
     """
     if bool(files) == bool(template):
         raise click.UsageError("Name the files to import, or give --template FILE.")
@@ -36,28 +40,37 @@ def import_(files: tuple[Path, ...], dry_run: bool, retire_missing: bool, templa
         raise Refused(reading.refused)
     database = opening.database()
     with database.read() as transaction:
-        plan = plan_import(transaction, reading, today=office_day(read_preferences(transaction)))
+        today = office_day(read_preferences(transaction))
+        plan = plan_import(transaction, reading, today=today)
+        if prefer and (replies := {one.id: prefer == "file" for one in plan.decisions if one.is_conflict}):
+            plan = plan_import(transaction, reading, today=today, overwrite=replies)
+    dry_run |= bool(plan.unsettled)
     if not dry_run:
         apply_import(database, plan, author=opening.AUTHOR, retire_missing=retire_missing)
     click.echo("\n".join(entry_preview(plan, dry_run=dry_run, retire_missing=retire_missing)))
     if plan.refused:
         raise Refused(plan.refused)
+    if plan.unsettled:
+        raise LoketError("The file conflicts with changes in the base. Give --prefer file or --prefer base.")
 
 
 @click.command()
 @click.argument("file", type=Path)
 def export(file: Path) -> None:
     """Write the entries to FILE: .xlsx, .csv or .json."""
-    from knowledge_base.content.shelves import ENTRIES
+    from bot.office.hours import office_day
+    from knowledge_base.content.shelves import ENTRIES, read_preferences
     from knowledge_base.formats.entries.writing import export_bytes
     from knowledge_base.formats.files import write_whole
+    from knowledge_base.importing.exports import new_stamp
 
     database = opening.database()
     with database.read() as transaction:
         entries = ENTRIES.all(transaction)
+        stamp = new_stamp(transaction, office_day(read_preferences(transaction)))
     if not entries:  # most likely the wrong base, and FILE may be the only copy of the right one
         raise LoketError(f"{database.name} holds no entries, so nothing was written. Check LOKET_DATA.")
-    write_whole(file, export_bytes(entries, file.name))
+    write_whole(file, export_bytes(entries, file.name, stamp))
     click.echo(f"Wrote {len(entries)} entries to {file}.")
 
 

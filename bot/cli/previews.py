@@ -8,7 +8,9 @@ from knowledge_base.markup import shorten
 
 if TYPE_CHECKING:
     from knowledge_base.importing.articles import ArticlePlan
-    from knowledge_base.importing.entries import Change, Plan
+    from knowledge_base.importing.decisions import Decision
+    from knowledge_base.importing.entries import Plan
+    from knowledge_base.records import Entry
 
 _FIRST_FEW = 20
 _DRY_RUN = "Dry run: nothing was changed."
@@ -18,7 +20,10 @@ def entry_preview(plan: "Plan", *, dry_run: bool, retire_missing: bool) -> Itera
     if dry_run:
         added = [f"{_line(one.id, one.title)}\n    new: {printable(one.answer)}" for one in plan.added]
         yield from _section("Added", added, dry_run)
-    yield from _section("Changed", ["\n    ".join(_differences(change)) for change in plan.changed], dry_run)
+    yield from _section("Changed", [_change(one.old, one.new) for one in plan.changed], dry_run)
+    yield from _section("Conflicts", [_conflict(one) for one in plan.decisions if one.is_conflict], whole=True)
+    lookalikes = [one.notice.worded() for one in plan.decisions if not one.is_conflict]
+    yield from _section("Added as new (retire the old entry if it is outdated)", lookalikes, whole=True)
     fate = "retired" if retire_missing else "kept; --retire-missing retires them"
     missing = [_line(one.id, one.title) for one in plan.missing]
     yield from _section(f"Missing from the file ({fate})", missing, whole=True)
@@ -48,11 +53,19 @@ def _counts(plan: "Plan | ArticlePlan") -> str:
     return f"{counts}, {len(plan.skipped)} skipped" + (f", {len(plan.refused)} refused" if plan.refused else "")
 
 
-def _differences(change: "Change") -> Iterator[str]:
-    old, new = change.old, change.new
-    yield _line(new.id, new.title)
+def _change(old: "Entry", new: "Entry") -> str:
+    return "\n    ".join([_line(new.id, new.title), *_differences(old, new, "old", "new")])
+
+
+def _conflict(decision: "Decision") -> str:
+    outcome = {None: [], False: ["Kept the base's; --prefer file takes the file's."], True: ["Took the file's."]}
+    differences = _differences(decision.kept, decision.overwritten, "base", "file")
+    return "\n    ".join([decision.notice.worded(), *differences, *outcome[decision.overwrite]])
+
+
+def _differences(old: "Entry", new: "Entry", old_label: str, new_label: str) -> Iterator[str]:
     if old.answer != new.answer:
-        yield from (f"old: {printable(old.answer)}", f"new: {printable(new.answer)}")
+        yield from (f"{old_label}: {printable(old.answer)}", f"{new_label}: {printable(new.answer)}")
     kept = set(old.phrasings) & set(new.phrasings)
     yield from (f"+ {printable(text)}" for text in new.phrasings if text not in kept)
     yield from (f"- {printable(text)}" for text in old.phrasings if text not in kept)

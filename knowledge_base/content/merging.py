@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
+from datetime import date
 from typing import Any, Generic
 
 from knowledge_base.content.shelves import Record
+from knowledge_base.records import Entry
 
 # Two sound edits can add up to nonsense, as when one moves the first day and the other the last.
 _SOUND_TOGETHER: dict[tuple[str, ...], Callable[..., bool]] = {
@@ -45,6 +47,13 @@ def merge(base: Record, mine: Record, theirs: Record) -> Merged[Record]:
         values |= {name: getattr(mine, name) for name in unsound}
         conflicts |= unsound
     return Merged(replace(base, **values), tuple(name for name in values if name in conflicts))
+
+
+def with_schedule_applied(entry: Entry, today: date) -> Entry:
+    """The same entry, with a scheduled answer that is already being sent as its plain answer."""
+    if entry.next_answer_from and entry.next_answer_from <= today:
+        return replace(entry, answer=entry.next_answer, next_answer="", next_answer_from=None)
+    return entry
 
 
 def _merge_items(base: tuple[str, ...], mine: tuple[str, ...], theirs: tuple[str, ...]) -> tuple[str, ...]:

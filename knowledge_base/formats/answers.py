@@ -20,9 +20,13 @@ _UNSEEN = {"script", "style", "head", "s", "del", "strike"}  # a struck-out fee 
 STRUCK_STYLE = re.compile(r"(?i)text-decoration[^;]*line-through")  # as WordPress and Google Docs strike text out
 _OTHERS = "a br li img td th i u em span font code small big sub sup mark ins html body tbody thead tfoot iframe o:p"
 _TAGS = _LINES | _PARAGRAPHS | _BOLD | _UNSEEN | set(_OTHERS.split())
-_KNOWN_TAG = re.compile(rf"(?i)</?(?:{'|'.join(sorted(_TAGS))})(?:\s[^<>=]*=[^<>]*|\s*/?)>")
+_NEED_NO_END = _EMPTY | {"p", "li", "td", "th", "tr", "dt", "dd"}
+_ATTRIBUTE = r"""\s++[\w:-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>"']++))?+"""
+_BRACKET = re.compile(rf"<(?:/?(?P<name>[a-zA-Z][\w:-]*+)(?P<attributes>(?:{_ATTRIBUTE})*+)\s*+/?>)?")
+_END_TAG = re.compile(r"</([\w:-]+)\s*>")
+_REMARK = re.compile(r"(?is)<!--(?:(?!<!--).)*?-->|<!\[(?:if [^<>]*|endif)\]>|<!doctype[^<>]*>|<\?xml[^<>]*>")
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")  # the parser would turn "?a=1&reg=2" into "?a=1®=2"
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[mn]dash|[lr][sd]quo|#\d{2,6}|#x[\da-fA-F]{2,5});")
-_WORD_CONDITION = re.compile(r"<!\[(?:if [^<>]*|endif)\]>")
 _WEB = ("http://", "https://", "mailto:")
 
 _OPENS, _CLOSES = r"(?<![^\s(])", r"(?![^\s.,;:!?)])"
@@ -55,10 +59,11 @@ _REFERENCE = re.compile(rf"^\[([^\[\]\n]+)\]: +({_ADDRESS})$\n?", re.MULTILINE)
 
 
 def clean_answer(answer: str) -> str:
+    """An answer in Loket's markup, whether it came as that, as HTML, as Markdown or as plain text."""
     text = tidy(answer)
-    if _KNOWN_TAG.search(text):
+    if "<" in text and (source := _as_html(text)):
         reader = _HtmlReader()
-        reader.feed(_WORD_CONDITION.sub("", text).replace("<![", "&lt;!["))  # the parser raises on other "<!["
+        reader.feed(source)
         reader.close()
         text = reader.markup()
     elif "&" in text:
@@ -71,7 +76,7 @@ def clean_answer(answer: str) -> str:
 
 
 def link(label: str, address: str) -> str:
-    """In the markup, which has no way to escape a bracket."""
+    """A link in the markup, which has no way to escape a bracket."""
     label = " ".join(label.replace("**", "").replace("[", "(").replace("]", ")").split())
     address = f"https://{address}" if address.startswith("www.") else address
     if not address.startswith(_WEB):
@@ -79,6 +84,25 @@ def link(label: str, address: str) -> str:
         return f"{label} ({number})" if number != address and not re.search(r"\d{3}", label) else label
     safe = re.sub(r"[\s()*]", lambda found: f"%{ord(found[0]):02X}", address)
     return safe if label in ("", address) else f"[{label}]({safe})"
+
+
+def _as_html(text: str) -> str | None:
+    """The text with every "<" escaped that opens no real tag, as in "<B wajib" or "<NIM>". None if none is real."""
+    ended = {name.lower() for name in _END_TAG.findall(text)}
+    real = set()
+
+    def escaped(found: re.Match[str]) -> str:
+        name, attributes = (found["name"] or "").lower(), found["attributes"]
+        if attributes:
+            is_real = "=" in attributes and (name in ended or name not in _UNSEEN)
+        else:
+            is_real = name in ended or name in _NEED_NO_END
+        if is_real:
+            real.add(name)
+        return found[0] if is_real else f"&lt;{found[0][1:]}"
+
+    source = _BRACKET.sub(escaped, _BARE_AMPERSAND.sub("&amp;", _REMARK.sub("", text)))
+    return source if real & _TAGS else None
 
 
 def _inline_references(text: str) -> str:
@@ -92,7 +116,7 @@ def _inline_references(text: str) -> str:
 
 
 class _HtmlReader(HTMLParser):
-    """Line breaks in the source count, except beside a block, since people mix typed lines with a few tags."""
+    """Writes HTML as markup. Line breaks count, except beside a block, as people mix typed lines with a few tags."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -132,8 +156,6 @@ class _HtmlReader(HTMLParser):
         elif tag == "br":
             self.lines.append([])
             self.at_start = True
-        elif tag not in _TAGS and not any(values.values()) and not self.unseen:
-            self.handle_data(self.get_starttag_text() or "")  # a placeholder such as <NIM>, or an address
         self._break(tag)
 
     def handle_endtag(self, tag: str) -> None:

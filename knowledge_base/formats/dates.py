@@ -29,7 +29,7 @@ _MONTHS = {
 }
 _WEEKDAY = r"(?:(?:senin|selasa|rabu|kamis|jum['\u2019]?at|sabtu|minggu|ahad|[a-z]+day),? )?"
 _CLOCK = r"\d\d?[:.]\d\d(?:[:.]\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?"
-_TO = r" ?(?:\.\.|[-\u2013\u2014]|s[./]? ?d\.?|sampai(?: dengan)?|hingga|to) ?"
+_TO = r" ?(?:\.\.|[-\u2013\u2014]|s\.?/? ?d\.?|sampai(?: dengan)?|hingga|to) ?"
 _ZONE = r"(?: ?(?:z|wib|wita|wit|utc|gmt))?(?: ?[-+]\d\d?(?::?\d\d)?)?"
 _TIME = rf"(?:(?:t|,? (?:pukul |jam )?){_CLOCK}(?:{_TO}{_CLOCK})?{_ZONE})?"
 _LONGEST = 120  # characters in a span of dates

@@ -17,17 +17,20 @@ from typing import Self
 from bs4.dammit import UnicodeDammit
 
 from knowledge_base.formats import limits
-from knowledge_base.formats.notices import Kind, Place
+from knowledge_base.formats.notices import Kind, Place, Unit
 
 # It warns of an empty or a binary file, which each get a message of ours.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 _LINE_BREAK = re.compile(r"\r\n?|[\v\x85\u2028\u2029]")
+_UTF8_SIGN = re.compile(rb"[\xc2\xc3][\x80-\xbf]|[\xe2\xef\xf0][\x80-\xbf]{2}")  # an accent, a dash, a BOM, an emoji
 _UNSTORABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
 class File:
+    """A named file, held in memory and within the size limit."""
+
     name: str
     content: bytes = field(repr=False)
 
@@ -56,20 +59,24 @@ class File:
         return self.path.suffix.lower()
 
     def text(self) -> str:
-        text = UnicodeDammit(self.content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-        if "\0" in text:
+        """Its text. A UTF-8 file with a stray byte is refused, as it would be read with every dash garbled."""
+        decoded = UnicodeDammit(self.content, user_encodings=["utf-8", "windows-1252"])
+        if "\0" in (text := decoded.unicode_markup or ""):
             raise self.place.refusal(Kind.NOT_TEXT)
+        if not str(decoded.original_encoding).startswith("utf") and _UTF8_SIGN.search(self.content):
+            line = self.content.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+            raise Place(self.name, position=line, unit=Unit.LINE).refusal(Kind.STRAY_BYTE)
         return text
 
 
 def tidy(text: str) -> str:
-    """With one kind of line break, space and accent, and without what a database or a spreadsheet cannot hold."""
+    """Text with one kind of line break, space and accent, and without what a database or a spreadsheet cannot hold."""
     text = _UNSTORABLE.sub("", _LINE_BREAK.sub("\n", text))
     return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
 
 
 def folder_paths(folder: Path) -> Iterator[Path]:
-    """Its files in order, without hidden ones, Office's lock files, or what a Python environment holds."""
+    """A folder's files in order, without hidden ones, Office's lock files, or what a Python environment holds."""
     count = 0
     for parent, folders, names in os.walk(folder, onerror=_refuse_folder):
         folders[:] = sorted(
@@ -112,7 +119,7 @@ def opened_zip(file: File) -> Iterator[zipfile.ZipFile]:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Leaves the old file or the new one, never a part."""
+    """Writes a file so that a crash leaves the old one or the new one, never a part."""
     try:
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             draft = Path(folder, path.name)

@@ -7,7 +7,7 @@ UNPACKED_BYTES = 250 * MEGABYTE  # of a zip, xlsx, ods or docx file, or of a fol
 FILES = 10_000  # in a zip or a folder
 ROWS = 200_000  # in one file; also its phrasings, or its articles
 CELLS = 20_000_000  # in one file, the empty ones between others included
-PHRASING_CHARACTERS = 2_000
+PHRASING_CHARACTERS = 2_000  # typed on the admin site; one from a ticket or a file may be as long as an answer
 ANSWER_CHARACTERS = 30_000  # just under what an Excel cell holds
 PDF_PAGES = 3_000
 

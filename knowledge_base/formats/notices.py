@@ -16,6 +16,8 @@ class Language(IntEnum):
 
 
 class Unit(Enum):
+    """What a position in a file counts."""
+
     ROW = ("row {}", "baris {}")
     LINE = ("line {}", "baris {}")
     ITEM = ("item {}", "butir {}")
@@ -23,6 +25,8 @@ class Unit(Enum):
 
 
 class Kind(Enum):
+    """Each thing that can be said of a file, in both languages."""
+
     # A whole file
     CANNOT_OPEN = ("cannot be read ({cause})", "tidak dapat dibuka ({cause})")
     CANNOT_WRITE = ("cannot be written ({cause})", "tidak dapat ditulis ({cause})")
@@ -32,6 +36,28 @@ class Kind(Enum):
     )
     LOCKED = ("has a password. Save a copy without one", "terkunci kata sandi. Simpan salinan tanpa kata sandi")
     NOT_TEXT = ("is not a text file", "bukan berkas teks")
+    STRAY_BYTE = (
+        "has a character in another encoding than the rest of the file. Retype it, and save the file as UTF-8",
+        "ada huruf yang pengodeannya berbeda dari isi berkas lainnya. Ketik ulang, lalu simpan sebagai UTF-8",
+    )
+    RASA_1 = (
+        "is in Rasa 1's format. Convert it with Rasa 2's `rasa data convert`, or copy it into a table with the "
+        "columns pertanyaan and jawaban",
+        "berformat Rasa 1. Ubah dengan `rasa data convert` dari Rasa 2, atau salin ke tabel berkolom pertanyaan "
+        "dan jawaban",
+    )
+    DATABASE = (
+        "is an SQL dump or a database. Open it in a tool such as phpMyAdmin, and export the Q&A table as CSV",
+        "adalah dump SQL atau basis data. Buka dengan alat seperti phpMyAdmin, lalu ekspor tabelnya sebagai CSV",
+    )
+    AIML = (
+        "is AIML. Copy it into a table, with each <pattern> under pertanyaan and its <template> under jawaban",
+        "berformat AIML. Salin ke tabel, dengan tiap <pattern> di kolom pertanyaan dan <template> di kolom jawaban",
+    )
+    NOT_A_LIST = (
+        "is not a list of questions and answers. Add it as an article, with `loket articles add`",
+        "bukan daftar tanya jawab. Tambahkan lewat Unggah artikel",
+    )
     WRONG_TYPE = ("is not one of these: {types}", "bukan salah satu dari jenis ini: {types}")
     TOO_LARGE = ("is larger than {limit} MB. Split it", "lebih besar dari {limit} MB. Pecah berkasnya")
     UNPACKS_TOO_LARGE = ("holds more than {limit} MB when unpacked", "isinya lebih dari {limit} MB setelah dibuka")
@@ -77,24 +103,40 @@ class Kind(Enum):
         'selnya lebih banyak daripada baris judul, mulai dari "{text}". Apit sel yang memuat pemisah dengan kutip',
     )
     CELL_ERROR = ("a cell holds the formula error {text}", "ada sel berisi galat rumus {text}")
+    UNREAD_FORMULA = (
+        "the formula {text} has no value that can be read. Replace it with its text or address",
+        "rumus {text} tidak punya nilai yang dapat dibaca. Ganti dengan teks atau alamatnya",
+    )
     UNCLEAR_NUMBER = (
         "the answer {text} may not be the number that was typed. Type it as text, after an apostrophe",
         "jawaban {text} belum tentu sama dengan angka yang diketik. Ketik sebagai teks, diawali tanda petik tunggal",
     )
+    REWRITTEN = (
+        "{before} has become {after}, as happens when a spreadsheet opens a CSV file. Edit an xlsx export instead",
+        "{before} menjadi {after}, seperti yang terjadi bila CSV dibuka di Excel. Sunting ekspor xlsx sebagai gantinya",
+    )
     NO_QUESTION = ("has an answer but no question", "ada jawaban tetapi tidak ada pertanyaan")
     TOO_LONG = ("{column} is longer than {limit:,} characters", "{column} lebih panjang dari {limit} karakter")
     BAD_DATE = (
-        '"{text}" is not a date. Write the day first, as in 17/08/2027 or 17 Agustus 2027',
-        '"{text}" bukan tanggal. Tulis harinya lebih dulu, misalnya 17/08/2027 atau 17 Agustus 2027',
+        '"{text}" is not one date. Write the day first, as in 17/08/2027 or 17 Agustus 2027',
+        '"{text}" bukan satu tanggal. Tulis harinya lebih dulu, misalnya 17/08/2027 atau 17 Agustus 2027',
     )
     BAD_STATUS = (
-        '"{text}" is not a status. Write aktif, draf or nonaktif',
-        '"{text}" bukan status. Tulis aktif, draf, atau nonaktif',
+        '"{text}" is not a status. Write aktif, draf or nonaktif, or rename a column that means something else',
+        '"{text}" bukan status. Tulis aktif, draf, atau nonaktif, atau ganti nama kolomnya jika artinya lain',
     )
     ENDS_BEFORE_START = ("its validity ends before it starts", "masa berlakunya berakhir sebelum dimulai")
     HALF_A_SCHEDULE = (
         "a scheduled answer needs both its text and its date",
         "jawaban terjadwal memerlukan teks dan tanggalnya",
+    )
+    SCHEDULE_TOO_LATE = (
+        "its scheduled answer would never be sent, as the entry ends before that day. Extend or clear berlaku_sampai",
+        "jawaban terjadwalnya tidak akan terkirim, karena entri berakhir lebih dulu. Perpanjang berlaku_sampai",
+    )
+    HIDDEN_ANSWER = (
+        "its new answer would be hidden by the scheduled one, which is in force. Change that, or clear its two cells",
+        "jawaban barunya tertutup jawaban terjadwal yang sudah berlaku. Ubah jawaban terjadwal, atau kosongkan selnya",
     )
     TWO_ANSWERS = ("the id {id} has two answers (see {other})", "id {id} punya dua jawaban (lihat {other})")
     TWO_VALUES = (
@@ -110,6 +152,20 @@ class Kind(Enum):
         '{id} sudah dipakai entri lain, "{title}". Pilih id lain, atau sertakan salah satu pertanyaannya',
     )
 
+    # Questions for the person who imports
+    CONFLICT = (
+        '"{title}" was changed both in the file and in the base',
+        '"{title}" diubah di berkas ini, dan juga di Loket',
+    )
+    OUTDATED_ANSWER = (
+        '"{title}" has an answer that an editor has since replaced',
+        '"{title}" di berkas ini masih memakai jawaban yang sudah diganti editor',
+    )
+    MAY_BE_SAME = (
+        '"{title}" may be a new version of "{other}"',
+        '"{title}" mungkin versi baru dari "{other}"',
+    )
+
     # Skipped
     NO_PHRASINGS = ("has no example question", "tidak punya contoh pertanyaan")
     NEEDS_CONTEXT = ("needs an earlier turn of the conversation", "memerlukan konteks percakapan sebelumnya")
@@ -118,6 +174,7 @@ class Kind(Enum):
         '"{text}" is taken for a signature or a note under the table',
         '"{text}" dianggap tanda tangan atau catatan di bawah tabel',
     )
+    OUTSIDE_PAIRS = ('"{text}" is part of no question or answer', '"{text}" bukan bagian dari pertanyaan atau jawaban')
     HIDDEN = ("is hidden", "disembunyikan")
 
     # Notes
@@ -160,6 +217,14 @@ class Kind(Enum):
     REPLACED = (
         "{id} is retired, since {by} now answers its question",
         "{id} dinonaktifkan, karena pertanyaannya kini dijawab oleh {by}",
+    )
+    CHANGED_SINCE = (
+        "{id} was changed after this export was made, and keeps that change",
+        "{id} sudah diubah sesudah ekspor ini dibuat, dan perubahan itu dipertahankan",
+    )
+    FOREIGN_EXPORT = (
+        "was exported from another base, or before a restore, so it is compared with what was imported here",
+        "diekspor dari Loket lain atau sebelum pemulihan cadangan, jadi dibandingkan dengan hasil impor di sini",
     )
     STALE_PLAN = (
         "the base has changed since the preview. Preview it again",
@@ -209,6 +274,8 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Place:
+    """A file, or a sheet, row or item in one."""
+
     file: str
     sheet: str = ""
     position: int | str = ""
@@ -227,6 +294,8 @@ class Place:
 
 @dataclass(frozen=True)
 class Notice:
+    """One thing said about one place, which can be worded in either language."""
+
     kind: Kind
     place: Place
     values: Mapping[str, object] = field(default_factory=dict)
@@ -248,5 +317,5 @@ class Refused(LoketError):
 
 
 def printable(text: str) -> str:
-    """On one line, with nothing that a terminal would take as a command."""
+    """The text on one line, with nothing that a terminal would take as a command."""
     return "".join(character for character in " ".join(text.split()) if character.isprintable())

@@ -26,8 +26,14 @@ class UnclearNumber(str):
     """A cell's bare value, which the spreadsheet may show as something else: 0.2 for 20%."""
 
 
+class UnreadFormula(str):
+    """A cell's formula, where the file holds no value for it or the value leaves out a link's address."""
+
+
 @dataclass(frozen=True)
 class Sheet:
+    """One table of a file, as text."""
+
     file: str
     name: str
     rows: list[tuple[int, Cells]]  # those that hold something, under the numbers that a spreadsheet shows

@@ -40,13 +40,15 @@ def laid_out_as(format: str, place: Place) -> Iterator[None]:
     """Refuses data in which a key is missing, or a value is of another type than the format's."""
     try:
         yield
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise place.refusal(Kind.BAD_SHAPE, format=format) from error
 
 
 def as_text(value: object) -> str:
     if isinstance(value, dict | list):
         raise TypeError("expected text")
+    if isinstance(value, float) and value.is_integer():  # a table library writes the id 12 as 12.0
+        value = int(value)
     return "" if value is None else tidy(str(value))
 
 

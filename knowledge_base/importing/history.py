@@ -1,23 +1,31 @@
-"""What editors did by hand, which an import must not undo. It is read from the history of changes."""
+"""Reads from the history what imports brought, and what editors did by hand, which an import must not undo."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlalchemy import select
 
-from knowledge_base.content.shelves import Record, Shelf
-from knowledge_base.records import Status
+from knowledge_base.content.history import stored_record
+from knowledge_base.content.shelves import ENTRIES, Record, Shelf
+from knowledge_base.records import Entry, Status
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Transaction
 
 _IMPORT = "Impor "  # how the history knows an import: its summary starts with this
 
+_items, _changes = tables.change_items.c, tables.changes.c
+_IS_IMPORT = _changes.summary.startswith(_IMPORT)
+
 
 @dataclass(frozen=True)
 class Handiwork:
-    phrasings: dict[str, set[str]]  # by entry id
+    """What editors have typed, retired and corrected, by the record's id."""
+
+    phrasings: dict[str, set[str]]
     retired: set[str]
+    outdated_answers: dict[str, set[str]]  # replaced by hand, with no import of an answer since
 
 
 def import_summary(names: Iterable[str]) -> str:
@@ -25,19 +33,36 @@ def import_summary(names: Iterable[str]) -> str:
 
 
 def handiwork(transaction: Transaction, shelf: Shelf[Record]) -> Handiwork:
-    items, changes = tables.change_items.c, tables.changes.c
+    edited = select(_items.key).join(tables.changes).where(_items.kind == shelf.table.name, ~_IS_IMPORT)
     query = (
-        select(items.key, items.before, items.after)
-        .join_from(tables.change_items, tables.changes)
-        .where(items.kind == shelf.table.name, ~changes.summary.startswith(_IMPORT))
-        .order_by(items.revision)
+        select(_items.key, _items.before, _items.after, _IS_IMPORT)
+        .join(tables.changes)
+        .where(_items.kind == shelf.table.name, _items.key.in_(edited.correlate(None)))
+        .order_by(_items.revision)
     )
-    found = Handiwork(defaultdict(set), set())
-    for id, before, after in transaction.execute(query):
-        if after:
-            found.phrasings[id] |= set(after.get("phrasings", ())) - set((before or {}).get("phrasings", ()))
+    found = Handiwork(defaultdict(set), set(), defaultdict(set))
+    for id, before, after, is_import in transaction.execute(query):
+        before = before or {}
+        if not after or (is_import and before.get("answer") != after.get("answer")):
+            found.outdated_answers.pop(id, None)
+        if after and not is_import:
+            found.phrasings[id] |= set(after.get("phrasings", ())) - set(before.get("phrasings", ()))
+            found.outdated_answers[id].add(before.get("answer", ""))
+            found.outdated_answers[id] -= {after.get("answer"), ""}
             if after["status"] != Status.RETIRED:
                 found.retired.discard(id)
-            elif not before or before["status"] != Status.RETIRED:
+            elif before.get("status") != Status.RETIRED:
                 found.retired.add(id)
     return found
+
+
+def imported_entries(transaction: Transaction, *, until: datetime) -> dict[str, Entry]:
+    """Each entry as the last import up to that moment left it, or as a later import first brought it."""
+    query = (
+        select(_items.key, _items.after)
+        .join(tables.changes)
+        .where(_items.kind == ENTRIES.table.name, _IS_IMPORT, (_changes.at <= until) | _items.before.is_(None))
+        .order_by(_items.revision)
+    )
+    latest = {id: after for id, after in transaction.execute(query) if after}
+    return {id: stored_record(ENTRIES.table.name, after) for id, after in latest.items()}

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
 from knowledge_base.formats.entries.gathering import Incoming
-from knowledge_base.importing.rewording import Rewordings, years
+from knowledge_base.importing.exports import Baseline
+from knowledge_base.importing.rewording import Rewordings, wording, years
 from knowledge_base.records import Entry, Status
 
 _CROWD = 20  # a phrasing under more entries than this tells nothing about which one is meant
@@ -17,31 +18,50 @@ _COUNTER = re.compile(r"\D{0,4}\d+")  # an id such as 7 or Q07, which any office
 
 
 def phrasing_key(text: str) -> str:
-    return " ".join(re.findall(r"[\w+#]+", unicodedata.normalize("NFKC", text).casefold())) or text
+    """A phrasing without its case and punctuation, but for the signs of grades such as B+ and B-."""
+    return " ".join(re.findall(r"\b[a-e]-(?![\w-])|[\w+#]+", unicodedata.normalize("NFKC", text).casefold())) or text
 
 
 @dataclass
 class Matching:
-    """Incoming entries are known by their position."""
+    """Pairs incoming entries, which it knows by their position, with stored ones."""
 
-    incoming: Sequence[Incoming]
+    incoming: list[Incoming]
     stored: dict[str, Entry]
+    baseline: Baseline | None
+    is_same: Mapping[str, bool]  # a person's word on `lookalikes`, by the stored entry's id
     pairs: dict[int, Entry] = field(default_factory=dict)
     claimed: set[str] = field(default_factory=set)
     clashes: dict[int, Entry] = field(default_factory=dict)  # its name belongs to an unrelated entry
     reused: set[int] = field(default_factory=set)  # the file was renumbered, so its phrasings say which entry it is
-    editions: set[str] = field(default_factory=set)  # origins that the files are a new edition of
+    editions: set[str] = field(default_factory=set)  # origins that the files have the name or the content of
+    covered: set[str] = field(default_factory=set)  # origins that they have the content of
+    lookalikes: dict[int, Entry] = field(default_factory=dict)  # perhaps the same entry: only a person can tell
+    _hunches: dict[int, Entry] = field(default_factory=dict)  # lookalikes, unless something better pairs either side
     replaced: dict[str, int] = field(default_factory=dict)  # stored entries whose question a new answer has taken
 
     def run(self) -> "Matching":
+        self._by_export()
         self._by_name()
         self._by_phrasing()
         self._find_editions()
         self._by_wording()
         self._by_answer(lambda answer: answer)
         self._by_answer(_without_figures)
+        self._find_lookalikes()
         self._find_replaced()
         return self
+
+    def is_exported(self, index: int) -> bool:
+        """Whether it is a row of an export that still has its id, and so lists all of its entry's phrasings."""
+        return bool(self.baseline and self.incoming[index].stamp and self.incoming[index].id in self.baseline.entries)
+
+    @cached_property
+    def expected(self) -> list[str]:
+        """The ids of the stored entries that the files had before."""
+        if self.baseline and self.baseline.is_exact:
+            return list(self.baseline.entries)
+        return [id for id, entry in self.stored.items() if entry.origin in self.editions]
 
     def splits(self) -> Iterator[tuple[int, int]]:
         """A new entry with no name that takes a question from a live one, and the entry that keeps the old answer."""
@@ -80,34 +100,50 @@ class Matching:
     def _unpaired(self) -> Iterator[tuple[int, Incoming]]:
         return ((i, one) for i, one in enumerate(self.incoming) if i not in self.pairs and i not in self.clashes)
 
+    def _by_export(self) -> None:
+        for index, one in enumerate(self.incoming if self.baseline and self.baseline.is_exact else ()):
+            if self.is_exported(index):
+                self._pair(index, self.stored[one.id])
+
     def _by_name(self) -> None:
-        """Two offices' files both count from 1, so a name alone is not enough: the entry or its file must be known."""
-        named = {index: self.stored[one.name] for index, one in enumerate(self.incoming) if one.name in self.stored}
+        """Pairs by id or tag. Two offices both count from 1, so the entry or most of its file must be known too."""
+        named = {index: self.stored[one.name] for index, one in self._unpaired() if one.name in self.stored}
+        related = {index for index, entry in named.items() if self._is_related(index, entry)}
         known: dict[tuple[str, str], list[bool]] = defaultdict(list)
         for index, entry in named.items():
-            is_known = self._is_related(index, entry) or bool(self.stored_keys[entry.id] & self.asked)
+            is_known = index in related or bool(self.stored_keys[entry.id] & self.asked)
             known[self.incoming[index].origin, entry.origin].append(is_known)
-        trusted = {
-            origins
-            for origins, found in known.items()
-            if 2 * sum(found) > len(found) or (origins[0] == origins[1] and (any(found) or len(found) < 3))
+        trusted = {origins for origins, found in known.items() if 2 * sum(found) > len(found)}
+        strangers = {
+            index: entry
+            for index, entry in named.items()
+            if index not in related and (self.incoming[index].origin, entry.origin) not in trusted
         }
         for index, entry in named.items():
-            if not self._is_related(index, entry):
-                if (self.incoming[index].origin, entry.origin) not in trusted:
-                    self.clashes[index] = entry
-                    continue
-                if self.stored_keys[entry.id] & self.asked or self._overlaps(index):
-                    self.reused.add(index)
-                    continue
-            self._pair(index, entry)
+            if index in strangers:
+                self.clashes[index] = entry
+            elif index not in related and (self.stored_keys[entry.id] & self.asked or self._overlaps(index)):
+                self.reused.add(index)
+            else:
+                self._pair(index, entry)
+        for origin in {entry.origin for i, entry in strangers.items() if entry.origin == self.incoming[i].origin}:
+            self._drop_names(origin)
+
+    def _drop_names(self, origin: str) -> None:
+        """Goes on without a file's ids. It may be a rewrite of its namesake, or the same template filled in again."""
+        own = {index: one for index, one in enumerate(self.incoming) if one.origin == origin}
+        if all(one.phrasings and not one.stated.get("follow_ups") for one in own.values()):  # these need the ids
+            for index in own.keys() - self.pairs.keys():
+                self.incoming[index] = replace(own[index], id="", tag="")
+                if index in self.clashes:
+                    self._hunches[index] = self.clashes.pop(index)
 
     def _is_related(self, index: int, entry: Entry) -> bool:
         """Many entries say "ask at the desk", so the answer counts only if the questions have not moved elsewhere."""
         one, theirs = self.incoming[index], self.stored_keys[entry.id]
         if theirs & self.asked:
             return bool(theirs & self.keys[index])
-        may_be_chance = one.phrasings and one.origin != entry.origin and _COUNTER.fullmatch(entry.id)
+        may_be_chance = one.phrasings and _COUNTER.fullmatch(entry.id)
         return one.answer == entry.answer and bool(one.answer or not one.phrasings) and not may_be_chance
 
     def _overlaps(self, index: int) -> Counter[str]:
@@ -138,42 +174,54 @@ class Matching:
                 self._pair(index, self.stored[id])
 
     def _find_editions(self) -> None:
-        """A file is an edition of one with its name or, since people rename files, of one that it half covers.
+        """Finds the earlier files that these have the name of or, since people rename files, half the entries of.
 
-        With any other file's entry, one shared phrasing among many is a coincidence, and the pair is undone.
+        Short of that half, one shared phrasing among many may be a coincidence, and the pair is undone.
         """
+        slight = {index: entry for index, entry in self.pairs.items() if self._is_slight(index, entry)}
+        firm = self.claimed - {entry.id for entry in slight.values()}
         active = [entry for entry in self.stored.values() if entry.status is not Status.RETIRED]
         sizes = Counter(entry.origin for entry in active)
-        covered = Counter(entry.origin for entry in active if entry.id in self.claimed)
-        names = {one.origin for one in self.incoming}
+        counts = Counter(entry.origin for entry in active if entry.id in firm)
         least = 1 if len(self.incoming) == 1 else 0.5  # a file of one entry is a correction
-        self.editions = names | {origin for origin, count in covered.items() if count >= least * sizes[origin]}
-        for index, entry in list(self.pairs.items()):
-            mine, theirs = self.keys[index], self.stored_keys[entry.id]
-            is_slight = not _is_much(len(mine & theirs), min(len(mine), len(theirs)), self.incoming[index])
-            if is_slight and entry.origin not in self.editions and self.incoming[index].name != entry.id:
+        self.covered = {origin for origin, count in counts.items() if count >= least * sizes[origin]}
+        self.editions = self.covered | {one.origin for one in self.incoming}
+        for index, entry in slight.items():
+            if entry.origin not in self.covered:
                 del self.pairs[index]
                 self.claimed.remove(entry.id)
+                if entry.origin in self.editions:
+                    self._hunches[index] = entry
+
+    def _is_slight(self, index: int, entry: Entry) -> bool:
+        one, mine, theirs = self.incoming[index], self.keys[index], self.stored_keys[entry.id]
+        return one.name != entry.id and not _is_much(len(mine & theirs), min(len(mine), len(theirs)), one)
 
     def _dropped(self) -> Iterator[Entry]:
-        """What earlier editions had, and nothing has matched so far."""
-        for entry in self.stored.values():
-            if entry.id not in self.claimed and entry.origin in self.editions and entry.status is not Status.RETIRED:
-                yield entry
+        """What the files had before, and nothing has matched so far."""
+        entries = (self.stored[id] for id in self.expected if id not in self.claimed)
+        return (entry for entry in entries if entry.status is not Status.RETIRED)
 
     def _by_wording(self) -> None:
-        """For a question that was touched up along with its answer. Another year's takes the old one's place."""
+        """Pairs a question that was touched up along with its answer. Another year's takes the old one's place.
+
+        One letter or a year may also make another question, so it takes the rest of the file to vouch for those.
+        """
         dropped = Rewordings((key, entry.id) for entry in self._dropped() for key in self.stored_keys[entry.id])
         for index, one in list(self._unpaired()) if dropped else ():
             found = {id for key in self.keys[index] for id in dropped.like(key)} - self.claimed
             if len(found) == 1 and _is_live(one) and _coincide(one, old := self.stored[found.pop()]):
-                if years(one.phrasings) == years(old.phrasings):
+                has_same_words = {*map(wording, self.keys[index])} & {*map(wording, self.stored_keys[old.id])}
+                is_reworded = has_same_words and self.keys[index].isdisjoint(self.stored_keys[old.id])
+                if not (is_reworded or old.origin in self.covered):
+                    self._hunches.setdefault(index, old)
+                elif years(one.phrasings) == years(old.phrasings):
                     self._pair(index, old)
                 elif not one.stated.get("valid_from"):
                     self.replaced[old.id] = index
 
     def _by_answer(self, gist: Callable[[str], str]) -> None:
-        """For an entry whose only question was reworded. The answer must single it out on both sides."""
+        """Notes another question with a like answer: perhaps a rewording, but as likely another faculty's fee."""
         old, new = defaultdict(list), defaultdict(list)
         for entry in self._dropped():
             old[gist(entry.answer)].append(entry)
@@ -181,13 +229,23 @@ class Matching:
             if not one.id:
                 new[gist(one.answer)].append(index)
         for text, (index, *others) in new.items():
-            if text and not others and len(old[text]) == 1 and _coincide(self.incoming[index], old[text][0]):
-                self._pair(index, old[text][0])
+            if text and not others and len(old[text]) == 1:
+                self._hunches.setdefault(index, old[text][0])
+
+    def _find_lookalikes(self) -> None:
+        """Each is added as a new entry, unless a person has said that it is the stored one."""
+        taken = self.claimed | self.replaced.keys()
+        for index, entry in self._hunches.items():
+            if index not in self.pairs and entry.id not in taken:
+                taken.add(entry.id)
+                self.lookalikes[index] = entry
+                if self.is_same.get(entry.id):
+                    self._pair(index, entry)
 
     def _find_replaced(self) -> None:
-        """An unmatched entry would go on giving the old answer to a question that now has a new one."""
+        """Finds unmatched entries that would go on giving the old answer to a question that now has a new one."""
         for index, one in enumerate(self.incoming):
-            if index in self.clashes or not _is_live(one):
+            if index in self.clashes or self.is_exported(index) or not _is_live(one):
                 continue
             had = self.stored_keys[self.pairs[index].id] if index in self.pairs else set()
             for id in self._overlaps(index):
@@ -195,13 +253,13 @@ class Matching:
                 if id in self.claimed or entry.status is not Status.LIVE:
                     continue
                 taken = (self.keys[index] - had) & theirs
-                in_edition = entry.origin in self.editions and (taken or theirs <= self.asked)
+                in_edition = entry.origin in self.covered and (taken or theirs <= self.asked)
                 if in_edition or _is_much(len(taken), len(theirs), one):
                     self.replaced.setdefault(id, index)
 
 
 def _is_much(shared: int, phrasings: int, one: Incoming) -> bool:
-    """Half will do, unless an id of its own says that it is another entry."""
+    """Whether two entries share enough phrasings. Half will do, unless the incoming one has an id of its own."""
     return 2 * shared > phrasings if one.id else 2 * shared >= phrasings
 
 
@@ -221,6 +279,6 @@ def _coincide(one: Incoming, entry: Entry) -> bool:
 
 
 def _without_figures(answer: str) -> str:
-    """Empty if too little is left to know it by."""
+    """An answer's words without its figures. Empty if too little is left to know it by."""
     words = [word for word in phrasing_key(answer).split() if not word.removeprefix("rp").isdigit() and word != "rp"]
     return " ".join(words) if len(words) > 2 else ""

@@ -19,14 +19,20 @@ _WORDS_IN_AN_ID = 6
 
 @dataclass
 class Merger:
+    """Applies each incoming entry to the stored one that it was paired with, or makes a new one of it."""
+
     matching: Matching
     handiwork: Handiwork
     today: date
     notes: list[Notice]
+    refused: list[Notice]
     _uses: Counter[str] = field(default_factory=Counter)
 
     def result(self, index: int) -> Entry:
         one, old = self.matching.incoming[index], self.matching.pairs.get(index)
+        if old and _has_lost_first_row(one, old):
+            given = {name: value for name, value in one.stated.items() if value}
+            one = replace(one, answer=one.answer or old.answer, stated={"status": old.status, **given})
         if old is None:
             id = one.name or self._new_id(one)
             entry = Entry(id=id, phrasings=one.phrasings, answer=one.answer, origin=self._origins[one.origin])
@@ -36,19 +42,38 @@ class Merger:
             is_renamed = one.id or index in self.matching.reused or old.id in self._names
             id = (one.name or self._new_id(one)) if is_renamed else old.id
             entry = replace(old, id=id, phrasings=self._phrasings(index, old), answer=one.answer)
-            if one.answer != old.answer and old.next_answer_from and old.next_answer_from <= self.today:
-                entry = replace(entry, next_answer="", next_answer_from=None)  # it would hide the new answer
-            entry = replace(entry, **one.stated)
+            entry = self._with_answer_in_sight(replace(entry, **one.stated), one, old)
             status = self._status(one, old)
+        self._check_dates(entry, one, old)
         if not (entry.answer or entry.next_answer) and status is Status.LIVE:
             status = Status.DRAFT
             if "status" not in one.stated:
                 self.notes.append(one.place.notice(Kind.DRAFT, title=shorten(entry.title)))
         return replace(entry, status=one.stated.get("status", status))
 
+    def _with_answer_in_sight(self, entry: Entry, one: Incoming, old: Entry) -> Entry:
+        """Cancels a scheduled answer that is in force and would hide a new answer, or refuses if that is unclear."""
+        start, baseline = entry.next_answer_from, self.matching.baseline
+        is_new = entry.answer not in ("", old.answer, old.next_answer)
+        if not (is_new and start and start <= self.today and entry.next_answer == old.next_answer):
+            return entry
+        if "next_answer" not in one.stated or (baseline and baseline.is_exact and start <= baseline.stamp.day):
+            return replace(entry, next_answer="", next_answer_from=None)
+        self.refused.append(one.place.notice(Kind.HIDDEN_ANSWER))
+        return entry
+
+    def _check_dates(self, entry: Entry, one: Incoming, old: Entry | None) -> None:
+        """Refuses dates that make no sense together, whether the file gives both or only one of them."""
+        if (flaw := _flaw(entry)) and not (old and _flaw(old) is flaw):
+            # A whole base that is being moved arrives as it was.
+            is_moved = old is None and one.id and one.stated.keys() >= {"category", "valid_from", "valid_until"}
+            (self.notes if is_moved else self.refused).append(one.place.notice(flaw))
+
     def _phrasings(self, index: int, old: Entry) -> tuple[str, ...]:
-        """A new edition of a file drops only what an import brought. Any other file adds to the phrasings."""
+        """An export lists them all. A new edition drops only what an import brought. Any other file adds to them."""
         one = self.matching.incoming[index]
+        if self.matching.is_exported(index):
+            return one.phrasings
         is_edition = old.origin in self.matching.editions
         by_hand = self.handiwork.phrasings.get(old.id, set())
         kept = [
@@ -62,7 +87,7 @@ class Merger:
         return old.phrasings if kept and set(merged) == set(old.phrasings) else merged
 
     def _status(self, one: Incoming, old: Entry) -> Status:
-        """For a file that states none."""
+        """The status of an entry whose file states none."""
         if old.status is Status.RETIRED and old.id in self.handiwork.retired:
             if "status" not in one.stated:
                 self.notes.append(one.place.notice(Kind.STAYS_RETIRED, id=old.id))
@@ -94,3 +119,17 @@ class Merger:
             id = f"{stem}-{self._uses[stem] + 1}"
         self._taken.add(id)
         return id
+
+
+def _has_lost_first_row(one: Incoming, old: Entry) -> bool:
+    """Whether the row that held its values was deleted from an xlsx export. Then its empty cells clear nothing."""
+    if one.stamp:
+        return one.is_continuation
+    return bool(one.id and old.answer and not one.answer and old.title not in one.phrasings)
+
+
+def _flaw(entry: Entry) -> Kind | None:
+    end = entry.valid_until or date.max
+    if end < (entry.valid_from or end):
+        return Kind.ENDS_BEFORE_START
+    return Kind.SCHEDULE_TOO_LATE if end < (entry.next_answer_from or end) else None

@@ -17,8 +17,13 @@ def years(phrasings: Iterable[str]) -> set[str]:
     return {year for text in phrasings for year in _YEAR.findall(text)}
 
 
+def wording(text: str) -> frozenset[str]:
+    """The words of a phrasing that matter, in any order. "Dari" and "ke" stay with theirs, as they give a direction."""
+    return frozenset(re.sub(r"\b(dari|ke) ", r"\1_", text).split()) - _FILLERS
+
+
 class Rewordings:
-    """Each phrasing is filed once for each of its words, under all the others, so that no search compares all pairs."""
+    """Finds phrasings like a given one. Each is filed under all its words but one, so that no search tries them all."""
 
     def __init__(self, phrasings: Iterable[tuple[str, str]]) -> None:
         """Each is a phrasing in lower case, without punctuation, and its entry's id."""
@@ -39,5 +44,5 @@ class Rewordings:
 
 
 def _each_word_apart(text: str) -> list[tuple[str, frozenset[str]]]:
-    words = frozenset(_YEAR.sub("", text).split()) - _FILLERS
+    words = wording(_YEAR.sub("", text))
     return [(word, words - {word}) for word in words] if len(words) <= _LONGEST_QUESTION else []

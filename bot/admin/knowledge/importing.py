@@ -20,12 +20,14 @@ from knowledge_base.formats.notices import Language
 from knowledge_base.importing import uploads
 from knowledge_base.importing.articles import ArticlePlan, apply_articles, plan_articles
 from knowledge_base.importing.entries import Plan, apply_import, plan_import
+from knowledge_base.importing.exports import new_stamp
 
 router = APIRouter()
 
 _MOST_CHECKED = 500  # entries; trying more against the reviewed questions would hold the preview up
 
 Kind = Literal["entri", "artikel"]
+Reading = sheets.Reading | documents.ArticleReading
 Files = Annotated[list[str], Query(max_length=100)]
 
 
@@ -38,9 +40,11 @@ def start(visit: Viewer) -> Response:
 
 @router.get("/impor/ekspor")
 def export(visit: Viewer) -> Response:
-    name = f"tanya-jawab-{visit.office.today()}.xlsx"
+    today = visit.office.today()
+    name = f"tanya-jawab-{today}.xlsx"
     with visit.database.read() as transaction:
-        return download_response(name, export_bytes(ENTRIES.all(transaction), name), XLSX)
+        entries, stamp = ENTRIES.all(transaction), new_stamp(transaction, today)
+    return download_response(name, export_bytes(entries, name, stamp), XLSX)
 
 
 @router.get("/impor/templat")
@@ -60,16 +64,21 @@ def upload(visit: Editor, jenis: Kind = "entri") -> Response:
 @router.get("/impor/pratinjau")
 def preview(visit: Editor, jenis: Kind, berkas: Files) -> Response:
     files = _files(visit, berkas)
-    return _preview(visit, files, _plan(visit, jenis, files))
+    return _preview(visit, files, _plan(visit, _read(jenis, files)))
 
 
 @router.post("/impor/pratinjau")
 def apply(visit: Editor, jenis: Kind, berkas: Files) -> Response:
-    """The plan is made again, and is carried out only if it is the one that was shown."""
+    """Makes the plan again, and carries it out with the editor's replies if it is the one that was shown."""
     files = _files(visit, berkas)
-    plan = _plan(visit, jenis, files)
-    if visit.text("versi") != fingerprint(plan):
+    reading = _read(jenis, files)
+    plan = shown = _plan(visit, reading)
+    if visit.text("dilihat") != fingerprint(plan):
         return _preview(visit, files, plan, 409, "Isi Loket berubah sejak pratinjau tadi. Periksa pratinjau baru ini.")
+    if isinstance(shown, Plan) and shown.decisions:
+        plan = _plan(visit, reading, _replies(visit, shown))
+    if isinstance(plan, Plan) and plan.unsettled:
+        return _preview(visit, files, shown, 409, "Pilih dulu versi yang dipakai untuk setiap entri yang bentrok.")
     retired = _carry_out(visit, plan)
     with visit.database.write() as transaction:
         for id in berkas:
@@ -79,8 +88,17 @@ def apply(visit: Editor, jenis: Kind, berkas: Files) -> Response:
     return forms.saved(visit, f"/admin/{jenis}", message, changed=plan.added or plan.changed or retired)
 
 
+def _replies(visit: Visit, plan: Plan) -> dict[str, bool]:
+    """Whether to overwrite each entry in question. "Semua" replies for conflicts that have no reply yet."""
+    replies = {
+        decision.id: visit.text(fingerprint(decision)) or (visit.text("semua") if decision.overwrite is None else "")
+        for decision in plan.decisions
+    }
+    return {id: reply == "berkas" for id, reply in replies.items() if reply}
+
+
 def _carry_out(visit: Visit, plan: Plan | ArticlePlan) -> int:
-    """Returns how many entries were retired."""
+    """Applies the plan, and returns how many missing entries were retired."""
     if isinstance(plan, ArticlePlan):
         apply_articles(visit.database, plan, author=visit.account.author)
         return 0
@@ -97,15 +115,15 @@ def _files(visit: Visit, ids: list[str]) -> list[File]:
     return [File(one.name, one.content) for one in found if one]
 
 
-def _plan(visit: Visit, kind: Kind, files: list[File]) -> Plan | ArticlePlan:
-    """Files are parsed before the transaction opens, since that may take a while."""
-    if kind == "artikel":
-        articles = documents.read_articles(files)
-        with visit.database.read() as transaction:
-            return plan_articles(transaction, articles)
-    entries = sheets.read_entries(files)
+def _read(kind: Kind, files: list[File]) -> Reading:
+    return documents.read_articles(files) if kind == "artikel" else sheets.read_entries(files)
+
+
+def _plan(visit: Visit, reading: Reading, replies: dict[str, bool] | None = None) -> Plan | ArticlePlan:
     with visit.database.read() as transaction:
-        return plan_import(transaction, entries, today=visit.office.today())
+        if isinstance(reading, sheets.Reading):
+            return plan_import(transaction, reading, today=visit.office.today(), overwrite=replies)
+        return plan_articles(transaction, reading)
 
 
 def _preview(visit: Visit, files: list[File], plan: Plan | ArticlePlan, status: int = 200, error: str = "") -> Response:
@@ -116,6 +134,7 @@ def _preview(visit: Visit, files: list[File], plan: Plan | ArticlePlan, status: 
         error=error,
         plan=plan,
         missing=plan.missing if isinstance(plan, Plan) else (),
+        decisions=plan.decisions if isinstance(plan, Plan) else (),
         regressions=regressions(visit.desk, entries) if 0 < len(entries) <= _MOST_CHECKED else [],
         names=[file.name for file in files],
         language=Language.INDONESIAN,

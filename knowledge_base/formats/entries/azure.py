@@ -43,18 +43,39 @@ def read_sheet(sheet: Sheet, start: int, findings: Findings) -> None:
     _add(pairs, findings)
 
 
+def documents_in(data: Any) -> list[Any] | None:
+    """The pairs of an Azure JSON file: QnA Maker's, a project's export, or the current API's listing."""
+    if isinstance(data, dict):
+        keys = _lower(data)
+        keys = _lower(keys["assets"]) if isinstance(keys.get("assets"), dict) else keys
+        if isinstance(named := keys.get("qnadocuments", keys.get("qnalist", keys.get("qnas"))), list):
+            return named
+        data = keys.get("value")
+    items = (_lower(item) for item in data if isinstance(item, dict)) if isinstance(data, list) else ()
+    is_azure = any("questions" in item and isinstance(item.get("dialog", item.get("context")), dict) for item in items)
+    return data if is_azure else None
+
+
 def read_documents(documents: list[Any], name: str, findings: Findings) -> None:
     pairs = []
     for number, item in enumerate(documents, start=1):
         place = Place(name, position=number, unit=Unit.ITEM)
         with findings.refusing(), laid_out_as(_FORMAT, place):
-            context = item.get("context") or {}
-            prompts = _prompts(context.get("prompts") or [])
-            metadata = "|".join(f"{pair['name']}:{pair['value']}" for pair in item.get("metadata") or [])
+            item = _lower(item)
+            dialog = _lower(item.get("dialog") or item.get("context") or {})
+            prompts = _prompts(dialog.get("prompts") or [])
+            tags = item.get("metadata") or {}
+            named = tags.items() if isinstance(tags, dict) else ((tag["name"], tag["value"]) for tag in tags)
+            metadata = "|".join(f"{name}:{value}" for name, value in named)
             given = _cells(as_text(item.get("id")), as_text(item["answer"]), metadata, prompts)
             row = Row(place, as_texts(item["questions"]), given)
-            pairs.append(_Pair(row, bool(context.get("isContextOnly")), prompts))
+            pairs.append(_Pair(row, bool(dialog.get("iscontextonly")), prompts))
     _add(pairs, findings)
+
+
+def _lower(item: Any) -> dict[str, Any]:
+    """The item with its keys in lower case, as Azure writes both "qnaId" and "QnaId"."""
+    return {key.lower(): value for key, value in item.items()}
 
 
 def _cells(id: str, answer: str, metadata: str, prompts: dict[str, str]) -> dict[Column, str]:
@@ -64,7 +85,7 @@ def _cells(id: str, answer: str, metadata: str, prompts: dict[str, str]) -> dict
 
 
 def _prompts(listed: Any) -> dict[str, str]:
-    prompts = [{key.lower(): value for key, value in prompt.items()} for prompt in listed]
+    prompts = [_lower(prompt) for prompt in listed]
     prompts.sort(key=lambda prompt: int(prompt.get("displayorder") or 0))
     return {as_text(prompt["qnaid"]): as_text(prompt.get("displaytext")) for prompt in prompts}
 

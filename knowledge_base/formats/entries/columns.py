@@ -9,7 +9,7 @@ from knowledge_base.records import Status
 
 
 class Column(StrEnum):
-    """Each value is the name that Loket itself writes."""
+    """What a column holds. Each value is the name that Loket itself writes."""
 
     ID = "id"
     CATEGORY = "kategori"
@@ -22,6 +22,7 @@ class Column(StrEnum):
     NEXT_ANSWER_FROM = "jawaban_berikutnya_mulai"
     FOLLOW_UPS = "lanjutan"
     FORMAT = "format"
+    STAMP = "versi_ekspor"
     TAG = "tag"
     NUMBER = "no"
 
@@ -32,9 +33,13 @@ STATUS_NAMES = {Status.LIVE: "aktif", Status.DRAFT: "draf", Status.RETIRED: "non
 STATUSES = {
     name: status
     for status, names in {
-        Status.LIVE: "aktif live active tayang terbit published berlaku ya yes true",
-        Status.DRAFT: "draf draft konsep",
-        Status.RETIRED: "nonaktif tidakaktif retired inactive arsip archived tidakberlaku tidak no false",
+        # Offices also keep track in this column of how far each answer has come.
+        Status.LIVE: """aktif live active tayang terbit published berlaku ya yes true 1 selesai sudah sudahselesai done
+            ok oke final fix siap valid disetujui approved terjawab dijawab sudahdijawab answered completed""",
+        Status.DRAFT: """draf draft konsep belum belumselesai belumdijawab belumterjawab proses diproses dalamproses
+            sedangdiproses pending menunggu revisi perlurevisi review ditinjau inprogress onprogress todo""",
+        Status.RETIRED: """nonaktif tidakaktif retired inactive arsip archived tidakberlaku tidak no false 0
+            kedaluwarsa kadaluarsa expired batal ditolak""",
     }.items()
     for name in names.split()
 }
@@ -45,7 +50,8 @@ _OTHER_NAMES = {
     Column.QUESTION: """question questions q tanya pattern patterns pola polapertanyaan utterance utterances phrasing
         phrasings variasi variasipertanyaan contohpertanyaan pertanyaanlain pertanyaanalternatif alternatifpertanyaan
         daftarpertanyaan pertanyaanmahasiswa pertanyaanumum samplequestion samplequestions sampelpertanyaan example
-        examples alternatequestions alternativequestion alternativequestions trainingphrase trainingphrases""",
+        examples alternatequestions alternativequestion alternativequestions trainingphrase trainingphrases
+        contohkalimat kalimatcontoh kalimattanya contohucapan""",
     Column.ANSWER: """answer answers a jawab response responses respon respons tanggapan balasan reply jawabanbot
         jawabanbaru jawabanterbaru jawabanrevisi revisijawaban koreksijawaban newanswer revisedanswer""",
     Column.STATUS: "enabled",
@@ -56,6 +62,7 @@ _OTHER_NAMES = {
     Column.NEXT_ANSWER_FROM: "nextanswerfrom",
     Column.FOLLOW_UPS: "followups followup",
     Column.FORMAT: "",
+    Column.STAMP: "",
     Column.TAG: "tags intent intents intentname namaintent topik topic label tema",
     Column.NUMBER: "nomor nomer number nourut nomorurut urut",
 }
@@ -77,11 +84,13 @@ _SOMETHING_ELSE = re.compile(
     r"|\b(?:internal|draft?|konsep|belum|sementara|usulan|rahasia|private)\b"
     r"|(?:jawaban|tanggapan|balasan|respons?) (?:dari )?(?:mahasiswa|responden|penanya)|(?:student|your) (?:answer|re)"
 )
+# These hold the questions only in a table with no other column for them, and part them with commas.
+KEYWORDS = {"katakunci", "katakuncipertanyaan", "keyword", "keywords", "questionkeyword", "questionkeywords"}
 _VARIANTS = re.compile("variasi|lain|alternat")
 
 
 def columns_named(header: Sequence[str]) -> list[Column | None]:
-    """A column that no known name gives may have a longer one, such as "Jawaban BAAK", if only one such name fits."""
+    """The column under each name. A longer name, such as "Jawaban BAAK", will do if no other fits."""
     columns = [column_named(name) if name else None for name in header]
     unknown = {name: _words(name) for name, column in zip(header, columns, strict=True) if name and not column}
     for wanted, described in _DESCRIBED.items():
@@ -89,17 +98,19 @@ def columns_named(header: Sequence[str]) -> list[Column | None]:
         fitting = [name for name, words in unknown.items() if described.fullmatch(words)]
         if len(fitting) == 1 and all(_VARIANTS.search(header_key(name)) for name in known):
             columns = [wanted if name in fitting else column for name, column in zip(header, columns, strict=True)]
+    if Column.QUESTION not in columns:
+        return [Column.QUESTION if header_key(n) in KEYWORDS else one for n, one in zip(header, columns, strict=True)]
     return columns
 
 
 def _words(name: str) -> str:
-    """Empty for a sentence, or for a name that says it holds something else."""
+    """A name as plain words. Empty for a name that says it holds something else."""
     words = " ".join(re.sub(r"\([^()]*\)|[/&*_-]", " ", name[:100].casefold()).split()).rstrip(":")
     return "" if _SOMETHING_ELSE.search(words) else words
 
 
 def column_named(name: str) -> Column | None:
-    """Questions and answers may be numbered ("Pertanyaan 2"), and a name bilingual ("Tanya / Question")."""
+    """The column with a known name, which may be numbered ("Pertanyaan 2") or bilingual ("Tanya / Question")."""
     key = header_key(name)
     if name == "#":
         return Column.NUMBER

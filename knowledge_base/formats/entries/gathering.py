@@ -11,6 +11,7 @@ from knowledge_base.formats.answers import clean_answer
 from knowledge_base.formats.dates import read_date
 from knowledge_base.formats.entries.columns import STATUSES, Column
 from knowledge_base.formats.entries.rows import Findings, Row, name_key
+from knowledge_base.formats.entries.stamps import CONTINUED, Stamp, read_stamp
 from knowledge_base.formats.notices import Kind, Place
 from knowledge_base.formats.sheets import header_key
 from knowledge_base.markup import shorten
@@ -30,6 +31,8 @@ class Incoming:
     stated: Mapping[str, Any]  # other fields of `Entry`, only those that the file has a column for
     numbers: frozenset[str]  # in its rows' "No" column
     broad_tag: str  # covers several answers, so it names none of them
+    stamp: Stamp | None  # of the export that it comes from
+    is_continuation: bool  # its exported rows are all ones that left their values to a first row
 
     @property
     def name(self) -> str:
@@ -108,7 +111,7 @@ def _with_broad_tags_as_categories(rows: Sequence[Row]) -> list[Row]:
 
 
 def _entry(rows: list[Row], origin: str) -> Incoming:
-    first = rows[0]
+    first = next((row for row in rows if row.is_verbatim), rows[0])
     _check_lengths(rows)
     clean = str if first.is_verbatim else clean_answer
     stated = {
@@ -119,18 +122,27 @@ def _entry(rows: list[Row], origin: str) -> Incoming:
     if stated.get("status", "") is None:
         del stated["status"]
     start, end = stated.get("valid_from"), stated.get("valid_until")
-    if start and end and end < start:
+    if not first.is_verbatim and start and end and end < start:
         raise first.place.refusal(Kind.ENDS_BEFORE_START)
     if not first.is_verbatim and bool(stated.get("next_answer")) != bool(stated.get("next_answer_from")):
         raise first.place.refusal(Kind.HALF_A_SCHEDULE)
-    phrasings = [text for row in rows for text in row.questions]
     answer = _agreed(rows, Column.ANSWER, lambda text, _: clean(text))
     if not (answer or stated.get("next_answer") or first.is_verbatim) and stated.get("status") is Status.LIVE:
         del stated["status"]
-    tag = "" if first[Column.ID] else first[Column.TAG]
-    numbers = frozenset(row[Column.NUMBER] for row in rows) - {""}
-    asked = tuple(dict.fromkeys(phrasings))
-    return Incoming(first.place, origin, first[Column.ID], tag, asked, answer, stated, numbers, first.broad_tag)
+    stamps = [row[Column.STAMP] for row in rows if row[Column.STAMP]]
+    return Incoming(
+        place=first.place,
+        origin=origin,
+        id=first[Column.ID],
+        tag="" if first[Column.ID] else first[Column.TAG],
+        phrasings=tuple(dict.fromkeys(text for row in rows for text in row.questions)),
+        answer=answer,
+        stated=stated,
+        numbers=frozenset(row[Column.NUMBER] for row in rows) - {""},
+        broad_tag=first.broad_tag,
+        stamp=next(filter(None, map(read_stamp, stamps)), None),
+        is_continuation=all(text.endswith(CONTINUED) for text in stamps),
+    )
 
 
 def _agreed(rows: list[Row], column: Column, read: Callable[[str, Place], Any]) -> Any:
@@ -146,8 +158,6 @@ def _agreed(rows: list[Row], column: Column, read: Callable[[str, Place], Any]) 
 
 def _check_lengths(rows: list[Row]) -> None:
     for row in rows:
-        if any(len(text) > limits.PHRASING_CHARACTERS for text in row.questions):
-            raise row.place.refusal(Kind.TOO_LONG, column=Column.QUESTION.value, limit=limits.PHRASING_CHARACTERS)
-        for column, text in row.cells.items():
+        for column, text in (*row.cells.items(), *((Column.QUESTION, text) for text in row.questions)):
             if len(text) > (limit := MAX_ID_LENGTH if column in _NAMES else limits.ANSWER_CHARACTERS):
                 raise row.place.refusal(Kind.TOO_LONG, column=column.value, limit=limit)

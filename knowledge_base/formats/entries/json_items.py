@@ -1,9 +1,10 @@
 """Q&A in JSON: `intents.json`, lists of pairs, Botpress items and Loket's own export."""
 
+from functools import lru_cache
 from typing import Any
 
 from knowledge_base.formats.entries import azure
-from knowledge_base.formats.entries.columns import Column, column_named
+from knowledge_base.formats.entries.columns import KEYWORDS, Column, column_named, columns_named
 from knowledge_base.formats.entries.rows import Findings, Row
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Place, Unit
@@ -12,10 +13,14 @@ from knowledge_base.formats.structured import as_texts, laid_out_as, load_json, 
 
 _FORMAT = '{"question": …, "answer": …} / {"tag": …, "patterns": […], "responses": […]}'
 
+_columns = lru_cache(maxsize=64)(columns_named)  # most items have the same keys
+
 
 def read_json(file: File, findings: Findings) -> None:
     data = load_json(file.text(), file.place)
-    if isinstance(data, dict) and isinstance(documents := data.get("qnaDocuments", data.get("qnaList")), list):
+    if isinstance(data, dict) and "rasa_nlu_data" in data:
+        raise file.place.refusal(Kind.RASA_1)
+    if (documents := azure.documents_in(data)) is not None:
         check_size(file.place, rows=len(documents))
         azure.read_documents(documents, file.name, findings)
         return
@@ -36,7 +41,7 @@ def read_json_lines(file: File, findings: Findings) -> None:
 
 
 def _items(data: Any, place: Place) -> list[Any]:
-    """The list itself, a lone item, or the one list of items in an object such as {"intents": [...]}."""
+    """The list itself, a lone item, the one list in an object such as {"intents": [...]}, or a map of questions."""
     if isinstance(data, list):
         return data
     if isinstance(data, dict):
@@ -45,6 +50,10 @@ def _items(data: Any, place: Place) -> list[Any]:
             return lists.get("intents") or next(iter(lists.values()))
         if {Column.QUESTION, Column.ANSWER} <= set(map(column_named, data)):
             return [data]
+        if 2 * sum(" " in key or key.endswith("?") for key in data) > len(data):
+            return [[question, answer] for question, answer in data.items()]
+        if len(data) == 1 and isinstance(inner := next(iter(data.values())), dict):
+            return _items(inner, place)
     raise place.refusal(Kind.BAD_SHAPE, format=_FORMAT)
 
 
@@ -59,9 +68,11 @@ def _read_item(item: Any, place: Place, findings: Findings) -> None:
         item = {**item, **item["data"]} if isinstance(item.get("data"), dict) else item
         questions, responses = [], []
         cells: dict[Column, str] = {}
-        for key, value in item.items():
-            column = column_named(key)
-            if column is Column.QUESTION:
+        columns = _columns(tuple(item))
+        for (key, value), column in zip(item.items(), columns, strict=True):
+            if column is Column.QUESTION and header_key(key) in KEYWORDS:
+                questions += as_texts(value.split(",") if isinstance(value, str) else value)
+            elif column is Column.QUESTION:
                 questions += as_texts(_in_indonesian(value))
             elif column is Column.ANSWER:
                 responses += as_texts(_in_indonesian(value))
@@ -69,7 +80,7 @@ def _read_item(item: Any, place: Place, findings: Findings) -> None:
                 cells[column] = "\n".join(as_texts(value))
             elif column:
                 cells[column] = next(iter(as_texts(value)), "")
-        if not {Column.QUESTION, Column.ANSWER} & set(map(column_named, item)) and Column.TAG not in cells:
+        if not {Column.QUESTION, Column.ANSWER} & set(columns) and Column.TAG not in cells:
             raise KeyError(Column.QUESTION)
     if name := cells.get(Column.TAG):
         place = Place(place.file, position=name, unit=Unit.INTENT)

@@ -1,10 +1,11 @@
 """Reads Q&A files of any kind, and knows nothing of the base."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from knowledge_base.formats.entries import dialogflow, json_items, tables
+from knowledge_base.formats.entries import dialogflow, documents, json_items, tables
 from knowledge_base.formats.entries.gathering import Incoming, gather
 from knowledge_base.formats.entries.rows import Findings
 from knowledge_base.formats.files import File, folder_files, tidy, zipped_files
@@ -15,12 +16,15 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _DELIMITED = (".csv", ".tsv", ".tab", ".txt")
 _YAML = (".yml", ".yaml")
 _IN_A_BUNDLE = (*_WORKBOOKS, ".csv", ".tsv", ".json", ".jsonl", *_YAML)
-_OTHER_CONTENT = (Kind.NO_HEADER, Kind.NO_ENTRIES, Kind.BAD_SHAPE)  # a sound file that holds no Q&A
-SUFFIXES = (*_WORKBOOKS, *_DELIMITED, ".json", ".jsonl", *_YAML, ".zip")
+_UNREAD = {".sql": Kind.DATABASE, ".db": Kind.DATABASE, ".sqlite": Kind.DATABASE, ".aiml": Kind.AIML}
+_OTHER_CONTENT = (Kind.NO_HEADER, Kind.NO_ENTRIES, Kind.BAD_SHAPE, Kind.NOT_A_LIST)  # a sound file that holds no Q&A
+SUFFIXES = (*_WORKBOOKS, *_DELIMITED, ".json", ".jsonl", *_YAML, ".zip", *documents.SUFFIXES)
 
 
 @dataclass(frozen=True)
 class Reading:
+    """The entries that some files state, and what there is to say about those files."""
+
     entries: tuple[Incoming, ...] = ()
     skipped: tuple[Notice, ...] = ()
     refused: tuple[Notice, ...] = ()
@@ -28,7 +32,7 @@ class Reading:
 
 
 def read_entries(sources: Iterable[Path | File]) -> Reading:
-    """Each source is a file, a folder or an upload. A fault in one is a refusal in the result, not an exception."""
+    """Reads files, folders or uploads. A fault in one is a refusal in the result, not an exception."""
     listed = list(sources)
     loose_yaml = [source for source in listed if Path(source.name).suffix.lower() in _YAML]
     bundles = [[source] for source in listed if source not in loose_yaml]
@@ -42,13 +46,13 @@ def read_entries(sources: Iterable[Path | File]) -> Reading:
 
 
 def _reading(sources: Sequence[Path | File]) -> Reading:
-    """Several sources are the YAML files of one Rasa project."""
+    """Reads one source, or the YAML files of one Rasa project."""
     findings, first = Findings(), sources[0]
     place = Place(tidy(first.resolve().name if isinstance(first, Path) and first.is_dir() else first.name))
     entries: list[Incoming] = []
     with findings.refusing():
         if isinstance(first, Path) and first.is_dir():
-            _read_bundle(folder_files(first, _IN_A_BUNDLE), place, findings)
+            _read_folder(partial(folder_files, first), place, findings)
         else:
             files = [File.read(source) if isinstance(source, Path) else source for source in sources]
             if files[0].suffix in _YAML:
@@ -64,11 +68,15 @@ def _reading(sources: Sequence[Path | File]) -> Reading:
 
 def _read_file(file: File, findings: Findings) -> None:
     if file.suffix == ".zip":
-        _read_bundle(zipped_files(file, _IN_A_BUNDLE), file.place, findings)
+        _read_folder(partial(zipped_files, file), file.place, findings)
     elif file.suffix == ".json":
         json_items.read_json(file, findings)
     elif file.suffix == ".jsonl":
         json_items.read_json_lines(file, findings)
+    elif file.suffix in _UNREAD:
+        raise file.place.refusal(_UNREAD[file.suffix])
+    elif file.suffix in documents.SUFFIXES or (file.suffix == ".txt" and documents.is_prose(file)):
+        documents.read_document(file, findings)
     elif file.suffix not in (*_WORKBOOKS, *_DELIMITED, ""):
         raise file.place.refusal(Kind.WRONG_TYPE, types=", ".join(SUFFIXES))
     elif is_workbook(file):
@@ -79,8 +87,15 @@ def _read_file(file: File, findings: Findings) -> None:
         tables.read_delimited(file, findings)
 
 
+def _read_folder(files_with: Callable[[Collection[str]], list[File]], place: Place, findings: Findings) -> None:
+    """Reads a folder or a zip. Its documents count only if it has nothing better, as a project's README is no FAQ."""
+    _read_bundle(files_with(_IN_A_BUNDLE), place, findings)
+    if not (findings.rows or findings.refused):
+        _read_bundle(files_with([*documents.SUFFIXES, *_UNREAD]), place, findings)
+
+
 def _read_bundle(files: Sequence[File], place: Place, findings: Findings) -> None:
-    """A folder or a zip is one agent, one project, or else a number of files among which some hold Q&A."""
+    """Reads files that are one agent, one project, or else a number of files among which some hold Q&A."""
     if dialogflow.is_agent(files):
         dialogflow.read_agent(files, place, findings)
         return

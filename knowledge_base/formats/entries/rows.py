@@ -6,14 +6,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from knowledge_base.formats.entries.columns import VERBATIM, Column
+from knowledge_base.formats.entries.columns import KEYWORDS, VERBATIM, Column
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
+from knowledge_base.formats.sheets import header_key
 
 _BULLET = re.compile(r"^(?:[-•*]|\d{1,3}[.)])\s+")
 
 
 @dataclass(frozen=True)
 class Row:
+    """One row, item or intent of a file."""
+
     place: Place
     questions: Sequence[str]
     cells: dict[Column, str]  # an empty cell clears its field; a column that the file lacks leaves it alone
@@ -29,7 +32,7 @@ class Row:
 
 @dataclass
 class Findings:
-    """Filled in while one file is read."""
+    """The rows and notices that gather while one file is read."""
 
     rows: list[Row] = field(default_factory=list)
     skipped: list[Notice] = field(default_factory=list)
@@ -59,6 +62,11 @@ class Findings:
 
 def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+
+
+def with_keywords_apart(cell: str, name: str) -> str:
+    """The cell with each keyword on a line of its own, if its column's name says that it lists keywords."""
+    return cell.replace(",", "\n") if "," in cell and header_key(name) in KEYWORDS else cell
 
 
 def split_phrasings(cell: str, *, has_id: bool) -> list[str]:

@@ -9,8 +9,8 @@ from typing import Self
 from knowledge_base.formats.entries import azure
 from knowledge_base.formats.entries.blank_answers import fill_blank_answers
 from knowledge_base.formats.entries.closing import closing_start
-from knowledge_base.formats.entries.columns import Column, columns_named
-from knowledge_base.formats.entries.rows import Findings, Row, split_phrasings
+from knowledge_base.formats.entries.columns import Column, column_named, columns_named
+from knowledge_base.formats.entries.rows import Findings, Row, split_phrasings, with_keywords_apart
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
 from knowledge_base.formats.sheets import (
@@ -18,6 +18,7 @@ from knowledge_base.formats.sheets import (
     Cells,
     Sheet,
     UnclearNumber,
+    UnreadFormula,
     delimited_sheet,
     header_key,
     possible_headers,
@@ -31,6 +32,13 @@ _FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL
 SHORTENED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")  # how Excel saves a long account number in CSV
 _ASSUMED_HEADER = [Column.QUESTION.value, Column.ANSWER.value]
 _NAMES_SHOWN = 12
+_LONGEST_NAME = 40
+GUIDE_HEADER = ["kolom", "cara mengisi"]  # of the template's sheet of instructions
+
+
+def has_header(file: File) -> bool:
+    """Whether a text file is a table with columns for questions and answers."""
+    return separator_of(file.text(), _is_header) is not None
 
 
 def read_delimited(file: File, findings: Findings) -> None:
@@ -42,7 +50,7 @@ def read_delimited(file: File, findings: Findings) -> None:
 
 
 def read_sheets(sheets: Sequence[Sheet], place: Place, findings: Findings) -> None:
-    filled = [sheet for sheet in sheets if sheet.rows]
+    filled = [sheet for sheet in sheets if sheet.rows and sheet.rows[0][1] != GUIDE_HEADER]
     if len(filled) == 1 and filled[0].header_index(_is_header) is None and _is_bare_pairs(filled[0]):
         filled = [replace(filled[0], rows=[(0, _ASSUMED_HEADER), *filled[0].rows])]
     starts = [sheet.header_index(_is_header) for sheet in filled]
@@ -56,7 +64,36 @@ def read_sheets(sheets: Sequence[Sheet], place: Place, findings: Findings) -> No
         elif azure.is_header(sheet.rows[start][1]):
             azure.read_sheet(sheet, start, findings)
         else:
-            _read_sheet(sheet, start, findings)
+            for table in _tables(sheet, start, findings):
+                _read_table(table, findings)
+
+
+def _tables(sheet: Sheet, start: int, findings: Findings) -> list[Sheet]:
+    """Cuts a sheet at each further header, whose columns may stand in another order."""
+    header, tables = sheet.rows[start][1], [[sheet.rows[start]]]
+    for number, cells in sheet.rows[start + 1 :]:
+        rows = tables[-1]
+        if len(rows) == 1 or cells == rows[0][1] or not _is_further_header(cells, header):
+            rows.append((number, cells))
+            continue
+        is_title = rows[-1][0] > rows[-2][0] + 1 and len(set(rows[-1][1]) - {""}) == 1
+        if is_title:
+            findings.skipped.append(sheet.place(rows.pop()[0]).notice(Kind.NOT_QA))
+        tables.append([(number, cells)])
+    return [replace(sheet, rows=rows) for rows in tables]
+
+
+def _is_further_header(cells: Cells, first: Cells) -> bool:
+    """Whether a row names both columns and reads as nothing else: it has no sentence, number or id in it."""
+    new = [cell for cell in cells if cell and cell not in first]
+    if any(len(cell) > _LONGEST_NAME or cell.endswith("?") or cell.isdigit() for cell in new):
+        return False
+    unknown = {cell for cell in new if not column_named(cell)}
+    if 2 * len(unknown) > len(set(cells) - {""}) or not _is_header(cells):
+        return False
+    return not any(
+        cell in unknown and column_named(name) is Column.ID for cell, name in zip(cells, first, strict=False)
+    )
 
 
 def _first_rows(sheet: Sheet) -> list[Cells]:
@@ -85,6 +122,8 @@ def _report_left_out(sheet: Sheet, findings: Findings) -> None:
 
 @dataclass(frozen=True)
 class _Layout:
+    """Where a table keeps each column."""
+
     header: Cells
     questions: list[int]
     answers: list[int]
@@ -110,11 +149,16 @@ class _Layout:
         return cls(header, questions, answers, {column: first[column] for column in single if column}, unread)
 
     def row(self, cells: Cells, place: Place, findings: Findings) -> Row:
+        for index in (*self.questions, *self.answers, *self.others.values()):
+            if isinstance(cells[index], UnreadFormula) and index != self.others.get(Column.NUMBER):
+                raise place.refusal(Kind.UNREAD_FORMULA, text=shorten(cells[index]))
         answers = {self.header[index]: cells[index] for index in self.answers if cells[index]}
         for index in self.answers:
             if cells[index] and cells[index] != answers[self.header[index]]:
                 raise place.refusal(Kind.TWO_COLUMNS, first=self.header[index], second=self.header[index])
         values = {column: cells[index] for column, index in self.others.items()}
+        if isinstance(values.get(Column.NUMBER), UnreadFormula):
+            values[Column.NUMBER] = str(place.position)  # such a formula counts the rows
         values[Column.ANSWER] = findings.first_response(list(answers.values()), place)
         if isinstance(values[Column.ANSWER], UnclearNumber):
             raise place.refusal(Kind.UNCLEAR_NUMBER, text=values[Column.ANSWER])
@@ -126,7 +170,8 @@ class _Layout:
         if SHORTENED.fullmatch(row[Column.ANSWER]):
             raise place.refusal(Kind.UNCLEAR_NUMBER, text=row[Column.ANSWER])
         # A CSV export that was saved again as a workbook still has its apostrophes.
-        phrasings = (split_phrasings(unguarded(cell), has_id=Column.ID in values) for cell in row.questions)
+        asked = (with_keywords_apart(unguarded(cells[index]), self.header[index]) for index in self.questions)
+        phrasings = (split_phrasings(cell, has_id=Column.ID in values) for cell in asked)
         return Row(place, [*chain(*phrasings)], {column: unguarded(text) for column, text in values.items()})
 
     def is_second_tier(self, cells: Cells) -> bool:
@@ -139,13 +184,14 @@ class _Layout:
         return bool(cells[self.answers[0]]) and len(set(filter(None, cells))) == 1 and bool(cells[self.questions[0]])
 
 
-def _read_sheet(sheet: Sheet, start: int, findings: Findings) -> None:
-    layout = _Layout.of(sheet.rows[start][1], sheet.place())
+def _read_table(sheet: Sheet, findings: Findings) -> None:
+    """Reads a sheet whose first row is its header."""
+    layout = _Layout.of(sheet.rows[0][1], sheet.place())
     header, rows, unread = layout.header, {}, set()
-    below = list(sheet.below(start))
+    below = list(sheet.below(0))
     end = closing_start(below, layout.questions, layout.answers)
     for number, cells in below[:end]:
-        if not sheet.delimited and number == sheet.rows[start][0] + 1 and layout.is_second_tier(cells):
+        if not sheet.delimited and number == sheet.rows[0][0] + 1 and layout.is_second_tier(cells):
             continue
         with findings.refusing():
             sheet.check_width(number, cells, header)

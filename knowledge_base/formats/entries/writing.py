@@ -3,13 +3,15 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from datetime import date
 from pathlib import PurePath
 
 from knowledge_base.formats.answers import clean_answer
 from knowledge_base.formats.entries.blank_answers import DITTO, UNANSWERED
 from knowledge_base.formats.entries.columns import STATUS_NAMES, VERBATIM, Column
 from knowledge_base.formats.entries.rows import name_key, split_phrasings
-from knowledge_base.formats.entries.tables import SHORTENED
+from knowledge_base.formats.entries.stamps import CONTINUED, Stamp
+from knowledge_base.formats.entries.tables import GUIDE_HEADER, SHORTENED
 from knowledge_base.formats.notices import Kind, Place
 from knowledge_base.formats.sheet_writing import Table, Value, csv_bytes, xlsx_bytes
 from knowledge_base.records import Entry, Status
@@ -29,21 +31,21 @@ _GUIDE = (
 )
 
 
-def export_bytes(entries: Sequence[Entry], name: str) -> bytes:
-    """In the format that `name` ends in. Beyond the four plain columns, it has only those that some entry needs."""
+def export_bytes(entries: Sequence[Entry], name: str, stamp: Stamp | None = None) -> bytes:
+    """An export in the format that `name` ends in, with the four plain columns and those that some entry needs."""
     alike = _lookalikes({entry.id for entry in entries}) | _lookalikes({entry.category or "" for entry in entries})
-    cells = [_cells(entry, alike) for entry in entries]
+    cells = [_cells(entry, alike) | {Column.STAMP: str(stamp or "")} for entry in entries]
     columns = [*_PLAIN]
     if any(entry.status is not Status.LIVE or not entry.answer for entry in entries):
         columns.append(Column.STATUS)
-    for group in (_DATES, _SCHEDULE, [Column.FOLLOW_UPS], [Column.FORMAT]):
+    for group in (_DATES, _SCHEDULE, [Column.FOLLOW_UPS], [Column.FORMAT], [Column.STAMP]):
         if any(row[column] for row in cells for column in group):
             columns += group
 
     def rows(*, repeat: bool) -> Iterator[list[Value]]:
         for entry, row in zip(entries, cells, strict=True):
             for number, phrasing in enumerate(entry.phrasings or [""]):
-                shown = row if repeat or not number else {key: row[key] for key in (*_PLAIN[:2], Column.FORMAT)}
+                shown = row if repeat or not number else _continued(row)
                 yield [phrasing if column is Column.QUESTION else shown.get(column) for column in columns]
 
     def items() -> bytes:
@@ -65,7 +67,7 @@ def export_bytes(entries: Sequence[Entry], name: str) -> bytes:
 
 def template_bytes(name: str) -> bytes:
     table = _table([*_PLAIN, *_DATES], iter(()))
-    guide = Table("Petunjuk", ["kolom", "cara mengisi"], [(key.value, text) for key, text in _GUIDE], (18, 100))
+    guide = Table("Petunjuk", GUIDE_HEADER, [(key.value, text) for key, text in _GUIDE], (18, 100))
     return _written(name, xlsx=lambda: xlsx_bytes([table, guide]), csv=lambda: csv_bytes(table))
 
 
@@ -81,7 +83,7 @@ def _written(name: str, **writers: Callable[[], bytes]) -> bytes:
 
 
 def _lookalikes(names: set[str]) -> set[str]:
-    """Those that an import would take for one name."""
+    """The names that an import would take for one name."""
     counts = Counter(map(name_key, names))
     return {name for name in names if counts[name_key(name)] > 1}
 
@@ -101,6 +103,12 @@ def _cells(entry: Entry, alike: set[str]) -> dict[Column, Value]:
     }
 
 
+def _continued(first: dict[Column, Value]) -> dict[Column, Value]:
+    """The cells beside each of an entry's further phrasings."""
+    stamp = first[Column.STAMP] and f"{first[Column.STAMP]}{CONTINUED}"
+    return {column: first[column] for column in (Column.ID, Column.CATEGORY, Column.FORMAT)} | {Column.STAMP: stamp}
+
+
 def _survives_reading(entry: Entry) -> bool:
     """Whether an import would leave it alone, without converting, splitting, refusing or drafting it."""
     texts = (entry.id, entry.category or "", entry.answer, entry.next_answer, *entry.phrasings, *entry.follow_ups)
@@ -108,6 +116,7 @@ def _survives_reading(entry: Entry) -> bool:
         bool(entry.phrasings)
         and bool(entry.answer or entry.next_answer or entry.status is not Status.LIVE)
         and bool(entry.next_answer) == bool(entry.next_answer_from)
+        and (entry.valid_from or date.min) <= (entry.valid_until or date.max)
         and entry.answer not in entry.phrasings
         and not any(text.startswith(("#", "'")) for text in texts)
         and not any(pattern.fullmatch(entry.answer) for pattern in (SHORTENED, DITTO, UNANSWERED))

@@ -13,6 +13,7 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")
 )
 _DEFAULT_STYLE = f"{_TABLE}default-cell-style-name"
+_FORMULA = f"{_TABLE}formula"
 _MONTH_AND_YEAR = re.compile(r"[^\W\d]+\W+\d+")
 _SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": " ", f"{_TEXT}line-break": "\n"}
 
@@ -55,7 +56,7 @@ def _looks(table: Element, strikes: dict[str, bool]) -> Looks:
             if height * width > 1:
                 looks.merges.append(((top, left), (top + height - 1, left + width - 1)))
             columns = range(left, left + _count(cell, "columns-repeated"))
-            for position in product(rows, columns) if len(cell) else ():
+            for position in product(rows, columns) if len(cell) or cell.get(_FORMULA) else ():
                 style = cell.get(f"{_TABLE}style-name") or row.get(_DEFAULT_STYLE) or column_styles.get(position[1], "")
                 _read_cell(cell, position, style, strikes, looks)
             left = columns.stop
@@ -80,6 +81,8 @@ def _read_cell(cell: Element, position: Cell, style: str, strikes: dict[str, boo
         looks.texts[position] = shown
     elif kind == "date" and _MONTH_AND_YEAR.fullmatch(shown):
         looks.formats[position] = "mmm-yy"
+    if formula := cell.get(_FORMULA):
+        looks.note_formula(position, formula.partition("=")[2], has_value=bool(kind or runs))
     for link in cell.iter(f"{_TEXT}a"):
         looks.links[position] = link.get("{http://www.w3.org/1999/xlink}href", "")
 

@@ -10,7 +10,7 @@ from knowledge_base.formats import limits
 from knowledge_base.formats.capped import capped
 from knowledge_base.formats.files import File, opened_zip, tidy
 from knowledge_base.formats.notices import Kind
-from knowledge_base.formats.sheets import Cells, Sheet, check_size
+from knowledge_base.formats.sheets import Cells, Sheet, UnreadFormula, check_size
 from knowledge_base.formats.workbooks.looks import Looks
 from knowledge_base.formats.workbooks.ods import ods_looks
 from knowledge_base.formats.workbooks.values import shown
@@ -40,7 +40,7 @@ def _sheets(given: tuple[File, _Format]) -> list[Sheet]:
         if format is not _Format.ODS:
             looks.merges = sheet.merged_cell_ranges
         if format is _Format.XLSX:
-            looks.links = {link.range[0]: link.target or "" for link in sheet.hyperlinks}
+            looks.links |= {link.range[0]: link.target or "" for link in sheet.hyperlinks}
         rows = _rows(sheet, looks)
         hidden = frozenset(number for number, _ in rows if number - 1 in looks.hidden_rows)
         struck = frozenset(row + 1 for row in looks.struck_rows - looks.hidden_rows)
@@ -97,6 +97,8 @@ def _rows(sheet: calamine.CalamineSheet, looks: Looks) -> list[tuple[int, Cells]
 
     def text(value: object, row: int, column: int) -> str:
         value = looks.texts.get((row, column), value)
+        if isinstance(value, UnreadFormula):
+            return value
         if isinstance(value, calamine.CellError):
             return value.value
         if isinstance(value, str):
@@ -104,9 +106,13 @@ def _rows(sheet: calamine.CalamineSheet, looks: Looks) -> list[tuple[int, Cells]
         return shown(value, looks.formats.get((row, column), ""))
 
     values: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
+    bottom = max((row + 1 for row, _ in looks.texts), default=0)  # formulas with no value may stand below the values
     grid = [
-        ["" if value == "" else text(value, row, column) for column, value in enumerate(cells, left)]
-        for row, cells in enumerate(values, top)
+        [
+            "" if value == "" and (row, column) not in looks.texts else text(value, row, column)
+            for column, value in enumerate(cells, left)
+        ]
+        for row, cells in enumerate([*values, *[[""] * sheet.width] * (bottom - top - len(values))], top)
     ]
     for (row, column), (last_row, last_column) in looks.merges:
         if 0 <= row - top < sheet.height and 0 <= column - left < sheet.width:

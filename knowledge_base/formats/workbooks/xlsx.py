@@ -68,6 +68,10 @@ def _looks(archive: ZipFile, path: str, styles: dict[str, _Style], rich: dict[st
                     looks.strike_out((row, _column(cell, position)), pieces)
             elif style.format and kind not in ("s", "inlineStr"):
                 looks.formats[row, _column(cell, position)] = style.format
+            if cell[0].tag.endswith("}f"):
+                # Programs that write formulas without working them out leave no value, or a zero.
+                has_value = cell.findtext("{*}v") not in ((None, "0") if kind == "str" else (None, "", "0"))
+                looks.note_formula((row, _column(cell, position)), cell[0].text or "", has_value=has_value)
     if looks.hidden_rows and _is_filtered(archive, path):
         looks.hidden_rows.clear()
     return looks

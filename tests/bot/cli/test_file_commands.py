@@ -22,7 +22,7 @@ def rows(path):
 def test_plain_base_exports_the_four_columns_it_was_imported_from(loket, tmp_path):
     assert loket("import", ENTRIES_FILE).exit_code == 0
     assert loket("export", tmp_path / "out.csv").exit_code == 0
-    assert rows(tmp_path / "out.csv") == rows(ENTRIES_FILE)
+    assert [row[:-1] for row in rows(tmp_path / "out.csv")] == rows(ENTRIES_FILE)  # and the stamp
     assert "0 added, 0 changed" in loket("import", tmp_path / "out.csv").stdout
 
 
@@ -31,6 +31,21 @@ def test_short_file_is_read_in_any_usual_encoding(loket, database, tmp_path, enc
     (tmp_path / "faq.csv").write_text(HEADER + "a,,Kafe?,Café “Biru”\n", encoding=encoding)
     loket("import", tmp_path / "faq.csv")
     assert take_snapshot(database).entries[0].answer == "Café “Biru”"
+
+
+def test_conflict_is_shown_and_changes_nothing_until_a_side_is_preferred(loket, database, tmp_path):
+    file, export = tmp_path / "faq.csv", tmp_path / "out.csv"
+    for answer in ("Rp3", "Rp5"):
+        file.write_text(HEADER + f"ukt,,UKT?,{answer}\n")
+        loket("import", file)
+        if not export.exists():
+            loket("export", export)
+    export.write_bytes(export.read_bytes().replace(b"Rp3", b"Rp4"))
+    stopped = loket("import", export)
+    assert (stopped.exit_code, "base: Rp5\n    file: Rp4" in stopped.stdout) == (1, True)
+    for side, answer in [("base", "Rp5"), ("file", "Rp4")]:
+        assert loket("import", export, "--prefer", side).exit_code == 0
+        assert take_snapshot(database).entries[0].answer == answer
 
 
 def test_exported_formula_stays_text(loket, tmp_path):

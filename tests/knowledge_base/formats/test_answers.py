@@ -20,6 +20,9 @@ from knowledge_base.markup import parse
         ("## Biaya\n* __S1__: ~~Rp2~~ *tiga* `juta`", "**Biaya**\n• **S1**: tiga juta"),
         ('[Situs](https://x.id "judul") <https://y.id>', "[Situs](https://x.id) https://y.id"),
         ("Lihat [situs][1].\n\n[1]: https://x.id", "Lihat [situs](https://x.id)."),
+        ("IPK <B harus mengulang.<br>Tanya prodi.", "IPK <B harus mengulang.\nTanya prodi."),
+        ("<p>Isi <https://x.id/?a=1&reg=2> dulu</p><!-- lama -->", "Isi https://x.id/?a=1&reg=2 dulu"),
+        ("<figure><b>Kirim</b> <s> ke 99</figure>", "**Kirim** <s> ke 99"),
         ("A &amp; B\r\nC", "A & B\nC"),
     ],
 )
@@ -34,6 +37,8 @@ def test_html_and_markdown_become_markup(source, markup):
         "Tekan *123*4# lalu 2 * 3 * 4",
         "Nama berkas: nama_nim_prodi.pdf, dari https://x.id/_a_/?a=1&copy=2",
         "IPK < 2 atau a <b dan c> d",
+        "Mutu <A = ulang, mutu >A = lulus",
+        "Ketik REG <code> <s> ke 99",
         "1) Isi\n  - **KTP**\n\n5. [Formulir](https://x.id/f)",
         "#1 di Jawa. Kolom (*) wajib (*).",
     ],

@@ -28,6 +28,9 @@ def folder(path, members):
     "data",
     [
         [{"q": "UKT?", "a": "Rp3 juta"}],
+        {"UKT?": "Rp3 juta"},
+        {"faq": {"UKT?": ["Rp3 juta"]}},
+        [{"keywords": ["UKT?"], "answer": "Rp3 juta"}],
         {"faq": [{"Question": "UKT?", "Answer": "Rp3 juta"}]},
         [["UKT?", "Rp3 juta"]],
         [{"data": {"questions": {"id": ["UKT?"], "en": ["Fee?"]}, "answers": {"id": ["Rp3 juta"]}}}],
@@ -152,3 +155,27 @@ def test_qna_maker_tsv_keeps_its_prompts_in_order():
         }
         assert reading.entries[0].stated == {"category": "Biaya", "follow_ups": ("2", "3")}
         assert (6, Kind.NEEDS_CONTEXT) in named(reading.skipped)
+
+
+@pytest.mark.parametrize("wrapper", ['{"value": %s}', '{"Assets": {"Qnas": %s}}', "%s"])
+def test_current_azure_json_keeps_a_context_only_answer_from_its_bare_word(wrapper):
+    prompts = [{"displayOrder": 1, "qnaId": 2, "displayText": "Ya"}]
+    pairs = [
+        {"id": 1, "questions": ["Cuti?"], "answer": "Sudah bayar?", "metadata": {}, "dialog": {"prompts": prompts}},
+        {"Id": 2, "Questions": ["Ya"], "Answer": "Isi formulir.", "Dialog": {"IsContextOnly": True}},
+    ]
+    reading = read_entries([text_file("a.json", wrapper % json.dumps(pairs))])
+    assert found(reading) == {"1": (("Cuti?",), "Sudah bayar?"), "2": (("Ya (Cuti?)",), "Isi formulir.")}
+
+
+@pytest.mark.parametrize(
+    ("members", "kind"),
+    [
+        ({"domain.yml": "responses:\n  utter_a:\n  - text: A", "data/nlu.md": "## intent:a\n- toga"}, Kind.RASA_1),
+        ({"nlu.json": '{"rasa_nlu_data": {}}'}, Kind.RASA_1),
+        ({"bot.sql": "INSERT INTO faq VALUES (1);"}, Kind.DATABASE),
+        ({"bot.aiml": "<aiml/>"}, Kind.AIML),
+    ],
+)
+def test_format_that_is_not_read_is_named(members, kind):
+    assert [notice.kind for notice in read_entries([zip_file("bot.zip", members)]).refused] == [kind]

@@ -8,6 +8,7 @@ from knowledge_base.formats.dates import as_date
 from knowledge_base.formats.entries.reading import read_entries
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Language
+from knowledge_base.records import Status
 from tests.support.documents import ods_file, text_file, xlsx_file, zip_file
 
 FEE = "Rp3.000.000, per semester."
@@ -132,7 +133,7 @@ def test_each_faulty_row_is_named_with_its_cause_in_both_languages():
         (text_file("a.csv", "pertanyaan,jawaban\n"), Kind.NO_ENTRIES),
         (text_file("a.xlsx", "not a workbook"), Kind.DAMAGED),
         (text_file("a.zip", "not a zip"), Kind.DAMAGED),
-        (text_file("a.pdf", "%PDF"), Kind.WRONG_TYPE),
+        (text_file("a.png", "PNG"), Kind.WRONG_TYPE),
         (text_file("a.json", "[" * 100_000), Kind.TOO_DEEP),
         (text_file("a.csv", "q,a\nP?," + "x" * 30_001), Kind.TOO_LONG),
     ],
@@ -250,3 +251,35 @@ def test_closing_block_is_skipped_and_each_of_its_rows_is_named(block):
 )
 def test_question_or_answer_after_a_gap_is_no_closing_block(rows):
     assert Kind.CLOSING not in kinds(read_entries([xlsx_file({"FAQ": [*LONG, *rows]})]).skipped)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "q,a\nBerapa UKT?|Ongkos studi?,{fee}\n\nFasilitas\nJawaban,Pertanyaan\nGedung C.,Di mana kantin?",
+        "Respon,Contoh kalimat 1,Contoh kalimat 2\n{fee},Berapa UKT?,Ongkos studi?\nGedung C.,Di mana kantin?,",
+        'kata kunci,jawaban\n"Berapa UKT?, Ongkos studi?",{fee}\nDi mana kantin?,Gedung C.',
+        'q,keywords,a\nBerapa UKT?|Ongkos studi?,"ukt, spp",{fee}\nDi mana kantin?,makan,Gedung C.',
+    ],
+    ids=["second-header", "numbered-examples", "keywords-alone", "keywords-beside-questions"],
+)
+def test_other_layouts_give_the_same_entries(text):
+    assert pairs(csv(text.format(fee=f'"{FEE}"'))) == BASE
+
+
+def test_status_column_may_track_the_work():
+    reading = csv("q,a,Status\nUKT?,Rp3,Selesai\nToga?,Rp1,Dalam proses")
+    assert [entry.stated["status"] for entry in reading.entries] == [Status.LIVE, Status.DRAFT]
+
+
+def test_stray_byte_in_utf8_is_refused_by_its_line():
+    (refusal,) = read_entries([File("a.csv", "q,a\nUKT?,“Rp3”\n".encode() + b"Kopi?,Di kaf\xe9")]).refused
+    assert (refusal.kind, refusal.place.position) == (Kind.STRAY_BYTE, 3)
+
+
+def test_formula_gives_its_link_or_is_refused_and_is_never_blank():
+    rows = [["No", "q", "a"], ["=ROW()", "Daftar?", '=HYPERLINK("https://x.id/daftar","Formulir")']]
+    rows += [[2, "Daftar ulang?", "=C2"], [None, "=B2", "=C2"]]
+    reading = read_entries([xlsx_file({"FAQ": rows})])
+    assert [entry.answer for entry in reading.entries] == ["Formulir (https://x.id/daftar)"]
+    assert [(one.kind, one.place.position) for one in reading.refused] == [(Kind.UNREAD_FORMULA, n) for n in (3, 4)]

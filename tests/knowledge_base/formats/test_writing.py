@@ -70,6 +70,7 @@ def test_template_can_be_filled_in_and_imported():
     workbook.save(content)
     reading = read_entries([File("a.xlsx", content.getvalue())])
     (entry,) = reading.entries
+    assert reading.skipped == ()
     assert (entry.phrasings, entry.stated["valid_from"]) == (("UKT?", "SPP?"), date(2027, 2, 1))
 
 

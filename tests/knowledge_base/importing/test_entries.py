@@ -8,39 +8,10 @@ from hypothesis import strategies as st
 from knowledge_base.content.editing import editing
 from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.content.snapshot import take_snapshot
-from knowledge_base.formats.entries.reading import read_entries
 from knowledge_base.formats.notices import Kind, Refused
-from knowledge_base.importing.entries import apply_import, plan_import
+from knowledge_base.importing.entries import apply_import
 from knowledge_base.records import Status
-from tests.support.documents import text_file
-
-
-class Base:
-    def __init__(self, database):
-        self.database = database
-
-    def plan(self, text, name="faq.csv"):
-        reading = read_entries([text_file(name, text.replace(" / ", "\n"))])
-        with self.database.read() as transaction:
-            return plan_import(transaction, reading, today=date(2027, 1, 2))
-
-    def load(self, text, name="faq.csv", **options):
-        """Also checks that the same file again would change nothing."""
-        plan = self.plan(text, name)
-        apply_import(self.database, plan, author="test", **options)
-        again = self.plan(text, name)
-        assert (again.added, again.changed, again.refused) == ((), (), ())
-        return plan
-
-    def edit(self, id, **changes):
-        with editing(self.database, author="editor", summary="Ubah entri") as edit:
-            edit.put(ENTRIES, [replace(self[id], **changes)])
-
-    def __getitem__(self, id):
-        return next(entry for entry in take_snapshot(self.database).entries if entry.id == id)
-
-    def live(self):
-        return sorted(entry.answer for entry in take_snapshot(self.database).entries if entry.status is Status.LIVE)
+from tests.support.importing import Base
 
 
 @pytest.fixture
@@ -70,17 +41,63 @@ def test_edited_file_never_leaves_the_old_fee_live(base, first, second, name):
     assert base.live() == ["C", "P", "Rp4"]
 
 
-def test_reworded_question_with_a_new_figure_is_the_same_entry(base):
-    base.load("q,a / UKT?,Biaya per semester Rp3.000.000")
-    (change,) = base.load("q,a / Berapa uang kuliah?,Biaya per semester Rp 4.000.000").changed
-    assert (change.old.phrasings, change.new.phrasings) == (("UKT?",), ("Berapa uang kuliah?",))
+TEMPLATE_TWICE = [
+    ("q,a / UKT Hukum?,UKT sebesar Rp5 per semester", "q,a / UKT Farmasi?,UKT sebesar Rp9 per semester"),
+    ("q,a / Cuti?,Hubungi loket", "q,a / Denda buku?,Hubungi loket"),
+    ("q,a / UKT Geologi?,Rp5", "q,a / UKT Teologi?,Rp9"),
+    ("q,a / UKT angkatan 2026?,Rp5", "q,a / UKT angkatan 2027?,Rp9"),
+    ("q,a / Biaya? | UKT? | SPP?,Rp5", "q,a / Biaya? | Wisuda? | Toga?,Rp9"),
+    ("id,q,a / 1,UKT Hukum?,Rp5", "id,q,a / 1,UKT Farmasi?,Rp9"),
+    ("tag,q,a / biaya,UKT Hukum?,Rp5", "tag,q,a / biaya,UKT Farmasi?,Rp9"),
+]
 
 
-@pytest.mark.parametrize("name", ["asrama.csv", "faq.csv"])
-def test_id_of_another_files_unrelated_entry_is_refused_and_nothing_changes(base, name):
+@pytest.mark.parametrize(("first", "second"), TEMPLATE_TWICE)
+def test_another_question_in_a_file_of_the_same_name_is_added_unless_a_person_says_otherwise(base, first, second):
+    (old,) = base.load(first).added
+    (change,) = base.plan(second, overwrite={old.id: True}).changed
+    plan = base.load(second)
+    assert [(one.id, one.notice.kind) for one in plan.decisions] == [(old.id, Kind.MAY_BE_SAME)]
+    assert (base[old.id], plan.changed) == (old, ())
+    assert [(new.phrasings, new.answer) for new in plan.added] == [(change.new.phrasings, change.new.answer)]
+
+
+@pytest.mark.parametrize(("one", "other"), [("Ulang B?", "Ulang B-?"), ("Dari D3 ke S1?", "Dari S1 ke D3?")])
+def test_sign_or_direction_makes_another_question(base, one, other):
+    base.load(f"q,a / {one},Boleh / Kantin?,C")
+    base.load(f"q,a / {other},Tidak / Kantin?,C")
+    assert base.live() == ["Boleh", "C", "Tidak"]
+
+
+def test_old_file_does_not_undo_an_answer_corrected_by_hand_unless_told_to(base):
+    base.load("id,q,a / u,UKT?,Rp3")
+    base.edit("u", answer="Rp4")
+    assert [one.notice.kind for one in base.load("id,q,a / u,UKT?,Rp3").decisions] == [Kind.OUTDATED_ANSWER]
+    assert base.live() == ["Rp4"]
+    assert base.plan("id,q,a / u,UKT?,Rp3", overwrite={"u": True}).changed[0].new.answer == "Rp3"
+    base.load("id,q,a / u,UKT?,Rp5")
+    base.load("id,q,a / u,UKT?,Rp3")
+    assert base.live() == ["Rp3"]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("q,a,sampai,next answer,next answer from / SPP?,A,1/3/2027,B,2/3/2027", Kind.SCHEDULE_TOO_LATE),
+        ("id,q,a,next answer,next answer from / u,UKT?,A,B,1/8/2027", Kind.SCHEDULE_TOO_LATE),
+        ("id,q,a,mulai / u,UKT?,A,1/8/2027", Kind.ENDS_BEFORE_START),
+        ("id,q,a,next answer,next answer from / u,UKT?,C,B,1/1/2027", Kind.HIDDEN_ANSWER),
+    ],
+)
+def test_answer_that_could_never_be_sent_is_refused(base, text, kind):
+    base.load("id,q,a,sampai,next answer,next answer from / u,UKT?,A,31/7/2027,B,1/1/2027")
+    assert [notice.kind for notice in base.plan(text).refused] == [kind]
+
+
+def test_id_of_another_files_unrelated_entry_is_refused_and_nothing_changes(base):
     base.load("id,q,a / 1,UKT?,A / 2,Kantin?,B / 3,Parkir?,C")
     with pytest.raises(Refused, match='row 2: 1 already names an unrelated entry, "UKT'):
-        base.load("id,q,a / 1,Kamar?,X / 2,Kunci?,Y / 3,Tamu?,Z / 4,Cuci?,W", name)
+        base.load("id,q,a / 1,Kamar?,X / 2,Kunci?,Y / 3,Tamu?,Z / 4,Cuci?,W", "asrama.csv")
     assert base.live() == ["A", "B", "C"]
 
 
