@@ -18,10 +18,10 @@ from platformdirs import user_cache_path
 from benchmarks.suites import read_suite
 from bot.answering.recipes import Part, defaults_of, described, live_recipes
 from bot.answering.resources import Runtime
-from bot.quality.tuning.examiner import Examiner
-from bot.quality.tuning.exams import Exam, KnownQuestion, Sitting, Source
-from bot.quality.tuning.marks import Comparison
-from bot.quality.tuning.questions import TooLittle
+from bot.quality.tuning.evaluator import Evaluator
+from bot.quality.tuning.question_sets import Fold, KnownQuestion, QuestionSet, Source
+from bot.quality.tuning.question_sources import TooLittle
+from bot.quality.tuning.scoring import Comparison
 from bot.quality.tuning.search import tune
 from bot.quality.tuning.training import Trainer
 from knowledge_base.content.editing import editing
@@ -49,8 +49,8 @@ def load(suite: Path, database: Database) -> tuple[Part, list[KnownQuestion]]:
         return Part.ENTRIES, [KnownQuestion(one.text, frozenset([one.id]) - {""}) for one in faq.questions]
 
 
-def changes(verdict: Comparison) -> str:
-    before, after = verdict.current.printed, verdict.challenger.printed
+def changes(comparison: Comparison) -> str:
+    before, after = comparison.current.printed, comparison.challenger.printed
     return ", ".join(f"{name} {before[name]} -> {after[name]}" for name in before)
 
 
@@ -62,17 +62,17 @@ def measure(suite: Path, database: Database, runtime: Runtime, options: argparse
         given, test = test[::2], test[1::2]
     limits = {"seconds": options.seconds, "author": AUTHOR}
     if options.encoder:
-        verdict = Trainer(runtime, DEFAULT_ENCODER).tune(database, part, given, **limits)
+        comparison = Trainer(runtime, DEFAULT_ENCODER).tune(database, part, given, **limits)
     else:
         result = tune(database, runtime, part, given, rounds=10, **limits)
-        if (verdict := result.verdict) is None:
+        if (comparison := result.comparison) is None:
             return f"unchanged: none of {result.tried} gained without lowering a figure"
-    if verdict.objection:
-        return f"unchanged: {verdict.objection}; held out, {changes(verdict)}"
+    if comparison.objection:
+        return f"unchanged: {comparison.objection}; held out, {changes(comparison)}"
     with database.read() as transaction:
         adopted = live_recipes(transaction).of(part)
-    exam = Exam(part, Source.FILE, (Sitting(take_snapshot(database), tuple(test)),))
-    tested = Examiner.on(runtime).verdict(exam, defaults_of(adopted), adopted)
+    question_set = QuestionSet(part, Source.FILE, (Fold(take_snapshot(database), tuple(test)),))
+    tested = Evaluator.on(runtime).compare(question_set, defaults_of(adopted), adopted)
     return f"adopted {described(adopted)}; on {len(test)} test questions, {changes(tested)}"
 
 

@@ -1,4 +1,4 @@
-"""The adopted settings. They are one preference of the base, so they have its history and reach every process."""
+"""The tuned settings, or recipes. They are stored as a preference, so they have a history and reach every process."""
 
 import logging
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ Recipe = EntryRecipe | ArticleRecipe
 
 
 class Part(StrEnum):
-    """Each is tuned on its own questions."""
+    """The two halves of the cascade, which are built and tuned apart."""
 
     ENTRIES = "entries"
     ARTICLES = "articles"
@@ -30,6 +30,8 @@ class Part(StrEnum):
 
 @dataclass(frozen=True)
 class Recipes:
+    """The recipe of each part."""
+
     entries: EntryRecipe = field(default_factory=EntryRecipe)
     articles: ArticleRecipe = field(default_factory=ArticleRecipe)
     tuned_with: Signature = ()  # of the usual encoder where they were validated; empty ties them to none
@@ -43,7 +45,7 @@ class Recipes:
             return cls()
 
     def as_preference(self) -> str:
-        """Empty for the defaults. Nor is any single default written, so a later release's own takes its place."""
+        """Writes only what differs from the defaults, so that a later release's defaults apply to the rest."""
         if all(is_default(self.of(part)) for part in Part):
             return ""
         return _JSON.dump_json(self, exclude_defaults=True).decode()
@@ -61,6 +63,7 @@ class Recipes:
         return {self.entries.encoder, self.articles.encoder} - {""}
 
     def having(self, recipe: Recipe) -> "Recipes":
+        """A copy with this recipe in place of its part's."""
         return replace(self, entries=recipe) if isinstance(recipe, EntryRecipe) else replace(self, articles=recipe)
 
 
@@ -81,7 +84,7 @@ def is_default(recipe: Recipe) -> bool:
 
 
 def described(recipe: Recipe) -> str:
-    """Where it departs from the defaults: "classifier=svm depth=1"."""
+    """Lists how a recipe differs from the defaults, as in `classifier=svm depth=1`."""
     defaults = asdict(defaults_of(recipe))
     changes = (f"{name}={_written(value)}" for name, value in asdict(recipe).items() if value != defaults[name])
     return " ".join(changes) or "defaults"

@@ -1,4 +1,4 @@
-"""Tells encoders apart by what they make of one text. Their names and files' dates differ between machines."""
+"""Recognises an encoder by its vector for one fixed text, since names and files' dates differ between machines."""
 
 import numpy as np
 

@@ -35,7 +35,7 @@ def tune(file: Path | None, minutes: float, rounds: int, quotas: Quotas, encoder
     With no FILE, it tunes the matching of entries on graded chats, or else on the base's own phrasings. FILE may be
     a table of labelled questions, as for `loket eval`, or a folder in the BEIR layout, which tunes article search.
     """
-    from bot.quality.tuning.questions import TooLittle
+    from bot.quality.tuning.question_sources import TooLittle
 
     if chosen := [name for name, is_set in actions.items() if is_set]:
         if len(chosen) > 1 or file or quotas or encoder:
@@ -54,7 +54,7 @@ def _tune(file: Path | None, *, seconds: float, rounds: int, quotas: Quotas, enc
     from bot.answering.recipes import Part, live_recipes
     from bot.answering.resources import open_runtime
     from bot.quality.tuning import search, summaries
-    from bot.quality.tuning.questions import read_questions
+    from bot.quality.tuning.question_sources import read_questions
     from bot.quality.tuning.training import Trainer
     from bot.settings import Method
 
@@ -65,8 +65,8 @@ def _tune(file: Path | None, *, seconds: float, rounds: int, quotas: Quotas, enc
     given = read_questions(database, part, file) if file else []
     if encoder:
         trainer = Trainer(runtime, settings.encoder, _progress)
-        verdict = trainer.tune(database, part, given, seconds=seconds, author=opening.AUTHOR)
-        return summaries.of_decision("the fine-tuned encoder", verdict)
+        comparison = trainer.tune(database, part, given, seconds=seconds, author=opening.AUTHOR)
+        return summaries.of_decision("the fine-tuned encoder", comparison)
     with database.read() as transaction:
         suggested = [with_quotas(live_recipes(transaction).articles, quotas)] if quotas else []
     result = search.tune(

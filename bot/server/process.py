@@ -18,9 +18,9 @@ from bot.channels.background import Store, leave_after
 from bot.channels.logs import start_logging
 from bot.channels.telegram.api import check_token
 from bot.channels.telegram.channel import Channel
-from bot.quality.tuning.monitor import keep_tuned
 from bot.server.app import create_app
 from bot.server.backups import keep_backed_up
+from bot.server.tuning import keep_tuned
 from bot.server.upkeep import keep_up
 from bot.settings import Settings
 from knowledge_base.delivery.permission import may_use_chat_services

@@ -20,7 +20,7 @@ SECONDS_BEFORE_PROGRESS = 2
 
 
 class EmbeddingCache:
-    """Threads and processes may share a folder. With none, vectors are kept for as long as this object lives."""
+    """Encodes texts and keeps the vectors in a folder, which processes may share, or else in a temporary one."""
 
     def __init__(self, encoder: Encoder, folder: Path | None) -> None:
         if folder is None:

@@ -24,13 +24,15 @@ WARM_UP = 0.1
 
 @dataclass(frozen=True)
 class Text:
+    """A text that training draws a question towards, or away from."""
+
     text: str
     owner: str  # the entry or article that it belongs to
 
 
 @dataclass(frozen=True)
 class Example:
-    """Each epoch draws one positive and one hard negative for the question."""
+    """A question with right and wrong texts. Each epoch draws one of each."""
 
     question: str
     positives: Sequence[Text]

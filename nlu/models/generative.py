@@ -17,7 +17,7 @@ LONGEST_TEXT = 1000
 
 
 class GenerativeReranker(Reranker):
-    """Its score is the probability that the model's first word is `answers[0]`, given that it is one of the two."""
+    """Scores a text by the probability that the model's first word is `answers[0]` and not `answers[1]`."""
 
     def __init__(self, name: str, *, prompt: str, answers: Sequence[str]) -> None:
         self._prompt = prompt

@@ -1,4 +1,4 @@
-"""The way in: names and a backend go in, and two models that load at first use come out."""
+"""Makes the encoder and the reranker from their names. Each loads at its first use."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +12,8 @@ from nlu.models.torch_backend import TorchEncoder, TorchReranker
 
 @dataclass(frozen=True)
 class Backend:
+    """How models are run: on ONNX Runtime or PyTorch, and with which prefixes."""
+
     kind: Literal["onnx", "torch"]
     cache_dir: Path
     query_prefix: str = ""
@@ -27,16 +29,18 @@ class Backend:
         return TorchReranker(name) if self.kind == "torch" else OnnxReranker(name, self.cache_dir)
 
     def further_encoder(self, name: str) -> Encoder:
-        """The prefixes belong to the main encoder."""
+        """An extra encoder for article search. It gets no prefixes, which belong to the main one."""
         return Backend(self.kind, self.cache_dir).encoder(name)
 
     def tuned_encoder(self, folder: Path) -> Encoder:
-        """Always on ONNX. Its graph is built inside its own folder, so the two are deleted together."""
+        """A fine-tuned encoder, always on ONNX. It is built inside its own folder, so both are deleted together."""
         return replace(self, kind="onnx", cache_dir=folder).encoder(str(folder))
 
 
 @dataclass(frozen=True)
 class Models:
+    """The two models that answering needs."""
+
     encoder: Encoder
     reranker: Reranker
     backend: Backend

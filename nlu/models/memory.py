@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 class Memory:
-    """Grows without limit, so it should last no longer than one experiment."""
+    """Remembers model calls and their cost. It grows without limit, so keep it for one experiment only."""
 
     def __init__(self) -> None:
         self.seconds_saved = 0.0  # of processor time
@@ -31,6 +31,8 @@ class Memory:
 
 
 class RememberingEncoder(Encoder):
+    """An encoder that encodes each question once."""
+
     def __init__(self, encoder: Encoder, memory: Memory) -> None:
         self._encoder, self._memory = encoder, memory
 
@@ -53,6 +55,8 @@ class RememberingEncoder(Encoder):
 
 
 class RememberingReranker(Reranker):
+    """A reranker that scores each pair once."""
+
     def __init__(self, reranker: Reranker, memory: Memory) -> None:
         self._reranker, self._memory = reranker, memory
 

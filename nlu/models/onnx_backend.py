@@ -61,7 +61,7 @@ def _session(graph: Path) -> Any:
 
 
 def _has_vnni() -> bool:
-    """Only Linux tells so simply. Elsewhere the answer is the safe one."""
+    """Whether the processor has VNNI instructions. Outside Linux it says no, which is always safe."""
     try:
         return not {"avx512_vnni", "avx_vnni"}.isdisjoint(Path("/proc/cpuinfo").read_text().split())
     except OSError:
@@ -69,6 +69,8 @@ def _has_vnni() -> bool:
 
 
 class OnnxEncoder(Encoder):
+    """A sentence encoder on ONNX Runtime."""
+
     def __init__(self, name: str, cache_dir: Path, *, query_prefix: str, passage_prefix: str) -> None:
         self._query_prefix = query_prefix
         self._passage_prefix = passage_prefix
@@ -101,6 +103,8 @@ class OnnxEncoder(Encoder):
 
 
 class OnnxReranker(Reranker):
+    """A cross-encoder on ONNX Runtime."""
+
     def __init__(self, name: str, cache_dir: Path) -> None:
         self._network = Lazy(lambda: _Network.load(find_or_build(name, "reranker", cache_dir)))
 

@@ -12,7 +12,7 @@ THREADS = min(os.cpu_count() or 1, 8)
 
 
 def on_all_cores(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-    """`map`, in order. Each job has threads of its own, so that a question never queues behind an indexing run."""
+    """Maps a function over items, in order. It has its own threads, so a question never queues behind indexing."""
     threads = min(len(items), THREADS)
     if threads < 2:
         yield from map(function, items)

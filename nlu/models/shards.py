@@ -31,6 +31,8 @@ MOST_BYTES = 1024**3
 
 @dataclass(frozen=True)
 class ShardFolder:
+    """A folder of shards, which drops the least recently used when it grows too large."""
+
     path: Path
 
     def find(self, keys: Set[bytes]) -> dict[bytes, Vector]:

@@ -18,12 +18,16 @@ _CHARACTERS_A_TOKEN = 16
 
 @dataclass(frozen=True)
 class Tokens:
+    """Each token's id, and which text of a pair it is from."""
+
     ids: list[int]
     types: list[int]
 
 
 @dataclass(frozen=True)
 class Tokenizer:
+    """Splits a text, or a pair of texts, into a model's tokens."""
+
     _encode: Callable[[tuple[str, ...]], Any]
 
     @classmethod

@@ -36,7 +36,7 @@ def loading(name: str) -> Iterator[str]:
 
 
 def sparing_torch() -> Any:
-    """PyTorch, leaving a core free. Its threads wait on each other, so two on busy cores take thrice as long as one."""
+    """Imports PyTorch and leaves it one core short: on busy cores, two threads take three times as long as one."""
     torch = import_module("torch")
     torch.set_num_threads(min(torch.get_num_threads(), max((os.cpu_count() or 1) - 1, 1)))
     return torch
@@ -48,6 +48,8 @@ def _load(kind: str, name: str) -> Any:
 
 
 class TorchEncoder(Encoder):
+    """A sentence encoder run by sentence-transformers."""
+
     def __init__(self, name: str, *, query_prefix: str, passage_prefix: str) -> None:
         self._name = f"torch {fingerprint(name)}{REVISIONS.get(name, '')} {query_prefix!r} {passage_prefix!r}"
         self._query_prefix = query_prefix
@@ -83,6 +85,8 @@ class TorchEncoder(Encoder):
 
 
 class TorchReranker(Reranker):
+    """A cross-encoder run by sentence-transformers."""
+
     def __init__(self, name: str) -> None:
         self._model = Lazy(lambda: _load("CrossEncoder", name))
 

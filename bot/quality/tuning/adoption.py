@@ -6,7 +6,7 @@ from bot.answering.encoders import obstacles
 from bot.answering.recipes import PREFERENCE, Part, Recipe, Recipes, live_recipes, part_of
 from bot.answering.resources import Runtime
 from bot.answering.signatures import Signature, are_alike
-from bot.quality.tuning.results import BetterSettings, read_table, save_table
+from bot.quality.tuning.leaderboards import BetterSettings, read_leaderboard, save_leaderboard
 from knowledge_base.content.editing import Edit, editing
 from knowledge_base.content.encoder_files import drop_encoders
 from knowledge_base.content.shelves import PREFERENCES
@@ -30,7 +30,7 @@ class Advice:
 
 
 def recipe_to_beat(database: Database, runtime: Runtime, part: Part) -> Recipe:
-    """The live one. Refuses if this process cannot use it, and so would measure the defaults under its name."""
+    """Gives the live recipe. Refuses if this process lacks its encoder, and would measure the defaults instead."""
     with database.read() as transaction:
         live = live_recipes(transaction)
     if obstacle := obstacles(runtime, live).get(part):
@@ -39,7 +39,7 @@ def recipe_to_beat(database: Database, runtime: Runtime, part: Part) -> Recipe:
 
 
 def adopt(database: Database, recipe: Recipe, *, instead_of: Recipe, tuned_with: Signature, author: str) -> None:
-    """Refuses if the settings that it was measured against are no longer live. `tuned_with` is as in `Recipes`."""
+    """Makes a recipe live, unless the one that it was compared with no longer is. `tuned_with` is as in `Recipes`."""
     part = part_of(recipe)
     with editing(database, author=author, summary=f"Setelan baru untuk {_NAMES[part]}") as edit:
         live = live_recipes(edit.transaction)
@@ -48,8 +48,10 @@ def adopt(database: Database, recipe: Recipe, *, instead_of: Recipe, tuned_with:
         # The other part's settings hold only for the encoder that they were validated with.
         kept = live if are_alike(live.tuned_with, tuned_with) else Recipes()
         _put(edit, replace(kept.having(recipe), tuned_with=tuned_with).as_preference())
-        if table := read_table(edit.transaction, part):
-            save_table(edit.transaction, replace(table, proposal=None, expected=table.expected_of(recipe)))
+        if leaderboard := read_leaderboard(edit.transaction, part):
+            save_leaderboard(
+                edit.transaction, replace(leaderboard, proposal=None, expected=leaderboard.expected_of(recipe))
+            )
 
 
 def undo(database: Database, *, author: str) -> None:
@@ -65,29 +67,35 @@ def reset(database: Database, *, author: str) -> None:
 
 
 def advice(transaction: Transaction) -> list[Advice]:
-    """Empty while all is well."""
+    """Lists what the monitor asks of the admin, which is nothing while all is well."""
     live, found = live_recipes(transaction), []
-    for table in filter(None, (read_table(transaction, part) for part in Part)):
-        proposal = table.proposal if table.proposal and table.proposal.instead_of == live.of(table.part) else None
-        if proposal or table.needs_search:
-            found.append(Advice(table.part, proposal, table.needs_search))
+    for leaderboard in filter(None, (read_leaderboard(transaction, part) for part in Part)):
+        proposal = (
+            leaderboard.proposal
+            if leaderboard.proposal and leaderboard.proposal.instead_of == live.of(leaderboard.part)
+            else None
+        )
+        if proposal or leaderboard.needs_search:
+            found.append(Advice(leaderboard.part, proposal, leaderboard.needs_search))
     return found
 
 
 def accept(database: Database, part: Part, *, author: str) -> None:
     with database.read() as transaction:
-        table = read_table(transaction, part)
-    if not (table and (proposal := table.proposal)):
+        leaderboard = read_leaderboard(transaction, part)
+    if not (leaderboard and (proposal := leaderboard.proposal)):
         raise LoketError("There is no proposal to accept.")
     adopt(database, proposal.recipe, instead_of=proposal.instead_of, tuned_with=proposal.tuned_with, author=author)
 
 
 def dismiss(database: Database, part: Part) -> None:
-    """That recipe is not proposed again before a new search. A request to search returns if the next replay agrees."""
+    """Turns down the advice. Its recipe is not proposed again before a new search; a request to search may return."""
     with database.write() as transaction:
-        if table := read_table(transaction, part):
-            dismissed = (*table.dismissed, table.proposal.recipe) if table.proposal else table.dismissed
-            save_table(transaction, replace(table, proposal=None, needs_search=False, dismissed=dismissed))
+        if leaderboard := read_leaderboard(transaction, part):
+            dismissed = (
+                (*leaderboard.dismissed, leaderboard.proposal.recipe) if leaderboard.proposal else leaderboard.dismissed
+            )
+            save_leaderboard(transaction, replace(leaderboard, proposal=None, needs_search=False, dismissed=dismissed))
 
 
 def _put(edit: Edit, value: str) -> None:

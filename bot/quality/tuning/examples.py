@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bot.answering.cascade import Cascade
-from bot.quality.tuning.exams import KnownQuestion
+from bot.quality.tuning.question_sets import KnownQuestion
 from nlu.matcher import HybridMatcher
 from nlu.matching.index import bare_question
 from nlu.matching.reading import Reading
@@ -21,7 +21,7 @@ ANSWER_CHARACTERS = 200
 
 
 def entry_examples(cascade: Cascade, questions: Sequence[KnownQuestion], backend: Backend) -> Iterator[Example]:
-    """For each phrasing and each question. Texts are written as the matcher gives them to the encoder."""
+    """Makes an example of each phrasing and each question, written as the matcher gives them to the encoder."""
     matcher = cascade.matcher
     if not isinstance(matcher, HybridMatcher) or (index := matcher.index) is None:
         return
@@ -43,7 +43,7 @@ def entry_examples(cascade: Cascade, questions: Sequence[KnownQuestion], backend
 
 
 def article_examples(cascade: Cascade, questions: Sequence[KnownQuestion], backend: Backend) -> Iterator[Example]:
-    """Judgements name articles, so the positive is the passage of each that BM25 likes best."""
+    """Makes an example of each question. Its positives are BM25's best passage from each right article."""
     if (stages := cascade.articles.stages) is None:
         return
     units = stages.corpus.units

@@ -1,6 +1,5 @@
-"""While serving, replays known questions, and looks through the table for better settings when their score falls."""
+"""While serving, replays known questions, and looks on the leaderboard for better settings when their score falls."""
 
-import asyncio
 import logging
 import threading
 from collections.abc import Sequence
@@ -11,16 +10,14 @@ from bot.answering.encoders import obstacles
 from bot.answering.recipes import Part, Recipe, Recipes, described, live_recipes
 from bot.answering.resources import Runtime
 from bot.answering.signatures import signature_of
-from bot.channels.background import repeat
 from bot.office.clock import now
 from bot.quality.evaluation.trials import graded_questions
 from bot.quality.tuning.adoption import accept
-from bot.quality.tuning.examiner import Deadline, Examiner, OutOfTime
-from bot.quality.tuning.exams import LEAST_ANSWERABLE, KnownQuestion, Source, set_exam
-from bot.quality.tuning.marks import is_promising
-from bot.quality.tuning.questions import choose_exam
-from bot.quality.tuning.results import BetterSettings, Leaderboard, TriedRecipe, read_table, save_table
-from bot.settings import Method, Settings
+from bot.quality.tuning.evaluator import Deadline, Evaluator, OutOfTime
+from bot.quality.tuning.leaderboards import BetterSettings, Leaderboard, TriedRecipe, read_leaderboard, save_leaderboard
+from bot.quality.tuning.question_sets import LEAST_ANSWERABLE, KnownQuestion, Source, make_question_set
+from bot.quality.tuning.question_sources import choose_questions
+from bot.quality.tuning.scoring import is_promising
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.content.tuning import claim_replay
 from knowledge_base.storage.database import Database
@@ -28,37 +25,19 @@ from knowledge_base.storage.database import Database
 logger = logging.getLogger(__name__)
 
 AUTHOR = "pemantau"  # for the history, which staff read
-# A server that has just started is left alone this long, and then looks this often whether a replay is due.
-LOOK_SECONDS = 600
-
-
-async def keep_tuned(settings: Settings, database: Database, runtime: Runtime) -> None:
-    if not settings.replay_hours:
-        return
-    monitor, period = AccuracyMonitor(database, runtime, settings.self_tuning), timedelta(hours=settings.replay_hours)
-    parts = [Part.ARTICLES] if settings.method is Method.PAPER else list(Part)
-    pause = min(LOOK_SECONDS, period.total_seconds())
-
-    async def step() -> float:
-        await asyncio.to_thread(monitor.replay_if_due, parts, period)
-        return pause
-
-    try:
-        await asyncio.sleep(pause)
-        await repeat(step)
-    finally:
-        monitor.stop.set()
 
 
 @dataclass(frozen=True)
 class AccuracyMonitor:
+    """Notices when accuracy falls, and proposes better settings, or adopts them if `may_switch`."""
+
     database: Database
     runtime: Runtime
     may_switch: bool = False
     stop: threading.Event = field(default_factory=threading.Event)
 
     def replay_if_due(self, parts: Sequence[Part], period: timedelta) -> None:
-        """A process that cannot use the live settings cannot judge them, so it leaves the turn to another."""
+        """Replays once in each period. A process that lacks the live settings' encoder leaves it to another."""
         with self.database.read() as transaction:
             live = live_recipes(transaction)
         if found := obstacles(self.runtime, live):
@@ -71,16 +50,18 @@ class AccuracyMonitor:
                 self.replay(part)
 
     def replay(self, part: Part) -> None:
+        """Scores the live settings again, and stores what follows from that."""
         with self.database.read() as transaction:
-            table, live = read_table(transaction, part), live_recipes(transaction).of(part)
+            leaderboard, live = read_leaderboard(transaction, part), live_recipes(transaction).of(part)
         try:
-            reviewed = self._review(table, live) if table else self._first_table(part, live)
+            reviewed = self._review(leaderboard, live) if leaderboard else self._first_leaderboard(part, live)
         except OutOfTime:
             return
         with self.database.write() as transaction:
-            if reviewed is None or read_table(transaction, part) != table:  # a search or the admin came between
+            # A search or the admin may have changed it meanwhile.
+            if reviewed is None or read_leaderboard(transaction, part) != leaderboard:
                 return
-            save_table(transaction, reviewed)
+            save_leaderboard(transaction, reviewed)
         if reviewed.needs_search:
             logger.warning("Accuracy on %s has fallen, and most known settings with it. Run `loket tune`.", part)
         if (proposal := reviewed.proposal) and self.may_switch:
@@ -89,35 +70,39 @@ class AccuracyMonitor:
         elif proposal:
             logger.warning("Accuracy on %s has fallen. `loket tune --status` shows a proposal.", part)
 
-    def _first_table(self, part: Part, live: Recipe) -> Leaderboard | None:
-        if part is Part.ARTICLES or (exam := choose_exam(self.database, part)).answerable_in_a_half < LEAST_ANSWERABLE:
+    def _first_leaderboard(self, part: Part, live: Recipe) -> Leaderboard | None:
+        if part is Part.ARTICLES:
             return None
-        figures = Examiner.on(self.runtime).figures(exam, live, Deadline(stop=self.stop))
-        return Leaderboard.of_one(exam, (), TriedRecipe(live, figures))
+        question_set = choose_questions(self.database, part)
+        if question_set.answerable_in_a_half < LEAST_ANSWERABLE:
+            return None
+        figures = Evaluator.on(self.runtime).figures(question_set, live, Deadline(stop=self.stop))
+        return Leaderboard.of_one(question_set, (), TriedRecipe(live, figures))
 
-    def _review(self, table: Leaderboard, live: Recipe) -> Leaderboard:
-        known = (
-            tuple(map(KnownQuestion.of, graded_questions(self.database)))
-            if table.source is Source.GRADES
-            else table.given
-        )
-        exam = set_exam(table.part, table.source, take_snapshot(self.database), known).first(table.count)
-        if exam.answerable_in_a_half < LEAST_ANSWERABLE:  # the base has moved on from the table's questions
-            return replace(table, proposal=None, needs_search=True)
-        examiner, deadline = Examiner.on(self.runtime), Deadline(stop=self.stop)
-        current = examiner.figures(exam, live, deadline)
-        if not current.has_fallen_from(table.expected_of(live)):
-            return replace(table, proposal=None, needs_search=False)
+    def _review(self, leaderboard: Leaderboard, live: Recipe) -> Leaderboard:
+        known, source = leaderboard.given, leaderboard.source
+        if source is Source.GRADES:
+            known = tuple(map(KnownQuestion.of, graded_questions(self.database)))
+        question_set = make_question_set(leaderboard.part, source, take_snapshot(self.database), known)
+        question_set = question_set.first(leaderboard.count)
+        if question_set.answerable_in_a_half < LEAST_ANSWERABLE:  # the base has moved on from these questions
+            return replace(leaderboard, proposal=None, needs_search=True)
+        evaluator, deadline = Evaluator.on(self.runtime), Deadline(stop=self.stop)
+        current = evaluator.figures(question_set, live, deadline)
+        if not current.has_fallen_from(leaderboard.expected_of(live)):
+            return replace(leaderboard, proposal=None, needs_search=False)
 
-        usable = [row for row in table.rows if not obstacles(self.runtime, Recipes().having(row.recipe))]
-        today = {row.recipe: examiner.figures(exam, row.recipe, deadline) for row in usable}
+        usable = [row for row in leaderboard.rows if not obstacles(self.runtime, Recipes().having(row.recipe))]
+        today = {row.recipe: evaluator.figures(question_set, row.recipe, deadline) for row in usable}
         sound = {row.recipe for row in usable if not today[row.recipe].has_fallen_from(row.figures.score)}
-        rows = tuple(replace(row, is_stale=row.recipe not in sound) for row in table.rows)
-        hopefuls = [one for one in today if one not in table.dismissed and is_promising(one, today[one], current)]
+        rows = tuple(replace(row, is_stale=row.recipe not in sound) for row in leaderboard.rows)
+        candidates = [
+            one for one in today if one not in leaderboard.dismissed and is_promising(one, today[one], current)
+        ]
         proposal = None
-        if best := max(hopefuls, key=lambda recipe: today[recipe].score, default=None):
-            verdict = examiner.verdict(exam.half(held_out=True), live, best, deadline)
-            if not verdict.objection:
-                proposal = BetterSettings(best, live, verdict, signature_of(self.runtime.models.encoder))
+        if best := max(candidates, key=lambda recipe: today[recipe].score, default=None):
+            comparison = evaluator.compare(question_set.half(held_out=True), live, best, deadline)
+            if not comparison.objection:
+                proposal = BetterSettings(best, live, comparison, signature_of(self.runtime.models.encoder))
         is_mostly_stale = 2 * sum(row.is_stale for row in rows) > len(rows)
-        return replace(table, rows=rows, proposal=proposal, needs_search=is_mostly_stale)
+        return replace(leaderboard, rows=rows, proposal=proposal, needs_search=is_mostly_stale)

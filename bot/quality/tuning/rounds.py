@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from bot.answering.recipes import Recipe
-from bot.quality.tuning.marks import Figures
+from bot.quality.tuning.scoring import Figures
 from nlu.matching.recipe import Classifier, EntryRecipe, Feature
 from retrieval.recipe import Expansion, Formula
 
@@ -40,13 +40,14 @@ ARTICLE_CHOICES: Choices = {
 
 
 def fitness(figures: Figures) -> float:
+    """The score, less a penalty for being slow."""
     return figures.score - POINTS_A_DOUBLING * math.log2(max(figures.ms, _LEAST_MS))
 
 
 def explore(
     starts: Sequence[Recipe], measure: Callable[[Recipe], Figures], *, rounds: int
 ) -> Iterator[tuple[int, Recipe, Figures]]:
-    """Each recipe as it is measured, after its round's number. No recipe is measured twice."""
+    """Measures recipes, none twice, and yields each with its round's number and its figures."""
     chance = random.Random(0)
     tried: dict[Recipe, Figures] = {}
     kept = list(dict.fromkeys(starts))

@@ -1,29 +1,29 @@
-"""Tuning's tables and decisions, as text for the terminal."""
+"""Tuning's leaderboards and decisions, as text for the terminal."""
 
 from bot.answering.encoders import obstacles
 from bot.answering.recipes import Part, Recipe, described, live_recipes
 from bot.answering.resources import Runtime
 from bot.quality.tuning.adoption import advice
-from bot.quality.tuning.marks import Comparison, Figures
-from bot.quality.tuning.results import Leaderboard, read_table
-from bot.quality.tuning.search import Result
+from bot.quality.tuning.leaderboards import Leaderboard, read_leaderboard
+from bot.quality.tuning.scoring import Comparison, Figures
+from bot.quality.tuning.search import SearchResult
 from knowledge_base.storage.database import Transaction
 
 _HEADER = "".join(f"{name:>10}" for name in ("score", "top1", "precision", "direct", "reach", "ms"))
 
 
-def of_search(result: Result) -> str:
+def of_search(result: SearchResult) -> str:
     decision = "None beat the current settings without lowering one of their figures. Nothing was changed."
-    if result.winner and result.verdict:
+    if result.winner and result.comparison:
         decision = "The winner is the first row that gains and lowers no figure.\n"
-        decision += of_decision(described(result.winner), result.verdict)
-    return f"Tried {result.tried} combinations.\n\n{_table(result.table, result.current)}\n\n{decision}"
+        decision += of_decision(described(result.winner), result.comparison)
+    return f"Tried {result.tried} combinations.\n\n{_leaderboard(result.leaderboard, result.current)}\n\n{decision}"
 
 
-def of_decision(name: str, verdict: Comparison) -> str:
-    if verdict.objection:
-        return f"{_compared(name, verdict)}\n\nNot adopted, because {verdict.objection}. Nothing was changed."
-    return f"{_compared(name, verdict)}\n\nAdopted (p = {verdict.luck:.3f}). `loket tune --undo` goes back."
+def of_decision(name: str, comparison: Comparison) -> str:
+    if comparison.objection:
+        return f"{_compared(name, comparison)}\n\nNot adopted, because {comparison.objection}. Nothing was changed."
+    return f"{_compared(name, comparison)}\n\nAdopted (p = {comparison.luck:.3f}). `loket tune --undo` goes back."
 
 
 def of_settings(transaction: Transaction, runtime: Runtime) -> str:
@@ -34,27 +34,35 @@ def of_settings(transaction: Transaction, runtime: Runtime) -> str:
 
 def of_state(transaction: Transaction, runtime: Runtime) -> str:
     live, parts = live_recipes(transaction), [of_settings(transaction, runtime)]
-    parts += [_table(table, live.of(part)) for part in Part if (table := read_table(transaction, part))]
+    parts += [
+        _leaderboard(leaderboard, live.of(part))
+        for part in Part
+        if (leaderboard := read_leaderboard(transaction, part))
+    ]
     for one in advice(transaction):
         if one.proposal:
             parts.append(f"Accuracy on {one.part} has fallen. `loket tune --accept` adopts these better settings.")
-            parts.append(_compared(described(one.proposal.recipe), one.proposal.verdict))
+            parts.append(_compared(described(one.proposal.recipe), one.proposal.comparison))
         if one.needs_search:
             parts.append(f"The table for {one.part} has gone stale. Run `loket tune` again.")
     return "\n\n".join(parts)
 
 
-def _table(table: Leaderboard, current: Recipe) -> str:
-    lines = [f"The best for {table.part}, on half of {table.count} {table.source} ({table.at:%Y-%m-%d}):", _HEADER]
-    for row in table.rows:
+def _leaderboard(leaderboard: Leaderboard, current: Recipe) -> str:
+    lines = [
+        f"The best for {leaderboard.part}, on half of {leaderboard.count} {leaderboard.source} "
+        f"({leaderboard.at:%Y-%m-%d}):",
+        _HEADER,
+    ]
+    for row in leaderboard.rows:
         notes = " (current)" * (row.recipe == current) + " (stale)" * row.is_stale
         lines.append(_line(row.figures, described(row.recipe) + notes))
     return "\n".join(lines)
 
 
-def _compared(name: str, verdict: Comparison) -> str:
-    rows = [_line(verdict.current, "current"), _line(verdict.challenger, name)]
-    return "\n".join([f"On {verdict.questions} held-out questions:", _HEADER, *rows])
+def _compared(name: str, comparison: Comparison) -> str:
+    rows = [_line(comparison.current, "current"), _line(comparison.challenger, name)]
+    return "\n".join([f"On {comparison.questions} held-out questions:", _HEADER, *rows])
 
 
 def _line(figures: Figures, label: str) -> str:

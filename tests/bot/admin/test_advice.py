@@ -5,9 +5,9 @@ import pytest
 
 from bot.answering.recipes import Part, live_recipes
 from bot.quality.tuning.adoption import adopt
-from bot.quality.tuning.exams import Source
-from bot.quality.tuning.marks import Comparison, Figures
-from bot.quality.tuning.results import BetterSettings, Leaderboard, save_table
+from bot.quality.tuning.leaderboards import BetterSettings, Leaderboard, save_leaderboard
+from bot.quality.tuning.question_sets import Source
+from bot.quality.tuning.scoring import Comparison, Figures
 from nlu.matching.recipe import EntryRecipe
 from tests.support.admin import client_for, words
 from tests.support.forms import send
@@ -18,11 +18,12 @@ FIGURES = Figures(score=60, error=2, answer_accuracy_of_answerable=80, precision
 
 @pytest.fixture
 def admin(desk):
-    verdict = Comparison(120, FIGURES, replace(FIGURES, precision=96.5), 0.01, None)
-    table = Leaderboard(Part.ENTRIES, datetime.now(UTC), Source.GRADES, (), 240, (), 70)
+    comparison = Comparison(120, FIGURES, replace(FIGURES, precision=96.5), 0.01, None)
+    leaderboard = Leaderboard(Part.ENTRIES, datetime.now(UTC), Source.GRADES, (), 240, (), 70)
     with desk.database.write() as transaction:
-        save_table(
-            transaction, replace(table, proposal=BetterSettings(BETTER, EntryRecipe(), verdict), needs_search=True)
+        save_leaderboard(
+            transaction,
+            replace(leaderboard, proposal=BetterSettings(BETTER, EntryRecipe(), comparison), needs_search=True),
         )
     return client_for(desk, "admin")
 

@@ -6,7 +6,7 @@ from benchmarks.suites import PRACTICE, read_suite
 from bot.answering.building import Builder
 from bot.answering.recipes import live_recipes
 from bot.quality.tuning.adoption import adopt
-from bot.quality.tuning.exams import KnownQuestion
+from bot.quality.tuning.question_sets import KnownQuestion
 from knowledge_base.content.editing import editing
 from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.records import Entry

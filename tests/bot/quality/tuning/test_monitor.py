@@ -8,11 +8,12 @@ from sqlalchemy import text
 from bot.answering.recipes import Part
 from bot.answering.signatures import signature_of
 from bot.quality.tuning.adoption import Advice, advice, dismiss
-from bot.quality.tuning.examiner import Examiner
-from bot.quality.tuning.monitor import AccuracyMonitor, keep_tuned
-from bot.quality.tuning.questions import choose_exam
-from bot.quality.tuning.results import Leaderboard, TriedRecipe, read_table, save_table
+from bot.quality.tuning.evaluator import Evaluator
+from bot.quality.tuning.leaderboards import Leaderboard, TriedRecipe, read_leaderboard, save_leaderboard
+from bot.quality.tuning.monitor import AccuracyMonitor
+from bot.quality.tuning.question_sources import choose_questions
 from bot.sample.demo import load_sample
+from bot.server.tuning import keep_tuned
 from bot.settings import Settings
 from knowledge_base.content.editing import editing
 from knowledge_base.content.shelves import ENTRIES
@@ -23,10 +24,10 @@ from nlu.matching.recipe import EntryRecipe
 @pytest.fixture
 def tuned(base, runtime, known):
     """As a search leaves it that found nothing better than the defaults."""
-    exam = choose_exam(base, Part.ENTRIES, known)
-    row = TriedRecipe(EntryRecipe(), Examiner.on(runtime).figures(exam, EntryRecipe()))
+    question_set = choose_questions(base, Part.ENTRIES, known)
+    row = TriedRecipe(EntryRecipe(), Evaluator.on(runtime).figures(question_set, EntryRecipe()))
     with base.write() as transaction:
-        save_table(transaction, Leaderboard.of_one(exam, known, row))
+        save_leaderboard(transaction, Leaderboard.of_one(question_set, known, row))
     return base
 
 
@@ -79,12 +80,12 @@ def test_a_new_search_is_asked_for_when_the_base_has_left_the_table_behind(tuned
 
 
 def test_before_any_search_the_live_settings_own_score_is_what_is_watched(database, runtime, monkeypatch):
-    monkeypatch.setattr("bot.quality.tuning.exams.MOST_QUESTIONS", 150)
+    monkeypatch.setattr("bot.quality.tuning.question_sets.MOST_QUESTIONS", 150)
     assert replayed(database, runtime) == []
     load_sample(database)
     assert replayed(database, runtime) == []
     with database.read() as transaction:
-        assert [row.recipe for row in read_table(transaction, Part.ENTRIES).rows] == [EntryRecipe()]
+        assert [row.recipe for row in read_leaderboard(transaction, Part.ENTRIES).rows] == [EntryRecipe()]
 
 
 def test_one_process_replays_in_each_period(database):

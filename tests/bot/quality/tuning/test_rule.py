@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy.stats import permutation_test
 
 from bot.quality.evaluation.figures import QuestionResult
-from bot.quality.tuning.marks import Comparison, Figures, chance_of_luck
 from bot.quality.tuning.rounds import POPULATION, explore, fitness
+from bot.quality.tuning.scoring import Comparison, Figures, p_value
 from nlu.matching.recipe import EntryRecipe
 from retrieval.recipe import ArticleRecipe, Formula
 
@@ -46,7 +46,7 @@ def test_only_the_defaults_may_answer_less_to_err_less():
 @given(st.lists(st.sampled_from([-3.0, -0.5, 0.0, 0.5, 3.0]), min_size=2, max_size=9))
 def test_the_chance_of_luck_agrees_with_scipy_s_exact_test(gains):
     exact = permutation_test((gains,), np.sum, permutation_type="samples", alternative="greater").pvalue
-    assert chance_of_luck(gains) == pytest.approx(exact, abs=0.03)
+    assert p_value(gains) == pytest.approx(exact, abs=0.03)
 
 
 def test_figures_agree_with_a_worked_example():

@@ -7,8 +7,8 @@ from bot.answering.building import Builder
 from bot.answering.live_base import Desk
 from bot.answering.recipes import PREFERENCE, Part, Recipes
 from bot.quality.tuning.adoption import adopt, reset, undo
-from bot.quality.tuning.questions import TooLittle
-from bot.quality.tuning.results import read_table
+from bot.quality.tuning.leaderboards import read_leaderboard
+from bot.quality.tuning.question_sources import TooLittle
 from bot.quality.tuning.search import tune
 from knowledge_base.content.editing import editing
 from knowledge_base.content.shelves import ARTICLES, PREFERENCES
@@ -29,13 +29,14 @@ def test_better_settings_are_adopted_reach_a_running_bot_and_can_be_undone(base,
     spoilt, desk = spoil(), Desk.on(base, Builder(runtime))
     result = tune(base, runtime, Part.ENTRIES, known, seconds=600, rounds=1, author="test")
     assert (
-        result.verdict.challenger.answer_accuracy_of_answerable > result.verdict.current.answer_accuracy_of_answerable
+        result.comparison.challenger.answer_accuracy_of_answerable
+        > result.comparison.current.answer_accuracy_of_answerable
     )
     assert live() == result.winner != spoilt
     desk.refresh()
     assert desk.cascade.matcher.recipe == result.winner
     with base.read() as transaction:
-        assert read_table(transaction, Part.ENTRIES).rows == result.table.rows
+        assert read_leaderboard(transaction, Part.ENTRIES).rows == result.leaderboard.rows
     undo(base, author="test")
     assert live() == spoilt
 
@@ -45,7 +46,9 @@ def test_a_search_ends_with_its_budget(base, runtime, known, monkeypatch):
     monkeypatch.setattr(
         "bot.quality.tuning.search.time", clock := type("Clock", (), {"monotonic": lambda: next(ticks)})
     )
-    monkeypatch.setattr("bot.quality.tuning.examiner.time", type("Both", (clock,), {"process_time": time.process_time}))
+    monkeypatch.setattr(
+        "bot.quality.tuning.evaluator.time", type("Both", (clock,), {"process_time": time.process_time})
+    )
     result = tune(base, runtime, Part.ENTRIES, known, seconds=700, rounds=100, author="test")  # a tick a question
     assert result.tried > 1 and next(ticks) < 710
     with pytest.raises(TooLittle, match="Too little time"):
@@ -127,12 +130,12 @@ def test_article_search_is_tuned_on_judged_queries_and_apart_from_the_entries(da
     adopt(database, blind, instead_of=ArticleRecipe(), tuned_with=(), author="test")
     result = tune(database, runtime, Part.ARTICLES, known, seconds=600, rounds=1, author="test")
     assert (
-        result.verdict.current.answer_accuracy_of_answerable
+        result.comparison.current.answer_accuracy_of_answerable
         == 0
-        < result.verdict.challenger.answer_accuracy_of_answerable
+        < result.comparison.challenger.answer_accuracy_of_answerable
     )
     assert Recipes.from_preferences(take_snapshot(database).preferences) == Recipes(articles=result.winner)
     with database.read() as transaction:
-        assert read_table(transaction, Part.ARTICLES) == replace(
-            result.table, expected=result.table.rows[0].figures.score
+        assert read_leaderboard(transaction, Part.ARTICLES) == replace(
+            result.leaderboard, expected=result.leaderboard.rows[0].figures.score
         )

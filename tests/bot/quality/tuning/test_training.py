@@ -12,7 +12,7 @@ from bot.answering.recipes import Part, Recipes
 from bot.answering.signatures import signature_of
 from bot.answering.tuned_encoders import unpack
 from bot.quality.tuning.examples import article_examples, entry_examples
-from bot.quality.tuning.exams import KnownQuestion
+from bot.quality.tuning.question_sets import KnownQuestion
 from bot.quality.tuning.training import Trainer
 from knowledge_base.content.snapshot import take_snapshot
 from nlu.models.defaults import DEFAULT_ENCODER
@@ -57,8 +57,8 @@ def test_an_encoder_that_beats_the_live_one_is_served_through_onnx(base, runtime
     poor = replace(
         runtime, models=replace(runtime.models, encoder=Noise()), embeddings=EmbeddingCache(Noise(), tmp_path)
     )
-    verdict = Trainer(poor, DEFAULT_ENCODER).tune(base, Part.ENTRIES, known, seconds=600, author="test")
-    assert verdict.objection is None
+    comparison = Trainer(poor, DEFAULT_ENCODER).tune(base, Part.ENTRIES, known, seconds=600, author="test")
+    assert comparison.objection is None
     assert [folder.name for folder in (tmp_path / "encoders").iterdir()] == [live().encoder]
     assert Recipes.from_preferences(take_snapshot(base).preferences).tuned_with == signature_of(Noise())
     replica = replace(

@@ -1,4 +1,4 @@
-"""Puts an exam to the bot as it would be under other settings. Nothing is logged, and the live bot is not touched."""
+"""Asks a question set of a bot with other settings. Nothing is logged, and the live bot is not touched."""
 
 import math
 import threading
@@ -12,8 +12,8 @@ from bot.answering.recipes import Part, Recipe, Recipes
 from bot.answering.resources import Runtime
 from bot.conversation import respond
 from bot.quality.evaluation.figures import QuestionResult
-from bot.quality.tuning.exams import Exam, KnownQuestion
-from bot.quality.tuning.marks import Comparison, Figures
+from bot.quality.tuning.question_sets import KnownQuestion, QuestionSet
+from bot.quality.tuning.scoring import Comparison, Figures
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.memory import Memory, RememberingEncoder, RememberingReranker
 from retrieval.search import RELEVANT
@@ -22,11 +22,13 @@ ARTICLES_REACHED = 3
 
 
 class OutOfTime(Exception):
-    pass
+    """The budget is spent, or the server is stopping."""
 
 
 @dataclass(frozen=True)
 class Deadline:
+    """When an evaluation must give up."""
+
     at: float = math.inf  # by `time.monotonic`
     stop: threading.Event = field(default_factory=threading.Event)
 
@@ -36,15 +38,18 @@ class Deadline:
 
 
 @dataclass(frozen=True)
-class Examiner:
-    """Lasts for one exam. Models are asked each thing once, but every recipe is charged for all that it asks."""
+class Evaluator:
+    """Evaluates recipes on one question set.
+
+    Each model call is made once and remembered, but its time counts towards every recipe that needs it.
+    """
 
     runtime: Runtime
     _memory: Memory
     _builders: dict[object, Builder] = field(default_factory=dict)
 
     @classmethod
-    def on(cls, runtime: Runtime) -> "Examiner":
+    def on(cls, runtime: Runtime) -> "Evaluator":
         memory = Memory()
         encoder = RememberingEncoder(runtime.models.encoder, memory)
         models = replace(runtime.models, encoder=encoder, reranker=RememberingReranker(runtime.models.reranker, memory))
@@ -52,35 +57,40 @@ class Examiner:
             replace(runtime, models=models, embeddings=EmbeddingCache(encoder, runtime.embeddings.folder)), memory
         )
 
-    def marks(self, exam: Exam, recipe: Recipe, deadline: Deadline | None = None) -> Iterator[QuestionResult]:
+    def results(
+        self, question_set: QuestionSet, recipe: Recipe, deadline: Deadline | None = None
+    ) -> Iterator[QuestionResult]:
+        """Asks each question in turn, and gives how it fared."""
         deadline = deadline or Deadline()
-        mark = _mark_entries if exam.part is Part.ENTRIES else _mark_articles
-        for number, sitting in enumerate(exam.sittings):
-            if not sitting.questions:
+        ask = _ask_entries if question_set.part is Part.ENTRIES else _ask_articles
+        for number, fold in enumerate(question_set.folds):
+            if not fold.questions:
                 continue
             deadline.check()
             builder = self._builders.setdefault((number, recipe.encoders), Builder(self.runtime))
-            cascade = builder.cascade(Recipes().having(recipe).within(sitting.snapshot))
-            for question in sitting.questions:
+            cascade = builder.cascade(Recipes().having(recipe).within(fold.snapshot))
+            for question in fold.questions:
                 deadline.check()
                 start = time.process_time() + self._memory.seconds_saved
-                marked = mark(cascade, question)
-                yield replace(marked, ms=1000 * (time.process_time() + self._memory.seconds_saved - start))
+                result = ask(cascade, question)
+                yield replace(result, ms=1000 * (time.process_time() + self._memory.seconds_saved - start))
 
-    def figures(self, exam: Exam, recipe: Recipe, deadline: Deadline | None = None) -> Figures:
-        """On the half of the exam that recipes are chosen by."""
-        return Figures.of(list(self.marks(exam.half(held_out=False), recipe, deadline)))
+    def figures(self, question_set: QuestionSet, recipe: Recipe, deadline: Deadline | None = None) -> Figures:
+        """Scores a recipe on the half of the questions that searches see."""
+        return Figures.of(list(self.results(question_set.half(held_out=False), recipe, deadline)))
 
-    def verdict(self, exam: Exam, current: Recipe, challenger: Recipe, deadline: Deadline | None = None) -> Comparison:
-        before, after = (list(self.marks(exam, recipe, deadline)) for recipe in (current, challenger))
+    def compare(
+        self, question_set: QuestionSet, current: Recipe, challenger: Recipe, deadline: Deadline | None = None
+    ) -> Comparison:
+        before, after = (list(self.results(question_set, recipe, deadline)) for recipe in (current, challenger))
         return Comparison.of(challenger, current=before, challenger=after)
 
 
-def _mark_entries(cascade: Cascade, question: KnownQuestion) -> QuestionResult:
+def _ask_entries(cascade: Cascade, question: KnownQuestion) -> QuestionResult:
     return QuestionResult.of(respond(cascade, question.text), question.right)
 
 
-def _mark_articles(cascade: Cascade, question: KnownQuestion) -> QuestionResult:
+def _ask_articles(cascade: Cascade, question: KnownQuestion) -> QuestionResult:
     hits = cascade.articles.search(question.text, top=ARTICLES_REACHED) if question.right else []
     found = [hit.id in question.right for hit in hits]
     excerpt = cascade.articles.answer(question.text)

@@ -12,11 +12,11 @@ from pydantic import AliasChoices, Field
 from bot.answering.recipes import Recipe, is_default
 from bot.quality.evaluation.figures import ANSWER_ACCURACY_OF_ANSWERABLE, COVERAGE, PRECISION, REACH, QuestionResult
 
-# Sending then pays only from about four chances in five, which is where the bot sends.
+# With this penalty, answering beats abstaining only above about 80% confidence, which is where the bot answers.
 WRONG_ANSWER = -2.0
 # A gain counts if luck alone would give one as large less often than this, and a fall likewise (one-sided).
-LUCK = 0.05
-_ERRORS_OF_LUCK = 1.645
+SIGNIFICANCE = 0.05
+_STANDARD_ERRORS = 1.645
 # On held-out questions, a figure other than precision may dip by this many points: a question or two, by chance.
 SLACK = 1.0
 _SHUFFLES = 4000
@@ -68,7 +68,8 @@ class Figures:
         }
 
     def has_fallen_from(self, score: float) -> bool:
-        return score - self.score > _ERRORS_OF_LUCK * self.error
+        """Whether this score is lower than an earlier one by more than noise."""
+        return score - self.score > _STANDARD_ERRORS * self.error
 
 
 @dataclass(frozen=True)
@@ -86,27 +87,33 @@ class Comparison:
         cls, recipe: Recipe, *, current: Sequence[QuestionResult], challenger: Sequence[QuestionResult]
     ) -> "Comparison":
         before, after = Figures.of(current), Figures.of(challenger)
-        luck = chance_of_luck([points(new) - points(old) for old, new in zip(current, challenger, strict=True)])
-        objection = f"its gain could be luck (p = {luck:.2f})" if luck >= LUCK else None
+        luck = p_value([points(new) - points(old) for old, new in zip(current, challenger, strict=True)])
+        objection = f"its gain could be luck (p = {luck:.2f})" if luck >= SIGNIFICANCE else None
         if names := lowered(recipe, after, before, slack=SLACK):
             objection = f"it lowers {' and '.join(names)}"
         return cls(len(current), before, after, luck, objection)
 
 
 def lowered(recipe: Recipe, figures: Figures, current: Figures, *, slack: float = 0) -> list[str]:
-    """The defaults answer for precision alone, or there would be no way back from settings that answer too eagerly."""
+    """Names the figures that a recipe makes worse.
+
+    Only precision counts against the defaults, or there would be no way back from settings that answer too eagerly.
+    """
     others = () if is_default(recipe) else ("top1", "direct", "reach")
     allowed = {"precision": 0, **dict.fromkeys(others, slack)}
     return [name for name, dip in allowed.items() if figures.printed[name] < current.printed[name] - dip]
 
 
 def is_promising(recipe: Recipe, figures: Figures, current: Figures) -> bool:
-    """The held-out half is spent on one challenger, so it goes to one that could pass."""
+    """Whether a recipe is worth testing on the held-out questions, which only the best candidate is."""
     return figures.score > current.score and not lowered(recipe, figures, current)
 
 
-def chance_of_luck(gains: Sequence[float]) -> float:
-    """A paired randomisation test. Unlike a t-test, it is not persuaded by three changed answers among thousands."""
+def p_value(gains: Sequence[float]) -> float:
+    """The chance of so large a gain by luck, from a paired randomisation test.
+
+    Unlike a t-test, it is not persuaded by three changed answers among thousands.
+    """
     changed = np.array([gain for gain in gains if gain])
     signs = np.random.default_rng(0).choice([-1.0, 1.0], (_SHUFFLES, len(changed)))
     return float((1 + np.sum(signs @ changed >= changed.sum())) / (1 + _SHUFFLES))

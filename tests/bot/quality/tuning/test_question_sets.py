@@ -1,20 +1,20 @@
 from datetime import UTC, datetime
 
 from bot.answering.recipes import Part
-from bot.quality.tuning.exams import KnownQuestion, Source, set_exam
-from bot.quality.tuning.questions import choose_exam
+from bot.quality.tuning.question_sets import KnownQuestion, Source, make_question_set
+from bot.quality.tuning.question_sources import choose_questions
 from knowledge_base.chats.grades import Grade, Verdict, put_grade
 
 
 def test_a_fold_holds_neither_its_questions_nor_the_entries_of_its_unanswerable_ones(sample):
-    exam = set_exam(Part.ENTRIES, Source.PHRASINGS, sample)
+    question_set = make_question_set(Part.ENTRIES, Source.PHRASINGS, sample)
     owners = {text: entry.id for entry in sample.entries for text in entry.phrasings}
-    for sitting in exam.sittings:
-        stored = {text for entry in sitting.snapshot.entries for text in entry.phrasings}
-        ids = {entry.id for entry in sitting.snapshot.entries if entry.phrasings}
-        assert stored.isdisjoint(question.text for question in sitting.questions)
-        assert all(question.right == {owners[question.text]} & ids for question in sitting.questions)
-    assert 0.15 < sum(not question.right for question in exam.questions) / len(exam.questions) < 0.4
+    for fold in question_set.folds:
+        stored = {text for entry in fold.snapshot.entries for text in entry.phrasings}
+        ids = {entry.id for entry in fold.snapshot.entries if entry.phrasings}
+        assert stored.isdisjoint(question.text for question in fold.questions)
+        assert all(question.right == {owners[question.text]} & ids for question in fold.questions)
+    assert 0.15 < sum(not question.right for question in question_set.questions) / len(question_set.questions) < 0.4
 
 
 def test_a_question_stays_on_its_side_however_it_is_typed():
@@ -25,9 +25,9 @@ def test_a_question_stays_on_its_side_however_it_is_typed():
 
 def test_answers_are_withheld_where_every_labelled_question_has_one(sample):
     known = [KnownQuestion(f"tanya {entry.id}", frozenset([entry.id])) for entry in sample.entries]
-    (sitting,) = set_exam(Part.ENTRIES, Source.FILE, sample, known).sittings
-    withheld = {entry.id for entry in sample.entries} - {entry.id for entry in sitting.snapshot.entries}
-    assert withheld and withheld <= {one.text.removeprefix("tanya ") for one in sitting.questions if not one.right}
+    (fold,) = make_question_set(Part.ENTRIES, Source.FILE, sample, known).folds
+    withheld = {entry.id for entry in sample.entries} - {entry.id for entry in fold.snapshot.entries}
+    assert withheld and withheld <= {one.text.removeprefix("tanya ") for one in fold.questions if not one.right}
 
 
 def test_repeats_stored_phrasings_and_questions_whose_entry_is_gone_test_nothing(sample):
@@ -39,15 +39,15 @@ def test_repeats_stored_phrasings_and_questions_whose_entry_is_gone_test_nothing
         KnownQuestion(entry.title.upper(), frozenset([entry.id])),
         KnownQuestion("x", frozenset(["gone"])),
     ]
-    assert set_exam(Part.ENTRIES, Source.FILE, sample, known).questions == [stray]
+    assert make_question_set(Part.ENTRIES, Source.FILE, sample, known).questions == [stray]
 
 
 def test_graded_chats_take_the_place_of_phrasings_once_there_are_enough(base, campus):
-    assert choose_exam(base, Part.ENTRIES).source is Source.PHRASINGS
+    assert choose_questions(base, Part.ENTRIES).source is Source.PHRASINGS
     frame = dict.fromkeys(["slot", "lot", "frame_first", "frame_end", "frame_last_exchange"], 0)
     common = {"at": datetime.now(UTC), "grader": "test", "outcome": "unknown", **frame}
     with base.write() as transaction:
         for number, one in enumerate(campus.questions):
             judged = {"verdict": Verdict.ENTRY if one.id else Verdict.NO_ANSWER, "entry": one.id or None}
             put_grade(transaction, Grade(exchange=number, question=one.text, **judged, **common))
-    assert choose_exam(base, Part.ENTRIES).source is Source.GRADES
+    assert choose_questions(base, Part.ENTRIES).source is Source.GRADES

@@ -1,11 +1,11 @@
-"""Where an exam's questions come from: a file, graded chats or the base's own phrasings."""
+"""Where tuning's questions come from: a file, graded chats or the base's own phrasings."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from bot.answering.recipes import Part
 from bot.quality.evaluation.trials import graded_questions
-from bot.quality.tuning.exams import LEAST_ANSWERABLE, Exam, KnownQuestion, Source, set_exam
+from bot.quality.tuning.question_sets import LEAST_ANSWERABLE, KnownQuestion, QuestionSet, Source, make_question_set
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.beir import check_judged_articles, read_judged
@@ -15,11 +15,11 @@ from knowledge_base.storage.database import Database
 
 
 class TooLittle(Exception):
-    """Of data or of time to tell better settings from luck. Its text says what would help."""
+    """There is too little data or time to tell better settings from luck. Its text says what would help."""
 
 
 def read_questions(database: Database, part: Part, path: Path) -> list[KnownQuestion]:
-    """For articles, a folder in the BEIR layout. For entries, a table of labelled questions."""
+    """Reads a folder in the BEIR layout for articles, or a table of labelled questions for entries."""
     snapshot = take_snapshot(database)
     if part is Part.ARTICLES:
         queries = read_judged(path)
@@ -31,13 +31,19 @@ def read_questions(database: Database, part: Part, path: Path) -> list[KnownQues
     return list(map(KnownQuestion.of, labelled))
 
 
-def choose_exam(database: Database, part: Part, given: Sequence[KnownQuestion] = ()) -> Exam:
+def choose_questions(database: Database, part: Part, given: Sequence[KnownQuestion] = ()) -> QuestionSet:
     """The questions given, or else graded chats if there are enough, or else the base's own phrasings."""
     snapshot = take_snapshot(database)
     if given:
-        return set_exam(part, Source.FILE, snapshot, given)
-    exam = set_exam(part, Source.GRADES, snapshot, list(map(KnownQuestion.of, graded_questions(database))))
-    return exam if exam.answerable_in_a_half >= LEAST_ANSWERABLE else set_exam(part, Source.PHRASINGS, snapshot)
+        return make_question_set(part, Source.FILE, snapshot, given)
+    question_set = make_question_set(
+        part, Source.GRADES, snapshot, list(map(KnownQuestion.of, graded_questions(database)))
+    )
+    return (
+        question_set
+        if question_set.answerable_in_a_half >= LEAST_ANSWERABLE
+        else make_question_set(part, Source.PHRASINGS, snapshot)
+    )
 
 
 def require_enough(answerable: int, source: Source) -> None:
