@@ -1,7 +1,7 @@
 FROM python:3.11-slim
 
 COPY . /source
-RUN pip install --no-cache-dir '/source[postgres]' \
+RUN pip install --no-cache-dir '/source[ocr,postgres]' \
     && useradd --create-home --uid 10001 loket \
     && install -d -o loket -g loket /data
 

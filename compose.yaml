@@ -7,6 +7,8 @@ services:
     depends_on:
       database:
         condition: service_healthy
+      backups-folder:
+        condition: service_completed_successfully
     env_file:
       - path: .env
         required: false
@@ -16,17 +18,31 @@ services:
       # Over .env, whose folders are the host's, and would be lost with the container.
       LOKET_DATA: /data/base
       LOKET_CACHE: /data/cache
-      LOKET_BACKUPS: /data/base/backups
+      LOKET_BACKUPS: /backups
       # A proxy on this host reaches the container from the network's gateway.
       LOKET_TRUSTED_PROXIES: ${LOKET_TRUSTED_PROXIES:-172.16.0.0/12,192.168.0.0/16}
     ports:
       - 127.0.0.1:8000:8000
     volumes:
       - data:/data
+      - &backups ./backups:/backups  # on the host, so that `down --volumes` leaves them
     init: true  # as process 1, Loket would ignore a SIGTERM that came while it was still starting
     stop_grace_period: 30s
     logging: &rotated
       driver: local
+
+  # Docker makes the host's folder as root. This hands it to Loket's user, and moves in any backups from the volume.
+  backups-folder:
+    build: .
+    user: root
+    entrypoint: [sh, -ec]
+    command:
+      - |
+        install -d -o loket -g loket -m 700 /backups
+        [ ! -d /data/base/backups ] || find /data/base/backups -maxdepth 1 -name 'loket-*' -exec mv -t /backups {} +
+    volumes:
+      - data:/data
+      - *backups
 
   database:
     image: postgres:15

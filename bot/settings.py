@@ -35,6 +35,7 @@ class Settings(BaseSettings):
 
     data: Path = Field(default_factory=lambda: user_data_path("loket"))
     database_url: SecretStr | None = None
+    pgpassword: SecretStr | None = Field(default=None, validation_alias="PGPASSWORD")  # libpq does not read .env
     cache: Path = Field(default_factory=lambda: user_cache_path("loket"))
     method: Method = Method.DEFAULT
 

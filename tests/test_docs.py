@@ -20,7 +20,8 @@ def test_every_option_that_a_page_gives_a_command_exists():
 
 
 def test_every_setting_is_documented():
-    assert [name for name in Settings.model_fields if not re.search(rf"LOKET_{name.upper()}\b", MANUAL)] == []
+    names = [field.validation_alias or f"LOKET_{name.upper()}" for name, field in Settings.model_fields.items()]
+    assert [name for name in names if not re.search(rf"{name}\b", MANUAL)] == []
 
 
 def test_every_link_between_pages_leads_somewhere():

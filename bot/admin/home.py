@@ -15,7 +15,7 @@ from bot.answering.recipes import live_recipes
 from bot.office.clock import now
 from bot.office.hours import DEFAULTS, Office
 from bot.quality.tuning.adoption import advice
-from bot.server.backups import latest_backup
+from knowledge_base.backups.latest import latest_backup
 from knowledge_base.content.history import list_changes
 from knowledge_base.content.shelves import ARTICLES, ENTRIES
 from knowledge_base.delivery.permission import allow_chat_services, may_use_chat_services

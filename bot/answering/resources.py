@@ -1,5 +1,6 @@
 """Opens what the settings name: the database and the models."""
 
+import os
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
@@ -34,6 +35,8 @@ def open_database(settings: Settings) -> Database:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise LoketError(f"Cannot use the data folder {folder}: {error.strerror}. Set LOKET_DATA.") from error
+    if settings.pgpassword:
+        os.environ["PGPASSWORD"] = settings.pgpassword.get_secret_value()
     if settings.database_url:
         return Database.open(settings.database_url.get_secret_value(), partial(_back_up_before_upgrade, settings))
     return Database.open_file(settings.database_file, partial(_back_up_before_upgrade, settings))

@@ -1,12 +1,12 @@
-"""The daily backup, and the record of the latest one that the admin site shows."""
+"""The daily backup, and the list of erasures beside it."""
 
 import asyncio
 import logging
 import socket
 import threading
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -18,40 +18,19 @@ from bot.office.clock import now
 from bot.settings import Settings
 from knowledge_base.backups import erasure_list, files
 from knowledge_base.backups.files import Kind
+from knowledge_base.backups.latest import Latest, latest_backup, record_latest
 from knowledge_base.backups.making import Contents, back_up
 from knowledge_base.backups.scratch import drop_unfinished
 from knowledge_base.chats import erasures
 from knowledge_base.errors import LoketError
-from knowledge_base.storage import switches
-from knowledge_base.storage.database import Database, DatabaseUnavailable, Transaction
-from knowledge_base.storage.switches import Switch
+from knowledge_base.storage.database import Database, DatabaseUnavailable
 
 logger = logging.getLogger(__name__)
 
 EVERY = timedelta(days=1)
 _LOOK_SECONDS = 600
 _ERASURE_SECONDS = 2
-_OVERDUE = EVERY + timedelta(hours=2)
 _SAFETY_COPIES_KEPT = timedelta(days=30)  # they hold students' text, which must not outlast its time for ever
-
-
-@dataclass(frozen=True)
-class Latest:
-    """The newest backup by any machine, and why a later attempt failed, if one did."""
-
-    at: datetime | None = None
-    place: str = ""
-    failure: str = ""
-
-    @property
-    def is_overdue(self) -> bool:
-        return self.at is not None and now() - self.at > _OVERDUE
-
-
-def latest_backup(transaction: Transaction) -> Latest:
-    if not (stored := switches.read(transaction, Switch.BACKUP)):
-        return Latest()
-    return Latest(stored["at"] and datetime.fromisoformat(stored["at"]), stored["place"], stored["failure"])
 
 
 def make_backup(database: Database, path: Path, stop: threading.Event | None = None) -> Contents:
@@ -61,7 +40,7 @@ def make_backup(database: Database, path: Path, stop: threading.Event | None = N
         erasure_list.add(path.parent, erasures.recorded(transaction))
     # A backup to another disk is most needed when the database's own is too full to take this note.
     with suppress(DatabaseUnavailable), database.write() as transaction:
-        _record(transaction, Latest(now(), f"{socket.gethostname()}:{path.absolute()}"))
+        record_latest(transaction, Latest(now(), f"{socket.gethostname()}:{path.absolute()}"))
     return contents
 
 
@@ -102,7 +81,7 @@ def back_up_if_due(settings: Settings, database: Database, stop: threading.Event
     except (LoketError, OSError) as error:
         logger.error("The daily backup failed, and will be tried again. %s", error)
         with suppress(DatabaseUnavailable), database.write() as transaction:
-            _record(transaction, replace(latest_backup(transaction), failure=f"{socket.gethostname()}: {error}"))
+            record_latest(transaction, replace(latest_backup(transaction), failure=f"{socket.gethostname()}: {error}"))
 
 
 def _list_new_erasures(settings: Settings, database: Database, listed: int) -> int:
@@ -132,7 +111,3 @@ def _drop_old(folder: Path, kept: int) -> None:
         old += [path for at, path in files.listed(folder, kind) if now() - at > _SAFETY_COPIES_KEPT]
     for path in old:
         path.unlink(missing_ok=True)
-
-
-def _record(transaction: Transaction, latest: Latest) -> None:
-    switches.put(transaction, Switch.BACKUP, vars(latest) | {"at": latest.at and latest.at.isoformat()})

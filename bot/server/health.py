@@ -22,6 +22,7 @@ _PATIENCE_SECONDS = 3
 
 
 def routes(desk: Desk, store: Store) -> APIRouter:
+    """Makes /healthz and /readyz."""
     router, probe = APIRouter(), _Probe(store)
 
     @router.api_route("/healthz", methods=["GET", "HEAD"])

@@ -95,6 +95,15 @@ def test_unusable_url_says_what_one_looks_like_and_hides_the_password(url):
     assert "rahasia" not in str(refusal.value)
 
 
+def test_postgres_password_can_be_in_the_env_file(postgres, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PGPASSWORD", "")  # so that it is removed afterwards
+    with postgres.database() as url:
+        (tmp_path / ".env").write_text(f"LOKET_DATABASE_URL={url}\nPGPASSWORD=rahasia\n")
+        with closing(open_database(Settings(data=tmp_path))) as database, database.read() as transaction:
+            assert transaction.connection.driver_connection.info.password == "rahasia"
+
+
 def test_postgres_that_is_not_set_up_gets_one_line(postgres):
     postgres.execute("CREATE USER guest")
     with postgres.database(migrated=False) as url, pytest.raises(LoketError, match="which its user owns"):

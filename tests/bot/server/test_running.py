@@ -21,6 +21,7 @@ from bot.server.upkeep import keep_up
 from bot.settings import Settings
 from knowledge_base.backups import erasure_list, files, scratch
 from knowledge_base.backups.files import Kind
+from knowledge_base.backups.latest import Latest, latest_backup, record_latest
 from knowledge_base.chats.chat_log import base_secret, pseudonym, recent_exchanges
 from knowledge_base.chats.counts import last_counted
 from knowledge_base.chats.retention import erase_student
@@ -47,7 +48,7 @@ def set_fee(database, fee):
 
 def latest(database):
     with database.read() as transaction:
-        return backups.latest_backup(transaction)
+        return latest_backup(transaction)
 
 
 @contextmanager
@@ -111,7 +112,7 @@ def test_one_backup_a_day_and_the_last_few_are_kept(database, data_folder):
     assert latest(database).place.endswith(str(new))
 
 
-def test_home_page_shows_the_latest_backup_or_that_it_failed_or_is_overdue(desk, data_folder, monkeypatch):
+def test_home_page_shows_the_latest_backup_or_that_it_failed_or_is_overdue(desk, data_folder):
     def home(role="admin"):
         return words(client_for(desk, role).get("/admin/"))
 
@@ -123,7 +124,8 @@ def test_home_page_shows_the_latest_backup_or_that_it_failed_or_is_overdue(desk,
     backups.back_up_if_due(Settings(data=data_folder), desk.database)
     assert "Cadangan Terakhir" in home("viewer")
     assert ["loket-daily-" in home(role) for role in ("admin", "viewer")] == [True, False]
-    monkeypatch.setattr(backups, "now", lambda: now() + timedelta(days=2))
+    with desk.database.write() as transaction:
+        record_latest(transaction, Latest(now() - timedelta(days=2)))
     assert "Cadangan Terlambat" in home()
 
 
