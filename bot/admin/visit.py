@@ -116,6 +116,7 @@ class Caller:
             "csrf": csrf_token(token),
             "origin": self.origin,
             "flash": flash,
+            "posted_keys": self.form_keys,
             "accepted": flash["accepted"] if flash else "",
         }
         response = HTMLResponse(render(template, common | context), status)

@@ -15,7 +15,8 @@ from bot.office import pause
 from bot.office.pause import Pause
 from bot.settings import Settings
 from bot.tickets import linking
-from bot.tickets.group import StaffGroup, new_link_code, staff_group
+from bot.tickets.group import StaffGroup, new_link_code, staff_group, why_lost
+from knowledge_base.delivery.permission import may_use_chat_services
 from knowledge_base.errors import LoketError
 from knowledge_base.storage.database import Transaction
 
@@ -42,18 +43,26 @@ class Connection:
     has_token: bool
     is_fixed: bool  # by LOKET_TELEGRAM_TOKEN
     is_allowed: bool
+    is_restored_copy: bool
+    has_lost_group: bool
 
     @classmethod
     def read(cls, transaction: Transaction, settings: Settings) -> Self:
         is_fixed = settings.telegram_token is not None
         has_token = is_fixed or status.stored_token(transaction) is not None
         stored = status.health(transaction), staff_group(transaction), pause.current_pause(transaction)
-        return cls(*stored, has_token, is_fixed, settings.telegram)
+        troubles = not may_use_chat_services(transaction), bool(why_lost(transaction))
+        return cls(*stored, has_token, is_fixed, settings.telegram, *troubles)
 
     @property
     def state(self) -> tuple[str, str, str]:
         if not self.is_allowed:
             return "Mati", "", "Server ini diatur untuk tidak tersambung ke Telegram."
+        if self.is_restored_copy:
+            return "Mati", "warn", "Data ini dipulihkan dari cadangan. Admin dapat menyalakan Telegram dari Beranda."
+        if self.has_lost_group and self.health.state is State.WORKING:
+            advice = "Bot dikeluarkan atau dibisukan di grup petugas. Admin perlu menghubungkan grup itu lagi."
+            return "Grup terputus", "bad", advice
         if not self.has_token and self.health.state is State.OFF:
             return "Belum dipasang", "", "Bot belum punya token."
         return STATES[self.health.state]

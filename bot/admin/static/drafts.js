@@ -5,7 +5,7 @@
 //
 // A form needs no code for this. One that the server has filled in again from a refused request says `data-unsaved`,
 // and a link with `data-discard` drops its form's draft.
-const { account, page, accepted, method } = document.body.dataset;
+const { account, page, accepted, posted } = document.body.dataset;
 const PREFIX = "draft:";
 const DAY = 24 * 60 * 60 * 1000;
 // Hidden fields say which record a form is about, except for these, which change each time that it is drawn.
@@ -83,16 +83,18 @@ function keep(form, { isSent = false } = {}) {
 }
 
 // The version comes back too, so that the server still notices what a colleague has changed since the typing began.
+// On the page that answers this very form, the server has said so already, and its version stands.
 function restore(form, draft) {
+  const isAnswer = posted.includes(draft.key);
   const changed = [];
   for (const [name, control] of controls(form)) {
     if (!(name in draft.values)) continue;
     if (draft.values[name] !== defaultOf(control)) changed.push(control);
-    else if (method === "POST") prefilled.add(control);
+    else if (isAnswer) prefilled.add(control);
     control[isTick(control) ? "checked" : "value"] = draft.values[name];
   }
   if (changed.length) {
-    if (draft.version && field(form, "versi")) field(form, "versi").value = draft.version;
+    if (!isAnswer && draft.version && field(form, "versi")) field(form, "versi").value = draft.version;
     for (const control of changed) {
       control.closest("details")?.setAttribute("open", "");
       control.closest(".new-entry")?.classList.add("open");
@@ -133,7 +135,7 @@ function remind(id, draft) {
 
 function start() {
   for (const [id, draft] of drafts()) {
-    const isDone = accepted && (accepted.split(" ").includes(draft.key) || !hasTyping(draft));
+    const isDone = accepted && (accepted.includes(draft.key) || !hasTyping(draft));
     if (isDone || draft.account !== account || Date.now() - draft.at > DAY) sessionStorage.removeItem(id);
   }
   const waiting = drafts();

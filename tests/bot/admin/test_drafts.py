@@ -44,9 +44,11 @@ def test_every_form_gets_its_own_typing_back(page, desk):
     ask(desk.database, "parkir motor di mana", "jas almamater kapan dibagikan")
     for chat, question in enumerate(["Kapan kartu saya jadi?", "Kapan kartu saya jadi ya?", "Dompet hilang"]):
         open_ticket(desk.database, chat, question)
+    admin = client_for(desk, "admin")
     for path in every_page(desk.database):
-        page.goto(path)
-        if typed := page.eval_on_selector_all(FIELDS, TYPE_EVERYWHERE):
+        if admin.read(path).select(FIELDS):
+            page.goto(path)
+            typed = page.eval_on_selector_all(FIELDS, TYPE_EVERYWHERE)
             page.reload()
             assert page.eval_on_selector_all(FIELDS, "(fields) => fields.map((one) => one.value)") == typed, path
             page.evaluate("sessionStorage.clear()")
@@ -86,6 +88,20 @@ def test_a_draft_outlives_saving_another_text_and_still_meets_a_colleagues_chang
     assert "Dari rekan." in page.get_by_role("alert").inner_text()
     press(texts.first, "Simpan")
     assert (texts.first.locator("summary small").inner_text(), page.locator(".draft").count()) == ("Teks 0.", 0)
+
+
+def test_a_choice_outlives_a_stale_preview_and_the_new_preview_applies(page, desk):
+    editor = client_for(desk, "editor")
+    rows = ["id,pertanyaan,jawaban", "a,Ada kolam renang?,Ada.", "b,Ada lapangan tenis?,Dua."]
+    send(editor, editor.submit("/admin/impor", files={"berkas": ("a.csv", "\n".join(rows))}), "Terapkan impor")
+    preview = editor.submit("/admin/impor", files={"berkas": ("a.csv", "\n".join(rows[:2]))})
+    page.goto(preview.url.raw_path.decode())
+    page.check("[name=nonaktifkan]")
+    send(editor, editor.get("/admin/entri/ubah?id=b"), "Simpan", jawaban="Tiga.")
+    press(page, "Terapkan impor")
+    assert (page.get_by_role("alert").count(), page.is_checked("[name=nonaktifkan]")) == (1, True)
+    press(page, "Terapkan impor")
+    assert "1 dinonaktifkan" in page.get_by_role("status").inner_text()
 
 
 def test_no_password_is_kept_and_the_next_person_finds_no_draft(page, desk):

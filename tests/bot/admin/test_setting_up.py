@@ -3,6 +3,7 @@ from bot.channels.telegram import status
 from bot.tickets import linking
 from bot.tickets.group import StaffGroup, spend_link_code
 from knowledge_base.delivery.messages import Address
+from knowledge_base.delivery.permission import forbid_chat_services
 from tests.support.admin import app_for, client_for, soup, words
 from tests.support.forms import send
 from tests.support.telegram import TOKEN, StandIn
@@ -29,6 +30,12 @@ def test_home_walks_a_new_admin_through_four_steps(database, builder):
         linking.link(transaction, StaffGroup(Address("telegram", "-1"), "Petugas"))
     home = words(admin.get("/admin/"))
     assert ("Siapkan Loket" in home, "Tersambung" in home) == (False, True)
+    with database.write() as transaction:
+        linking.unlink(transaction, lost="kicked")
+    assert all("Grup terputus" in words(admin.get(path)) for path in ("/admin/", TELEGRAM))
+    with database.write() as transaction:
+        forbid_chat_services(transaction)
+    assert "dipulihkan dari cadangan" in words(admin.get(TELEGRAM))
 
 
 def test_hours_are_checked_and_only_an_admin_undoes_them(desk):
