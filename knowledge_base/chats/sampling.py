@@ -47,7 +47,7 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class _Frame:
+class _SamplingFrame:
     """The questions that a grade was drawn from: those in some slots, as far as the log then went."""
 
     slots: Slots
@@ -83,7 +83,7 @@ def sample_of(transaction: Transaction, slots: Slots, *, among: list[Grade] | No
     given = [grade for grade in (grades_in(transaction, slots) if among is None else among) if grade.slot in slots]
     if not given:
         return Sample([], [], 0, 0)
-    drawn_from = {_Frame(Slots(one.frame_first, one.frame_end) & slots, one.frame_last_exchange) for one in given}
+    drawn_from = {_SamplingFrame(Slots(one.frame_first, one.frame_end) & slots, one.frame_last_exchange) for one in given}
     depths = _depths(transaction, drawn_from, highest=max(grade.lot for grade in given))
     deepest_first = list(reversed(depths))
     # A grade is in the sample for every cut-off above its lot, up to the depth of the deepest frame that holds it.
@@ -102,12 +102,12 @@ def population(transaction: Transaction, sample: Sample) -> int:
     return sum(transaction.scalar(query.where(slots.hold(counts.c.slot))) or 0 for slots in sample.stretches)
 
 
-def _depths(transaction: Transaction, frames: set[_Frame], *, highest: float) -> dict[_Frame, float]:
+def _depths(transaction: Transaction, frames: set[_SamplingFrame], *, highest: float) -> dict[_SamplingFrame, float]:
     """Finds each frame's depth, the shallowest first. Any depth above the `highest` lot graded is as good as infinite.
 
     A question whose text expired ungraded limits the depth like any other. An erased one is passed over.
     """
-    depths: dict[_Frame, float] = {}
+    depths: dict[_SamplingFrame, float] = {}
     passed = -1.0
     while remaining := frames - depths.keys():
         stretches, last = _extent(remaining)
@@ -120,7 +120,7 @@ def _depths(transaction: Transaction, frames: set[_Frame], *, highest: float) ->
     return depths
 
 
-def _extent(frames: Collection[_Frame]) -> tuple[list[Slots], int]:
+def _extent(frames: Collection[_SamplingFrame]) -> tuple[list[Slots], int]:
     """Joins the frames' slots into stretches, and gives the last exchange in any of them."""
     stretches: list[Slots] = []
     for slots in sorted({frame.slots for frame in frames}):

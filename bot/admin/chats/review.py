@@ -21,7 +21,7 @@ from bot.quality.review.queue import (
     questions_before,
     suggestions,
 )
-from bot.quality.review.topics import by_subject
+from bot.quality.review.topics import by_topic
 from bot.quality.review.wordings import MAX_WORDING, bare_wording
 from bot.tickets.answering import MAX_ANSWER
 from knowledge_base.chats.counts import catch_up
@@ -41,7 +41,7 @@ _MARK_ID = "tanda"
 
 @router.get("")
 def queue(visit: Viewer, later: BackgroundTasks, hal: int = 1) -> Response:
-    """Shows editors the questions themselves, and viewers only their subjects and counts."""
+    """Shows editors the questions themselves, and viewers only their topics and counts."""
     return _queue_page(visit, later, hal) if visit.account.may("editor") else _summary_page(visit, hal)
 
 
@@ -123,7 +123,7 @@ def _waiting(visit: Visit) -> tuple[list[WaitingQuestion], dict[str, int]]:
 def _summary_page(visit: Visit, number: int) -> Response:
     waiting, notices = _waiting(visit)
     with visit.database.read() as transaction:
-        rows = [(subject, QueueCounts.of(times)) for subject, times in by_subject(transaction, waiting).items()]
+        rows = [(topic, QueueCounts.of(times)) for topic, times in by_topic(transaction, waiting).items()]
     return visit.page("chats/queue_summary.html", page=Page.of(rows, number), **notices)
 
 

@@ -14,7 +14,7 @@ from bot.office.hours import Office
 from bot.office.pause import PAUSED
 from bot.quality.reports.accuracy import Accuracy, Estimate
 from bot.quality.reports.period import Period
-from bot.quality.review.topics import by_subject
+from bot.quality.review.topics import by_topic
 from knowledge_base.chats import activity
 from knowledge_base.chats.counts import QUESTIONS, SMALLTALK, TAP, catch_up, start_of
 from knowledge_base.chats.grades import grades_in
@@ -133,7 +133,7 @@ def make_report(database: Database, office: Office, period: Period) -> Report:
         accuracy, drawn_from, points = _graded(transaction, period)
         latencies = activity.latencies(transaction, period.slots)
         most_asked, worst_rated = _entries(transaction, activity.answers_sent(transaction, period.slots), votes)
-        missed = by_subject(transaction, activity.missed_questions(transaction, period.slots, limit=MISSES_READ))
+        missed = by_topic(transaction, activity.missed_questions(transaction, period.slots, limit=MISSES_READ))
     kinds, days, hours = _add_up(volumes, period)
     return Report(
         campus=office.campus,
@@ -156,7 +156,7 @@ def make_report(database: Database, office: Office, period: Period) -> Report:
         votes={"helpful": sum(one.helpful for one in votes), "unhelpful": sum(one.unhelpful for one in votes)},
         most_asked=most_asked,
         worst_rated=worst_rated,
-        most_missed=[Ranked(subject.label, len(times), subject.entry) for subject, times in missed.items()][:TOP],
+        most_missed=[Ranked(topic.label, len(times), topic.entry) for topic, times in missed.items()][:TOP],
     )
 
 

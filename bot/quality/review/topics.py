@@ -14,23 +14,25 @@ Question = TypeVar("Question", bound=BestMatch)
 
 
 @dataclass(frozen=True)
-class Subject:
+class MissedTopic:
     """The entry that the bot sent or offered first or, where none came close, the nearest category."""
 
     label: str
     entry: str | None = None
 
 
-def by_subject(transaction: Transaction, questions: Sequence[Question]) -> dict[Subject, list[Question]]:
-    """Groups questions by their subject, the most asked first."""
+def by_topic(transaction: Transaction, questions: Sequence[Question]) -> dict[MissedTopic, list[Question]]:
+    """Groups questions by their topic, the most asked first."""
     entries = ENTRIES.find(transaction, {question.entry for question in questions if question.entry})
-    groups: dict[Subject, list[Question]] = {}
+    groups: dict[MissedTopic, list[Question]] = {}
     for question in questions:
-        groups.setdefault(_subject_of(question, entries), []).append(question)
+        groups.setdefault(_topic_of(question, entries), []).append(question)
     return dict(sorted(groups.items(), key=lambda group: (-len(group[1]), group[0].label)))
 
 
-def _subject_of(question: BestMatch, entries: Mapping[str, Entry]) -> Subject:
+def _topic_of(question: BestMatch, entries: Mapping[str, Entry]) -> MissedTopic:
     if question.outcome in (Outcome.ANSWER, Outcome.CHOICES) and (entry := entries.get(question.entry or "")):
-        return Subject(entry.title, entry.id)
-    return Subject(f"Tanpa entri yang cocok (topik terdekat: {question.category})" if question.category else "Topik lain")
+        return MissedTopic(entry.title, entry.id)
+    return MissedTopic(
+        f"Tanpa entri yang cocok (topik terdekat: {question.category})" if question.category else "Topik lain"
+    )
