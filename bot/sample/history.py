@@ -13,6 +13,7 @@ from random import Random
 
 from bot.answering.live_base import Desk
 from bot.answering.reply import Outcome, Reply
+from bot.conversation import respond
 from bot.conversation.recording import Student, log_reply
 from bot.office.clock import now
 from bot.office.hours import Office
@@ -65,7 +66,9 @@ def simulate_history(desk: Desk) -> None:
     times, topics, reactions, lots = map(Random, _SEEDS)
     with QUESTIONS_FILE.open(encoding="utf-8", newline="") as file:
         _, *rows = csv.reader(file)
-    scripts = [_Script(text, right, int(weight), replace(desk.ask(text), also=())) for text, right, weight in rows]
+    scripts = [
+        _Script(text, right, int(weight), replace(respond(desk.cascade, text), also=())) for text, right, weight in rows
+    ]
     asked: dict[int, tuple[_Script, Exchange]] = {}
     with desk.database.write() as transaction:
         for at in _moments(office, times):

@@ -83,7 +83,9 @@ def sample_of(transaction: Transaction, slots: Slots, *, among: list[Grade] | No
     given = [grade for grade in (grades_in(transaction, slots) if among is None else among) if grade.slot in slots]
     if not given:
         return Sample([], [], 0, 0)
-    drawn_from = {_SamplingFrame(Slots(one.frame_first, one.frame_end) & slots, one.frame_last_exchange) for one in given}
+    drawn_from = {
+        _SamplingFrame(Slots(one.frame_first, one.frame_end) & slots, one.frame_last_exchange) for one in given
+    }
     depths = _depths(transaction, drawn_from, highest=max(grade.lot for grade in given))
     deepest_first = list(reversed(depths))
     # A grade is in the sample for every cut-off above its lot, up to the depth of the deepest frame that holds it.

@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime
 
+from bot.conversation import respond
+from bot.conversation.recording import Student, log_reply
 from bot.tickets.asking import Asker, Content, ask_staff
 from knowledge_base.chats.chat_log import Exchange, log_exchange
 from knowledge_base.delivery.messages import Address
@@ -23,6 +25,13 @@ def ask(database, *questions):
     """Each goes unanswered, and comes from another student."""
     with database.write() as transaction:
         return [log(transaction, text, student=f"{text}-{number}") for number, text in enumerate(questions)]
+
+
+def converse(desk, message):
+    """Logs the real bot's reply."""
+    reply = respond(desk.cascade, message)
+    with desk.database.write() as transaction:
+        log_reply(transaction, Student("web", "s"), reply)
 
 
 def graded(editor, database, question, entry):

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Self
 
 from bot.answering.cascade import Cascade
-from bot.answering.live_base import CONVERSATION_GAP
 from bot.answering.reply import Outcome
+from bot.conversation.recording import CONVERSATION_GAP
 from bot.quality.review.clustering import Clusterer
 from bot.quality.review.wordings import MAX_WORDING, bare_wording
 from knowledge_base.chats.chat_log import find_exchange

@@ -1,12 +1,12 @@
 from tests.support.admin import PHONE, page_for, serving
-from tests.support.chats import ask, open_ticket
+from tests.support.chats import ask, converse, open_ticket
 
 
 def test_an_editor_clears_clusters_grades_by_keyboard_and_opens_the_report(browser, desk):
     from playwright.sync_api import expect
 
     ask(desk.database, "parkir motor di mana", "tempat parkir motor dimana", "jas almamater kapan dibagikan")
-    desk.converse(desk.student("web", "a"), "Berapa biaya wisuda?")
+    converse(desk, "Berapa biaya wisuda?")
     open_ticket(desk.database, 7, "x" * 300)
     with serving(desk) as url, page_for(browser, url, desk.database, "editor") as page:
         page.goto("/admin/tinjau")

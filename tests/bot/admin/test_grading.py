@@ -8,7 +8,7 @@ from bot.sample.history import GRADED, simulate_history
 from knowledge_base.chats.grades import find_grade
 from knowledge_base.chats.retention import expire_text
 from tests.support.admin import client_for, soup, words
-from tests.support.chats import ask, log
+from tests.support.chats import ask, converse, log
 from tests.support.forms import fields_of
 
 
@@ -23,7 +23,7 @@ def grade(editor, **fields):
 
 def test_eval_replays_what_staff_graded(editor, desk, loket):
     assert "nothing to replay" in loket("eval", "--graded").stderr
-    desk.converse(desk.student("web", "a"), "ongkos ikut wisuda brp")
+    converse(desk, "ongkos ikut wisuda brp")
     assert "tidak ditemukan" in words(grade(editor, cari="tidak ada", uji="on"))
     assert "Tidak ada yang perlu dinilai" in words(grade(editor, cari="alamat kampus", uji="on"))
     (failure,) = json.loads(loket("eval", "--graded", "--json").stdout)["failures"]

@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from bot.conversation import respond
 from knowledge_base.chats import feedback
 from knowledge_base.chats.grades import regression_set
 from knowledge_base.chats.retention import erase_student, expire_text
@@ -70,7 +71,7 @@ def test_filing_teaches_the_bot_and_undoing_it_brings_the_cluster_back(editor, d
         "Parkir motor di mana",
         "tempat parkir motor dimana?",
     )
-    reply = desk.ask("dimana tempat parkir motornya")
+    reply = respond(desk.cascade, "dimana tempat parkir motornya")
     assert (reply.outcome, reply.id, wordings(editor)) == ("answer", "alamat", [])
     editor.submit(undo)
     assert len(wordings(editor)) == 1
@@ -102,11 +103,11 @@ def test_only_ticked_wordings_are_learnt_and_as_the_editor_left_them(editor, dat
 
 def test_out_of_scope_mark_stops_the_bot_until_it_is_removed(editor, desk):
     question = "berapa biaya kuliah s1 di kampus sebelah"
-    assert desk.ask(question).outcome != "unknown"
+    assert respond(desk.cascade, question).outcome != "unknown"
     ask(desk.database, question)
     act(editor, "luar-cakupan")
     desk.refresh()
-    assert desk.ask(f"kak {question} ya").reason == "out_of_scope"
+    assert respond(desk.cascade, f"kak {question} ya").reason == "out_of_scope"
     editor.submit("/admin/tinjau/luar-cakupan/hapus", fields_of(editor.read("/admin/tinjau/luar-cakupan").main.form))
     with desk.database.read() as transaction:
         assert OUT_OF_SCOPE.all(transaction) == []

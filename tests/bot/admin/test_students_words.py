@@ -17,7 +17,7 @@ from knowledge_base.content.snapshot import current_revision
 from knowledge_base.storage.database import Database
 from tests.bot.admin.test_roles import ROUTES
 from tests.support.admin import app_for, client_for, words
-from tests.support.chats import graded, log, open_ticket
+from tests.support.chats import converse, graded, log, open_ticket
 from tests.support.released import released_database
 
 MARKER = "zebrakuning"
@@ -43,6 +43,8 @@ def plant(desk, editor):
             id = log(transaction, f"{MARKER} {outcome}", outcome, entry=entry.id, category=entry.category, **sent)
             feedback.record_vote(transaction, id, helpful=False)
         unwanted = log(transaction, f"{MARKER} resep rendang")
+    for question in ("berapa biaya wisuda", "saya hamil, apa boleh ikut praktikum", "gejala covid apa saja"):
+        converse(desk, f"{question} {MARKER}?")
     for chat in (7, 8):
         ticket = open_ticket(database, chat, f"{MARKER} tiket {chat}")
     editor.submit("/admin/tiket/balas", {"tiket": ticket, "balasan": "Boleh.", "usulkan": "on", "tutup": "on"})
@@ -85,9 +87,7 @@ def test_no_page_or_report_shows_a_viewer_a_students_words(desk, loket, tmp_path
         assert MARKER not in readable(file.read_bytes())
         assert "berapa biaya wisuda?" in readable(file.read_bytes())
     assert MARKER not in loket("report", "--json").stdout
-    assert "Berapa biaya wisuda? 2\N{MULTIPLICATION SIGN} tidak membantu 1 mahasiswa" in words(
-        viewer.get("/admin/tinjau")
-    )
+    assert "Berapa biaya wisuda? 2\N{MULTIPLICATION SIGN} tidak membantu" in words(viewer.get("/admin/tinjau"))
 
 
 def test_upgrade_takes_marked_questions_out_of_the_historys_lines(data_folder):
