@@ -20,6 +20,7 @@ from knowledge_base.content import history
 from knowledge_base.content.attachments import load_attachment
 from knowledge_base.content.categories import entry_counts
 from knowledge_base.content.history import fingerprint
+from knowledge_base.content.merging import with_schedule_applied
 from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.content.snapshot import current_revision
 from knowledge_base.formats import limits
@@ -58,7 +59,7 @@ def edit_entry(visit: Viewer, id: str) -> Response:
     subject = _Subject.load(visit, id)
     if subject.old is BLANK:
         raise Refusal("Entri ini tidak ada. Mungkin penambahannya sudah diurungkan.", 404)
-    entry = entry_form.with_schedule_applied(subject.old, visit.office.today())
+    entry = with_schedule_applied(subject.old, visit.office.today())
     return _form(visit, subject, EntryFields.of(entry))
 
 
@@ -102,7 +103,7 @@ def _warning(visit: Visit, subject: _Subject, fields: EntryFields, entry: Entry)
 
 def _merged(visit: Visit, opened: Entry, mine: Entry, theirs: Entry) -> Entry:
     """Compares entries as the form shows them, where a scheduled answer that is in force is the answer."""
-    opened, theirs = (entry_form.with_schedule_applied(entry, visit.office.today()) for entry in (opened, theirs))
+    opened, theirs = (with_schedule_applied(entry, visit.office.today()) for entry in (opened, theirs))
     entry = conflicts.merged(opened, mine, theirs)
     entry_form.check_entry(entry)
     return entry

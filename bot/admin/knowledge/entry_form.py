@@ -1,7 +1,6 @@
 """An entry as the fields of its form, and back."""
 
 from dataclasses import dataclass, replace
-from datetime import date
 from typing import Self
 
 from bot.admin import forms
@@ -55,13 +54,6 @@ class EntryFields:
     def posted(cls, visit: Visit) -> Self:
         texts = {name: visit.text(name) for name in cls.__dataclass_fields__ if name != "lanjutan"}
         return cls(**texts, lanjutan=tuple(dict.fromkeys(filter(None, visit.texts("lanjutan")))))
-
-
-def with_schedule_applied(entry: Entry, today: date) -> Entry:
-    """Makes a scheduled answer that is in force the answer, so that an editor finds it under "Jawaban"."""
-    if entry.next_answer_from and entry.next_answer_from <= today:
-        return replace(entry, answer=entry.next_answer, next_answer="", next_answer_from=None)
-    return entry
 
 
 def with_upload(visit: Visit, fields: EntryFields) -> EntryFields:
