@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import lru_cache
 
 from knowledge_base.formats.sheets import header_key
 from knowledge_base.records import Status
@@ -109,6 +110,7 @@ def _words(name: str) -> str:
     return "" if _SOMETHING_ELSE.search(words) else words
 
 
+@lru_cache(maxsize=1024)  # every row is tried as a header, and ids and answers repeat
 def column_named(name: str) -> Column | None:
     """The column with a known name, which may be numbered ("Pertanyaan 2") or bilingual ("Tanya / Question")."""
     key = header_key(name)
@@ -119,5 +121,5 @@ def column_named(name: str) -> Column | None:
     unnumbered = _COLUMNS.get(key.rstrip("0123456789").removesuffix("ke"))
     if unnumbered in (Column.QUESTION, Column.ANSWER):
         return unnumbered
-    both = {_COLUMNS.get(header_key(part)) for part in name[:100].split("/")}
+    both = {_COLUMNS.get(header_key(part)) for part in name[:100].split("/") if part != name}
     return both.pop() if len(both) == 1 else None
