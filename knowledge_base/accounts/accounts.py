@@ -7,35 +7,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
-from sqlalchemy import Boolean, Column, ColumnElement, ForeignKey, Integer, Table, Text, select
+from sqlalchemy import ColumnElement, select
 
 from knowledge_base.errors import LoketError
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import Moment, metadata, state
+from knowledge_base.storage.tables import accounts, passes, state
 from knowledge_base.tickets.threads import free_tickets
 
 USERNAME = re.compile(r"[a-z0-9][a-z0-9._@-]{1,63}")
-
-accounts = Table(
-    "accounts",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    Column("username", Text, nullable=False, unique=True),
-    Column("name", Text, nullable=False),
-    Column("role", Text, nullable=False),
-    Column("password_hash", Text),
-    Column("disabled", Boolean, nullable=False),
-    Column("last_login", Moment),
-)
-
-passes = Table(
-    "passes",
-    metadata,
-    Column("token_hash", Text, primary_key=True),
-    Column("kind", Text, nullable=False),
-    Column("account", ForeignKey("accounts.id"), nullable=False),
-    Column("until", Moment, nullable=False),
-)
 
 
 class Role(StrEnum):

@@ -7,13 +7,13 @@ from datetime import UTC, datetime, timedelta
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
-from sqlalchemy import Column, Integer, Table, Text, func, select
+from sqlalchemy import func, select
 
 from knowledge_base.accounts.accounts import Account, Pass, find_account, issue_pass, password_hash_of
 from knowledge_base.errors import LoketError
 from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.storage.leases import take_turns
-from knowledge_base.storage.tables import Moment, metadata
+from knowledge_base.storage.tables import attempts
 
 MIN_LENGTH = 10
 MAX_LENGTH = 200
@@ -26,15 +26,6 @@ FOR_A_NAME = 100
 
 _hasher = PasswordHasher()
 _hashing = threading.Semaphore(2)  # each hash takes 64 MiB
-
-attempts = Table(
-    "login_attempts",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    Column("at", Moment, nullable=False),
-    Column("username", Text, nullable=False),  # hashed, since people type their password there by mistake
-    Column("address", Text, nullable=False),
-)
 
 
 class WeakPassword(LoketError):

@@ -3,21 +3,12 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import Column, LargeBinary, Table, Text, select
+from sqlalchemy import select
 
 from knowledge_base.accounts.accounts import LASTS, Pass
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import Moment, metadata
+from knowledge_base.storage.tables import submissions
 from knowledge_base.storage.upsert import insert_new
-
-submissions = Table(
-    "submissions",
-    metadata,
-    Column("id", Text, primary_key=True),
-    Column("at", Moment, nullable=False),
-    Column("outcome", LargeBinary),
-    info={"backed_up": False},
-)
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,24 @@
 """Making a backup of one moment, while others go on reading and writing."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Self
 
 from sqlalchemy import MetaData, Table, func, inspect, select
 
-from knowledge_base.accounts.accounts import accounts
 from knowledge_base.backups import files
 from knowledge_base.backups.copying import copy_rows, indexed_afterwards
 from knowledge_base.backups.counters import counters, set_counters
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.storage.migrations import is_behind, migrate, version_of
-from knowledge_base.storage.schema import metadata
-from knowledge_base.tickets.tables import tickets
+from knowledge_base.storage.tables import metadata
 
 
 @dataclass(frozen=True)
 class Contents:
-    """How much a database holds, which is enough to tell one from another."""
+    """How many rows the main tables have, which is enough to tell one database from another."""
 
     entries: int
     articles: int
@@ -31,7 +29,7 @@ class Contents:
 
     @classmethod
     def of(cls, transaction: Transaction) -> Self:
-        counted = (tables.entries, tables.articles, tables.attachments, tables.exchanges, tickets, accounts)
+        counted = (metadata.tables[field.name] for field in fields(cls))
         return cls(*(transaction.execute(select(func.count()).select_from(one)).scalar_one() for one in counted))
 
     def __bool__(self) -> bool:

@@ -12,8 +12,7 @@ from sqlalchemy import Column, ColumnElement, Table, select
 
 from knowledge_base.chats.chat_log import base_secret, pseudonym
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.schema import metadata
-from knowledge_base.tickets.tables import notes, tickets
+from knowledge_base.storage.tables import metadata, notes, tickets
 
 Row = dict[str, Any]
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from sqlalchemy import Table, exc, func, inspect, select
 
-from knowledge_base.accounts.accounts import passes
 from knowledge_base.backups import erasure_list, files, open_tickets
 from knowledge_base.backups.copying import copy_rows, indexed_afterwards
 from knowledge_base.backups.counters import counters, set_counters
@@ -17,19 +16,16 @@ from knowledge_base.chats.chat_log import base_secret
 from knowledge_base.chats.retention import erase_student
 from knowledge_base.content.snapshot import current_revision
 from knowledge_base.delivery import permission
-from knowledge_base.delivery import tables as delivery
 from knowledge_base.errors import CHECK_THE_DISK, LoketError
 from knowledge_base.storage import switches
 from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.storage.migrations import is_behind, migrate, version_of
-from knowledge_base.storage.schema import metadata
 from knowledge_base.storage.switches import Switch
-from knowledge_base.storage.tables import leases, state
-from knowledge_base.tickets.tables import tickets
+from knowledge_base.storage.tables import floods, inbox, lanes, leases, metadata, outbox, passes, seen, state, tickets
 
 # These describe the present, so the database keeps its own. What was queued in a backup has long been sent.
-_QUEUES = (delivery.inbox, delivery.outbox)
-_PRESENT = (*_QUEUES, delivery.seen, delivery.lanes, delivery.floods, leases)
+_QUEUES = (inbox, outbox)
+_PRESENT = (*_QUEUES, seen, lanes, floods, leases)
 _PRESENT_SWITCHES = (Switch.HEALTH, Switch.BACKUP, Switch.RESTORED_COPY)
 _REPLACED = [table for table in metadata.sorted_tables if table not in _PRESENT]
 

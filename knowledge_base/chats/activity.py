@@ -6,12 +6,10 @@ from datetime import datetime
 
 from sqlalchemy import case, func, select
 
-from knowledge_base.chats.counts import QUESTIONS, SIMULATED, UNINDEXED_SLOT, Slots, counts, start_of
-from knowledge_base.chats.feedback import feedback
+from knowledge_base.chats.counts import QUESTIONS, SIMULATED, UNINDEXED_SLOT, Slots, start_of
 from knowledge_base.chats.review_queue import BestMatch
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import exchanges
-from knowledge_base.tickets.tables import tickets
+from knowledge_base.storage.tables import counts, exchanges, feedback, tickets
 
 
 @dataclass(frozen=True)

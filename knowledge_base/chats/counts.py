@@ -11,23 +11,15 @@ from datetime import UTC, datetime, timedelta
 from typing import Self
 
 from sqlalchemy import (
-    BigInteger,
-    Boolean,
-    Column,
     ColumnElement,
-    Double,
-    Index,
-    Integer,
     RowMapping,
-    Table,
-    Text,
     exists,
     func,
     select,
 )
 
 from knowledge_base.storage.database import Database, Transaction
-from knowledge_base.storage.tables import Serial, exchanges, metadata, state
+from knowledge_base.storage.tables import counts, exchanges, state
 
 SIMULATED = "simulasi"  # the channel of the demo's history, and how its pseudonyms start
 QUESTIONS = ("answer", "article", "choices", "unknown")  # the kinds that the bot tried to answer
@@ -40,22 +32,6 @@ _MISSES = ("doubtful", "no_match", "out_of_date")
 _BATCH = 5_000
 # On PostgreSQL an exchange can commit after one with a higher id.
 _LOOK_BACK = 2_000
-
-counts = Table(
-    "counts",
-    metadata,
-    Column("exchange", Serial, primary_key=True, autoincrement=False),
-    Column("slot", Integer, nullable=False),
-    Column("kind", Text, nullable=False),
-    Column("entry", Text),  # the one that was sent
-    Column("ms", Integer, nullable=False),
-    Column("simulated", Boolean, nullable=False),
-    Column("lot", Double),
-    Column("missed", Boolean, nullable=False),
-    Column("review", BigInteger),  # the revision by which an editor dealt with it; 0 if that changed nothing
-    Index(None, "slot", "kind", "simulated", "ms", "entry"),
-    Index(None, "lot", "slot"),
-)
 
 
 @dataclass(frozen=True, order=True)

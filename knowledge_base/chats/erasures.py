@@ -9,9 +9,8 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import Table, func, select
 
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import erasures, exchanges, set_aside
+from knowledge_base.storage.tables import erasures, exchanges, set_aside, tickets
 from knowledge_base.storage.upsert import insert_new
-from knowledge_base.tickets.tables import tickets
 
 # The tables whose rows are named, and when each row was made. The time tells apart two databases' rows with one id.
 _MADE = {exchanges: exchanges.c.at, tickets: tickets.c.opened}

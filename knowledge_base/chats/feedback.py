@@ -3,20 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import Boolean, Column, ForeignKey, Table, Text, select
+from sqlalchemy import select
 
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import metadata
+from knowledge_base.storage.tables import feedback
 from knowledge_base.storage.upsert import upsert
-
-feedback = Table(
-    "feedback",
-    metadata,
-    Column("exchange", ForeignKey("exchanges.id", ondelete="CASCADE"), primary_key=True),
-    Column("helpful", Boolean),
-    Column("chosen", Text),
-    Column("none_fit", Boolean),
-)
 
 
 @dataclass(frozen=True)

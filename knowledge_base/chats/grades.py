@@ -9,34 +9,14 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 
-from sqlalchemy import BigInteger, Column, ColumnElement, Double, Integer, Table, Text, select
+from sqlalchemy import ColumnElement, select
 
 from knowledge_base.chats.counts import Slots
 from knowledge_base.content.shelves import ENTRIES, OUT_OF_SCOPE
 from knowledge_base.formats.labelled import Labelled
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import Moment, Serial, change_items, metadata
+from knowledge_base.storage.tables import change_items, grades
 from knowledge_base.storage.upsert import upsert
-
-grades = Table(
-    "grades",
-    metadata,
-    Column("exchange", Serial, primary_key=True, autoincrement=False),
-    Column("at", Moment, nullable=False),
-    Column("grader", Text, nullable=False),
-    Column("verdict", Text, nullable=False),
-    Column("entry", Text),
-    Column("category", Text),
-    Column("question", Text, nullable=False),
-    Column("slot", Integer, nullable=False, index=True),
-    Column("lot", Double, nullable=False),
-    Column("outcome", Text, nullable=False),
-    Column("predicted_entry", Text),
-    Column("predicted_category", Text),
-    Column("frame_first", Integer, nullable=False),
-    Column("frame_end", Integer, nullable=False),
-    Column("frame_last_exchange", BigInteger, nullable=False),
-)
 
 
 class Verdict(StrEnum):

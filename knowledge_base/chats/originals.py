@@ -9,19 +9,10 @@ import hmac
 from datetime import UTC, datetime
 
 from cryptography.fernet import Fernet, InvalidToken
-from sqlalchemy import Column, ForeignKey, LargeBinary, Table, select
+from sqlalchemy import select
 
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import Moment, metadata
-
-originals = Table(
-    "originals",
-    metadata,
-    Column("exchange", ForeignKey("exchanges.id", ondelete="CASCADE"), primary_key=True),
-    Column("at", Moment, nullable=False),
-    Column("encrypted", LargeBinary, nullable=False),
-    info={"backed_up": False},
-)
+from knowledge_base.storage.tables import originals
 
 
 def key_of(secret: bytes, channel: str, user: str) -> bytes:

@@ -7,12 +7,20 @@ from sqlalchemy import func, select
 
 from knowledge_base.chats import erasures
 from knowledge_base.delivery.floods import WINDOW
-from knowledge_base.delivery.tables import floods, inbox, lanes, outbox, seen
 from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.storage.engines import LOCK_WAIT_SECONDS
-from knowledge_base.storage.schema import metadata
-from knowledge_base.storage.tables import exchanges
-from knowledge_base.tickets.tables import notes, proposals, tickets
+from knowledge_base.storage.tables import (
+    exchanges,
+    floods,
+    inbox,
+    lanes,
+    metadata,
+    notes,
+    outbox,
+    proposals,
+    seen,
+    tickets,
+)
 
 # Telegram repeats an update for a day at most, and may use its number again after a week.
 _SEEN_FOR = timedelta(days=3)

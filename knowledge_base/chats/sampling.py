@@ -17,10 +17,10 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, exists, false, func, or_, select
 
-from knowledge_base.chats.counts import QUESTIONS, UNINDEXED_EXCHANGE, UNINDEXED_LOT, UNINDEXED_SLOT, Slots, counts
-from knowledge_base.chats.grades import Grade, Verdict, grades, grades_in
+from knowledge_base.chats.counts import QUESTIONS, UNINDEXED_EXCHANGE, UNINDEXED_LOT, UNINDEXED_SLOT, Slots
+from knowledge_base.chats.grades import Grade, Verdict, grades_in
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import exchanges
+from knowledge_base.storage.tables import counts, exchanges, grades
 
 # Below this many questions, sorting them is quicker than walking every lot in the log until one of theirs comes up.
 _FEW = 2_000

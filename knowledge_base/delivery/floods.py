@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import select
 
-from knowledge_base.delivery.tables import floods
 from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.tables import floods
 from knowledge_base.storage.upsert import upsert
 
 WINDOW = timedelta(minutes=1)

@@ -8,9 +8,9 @@ from typing import Any
 from sqlalchemy import func, select
 
 from knowledge_base.delivery.messages import Address
-from knowledge_base.delivery.tables import inbox, seen
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.leases import LEASE
+from knowledge_base.storage.tables import inbox, seen
 from knowledge_base.storage.upsert import insert_new
 
 

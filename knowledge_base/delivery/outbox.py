@@ -12,9 +12,9 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, RowMapping, func, select
 
 from knowledge_base.delivery.messages import Address, Message
-from knowledge_base.delivery.tables import lanes, outbox
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.leases import LEASE, take_turns
+from knowledge_base.storage.tables import lanes, outbox
 from knowledge_base.storage.upsert import upsert
 
 _SECOND = timedelta(seconds=1)

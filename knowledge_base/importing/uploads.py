@@ -4,21 +4,12 @@ import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import Column, LargeBinary, Table, Text, select
+from sqlalchemy import select
 
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import Moment, metadata
+from knowledge_base.storage.tables import uploads
 
 KEPT_FOR = timedelta(hours=2)
-
-uploads = Table(
-    "uploads",
-    metadata,
-    Column("id", Text, primary_key=True),
-    Column("at", Moment, nullable=False),
-    Column("name", Text, nullable=False),
-    Column("content", LargeBinary, nullable=False),
-)
 
 
 @dataclass(frozen=True)

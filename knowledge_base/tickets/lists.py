@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Select, func, select
 
 from knowledge_base.storage.database import Transaction
-from knowledge_base.tickets.tables import notes, tickets
+from knowledge_base.storage.tables import notes, tickets
 from knowledge_base.tickets.threads import Note, Ticket
 
 

@@ -15,7 +15,7 @@ from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction
-from knowledge_base.tickets.tables import proposals
+from knowledge_base.storage.tables import proposals
 
 
 @dataclass(frozen=True, kw_only=True)

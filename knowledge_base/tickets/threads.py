@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, select
 
 from knowledge_base.chats.masking import mask, mask_reply
 from knowledge_base.storage.database import Transaction, is_writing
-from knowledge_base.tickets.tables import notes, tickets
+from knowledge_base.storage.tables import notes, tickets
 
 _LARGEST_ID = 2**31 - 1
 

@@ -26,8 +26,7 @@ from knowledge_base.delivery.permission import allow_chat_services
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Entry, Preference
 from knowledge_base.storage.database import Database
-from knowledge_base.storage.schema import metadata
-from knowledge_base.storage.tables import entries, erasures, exchanges
+from knowledge_base.storage.tables import entries, erasures, exchanges, metadata
 from knowledge_base.tickets.threads import Ticket, add_ticket
 from tests.support.bases import fill_every_table, rows_of
 

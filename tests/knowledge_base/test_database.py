@@ -14,7 +14,7 @@ from knowledge_base.content.synonyms import join_synonyms
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Article, Entry, Preference, Status
 from knowledge_base.storage.database import Database
-from knowledge_base.storage.schema import metadata
+from knowledge_base.storage.tables import metadata
 
 FEE = Entry(id="ukt", phrasings=("Berapa UKT?", "biaya kuliah"), answer="Rp5.000.000", category="Biaya")
 

@@ -15,7 +15,7 @@ from knowledge_base.backups import restoring
 from knowledge_base.backups.making import back_up
 from knowledge_base.content.attachments import load_attachment
 from knowledge_base.content.snapshot import take_snapshot
-from knowledge_base.storage.schema import metadata
+from knowledge_base.storage.tables import metadata
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.proposals import waiting_proposals
 from tests.support.released import FOLDER, released_database

@@ -15,9 +15,9 @@ from knowledge_base.chats.chat_log import Exchange, base_secret, log_exchange, p
 from knowledge_base.chats.retention import erase_student
 from knowledge_base.delivery.permission import allow_chat_services, may_use_chat_services
 from knowledge_base.storage.database import Database
+from knowledge_base.storage.tables import proposals, tickets
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.proposals import waiting_proposals
-from knowledge_base.tickets.tables import proposals, tickets
 from knowledge_base.tickets.threads import Note
 from tests.support.bases import rows_of
 
@@ -42,7 +42,7 @@ class Office:
 
     def open_ticket(self, name, text):
         row = {"student": self.student(name), "address": name, "name": name, "exchange": self.ask(name, text)}
-        row |= {"opened": datetime.now(UTC)} | ({"channel": "telegram"} if "channel" in tickets.c else {})
+        row |= {"opened": datetime.now(UTC), "channel": "telegram"}
         id = self.do(lambda transaction: transaction.scalar(tickets.insert().returning(tickets.c.id), row))
         self.note(id, text)
         return id

@@ -8,15 +8,15 @@ from hypothesis import strategies as st
 
 from bot.quality.review.grading import Judgement, record_grade
 from knowledge_base.chats import sampling
-from knowledge_base.chats.counts import Slots, catch_up, counts
-from knowledge_base.chats.grades import Verdict, drop_test, find_grade, grades, regression_set
+from knowledge_base.chats.counts import Slots, catch_up
+from knowledge_base.chats.grades import Verdict, drop_test, find_grade, regression_set
 from knowledge_base.chats.retention import erase_student, expire_text
 from knowledge_base.chats.sampling import next_to_grade, population, sample_of
 from knowledge_base.content.editing import editing
 from knowledge_base.content.shelves import ENTRIES
 from knowledge_base.formats.labelled import Labelled
 from knowledge_base.records import Entry, Status
-from knowledge_base.storage.tables import exchanges
+from knowledge_base.storage.tables import counts, exchanges, grades
 from tests.support.chats import log
 
 START = datetime(2026, 3, 2, tzinfo=UTC)

@@ -4,8 +4,7 @@ from datetime import UTC, date, datetime
 
 from sqlalchemy import JSON, Boolean, Date, Enum, Float, Integer, LargeBinary, select
 
-from knowledge_base.storage.schema import metadata
-from knowledge_base.storage.tables import Moment
+from knowledge_base.storage.tables import Moment, metadata
 
 TEXT = "Biaya 'UKT' 100% \\ :x 🙂\r\n"
 _VALUES = {

@@ -11,8 +11,8 @@ from bot.admin import once
 from bot.admin.knowledge import articles
 from bot.admin.visit import SESSION_COOKIE
 from knowledge_base.accounts import accounts
-from knowledge_base.accounts.submissions import submissions
 from knowledge_base.content.shelves import ARTICLES
+from knowledge_base.storage.tables import submissions
 from knowledge_base.tickets.threads import notes_of
 from tests.support.admin import PASSWORD, account_for, app_for, client_for, routes, soup, words
 from tests.support.chats import open_ticket

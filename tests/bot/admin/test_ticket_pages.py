@@ -6,7 +6,7 @@ from bot.tickets.asking import Asker, Content, ask_staff
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.delivery.messages import Address
 from knowledge_base.delivery.outbox import claim
-from knowledge_base.delivery.tables import outbox
+from knowledge_base.storage.tables import outbox
 from knowledge_base.tickets.threads import notes_of
 from tests.support.admin import client_for, words
 from tests.support.chats import graded, open_ticket

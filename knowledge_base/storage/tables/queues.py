@@ -1,8 +1,8 @@
-"""The tables of the inbox, the outbox and a channel's running state."""
+"""The tables of the inbox, the outbox and the running state that processes share."""
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Index, Integer, Table, Text
 
-from knowledge_base.storage.tables import Moment, Serial, metadata
+from knowledge_base.storage.tables.columns import Moment, Serial, metadata
 
 # A lane is a queue whose rows are dealt with strictly in turn: a chat, as a rule. A row is deleted once dealt with.
 inbox = Table(
@@ -55,3 +55,13 @@ floods = Table(
     Column("warned", Boolean, nullable=False),
     Column("let_through", JSON, nullable=False),
 )
+
+leases = Table(
+    "leases",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("holder", Text, nullable=False),
+    Column("until", Moment, nullable=False),
+)
+
+switches = Table("switches", metadata, Column("name", Text, primary_key=True), Column("value", JSON, nullable=False))

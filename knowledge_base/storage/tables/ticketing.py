@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text
 
-from knowledge_base.storage.tables import Moment, metadata
+from knowledge_base.storage.tables.columns import Moment, metadata
 
 tickets = Table(
     "tickets",

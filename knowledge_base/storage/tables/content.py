@@ -1,52 +1,11 @@
-"""The tables of the base and of the chat log. A test holds them equal to what the migrations build."""
+"""The tables of the base and its history."""
 
-from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import (
-    JSON,
-    BigInteger,
-    Column,
-    Date,
-    DateTime,
-    Dialect,
-    Enum,
-    Float,
-    ForeignKey,
-    Index,
-    Integer,
-    LargeBinary,
-    MetaData,
-    Table,
-    Text,
-    TypeDecorator,
-)
+from sqlalchemy import JSON, BigInteger, Column, Date, Enum, ForeignKey, Index, Integer, LargeBinary, Table, Text
 
 from knowledge_base.records import Status
-
-metadata = MetaData(
-    naming_convention={
-        "pk": "pk_%(table_name)s",
-        "fk": "fk_%(table_name)s_%(column_0_name)s",
-        "ix": "ix_%(table_name)s_%(column_0_name)s",
-        "uq": "uq_%(table_name)s_%(column_0_name)s",
-    }
-)
-
-Serial = BigInteger().with_variant(Integer, "sqlite")  # SQLite numbers rows only in a column of exactly this type
-
-
-class Moment(TypeDecorator[datetime]):
-    """An aware time, stored as UTC, since SQLite keeps no time zone."""
-
-    impl = DateTime
-    cache_ok = True
-
-    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.astimezone(UTC).replace(tzinfo=None)
-
-    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.replace(tzinfo=UTC)
+from knowledge_base.storage.tables.columns import Moment, metadata
 
 
 def _published() -> list[Column[Any]]:
@@ -154,49 +113,13 @@ change_items = Table(
     Index(None, "kind", "key", "revision"),
 )
 
-exchanges = Table(
-    "exchanges",
+uploads = Table(
+    "uploads",
     metadata,
-    Column("id", Serial, primary_key=True),
-    Column("at", Moment, nullable=False, index=True),
-    Column("channel", Text, nullable=False),
-    Column("student", Text, nullable=False),
-    Column("group_chat", Text, nullable=False, server_default=""),
-    Column("question", Text, nullable=False),
-    Column("reply", Text, nullable=False),
-    Column("outcome", Text, nullable=False),
-    Column("entry", Text),
-    Column("category", Text),
-    Column("confidence", Float, nullable=False),
-    Column("choices", JSON, nullable=False),
-    Column("articles", JSON, nullable=False),
-    Column("evidence", JSON, nullable=False),
-    Column("revision", BigInteger, nullable=False),
-    Column("ms", Float, nullable=False),
-    Index(None, "student", "id"),
-    Index(None, "entry", "outcome", "revision", "student"),
-    sqlite_autoincrement=True,  # an erased exchange's id must never pass to another student's
-)
-
-leases = Table(
-    "leases",
-    metadata,
-    Column("name", Text, primary_key=True),
-    Column("holder", Text, nullable=False),
-    Column("until", Moment, nullable=False),
-)
-
-switches = Table("switches", metadata, Column("name", Text, primary_key=True), Column("value", JSON, nullable=False))
-
-# Each names the first exchange or ticket of a student who erased their history, and nothing about the student.
-erasures = Table("erasures", metadata, Column("row", Text, primary_key=True))
-
-# The same names for rows that a restore removed and that undoing it would bring back, so that erasing reaches them too.
-set_aside = Table(
-    "set_aside",
-    metadata,
-    Column("row", Text, primary_key=True),
-    Column("student", Text, nullable=False, index=True),
+    Column("id", Text, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("content", LargeBinary, nullable=False),
 )
 
 # The files of fine-tuned encoders, in pieces.

@@ -1,0 +1,29 @@
+"""Every table. A test holds them equal to what the migrations build, and backups copy them all."""
+
+from knowledge_base.storage.tables.chat_log import counts, erasures, exchanges, feedback, grades, originals, set_aside
+from knowledge_base.storage.tables.columns import Moment, metadata
+from knowledge_base.storage.tables.content import (
+    articles,
+    attachments,
+    categories,
+    change_items,
+    changes,
+    encoder_files,
+    entries,
+    out_of_scope,
+    phrasings,
+    preferences,
+    state,
+    synonyms,
+    uploads,
+)
+from knowledge_base.storage.tables.queues import floods, inbox, lanes, leases, outbox, seen, switches
+from knowledge_base.storage.tables.staff import accounts, attempts, passes, submissions
+from knowledge_base.storage.tables.ticketing import notes, proposals, tickets
+
+__all__ = [
+    "Moment", "accounts", "articles", "attachments", "attempts", "categories", "change_items", "changes", "counts",
+    "encoder_files", "entries", "erasures", "exchanges", "feedback", "floods", "grades", "inbox", "lanes", "leases",
+    "metadata", "notes", "originals", "out_of_scope", "outbox", "passes", "phrasings", "preferences", "proposals",
+    "seen", "set_aside", "state", "submissions", "switches", "synonyms", "tickets", "uploads",
+]  # fmt: skip
