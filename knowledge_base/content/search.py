@@ -17,7 +17,7 @@ MAX_LENGTH = 200
 _TERM = re.compile(rf"""{FIGURE} [.,?]?(?!\S) | "(?P<phrase>[^"]+)" | \S+""", re.VERBOSE)
 _AROUND = 70  # characters on each side of what was found
 _MOST_SNIPPETS = 3
-# Reading a PDF takes a second or more. An attachment's id follows from its content, so its text never changes.
+# Reading a PDF takes about half a second. An attachment's id follows from its content, so its text never changes.
 _ATTACHMENTS_READ: dict[str, tuple[str, str]] = {}
 
 
