@@ -14,7 +14,7 @@ from starlette.requests import Request
 
 from bot.admin.differences import differences
 from bot.admin.standing import STANDINGS, STATUSES, standing
-from bot.cli.opening import AUTHOR
+from bot.office.authors import COMMAND_LINE
 from bot.quality.reports.labels import OUTCOMES
 from bot.quality.reports.notation import day, templates_in
 from knowledge_base.chats.counts import SIMULATED
@@ -52,7 +52,7 @@ def _page_of(record: Entry | Article) -> str:
 
 
 def _author(name: str) -> str:
-    return "baris perintah" if name == AUTHOR else name
+    return "baris perintah" if name == COMMAND_LINE else name
 
 
 @cache

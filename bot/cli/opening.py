@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from bot.office.authors import COMMAND_LINE
+
 if TYPE_CHECKING:
     from bot.settings import Settings
     from knowledge_base.content.editing import Edit
     from knowledge_base.storage.database import Database
 
-AUTHOR = "command line"
+AUTHOR = COMMAND_LINE
 
 
 def settings(method: str | None = None) -> "Settings":

@@ -28,8 +28,8 @@ def rasa_actions(host: str, port: int, assistant: Path | None) -> None:
     if find_spec("rasa_sdk") is None:
         raise LoketError("This needs the rasa extra. In Loket's folder, run: pip install '.[rasa]'")
 
-    from bot.channels.rasa.server import run
     from bot.server.process import listen
+    from bot.server.rasa import run
 
     settings = opening.settings()
     with listen(host, port) as listener:

@@ -15,11 +15,11 @@ import uvicorn
 
 from bot.answering.live_base import Desk
 from bot.channels.background import Store, leave_after
-from bot.channels.logs import start_logging
 from bot.channels.telegram.api import check_token
 from bot.channels.telegram.channel import Channel
 from bot.server.app import create_app
 from bot.server.backups import keep_backed_up
+from bot.server.logs import start_logging
 from bot.server.tuning import keep_tuned
 from bot.server.upkeep import keep_up
 from bot.settings import Settings

@@ -5,31 +5,13 @@ import shutil
 import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Literal
 
 from nlu.errors import ModelError, first_line
+from nlu.models.build_format import FORMAT, GRAPH, TOKENIZER, WORDS, Manifest, Role
 from nlu.models.defaults import REVISIONS
 from nlu.models.sources import fetch, fingerprint
 
-Role = Literal["encoder", "reranker"]
-
-# Raise this with any change to the built files. It also retires the embeddings that the old ones made.
-FORMAT = 1
-
-GRAPH = "graph.onnx"
-WORDS = "words.npy"
-TOKENIZER = "tokenizer.json"
 _MANIFEST = "manifest.json"
-
-
-@dataclass(frozen=True)
-class Manifest:
-    """What is known of a built model without loading it. `weights` and `tokenizer` are fingerprints."""
-
-    weights: str
-    tokenizer: str
-    dimension: int
-    token_limit: int
 
 
 @dataclass(frozen=True)

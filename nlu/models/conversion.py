@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
 from nlu.errors import ModelError, first_line
-from nlu.models.builds import GRAPH, TOKENIZER, WORDS, Manifest, Role
+from nlu.models.build_format import GRAPH, TOKENIZER, WORDS, Manifest, Role
 from nlu.models.graph import Head, build_graph, first_position
 from nlu.models.sources import WEIGHTS, fingerprint
 from nlu.models.tokenizer import copy_tokenizer

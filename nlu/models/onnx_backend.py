@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlu.errors import ModelError, first_line
-from nlu.models.builds import FORMAT, GRAPH, TOKENIZER, WORDS, Build, find_or_build
+from nlu.models.build_format import FORMAT, GRAPH, TOKENIZER, WORDS
+from nlu.models.builds import Build, find_or_build
 from nlu.models.lazy import Lazy
 from nlu.models.protocols import Encoder, Reranker, Vector
 from nlu.models.tokenizer import Tokenizer, shared_tokenizer

@@ -3,12 +3,8 @@
 The SDK's own server is not used: it lets any web page call it, and echoes the whole conversation in an error.
 """
 
-import signal
-import socket
-from contextlib import suppress
 from typing import Any
 
-import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -16,11 +12,7 @@ from pydantic import BaseModel
 from rasa_sdk.executor import ActionExecutor
 
 from bot.answering.live_base import Desk
-from bot.channels.logs import start_logging
 from bot.channels.rasa.action import NAME, AskLoket
-from bot.server.process import address_of
-from bot.settings import Settings
-from knowledge_base.storage.database import Database
 
 
 class _Message(BaseModel):
@@ -65,12 +57,3 @@ def create_app(desk: Desk) -> FastAPI:
         return JSONResponse({"error": "Expected JSON with next_action and a tracker with sender_id."}, 400)
 
     return app
-
-
-def run(settings: Settings, database: Database, listener: socket.socket) -> None:
-    start_logging()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the database closes on either signal
-    with suppress(KeyboardInterrupt), Desk.open(settings, database).watching() as desk:
-        desk.builder.runtime.models.warm_up()
-        print(f"Loket is at {address_of(listener)}/webhook", flush=True)
-        uvicorn.Server(uvicorn.Config(create_app(desk), log_config=None, access_log=False)).run([listener])

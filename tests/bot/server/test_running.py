@@ -14,9 +14,9 @@ import httpx
 import pytest
 
 from bot.channels.background import Store
-from bot.channels.logs import Repeats
 from bot.office.clock import now
 from bot.server import backups
+from bot.server.logs import Repeats
 from bot.server.upkeep import keep_up
 from bot.settings import Settings
 from knowledge_base.backups import erasure_list, files, scratch

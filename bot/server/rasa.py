@@ -1,0 +1,23 @@
+"""The process of `loket rasa-actions`."""
+
+import signal
+import socket
+from contextlib import suppress
+
+import uvicorn
+
+from bot.answering.live_base import Desk
+from bot.channels.rasa.server import create_app
+from bot.server.logs import start_logging
+from bot.server.process import address_of
+from bot.settings import Settings
+from knowledge_base.storage.database import Database
+
+
+def run(settings: Settings, database: Database, listener: socket.socket) -> None:
+    start_logging()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the database closes on either signal
+    with suppress(KeyboardInterrupt), Desk.open(settings, database).watching() as desk:
+        desk.builder.runtime.models.warm_up()
+        print(f"Loket is at {address_of(listener)}/webhook", flush=True)
+        uvicorn.Server(uvicorn.Config(create_app(desk), log_config=None, access_log=False)).run([listener])
