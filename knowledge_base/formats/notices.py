@@ -184,6 +184,10 @@ class Kind(Enum):
         '"{title}" belum tentu milik jawaban di atasnya. Jika ya, ulangi jawaban itu atau gabungkan selnya',
     )
     ANSWER_ABOVE = ('"{title}" takes the answer above it', '"{title}" memakai jawaban di atasnya')
+    INNER_QUESTION = (
+        '"{text}" is read as part of the answer to "{title}"',
+        '"{text}" dibaca sebagai bagian dari jawaban untuk "{title}"',
+    )
     STRUCK_OUT = ("struck-out text was left out", "teks yang dicoret tidak diambil")
     ALTERNATIVES = (
         "kept the first response, and dropped alternatives: {count}",

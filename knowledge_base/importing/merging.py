@@ -8,6 +8,7 @@ from datetime import date
 from functools import cached_property
 
 from knowledge_base.formats.entries.gathering import Incoming
+from knowledge_base.formats.entries.rows import name_key
 from knowledge_base.formats.notices import Kind, Notice
 from knowledge_base.importing.history import Handiwork
 from knowledge_base.importing.matching import Matching, phrasing_key
@@ -45,6 +46,8 @@ class Merger:
             entry = self._with_answer_in_sight(replace(entry, **one.stated), one, old)
             status = self._status(one, old)
         self._check_dates(entry, one, old)
+        if entry.category and entry.category not in self._stored_categories:
+            entry = replace(entry, category=self._spellings.get(name_key(entry.category), entry.category))
         if not (entry.answer or entry.next_answer) and status is Status.LIVE:
             status = Status.DRAFT
             if "status" not in one.stated:
@@ -93,6 +96,16 @@ class Merger:
                 self.notes.append(one.place.notice(Kind.STAYS_RETIRED, id=old.id))
             return Status.RETIRED
         return Status.DRAFT if old.status is Status.DRAFT and old.answer else Status.LIVE
+
+    @cached_property
+    def _stored_categories(self) -> set[str | None]:
+        return {entry.category for entry in self.matching.stored.values()}
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        """How the entries outside the files spell their categories, so that "biaya" joins their "Biaya"."""
+        names = (entry.category for id, entry in self.matching.stored.items() if id not in self.matching.claimed)
+        return {name_key(name): name for name in dict.fromkeys(names) if name}
 
     @cached_property
     def _origins(self) -> dict[str, str]:

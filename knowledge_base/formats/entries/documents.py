@@ -13,6 +13,7 @@ from knowledge_base.markup import shorten
 
 SUFFIXES = (".docx", ".pdf", ".html", ".htm", ".md", ".markdown")
 
+_INNER_QUESTION = re.compile(r"(?m)^.*\?(?=\s)")  # not one that closes the answer, or stands in an address
 _RASA_1_INTENT = re.compile(rb"(?m)^## *intent:")
 
 
@@ -34,10 +35,11 @@ def read_document(file: File, findings: Findings) -> None:
     if not pairs or 2 * len(taken) < len(_words(text)):
         raise file.place.refusal(Kind.NOT_A_LIST)
     findings.notes += reading.notes
-    findings.rows += [
-        Row(Place(file.name, position=number, unit=Unit.ITEM), [question], {Column.ANSWER: answer})
-        for number, (question, answer) in enumerate(pairs, start=1)
-    ]
+    for number, (question, answer) in enumerate(pairs, start=1):
+        place = Place(file.name, position=number, unit=Unit.ITEM)
+        findings.rows.append(Row(place, [question], {Column.ANSWER: answer}))
+        if inner := _INNER_QUESTION.search(answer):
+            findings.notes.append(place.notice(Kind.INNER_QUESTION, text=shorten(inner[0]), title=shorten(question)))
     known = set(taken)
     for line in text.splitlines():
         is_title = line.startswith("#") and not line.endswith("?")

@@ -1,9 +1,8 @@
 """Gathers a file's rows into entries."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from knowledge_base.formats import limits
@@ -85,11 +84,14 @@ def _group_key(row: Row) -> Hashable:
 
 
 def _spelled_alike(rows: Sequence[Row]) -> Iterator[Row]:
-    """A category, tag or id takes its first spelling, so that Biaya and biaya are one."""
-    first: dict[tuple[Column, str], str] = {}
-    spelling = cache(lambda column, name: first.setdefault((column, name_key(name)), name))
+    """Gives each category, tag and id its commonest spelling, so that Biaya and biaya are one."""
+    uses = Counter((column, row[column]) for row in rows for column in _NAMES if row[column] and not row.is_verbatim)
+    commonest: dict[tuple[Column, str], str] = {}
+    spelling = {
+        (column, name): commonest.setdefault((column, name_key(name)), name) for (column, name), _ in uses.most_common()
+    }
     for row in rows:
-        names = {column: spelling(column, row[column]) for column in _NAMES if row[column] and not row.is_verbatim}
+        names = {column: spelling[column, row[column]] for column in _NAMES if row[column] and not row.is_verbatim}
         yield Row(row.place, row.questions, row.cells | names)
 
 

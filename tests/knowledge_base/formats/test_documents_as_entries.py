@@ -39,3 +39,8 @@ def test_text_outside_the_pairs_is_reported_and_a_document_of_mostly_such_text_i
     assert "Disusun panitia" in skipped.worded()
     (refused,) = read_entries([text_file("a.md", "Wisuda diatur oleh rektor.\n\n" * 9 + MARKDOWN)]).refused
     assert refused.kind is Kind.NOT_A_LIST
+
+
+def test_question_inside_an_answer_is_pointed_out():
+    (note,) = read_entries([text_file("a.md", f"{MARKDOWN}Ukurannya apa saja?\n\nS sampai XL.")]).notes
+    assert (note.kind, note.values["text"]) == (Kind.INNER_QUESTION, "Ukurannya apa saja?")

@@ -237,3 +237,11 @@ def test_a_number_and_a_stock_answer_do_not_make_two_offices_entries_one(base):
     base.load("id,q,a / 1,Cuti?,Hubungi loket")
     with pytest.raises(Refused, match="unrelated entry"):
         base.load("id,q,a / 1,Denda buku?,Hubungi loket", "perpustakaan.csv")
+
+
+def test_category_in_another_case_joins_the_stored_one_unless_the_file_renames_all_of_it(base):
+    base.load("id,kategori,q,a / u,Biaya,UKT?,Rp3")
+    base.load("id,kategori,q,a / t,BIAYA,Toga?,Rp1", "wisuda.csv")
+    assert base["t"].category == "Biaya"
+    base.load("id,kategori,q,a / u,BIAYA,UKT?,Rp3 / t,BIAYA,Toga?,Rp1")
+    assert (base["u"].category, base["t"].category) == ("BIAYA", "BIAYA")
