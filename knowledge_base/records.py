@@ -1,13 +1,17 @@
 """What the base holds, as the frozen values that other packages see."""
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
+from typing import Self
 
 MAX_ID_LENGTH = 200
 
 
 class Status(StrEnum):
+    """Whether an entry or an article is in use."""
+
     LIVE = "live"
     DRAFT = "draft"  # never matched or shown
     RETIRED = "retired"  # likewise, and kept so that the chat log and the history still make sense
@@ -29,6 +33,8 @@ class Published:
 
 @dataclass(frozen=True, kw_only=True)
 class Entry(Published):
+    """One answer, with the ways to ask for it."""
+
     phrasings: tuple[str, ...]
     answer: str  # in the markup of `knowledge_base.markup`
     next_answer: str = ""  # takes the answer's place from `next_answer_from`
@@ -47,11 +53,22 @@ class Entry(Published):
 
 @dataclass(frozen=True, kw_only=True)
 class Article(Published):
+    """A document, which is quoted when no entry answers."""
+
     text: str  # plain, with "#" before a heading and a form feed between a PDF's pages
     title: str = ""
     source: str = ""  # a URL or a file name
     published: date | None = None
     summary: str = ""
+    file: str = ""  # id of the PDF or Word file that it was read from
+    shares_file: bool = False  # students may open that file
+    is_scanned: bool = False  # read by OCR, which can misread a figure
+    stands_alone: bool = False  # quoted even beside what looks like another edition
+
+    @property
+    def shared_file(self) -> str:
+        """The id of its file if students may open it, or else empty."""
+        return self.file if self.shares_file else ""
 
 
 @dataclass(frozen=True)
@@ -72,6 +89,8 @@ class OutOfScope:
 
 @dataclass(frozen=True)
 class Category:
+    """A type of question, such as Biaya."""
+
     id: str  # its name
 
 
@@ -85,7 +104,14 @@ class Preference:
 
 @dataclass(frozen=True)
 class Attachment:
+    """A stored file: one that goes with an answer, or one that an article was read from."""
+
     id: str
     name: str
     media_type: str
-    content: bytes
+    content: bytes = field(repr=False)
+
+    @classmethod
+    def of(cls, name: str, media_type: str, content: bytes) -> Self:
+        """With an id that follows from its name and content."""
+        return cls(hashlib.sha256(name.encode() + b"\0" + content).hexdigest()[:32], name, media_type, content)

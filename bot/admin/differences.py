@@ -28,6 +28,9 @@ _FIELDS = {
     "attachment": "Lampiran",
     "source": "Sumber",
     "published": "Tanggal terbit",
+    "file": "Berkas asli",
+    "shares_file": "Berkas boleh dibuka mahasiswa",
+    "stands_alone": "Dikutip walau ada edisi lain",
     "origin": "Berkas asal",
 }
 _MOST_COMPARED = 600  # words or lines. Comparing takes quadratic time, so more are shown as replaced whole.
@@ -62,10 +65,14 @@ def _pieces(name: str, value: object) -> list[str]:
             return [STATUSES[value]]
         case date():
             return [written_date(value)]
+        case bool():
+            return ["Ya" if value else "Tidak"]
         case tuple():
             return [f"{line}\n" for line in value]
         case _:
-            return [f"berkas {str(value)[:6]}"] if name == "attachment" else re.findall(r"\s+|\S+", str(value))
+            return (
+                [f"berkas {str(value)[:6]}"] if name in ("attachment", "file") else re.findall(r"\s+|\S+", str(value))
+            )
 
 
 def _runs(old: list[str], new: list[str]) -> list[Run]:

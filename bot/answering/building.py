@@ -14,6 +14,7 @@ from bot.answering.wording import Wording
 from bot.office.hours import Office, office_day
 from bot.office.texts import Texts
 from bot.settings import Method
+from knowledge_base.content.editions import quotable
 from knowledge_base.content.snapshot import Snapshot
 from knowledge_base.markup import unmarked
 from knowledge_base.records import Entry, Status
@@ -50,7 +51,7 @@ class Builder:
     def assemble(self, snapshot: Snapshot, day: date, matcher: Matcher, index: ArticleIndex) -> Cascade:
         """Joins the two slow parts with the texts to send, which always come from this snapshot."""
         entries = _current_entries(snapshot, day)
-        articles = {article.id: article for article in snapshot.articles if article.is_current(day)}
+        articles = {article.id: article for article in quotable(snapshot.articles, day)}
         return Cascade(
             snapshot.revision,
             Office.from_preferences(snapshot.preferences),
@@ -67,8 +68,7 @@ class Builder:
 
     def article_index(self, snapshot: Snapshot, day: date | None = None) -> ArticleIndex:
         day = day or office_day(snapshot.preferences)
-        current = (article for article in snapshot.articles if article.is_current(day))
-        documents = tuple(Document(one.id, one.title, one.text) for one in current)
+        documents = tuple(Document(one.id, one.title, one.text) for one in quotable(snapshot.articles, day))
         recipe = self._recipes(snapshot).articles
         return self._index(documents, _synonyms(snapshot), recipe.encoders).using(recipe)
 

@@ -26,6 +26,9 @@ def articles() -> None:
 @click.argument("sources", metavar="PATH_OR_URL...", nargs=-1)
 @click.option("--sample", is_flag=True, help="Add the sample COVID-19 articles.")
 @click.option("--category", help="The category of all these articles.")
+@click.option("--title", help="The title to cite, for a single document.")
+@click.option("--share-file", is_flag=True, help="Let students open these PDF and Word files.")
+@click.option("--stands-alone", is_flag=True, help="Quote these even beside what looks like another edition.")
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 @click.option("--max-pages", default=200, show_default=True, type=click.IntRange(1), help="For each URL.")
 @click.option("--max-minutes", default=15, show_default=True, type=click.IntRange(1), help="For each URL.")
@@ -41,6 +44,9 @@ def add(
     sources: tuple[str, ...],
     sample: bool,
     category: str | None,
+    title: str | None,
+    share_file: bool,
+    stands_alone: bool,
     dry_run: bool,
     max_pages: int,
     max_minutes: int,
@@ -51,8 +57,11 @@ def add(
     Takes HTML, PDF, DOCX, Markdown, text, CSV and JSONL files, folders of them, and a page's or a sitemap's URL.
     """
     from bot.cli.previews import article_preview
+    from bot.office.hours import office_day
     from bot.sample import ARTICLES_FILE
+    from knowledge_base.content.shelves import read_preferences
     from knowledge_base.formats.articles.reading import joined, read_articles
+    from knowledge_base.formats.files import tidy
     from knowledge_base.formats.notices import Refused
     from knowledge_base.importing.articles import apply_articles, plan_articles
 
@@ -66,10 +75,22 @@ def add(
     database = opening.database()
     crawls = [_crawl(url, database, max_pages, max_minutes, delay) for url in urls]
     reading = joined([reading, *(crawl.reading for crawl in crawls)])
-    if category:
-        reading = replace(reading, articles=tuple(replace(one, category=category) for one in reading.articles))
+    if title and len(reading.articles) > 1:
+        raise click.UsageError(f"--title is for one document, and these are {len(reading.articles)}.")
+    given = [
+        replace(
+            one, category=category or one.category, shares_file=share_file and bool(one.file), stands_alone=stands_alone
+        )
+        for one in reading.articles
+    ]
     with database.read() as transaction:
-        plan = plan_articles(transaction, reading, gone={url for crawl in crawls for url in crawl.gone})
+        plan = plan_articles(
+            transaction,
+            replace(reading, articles=tuple(given)),
+            gone={url for crawl in crawls for url in crawl.gone},
+            titles={one.id: " ".join(tidy(title or "").split()) for one in given},
+            today=office_day(read_preferences(transaction)),
+        )
     if not dry_run and not plan.refused:
         _embed(plan.written)
         apply_articles(database, plan, author=opening.AUTHOR)
@@ -82,13 +103,19 @@ def add(
 @articles.command("list")
 def list_articles() -> None:
     """Print each article's id, status, date, category and title, separated by tabs."""
-    from knowledge_base.content.shelves import ARTICLES
+    from bot.office.hours import office_day
+    from knowledge_base.content.editions import edition_pairs
+    from knowledge_base.content.shelves import ARTICLES, read_preferences
     from knowledge_base.formats.notices import printable
+    from knowledge_base.importing.articles import edition_note
 
     with opening.database().read() as transaction:
-        for one in ARTICLES.all(transaction):
-            cells = (one.id, one.status, one.published, one.category, one.title or one.text[:60])
-            click.echo("\t".join(printable(str(cell or "-")) for cell in cells))
+        stored, today = ARTICLES.all(transaction), office_day(read_preferences(transaction))
+    for one in stored:
+        cells = (one.id, one.status, one.published, one.category, one.title or one.text[:60])
+        click.echo("\t".join(printable(str(cell or "-")) for cell in cells))
+    for pair in edition_pairs(stored, today):
+        click.echo(edition_note(pair).worded(), err=True)
 
 
 @articles.command()

@@ -33,6 +33,6 @@ def load_sample(database: Database) -> None:
         plan = plan_import(transaction, read_entries([sample.ENTRIES_FILE]), today=office_day({}))
     apply_import(database, plan, author="demo")
     with editing(database, author="demo", summary="Data contoh") as edit:
-        edit.put(ARTICLES, read_articles([sample.ARTICLES_FILE]).articles)
+        edit.put(ARTICLES, read_articles([sample.ARTICLES_FILE, sample.REGULATION_FILE]).articles)
         edit.put(SYNONYMS, [SynonymGroup(terms[0].casefold(), terms) for terms in sample.SYNONYM_GROUPS])
         edit.put(PREFERENCES, [Preference("campus", sample.CAMPUS)])

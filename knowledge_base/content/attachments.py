@@ -1,7 +1,5 @@
 """Images and PDFs that go with answers. They live in the database, so every process and backup has them."""
 
-import hashlib
-
 from sqlalchemy import select
 
 from knowledge_base.errors import LoketError
@@ -20,10 +18,10 @@ def store_attachment(transaction: Transaction, name: str, content: bytes) -> str
         raise LoketError(f"{name} is not a PDF, PNG or JPEG file.")
     if len(content) > MAX_BYTES:
         raise LoketError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB. Link to it instead.")
-    id = hashlib.sha256(name.encode() + b"\0" + content).hexdigest()[:32]
-    if not transaction.scalar(select(tables.attachments.c.id).where(tables.attachments.c.id == id)):
-        transaction.execute(tables.attachments.insert(), vars(Attachment(id, name, media_type, content)))
-    return id
+    file = Attachment.of(name, media_type, content)
+    if not transaction.scalar(select(tables.attachments.c.id).where(tables.attachments.c.id == file.id)):
+        transaction.execute(tables.attachments.insert(), vars(file))
+    return file.id
 
 
 def load_attachment(transaction: Transaction, id: str) -> Attachment | None:

@@ -7,7 +7,7 @@ from typing import Self
 
 from knowledge_base.content.attachments import load_attachment
 from knowledge_base.content.figures import FIGURE, digits_of, spellings
-from knowledge_base.formats.articles.reading import read_articles
+from knowledge_base.formats.articles.reading import pdf_text
 from knowledge_base.formats.files import File
 from knowledge_base.records import Article, Entry
 from knowledge_base.storage.database import Database
@@ -69,8 +69,8 @@ def read_attachment(database: Database, id: str) -> tuple[str, str]:
         with database.read() as transaction:
             if not (attachment := load_attachment(transaction, id)):
                 return "", ""
-        pdfs = [File("attachment.pdf", attachment.content)] if attachment.media_type == "application/pdf" else []
-        _ATTACHMENTS_READ[id] = attachment.name, "".join(article.text for article in read_articles(pdfs).articles)
+        is_pdf = attachment.media_type == "application/pdf"
+        _ATTACHMENTS_READ[id] = attachment.name, pdf_text(File(attachment.name, attachment.content)) if is_pdf else ""
     return _ATTACHMENTS_READ[id]
 
 

@@ -15,13 +15,13 @@ from lxml import etree
 
 from knowledge_base.crawling.site import PAGE_BYTES, Fetched, Site, open_client, robot_rules
 from knowledge_base.formats.articles.pages import Page, read_page
-from knowledge_base.formats.articles.reading import ArticleReading, finished, joined, read_articles
+from knowledge_base.formats.articles.reading import WORD_TYPE, ArticleReading, finished, joined, read_articles
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Place, Refused
 
 _DOCUMENTS = {
     "application/pdf": ".pdf",
-    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": ".docx",
+    WORD_TYPE: ".docx",
     "text/markdown": ".md",
     "text/plain": ".txt",
 }
@@ -150,7 +150,8 @@ class _Walk:
         for article in reading.articles:
             if article.text not in self.addresses:  # one page often has several addresses
                 self.addresses[article.text] = address
-                self.readings.append(replace(reading, articles=(replace(article, id=address, source=address),)))
+                linked = replace(article, id=address, source=address, file="")  # its site keeps the file
+                self.readings.append(replace(reading, articles=(linked,), files=()))
             elif self.addresses[article.text] != address:
                 self.gone.append(address)
 

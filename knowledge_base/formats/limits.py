@@ -10,6 +10,7 @@ CELLS = 20_000_000  # in one file, the empty ones between others included
 PHRASING_CHARACTERS = 2_000  # typed on the admin site; one from a ticket or a file may be as long as an answer
 ANSWER_CHARACTERS = 30_000  # just under what an Excel cell holds
 PDF_PAGES = 3_000
+OCR_PAGES = 120  # in one PDF; each takes seconds
 
 # For the process that parses a workbook, a PDF, a Word file or YAML.
 READER_BYTES = 1_500 * MEGABYTE

@@ -242,10 +242,25 @@ class Kind(Enum):
         'tidak punya baris judul dengan kolom "isi"',
     )
     SCANNED = (
-        "is a scan, with no text in it. Run it through OCR, or add the original document",
-        "adalah hasil pindai tanpa teks. Proses dengan OCR, atau tambahkan dokumen aslinya",
+        'is a scan. Install OCR with `pip install "loket[ocr]"`, or add the original document',
+        'adalah hasil pindai. Minta pengelola server memasang OCR ("loket[ocr]"), atau tambahkan dokumen aslinya',
     )
-    SCANNED_PAGES = ("these pages have no text: {pages}", "halaman ini tidak berisi teks: {pages}")
+    SCANNED_PAGES = (
+        'these pages are pictures, and were not read: {pages}. To read them, `pip install "loket[ocr]"`',
+        'halaman ini berupa gambar dan tidak dibaca: {pages}. Untuk membacanya, server memerlukan OCR ("loket[ocr]")',
+    )
+    TOO_MANY_SCANS = (
+        "has more than {limit} scanned pages. Split it",
+        "berisi lebih dari {limit} halaman hasil pindai. Pecah berkasnya",
+    )
+    READ_BY_OCR = (
+        "is a scan that was read by OCR. Check its figures and dates against the original",
+        "adalah hasil pindai yang dibaca dengan OCR. Cocokkan angka dan tanggalnya dengan dokumen asli",
+    )
+    NO_TITLE = (
+        "has no title to cite. Add it alone with --title",
+        "tidak punya judul untuk dicantumkan pada kutipan. Tulis judulnya",
+    )
     NAME_TAKEN = (
         'has the name of an unrelated article, "{title}". Rename the file, or remove that article first',
         'bernama sama dengan artikel lain, "{title}". Ganti nama berkasnya, atau hapus artikel itu lebih dulu',
@@ -253,6 +268,14 @@ class Kind(Enum):
     NEW_EDITION = (
         "is a new edition of {id}, which is retired",
         "adalah versi baru dari {id}, yang kini dinonaktifkan",
+    )
+    OLD_EDITION = (
+        "is an earlier edition of {id}, so it is not quoted",
+        "adalah edisi lama dari {id}, jadi tidak dikutip",
+    )
+    NEXT_EDITION = (
+        "is a later edition of {id}, and is quoted in its place from {day}",
+        "adalah edisi berikutnya dari {id}, dan menggantikannya mulai {day}",
     )
     LOOKS_ALIKE = (
         "has nearly the wording of {id}, and both will be quoted. If one replaces the other, remove the old one",

@@ -1,16 +1,18 @@
 """Plans the adding of articles, and applies the plan."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
 
+from knowledge_base.content.article_files import store_article_files
 from knowledge_base.content.editing import editing
+from knowledge_base.content.editions import Pair, edition_pairs, is_file, is_revision
 from knowledge_base.content.shelves import ARTICLES
 from knowledge_base.formats.articles.reading import ArticleReading
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
-from knowledge_base.importing.editions import is_file, is_renamed, lookalikes
 from knowledge_base.importing.history import handiwork, import_summary
 from knowledge_base.markup import shorten
-from knowledge_base.records import Article, Status
+from knowledge_base.records import Article, Attachment, Status
 from knowledge_base.storage.database import Database, Transaction
 
 _WORDS_TO_JUDGE_BY = 20
@@ -19,55 +21,82 @@ _SHARE_IN_AN_EDITION = 0.3
 
 @dataclass(frozen=True)
 class ArticleChange:
+    """An article before and after an import."""
+
     old: Article
     new: Article
 
 
 @dataclass(frozen=True)
 class ArticlePlan:
+    """What adding some articles would do."""
+
     added: tuple[Article, ...]
     changed: tuple[ArticleChange, ...]
     unchanged: tuple[Article, ...]
     skipped: tuple[Notice, ...]
     refused: tuple[Notice, ...]
     notes: tuple[Notice, ...]
+    files: tuple[Attachment, ...] = ()
 
     @property
     def written(self) -> tuple[Article, ...]:
         return (*self.added, *(change.new for change in self.changed))
 
+    @property
+    def untitled(self) -> tuple[Article, ...]:
+        """The documents in which no title was found."""
+        return tuple(one for one in self.written if is_file(one) and not one.title)
 
-def plan_articles(transaction: Transaction, reading: ArticleReading, *, gone: Collection[str] = ()) -> ArticlePlan:
-    """`gone` names pages that their site has taken down."""
-    found: dict[str, Article] = {}
-    refused, notes = list(reading.refused), list(reading.notes)
-    for article in reading.articles:
-        if found.setdefault(article.id, article) != article:
-            refused.append(Place(article.source or article.id).notice(Kind.TWO_ARTICLES, id=article.id))
+
+def plan_articles(
+    transaction: Transaction,
+    reading: ArticleReading,
+    *,
+    gone: Collection[str] = (),
+    titles: Mapping[str, str] | None = None,
+    today: date | None = None,
+) -> ArticlePlan:
+    """`gone` names pages that their site has taken down, and `titles` are those that staff typed, by id."""
     stored = {article.id: article for article in ARTICLES.all(transaction)}
-    refused += [
-        Place(id).notice(Kind.NAME_TAKEN, title=shorten(stored[id].title))
-        for id, article in found.items()
-        if id in stored and _is_another_document(stored[id], article)
-    ]
+    found, refused = _checked(reading, stored)
     by_hand = handiwork(transaction, ARTICLES).retired
-    new = [_merged(stored[id], article, by_hand) if id in stored else article for id, article in found.items()]
-    new += _earlier_editions(new, stored, notes)
+    new = {id: _merged(stored[id], one, by_hand) if id in stored else one for id, one in found.items()}
+    new |= {id: replace(new[id], title=title) for id, title in (titles or {}).items() if title and id in new}
+    notes = [
+        *reading.notes,
+        *(Place(id).notice(Kind.NO_TITLE) for id, one in new.items() if is_file(one) and not one.title),
+    ]
     for id in gone:
         if id in stored and id not in found and stored[id].status is Status.LIVE:
-            new.append(replace(stored[id], status=Status.RETIRED))
+            new[id] = replace(stored[id], status=Status.RETIRED)
             notes.append(Place(id).notice(Kind.PAGE_GONE))
+    for pair in edition_pairs(list((stored | new).values()), today or datetime.now(UTC).date()):
+        for one, other in ((pair.quoted, pair.other), (pair.other, pair.quoted)):
+            if (
+                one.id in found
+                and one.id not in stored
+                and other.id not in found
+                and is_file(one)
+                and is_revision(one, other)
+            ):
+                new[other.id] = replace(stored[other.id], status=Status.RETIRED)
+                notes.append(Place(one.id).notice(Kind.NEW_EDITION, id=other.id))
+                break
+        else:
+            notes += [edition_note(pair, found)] if found.keys() & {pair.quoted.id, pair.other.id} else []
     notes += [
         Place(found[id].source or id).notice(Kind.STAYS_RETIRED, id=id)
         for id in sorted(by_hand & found.keys() & stored.keys())
     ]
     return ArticlePlan(
-        added=tuple(one for one in new if one.id not in stored),
-        changed=tuple(ArticleChange(stored[one.id], one) for one in new if stored.get(one.id, one) != one),
-        unchanged=tuple(one for one in new if stored.get(one.id) == one),
+        added=tuple(one for id, one in new.items() if id not in stored),
+        changed=tuple(ArticleChange(stored[id], one) for id, one in new.items() if stored.get(id, one) != one),
+        unchanged=tuple(one for id, one in new.items() if stored.get(id) == one),
         skipped=reading.skipped,
         refused=tuple(refused),
         notes=tuple(notes),
+        files=reading.files,
     )
 
 
@@ -78,24 +107,33 @@ def apply_articles(database: Database, plan: ArticlePlan, *, author: str) -> Non
         stored = ARTICLES.find(edit.transaction, [article.id for article in plan.written])
         if stored != {change.old.id: change.old for change in plan.changed}:
             raise Place(plan.written[0].id).refusal(Kind.STALE_PLAN)
+        store_article_files(edit.transaction, plan.files)
         edit.put(ARTICLES, plan.written)
 
 
-def _earlier_editions(new: Sequence[Article], stored: Mapping[str, Article], notes: list[Notice]) -> list[Article]:
-    """Retired. Two faculties' fee lists also look alike, so unless the names agree too, staff are only told."""
-    live = {id: one for id, one in stored.items() if one.status is Status.LIVE}
-    given = {one.id: one for one in new}
-    arriving = [one for one in new if one.status is Status.LIVE and one.id not in live]
-    retired: dict[str, Article] = {}
-    told: set[str] = set()
-    for one, other in lookalikes(arriving, [one for one in (live | given).values() if one.status is Status.LIVE]):
-        if other.id not in given and is_renamed(one, other):
-            retired[other.id] = replace(other, status=Status.RETIRED)
-            notes.append(Place(one.id).notice(Kind.NEW_EDITION, id=other.id))
-        elif one.id not in told and other.id not in retired:
-            told |= {one.id, other.id}
-            notes.append(Place(one.id).notice(Kind.LOOKS_ALIKE, id=other.id))
-    return list(retired.values())
+def _checked(reading: ArticleReading, stored: Mapping[str, Article]) -> tuple[dict[str, Article], list[Notice]]:
+    """The articles by id, and the refusals, with one for each id that names two documents."""
+    found: dict[str, Article] = {}
+    refused = list(reading.refused)
+    for article in reading.articles:
+        if found.setdefault(article.id, article) != article:
+            refused.append(Place(article.source or article.id).notice(Kind.TWO_ARTICLES, id=article.id))
+    refused += [
+        Place(id).notice(Kind.NAME_TAKEN, title=shorten(stored[id].title))
+        for id, article in found.items()
+        if id in stored and _is_another_document(stored[id], article)
+    ]
+    return found, refused
+
+
+def edition_note(pair: Pair, arriving: Collection[str] = ()) -> Notice:
+    """What staff are told of two editions."""
+    if pair.until:
+        return Place(pair.other.id).notice(Kind.NEXT_EDITION, id=pair.quoted.id, day=f"{pair.until:%d/%m/%Y}")
+    if pair.is_settled:
+        return Place(pair.other.id).notice(Kind.OLD_EDITION, id=pair.quoted.id)
+    one, other = (pair.other, pair.quoted) if pair.other.id in arriving else (pair.quoted, pair.other)
+    return Place(one.id).notice(Kind.LOOKS_ALIKE, id=other.id)
 
 
 def _is_another_document(old: Article, new: Article) -> bool:
@@ -111,7 +149,9 @@ def _merged(old: Article, new: Article, retired_by_hand: set[str]) -> Article:
     """The status and whatever the new version leaves empty stay as staff set them."""
     stated = {name: value for name, value in vars(new).items() if value and name != "status"}
     if new.text != old.text:
-        stated |= {"summary": new.summary, "published": new.published}  # these described the old text
+        stated |= {name: getattr(new, name) for name in ("summary", "published", "is_scanned")}  # of the old text
+    if new.file and new.file == old.file and old.title:  # the same file again, so any other title is staff's
+        stated["title"] = old.title
     if old.status is Status.RETIRED and old.id not in retired_by_hand:
         stated["status"] = Status.LIVE  # a page that was gone is back
     return replace(old, **stated)

@@ -2,10 +2,13 @@
 
 import io
 import zipfile
+from contextlib import closing
 
 from openpyxl import Workbook
+from PIL.Image import Resampling
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+from pypdfium2 import PdfDocument
 
 from knowledge_base.formats.files import File
 
@@ -71,6 +74,21 @@ def table_page(rows, *, ruled):
     return "\n".join(drawn).encode()
 
 
+def printed(top, *lines, left=50, size=11, bold=False):
+    """For `pdf_file`: lines under each other, the first of them at `top` points from the page's foot."""
+    text = " ".join(f"({line}) Tj T*" for line in lines)
+    return f"\nBT /F{1 + bold} {size} Tf {1.3 * size} TL {left} {top} Td {text} ET\n".encode()
+
+
+def scanned(file, tilt=0):
+    """The tops of a PDF's pages, as pictures."""
+    with closing(PdfDocument(file.content)) as document:
+        pages = [page.render(scale=2, crop=(0, 540, 0, 0)).to_pil() for page in document]
+    pages = [page.rotate(tilt, Resampling.BICUBIC, fillcolor="white") for page in pages]
+    pages[0].save(content := io.BytesIO(), "PDF", resolution=144, save_all=True, append_images=pages[1:])
+    return File("pindai.pdf", content.getvalue())
+
+
 def pdf_file(pages, password=None, **metadata):
     """Each page is a list of lines, or the operators that draw it."""
 
@@ -78,10 +96,13 @@ def pdf_file(pages, password=None, **metadata):
         return DictionaryObject({NameObject(f"/{key}"): value for key, value in values.items()})
 
     writer, content = PdfWriter(), io.BytesIO()
-    font = names(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
+    plain, bold = (
+        names(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject(name))
+        for name in ("/Helvetica", "/Helvetica-Bold")
+    )
     for lines in pages:
         page, stream = writer.add_blank_page(595, 842), DecodedStreamObject()
-        page[NameObject("/Resources")] = names(Font=names(F1=font))
+        page[NameObject("/Resources")] = names(Font=names(F1=plain, F2=bold))
         text = " ".join(f"({line}) Tj T*" for line in lines)
         stream.set_data(lines if isinstance(lines, bytes) else f"BT /F1 11 Tf 14 TL 50 800 Td {text} ET".encode())
         page.replace_contents(stream)

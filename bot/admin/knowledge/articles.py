@@ -13,9 +13,12 @@ from bot.admin.paging import Page
 from bot.admin.rendering import url
 from bot.admin.standing import Filter
 from bot.admin.visit import Editor, Refusal, Viewer, Visit
+from bot.channels.web.downloads import download_response
 from bot.quality.checks.names import likely_names
 from knowledge_base.content import history
+from knowledge_base.content.article_files import load_article_file
 from knowledge_base.content.categories import entry_counts
+from knowledge_base.content.editions import edition_pairs
 from knowledge_base.content.history import fingerprint
 from knowledge_base.content.shelves import ARTICLES
 from knowledge_base.content.snapshot import current_revision
@@ -36,7 +39,25 @@ def articles(visit: Viewer, chosen: Annotated[Filter, Depends()], hal: int = 1) 
         stored = ARTICLES.all(transaction)
     categories = sorted({article.category for article in stored if article.category})
     page = Page.of(chosen.apply(reversed(stored), visit.office.today()), hal)
-    return visit.page("knowledge/articles.html", page=page, chosen=chosen, categories=categories, is_empty=not stored)
+    pairs = edition_pairs(stored, visit.office.today())
+    held = {pair.other.id: pair for pair in pairs if pair.is_settled}
+    return visit.page(
+        "knowledge/articles.html",
+        page=page,
+        chosen=chosen,
+        categories=categories,
+        pairs=pairs,
+        held=held,
+        is_empty=not stored,
+    )
+
+
+@router.get("/artikel/berkas/{id}")
+def article_file(visit: Editor, id: str) -> Response:
+    with visit.database.read() as transaction:
+        if not (file := load_article_file(transaction, id)):
+            raise Refusal("Berkas ini tidak ada.", 404)
+    return download_response(file.name, file.content, file.media_type)
 
 
 @router.get("/artikel/baru")
@@ -89,6 +110,8 @@ def _fields(article: Article) -> dict[str, str]:
         "status": article.status,
         "mulai": forms.day_text(article.valid_from),
         "sampai": forms.day_text(article.valid_until),
+        "bagikan": "1" if article.shares_file else "",
+        "mandiri": "1" if article.stands_alone else "",
     }
 
 
@@ -107,6 +130,8 @@ def _read(visit: Visit, old: Article) -> Article:
         status=forms.typed_status(visit),
         valid_from=forms.typed_date(visit, "mulai", "Tanggal mulai"),
         valid_until=forms.typed_date(visit, "sampai", "Tanggal akhir"),
+        shares_file=bool(old.file and visit.text("bagikan")),
+        stands_alone=bool(visit.text("mandiri")),
     )
     forms.check_dates(article)
     if not article.text.strip() or not (article.title or old.id):
@@ -122,7 +147,9 @@ def _form(
         article = ARTICLES.get(transaction, id) or _BLANK
         if id and article is _BLANK and not fields:
             raise Refusal("Artikel ini tidak ada. Mungkin sudah dihapus.", 404)
+        pairs = edition_pairs(ARTICLES.all(transaction), visit.office.today()) if article.id else []
         context = {
+            "pairs": [pair for pair in pairs if article.id in (pair.quoted.id, pair.other.id)],
             "article": article,
             "fields": fields or _fields(article),
             "categories": list(entry_counts(transaction)),

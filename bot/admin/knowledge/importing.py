@@ -77,6 +77,9 @@ def apply(visit: Editor, jenis: Kind, berkas: Files) -> Response:
         return _preview(visit, files, plan, 409, "Isi Loket berubah sejak pratinjau tadi. Periksa pratinjau baru ini.")
     if isinstance(shown, Plan) and shown.decisions:
         plan = _plan(visit, reading, _replies(visit, shown))
+    if isinstance(shown, ArticlePlan) and shown.untitled:
+        titles = {one.id: forms.typed(visit, fingerprint(one.id), "Judul", 1000) for one in shown.untitled}
+        plan = _plan(visit, reading, titles=titles)
     if isinstance(plan, Plan) and plan.unsettled:
         return _preview(visit, files, shown, 409, "Pilih dulu versi yang dipakai untuk setiap entri yang bentrok.")
     retired = _carry_out(visit, plan)
@@ -119,11 +122,13 @@ def _read(kind: Kind, files: list[File]) -> Reading:
     return documents.read_articles(files) if kind == "artikel" else sheets.read_entries(files)
 
 
-def _plan(visit: Visit, reading: Reading, replies: dict[str, bool] | None = None) -> Plan | ArticlePlan:
+def _plan(
+    visit: Visit, reading: Reading, replies: dict[str, bool] | None = None, titles: dict[str, str] | None = None
+) -> Plan | ArticlePlan:
     with visit.database.read() as transaction:
         if isinstance(reading, sheets.Reading):
             return plan_import(transaction, reading, today=visit.office.today(), overwrite=replies)
-        return plan_articles(transaction, reading)
+        return plan_articles(transaction, reading, titles=titles, today=visit.office.today())
 
 
 def _preview(visit: Visit, files: list[File], plan: Plan | ArticlePlan, status: int = 200, error: str = "") -> Response:
@@ -135,6 +140,7 @@ def _preview(visit: Visit, files: list[File], plan: Plan | ArticlePlan, status: 
         plan=plan,
         missing=plan.missing if isinstance(plan, Plan) else (),
         decisions=plan.decisions if isinstance(plan, Plan) else (),
+        untitled=plan.untitled if isinstance(plan, ArticlePlan) else (),
         regressions=regressions(visit.desk, entries) if 0 < len(entries) <= _MOST_CHECKED else [],
         names=[file.name for file in files],
         language=Language.INDONESIAN,

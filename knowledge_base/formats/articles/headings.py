@@ -47,7 +47,11 @@ def _with_names(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
     named: list[Paragraph] = []
     for one in paragraphs:
         level = division_level(named[-1].text) if named and len(named[-1].text.split()) <= 2 else None
-        is_name = (one.is_bold or one.is_centred or one.level or one.text.isupper()) and _may_head(one)
+        is_name = (
+            (one.is_bold or one.is_centred or one.level or one.text.isupper())
+            and not one.is_table
+            and may_head(one.text)
+        )
         if level and is_name and not (division_level(one.text) or marker_kind(one.text)):
             named[-1] = replace(named[-1], text=f"{named[-1].text} {one.text}", level=level)
         else:
@@ -92,16 +96,21 @@ def _stands_out(one: Paragraph, body_size: float, bold_is_rare: bool) -> bool:
     if one.text.endswith("?"):
         return is_display and not one.is_table and len(one.text) <= LONGEST_QUESTION
     is_capitals = one.text.isupper() and (one.is_centred or marker_kind(one.text) in ("A.", "I."))
-    return (is_display or is_capitals) and _may_head(one)
+    return (is_display or is_capitals) and not one.is_table and may_head(one.text)
 
 
 def _stands_alone(paragraphs: Sequence[Paragraph], index: int) -> bool:
     """Whether it is a heading in plain type: a few capitalised words, between a finished passage and a sentence."""
     one = paragraphs[index]
-    if not (_is_capitalised(one.text) and _may_head(one)) or marker_kind(one.text) or index + 1 == len(paragraphs):
+    if (
+        not (_is_capitalised(one.text) and not one.is_table and may_head(one.text))
+        or marker_kind(one.text)
+        or index + 1 == len(paragraphs)
+    ):
         return False
     above, below = paragraphs[index - 1], paragraphs[index + 1]
     is_after_passage = above.page < one.page or above.text.endswith(".") or marker_kind(above.text)
+    is_after_passage = is_after_passage or (one.text.isupper() and not above.text.isupper())
     is_answer = above.text.endswith(("?", ":")) or division_level(above.text)
     is_before_passage = below.is_table or below.text.endswith((".", ":", "?")) or marker_kind(below.text)
     return bool(is_before_passage and (not index or (is_after_passage and not is_answer)))
@@ -113,10 +122,9 @@ def _is_capitalised(text: str) -> bool:
     return 0 < len(words) <= 8 and not small and not re.search(r"[.,:]", text)
 
 
-def _may_head(one: Paragraph) -> bool:
-    """A sentence, or a label with its value, may be stressed but heads nothing."""
-    text = one.text
-    if one.is_table or len(text) > _LONGEST_HEADING or text.startswith(("•", "(", "#")):
+def may_head(text: str) -> bool:
+    """Whether it reads like a heading. A sentence, or a label with its value, may be stressed but heads nothing."""
+    if len(text) > _LONGEST_HEADING or text.startswith(("•", "(", "#")):
         return False
     is_statement = re.search(r"[,;!]$|[^\W\d]{3}\.$|: .*\d|\bRp\.? ?\d|https?:", text)
     return bool(re.search(r"[^\W\d]{3}", text) and not is_statement and (marker_kind(text) or not text[0].islower()))

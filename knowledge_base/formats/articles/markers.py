@@ -6,6 +6,10 @@ BULLETS = "•●○◦▪■□◆❖➢➤►▶✓✔·\uf0a7\uf0a8\uf0b7\uf0
 MARKER = re.compile(
     rf"(?:\(?(?:\d{{1,3}}|[a-zA-Z]|[ivx]+|[IVX]+)[.)]|(?:\d\d?|[a-zA-Z])(?:\.\d\d?)+\.?|[-\u2013*{BULLETS}])(?= |$)"
 )
+_ROMAN = {"M": 1000, "CM": 900, "D": 500, "CD": 400, "C": 100, "XC": 90, "L": 50, "XL": 40}
+_ROMAN |= {"X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
+_WORDS = "nol satu dua tiga empat lima enam tujuh delapan sembilan sepuluh sebelas".split()
+_LARGEST_IN_LETTERS = 4000
 
 
 def marker_kind(text: str) -> str:
@@ -21,3 +25,21 @@ def with_plain_marker(text: str) -> str:
     text = re.sub(rf"^(?:[{BULLETS}] ?|[-\u2013*] |o (?=[A-Z]))", "• ", text)
     text = re.sub(r"^\( ?(\d\d?) ?\)", r"(\1)", text)
     return re.sub(r"^(?:(\(\d\d?\))\.? ?(?=[^\W\d])|(\d\d?[.)]|[a-z][.)])(?=[A-Z][a-z]{2}))", r"\1\2 ", text)
+
+
+def spelled(count: int, form: str) -> str:
+    """A count in one of the forms that Word names, such as "lowerLetter"."""
+    if form in ("upperRoman", "lowerRoman", "upperLetter", "lowerLetter") and 0 < count < _LARGEST_IN_LETTERS:
+        text = _roman(count) if form.endswith("Roman") else chr(65 + (count - 1) % 26) * ((count + 25) // 26)
+        return text if form.startswith("upper") else text.lower()
+    if form == "ordinalText" and 0 < count < 20:
+        return f"Ke{_WORDS[count]}" if count < len(_WORDS) else f"Ke{_WORDS[count - 10]} Belas"
+    return {"none": "", "bullet": "", "decimalZero": f"{count:02}"}.get(form, str(count))
+
+
+def _roman(count: int) -> str:
+    text = ""
+    for letters, worth in _ROMAN.items():
+        times, count = divmod(count, worth)
+        text += letters * times
+    return text

@@ -9,10 +9,7 @@ from docx.document import Document
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
 
-_ROMAN = {"M": 1000, "CM": 900, "D": 500, "CD": 400, "C": 100, "XC": 90, "L": 50, "XL": 40}
-_ROMAN |= {"X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
-_WORDS = "nol satu dua tiga empat lima enam tujuh delapan sembilan sepuluh sebelas".split()
-_LARGEST_IN_LETTERS = 4000
+from knowledge_base.formats.articles.markers import spelled
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,7 @@ class _List:
         def count(found: re.Match[str]) -> str:
             other = int(found[1]) - 1
             rules = self.levels.get(other, _Level())
-            return _spelled(self.counts.get(other, rules.start), "decimal" if level.all_decimal else rules.form)
+            return spelled(self.counts.get(other, rules.start), "decimal" if level.all_decimal else rules.form)
 
         return "•" if level.form == "bullet" else re.sub(r"%(\d)", count, level.text).strip()
 
@@ -118,20 +115,3 @@ def _value(element: Any, path: str) -> str:
         if (element := element.find(qn(f"w:{name}"))) is None:
             return ""
     return str(element.get(qn("w:val"), ""))
-
-
-def _spelled(count: int, form: str) -> str:
-    if form in ("upperRoman", "lowerRoman", "upperLetter", "lowerLetter") and 0 < count < _LARGEST_IN_LETTERS:
-        text = _roman(count) if form.endswith("Roman") else chr(65 + (count - 1) % 26) * ((count + 25) // 26)
-        return text if form.startswith("upper") else text.lower()
-    if form == "ordinalText" and 0 < count < 20:
-        return f"Ke{_WORDS[count]}" if count < len(_WORDS) else f"Ke{_WORDS[count - 10]} Belas"
-    return {"none": "", "bullet": "", "decimalZero": f"{count:02}"}.get(form, str(count))
-
-
-def _roman(count: int) -> str:
-    text = ""
-    for letters, worth in _ROMAN.items():
-        times, count = divmod(count, worth)
-        text += letters * times
-    return text

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from lxml import etree, html
 
+from knowledge_base.formats.articles.headings import may_head
+from knowledge_base.formats.articles.links import address_after
+from knowledge_base.formats.articles.markers import spelled
 from knowledge_base.formats.articles.tables import Table
 from knowledge_base.formats.articles.visibility import Element, unseen_parts
 from knowledge_base.formats.dates import as_date
@@ -27,6 +30,9 @@ _CHROME_NAME = re.compile(
 )
 _QUESTION_NAME = re.compile(r"(?:accordion|faq|toggle|tab|panel|spoiler)[-_]+(?:button|header|title|question|heading)")
 _QUESTION_LEVEL = 6  # below every real heading, so that each question ends the last one
+_INDENT, _MARKED = "\x01", "\x02"  # stand-ins while spaces are tidied; they cannot be stored in any case
+_LIST_FORMS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+_LIST_FORMS |= dict(zip("lower-alpha upper-alpha lower-roman upper-roman".split(), _LIST_FORMS.values(), strict=True))
 _MOST_COLUMNS = 60  # a cell spans none past these
 
 
@@ -61,6 +67,13 @@ def parse_page(source: str, file: File) -> Page:
     base, canonical = (str(root.xpath(f"string({path}/@href)")) for path in ("//base", "//link[@rel='canonical']"))
     tab_title = _words(root.find("head/title"))
     content = _content(root)
+    # A crawled page is cited with its own address, where its links can be followed.
+    for link in (
+        ()
+        if file.name.startswith("http")
+        else content.xpath(".//a[not(ancestor::*[self::h1 or self::h2 or self::h3])]")
+    ):
+        link.tail = address_after(_words(link), link.get("href", "")) + (link.tail or "")
     written = meta.get("article:published_time") or meta.get("date") or content.xpath("string(.//time/@datetime)")
     headlines = [_words(heading) for heading in content.iter("h1")]
     article = Article(
@@ -116,13 +129,19 @@ def _is_question(element: Element) -> bool:
 
 def _text(content: Element) -> str:
     lines = (" ".join(line.split()) for line in "".join(_pieces(content)).split("\n"))
-    text = re.sub(r"(?m)^(•|\d+\.)\n+", r"\1 ", "\n".join(lines))
-    return tidy(re.sub(r"\n{3,}", "\n\n", text))
+    text = re.sub(rf"(?m)^({_INDENT}*(?:•|\w+\.)){_MARKED}\s*(?:(#+) )?", _item, "\n".join(lines))
+    return tidy(re.sub(r"\n{3,}", "\n\n", text).replace(_INDENT, "  "))
+
+
+def _item(found: re.Match[str]) -> str:
+    """An item's marker goes on the line of its first words, unless they are a heading."""
+    return f"{found[2]} " if found[2] else f"{found[1]} "
 
 
 def _pieces(content: Element) -> Iterator[str]:
     walk = etree.iterwalk(content, events=("start", "end"))
     counters: dict[Element, int] = {}
+    level = 1  # of the last real heading
     for event, element in walk:
         tag = element.tag
         if event == "end":
@@ -130,22 +149,38 @@ def _pieces(content: Element) -> Iterator[str]:
             yield "" if element is content else (element.tail or "").replace("\n", " ")
         elif (tag in _HEADINGS or _is_question(element)) and len(words := _words(element)) < 300:
             walk.skip_subtree()
+            level = _HEADINGS.get(tag, level)
             yield f"\n\n{'#' * _HEADINGS.get(tag, _QUESTION_LEVEL)} {words}\n\n" if words else ""
+        elif tag == "p" and _is_bold_heading(element):
+            walk.skip_subtree()
+            yield f"\n\n{'#' * min(level + 1, _QUESTION_LEVEL)} {_words(element)}"
         elif tag == "table" and not element.xpath(".//table | .//h1 | .//h2 | .//h3"):  # else it is there for layout
             walk.skip_subtree()
             yield "\n".join(["\n", _words(element.find("caption")), *_table(element)])
         else:
             yield "\n\n" if tag in _BLOCKS else "\n" if tag in _LINES or tag == "dt" else ""
             if tag == "li":
-                yield _marker(element.getparent(), counters)
+                yield _marker(element, counters)
             yield (element.text or "") if tag == "pre" else (element.text or "").replace("\n", " ")
 
 
-def _marker(parent: Element, counters: dict[Element, int]) -> str:
+def _is_bold_heading(paragraph: Element) -> bool:
+    """Editors often make a heading by setting a paragraph in bold."""
+    if not len(paragraph) or paragraph.xpath(
+        "parent::li or .//br or .//text()[normalize-space()][not(ancestor::b or ancestor::strong)]"
+    ):
+        return False
+    return may_head(_words(paragraph))
+
+
+def _marker(item: Element, counters: dict[Element, int]) -> str:
+    parent, indent = item.getparent(), _INDENT * len(list(item.iterancestors("li")))
     if parent.tag != "ol":
-        return "• "
-    counters[parent] = counters.get(parent, _number(parent.get("start"), 1) - 1) + 1
-    return f"{counters[parent]}. "
+        return f"{indent}•{_MARKED}"
+    counters[parent] = _number(item.get("value"), counters.get(parent, _number(parent.get("start"), 1) - 1) + 1)
+    style = re.search(r"(?:lower|upper)-(?:alpha|latin|roman)|$", parent.get("style", ""))
+    form = _LIST_FORMS.get(parent.get("type") or (style[0].replace("latin", "alpha") if style else ""), "decimal")
+    return f"{indent}{spelled(counters[parent], form)}.{_MARKED}"
 
 
 def _table(table: Element) -> list[str]:

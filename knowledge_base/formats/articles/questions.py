@@ -9,6 +9,8 @@ LONGEST_QUESTION = 300  # characters
 _QUESTION_LABEL = re.compile(r"(?i)(?:Q|T|P|Tanya|Pertanyaan|Question) ?\d* ?: *|(?:Q|Pertanyaan) ?\d+[.)] *")
 _ANSWER_LABEL = re.compile(r"(?i)(?:A|J|Jawab|Jawaban|Answer) ?\d* ?: *|Jawab(?:an)?$")
 _ASKING = re.compile(r"(?:Apa|Bagaimana|Berapa|Kapan|Siapa|Mengapa|Kenapa|Di ?mana|Ke ?mana|[A-Z]\w+kah)\b")
+_QUESTION_END = re.compile(r"\?(?: ?\([^()]*\))?$")
+_NUMBER = re.compile(r"\d+[.)] ")
 _HEADING = re.compile(r"(#{1,6}) +")
 
 
@@ -19,7 +21,7 @@ def question_pairs(text: str) -> list[tuple[str, str]]:
     for line in filter(str.strip, re.split(r"[\n\f]", text)):
         heading = _HEADING.match(line)
         words = line[heading.end() :] if heading else line
-        if heading and words.endswith("?"):
+        if heading and _QUESTION_END.search(words):
             level = len(heading[1])
             pairs.append((_unlabelled(words), []))
         elif heading and len(heading[1]) <= level:
@@ -27,6 +29,10 @@ def question_pairs(text: str) -> list[tuple[str, str]]:
         elif level:
             pairs[-1][1].append(words)
     return [(question, "\n".join(answer)) for question, answer in pairs if answer]
+
+
+def as_question(words: str) -> str:
+    return words if _QUESTION_END.search(words) else f"{words.rstrip('.')}?"
 
 
 def opens_pair(line: str, *, after: str) -> bool:
@@ -40,8 +46,13 @@ def mark_questions(text: str) -> str:
     parts = re.split(r"([\n\f]+)", text)
     lines = parts[::2]
     asked = [_question(line) for line in lines]
-    has_headings = sum(bool(one and _HEADING.match(line)) for one, line in zip(asked, lines, strict=True)) > 1
-    found = [index for index in range(len(lines) - 1) if _is_answered(lines, asked, index, has_headings)]
+    # Where the questions are headings, or are numbered, another line that ends in "?" is part of an answer.
+    for sign in (_HEADING, _NUMBER):
+        marked = [one if sign.match(line) else "" for one, line in zip(asked, lines, strict=True)]
+        if sum(map(bool, marked)) > max(1, sum(map(bool, asked)) / 2):
+            asked = marked
+            break
+    found = [index for index in range(len(lines) - 1) if _is_answered(lines, asked, index)]
     if len(found) < 2 and not any(_ANSWER_LABEL.match(lines[index + 1]) for index in found):
         return text
     for index in found:
@@ -56,20 +67,25 @@ def _question(line: str) -> str:
     """The question that the line is, if it is one."""
     words = line.lstrip("# ")
     is_labelled = _QUESTION_LABEL.match(words[marker.end() :].strip() if (marker := MARKER.match(words)) else words)
-    if not (is_labelled or words.endswith("?")) or len(words) > LONGEST_QUESTION or not (words := _unlabelled(words)):
+    if (
+        not (is_labelled or _QUESTION_END.search(words))
+        or len(words) > LONGEST_QUESTION
+        or not (words := _unlabelled(words))
+    ):
         return ""
-    return words if words.endswith("?") else f"{words.rstrip('.')}?"
+    return as_question(words)
 
 
-def _is_answered(lines: Sequence[str], asked: Sequence[str], index: int, has_headings: bool) -> bool:
-    """A list of questions, as in a checklist, has no answers. Nor has a question that closes an answer."""
+def _is_answered(lines: Sequence[str], asked: Sequence[str], index: int) -> bool:
+    """The last of a run of questions, as in a checklist, is not answered by what follows the list."""
     below = lines[index + 1]
-    if not asked[index] or _ANSWER_LABEL.match(below.lstrip("#• ")):
+    if not asked[index] or _HEADING.match(lines[index]) or _ANSWER_LABEL.match(below.lstrip("#• ")):
         return bool(asked[index])
-    if _HEADING.match(lines[index]):
-        return True
-    is_listed = index > 0 and asked[index - 1] and MARKER.match(lines[index].strip())
-    return bool(below) and not (has_headings or is_listed or asked[index + 1] or _HEADING.match(below))
+    is_listed = index > 1 and asked[index - 1] and asked[index - 2]
+    is_unanswered = (
+        asked[index + 1] and index > 1 and asked[index - 2] and not asked[index - 1] and _NUMBER.match(lines[index])
+    )
+    return bool(is_unanswered) or (bool(below) and not (is_listed or asked[index + 1] or _HEADING.match(below)))
 
 
 def _unlabelled(words: str) -> str:

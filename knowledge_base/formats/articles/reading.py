@@ -18,7 +18,7 @@ from knowledge_base.formats.capped import capped
 from knowledge_base.formats.files import File, folder_paths, tidy
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
 from knowledge_base.markup import shorten
-from knowledge_base.records import Article
+from knowledge_base.records import Article, Attachment
 
 _RECORDS = {
     ".jsonl": records.read_json_lines,
@@ -28,15 +28,20 @@ _RECORDS = {
     ".tsv": records.read_delimited,
 }
 SUFFIXES = (".html", ".htm", ".pdf", ".docx", ".md", ".markdown", ".txt", *_RECORDS)
+WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+_KEPT_TYPES = {".pdf": "application/pdf", ".docx": WORD_TYPE}
 _HTML = re.compile(r"</(?:p|div|table|[ou]l|h[1-6])>")
 
 
 @dataclass(frozen=True)
 class ArticleReading:
+    """The articles in some files, and what there is to say about the files."""
+
     articles: tuple[Article, ...] = ()
     skipped: tuple[Notice, ...] = ()
     refused: tuple[Notice, ...] = ()
     notes: tuple[Notice, ...] = ()
+    files: tuple[Attachment, ...] = ()  # to keep with the articles
 
 
 def joined(readings: Iterable[ArticleReading]) -> ArticleReading:
@@ -46,6 +51,7 @@ def joined(readings: Iterable[ArticleReading]) -> ArticleReading:
         skipped=tuple(notice for one in parts for notice in one.skipped),
         refused=tuple(notice for one in parts for notice in one.refused),
         notes=tuple(notice for one in parts for notice in one.notes),
+        files=tuple(file for one in parts for file in one.files),
     )
 
 
@@ -54,19 +60,25 @@ def read_articles(sources: Iterable[Path | File]) -> ArticleReading:
     return joined(reading for source in sources for reading in _readings(source))
 
 
+def pdf_text(file: File) -> str:
+    """The text that a PDF holds, without waiting for OCR. Empty if it cannot be read."""
+    from knowledge_base.formats.articles.pdf.reading import read_pdf
+
+    try:
+        return read_pdf(file, may_use_ocr=False).article.text
+    except Refused:
+        return ""
+
+
 def finished(article: Article, file: File) -> ArticleReading:
     """A whole document, with its title, its questions and its regulation's headings marked, and no formalities."""
     if not re.search(r"\w", article.text):
         raise file.place.refusal(Kind.NO_TEXT)
-    empty = [str(number) for number, page in enumerate(article.text.split("\f"), start=1) if not page.strip()]
-    notes = [file.place.notice(Kind.SCANNED_PAGES, pages=shorten(", ".join(empty)))] if empty else []
-    body = trimmed(article.text)
-    title = article.title
-    if not title or file.suffix in (".pdf", ".docx"):
+    body, title = trimmed(article.text), article.title
+    if not title or file.suffix in _KEPT_TYPES:  # their properties are seldom filled in with care
         title = find_title(body.opening, article.text, stated=title, file_name=file.name)
     text = mark_questions(mark_regulation_headings(body.text))
-    article = replace(article, title=title, text=text, published=article.published or body.signed)
-    return ArticleReading((article,), notes=tuple(notes))
+    return ArticleReading((replace(article, title=title, text=text, published=article.published or body.signed),))
 
 
 def _readings(source: Path | File) -> Iterator[ArticleReading]:
@@ -94,7 +106,7 @@ def _read_folder(folder: Path) -> Iterator[ArticleReading]:
 
 def _read_file(file: File) -> Iterator[ArticleReading]:
     if file.suffix not in _RECORDS:
-        yield finished(_document(file), file)
+        yield _with_file(_read_pdf(file) if file.suffix == ".pdf" else finished(_document(file), file), file)
         return
     found = list(_RECORDS[file.suffix](file))
     faults = [notice for one in found if isinstance(one, Refused) for notice in one.notices]
@@ -104,6 +116,23 @@ def _read_file(file: File) -> Iterator[ArticleReading]:
         raise file.place.refusal(Kind.NO_TEXT)
     empty = tuple(notice for notice in faults if notice.kind is Kind.NO_TEXT)
     yield ArticleReading(tuple(_with_ids(articles)), empty, refused)
+
+
+def _read_pdf(file: File) -> ArticleReading:
+    from knowledge_base.formats.articles.pdf.reading import read_pdf
+
+    pdf = read_pdf(file)
+    unread = shorten(", ".join(str(index + 1) for index in pdf.pictures))
+    notes = [file.place.notice(Kind.SCANNED_PAGES, pages=unread)] if unread else []
+    notes += [file.place.notice(Kind.READ_BY_OCR)] if pdf.article.is_scanned else []
+    return replace(finished(pdf.article, file), notes=tuple(notes))
+
+
+def _with_file(reading: ArticleReading, file: File) -> ArticleReading:
+    if file.suffix not in _KEPT_TYPES:
+        return reading
+    kept = Attachment.of(file.path.name, _KEPT_TYPES[file.suffix], file.content)
+    return replace(reading, articles=tuple(replace(one, file=kept.id) for one in reading.articles), files=(kept,))
 
 
 def _with_ids(articles: list[Article]) -> Iterator[Article]:
@@ -144,10 +173,6 @@ def _document(file: File) -> Article:
             from knowledge_base.formats.articles.markdown import read_markdown
 
             return read_markdown(file)
-        case ".pdf":
-            from knowledge_base.formats.articles.pdf.reading import read_pdf
-
-            return capped(read_pdf, file, file.place)
         case ".docx":
             from knowledge_base.formats.articles.word import read_word
 

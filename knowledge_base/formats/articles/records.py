@@ -1,8 +1,10 @@
 """Many articles in one file: a row or a JSON object for each."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from knowledge_base.formats.articles.markers import MARKER
 from knowledge_base.formats.dates import read_date
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Place, Refused, Unit
@@ -22,6 +24,11 @@ _NAMES = {
     "valid_from": "validfrom berlakumulai",
     "valid_until": "validuntil berlakusampai berlakuhingga",
 }
+# What names a record that has fields in place of a text. A bare "nama" is a person's, and no list of people is read.
+_SUBJECT = re.compile(
+    r"judul|title|service(?:name)?|(?:nama|jenis)?(?:layanan|pelayanan|prosedur|beasiswa|fasilitas)"
+    r"|nama(?:program|programstudi|prodi|kegiatan|unit|dokumen|surat)"
+)
 _DATES = ("published", "valid_from", "valid_until")
 
 Record = Article | Refused
@@ -37,6 +44,8 @@ def read_json_lines(file: File) -> Iterator[Record]:
 
 def read_json(file: File) -> Iterator[Record]:
     data = load_json(file.text(), file.place)
+    if isinstance(data, dict) and not _is_header(list(data)):  # an API wraps its list, as in {"data": [...]}
+        data = next((one for one in data.values() if isinstance(one, list)), data)
     items = data if isinstance(data, list) else [data]
     check_size(file.place, rows=len(items))
     for number, item in enumerate(items, start=1):
@@ -69,14 +78,49 @@ def described(values: Mapping[str, Any], place: Place) -> dict[str, Any]:
 
 
 def _is_header(cells: Cells) -> bool:
-    return any(header_key(cell) in _NAMES["text"].split() for cell in cells)
+    keys = [header_key(cell) for cell in cells]
+    return _has_text(keys) or (len(list(filter(None, keys))) > 2 and any(map(_SUBJECT.fullmatch, keys)))
+
+
+def _has_text(names: Iterable[str]) -> bool:
+    return any(header_key(name) in _NAMES["text"].split() for name in names)
 
 
 def _article(values: Any, place: Place) -> Article:
     with laid_out_as(_FORMAT, place):
-        fields = described(values, place)
         if not _is_header(list(values)):
             raise KeyError("text")
+        fields = described(values, place) if _has_text(values) else _from_fields(values, place)
     if "text" not in fields:
         raise place.refusal(Kind.NO_TEXT)
     return Article(**{"id": "", **fields})
+
+
+def _from_fields(values: Mapping[str, Any], place: Place) -> dict[str, Any]:
+    """A record such as a service's, with each of its fields written under its own name."""
+    subject = next(name for name in values if _SUBJECT.fullmatch(header_key(name)))
+    about = " ".join(_NAMES[field] for field in ("id", "source", "category", "valid_from", "valid_until")).split()
+    known = {name: value for name, value in values.items() if header_key(name) in about}
+    rest = {name: value for name, value in values.items() if name not in known and name != subject}
+    text = "\n".join(_field_lines(rest))
+    return described(known, place) | {"title": as_text(values[subject])} | ({"text": text} if text else {})
+
+
+def _field_lines(values: Mapping[str, Any], within: str = "") -> Iterator[str]:
+    for name, value in values.items():
+        label = f"{within} {name.replace('_', ' ')}".strip()
+        label = label[:1].upper() + label[1:]
+        parts = value if isinstance(value, list) else [value]
+        items = [
+            item.strip()
+            for part in parts
+            if not isinstance(part, dict)
+            for item in re.split(r" \| |\n", as_text(part))
+            if item.strip()
+        ]
+        if len(items) == 1:
+            yield f"{label}: {items[0]}"
+        elif items:
+            yield from (f"{label}:", *(item if MARKER.match(item) else f"• {item}" for item in items))
+        for part in parts:
+            yield from _field_lines(part, label) if isinstance(part, dict) else ()

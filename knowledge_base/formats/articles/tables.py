@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile, zip_longest
 from typing import Self
 
+from knowledge_base.formats.articles.questions import as_question
+
 Row = Sequence[str]  # a merged cell's text stands in each place that it covers
 
 AMOUNT = re.compile(r"(?i)\brp\.? ?\d|\d[.,]\d{3}|\d ?(?:juta|jt|ribu|rb)\b|\bgratis\b")
@@ -72,7 +74,7 @@ class Table:
             elif header and row[0] == header[0] != "" and not _holds(AMOUNT, [row]):
                 header = row
             elif _is_faq(header) and row[-2]:
-                lines += [f"###### {row[-2]}", row[-1]]
+                lines += [f"###### {as_question(row[-2])}", row[-1]]
             else:
                 pairs = zip_longest(row, above[: len(row)], fillvalue="")
                 above = [same if _SAME_AS_ABOVE.fullmatch(cell) else cell for cell, same in pairs]

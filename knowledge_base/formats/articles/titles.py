@@ -7,19 +7,22 @@ from pathlib import PurePosixPath
 from knowledge_base.formats.articles.markers import MARKER
 from knowledge_base.formats.articles.regulations import division_level
 from knowledge_base.formats.articles.title_blocks import NAMES_ITSELF, title_block
-from knowledge_base.formats.articles.trimming import INSTITUTION
+from knowledge_base.formats.articles.trimming import INSTITUTION, trimmed
 
 _LONGEST = 120  # characters
 _CITABLE = 90
 _KIND_ALONE = re.compile(r"(?i)(?:buku )?(?:pengumuman|pedoman|panduan|surat edaran|buku saku|informasi|jadwal)$")
-_NO_TITLE = re.compile(
-    r"(?i)[.,;:?]$|: .*\d|^(?:salinan|menimbang|mengingat|kata pengantar|daftar isi|pendahuluan|lampiran)\W*$"
-    r"|^(?:nomor|no\.|kepada|yth)\b|^\S+\.\w+\S*$|^\W*\w{0,2}\W*$"
+_FORMALITY = re.compile(
+    r"(?i)^(?:salinan|menimbang|mengingat|kata pengantar|daftar isi|pendahuluan|lampiran)\W*$"
+    r"|^(?:peraturan|keputusan) (?:rektor|dekan|direktur)$|^(?:nomor|no\.|kepada|yth)\b|^\S+\.\w+\S*$"
 )
+_NO_TITLE = re.compile(rf"{_FORMALITY.pattern}|[.,;:?]$|: .*\d|^\W*\w{{0,2}}\W*$")
 _PLACEHOLDER = re.compile(
     r"(?i)^(?:microsoft (?:word|powerpoint)|powerpoint|slide \d)|\.(?:docx?|pdf|indd|cdr|xlsx?)$|^[\da-f-]{16,}$"
 )
-_FILLER = set("doc docx dok document dokumen file scan scanned img image untitled download new baru final copy".split())
+FILLER_WORDS = set(
+    "doc docx dok document dokumen file scan scanned img image untitled download new final copy sk nomor tahun".split()
+)
 _SMALL_WORDS = set("dan atau di ke dari pada dalam untuk bagi yang tentang atas serta dengan".split())
 _PERIOD = re.compile(r"(?i)(?:(?:semester \w+ )?tahun (?:akademik |ajaran )?|t\.?a\.? )?20\d\d(?: ?[/-] ?20\d\d)?\b")
 
@@ -32,6 +35,20 @@ def find_title(opening: Sequence[str], text: str, *, stated: str, file_name: str
     name = " ".join(re.sub(r"[-_+]|%20|\(\d+\)", " ", PurePosixPath(file_name).stem).split())
     found = _official(opening, text) or (stated if is_borne_out and not INSTITUTION.match(stated) else "")
     return _citable(found or _headline(opening) or stated or (name if _has_words(name) else ""))
+
+
+def mended_title(title: str, text: str, file_name: str) -> str:
+    """A stored document's title or, if that names nothing in particular, the one that its text gives."""
+    if not is_generic(title):
+        return title
+    return find_title(trimmed(text[:4000]).opening, text[:4000], stated="", file_name=file_name) or title
+
+
+def is_generic(title: str) -> bool:
+    """Whether any document could have it, as with "Menimbang", "doc (13)" or a letterhead's first line."""
+    is_letterhead = INSTITUTION.match(title) and title.isupper()
+    is_kind = _KIND_ALONE.match(_PERIOD.sub("", title).strip())
+    return bool(is_letterhead or is_kind or _FORMALITY.search(title) or not _has_words(title))
 
 
 def _official(opening: Sequence[str], text: str) -> str:
@@ -97,7 +114,7 @@ def _recased(title: str, text: str) -> str:
 
 
 def _has_words(name: str) -> bool:
-    return any(len(word) > 2 and word.isalpha() for word in _words(name) - _FILLER)
+    return bool(set(re.findall(r"[^\W\d_]{3,}", name.lower())) - FILLER_WORDS)
 
 
 def _words(text: str) -> set[str]:

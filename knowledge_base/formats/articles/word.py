@@ -2,15 +2,19 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
 import docx
 import docx.table
+from docx.document import Document
+from docx.oxml import parse_xml
+from docx.oxml.ns import qn
 
 from knowledge_base.formats.articles.headings import LOWEST_LEVEL, Paragraph, written
+from knowledge_base.formats.articles.links import address_after
 from knowledge_base.formats.articles.markers import with_plain_marker
 from knowledge_base.formats.articles.numbering import Label, paragraph_labels
 from knowledge_base.formats.articles.questions import LONGEST_QUESTION
@@ -27,7 +31,7 @@ def read_word(file: File) -> Article:
         pass
     document = docx.Document(io.BytesIO(file.content))
     _unwrap_controls(document.element.body)
-    reader = _Reader(Styles(document), paragraph_labels(document))
+    reader = _Reader(Styles(document), paragraph_labels(document), document.part.rels, _footnotes(document))
     paragraphs = list(reader.paragraphs(document))
     about = document.core_properties
     return Article(
@@ -47,10 +51,18 @@ def _unwrap_controls(body: Any) -> None:
             control.addprevious(content)
 
 
+def _footnotes(document: Document) -> dict[str, str]:
+    parts = [one.target_part for one in document.part.rels.values() if one.reltype.endswith("/footnotes")]
+    notes = [note for part in parts for note in parse_xml(part.blob)]
+    return {note.get(qn("w:id")): tidy("".join(one.text or "" for one in note.iter(qn("w:t")))) for note in notes}
+
+
 @dataclass
 class _Reader:
     styles: Styles
     labels: dict[Element, Label]
+    relations: Mapping[str, Any]
+    footnotes: Mapping[str, str]
     title: str = ""  # the first paragraph in the style Title
 
     def paragraphs(self, container: Any) -> Iterator[Paragraph]:
@@ -64,7 +76,7 @@ class _Reader:
         """With its number and its tracked insertions, and without tracked deletions or what a reader cannot see."""
         look = self.styles.of_paragraph(element)
         runs = [(run, self.styles.of_run(run, look)) for run in element.xpath(_RUNS)]
-        shown = [(run.text, one) for run, one in runs if not _is_unseen(run, one)]
+        shown = [(run.text + self._after(run), one) for run, one in runs if not _is_unseen(run, one)]
         label, name = self.labels.get(element, Label("", 0)), look.get("name", "").lower()
         words = tidy("".join(text for text, _ in shown))
         is_empty = not words and (label.text == "•" or len(shown) < len(runs))
@@ -82,6 +94,15 @@ class _Reader:
             level=min(outline, LOWEST_LEVEL) if len(text) <= LONGEST_QUESTION else 0,
             depth=label.depth,
         )
+
+    def _after(self, run: Element) -> str:
+        """The footnote that a run cites, or the address of the link that it ends."""
+        if (cited := run.find(qn("w:footnoteReference"))) is not None:
+            return f" ({note})" if (note := self.footnotes.get(cited.get(qn("w:id")))) else ""
+        link = run.getparent()
+        if link.tag == qn("w:hyperlink") and link.rId in self.relations and run is link.r_lst[-1]:
+            return address_after(link.text, self.relations[link.rId].target_ref)
+        return ""
 
     def _table(self, table: docx.table.Table) -> Iterator[Paragraph]:
         cells: list[list[list[Paragraph]]] = [

@@ -121,7 +121,9 @@ def _goes_on(paragraph: Sequence[Placed], new: Placed) -> bool:
     if line.text.lstrip("(")[:1].islower() and not re.match(r"https?:|www\.", line.text):
         is_long = above.width > 0.5 * (last.column.right - above.left) or above.is_bold or last.is_centred
         return bool(is_unfinished) or _is_full(last, line) or (is_long and not above.text.endswith(_SENTENCE_END))
-    if is_unfinished or (is_close and above.text.endswith(("-", ",")) and _is_full(last, line)):
+    if is_unfinished or (
+        is_close and (re.search(r"[a-z]-$", above.text) or (above.text[-1] == "," and _is_full(last, line)))
+    ):
         return True
     if not is_close or _LABEL.match(line.text) or above.text.endswith(_SENTENCE_END[1:]):
         return False

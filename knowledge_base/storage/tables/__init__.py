@@ -3,6 +3,7 @@
 from knowledge_base.storage.tables.chat_log import counts, erasures, exchanges, feedback, grades, originals, set_aside
 from knowledge_base.storage.tables.columns import Moment, metadata
 from knowledge_base.storage.tables.content import (
+    article_files,
     articles,
     attachments,
     categories,
@@ -22,8 +23,9 @@ from knowledge_base.storage.tables.staff import accounts, attempts, passes, subm
 from knowledge_base.storage.tables.ticketing import notes, proposals, tickets
 
 __all__ = [
-    "Moment", "accounts", "articles", "attachments", "attempts", "categories", "change_items", "changes", "counts",
-    "encoder_files", "entries", "erasures", "exchanges", "feedback", "floods", "grades", "inbox", "lanes", "leases",
+    "Moment", "accounts", "article_files", "articles", "attachments", "attempts", "categories", "change_items",
+    "changes", "counts", "encoder_files",
+    "entries", "erasures", "exchanges", "feedback", "floods", "grades", "inbox", "lanes", "leases",
     "metadata", "notes", "originals", "out_of_scope", "outbox", "passes", "phrasings", "preferences", "proposals",
     "seen", "set_aside", "state", "submissions", "switches", "synonyms", "tickets", "uploads",
 ]  # fmt: skip

@@ -2,7 +2,21 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Column, Date, Enum, ForeignKey, Index, Integer, LargeBinary, Table, Text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    Enum,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    false,
+)
 
 from knowledge_base.records import Status
 from knowledge_base.storage.tables.columns import Moment, metadata
@@ -84,7 +98,14 @@ articles = Table(
     Column("source", Text, nullable=False),
     Column("published", Date),
     Column("summary", Text, nullable=False),
+    Column("file", Text, nullable=False, server_default=""),
+    *(
+        Column(name, Boolean, nullable=False, server_default=false())
+        for name in ("shares_file", "is_scanned", "stands_alone")
+    ),
 )
+
+article_files = attachments.to_metadata(metadata, name="article_files")
 
 preferences = Table(
     "preferences",

@@ -70,7 +70,7 @@ def test_regulation_in_a_pdf_is_split_by_its_headings_and_pages():
         ("BAB II CUTI > Pasal 2", 2, "Cuti paling lama dua semester. Pasal 1 ayat (2) tetap berlaku."),
     ]
     assert article.title == "Peraturan Akademik"
-    assert [note.worded() for note in reading.notes] == ["aturan.pdf: these pages have no text: 3."]
+    assert reading.notes == ()
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_folder_is_read_whole_and_other_files_are_named(tmp_path):
 @pytest.mark.parametrize(
     ("file", "kind"),
     [
-        (pdf_file([[], []]), Kind.SCANNED),
+        (pdf_file([[], []]), Kind.NO_TEXT),
         (pdf_file([["Rahasia"]], password="x"), Kind.LOCKED),
         (text_file("a.pdf", "%PDF-1.4 terpotong"), Kind.DAMAGED),
         (text_file("a.docx", "bukan Word"), Kind.DAMAGED),

@@ -5,13 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from knowledge_base.formats.articles.pdf.reading import read_pdf
+from knowledge_base.formats.articles.pdf.reading import parse_pdf
 from knowledge_base.formats.articles.tables import Table
 from knowledge_base.formats.articles.word import read_word
 from knowledge_base.formats.files import File
 from tests.support.documents import pdf_file, table_page
 
 HEADER = ["Prodi", "Pagi", "Sore"]
+
+
+def read_pdf(file):
+    return parse_pdf((file, {})).article
 
 
 def pdf_lines(*pages, ruled=True):

@@ -4,13 +4,14 @@ from datetime import date
 import pytest
 
 from knowledge_base.content.editing import editing
+from knowledge_base.content.editions import quotable
 from knowledge_base.content.shelves import ARTICLES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.formats.articles.reading import read_articles
 from knowledge_base.formats.notices import Kind, Refused
 from knowledge_base.importing.articles import apply_articles, plan_articles
 from knowledge_base.records import Status
-from tests.support.documents import text_file
+from tests.support.documents import pdf_file, text_file
 
 
 def add(database, **texts):
@@ -55,8 +56,30 @@ def test_new_edition_under_a_versions_name_retires_the_old_one(database, name):
     assert add(database, **{name: FEES.format(4)}).written == ()
 
 
-def test_document_with_nearly_the_same_words_is_named_and_both_stay(database):
-    add(database, ukt2026=FEES.format(3), kantin="Kantin ada di gedung C dan buka tiap hari kerja sampai sore.")
-    (note,) = add(database, ukt2027=FEES.format(4)).notes
-    assert (note.kind, note.values) == (Kind.LOOKS_ALIKE, {"id": "ukt2026.txt"})
-    assert len(live(database)) == 3
+def test_revision_is_not_retired_by_the_first_version_that_is_added_after_it(database):
+    add(database, ukt_revisi=FEES.format(4))
+    assert [note.kind for note in add(database, ukt=FEES.format(3)).notes if "id" in note.values] == [Kind.OLD_EDITION]
+    assert [one.id for one in quotable(take_snapshot(database).articles, date(2027, 1, 2))] == ["ukt_revisi.txt"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "kind", "about"),
+    [
+        ("ukt2024", "ukt2025", Kind.OLD_EDITION, "ukt2024.txt"),
+        ("ukt2025", "ukt2024", Kind.OLD_EDITION, "ukt2024.txt"),
+        ("ukt2025", "ukt2099", Kind.NEXT_EDITION, "ukt2099.txt"),
+        ("ukt_hukum", "ukt_teknik", Kind.LOOKS_ALIKE, "ukt_teknik.txt"),
+    ],
+)
+def test_staff_are_told_of_a_pair_of_editions(database, first, second, kind, about):
+    add(database, **{first: FEES.format(3)}, kantin="Kantin ada di gedung C dan buka tiap hari kerja sampai sore.")
+    (note,) = add(database, **{second: FEES.format(4)}).notes
+    assert (note.kind, note.place.file) == (kind, about)
+
+
+def test_title_is_asked_for_and_outlasts_adding_the_file_again(loket, tmp_path):
+    (path := tmp_path / "doc (13).pdf").write_bytes(pdf_file([["Toga dikembalikan dalam tiga hari."]]).content)
+    assert "--title" in loket("articles", "add", path, "--dry-run").stdout
+    loket("articles", "add", path, "--title", "Aturan Toga")
+    assert "1 unchanged" in loket("articles", "add", path).stdout
+    assert loket("articles", "list").stdout.endswith("\tAturan Toga\n")

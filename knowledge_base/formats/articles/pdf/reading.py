@@ -1,7 +1,10 @@
 """A PDF as an article."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Mapping, Sequence
 from contextlib import closing
+from dataclasses import dataclass
+from importlib.util import find_spec
 
 import pypdfium2
 
@@ -13,27 +16,74 @@ from knowledge_base.formats.articles.pdf.continuing import whole_tables
 from knowledge_base.formats.articles.pdf.drawing import Drawing, read_drawing
 from knowledge_base.formats.articles.pdf.margins import without_margins
 from knowledge_base.formats.articles.wrapping import Placed, joined_lines, placed
+from knowledge_base.formats.capped import capped
 from knowledge_base.formats.files import File, tidy
 from knowledge_base.formats.notices import Kind
 from knowledge_base.records import Article
 
-_LEAST_LETTERS = 25  # a page, on average; a scanner's stamp has fewer
+_FEWEST_WORDS = 10  # between a page's margins; a picture with fewer has at most a scanner's stamp
+_PAGES_AT_A_TIME = 6  # by OCR, to stay well within a capped process's time
+_REMEMBERED: dict[tuple[bytes, tuple[int, ...]], dict[int, Drawing]] = {}
 
 
-def read_pdf(file: File) -> Article:
-    """Its title is the one in its properties, which may be wrong."""
+@dataclass(frozen=True)
+class Pdf:
+    """A PDF's article, whose title is the one in its properties and may be wrong."""
+
+    article: Article
+    pictures: tuple[int, ...]  # the indexes of the pages that only OCR can read
+
+
+def read_pdf(file: File, *, may_use_ocr: bool = True) -> Pdf:
+    """Reads it in a capped process. Scanned pages are read too, where OCR is installed."""
+    pdf = capped(parse_pdf, (file, {}), file.place)
+    pages = pdf.article.text.count("\f") + 1
+    if pdf.pictures and may_use_ocr and find_spec("rapidocr"):
+        if len(pdf.pictures) > limits.OCR_PAGES:
+            raise file.place.refusal(Kind.TOO_MANY_SCANS, limit=limits.OCR_PAGES)
+        starts = range(0, len(pdf.pictures), _PAGES_AT_A_TIME)
+        batches = (_scans(file, pdf.pictures[start : start + _PAGES_AT_A_TIME]) for start in starts)
+        return capped(parse_pdf, (file, {index: one for batch in batches for index, one in batch.items()}), file.place)
+    if len(pdf.pictures) == pages:
+        raise file.place.refusal(Kind.SCANNED)
+    return pdf
+
+
+def parse_pdf(given: tuple[File, Mapping[int, Drawing]]) -> Pdf:
+    """The file, with the pages that OCR has read in place of its own."""
+    file, scans = given
     with closing(_opened(file)) as document:
         about = document.get_metadata_dict()
         drawings = []
-        for page in document:
-            drawings.append(read_drawing(page))
+        for index, page in enumerate(document):
+            drawings.append(scans.get(index) or read_drawing(page))
             page.close()
-    text = _text(drawings)
-    letters = sum(map(str.isalpha, text))
-    if not letters or (letters < _LEAST_LETTERS * len(drawings) and drawings[0].is_picture):
-        raise file.place.refusal(Kind.SCANNED)
-    summary = tidy(about["Subject"]).removeprefix("unspecified")
-    return Article(id=file.name, title=tidy(about["Title"]), text=text, source=file.name, summary=summary)
+    sizes = [word.size for drawing in drawings for word in drawing.words]
+    article = Article(
+        id=file.name,
+        title=tidy(about["Title"]),
+        text=_text(drawings),
+        source=file.name,
+        summary=tidy(about["Subject"]).removeprefix("unspecified"),
+        is_scanned=sizes.count(0) > min(100, len(sizes) / 2),  # more than a cover's few words
+    )
+    return Pdf(article, tuple(index for index, drawing in enumerate(drawings) if _is_scan(drawing)))
+
+
+def _scans(file: File, indexes: tuple[int, ...]) -> dict[int, Drawing]:
+    """An upload is read for its preview and again when it is approved, so the latest results are remembered."""
+    from knowledge_base.formats.articles.pdf.ocr import read_scans
+
+    key = (hashlib.sha256(file.content).digest(), indexes)
+    found = _REMEMBERED.get(key) or capped(read_scans, (file, indexes), file.place)
+    if len(_REMEMBERED) > 2 * limits.OCR_PAGES / _PAGES_AT_A_TIME:
+        _REMEMBERED.clear()
+    return _REMEMBERED.setdefault(key, found)
+
+
+def _is_scan(page: Drawing) -> bool:
+    inner = sum(0.12 < word.middle / page.height < 0.85 for word in page.words)
+    return page.is_picture and inner < _FEWEST_WORDS and len(page.words) - inner < 10 * _FEWEST_WORDS
 
 
 def _opened(file: File) -> pypdfium2.PdfDocument:

@@ -1,0 +1,7 @@
+"""Keeps a link's address in plain text, where "klik di sini" alone would lead nowhere."""
+
+
+def address_after(label: str, address: str) -> str:
+    """The address in brackets, to follow the link's label. Empty if the label shows it, or it is not on the web."""
+    is_shown = address.partition("://")[2].removeprefix("www.").rstrip("/") in label
+    return f" ({address})" if label and address.startswith(("http://", "https://")) and not is_shown else ""
