@@ -109,8 +109,8 @@ def _stands_alone(paragraphs: Sequence[Paragraph], index: int) -> bool:
     ):
         return False
     above, below = paragraphs[index - 1], paragraphs[index + 1]
-    is_after_passage = above.page < one.page or above.text.endswith(".") or marker_kind(above.text)
-    is_after_passage = is_after_passage or (one.text.isupper() and not above.text.isupper())
+    is_after_passage = above.page < one.page or above.text.endswith(".") or bool(marker_kind(above.text))
+    is_after_passage |= one.text.isupper() and not above.text.isupper()
     is_answer = above.text.endswith(("?", ":")) or division_level(above.text)
     is_before_passage = below.is_table or below.text.endswith((".", ":", "?")) or marker_kind(below.text)
     return bool(is_before_passage and (not index or (is_after_passage and not is_answer)))

@@ -225,11 +225,11 @@ def test_scan_without_ocr_says_how_to_get_it(monkeypatch):
 @pytest.mark.skipif(not find_spec("rapidocr"), reason="needs the extra `ocr`")
 def test_tilted_scan_is_read_with_its_table_and_marked():
     table = table_page([["Prodi", "Pagi", "Sore"], ["Gizi", "Rp1.500.000", "Rp2.750.000"]], ruled=True)
-    page = table + printed(700, FULL, "ketua jurusan.")
+    page = table + printed(700, FULL, "kepala bagian.")
     reading = read_articles([scanned(pdf_file([page]), tilt=1)])
     assert lines(reading.articles[0]) == [
         "Prodi: Gizi; Pagi: Rp1.500.000; Sore: Rp2.750.000.",
-        f"{FULL} ketua jurusan.",
+        f"{FULL} kepala bagian.",
     ]
     assert reading.articles[0].is_scanned
     assert [note.kind for note in reading.notes] == [Kind.READ_BY_OCR]
