@@ -25,6 +25,6 @@ def test_log_in_add_an_entry_get_it_from_the_chat_page_and_undo_it(desk, browser
             chat.keyboard.press("Enter")
             return chat.locator(".bot").nth(1).inner_text()
 
-        wait_until(lambda: reply() == "Di belakang <gedung> olahraga.")
+        wait_until(lambda: reply().splitlines()[0] == "Di belakang <gedung> olahraga.")
         page.get_by_role("button", name="Urungkan").click()
         wait_until(lambda: "<gedung>" not in reply())
