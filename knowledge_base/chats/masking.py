@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from knowledge_base.chats.personal import names, numbers
 from knowledge_base.chats.personal.numbers import Detail, Kind, find_details
@@ -25,13 +25,13 @@ _YOURS = re.compile(r"(?i)\b(?:nomor|hp|wa|telepon|e-?mail|rekening)(?:mu| kamu|
 _PHONE_ENDING = 9  # digits, which are the same with 0 or +62 before them
 
 
-def mask(text: str, *, keep: Collection[str] = (), name: str = "") -> str:
+def mask(text: str, *, name: str = "") -> str:
     """Replaces a student's numbers, addresses, passwords and name with `MARKS`.
 
     `name` is what the channel shows for the student, such as "Siti Aminah (@sitia)".
     """
     text = _plain(text)
-    text = _hide_details(text, (one for one in find_details(text) if text[one.start : one.end] not in keep))
+    text = _hide_details(text, find_details(text))
     return _hide_names(text, [*names.introduced_names(text, name), *names.known_names(text, name)])
 
 
@@ -60,12 +60,6 @@ def without_personal(text: str) -> str:
         return text
     lines = (_STRAY_PUNCTUATION.sub("", " ".join(line.split())) for line in cut.splitlines())
     return "\n".join(" ".join(line.split()) for line in lines if line.strip())
-
-
-def contacts(text: str) -> set[str]:
-    """The phone numbers and e-mail addresses in a text."""
-    text = _plain(text)
-    return {text[one.start : one.end] for one in find_details(text) if one.kind in (Kind.EMAIL, Kind.PHONE)}
 
 
 def _is_the_offices(reply: str, detail: Detail, student_wrote: str, *, names_a_bank: bool) -> bool:
