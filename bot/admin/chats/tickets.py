@@ -70,7 +70,7 @@ def answer(visit: Editor) -> Response:
     missing = len(set(ids)) - len(notes)
     message += f" {missing} tiket sudah ditutup atau dihapus." if missing else ""
     message += " Usulan entrinya menunggu di tab Usulan." if drafted else ""
-    return visit.redirect(back, message, kind="warn" if missing else "good")
+    return visit.redirect(back, message, kind="good" if not missing else "info" if notes else "warn")
 
 
 @router.get("/{id}")

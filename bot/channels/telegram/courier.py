@@ -13,6 +13,7 @@ from bot.channels.delivery.sending import Moved, Postponed, Refused, Result, Sen
 from bot.channels.logs import describe
 from bot.channels.telegram.api import Api, seconds_asked
 from bot.channels.telegram.drawing import destination, draw
+from knowledge_base.content.article_files import load_shared_file
 from knowledge_base.content.attachments import load_attachment
 from knowledge_base.delivery.messages import Address
 from knowledge_base.delivery.outbox import Queued
@@ -75,7 +76,7 @@ class TelegramCourier:
 
         if id in self._uploaded:
             return await send(*self._uploaded[id])
-        attachment = await self.store.read(partial(load_attachment, id=id))
+        attachment = await self.store.read(lambda within: load_attachment(within, id) or load_shared_file(within, id))
         if attachment is None:
             raise BadRequest("The attachment is gone")
         upload = InputFile(attachment.content, attachment.name)

@@ -12,6 +12,7 @@ from bot.channels.web.downloads import attachment_response
 from bot.channels.web.limits import Line, Overloaded, RateLimit
 from bot.office.texts import fill
 from bot.settings import Settings
+from knowledge_base.content.article_files import load_shared_file
 from knowledge_base.content.attachments import load_attachment
 from knowledge_base.markup import parse
 from knowledge_base.storage.database import DatabaseUnavailable
@@ -49,11 +50,12 @@ def routes(desk: Desk, settings: Settings) -> APIRouter:
 
     @router.get("/lampiran/{id}", dependencies=[Depends(within_limit)])
     def attachment(id: str) -> Response:
-        """Only that of an entry which may be sent today."""
-        if any(entry.attachment == id for entry in desk.cascade.wording.entries.values()):
-            with desk.database.read() as transaction:
-                if answers.is_open(transaction, settings) and (found := load_attachment(transaction, id)):
-                    return attachment_response(found)
+        """Serves the attachment of an entry that may be sent today, or an article's file that staff have shared."""
+        is_an_entrys = any(entry.attachment == id for entry in desk.cascade.wording.entries.values())
+        with desk.database.read() as transaction:
+            load = load_attachment if is_an_entrys else load_shared_file
+            if answers.is_open(transaction, settings) and (found := load(transaction, id)):
+                return attachment_response(found)
         raise HTTPException(404, "There is no such attachment.")
 
     return router

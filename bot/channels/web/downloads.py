@@ -8,7 +8,7 @@ from knowledge_base.records import Attachment
 
 
 def attachment_response(attachment: Attachment) -> Response:
-    """Its type was found from its content, and is only ever an image or a PDF."""
+    """Serves a stored file. Its type was found from its content, and only an image is shown in the page."""
     how = "inline" if attachment.media_type.startswith("image/") else "attachment"
     return Response(attachment.content, headers=_named(how, attachment.name), media_type=attachment.media_type)
 
