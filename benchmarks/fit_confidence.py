@@ -20,10 +20,10 @@ from platformdirs import user_cache_path
 
 from benchmarks.suites import PRACTICE, Question, Suite, near_miss, read_suites, shrunk, with_typo
 from benchmarks.training import fit_network
-from nlu.match import Candidate, Match
-from nlu.matcher import HybridMatcher
 from nlu.matching.confidence import WEIGHTS_FILE, Confidence, Network, Read, with_readings
 from nlu.matching.index import bare_question
+from nlu.matching.match import Candidate, Match
+from nlu.matching.matcher import HybridMatcher
 from nlu.matching.shortlist import CATEGORY_WEIGHT, Comparison, Shortlist
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.loading import load_models

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from knowledge_base.formats.answers import clean_answer
 from knowledge_base.markup import unmarked
-from nlu.match import Topic
+from nlu.matching.match import Topic
 from nlu.text.analyser import standardise
 from nlu.text.concepts import Role, thesaurus
 from nlu.text.stemming import stem

@@ -25,7 +25,7 @@ from bot.quality.tuning.scoring import Comparison
 from bot.quality.tuning.search import tune
 from bot.quality.tuning.training import Trainer
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ARTICLES, ENTRIES
+from knowledge_base.content.record_stores import ARTICLES, ENTRIES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.formats.beir import read_corpus, read_judged
 from knowledge_base.records import Entry

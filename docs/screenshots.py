@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.answering.resources import open_database
 from bot.sample.demo import demo_settings, load_sample
 from bot.sample.history import simulate_history
@@ -30,10 +30,10 @@ def main() -> None:
         settings = demo_settings(Settings(), Path(enter(tempfile.TemporaryDirectory())))
         database = enter(closing(open_database(settings)))
         load_sample(database)
-        desk = Desk.open(settings, database)
-        simulate_history(desk)
+        live_base = LiveBase.open(settings, database)
+        simulate_history(live_base)
         browser = enter(sync_playwright()).chromium.launch(executable_path=shutil.which("chromium"))
-        url = enter(serving(desk, telegram_token=None))
+        url = enter(serving(live_base, telegram_token=None))
         tour(enter(page_for(browser, url, database, "admin", {"width": 1280, "height": 760})))
 
 

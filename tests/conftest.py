@@ -112,13 +112,13 @@ def builder(runtime):
 
 
 @pytest.fixture
-def desk(database, builder):
-    """A desk on the sample university. After an edit, call `refresh`."""
-    from bot.answering.live_base import Desk
+def live_base(database, builder):
+    """The live base of the sample university. After an edit, call `refresh`."""
+    from bot.answering.live_base import LiveBase
     from bot.sample.demo import load_sample
 
     load_sample(database)
-    return Desk.on(database, builder)
+    return LiveBase.on(database, builder)
 
 
 @pytest.fixture

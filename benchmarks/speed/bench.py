@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from benchmarks.speed.timing import Timed
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.answering.resources import open_database
 from bot.settings import Settings
 
@@ -91,8 +91,8 @@ def settings_for(folder: Path) -> Settings:
 
 
 @contextmanager
-def desk_on(folder: Path) -> Iterator[Desk]:
+def desk_on(folder: Path) -> Iterator[LiveBase]:
     with closing(open_database(settings_for(folder))) as database:
-        desk = Desk.open(settings_for(folder), database)
-        desk.builder.runtime.models.warm_up()
-        yield desk
+        live_base = LiveBase.open(settings_for(folder), database)
+        live_base.builder.runtime.models.warm_up()
+        yield live_base

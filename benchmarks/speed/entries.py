@@ -15,11 +15,12 @@ from threadpoolctl import threadpool_limits
 from benchmarks.speed.bench import Bench, desk_on
 from benchmarks.speed.timing import Row, Timed, Times, against, in_turn, skipped, timed
 from benchmarks.suites import Suite, read_suite
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
+from bot.conversation import respond
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
+from nlu.matching.rvm import RVC
 from nlu.models.defaults import DEFAULT_ENCODER, DEFAULT_RERANKER
-from nlu.rvm import RVC
 from nlu.text.analyser import content_stems, standardise
 
 SUITE = "campus-10"
@@ -35,14 +36,16 @@ def against_rasa(bench: Bench) -> Iterator[Row]:
         return
     suite = read_suite(bench.data / "faq" / SUITE)
     project = _rasa_project(bench, suite)
-    with desk_on(bench.base(SUITE)) as desk, bench.peer("Rasa", bench.rasa.with_name("python")) as rasa:
+    with desk_on(bench.base(SUITE)) as live_base, bench.peer("Rasa", bench.rasa.with_name("python")) as rasa:
         rasa("prepare")
         training = Times.of(partial(rasa, "train"), [str(project)])
         rasa("load")
-        ours, theirs = _answers(bench, suite, desk, partial(rasa, "answer"))
+        ours, theirs = _answers(bench, suite, live_base, partial(rasa, "answer"))
         yield against(ANSWER, ours, "Rasa", theirs, 2)
         yield Row("the same, mean", *(f"{1000 * np.mean(one.seconds):.2f} ms" for one in (ours, theirs)))
-        rebuilds = Times.of(timed(partial(_add_phrasing, desk)), bench.sample([one.id for one in suite.topics], 20))
+        rebuilds = Times.of(
+            timed(partial(_add_phrasing, live_base)), bench.sample([one.id for one in suite.topics], 20)
+        )
         yield against(REBUILD, rebuilds, "Rasa's training", training, 200)
 
 
@@ -51,7 +54,7 @@ def against_cosine(bench: Bench) -> Iterator[Row]:
         yield skipped(f"{ANSWER}, against sentence-transformers", TORCH)
         return
     suite = read_suite(bench.data / "faq" / SUITE)
-    with desk_on(bench.base(SUITE)) as desk, bench.peer("SentenceTransformers") as peer:
+    with desk_on(bench.base(SUITE)) as live_base, bench.peer("SentenceTransformers") as peer:
         peer("load", DEFAULT_ENCODER, DEFAULT_RERANKER)
         peer("add", [text for topic in suite.topics for text in topic.phrasings], 32)
 
@@ -60,7 +63,7 @@ def against_cosine(bench: Bench) -> Iterator[Row]:
             return Times.of(partial(peer, "nearest"), 2 * _WARM_UP).median
 
         peer("use_threads", threads := min(_THREADS, key=trial))
-        ours, theirs = _answers(bench, suite, desk, partial(peer, "nearest"))
+        ours, theirs = _answers(bench, suite, live_base, partial(peer, "nearest"))
         yield against(ANSWER, ours, f"sentence-transformers (threads: {threads})", theirs, 6)
 
 
@@ -85,21 +88,21 @@ def against_sklearn_rvm(bench: Bench) -> Iterator[Row]:
     yield Row("its class accuracy", f"{own:.1f}", f"{other:.1f}", target="within a point", is_met=own >= other - 1)
 
 
-def _answers(bench: Bench, suite: Suite, desk: Desk, peer: Timed) -> Sequence[Times]:
+def _answers(bench: Bench, suite: Suite, live_base: LiveBase, peer: Timed) -> Sequence[Times]:
     """Each question is asked once, the unanswerable ones too."""
-    in_turn(_WARM_UP, timed(desk.ask), peer)
+    in_turn(_WARM_UP, timed(partial(respond, live_base.cascade)), peer)
     questions = [one.text for one in bench.sample(suite.questions, len(suite.questions))]
-    return in_turn(questions, timed(desk.ask), peer, block=50)
+    return in_turn(questions, timed(partial(respond, live_base.cascade)), peer, block=50)
 
 
-def _add_phrasing(desk: Desk, id: str) -> None:
+def _add_phrasing(live_base: LiveBase, id: str) -> None:
     """From the start of the edit until the new phrasing is answered."""
-    entry = desk.cascade.wording.entries[id]
+    entry = live_base.cascade.wording.entries[id]
     phrasing = f"Mohon penjelasan tentang {entry.title}"
-    with editing(desk.database, author="benchmark", summary="Tambah pertanyaan") as edit:
+    with editing(live_base.database, author="benchmark", summary="Tambah pertanyaan") as edit:
         edit.put(ENTRIES, [replace(entry, phrasings=(*entry.phrasings, phrasing))])
-    desk.refresh()
-    assert desk.ask(phrasing).match.is_stored
+    live_base.refresh()
+    assert respond(live_base.cascade, phrasing).match.is_stored
 
 
 def _rasa_project(bench: Bench, suite: Suite) -> Path:

@@ -12,7 +12,7 @@ from benchmarks.speed.articles import documents_of
 from benchmarks.speed.bench import Bench, loket, settings_for
 from benchmarks.speed.server import Server, serving
 from benchmarks.speed.timing import Row, duration, timed
-from bot.admin.visit import SESSION_COOKIE
+from bot.admin.request import SESSION_COOKIE
 from bot.answering.resources import open_database
 from bot.sample.demo import load_sample
 from knowledge_base.accounts.accounts import Pass, Role, add_account, issue_pass

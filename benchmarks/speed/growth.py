@@ -16,7 +16,7 @@ from benchmarks.speed.timing import Row, Times, duration, in_turn, timed, within
 from benchmarks.suites import read_suite, with_typo
 from bot.answering.resources import open_database, open_runtime
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.protocols import Encoder, Vector
 from retrieval.passages import Document, split_passages

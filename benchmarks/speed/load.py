@@ -14,6 +14,7 @@ from benchmarks.speed.timing import Row, Times, skipped, timed, within
 from benchmarks.suites import read_suite
 from bot.answering.reply import Outcome
 from bot.answering.resources import open_database
+from bot.conversation import respond
 from knowledge_base.storage.database import Database
 from tests.support.postgres import Cluster, programs
 
@@ -96,8 +97,8 @@ def flat_memory(bench: Bench) -> Iterator[Row]:
 def _questions(bench: Bench, folder: Path) -> tuple[list[str], list[str]]:
     questions = read_suite(bench.data / "faq" / SUITE).questions
     texts = [one.text for one in bench.sample(questions, len(questions))]
-    with desk_on(folder) as desk:
-        return texts, [text for text in texts if desk.ask(text).outcome is Outcome.ANSWER]
+    with desk_on(folder) as live_base:
+        return texts, [text for text in texts if respond(live_base.cascade, text).outcome is Outcome.ANSWER]
 
 
 def _messages(texts: Sequence[str], total: int) -> Iterator[dict[str, str]]:

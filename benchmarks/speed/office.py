@@ -20,7 +20,10 @@ import yaml
 
 from benchmarks.speed.bench import desk_on
 from benchmarks.suites import PRACTICE, read_suites
+from bot.conversation.events import Conversation, Written
+from bot.conversation.turn import take_turn
 from knowledge_base.chats.counts import catch_up
+from knowledge_base.delivery.messages import Address
 from knowledge_base.formats.entries.writing import export_bytes
 from knowledge_base.records import Entry
 from retrieval.passages import Document
@@ -117,9 +120,9 @@ def fill_log(folder: Path, count: int) -> None:
     def moment(number: int) -> str:
         return (start + timedelta(DAYS) * number / count).isoformat(" ", "microseconds")
 
-    with desk_on(folder) as desk, closing(sqlite3.connect(folder / "loket.db")) as connection:
+    with desk_on(folder) as live_base, closing(sqlite3.connect(folder / "loket.db")) as connection:
         for number, question in enumerate(chance.sample(asked, 200)):
-            desk.converse(desk.student("web", str(number)), question)
+            take_turn(live_base, Conversation(Address("web", ""), str(number)), Written.typed(question))
         columns = "reply, outcome, entry, category, confidence, choices, articles, evidence, revision, ms"
         replies = connection.execute(f"SELECT {columns} FROM exchanges").fetchall()
 
@@ -143,4 +146,4 @@ def fill_log(folder: Path, count: int) -> None:
             insert("tickets", "id, student, address, name, exchange, opened, due, answered, closed", map(ticket, ids))
             notes = ((id, moment(id), "", False, chance.choice(asked)) for id in ids)
             insert("ticket_notes", "ticket, at, author, from_staff, text", notes)
-        catch_up(desk.database)
+        catch_up(live_base.database)

@@ -22,9 +22,9 @@ from bot.admin.knowledge import (
     synonyms,
 )
 from bot.admin.once import RecordOutcomes
+from bot.admin.request import Site
 from bot.admin.settings import office, telegram, texts, tuning
-from bot.admin.visit import Site
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.settings import Settings
 
 ROUTERS = (
@@ -54,12 +54,12 @@ ROUTERS = (
 )
 
 
-def create_admin(desk: Desk, settings: Settings) -> FastAPI:
+def create_admin(live_base: LiveBase, settings: Settings) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False, exception_handlers=errors.HANDLERS)
-    app.state.site = Site(desk, settings)
+    app.state.site = Site(live_base, settings)
     for router in ROUTERS:
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app.add_middleware(RecordOutcomes)
-    app.add_middleware(Gate, database=desk.database)
+    app.add_middleware(Gate, database=live_base.database)
     return app

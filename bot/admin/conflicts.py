@@ -6,10 +6,10 @@ Such a form carries, as `versi`, the revision of the base that it was filled in 
 from dataclasses import replace
 from typing import Any
 
-from bot.admin.visit import Visit
+from bot.admin.request import StaffRequest
 from knowledge_base.content.history import records_at
 from knowledge_base.content.merging import merge
-from knowledge_base.content.shelves import Record, Shelf
+from knowledge_base.content.record_stores import Record, RecordStore
 from knowledge_base.storage.database import Transaction
 
 
@@ -22,14 +22,16 @@ class Conflict(Exception):
         self.overwritten = replace(theirs, **{name: getattr(merged, name) for name in fields})
 
 
-def opened_at(visit: Visit) -> int:
+def opened_at(request: StaffRequest) -> int:
     """The revision that the posted form was filled in from. One that names none has seen nothing."""
-    version = visit.text("versi")
+    version = request.text("versi")
     return int(version) if version.isdecimal() and len(version) < 18 else 0
 
 
-def as_opened(visit: Visit, transaction: Transaction, shelf: Shelf[Record], id: str) -> Record | None:
-    return records_at(transaction, shelf, opened_at(visit), [id]).get(id)
+def as_opened(
+    request: StaffRequest, transaction: Transaction, record_store: RecordStore[Record], id: str
+) -> Record | None:
+    return records_at(transaction, record_store, opened_at(request), [id]).get(id)
 
 
 def merged(opened: Record, mine: Record, theirs: Record) -> Record:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from difflib import SequenceMatcher
 
-from bot.admin.standing import STATUSES
+from bot.admin.availability import STATUSES
 from bot.office.texts import written_date
 from knowledge_base.records import Status
 

@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect
 from bot.admin.forms import Unconfirmed
 from bot.admin.once import Repeated
 from bot.admin.rendering import url
-from bot.admin.visit import Caller, Refusal
+from bot.admin.request import AdminRequest, Refusal
 from knowledge_base.accounts.accounts import LastAdmin
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.limits import FILE_BYTES, MEGABYTE
@@ -38,50 +38,50 @@ _OUTCOME_UNKNOWN = (
 )
 
 
-def error_page(request: Request, status: int, message: str = "") -> Response:
-    caller = Caller(request, request.state.form)
+def error_page(http: Request, status: int, message: str = "") -> Response:
+    request = AdminRequest(http, http.state.form)
     if status == 401:
-        login = url("/admin/masuk", lanjut=caller.origin if caller.origin != "/admin/" else "")
-        return caller.redirect(login, _SESSION_ENDED if request.method == "POST" else "", kind="warn")
+        login = url("/admin/masuk", lanjut=request.origin if request.origin != "/admin/" else "")
+        return request.redirect(login, _SESSION_ENDED if http.method == "POST" else "", kind="warn")
     title, advice = _PAGES.get(status, _PAGES[400])
-    return caller.page("error.html", status=status, title=title, message=message or advice)
+    return request.page("error.html", status=status, title=title, message=message or advice)
 
 
-def unavailable(request: Request, error: DatabaseUnavailable) -> Response:
+def unavailable(http: Request, error: DatabaseUnavailable) -> Response:
     logger.error("%s", error)
-    return error_page(request, 503)
+    return error_page(http, 503)
 
 
-def _repeated(request: Request, copy: Repeated) -> Response:
-    return copy.response or error_page(request, 500, _OUTCOME_UNKNOWN)
+def _repeated(http: Request, copy: Repeated) -> Response:
+    return copy.response or error_page(http, 500, _OUTCOME_UNKNOWN)
 
 
-def _ask_first(request: Request, asked: Unconfirmed) -> Response:
-    caller = Caller(request, request.state.form)
-    fields = [(name, value) for name in caller.form if name not in ("csrf", "asal") for value in caller.texts(name)]
-    return caller.page("confirmation.html", asked=asked, fields=fields)
+def _ask_first(http: Request, asked: Unconfirmed) -> Response:
+    request = AdminRequest(http, http.state.form)
+    fields = [(name, value) for name in request.form if name not in ("csrf", "asal") for value in request.texts(name)]
+    return request.page("confirmation.html", asked=asked, fields=fields)
 
 
-def _refused_file(request: Request, error: Refused) -> Response:
-    return error_page(request, 400, " ".join(notice.worded(Language.INDONESIAN) for notice in error.notices[:5]))
+def _refused_file(http: Request, error: Refused) -> Response:
+    return error_page(http, 400, " ".join(notice.worded(Language.INDONESIAN) for notice in error.notices[:5]))
 
 
-def _untranslated(request: Request, error: LoketError) -> Response:
+def _untranslated(http: Request, error: LoketError) -> Response:
     """Logs a lower layer's English message and shows a general one. Pages check first for what staff can fix."""
     logger.warning("Refused on the admin site: %s", error)
-    return error_page(request, 400)
+    return error_page(http, 400)
 
 
 HANDLERS: dict[int | type[Exception], Callable[[Request, Any], Any]] = {
-    Refusal: lambda request, error: error_page(request, error.status, error.message),
+    Refusal: lambda http, error: error_page(http, error.status, error.message),
     Repeated: _repeated,
     Unconfirmed: _ask_first,
-    HTTPException: lambda request, error: error_page(request, 404 if error.status_code == 405 else error.status_code),
-    RequestValidationError: lambda request, _error: error_page(request, 400),
+    HTTPException: lambda http, error: error_page(http, 404 if error.status_code == 405 else error.status_code),
+    RequestValidationError: lambda http, _error: error_page(http, 400),
     ClientDisconnect: lambda _request, _error: Response(status_code=400),  # the page was left; no fault to log
     DatabaseUnavailable: unavailable,
     Refused: _refused_file,
-    LastAdmin: lambda request, _error: error_page(request, 400, "Harus selalu ada satu admin yang aktif."),
+    LastAdmin: lambda http, _error: error_page(http, 400, "Harus selalu ada satu admin yang aktif."),
     LoketError: _untranslated,
-    Exception: lambda request, _error: error_page(request, 500),
+    Exception: lambda http, _error: error_page(http, 500),
 }

@@ -9,12 +9,12 @@ from typing import Any
 from fastapi import Response
 from starlette.datastructures import UploadFile
 
-from bot.admin.visit import Refusal, Visit
+from bot.admin.request import Refusal, StaffRequest
 from bot.office.texts import written_date
 from bot.quality.reports.notation import number
 from knowledge_base.content.categories import as_known
 from knowledge_base.content.history import fingerprint, last_change_by, unused_id
-from knowledge_base.content.shelves import Shelf
+from knowledge_base.content.record_stores import RecordStore
 from knowledge_base.formats.dates import as_date
 from knowledge_base.formats.files import tidy
 from knowledge_base.importing.uploads import Upload
@@ -32,14 +32,14 @@ class Unconfirmed(Exception):
         self.question, self.consequence, self.button = question, consequence, button
 
 
-def confirm(visit: Visit, question: str, button: str, consequence: str = "") -> None:
+def confirm(request: StaffRequest, question: str, button: str, consequence: str = "") -> None:
     """Returns once staff have agreed to this very question. Raising rolls back the transaction around it."""
-    if fingerprint(question) not in visit.texts("yakin"):
+    if fingerprint(question) not in request.texts("yakin"):
         raise Unconfirmed(question, consequence, button)
 
 
-def typed(visit: Visit, name: str, label: str, most: int) -> str:
-    return limited(tidy(visit.text(name)), label, most)
+def typed(request: StaffRequest, name: str, label: str, most: int) -> str:
+    return limited(tidy(request.text(name)), label, most)
 
 
 def limited(text: str, label: str, most: int) -> str:
@@ -48,8 +48,8 @@ def limited(text: str, label: str, most: int) -> str:
     return text
 
 
-def typed_date(visit: Visit, name: str, label: str) -> date | None:
-    if not (text := visit.text(name)):
+def typed_date(request: StaffRequest, name: str, label: str) -> date | None:
+    if not (text := request.text(name)):
         return None
     if (day := as_date(text)) is None or not 1900 <= day.year <= 2200:
         raise Refusal(f"{label} bukan tanggal yang wajar. Tulis seperti 17/08/2027 atau 17 Agustus 2027.")
@@ -61,13 +61,13 @@ def day_text(day: date | None) -> str:
     return written_date(day) if day else ""
 
 
-def typed_category(visit: Visit, known: Iterable[str], name: str = "kategori") -> str | None:
-    return as_known(typed(visit, name, "Nama kategori", MAX_NAME), known)
+def typed_category(request: StaffRequest, known: Iterable[str], name: str = "kategori") -> str | None:
+    return as_known(typed(request, name, "Nama kategori", MAX_NAME), known)
 
 
-def typed_status(visit: Visit) -> Status:
+def typed_status(request: StaffRequest) -> Status:
     try:
-        return Status(visit.text("status") or Status.LIVE)
+        return Status(request.text("status") or Status.LIVE)
     except ValueError:
         raise Refusal("Pilih salah satu status.") from None
 
@@ -77,23 +77,23 @@ def check_dates(record: Published) -> None:
         raise Refusal("Masa berlaku berakhir sebelum dimulai.")
 
 
-def new_id(transaction: Transaction, shelf: Shelf[Any], title: str) -> str:
+def new_id(transaction: Transaction, record_store: RecordStore[Any], title: str) -> str:
     """Makes an id from the title's first words, numbered if any record has ever had them."""
     plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
     slug = "-".join(re.findall(r"[a-z0-9]+", plain)[:6])[:60]
-    return unused_id(transaction, shelf.table.name, slug or "tanpa-nama")
+    return unused_id(transaction, record_store.table.name, slug or "tanpa-nama")
 
 
-def uploaded(visit: Visit, name: str) -> list[Upload]:
-    files = [one for one in visit.form.getlist(name) if isinstance(one, UploadFile) and one.filename]
+def uploaded(request: StaffRequest, name: str) -> list[Upload]:
+    files = [one for one in request.form.getlist(name) if isinstance(one, UploadFile) and one.filename]
     names = (tidy(one.filename or "").replace("\\", "/").rpartition("/")[2][-200:] for one in files)
     return [Upload(name, one.file.read()) for name, one in zip(names, files, strict=True)]
 
 
-def saved(visit: Visit, path: str, message: str, *, changed: object) -> Response:
+def saved(request: StaffRequest, path: str, message: str, *, changed: object) -> Response:
     """Redirects with the message and a button to undo, or says that nothing changed."""
     if not changed:
-        return visit.redirect(path, "Tidak ada yang berubah.", kind="info")
-    with visit.database.read() as transaction:
-        change = last_change_by(transaction, visit.account.author)
-    return visit.redirect(path, message, undo=change.revision if change else None)
+        return request.redirect(path, "Tidak ada yang berubah.", kind="info")
+    with request.database.read() as transaction:
+        change = last_change_by(transaction, request.account.author)
+    return request.redirect(path, message, undo=change.revision if change else None)

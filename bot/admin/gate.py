@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bot.admin.errors import error_page, unavailable
-from bot.admin.visit import SESSION_COOKIE
+from bot.admin.request import SESSION_COOKIE
 from knowledge_base.accounts.accounts import Account, Pass, Role, holder_of
 from knowledge_base.formats.limits import FILE_BYTES, MEGABYTE
 from knowledge_base.storage.database import Database, DatabaseUnavailable

@@ -6,10 +6,10 @@ from datetime import date, timedelta
 from fastapi import APIRouter, Response
 
 from bot.admin import forms
+from bot.admin.availability import SOON, Availability, availability
+from bot.admin.request import Admin, Viewer
 from bot.admin.settings.office import office_values
 from bot.admin.settings.telegram import Connection
-from bot.admin.standing import SOON, Standing, standing
-from bot.admin.visit import Admin, Viewer
 from bot.answering.encoders import obstacles
 from bot.answering.recipes import live_recipes
 from bot.office.clock import now
@@ -17,7 +17,7 @@ from bot.office.hours import DEFAULTS, Office
 from bot.quality.tuning.adoption import advice
 from knowledge_base.backups.latest import latest_backup
 from knowledge_base.content.history import list_changes
-from knowledge_base.content.shelves import ARTICLES, ENTRIES
+from knowledge_base.content.record_stores import ARTICLES, ENTRIES
 from knowledge_base.delivery.permission import allow_chat_services, may_use_chat_services
 from knowledge_base.records import Article, Entry, Status
 from knowledge_base.tickets.proposals import waiting_proposals
@@ -29,16 +29,16 @@ _SHOWN = 5
 
 
 @router.get("/")
-def home(visit: Viewer) -> Response:
-    with visit.database.read() as transaction:
-        values, connection = office_values(transaction), Connection.read(transaction, visit.site.settings)
+def home(request: Viewer) -> Response:
+    with request.database.read() as transaction:
+        values, connection = office_values(transaction), Connection.read(transaction, request.site.settings)
         entries, articles = ENTRIES.all(transaction), ARTICLES.all(transaction)
         waiting = [ticket for ticket in open_tickets(transaction) if ticket.due]
         tickets = [(ticket, question_of(transaction, ticket.id)) for ticket in waiting[:_SHOWN]]
         proposals, changes = waiting_proposals(transaction), list_changes(transaction, limit=_SHOWN)
         backup, is_restored_copy = latest_backup(transaction), not may_use_chat_services(transaction)
-        advised = advice(transaction) if visit.account.may("admin") else []
-        recipes = live_recipes(transaction) if visit.account.may("admin") else None
+        advised = advice(transaction) if request.account.may("admin") else []
+        recipes = live_recipes(transaction) if request.account.may("admin") else None
     office = Office.from_preferences(values)
     today = office.today()
     steps = {
@@ -47,12 +47,12 @@ def home(visit: Viewer) -> Response:
         "token": connection.has_token,
         "group": connection.group is not None,
     }
-    return visit.page(
+    return request.page(
         "home.html",
         office=office,
-        steps=steps if visit.account.may("admin") and connection.is_allowed and not all(steps.values()) else None,
+        steps=steps if request.account.may("admin") and connection.is_allowed and not all(steps.values()) else None,
         connection=connection,
-        entries=Counter(standing(entry, today) for entry in entries),
+        entries=Counter(availability(entry, today) for entry in entries),
         articles=sum(article.is_current(today) for article in articles),
         ending=_ending([*entries, *articles], today),
         scheduled=_scheduled(entries, today),
@@ -63,19 +63,19 @@ def home(visit: Viewer) -> Response:
         changes=changes,
         backup=backup,
         is_restored_copy=is_restored_copy,
-        failures=visit.desk.failures,
+        failures=request.live_base.failures,
         advice=advised,
-        untuned=obstacles(visit.desk.builder.runtime, recipes) if recipes else {},
+        untuned=obstacles(request.live_base.builder.runtime, recipes) if recipes else {},
     )
 
 
 @router.post("/setelan/layanan-chat")
-def turn_on_chat_services(visit: Admin) -> Response:
+def turn_on_chat_services(request: Admin) -> Response:
     consequence = "Matikan dulu server yang lama. Jika keduanya berjalan, pesan mahasiswa terbagi di antara keduanya."
-    forms.confirm(visit, "Jadikan salinan ini bot yang melayani mahasiswa?", "Nyalakan", consequence)
-    with visit.database.write() as transaction:
+    forms.confirm(request, "Jadikan salinan ini bot yang melayani mahasiswa?", "Nyalakan", consequence)
+    with request.database.write() as transaction:
         allow_chat_services(transaction)
-    return visit.redirect("/admin/", "Layanan chat dinyalakan.")
+    return request.redirect("/admin/", "Layanan chat dinyalakan.")
 
 
 def _ending(records: list[Entry | Article], today: date) -> list[Entry | Article]:
@@ -84,8 +84,8 @@ def _ending(records: list[Entry | Article], today: date) -> list[Entry | Article
     def left(record: Entry | Article) -> timedelta:
         return (record.valid_until or date.max) - today
 
-    ending = [one for one in records if standing(one, today) is Standing.ENDING]
-    lapsed = [one for one in records if standing(one, today) is Standing.LAPSED and left(one) >= -SOON]
+    ending = [one for one in records if availability(one, today) is Availability.ENDING]
+    lapsed = [one for one in records if availability(one, today) is Availability.LAPSED and left(one) >= -SOON]
     return sorted(ending, key=left) + sorted(lapsed, key=left, reverse=True)
 
 

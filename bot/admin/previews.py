@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
-from bot.admin.visit import Visit
+from bot.admin.request import StaffRequest
 from bot.answering.reply import Reason, Reply
 from bot.channels.telegram.drawing import label_of
 from bot.channels.telegram.formatting import as_messages
@@ -23,16 +23,16 @@ class Shown:
     attachment: Attachment | None
 
 
-def show_reply(visit: Visit, reply: Reply) -> Shown:
-    texts = visit.desk.cascade.wording.texts
+def show_reply(request: StaffRequest, reply: Reply) -> Shown:
+    texts = request.live_base.cascade.wording.texts
     message = reply_message(reply, texts, 0, staff=((Button(texts.button_staff),),) if reply.is_for_staff else ())
     buttons = [[label_of(button) for button in row] for row in message.buttons]
-    with visit.database.read() as transaction:
+    with request.database.read() as transaction:
         attachment = load_attachment(transaction, reply.attachment) if reply.attachment else None
     return Shown([Markup(html) for html in as_messages(message.spans_with_choices)], buttons, attachment)
 
 
-def show_answer(visit: Visit, entry: Entry) -> Shown | None:
-    wording = visit.desk.cascade.wording
+def show_answer(request: StaffRequest, entry: Entry) -> Shown | None:
+    wording = request.live_base.cascade.wording
     wording = replace(wording, entries=wording.entries | {entry.id: entry})
-    return show_reply(visit, wording.answer(entry.id, Reason.CONFIDENT)) if entry.answer else None
+    return show_reply(request, wording.answer(entry.id, Reason.CONFIDENT)) if entry.answer else None

@@ -12,8 +12,8 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 from starlette.requests import Request
 
+from bot.admin.availability import AVAILABILITIES, STATUSES, availability
 from bot.admin.differences import differences
-from bot.admin.standing import STANDINGS, STATUSES, standing
 from bot.office.authors import COMMAND_LINE
 from bot.quality.reports.labels import OUTCOMES
 from bot.quality.reports.notation import day, templates_in
@@ -63,6 +63,8 @@ def _static(name: str) -> str:
 
 _environment = templates_in(_FOLDER / "templates")
 _environment.filters.update(moment=_moment, plain=unmarked, page=_page_of, author=_author, fingerprint=fingerprint)
-_environment.globals.update(url=url, here=_here, static=_static, differences=differences, standing=standing)
+_environment.globals.update(url=url, here=_here, static=_static, differences=differences, availability=availability)
 _environment.globals.update(new_key=lambda: secrets.token_urlsafe(16))
-_environment.globals.update(ROLES=ROLES, OUTCOMES=OUTCOMES, STANDINGS=STANDINGS, STATUSES=STATUSES, SIMULATED=SIMULATED)
+_environment.globals.update(
+    ROLES=ROLES, OUTCOMES=OUTCOMES, AVAILABILITIES=AVAILABILITIES, STATUSES=STATUSES, SIMULATED=SIMULATED
+)

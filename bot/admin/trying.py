@@ -3,14 +3,14 @@
 from fastapi import APIRouter, Response
 
 from bot.admin.previews import show_reply
-from bot.admin.visit import Viewer
+from bot.admin.request import Viewer
 from bot.answering.cascade import OUT_OF_SCOPE
 from bot.answering.reply import Reason
 from bot.conversation import respond
 from bot.office.pause import current_pause
-from knowledge_base.content.shelves import ARTICLES, ENTRIES
+from knowledge_base.content.record_stores import ARTICLES, ENTRIES
 from knowledge_base.content.snapshot import current_revision
-from nlu.match import Doubt
+from nlu.matching.match import Doubt
 
 router = APIRouter()
 
@@ -37,16 +37,16 @@ DOUBTS = {
 
 
 @router.get("/coba")
-def try_it(visit: Viewer, q: str = "") -> Response:
-    parts = respond(visit.desk.cascade, q).parts if q.strip() else ()
-    with visit.database.read() as transaction:
+def try_it(request: Viewer, q: str = "") -> Response:
+    parts = respond(request.live_base.cascade, q).parts if q.strip() else ()
+    with request.database.read() as transaction:
         context = {
             "entries": ENTRIES.find(transaction, {one.id for part in parts for one in part.match.candidates}),
             "articles": ARTICLES.find(transaction, {id for part in parts for id in part.articles}),
             "is_behind": bool(parts) and parts[0].revision < current_revision(transaction),
             "pause": current_pause(transaction),
         }
-    shown = [(part, show_reply(visit, part)) for part in parts]
-    return visit.page(
+    shown = [(part, show_reply(request, part)) for part in parts]
+    return request.page(
         "trying.html", status=200, q=q, parts=shown, reasons=REASONS, doubts=DOUBTS, declined=OUT_OF_SCOPE, **context
     )

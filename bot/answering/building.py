@@ -18,8 +18,8 @@ from knowledge_base.content.editions import quotable
 from knowledge_base.content.snapshot import Snapshot
 from knowledge_base.markup import unmarked
 from knowledge_base.records import Entry, Status
-from nlu.match import Matcher, Topic
-from nlu.matcher import HybridMatcher
+from nlu.matching.match import Matcher, Topic
+from nlu.matching.matcher import HybridMatcher
 from nlu.text.analyser import Analyser, standardise
 from nlu.text.courtesy import Courtesy, split_courtesy
 from retrieval.passages import Document
@@ -77,7 +77,7 @@ class Builder:
 
     def _build_matcher(self, topics: tuple[Topic, ...], synonyms: Synonyms, encoder: str) -> Matcher:
         if self.method is Method.PAPER:
-            from nlu.paper import PaperMatcher  # sklearn-rvm is slow to import
+            from nlu.matching.paper import PaperMatcher  # sklearn-rvm is slow to import
 
             return PaperMatcher.build(topics)
         return HybridMatcher.build(

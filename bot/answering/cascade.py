@@ -6,7 +6,7 @@ from bot.answering.reply import Reason, Reply
 from bot.answering.wording import Wording
 from bot.office.hours import Office
 from nlu.dialogue.utterance import Utterance
-from nlu.match import Match, Matcher
+from nlu.matching.match import Match, Matcher
 from nlu.text.courtesy import Courtesy
 from retrieval.search import RELEVANT, ArticleIndex, Excerpt
 

@@ -1,7 +1,7 @@
 """A reply's evidence in words, for `loket ask --explain`."""
 
 from bot.answering.reply import Reason, Reply
-from nlu.match import Doubt
+from nlu.matching.match import Doubt
 
 _REASONS = {
     Reason.CONFIDENT: "the best entry's probability is at least {sure_from}",

@@ -1,4 +1,4 @@
-"""The running bot: it keeps a cascade in step with the base, and logs what is said in a channel."""
+"""The base that students are answered from right now, kept in step with the database."""
 
 import logging
 import threading
@@ -6,38 +6,26 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
 from typing import Self
 
 from bot.answering.building import Builder
 from bot.answering.cascade import Cascade
 from bot.answering.rebuilding import emptied, rebuild
 from bot.answering.recipes import Part
-from bot.answering.reply import Outcome, Reply
 from bot.answering.resources import open_runtime
-from bot.conversation import respond
-from bot.office.pause import PAUSED
 from bot.settings import Settings
-from knowledge_base.chats.chat_log import Exchange, base_secret, log_exchange, pseudonym, recent_exchanges
+from knowledge_base.chats.chat_log import base_secret
 from knowledge_base.content.snapshot import current_revision, take_snapshot
-from knowledge_base.storage.database import Database, DatabaseUnavailable, Transaction
+from knowledge_base.storage.database import Database, DatabaseUnavailable
 
 logger = logging.getLogger(__name__)
 
 WATCH_SECONDS = 0.5
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 2, 300
-CONVERSATION_GAP = timedelta(minutes=15)
-EXCHANGES_RECALLED = 3  # thanks may come between a question and its follow-up
-
-
-@dataclass(frozen=True)
-class Student:
-    channel: str
-    pseudonym: str
 
 
 @dataclass
-class Desk:
+class LiveBase:
     """Holds the live cascade, for any number of threads. A new one is built beside it, and swapped in whole."""
 
     database: Database
@@ -56,28 +44,6 @@ class Desk:
             secret = base_secret(transaction)
         built = rebuild(builder, take_snapshot(database), None)
         return cls(database, builder, built.cascade, secret, built.failures)
-
-    def student(self, channel: str, user: str) -> Student:
-        return Student(channel, pseudonym(self.secret, channel, user))
-
-    def ask(self, message: str) -> Reply:
-        """Answers a message on its own, and logs nothing."""
-        return respond(self.cascade, message)
-
-    def converse(self, student: Student, message: str) -> Reply:
-        return self.logged(student, self.reply_to(student, message))
-
-    def reply_to(self, student: Student, message: str) -> Reply:
-        """Answers in the light of the student's last exchange. The caller logs it."""
-        with self.database.read() as transaction:
-            recent = conversation_of(transaction, student)
-        previous = next((exchange for exchange in recent if exchange.outcome != Outcome.SMALLTALK), None)
-        return respond(self.cascade, message, previous)
-
-    def logged(self, student: Student, reply: Reply) -> Reply:
-        with self.database.write() as transaction:
-            log_reply(transaction, student, reply)
-        return reply
 
     def refresh(self, *, retry: bool = True) -> None:
         """Catches up with an edit by any process, or with a new day. With `retry`, a failed part is tried again."""
@@ -122,45 +88,3 @@ class Desk:
             if retry or not self.failures:
                 wait = min(2 * wait, _LONGEST_RETRY_SECONDS) if self.failures else _FIRST_RETRY_SECONDS
                 retry_at = time.monotonic() + wait
-
-
-def conversation_of(transaction: Transaction, student: Student) -> list[Exchange]:
-    """The exchanges that a new message may lean on, the newest first."""
-    latest = recent_exchanges(transaction, student=student.pseudonym, limit=EXCHANGES_RECALLED)
-    return [exchange for exchange in latest if datetime.now(UTC) - exchange.at < CONVERSATION_GAP]
-
-
-def log_reply(transaction: Transaction, student: Student, reply: Reply) -> list[int]:
-    """One exchange for each question in the message. Returns their ids."""
-    exchanges = (
-        Exchange(
-            channel=student.channel,
-            student=student.pseudonym,
-            question=part.question,
-            reply=part.own_text,
-            outcome=part.outcome,
-            entry=part.id,
-            category=part.category,
-            confidence=part.confidence,
-            choices=tuple(choice.id for choice in part.choices),
-            articles=part.articles,
-            evidence=part.evidence(),
-            revision=reply.revision,
-            ms=reply.ms,
-        )
-        for part in reply.parts
-    )
-    return [log_exchange(transaction, exchange) for exchange in exchanges]
-
-
-def log_paused(transaction: Transaction, student: Student, question: str, *, notice: str, revision: int) -> int:
-    """For a question that got staff's notice in place of a reply. Returns the exchange's id."""
-    exchange = Exchange(
-        channel=student.channel,
-        student=student.pseudonym,
-        question=question,
-        reply=notice,
-        outcome=PAUSED,
-        revision=revision,
-    )
-    return log_exchange(transaction, exchange)

@@ -8,7 +8,7 @@ from enum import StrEnum
 from pydantic import TypeAdapter, ValidationError
 
 from bot.answering.signatures import Signature
-from knowledge_base.content.shelves import read_preferences
+from knowledge_base.content.record_stores import read_preferences
 from knowledge_base.content.snapshot import Snapshot
 from knowledge_base.storage.database import Transaction
 from nlu.matching.recipe import EntryRecipe

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from knowledge_base.markup import Span, plain_text
-from nlu.match import Match
+from nlu.matching.match import Match
 
 
 class Outcome(StrEnum):

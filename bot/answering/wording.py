@@ -8,7 +8,7 @@ from bot.answering.reply import Choice, Outcome, Reason, Reply
 from bot.office.texts import Texts, fill, written_date
 from knowledge_base.markup import Span, parse, unmarked
 from knowledge_base.records import Article, Entry
-from nlu.match import Candidate, Doubt
+from nlu.matching.match import Candidate, Doubt
 from nlu.text.courtesy import Courtesy
 from retrieval.search import Excerpt
 

@@ -18,17 +18,17 @@ from bot.cli.options import json_option, questions
 def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> None:
     """Answer TEXT, or each line of standard input as an unrelated question. Nothing is logged."""
     from bot.answering.explanation import explanation
-    from bot.answering.live_base import Desk
+    from bot.answering.live_base import LiveBase
     from bot.conversation import respond
 
     settings = opening.settings(method)
-    desk = Desk.open(settings, opening.database(settings))
-    if not (desk.cascade.wording.entries or desk.cascade.wording.articles):
+    live_base = LiveBase.open(settings, opening.database(settings))
+    if not (live_base.cascade.wording.entries or live_base.cascade.wording.articles):
         click.echo(f"The base in {settings.data} is empty. Fill it with `loket import FILE`.", err=True)
     elif text is None:
-        desk.builder.runtime.models.warm_up()
+        live_base.builder.runtime.models.warm_up()
     for question in questions(text):
-        reply = respond(desk.cascade, question)
+        reply = respond(live_base.cascade, question)
         if as_json:
             evidence = {"normalised": reply.match.normalised, "evidence": reply.evidence()} if explain else {}
             click.echo(json.dumps(reply.as_json() | evidence))
@@ -39,14 +39,14 @@ def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> N
 @click.command()
 def chat() -> None:
     """Talk to the bot in the terminal. The conversation is logged; Ctrl-D ends it."""
-    from bot.answering.live_base import Desk
+    from bot.answering.live_base import LiveBase
     from bot.channels.terminal import TerminalChat
     from bot.office.texts import fill
 
     settings = opening.settings()
-    with Desk.open(settings, opening.database(settings)).watching() as desk:
-        terminal = TerminalChat(desk)
-        welcome = fill(desk.cascade.wording.texts.chat_welcome, campus=desk.cascade.office.campus)
+    with LiveBase.open(settings, opening.database(settings)).watching() as live_base:
+        terminal = TerminalChat(live_base)
+        welcome = fill(live_base.cascade.wording.texts.chat_welcome, campus=live_base.cascade.office.campus)
         click.echo(f"{welcome}\n\n> ", nl=False)
         for message in questions():
             click.echo(f"{terminal.say(message)}\n\n> ", nl=False)

@@ -59,7 +59,7 @@ def add(
     from bot.cli.previews import article_preview
     from bot.office.hours import office_day
     from bot.sample import ARTICLES_FILE
-    from knowledge_base.content.shelves import read_preferences
+    from knowledge_base.content.record_stores import read_preferences
     from knowledge_base.formats.articles.reading import joined, read_articles
     from knowledge_base.formats.files import tidy
     from knowledge_base.formats.notices import Refused
@@ -105,7 +105,7 @@ def list_articles() -> None:
     """Print each article's id, status, date, category and title, separated by tabs."""
     from bot.office.hours import office_day
     from knowledge_base.content.editions import edition_pairs
-    from knowledge_base.content.shelves import ARTICLES, read_preferences
+    from knowledge_base.content.record_stores import ARTICLES, read_preferences
     from knowledge_base.formats.notices import printable
     from knowledge_base.importing.articles import edition_note
 
@@ -122,7 +122,7 @@ def list_articles() -> None:
 @click.argument("ids", nargs=-1, required=True)
 def remove(ids: tuple[str, ...]) -> None:
     """Remove the articles with these IDS. An id that ends in * stands for all that begin like it."""
-    from knowledge_base.content.shelves import ARTICLES
+    from knowledge_base.content.record_stores import ARTICLES
 
     with opening.edit("Hapus artikel") as edit:
         stored = [article.id for article in ARTICLES.all(edit.transaction)]
@@ -139,7 +139,7 @@ def remove(ids: tuple[str, ...]) -> None:
 def _crawl(url: str, database: "Database", pages: int, minutes: int, delay: float) -> "Crawl":
     from tqdm import tqdm
 
-    from knowledge_base.content.shelves import ARTICLES
+    from knowledge_base.content.record_stores import ARTICLES
     from knowledge_base.crawling.crawl import CrawlLimits, crawl
 
     with database.read() as transaction:

@@ -30,7 +30,7 @@ def import_(
 
     from bot.cli.previews import entry_preview
     from bot.office.hours import office_day
-    from knowledge_base.content.shelves import read_preferences
+    from knowledge_base.content.record_stores import read_preferences
     from knowledge_base.formats.entries.reading import read_entries
     from knowledge_base.formats.notices import Refused
     from knowledge_base.importing.entries import apply_import, plan_import
@@ -59,7 +59,7 @@ def import_(
 def export(file: Path) -> None:
     """Write the entries to FILE: .xlsx, .csv or .json."""
     from bot.office.hours import office_day
-    from knowledge_base.content.shelves import ENTRIES, read_preferences
+    from knowledge_base.content.record_stores import ENTRIES, read_preferences
     from knowledge_base.formats.entries.writing import export_bytes
     from knowledge_base.formats.files import write_whole
     from knowledge_base.importing.exports import new_stamp

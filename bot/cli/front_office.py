@@ -47,7 +47,7 @@ def link() -> None:
     from bot.channels.telegram.status import health
     from bot.office.hours import with_defaults
     from bot.tickets.group import new_link_code
-    from knowledge_base.content.shelves import read_preferences
+    from knowledge_base.content.record_stores import read_preferences
 
     with opening.database().write() as transaction:
         if not (username := health(transaction).username):
@@ -103,7 +103,7 @@ def office(yes: bool, **given: str | None) -> None:
     from bot.office.clock import now
     from bot.office.hours import Office, checked_changes, with_defaults
     from knowledge_base.chats.retention import count_expiring
-    from knowledge_base.content.shelves import PREFERENCES, read_preferences
+    from knowledge_base.content.record_stores import PREFERENCES, read_preferences
     from knowledge_base.records import Preference
 
     with opening.database().read() as transaction:

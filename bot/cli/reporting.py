@@ -30,7 +30,7 @@ def report(file: Path | None, first: date | None, last: date | None, as_json: bo
     from bot.quality.reports.files import FORMATS, file_name
     from bot.quality.reports.period import Period
     from bot.quality.reports.report import make_report
-    from knowledge_base.content.shelves import read_preferences
+    from knowledge_base.content.record_stores import read_preferences
     from knowledge_base.formats.files import write_whole
 
     suffix = file.suffix[1:].lower() if file else "html"

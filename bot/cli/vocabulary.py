@@ -25,7 +25,7 @@ def add_synonyms(terms: tuple[str, ...]) -> None:
 @synonyms.command("list")
 def list_synonyms() -> None:
     """Print each group of synonyms."""
-    from knowledge_base.content.shelves import SYNONYMS
+    from knowledge_base.content.record_stores import SYNONYMS
 
     with opening.database().read() as transaction:
         for group in SYNONYMS.all(transaction):
@@ -36,7 +36,7 @@ def list_synonyms() -> None:
 @click.argument("term")
 def remove_synonyms(term: str) -> None:
     """Remove the group that holds TERM."""
-    from knowledge_base.content.shelves import SYNONYMS
+    from knowledge_base.content.record_stores import SYNONYMS
     from knowledge_base.content.synonyms import groups_with
 
     with opening.edit("Hapus sinonim") as edit:
@@ -52,7 +52,7 @@ def remove_synonyms(term: str) -> None:
 def texts(name: str | None, text: str | None) -> None:
     """List the bot's fixed texts, show the one called NAME, or set it to TEXT ("" restores the default)."""
     from bot.office.texts import PREFERENCE_PREFIX, Texts
-    from knowledge_base.content.shelves import PREFERENCES, read_preferences
+    from knowledge_base.content.record_stores import PREFERENCES, read_preferences
     from knowledge_base.records import Preference
 
     if name is not None and name not in vars(Texts()):

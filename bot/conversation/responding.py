@@ -8,11 +8,11 @@ from bot.answering.cascade import Cascade
 from bot.answering.reply import Outcome, Reason, Reply
 from knowledge_base.chats.chat_log import Exchange
 from knowledge_base.chats.masking import without_personal
+from nlu.dialogue.emergency import is_emergency, may_be_a_plea
+from nlu.dialogue.follow_ups import changes_subject_unsaid, complete, names_a_subject, picked_number
+from nlu.dialogue.questions import split_questions
 from nlu.dialogue.utterance import Utterance
-from nlu.emergency import is_emergency, may_be_a_plea
-from nlu.follow_ups import changes_subject_unsaid, complete, names_a_subject, picked_number
-from nlu.match import Doubt
-from nlu.questions import split_questions
+from nlu.matching.match import Doubt
 
 MAX_MESSAGE = 1000  # characters; a long story with its greetings is about half of this
 _READ_FOR_DANGER = 4096  # characters of a message that is too long to answer

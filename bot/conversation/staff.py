@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Self
 
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.answering.wording import Wording
 from bot.conversation.events import Conversation, Event, Tapped, Written
 from bot.conversation.responding import respond
@@ -56,15 +56,15 @@ class StaffTurn:
     similar: Sequence[str]  # the entries that may answer the question of the ticket that the event replies to
 
     @classmethod
-    def prepare(cls, live: Desk, conversation: Conversation, event: Event) -> Self:
+    def prepare(cls, live_base: LiveBase, conversation: Conversation, event: Event) -> Self:
         asked = None
         if isinstance(event, Written) and event.ticket:
-            with live.database.read() as transaction:
+            with live_base.database.read() as transaction:
                 asked = question_before(threads.notes_of(transaction, event.ticket))
-        offers = respond(live.cascade, asked.text).match.offers if asked else ()
+        offers = respond(live_base.cascade, asked.text).match.offers if asked else ()
         staff = Staff(f"{conversation.address.channel}:{conversation.user}", conversation.name)
         similar = [found.id for found in offers if found.probability >= _LIKELY]
-        return cls(conversation.address, staff, event, live.cascade.wording, similar)
+        return cls(conversation.address, staff, event, live_base.cascade.wording, similar)
 
     def commit(self, transaction: Transaction) -> Response:
         event = self.event

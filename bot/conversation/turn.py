@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from bot.answering.cascade import Cascade
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.answering.reply import Outcome, Reply
 from bot.conversation import commands, staff, taps, writing
 from bot.conversation.events import Conversation, Event, Tapped, Written
@@ -26,29 +26,29 @@ from knowledge_base.delivery import floods, inbox
 from knowledge_base.delivery.floods import Flow
 from knowledge_base.delivery.messages import Verb
 from knowledge_base.storage.database import Transaction
+from nlu.dialogue.emergency import is_emergency
 from nlu.dialogue.utterance import Utterance
-from nlu.emergency import is_emergency
 
 _EDITABLE_FOR = timedelta(days=2)  # shorter than the time for which the inbox remembers what it has seen
 
 
-def take_turn(live: Desk, conversation: Conversation, event: Event) -> Response:
+def take_turn(live_base: LiveBase, conversation: Conversation, event: Event) -> Response:
     """Gives what to send for an event, having committed its log rows and ticket changes."""
-    turn = prepare_turn(live, conversation, event)
-    with live.database.write() as transaction:
+    turn = prepare_turn(live_base, conversation, event)
+    with live_base.database.write() as transaction:
         return turn.commit(transaction) if turn else Response()
 
 
-def prepare_turn(live: Desk, conversation: Conversation, event: Event) -> "StudentTurn | StaffTurn | None":
+def prepare_turn(live_base: LiveBase, conversation: Conversation, event: Event) -> "StudentTurn | StaffTurn | None":
     """Reads an event and finds its answer. Gives None for one that calls for nothing."""
     if isinstance(event, Written) and event.command and event.first_written:
         return None  # a mere reaction is reported as an edit, and must not run a command again
-    if staff.is_from_staff(live.database, conversation, event):
-        return StaffTurn.prepare(live, conversation, event)
+    if staff.is_from_staff(live_base.database, conversation, event):
+        return StaffTurn.prepare(live_base, conversation, event)
     if isinstance(event, Written) and not (conversation.is_private or _is_for_the_bot(event)):
         return None
-    cascade, student = live.cascade, Student.of(conversation, live.secret)
-    with live.database.read() as transaction:
+    cascade, student = live_base.cascade, Student.of(conversation, live_base.secret)
+    with live_base.database.read() as transaction:
         limit = conversation.flood_limit
         # Counted by when it was written, so that a backlog after an outage is no flood.
         flow = floods.with_one_more(transaction, student.pseudonym, event.at, limit=limit) if limit else None
@@ -56,7 +56,7 @@ def prepare_turn(live: Desk, conversation: Conversation, event: Event) -> "Stude
     if isinstance(event, Written) and event.command == "petugas" and not conversation.reaches_staff:
         event = replace(event, command=None, content=Content(f"tanya petugas: {event.content.text}"))
     message = read(event.content.text if isinstance(event, Written) else "")
-    turn = StudentTurn(cascade, live.secret, conversation, student, event, message, flow)
+    turn = StudentTurn(cascade, live_base.secret, conversation, student, event, message, flow)
     is_question = isinstance(event, Written) and not (event.command or turn.is_past_limit)
     return replace(turn, reply=respond(cascade, message, previous)) if is_question else turn
 

@@ -7,7 +7,7 @@ from bot.office.hours import office_day
 from bot.settings import Settings
 from knowledge_base.accounts.accounts import Pass, Role, add_account, issue_pass
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ARTICLES, PREFERENCES, SYNONYMS
+from knowledge_base.content.record_stores import ARTICLES, PREFERENCES, SYNONYMS
 from knowledge_base.formats.articles.reading import read_articles
 from knowledge_base.formats.entries.reading import read_entries
 from knowledge_base.importing.entries import apply_import, plan_import

@@ -11,7 +11,7 @@ from datetime import datetime, time, timedelta
 from pathlib import Path
 from random import Random
 
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.answering.reply import Outcome, Reply
 from bot.conversation import respond
 from bot.conversation.recording import Student, log_reply
@@ -60,26 +60,27 @@ class _Script:
         return Judgement(Verdict.ENTRY, self.right) if self.right else Judgement(Verdict.NO_ANSWER)
 
 
-def simulate_history(desk: Desk) -> None:
-    office = desk.cascade.office
+def simulate_history(live_base: LiveBase) -> None:
+    office = live_base.cascade.office
     # A generator each, so that the day's later hours add to the history and do not redraw it.
     times, topics, reactions, lots = map(Random, _SEEDS)
     with QUESTIONS_FILE.open(encoding="utf-8", newline="") as file:
         _, *rows = csv.reader(file)
     scripts = [
-        _Script(text, right, int(weight), replace(respond(desk.cascade, text), also=())) for text, right, weight in rows
+        _Script(text, right, int(weight), replace(respond(live_base.cascade, text), also=()))
+        for text, right, weight in rows
     ]
     asked: dict[int, tuple[_Script, Exchange]] = {}
-    with desk.database.write() as transaction:
+    with live_base.database.write() as transaction:
         for at in _moments(office, times):
             (script,) = topics.choices(scripts, [one.weight for one in scripts])
             exchange = _log(transaction, script.reply, f"{SIMULATED}-{topics.randrange(STUDENTS)}", at)
             asked[exchange.id] = script, exchange
-            _react(transaction, desk, script, exchange, reactions)
+            _react(transaction, live_base, script, exchange, reactions)
         unhelped = [one for script, one in asked.values() if not script.right and one.outcome != Outcome.SMALLTALK]
         _open_tickets(transaction, office, unhelped[::2][::-1], times)
-    catch_up(desk.database, lots.random)
-    with desk.database.write() as transaction:
+    catch_up(live_base.database, lots.random)
+    with live_base.database.write() as transaction:
         frame = frame_of(transaction, office, Period.chosen(office).slots)
         for _ in range(GRADED):
             if drawn := next_to_grade(transaction, frame):
@@ -101,12 +102,12 @@ def _log(transaction: Transaction, reply: Reply, student: str, at: datetime) -> 
     return backdate(transaction, id, at)
 
 
-def _react(transaction: Transaction, desk: Desk, script: _Script, exchange: Exchange, random: Random) -> None:
+def _react(transaction: Transaction, live_base: LiveBase, script: _Script, exchange: Exchange, random: Random) -> None:
     if exchange.choices and random.random() < 0.7:
         chosen = script.right if script.right in exchange.choices else None
         feedback.record_tap(transaction, exchange.id, chosen)
         if chosen:
-            _log(transaction, desk.cascade.chosen(chosen), exchange.student, exchange.at)
+            _log(transaction, live_base.cascade.chosen(chosen), exchange.student, exchange.at)
     elif script.reply.is_answer and random.random() < (0.2 if script.is_met else 0.5):
         feedback.record_vote(transaction, exchange.id, helpful=script.is_met and random.random() < 0.93)
 

@@ -12,7 +12,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bot.admin.app import create_admin
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.channels.telegram.channel import Channel
 from bot.channels.telegram.routes import routes as telegram_routes
 from bot.channels.web import chat
@@ -23,13 +23,13 @@ from knowledge_base.storage.database import DatabaseUnavailable
 logger = logging.getLogger(__name__)
 
 
-def create_app(desk: Desk, channel: Channel) -> FastAPI:
+def create_app(live_base: LiveBase, channel: Channel) -> FastAPI:
     app = FastAPI(openapi_url=None)
-    app.include_router(chat.routes(desk, channel.settings))
-    app.include_router(health.routes(desk, channel.store))
+    app.include_router(chat.routes(live_base, channel.settings))
+    app.include_router(health.routes(live_base, channel.store))
     if channel.settings.telegram and channel.settings.telegram_webhook_url:
         app.include_router(telegram_routes(channel))
-    app.mount("/admin", create_admin(desk, channel.settings))
+    app.mount("/admin", create_admin(live_base, channel.settings))
     app.mount("/static", StaticFiles(directory=Path(chat.__file__).with_name("static")))
     app.add_middleware(_limit_questions)
     app.add_middleware(SafeHeaders)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.channels.background import Store
 from bot.office.clock import now
 from knowledge_base.content.snapshot import current_revision
@@ -21,7 +21,7 @@ _FRESH_SECONDS = 1
 _PATIENCE_SECONDS = 3
 
 
-def routes(desk: Desk, store: Store) -> APIRouter:
+def routes(live_base: LiveBase, store: Store) -> APIRouter:
     """Makes /healthz and /readyz."""
     router, probe = APIRouter(), _Probe(store)
 
@@ -34,8 +34,8 @@ def routes(desk: Desk, store: Store) -> APIRouter:
     async def readiness() -> JSONResponse:
         if (revision := await probe.revision()) is None:
             return JSONResponse({"status": "database unavailable"}, 503)
-        failed = {"failed": list(desk.failures)} if desk.failures else {}
-        return JSONResponse({"status": "ok", "rebuilding": desk.cascade.revision < revision, **failed})
+        failed = {"failed": list(live_base.failures)} if live_base.failures else {}
+        return JSONResponse({"status": "ok", "rebuilding": live_base.cascade.revision < revision, **failed})
 
     return router
 

@@ -13,7 +13,7 @@ from importlib.metadata import version
 
 import uvicorn
 
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.channels.background import Store, leave_after
 from bot.channels.telegram.api import check_token
 from bot.channels.telegram.channel import Channel
@@ -52,7 +52,7 @@ def address_of(listener: socket.socket) -> str:
 
 
 def run(
-    settings: Settings, database: Database, listener: socket.socket, prepare: Callable[[Desk], None] | None = None
+    settings: Settings, database: Database, listener: socket.socket, prepare: Callable[[LiveBase], None] | None = None
 ) -> None:
     gc.freeze()  # or each full collection would stop every thread for 0.1 s, to look through the imported modules
     start_logging()
@@ -66,17 +66,17 @@ def run(
             token = settings.telegram_token.get_secret_value()
             asyncio.run(check_token(token, settings.telegram_api_url, name="LOKET_TELEGRAM_TOKEN"))
         logger.info("Loket %s is loading its models and the database %s", version("loket"), database.name)
-        with Desk.open(settings, database).watching() as desk, closing(Store(database)) as store:
-            desk.builder.runtime.models.warm_up()
+        with LiveBase.open(settings, database).watching() as live_base, closing(Store(database)) as store:
+            live_base.builder.runtime.models.warm_up()
             if prepare:
-                prepare(desk)
-            asyncio.run(_serve(settings, desk, store, listener))
+                prepare(live_base)
+            asyncio.run(_serve(settings, live_base, store, listener))
         logger.info("Stopped")
 
 
-async def _serve(settings: Settings, desk: Desk, store: Store, listener: socket.socket) -> None:
-    channel = Channel(settings, desk, store)
-    app, proxies = create_app(desk, channel), settings.trusted_proxies
+async def _serve(settings: Settings, live_base: LiveBase, store: Store, listener: socket.socket) -> None:
+    channel = Channel(settings, live_base, store)
+    app, proxies = create_app(live_base, channel), settings.trusted_proxies
     config = uvicorn.Config(
         app, log_config=None, access_log=False, forwarded_allow_ips=proxies, timeout_graceful_shutdown=_STOP_SECONDS
     )
@@ -84,8 +84,8 @@ async def _serve(settings: Settings, desk: Desk, store: Store, listener: socket.
     for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again, which would cut the channel off
         signal.signal(stop, server.handle_exit)
     async with asyncio.TaskGroup() as tasks:
-        beside = [tasks.create_task(keep_up(store)), tasks.create_task(keep_backed_up(settings, desk.database))]
-        beside.append(tasks.create_task(keep_tuned(settings, desk.database, desk.builder.runtime)))
+        beside = [tasks.create_task(keep_up(store)), tasks.create_task(keep_backed_up(settings, live_base.database))]
+        beside.append(tasks.create_task(keep_tuned(settings, live_base.database, live_base.builder.runtime)))
         if settings.telegram:
             beside.append(tasks.create_task(channel.run()))
         print(f"Loket is at {address_of(listener)}/", flush=True)

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import uvicorn
 
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.channels.rasa.server import create_app
 from bot.server.logs import start_logging
 from bot.server.process import address_of
@@ -17,7 +17,7 @@ from knowledge_base.storage.database import Database
 def run(settings: Settings, database: Database, listener: socket.socket) -> None:
     start_logging()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the database closes on either signal
-    with suppress(KeyboardInterrupt), Desk.open(settings, database).watching() as desk:
-        desk.builder.runtime.models.warm_up()
+    with suppress(KeyboardInterrupt), LiveBase.open(settings, database).watching() as live_base:
+        live_base.builder.runtime.models.warm_up()
         print(f"Loket is at {address_of(listener)}/webhook", flush=True)
-        uvicorn.Server(uvicorn.Config(create_app(desk), log_config=None, access_log=False)).run([listener])
+        uvicorn.Server(uvicorn.Config(create_app(live_base), log_config=None, access_log=False)).run([listener])

@@ -14,7 +14,7 @@ from bot.office.clock import now
 from bot.office.hours import Office
 from bot.office.texts import TICKET, Texts, fill
 from bot.tickets.group import StaffGroup, staff_group
-from knowledge_base.content.shelves import read_preferences
+from knowledge_base.content.record_stores import read_preferences
 from knowledge_base.delivery.messages import Address, Button, Message, Tap, Verb
 from knowledge_base.delivery.outbox import enqueue
 from knowledge_base.markup import Span, parse, shorten

@@ -12,7 +12,7 @@ from enum import StrEnum
 from sqlalchemy import ColumnElement, select
 
 from knowledge_base.chats.counts import Slots
-from knowledge_base.content.shelves import ENTRIES, OUT_OF_SCOPE
+from knowledge_base.content.record_stores import ENTRIES, OUT_OF_SCOPE
 from knowledge_base.formats.labelled import Labelled
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.tables import change_items, grades

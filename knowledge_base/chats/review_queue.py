@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, select
 
 from knowledge_base.chats.chat_log import Exchange, as_exchange
 from knowledge_base.chats.counts import QUESTIONS, UNINDEXED_KIND, UNINDEXED_SLOT, slot_of
-from knowledge_base.content.shelves import ENTRIES, OUT_OF_SCOPE
+from knowledge_base.content.record_stores import ENTRIES, OUT_OF_SCOPE
 from knowledge_base.records import Status
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.tables import change_items, changes, counts, exchanges, feedback

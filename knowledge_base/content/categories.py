@@ -7,7 +7,7 @@ from typing import TypeVar
 from sqlalchemy import func, select
 
 from knowledge_base.content.editing import Edit
-from knowledge_base.content.shelves import ARTICLES, CATEGORIES, ENTRIES, Shelf
+from knowledge_base.content.record_stores import ARTICLES, CATEGORIES, ENTRIES, RecordStore
 from knowledge_base.records import Article, Category, Entry
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Transaction
@@ -39,6 +39,8 @@ def move_category(edit: Edit, old: str, new: str | None) -> None:
     edit.remove(CATEGORIES, [old])
 
 
-def _refile(edit: Edit, shelf: Shelf[Filed], old: str, new: str | None) -> None:
-    ids = edit.transaction.scalars(select(shelf.table.c.id).where(shelf.table.c.category == old)).all()
-    edit.put(shelf, [replace(record, category=new) for record in shelf.find(edit.transaction, ids).values()])
+def _refile(edit: Edit, record_store: RecordStore[Filed], old: str, new: str | None) -> None:
+    ids = edit.transaction.scalars(select(record_store.table.c.id).where(record_store.table.c.category == old)).all()
+    edit.put(
+        record_store, [replace(record, category=new) for record in record_store.find(edit.transaction, ids).values()]
+    )

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from knowledge_base.content.shelves import Record, Shelf
+from knowledge_base.content.record_stores import Record, RecordStore
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Database, Transaction
 
@@ -30,26 +30,26 @@ class Edit:
     # (table, id) -> the record before and after, None where there is none
     touched: dict[tuple[str, str], tuple[object, object]] = field(default_factory=dict)
 
-    def put(self, shelf: Shelf[Record], records: Iterable[Record]) -> Tally:
+    def put(self, record_store: RecordStore[Record], records: Iterable[Record]) -> Tally:
         """Adds each record, or replaces the one with its id."""
         new = {record.id: record for record in records}
-        old = shelf.find(self.transaction, new)
+        old = record_store.find(self.transaction, new)
         added: list[Record] = [record for id, record in new.items() if id not in old]
         changed: list[Record] = [record for id, record in new.items() if old.get(id, record) != record]
-        shelf.store(self.transaction, added=added, changed=changed)
+        record_store.store(self.transaction, added=added, changed=changed)
         for record in [*added, *changed]:
-            self._note(shelf, record.id, old.get(record.id), record)
+            self._note(record_store, record.id, old.get(record.id), record)
         return Tally(len(added), len(changed), len(new) - len(added) - len(changed))
 
-    def remove(self, shelf: Shelf[Record], ids: Collection[str]) -> int:
-        old = shelf.find(self.transaction, ids)
-        shelf.discard(self.transaction, old)
+    def remove(self, record_store: RecordStore[Record], ids: Collection[str]) -> int:
+        old = record_store.find(self.transaction, ids)
+        record_store.discard(self.transaction, old)
         for id, record in old.items():
-            self._note(shelf, id, record, None)
+            self._note(record_store, id, record, None)
         return len(old)
 
-    def _note(self, shelf: Shelf[Record], id: str, before: object, after: object) -> None:
-        key = (shelf.table.name, id)
+    def _note(self, record_store: RecordStore[Record], id: str, before: object, after: object) -> None:
+        key = (record_store.table.name, id)
         self.touched[key] = (self.touched[key][0] if key in self.touched else before, after)
 
 

@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, func, select, true
 from knowledge_base.content.categories import entry_counts
 from knowledge_base.content.editing import Edit
 from knowledge_base.content.merging import merge
-from knowledge_base.content.shelves import (
+from knowledge_base.content.record_stores import (
     ARTICLES,
     CATEGORIES,
     ENTRIES,
@@ -21,14 +21,15 @@ from knowledge_base.content.shelves import (
     PREFERENCES,
     SYNONYMS,
     Record,
-    Shelf,
+    RecordStore,
 )
 from knowledge_base.errors import LoketError
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Transaction
 
-SHELVES: dict[str, Shelf[Any]] = {
-    shelf.table.name: shelf for shelf in (CATEGORIES, ENTRIES, ARTICLES, SYNONYMS, OUT_OF_SCOPE, PREFERENCES)
+RECORD_STORES: dict[str, RecordStore[Any]] = {
+    record_store.table.name: record_store
+    for record_store in (CATEGORIES, ENTRIES, ARTICLES, SYNONYMS, OUT_OF_SCOPE, PREFERENCES)
 }
 
 _changes, _items = tables.changes.c, tables.change_items.c
@@ -94,14 +95,18 @@ def items_of(transaction: Transaction, revision: int, *, offset: int = 0, limit:
 
 
 def records_at(
-    transaction: Transaction, shelf: Shelf[Record], revision: int, ids: Collection[str] | None = None
+    transaction: Transaction, record_store: RecordStore[Record], revision: int, ids: Collection[str] | None = None
 ) -> dict[str, Record]:
     """The records as they stood at a revision, by id: all of them, or those with these ids."""
-    now = {record.id: record for record in shelf.all(transaction)} if ids is None else shelf.find(transaction, ids)
-    later = select(_items.key, _items.before).where(_items.kind == shelf.table.name, _items.revision > revision)
+    now = (
+        {record.id: record for record in record_store.all(transaction)}
+        if ids is None
+        else record_store.find(transaction, ids)
+    )
+    later = select(_items.key, _items.before).where(_items.kind == record_store.table.name, _items.revision > revision)
     rows = transaction.execute(later.order_by(_items.revision.desc()))
     first_changes = {id: before for id, before in rows if ids is None or id in ids}
-    then = now | {id: stored_record(shelf.table.name, before) for id, before in first_changes.items()}
+    then = now | {id: stored_record(record_store.table.name, before) for id, before in first_changes.items()}
     return {id: record for id, record in then.items() if record}
 
 
@@ -116,18 +121,18 @@ def unused_id(transaction: Transaction, kind: str, wanted: str) -> str:
 def undo(edit: Edit, items: Collection[Item]) -> None:
     """Puts back what the change altered, field by field, so that later edits to other fields stay."""
     overtaken = []
-    for kind, shelf in SHELVES.items():
+    for kind, record_store in RECORD_STORES.items():
         own = [item for item in items if item.kind == kind]
-        stored = shelf.find(edit.transaction, [item.id for item in own])
+        stored = record_store.find(edit.transaction, [item.id for item in own])
         restored = {}
         for item in own:
             try:
                 restored[item.id] = _reverted(item, stored.get(item.id))
             except Overtaken:
                 overtaken.append(item)
-        edit.put(shelf, filter(None, restored.values()))
-        if shelf is not CATEGORIES:
-            edit.remove(shelf, [id for id, record in restored.items() if record is None])
+        edit.put(record_store, filter(None, restored.values()))
+        if record_store is not CATEGORIES:
+            edit.remove(record_store, [id for id, record in restored.items() if record is None])
     if overtaken:
         raise Overtaken(overtaken)
     _drop_categories(edit, items)
@@ -172,4 +177,4 @@ def stored_record(kind: str, stored: dict[str, Any] | None) -> Any:
 
 @cache
 def _reader(kind: str) -> TypeAdapter[Any]:
-    return TypeAdapter(SHELVES[kind].kind)
+    return TypeAdapter(RECORD_STORES[kind].kind)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from datetime import date
 from typing import Any, Generic
 
-from knowledge_base.content.shelves import Record
+from knowledge_base.content.record_stores import Record
 from knowledge_base.records import Entry
 
 # Two sound edits can add up to nonsense, as when one moves the first day and the other the last.

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import select
 
-from knowledge_base.content.shelves import ARTICLES, ENTRIES, OUT_OF_SCOPE, SYNONYMS, read_preferences
+from knowledge_base.content.record_stores import ARTICLES, ENTRIES, OUT_OF_SCOPE, SYNONYMS, read_preferences
 from knowledge_base.records import Article, Entry, OutOfScope, SynonymGroup
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Database, Transaction

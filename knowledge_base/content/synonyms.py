@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Iterable
 
 from knowledge_base.content.editing import Edit
-from knowledge_base.content.shelves import SYNONYMS
+from knowledge_base.content.record_stores import SYNONYMS
 from knowledge_base.errors import LoketError
 from knowledge_base.records import SynonymGroup
 from knowledge_base.storage.database import Transaction

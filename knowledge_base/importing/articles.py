@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from knowledge_base.content.article_files import store_article_files
 from knowledge_base.content.editing import editing
 from knowledge_base.content.editions import Pair, edition_pairs, is_file, is_revision
-from knowledge_base.content.shelves import ARTICLES
+from knowledge_base.content.record_stores import ARTICLES
 from knowledge_base.formats.articles.reading import ArticleReading
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
 from knowledge_base.importing.history import handiwork, import_summary

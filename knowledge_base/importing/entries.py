@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.formats.entries.gathering import Incoming
 from knowledge_base.formats.entries.reading import Reading
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused

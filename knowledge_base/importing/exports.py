@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 
 from knowledge_base.content.history import find_change, list_changes, records_at
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.formats.entries.gathering import Incoming
 from knowledge_base.formats.entries.stamps import Stamp
 from knowledge_base.formats.notices import Kind, Notice

@@ -8,7 +8,7 @@ from datetime import datetime
 from sqlalchemy import select
 
 from knowledge_base.content.history import stored_record
-from knowledge_base.content.shelves import ENTRIES, Record, Shelf
+from knowledge_base.content.record_stores import ENTRIES, Record, RecordStore
 from knowledge_base.records import Entry, Status
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Transaction
@@ -32,12 +32,12 @@ def import_summary(names: Iterable[str]) -> str:
     return _IMPORT + ", ".join(dict.fromkeys(names))
 
 
-def handiwork(transaction: Transaction, shelf: Shelf[Record]) -> Handiwork:
-    edited = select(_items.key).join(tables.changes).where(_items.kind == shelf.table.name, ~_IS_IMPORT)
+def handiwork(transaction: Transaction, record_store: RecordStore[Record]) -> Handiwork:
+    edited = select(_items.key).join(tables.changes).where(_items.kind == record_store.table.name, ~_IS_IMPORT)
     query = (
         select(_items.key, _items.before, _items.after, _IS_IMPORT)
         .join(tables.changes)
-        .where(_items.kind == shelf.table.name, _items.key.in_(edited.correlate(None)))
+        .where(_items.kind == record_store.table.name, _items.key.in_(edited.correlate(None)))
         .order_by(_items.revision)
     )
     found = Handiwork(defaultdict(set), set(), defaultdict(set))

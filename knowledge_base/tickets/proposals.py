@@ -11,7 +11,7 @@ from sqlalchemy import select
 from knowledge_base.chats.masking import MARKS
 from knowledge_base.content.editing import Edit
 from knowledge_base.content.history import unused_id
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction

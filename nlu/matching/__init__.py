@@ -1,1 +1,1 @@
-"""The steps from a question to its likeliest entries. `nlu.matcher` runs them in order."""
+"""The steps from a question to its likeliest entries. `nlu.matching.matcher` runs them in order."""

@@ -11,9 +11,9 @@ from scipy import sparse
 from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
-from nlu.match import Topic
 from nlu.matching.features import Floats, Indices
-from nlu.rvm import RVC
+from nlu.matching.match import Topic
+from nlu.matching.rvm import RVC
 from nlu.text.analyser import content_stems, standardise
 from nlu.text.stop_words import ENGLISH_STOP_WORDS, QUESTION_WORDS
 

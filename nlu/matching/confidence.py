@@ -14,8 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
-from nlu.match import Doubt
 from nlu.matching.features import Floats
+from nlu.matching.match import Doubt
 from nlu.matching.recipe import EntryRecipe
 from nlu.matching.shortlist import Shortlist
 from nlu.models.parallel import on_all_cores
@@ -28,7 +28,7 @@ DECISIVE = 0.87
 # more than one wrong answer in 800.
 DOUBTFUL = (0.1, 0.9)
 WORTH_READING = 0.06  # the cross-encoder skips entries that are less likely than this
-# An entry under a doubt keeps this share of its probability, which leaves it below `nlu.match.SURE`.
+# An entry under a doubt keeps this share of its probability, which leaves it below `nlu.matching.match.SURE`.
 DOUBTED = 0.7
 
 Read = Callable[[Shortlist, int], float]  # the cross-encoder's logit for a place on a shortlist

@@ -9,10 +9,10 @@ from scipy import sparse
 from scipy.sparse.linalg import norm
 from threadpoolctl import threadpool_limits
 
-from nlu.match import Topic
 from nlu.matching.categories import Categoriser, working_categories
 from nlu.matching.coverage import Vocabulary
 from nlu.matching.features import Floats, Indices
+from nlu.matching.match import Topic
 from nlu.matching.neighbours import Neighbours, unit
 from nlu.matching.reading import Reader, Reading
 from nlu.matching.twins import Specifics

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nlu.match import Doubt
 from nlu.matching.coverage import Alignment
 from nlu.matching.features import Floats, Indices
 from nlu.matching.index import EntryIndex
+from nlu.matching.match import Doubt
 from nlu.matching.reading import Reading
 from nlu.matching.twins import Specifics, doubts
 from nlu.text.concepts import Role

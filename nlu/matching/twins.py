@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from nlu.match import Doubt
 from nlu.matching.coverage import RELATED, Alignment
 from nlu.matching.features import Floats
+from nlu.matching.match import Doubt
 from nlu.matching.reading import Reading
 from nlu.text.concepts import ACTION_NOUN, Concepts, Role
 from nlu.text.qualifiers import (

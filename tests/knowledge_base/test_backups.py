@@ -18,7 +18,7 @@ from knowledge_base.backups.making import back_up, is_backed_up
 from knowledge_base.chats.chat_log import Exchange, base_secret, log_exchange, recent_exchanges
 from knowledge_base.chats.retention import erase_student
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES, PREFERENCES
+from knowledge_base.content.record_stores import ENTRIES, PREFERENCES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.delivery import inbox, outbox
 from knowledge_base.delivery.messages import Address, Message

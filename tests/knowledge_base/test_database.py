@@ -8,7 +8,7 @@ from alembic.migration import MigrationContext
 
 from knowledge_base.content.attachments import load_attachment, store_attachment
 from knowledge_base.content.editing import Tally, editing
-from knowledge_base.content.shelves import ARTICLES, CATEGORIES, ENTRIES, PREFERENCES
+from knowledge_base.content.record_stores import ARTICLES, CATEGORIES, ENTRIES, PREFERENCES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.content.synonyms import join_synonyms
 from knowledge_base.errors import LoketError

@@ -5,7 +5,7 @@ import pytest
 
 from knowledge_base.content import history
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import CATEGORIES, ENTRIES
+from knowledge_base.content.record_stores import CATEGORIES, ENTRIES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.records import Entry
 

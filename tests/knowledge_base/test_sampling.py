@@ -13,7 +13,7 @@ from knowledge_base.chats.grades import Verdict, drop_test, find_grade, regressi
 from knowledge_base.chats.retention import erase_student, expire_text
 from knowledge_base.chats.sampling import next_to_grade, population, sample_of
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.formats.labelled import Labelled
 from knowledge_base.records import Entry, Status
 from knowledge_base.storage.tables import counts, exchanges, grades

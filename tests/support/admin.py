@@ -11,7 +11,7 @@ from fastapi.routing import iter_route_contexts
 from starlette.testclient import TestClient
 
 from bot.admin.app import ROUTERS
-from bot.admin.visit import SESSION_COOKIE, csrf_token
+from bot.admin.request import SESSION_COOKIE, csrf_token
 from bot.channels.background import Store
 from bot.channels.telegram.channel import Channel
 from bot.server.app import create_app
@@ -19,7 +19,7 @@ from bot.settings import Settings
 from knowledge_base.accounts import accounts
 from knowledge_base.accounts.accounts import Pass, Role
 from knowledge_base.accounts.passwords import hash_password
-from knowledge_base.content.shelves import ARTICLES, ENTRIES
+from knowledge_base.content.record_stores import ARTICLES, ENTRIES
 from tests.support.server import no_telegram, wait_until
 
 PASSWORD = "kopi tubruk pagi hari"
@@ -48,10 +48,10 @@ def session_for(database, role, username=None):
         return accounts.issue_pass(transaction, account, Pass.SESSION)
 
 
-def app_for(desk, **settings):
+def app_for(live_base, **settings):
     """Telegram's address is a server of ours that refuses everything, unless a test gives its stand-in's."""
     chosen = Settings(**{"telegram_api_url": no_telegram(), **settings})
-    return create_app(desk, Channel(chosen, desk, Store(desk.database)))
+    return create_app(live_base, Channel(chosen, live_base, Store(live_base.database)))
 
 
 class Client(TestClient):
@@ -65,11 +65,11 @@ class Client(TestClient):
         return soup(self.get(path, params=query or None).raise_for_status())
 
 
-def client_for(desk, role=None, username=None, *, app=None):
+def client_for(live_base, role=None, username=None, *, app=None):
     """With no role, nobody is logged in."""
-    client = Client(app or app_for(desk), base_url="http://loket.test")
+    client = Client(app or app_for(live_base), base_url="http://loket.test")
     if role:
-        client.cookies.set(SESSION_COOKIE, session_for(desk.database, role, username), "loket.test", "/admin")
+        client.cookies.set(SESSION_COOKIE, session_for(live_base.database, role, username), "loket.test", "/admin")
     return client
 
 
@@ -97,10 +97,10 @@ def words(response):
 
 
 @contextmanager
-def serving(desk, **settings):
+def serving(live_base, **settings):
     """The site's address on loopback. It runs in a thread, so it shares this process's models."""
-    server = uvicorn.Server(uvicorn.Config(app_for(desk, **settings), log_config=None, ws="none"))
-    with socket.create_server(("127.0.0.1", 0)) as listener, desk.watching():
+    server = uvicorn.Server(uvicorn.Config(app_for(live_base, **settings), log_config=None, ws="none"))
+    with socket.create_server(("127.0.0.1", 0)) as listener, live_base.watching():
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
         try:

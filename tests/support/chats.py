@@ -27,10 +27,10 @@ def ask(database, *questions):
         return [log(transaction, text, student=f"{text}-{number}") for number, text in enumerate(questions)]
 
 
-def converse(desk, message):
+def converse(live_base, message):
     """Logs the real bot's reply."""
-    reply = respond(desk.cascade, message)
-    with desk.database.write() as transaction:
+    reply = respond(live_base.cascade, message)
+    with live_base.database.write() as transaction:
         log_reply(transaction, Student("web", "s"), reply)
 
 

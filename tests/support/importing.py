@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.formats.entries.reading import read_entries
 from knowledge_base.formats.entries.writing import export_bytes

@@ -14,7 +14,7 @@ from bot.channels.telegram.api import TIMEOUT_SECONDS
 from bot.channels.telegram.status import health
 from knowledge_base.chats.chat_log import base_secret, pseudonym, recent_exchanges
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Database
 from tests.support.server import Server, wait_until

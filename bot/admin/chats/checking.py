@@ -4,52 +4,54 @@ from collections.abc import Collection, Sequence
 
 from fastapi import Response
 
-from bot.admin.visit import Visit
+from bot.admin.request import StaffRequest
 from bot.quality.checks.duplicates import near_duplicates
 from bot.quality.checks.names import likely_names
 from bot.quality.checks.regressions import regressions
 from bot.quality.checks.subjects import subjectless
 from knowledge_base.chats.grades import graded_as_answerable, wording_key
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.records import Entry, OutOfScope
 
 
-def warning(visit: Visit, entry: Entry, *, unlike: Sequence[Entry], student_name: str = "") -> Response | None:
+def warning(request: StaffRequest, entry: Entry, *, unlike: Sequence[Entry], student_name: str = "") -> Response | None:
     """Makes a page that asks first, if the entry gains a likely name or a phrasing with no subject, would make reviewed
     questions go wrong, or resembles one of `unlike`. Giving an answer to a question that had none is no fault.
     """
-    if visit.text("tetap"):
+    if request.text("tetap"):
         return None
-    with visit.database.read() as transaction:
+    with request.database.read() as transaction:
         old = ENTRIES.get(transaction, entry.id)
     taught = set(map(wording_key, entry.phrasings))
-    spoilt = [one for one in regressions(visit.desk, [entry]) if one.right or wording_key(one.question) not in taught]
+    spoilt = [
+        one for one in regressions(request.live_base, [entry]) if one.right or wording_key(one.question) not in taught
+    ]
     return _ask_first(
-        visit,
+        request,
         entry,
         names=_names([*entry.phrasings, entry.answer], student_name, known=[*old.phrasings, old.answer] if old else []),
         unclear=subjectless(entry.phrasings, known=old.phrasings if old else ()),
-        alike=near_duplicates(visit.desk.cascade.matcher, unlike, entry) if unlike else [],
+        alike=near_duplicates(request.live_base.cascade.matcher, unlike, entry) if unlike else [],
         spoilt=spoilt,
     )
 
 
-def out_of_scope_warning(visit: Visit, mark: OutOfScope, exchanges: Collection[int]) -> Response | None:
+def out_of_scope_warning(request: StaffRequest, mark: OutOfScope, exchanges: Collection[int]) -> Response | None:
     """Makes the same page for an out-of-scope mark, which takes similar questions away from the entries.
 
     The marked exchanges' own grades are read too, since a grade that is no test is not replayed.
     """
-    if visit.text("tetap"):
+    if request.text("tetap"):
         return None
-    with visit.database.read() as transaction:
+    with request.database.read() as transaction:
         answerable = graded_as_answerable(transaction, exchanges)
         entries = ENTRIES.find(transaction, {grade.entry for grade in answerable if grade.entry})
     return _ask_first(
-        visit,
+        request,
         None,
         names=_names(mark.questions),
         unclear=subjectless(mark.questions),
-        spoilt=regressions(visit.desk, out_of_scope=[mark]),
+        spoilt=regressions(request.live_base, out_of_scope=[mark]),
         answerable=answerable,
         entries=entries,
     )
@@ -60,9 +62,9 @@ def _names(texts: Sequence[str], student_name: str = "", *, known: Sequence[str]
     return list(dict.fromkeys(name for names in found for name in names))
 
 
-def _ask_first(visit: Visit, entry: Entry | None, **findings: object) -> Response | None:
+def _ask_first(request: StaffRequest, entry: Entry | None, **findings: object) -> Response | None:
     """Shows the findings, if there are any. The page's button posts the same form again, with `tetap` set."""
     if not any(findings.values()):
         return None
-    fields = [(name, value) for name in visit.form if name != "csrf" for value in visit.texts(name)]
-    return visit.page("chats/warning.html", status=200, entry=entry, fields=fields, **findings)
+    fields = [(name, value) for name in request.form if name != "csrf" for value in request.texts(name)]
+    return request.page("chats/warning.html", status=200, entry=entry, fields=fields, **findings)

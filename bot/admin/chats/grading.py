@@ -8,7 +8,7 @@ from bot.admin.chats.periods import Chosen, PeriodChoice
 from bot.admin.chats.picking import NOT_PICKED, entry_options, picked_entry
 from bot.admin.paging import Page
 from bot.admin.rendering import url
-from bot.admin.visit import Editor, Refusal, Visit
+from bot.admin.request import Editor, Refusal, StaffRequest
 from bot.conversation.recording import CONVERSATION_GAP
 from bot.quality.review.grading import Judgement, colleagues_grade, frame_of, record_grade, reserve_next
 from knowledge_base.chats.chat_log import Exchange, find_exchange
@@ -17,7 +17,7 @@ from knowledge_base.chats.grades import Verdict, drop_test, find_grade, grades_i
 from knowledge_base.chats.review_queue import asked_before
 from knowledge_base.chats.sampling import sample_of
 from knowledge_base.content.history import fingerprint
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.records import Entry, Status
 
 router = APIRouter(prefix="/nilai")
@@ -28,74 +28,74 @@ _GONE = "Percakapan itu sudah dihapus atau teksnya sudah kedaluwarsa."
 
 
 @router.get("")
-def next_question(visit: Editor, chosen: Chosen) -> Response:
-    catch_up(visit.database)
-    with visit.database.write() as transaction:
-        frame = frame_of(transaction, visit.office, chosen.period.slots)
-        exchange = reserve_next(transaction, frame, visit.account.staff_key)
-    return _screen(visit, chosen, exchange)
+def next_question(request: Editor, chosen: Chosen) -> Response:
+    catch_up(request.database)
+    with request.database.write() as transaction:
+        frame = frame_of(transaction, request.office, chosen.period.slots)
+        exchange = reserve_next(transaction, frame, request.account.staff_key)
+    return _screen(request, chosen, exchange)
 
 
 @router.get("/daftar")
-def given(visit: Editor, chosen: Chosen, hal: int = 1) -> Response:
-    with visit.database.read() as transaction:
+def given(request: Editor, chosen: Chosen, hal: int = 1) -> Response:
+    with request.database.read() as transaction:
         page = Page.of(grades_in(transaction, chosen.period.slots)[::-1], hal)
         entries = ENTRIES.find(transaction, {grade.entry for grade in page.items if grade.entry})
         logged = {grade.exchange: find_exchange(transaction, grade.exchange) for grade in page.items}
-    return visit.page("chats/grades.html", chosen=chosen, page=page, entries=entries, logged=logged)
+    return request.page("chats/grades.html", chosen=chosen, page=page, entries=entries, logged=logged)
 
 
 @router.get("/{id}")
-def graded_question(visit: Editor, chosen: Chosen, id: Id) -> Response:
+def graded_question(request: Editor, chosen: Chosen, id: Id) -> Response:
     """Shows a question again. It must have a grade already, so that staff cannot pick what to grade."""
-    with visit.database.read() as transaction:
+    with request.database.read() as transaction:
         exchange = find_exchange(transaction, id) if find_grade(transaction, id) else None
     if not exchange or not exchange.question:
         raise Refusal(_GONE, 404)
-    return _screen(visit, chosen, exchange)
+    return _screen(request, chosen, exchange)
 
 
 @router.post("/{id}")
-def grade(visit: Editor, chosen: Chosen, id: Id) -> Response:
+def grade(request: Editor, chosen: Chosen, id: Id) -> Response:
     """Records a grade. A colleague's grade is replaced only from a screen that showed it."""
     onward, again = url("/admin/nilai", **chosen.query), url(f"/admin/nilai/{id}", **chosen.query)
-    entry = visit.text("entri")
-    if visit.text("putusan") not in {"", *Verdict}:
+    entry = request.text("entri")
+    if request.text("putusan") not in {"", *Verdict}:
         raise Refusal()
-    verdict = Verdict(visit.text("putusan") or Verdict.ENTRY)
-    with visit.database.write() as transaction:
+    verdict = Verdict(request.text("putusan") or Verdict.ENTRY)
+    with request.database.write() as transaction:
         if verdict is Verdict.ENTRY and not entry:
-            if not (picked := picked_entry(_gradable(ENTRIES.all(transaction)), visit.text("cari"))):
-                return visit.redirect(again if find_grade(transaction, id) else onward, NOT_PICKED, kind="bad")
+            if not (picked := picked_entry(_gradable(ENTRIES.all(transaction)), request.text("cari"))):
+                return request.redirect(again if find_grade(transaction, id) else onward, NOT_PICKED, kind="bad")
             entry = picked.id
-        theirs = colleagues_grade(transaction, id, visit.account.name)
-        if theirs and visit.text("dilihat") != fingerprint(theirs):
+        theirs = colleagues_grade(transaction, id, request.account.name)
+        if theirs and request.text("dilihat") != fingerprint(theirs):
             if (theirs.verdict, theirs.entry or "") == (verdict, entry):
-                return visit.redirect(onward)
+                return request.redirect(onward)
             message = f"{theirs.grader} lebih dahulu menilai ini, dengan hasil lain. Pilihan Anda belum disimpan."
-            return visit.redirect(again, message, kind="warn")
-        judgement = Judgement(verdict, entry, as_test=bool(visit.text("uji")))
-        frame = frame_of(transaction, visit.office, chosen.period.slots)
-        recorded = record_grade(transaction, id, judgement, frame=frame, grader=visit.account.name)
-    return visit.redirect(onward, "" if recorded else _GONE, kind="warn")
+            return request.redirect(again, message, kind="warn")
+        judgement = Judgement(verdict, entry, as_test=bool(request.text("uji")))
+        frame = frame_of(transaction, request.office, chosen.period.slots)
+        recorded = record_grade(transaction, id, judgement, frame=frame, grader=request.account.name)
+    return request.redirect(onward, "" if recorded else _GONE, kind="warn")
 
 
 @router.post("/{id}/hapus-soal")
-def forget_words(visit: Editor, chosen: Chosen, id: Id) -> Response:
-    with visit.database.write() as transaction:
+def forget_words(request: Editor, chosen: Chosen, id: Id) -> Response:
+    with request.database.write() as transaction:
         drop_test(transaction, id)
-    return visit.redirect(url("/admin/nilai/daftar", **chosen.query), "Soal uji dihapus. Nilainya tetap dihitung.")
+    return request.redirect(url("/admin/nilai/daftar", **chosen.query), "Soal uji dihapus. Nilainya tetap dihitung.")
 
 
-def _screen(visit: Visit, chosen: PeriodChoice, exchange: Exchange | None) -> Response:
-    with visit.database.read() as transaction:
+def _screen(request: StaffRequest, chosen: PeriodChoice, exchange: Exchange | None) -> Response:
+    with request.database.read() as transaction:
         grades = grades_in(transaction, chosen.period.slots)
         sample = sample_of(transaction, chosen.period.slots, among=grades)
         entries = {entry.id: entry for entry in ENTRIES.all(transaction)}
         earlier = exchange and find_grade(transaction, exchange.id)
         before = exchange and asked_before(transaction, exchange, within=CONVERSATION_GAP)
-    own = [grade for grade in grades if grade.grader == visit.account.name]
-    return visit.page(
+    own = [grade for grade in grades if grade.grader == request.account.name]
+    return request.page(
         "chats/grading.html",
         chosen=chosen,
         exchange=exchange,

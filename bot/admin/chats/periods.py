@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 from starlette.datastructures import FormData
 
-from bot.admin.visit import Caller, Refusal
+from bot.admin.request import AdminRequest, Refusal
 from bot.quality.reports.period import Period
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.dates import read_date
@@ -27,7 +27,7 @@ class PeriodChoice:
 
 
 def _choice(request: Request, dari: str = "", sampai: str = "") -> PeriodChoice:
-    office = Caller(request, FormData()).office
+    office = AdminRequest(request, FormData()).office
     try:
         period = Period.chosen(office, *(read_date(day, Place("")) for day in (dari, sampai)))
     except LoketError:

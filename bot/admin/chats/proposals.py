@@ -8,10 +8,10 @@ from bot.admin import forms
 from bot.admin.chats.checking import warning
 from bot.admin.chats.tickets import Id
 from bot.admin.paging import Page
-from bot.admin.visit import Editor, Refusal, Visit
+from bot.admin.request import Editor, Refusal, StaffRequest
 from bot.quality.review.wordings import MAX_WORDING, bare_wording
 from bot.tickets import answering
-from knowledge_base.content.shelves import CATEGORIES, ENTRIES
+from knowledge_base.content.record_stores import CATEGORIES, ENTRIES
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import proposals
@@ -24,39 +24,39 @@ _A_PAGE = 20
 
 
 @router.get("")
-def drafts(visit: Editor, hal: int = 1) -> Response:
-    with visit.database.read() as transaction:
+def drafts(request: Editor, hal: int = 1) -> Response:
+    with request.database.read() as transaction:
         page = Page.of(proposals.waiting_proposals(transaction), hal, _A_PAGE)
         entries = ENTRIES.find(transaction, {one.entry for one in page.items if one.entry})
         categories = [category.id for category in CATEGORIES.all(transaction)]
-    return visit.page("chats/proposals.html", page=page, entries=entries, categories=categories, bare=bare_wording)
+    return request.page("chats/proposals.html", page=page, entries=entries, categories=categories, bare=bare_wording)
 
 
 @router.post("/{id}/setujui")
-def approve(visit: Editor, id: Id) -> Response:
+def approve(request: Editor, id: Id) -> Response:
     """Publishes a proposal. The check is too slow to hold the write lock through, so it is read again to be saved."""
-    with visit.database.read() as transaction:
-        (proposal, entry), base = _reworded(visit, transaction, id), ENTRIES.all(transaction)
+    with request.database.read() as transaction:
+        (proposal, entry), base = _reworded(request, transaction, id), ENTRIES.all(transaction)
         ticket = find_ticket(transaction, proposal.ticket)
-    if page := warning(visit, entry, unlike=base, student_name=ticket.name if ticket else ""):
+    if page := warning(request, entry, unlike=base, student_name=ticket.name if ticket else ""):
         return page
-    with visit.editing(f"Setujui usulan dari tiket #{proposal.ticket}") as edit:
-        proposal, entry = _reworded(visit, edit.transaction, id)
+    with request.editing(f"Setujui usulan dari tiket #{proposal.ticket}") as edit:
+        proposal, entry = _reworded(request, edit.transaction, id)
         proposals.approve(edit, proposal, entry.category)
-    return forms.saved(visit, "/admin/tiket/usulan", "Usulan diterbitkan.", changed=edit.touched)
+    return forms.saved(request, "/admin/tiket/usulan", "Usulan diterbitkan.", changed=edit.touched)
 
 
 @router.post("/{id}/tolak")
-def reject(visit: Editor, id: Id) -> Response:
-    with visit.database.write() as transaction:
+def reject(request: Editor, id: Id) -> Response:
+    with request.database.write() as transaction:
         proposals.discard_proposal(transaction, id)
-    return visit.redirect("/admin/tiket/usulan", "Usulan dihapus.")
+    return request.redirect("/admin/tiket/usulan", "Usulan dihapus.")
 
 
-def _reworded(visit: Visit, transaction: Transaction, id: int) -> tuple[Proposal, Entry]:
+def _reworded(request: StaffRequest, transaction: Transaction, id: int) -> tuple[Proposal, Entry]:
     """Gives the proposal in the editor's words, and the entry as publishing it would leave it."""
-    question, answer = " ".join(visit.text("pertanyaan").split()), visit.text("jawaban")
-    stored, category = proposals.find_proposal(transaction, id), CATEGORIES.get(transaction, visit.text("kategori"))
+    question, answer = " ".join(request.text("pertanyaan").split()), request.text("jawaban")
+    stored, category = proposals.find_proposal(transaction, id), CATEGORIES.get(transaction, request.text("kategori"))
     proposal = stored and replace(stored, question=question, answer=answer)
     entry = proposal and proposals.proposed_entry(transaction, proposal, category.id if category else None)
     if not (proposal and entry):

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 
 from bot.admin.chats.periods import Chosen
-from bot.admin.visit import Refusal, Viewer
+from bot.admin.request import Refusal, Viewer
 from bot.channels.web.downloads import download_response
 from bot.quality.reports.files import FORMATS, file_name
 from bot.quality.reports.page import STYLESHEET, report_body
@@ -14,9 +14,9 @@ router = APIRouter(prefix="/laporan")
 
 
 @router.get("")
-def show(visit: Viewer, chosen: Chosen) -> Response:
-    report = make_report(visit.database, visit.office, chosen.period)
-    return visit.page("chats/report.html", chosen=chosen, body=report_body(report))
+def show(request: Viewer, chosen: Chosen) -> Response:
+    report = make_report(request.database, request.office, chosen.period)
+    return request.page("chats/report.html", chosen=chosen, body=report_body(report))
 
 
 @router.get("/gaya.css")
@@ -25,8 +25,8 @@ def stylesheet(_visit: Viewer) -> Response:
 
 
 @router.get("/unduh/{suffix}")
-def download(visit: Viewer, chosen: Chosen, suffix: str) -> Response:
+def download(request: Viewer, chosen: Chosen, suffix: str) -> Response:
     if suffix not in FORMATS:
         raise Refusal(status=404)
-    report = make_report(visit.database, visit.office, chosen.period)
+    report = make_report(request.database, request.office, chosen.period)
     return download_response(file_name(report, suffix), FORMATS[suffix].write(report), FORMATS[suffix].media_type)

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, BackgroundTasks, Path, Response
 
 from bot.admin.paging import Page
-from bot.admin.visit import Editor, Refusal, Visit, own_path
+from bot.admin.request import Editor, Refusal, StaffRequest, own_path
 from bot.office import staff_texts
 from bot.quality.review.ticket_clusters import cluster_tickets
 from bot.tickets import answering
@@ -26,93 +26,93 @@ _CLOSED = "Tiket itu sudah ditutup atau dihapus."
 
 
 @router.get("")
-def waiting(visit: Editor, later: BackgroundTasks, hal: int = 1) -> Response:
-    with visit.database.read() as transaction:
+def waiting(request: Editor, later: BackgroundTasks, hal: int = 1) -> Response:
+    with request.database.read() as transaction:
         found = [thread for thread in open_threads(transaction) if thread.ticket.due]
-    clusters, texts = cluster_tickets(visit.site.clusterer, found)
-    later.add_task(visit.site.clusterer.read_ahead, texts)
+    clusters, texts = cluster_tickets(request.site.clusterer, found)
+    later.add_task(request.site.clusterer.read_ahead, texts)
     page = Page.of(clusters, hal, CLUSTERS_A_PAGE)
-    return visit.page("chats/tickets.html", page=page)
+    return request.page("chats/tickets.html", page=page)
 
 
 @router.get("/dibalas")
-def answered(visit: Editor, hal: int = 1) -> Response:
-    with visit.database.read() as transaction:
+def answered(request: Editor, hal: int = 1) -> Response:
+    with request.database.read() as transaction:
         found = [thread for thread in reversed(open_threads(transaction)) if not thread.ticket.due]
-    return visit.page("chats/ticket_list.html", page=Page.of(found, hal))
+    return request.page("chats/ticket_list.html", page=Page.of(found, hal))
 
 
 @router.get("/selesai")
-def closed(visit: Editor, hal: int = 1) -> Response:
-    with visit.database.read() as transaction:
+def closed(request: Editor, hal: int = 1) -> Response:
+    with request.database.read() as transaction:
         page = Page.fetched(
             lambda offset, limit: closed_threads(transaction, offset, limit), closed_count(transaction), hal
         )
-    return visit.page("chats/ticket_list.html", page=page)
+    return request.page("chats/ticket_list.html", page=page)
 
 
 @router.post("/balas")
-def answer(visit: Editor) -> Response:
-    ids = [int(id) for id in visit.texts("tiket") if id.isdecimal() and len(id) < 10]
-    if not ids or not 0 < len(visit.text("balasan")) <= answering.MAX_ANSWER:
+def answer(request: Editor) -> Response:
+    ids = [int(id) for id in request.texts("tiket") if id.isdecimal() and len(id) < 10]
+    if not ids or not 0 < len(request.text("balasan")) <= answering.MAX_ANSWER:
         raise Refusal("Centang sedikitnya satu tiket, dan tulis balasan paling banyak 20.000 karakter.")
-    back = own_path(visit.text("kembali"), "/admin/tiket")
-    with visit.database.write() as transaction:
-        if news := _news(visit, transaction, ids):
-            return visit.redirect(back, f"Belum dikirim. {news} Baca dahulu, lalu kirim lagi.", kind="warn")
+    back = own_path(request.text("kembali"), "/admin/tiket")
+    with request.database.write() as transaction:
+        if news := _news(request, transaction, ids):
+            return request.redirect(back, f"Belum dikirim. {news} Baca dahulu, lalu kirim lagi.", kind="warn")
         notes = answering.answer(
-            transaction, ids, visit.staff, Content(visit.text("balasan")), close=bool(visit.text("tutup"))
+            transaction, ids, request.staff, Content(request.text("balasan")), close=bool(request.text("tutup"))
         )
         # `any` stops at the first ticket that yields a draft, so that a cluster makes one.
-        drafts = (propose(transaction, note.ticket, note.id, visit.staff) for note in notes)
-        drafted = bool(visit.text("usulkan")) and any(drafts)
+        drafts = (propose(transaction, note.ticket, note.id, request.staff) for note in notes)
+        drafted = bool(request.text("usulkan")) and any(drafts)
     message = f"Balasan untuk {len(notes)} mahasiswa masuk antrean kirim." if notes else "Tidak ada yang dikirim."
     missing = len(set(ids)) - len(notes)
     message += f" {missing} tiket sudah ditutup atau dihapus." if missing else ""
     message += " Usulan entrinya menunggu di tab Usulan." if drafted else ""
-    return visit.redirect(back, message, kind="good" if not missing else "info" if notes else "warn")
+    return request.redirect(back, message, kind="good" if not missing else "info" if notes else "warn")
 
 
 @router.get("/{id}")
-def show(visit: Editor, id: Id) -> Response:
-    with visit.database.read() as transaction:
+def show(request: Editor, id: Id) -> Response:
+    with request.database.read() as transaction:
         if not (ticket := threads.find_ticket(transaction, id)):
             raise Refusal("Tiket ini tidak ada, atau sudah dihapus oleh mahasiswanya.", 404)
         notes = threads.notes_of(transaction, id)
         exchange = find_exchange(transaction, ticket.exchange) if ticket.exchange else None
         group = staff_group(transaction)
-    return visit.page("chats/ticket.html", thread=Thread(ticket, notes), exchange=exchange, group=group)
+    return request.page("chats/ticket.html", thread=Thread(ticket, notes), exchange=exchange, group=group)
 
 
 @router.post("/{id}/ambil")
-def claim(visit: Editor, id: Id) -> Response:
-    with visit.database.write() as transaction:
-        ticket = answering.claim(transaction, id, visit.staff)
-    if ticket and ticket.owner == visit.staff.key:
-        return visit.redirect(f"/admin/tiket/{id}", "Tiket ini sekarang Anda tangani.")
+def claim(request: Editor, id: Id) -> Response:
+    with request.database.write() as transaction:
+        ticket = answering.claim(transaction, id, request.staff)
+    if ticket and ticket.owner == request.staff.key:
+        return request.redirect(f"/admin/tiket/{id}", "Tiket ini sekarang Anda tangani.")
     message = f"Tiket ini sudah ditangani {ticket.owner_name}." if ticket else _CLOSED
-    return visit.redirect(f"/admin/tiket/{id}", message, kind="warn")
+    return request.redirect(f"/admin/tiket/{id}", message, kind="warn")
 
 
 @router.post("/{id}/lepas")
-def release(visit: Editor, id: Id) -> Response:
-    with visit.database.write() as transaction:
+def release(request: Editor, id: Id) -> Response:
+    with request.database.write() as transaction:
         ticket = answering.release(transaction, id)
-    return visit.redirect(f"/admin/tiket/{id}", "Tiket dilepas." if ticket else _CLOSED)
+    return request.redirect(f"/admin/tiket/{id}", "Tiket dilepas." if ticket else _CLOSED)
 
 
 @router.post("/{id}/tutup")
-def close(visit: Editor, id: Id) -> Response:
-    with visit.database.write() as transaction:
-        if news := _news(visit, transaction, [id]):
-            return visit.redirect(f"/admin/tiket/{id}", f"Belum ditutup. {news} Baca dahulu.", kind="warn")
-        ticket = answering.close(transaction, id, visit.staff)
-    return visit.redirect("/admin/tiket", f"Tiket #{id} ditutup." if ticket else _CLOSED)
+def close(request: Editor, id: Id) -> Response:
+    with request.database.write() as transaction:
+        if news := _news(request, transaction, [id]):
+            return request.redirect(f"/admin/tiket/{id}", f"Belum ditutup. {news} Baca dahulu.", kind="warn")
+        ticket = answering.close(transaction, id, request.staff)
+    return request.redirect("/admin/tiket", f"Tiket #{id} ditutup." if ticket else _CLOSED)
 
 
-def _news(visit: Visit, transaction: Transaction, ids: list[int]) -> str:
+def _news(request: StaffRequest, transaction: Transaction, ids: list[int]) -> str:
     """Says what was written in these tickets after the last note that the posted page showed."""
-    seen = visit.text("dilihat")
+    seen = request.text("dilihat")
     for id in sorted(ids) if seen.isdecimal() else ():
         if notes := answering.unread(transaction, id, seen=int(seen[:18])):
             last = notes[-1]

@@ -6,13 +6,13 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from bot.admin import forms
+from bot.admin.availability import Filter
 from bot.admin.knowledge.entry_form import check_entry, new_names
-from bot.admin.standing import Filter
-from bot.admin.visit import Editor, Refusal, Visit, own_path
+from bot.admin.request import Editor, Refusal, StaffRequest, own_path
 from bot.quality.checks.regressions import regressions
 from knowledge_base.content.categories import entry_counts
 from knowledge_base.content.history import fingerprint
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.markup import shorten
 from knowledge_base.records import Entry, Status
 
@@ -27,54 +27,54 @@ _ACTIONS = {
 
 
 @router.post("/entri/massal")
-def change_many(visit: Editor) -> Response:
-    action, back = visit.text("aksi"), own_path(visit.text("kembali"), "/admin/entri")
-    entries, categories = _selected(visit)
+def change_many(request: Editor) -> Response:
+    action, back = request.text("aksi"), own_path(request.text("kembali"), "/admin/entri")
+    entries, categories = _selected(request)
     if action not in _ACTIONS or not entries:
-        return visit.redirect(back, "Centang dulu entri yang akan diubah.", kind="warn")
+        return request.redirect(back, "Centang dulu entri yang akan diubah.", kind="warn")
     title = f"{_ACTIONS[action]} {len(entries)} entri"
 
     def page(status: int = 200, **findings: object) -> Response:
         context = {"title": title, "action": action, "back": back, "entries": entries, "categories": categories}
-        return visit.page("knowledge/bulk.html", status=status, posted=visit.text, **context, **findings)
+        return request.page("knowledge/bulk.html", status=status, posted=request.text, **context, **findings)
 
-    if not visit.text("lanjut"):
+    if not request.text("lanjut"):
         return page()
     try:
-        values = _values(visit, action, categories)
+        values = _values(request, action, categories)
         changed = [_changed(entry, values) for entry in entries]
     except Refusal as refusal:
         return page(400, error=refusal.message)
-    if visit.text("diperiksa") != fingerprint(values):
+    if request.text("diperiksa") != fingerprint(values):
         published = [pair for pair in zip(entries, changed, strict=True) if pair[0].status is not pair[1].status]
         names = [name for pair in published for name in new_names(*pair)] if action == "aktif" else []
-        if (spoilt := regressions(visit.desk, changed)) or names:
+        if (spoilt := regressions(request.live_base, changed)) or names:
             return page(regressions=spoilt, names=list(dict.fromkeys(names)), checked=fingerprint(values))
-    with visit.editing(title) as edit:  # read again, so that what others have edited meanwhile stays
+    with request.editing(title) as edit:  # read again, so that what others have edited meanwhile stays
         stored = ENTRIES.find(edit.transaction, [entry.id for entry in entries])
         tally = edit.put(ENTRIES, [_changed(entry, values) for entry in stored.values()])
-    return forms.saved(visit, back, f"{tally.changed} entri diubah.", changed=tally.changed)
+    return forms.saved(request, back, f"{tally.changed} entri diubah.", changed=tally.changed)
 
 
-def _selected(visit: Visit) -> tuple[list[Entry], list[str]]:
+def _selected(request: StaffRequest) -> tuple[list[Entry], list[str]]:
     """Loads the ticked entries, or all that the filter finds. The second step lists their ids in `daftar`."""
-    with visit.database.read() as transaction:
+    with request.database.read() as transaction:
         base, categories = ENTRIES.all(transaction), list(entry_counts(transaction))
-    if visit.text("semua"):
-        chosen = Filter(visit.text("q"), visit.text("saring_kategori"), visit.text("status"))
-        return chosen.apply(base, visit.office.today()), categories
-    ids = {*visit.texts("id"), *visit.text("daftar").split("\n")}
+    if request.text("semua"):
+        chosen = Filter(request.text("q"), request.text("saring_kategori"), request.text("status"))
+        return chosen.apply(base, request.office.today()), categories
+    ids = {*request.texts("id"), *request.text("daftar").split("\n")}
     return [entry for entry in base if entry.id in ids], categories
 
 
-def _values(visit: Visit, action: str, categories: list[str]) -> dict[str, Any]:
+def _values(request: StaffRequest, action: str, categories: list[str]) -> dict[str, Any]:
     if action == "kategori":
-        return {"category": forms.typed_category(visit, categories)}
+        return {"category": forms.typed_category(request, categories)}
     if action != "tanggal":
         return {"status": Status.LIVE if action == "aktif" else Status.RETIRED}
     values = {}
     for field, name, label in (("valid_from", "mulai", "Tanggal mulai"), ("valid_until", "sampai", "Tanggal akhir")):
-        if (day := forms.typed_date(visit, name, label)) or visit.text(f"tanpa_{name}"):
+        if (day := forms.typed_date(request, name, label)) or request.text(f"tanpa_{name}"):
             values[field] = day
     if not values:
         raise Refusal("Isi sedikitnya satu tanggal, atau centang batas yang akan dihapus.")

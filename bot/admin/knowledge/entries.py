@@ -4,28 +4,28 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
 
+from bot.admin.availability import Filter
 from bot.admin.paging import Page
-from bot.admin.standing import Filter
-from bot.admin.visit import Refusal, Viewer
+from bot.admin.request import Refusal, Viewer
 from bot.channels.web.downloads import attachment_response
 from knowledge_base.content.attachments import load_attachment
 from knowledge_base.content.categories import entry_counts
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 
 router = APIRouter()
 
 
 @router.get("/entri")
-def entries(visit: Viewer, chosen: Annotated[Filter, Depends()], hal: int = 1) -> Response:
-    with visit.database.read() as transaction:
+def entries(request: Viewer, chosen: Annotated[Filter, Depends()], hal: int = 1) -> Response:
+    with request.database.read() as transaction:
         base, categories = ENTRIES.all(transaction), entry_counts(transaction)
-    page = Page.of(chosen.apply(reversed(base), visit.office.today()), hal)
-    return visit.page("knowledge/entries.html", page=page, chosen=chosen, categories=categories, is_empty=not base)
+    page = Page.of(chosen.apply(reversed(base), request.office.today()), hal)
+    return request.page("knowledge/entries.html", page=page, chosen=chosen, categories=categories, is_empty=not base)
 
 
 @router.get("/lampiran/{id}")
-def attachment(visit: Viewer, id: str) -> Response:
-    with visit.database.read() as transaction:
+def attachment(request: Viewer, id: str) -> Response:
+    with request.database.read() as transaction:
         if (found := load_attachment(transaction, id)) is None:
             raise Refusal(status=404)
     return attachment_response(found)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from bot.admin import forms
-from bot.admin.visit import Refusal, Visit
+from bot.admin.request import Refusal, StaffRequest
 from bot.quality.checks.names import likely_names
 from knowledge_base.content import attachments
 from knowledge_base.errors import LoketError
@@ -51,15 +51,15 @@ class EntryFields:
         )
 
     @classmethod
-    def posted(cls, visit: Visit) -> Self:
-        texts = {name: visit.text(name) for name in cls.__dataclass_fields__ if name != "lanjutan"}
-        return cls(**texts, lanjutan=tuple(dict.fromkeys(filter(None, visit.texts("lanjutan")))))
+    def posted(cls, request: StaffRequest) -> Self:
+        texts = {name: request.text(name) for name in cls.__dataclass_fields__ if name != "lanjutan"}
+        return cls(**texts, lanjutan=tuple(dict.fromkeys(filter(None, request.texts("lanjutan")))))
 
 
-def with_upload(visit: Visit, fields: EntryFields) -> EntryFields:
+def with_upload(request: StaffRequest, fields: EntryFields) -> EntryFields:
     """Stores an uploaded attachment at once, since a browser would not send it again with a form that comes back."""
-    for upload in forms.uploaded(visit, "berkas")[:1]:
-        with visit.database.write() as transaction:
+    for upload in forms.uploaded(request, "berkas")[:1]:
+        with request.database.write() as transaction:
             try:
                 return replace(fields, lampiran=attachments.store_attachment(transaction, upload.name, upload.content))
             except LoketError:
@@ -68,22 +68,24 @@ def with_upload(visit: Visit, fields: EntryFields) -> EntryFields:
     return fields
 
 
-def read_entry(visit: Visit, fields: EntryFields, old: Entry, base: dict[str, Entry], categories: list[str]) -> Entry:
+def read_entry(
+    request: StaffRequest, fields: EntryFields, old: Entry, base: dict[str, Entry], categories: list[str]
+) -> Entry:
     entry = replace(
         old,
         phrasings=_phrasings(fields.pertanyaan, old),
         answer=read_answer(fields.jawaban, old),
-        category=forms.typed_category(visit, categories),
-        status=forms.typed_status(visit),
-        valid_from=forms.typed_date(visit, "mulai", "Tanggal mulai"),
-        valid_until=forms.typed_date(visit, "sampai", "Tanggal akhir"),
+        category=forms.typed_category(request, categories),
+        status=forms.typed_status(request),
+        valid_from=forms.typed_date(request, "mulai", "Tanggal mulai"),
+        valid_until=forms.typed_date(request, "sampai", "Tanggal akhir"),
         next_answer=read_answer(fields.berikut, old),
-        next_answer_from=forms.typed_date(visit, "berikut_mulai", "Tanggal jawaban terjadwal"),
+        next_answer_from=forms.typed_date(request, "berikut_mulai", "Tanggal jawaban terjadwal"),
         follow_ups=tuple(dict.fromkeys(_follow_up(text, old, base) for text in fields.lanjutan[:MAX_FOLLOW_UPS])),
         attachment=fields.lampiran or None,
     )
     check_entry(entry)
-    if entry.next_answer_from and entry.next_answer_from <= visit.office.today():
+    if entry.next_answer_from and entry.next_answer_from <= request.office.today():
         raise Refusal("Tanggal jawaban terjadwal harus setelah hari ini. Untuk berlaku sekarang, tulis di Jawaban.")
     return entry
 

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Response
 
 from bot.admin import forms
 from bot.admin.paging import Page
+from bot.admin.request import Editor, Refusal, StaffRequest, Viewer
 from bot.admin.settings.office import LABELS, confirm_shorter_retention, office_values
 from bot.admin.settings.text_labels import label_of
-from bot.admin.visit import Editor, Refusal, Viewer, Visit
 from bot.answering import recipes
 from bot.office.texts import PREFERENCE_PREFIX
 from knowledge_base.content import history
@@ -28,33 +28,33 @@ _KINDS = {
 
 
 @router.get("/riwayat")
-def changes(visit: Viewer, jenis: str = "", id: str = "", hal: int = 1) -> Response:
+def changes(request: Viewer, jenis: str = "", id: str = "", hal: int = 1) -> Response:
     record = (jenis, id) if id else None
-    with visit.database.read() as transaction:
+    with request.database.read() as transaction:
         total = history.count_changes(transaction, record)
         page = Page.fetched(partial(history.list_changes, transaction, record), total, hal)
-    return visit.page("knowledge/changes.html", page=page, id=id)
+    return request.page("knowledge/changes.html", page=page, id=id)
 
 
 @router.get("/riwayat/{revision}")
-def change(visit: Viewer, revision: int, hal: int = 1) -> Response:
-    return _page(visit, _find(visit, revision), hal)
+def change(request: Viewer, revision: int, hal: int = 1) -> Response:
+    return _page(request, _find(request, revision), hal)
 
 
 @router.post("/riwayat/{revision}/urungkan")
-def undo(visit: Editor, revision: int) -> Response:
-    change = _find(visit, revision)
+def undo(request: Editor, revision: int) -> Response:
+    change = _find(request, revision)
     try:
-        with visit.editing(_summary(change.summary)) as edit:
+        with request.editing(_summary(change.summary)) as edit:
             items = history.items_of(edit.transaction, revision)
-            if any(map(_is_for_admins, items)) and not visit.account.may("admin"):
+            if any(map(_is_for_admins, items)) and not request.account.may("admin"):
                 raise Refusal("Hanya admin yang dapat mengurungkan perubahan pengaturan kantor.", 403)
             settings = office_values(edit.transaction)
             history.undo(edit, items)
-            confirm_shorter_retention(visit, edit.transaction, settings)
+            confirm_shorter_retention(request, edit.transaction, settings)
     except Overtaken as error:
-        return _page(visit, change, 1, 409, overtaken=error.items)
-    return forms.saved(visit, "/admin/riwayat", f"{_summary(change.summary)}.", changed=edit.touched)
+        return _page(request, change, 1, 409, overtaken=error.items)
+    return forms.saved(request, "/admin/riwayat", f"{_summary(change.summary)}.", changed=edit.touched)
 
 
 def _summary(undone: str) -> str:
@@ -68,8 +68,8 @@ def _is_for_admins(item: Item) -> bool:
     return item.kind == "preferences" and not item.id.startswith(PREFERENCE_PREFIX)
 
 
-def _find(visit: Visit, revision: int) -> Change:
-    with visit.database.read() as transaction:
+def _find(request: StaffRequest, revision: int) -> Change:
+    with request.database.read() as transaction:
         if (found := history.find_change(transaction, revision)) is None:
             raise Refusal(status=404)
     return found
@@ -91,9 +91,9 @@ def _name(item: Item) -> str:
     return item.id
 
 
-def _page(visit: Visit, change: Change, number: int, status: int = 200, **findings: object) -> Response:
-    with visit.database.read() as transaction:
+def _page(request: StaffRequest, change: Change, number: int, status: int = 200, **findings: object) -> Response:
+    with request.database.read() as transaction:
         page = Page.fetched(partial(history.items_of, transaction, change.revision), change.size, number)
-    return visit.page(
+    return request.page(
         "knowledge/change.html", status=status, change=change, page=page, name=_name, kinds=_KINDS, **findings
     )

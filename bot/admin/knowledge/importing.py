@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 
 from bot.admin import forms
-from bot.admin.visit import Editor, Refusal, Viewer, Visit
+from bot.admin.request import Editor, Refusal, StaffRequest, Viewer
 from bot.channels.web.downloads import download_response
 from bot.quality.checks.regressions import regressions
 from bot.quality.reports.files import XLSX
 from knowledge_base.content.history import fingerprint
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.formats.articles import reading as documents
 from knowledge_base.formats.entries import reading as sheets
 from knowledge_base.formats.entries.writing import export_bytes, template_bytes
@@ -32,86 +32,89 @@ Files = Annotated[list[str], Query(max_length=100)]
 
 
 @router.get("/impor")
-def start(visit: Viewer) -> Response:
-    return visit.page(
+def start(request: Viewer) -> Response:
+    return request.page(
         "knowledge/importing.html", sheets=sheets.SUFFIXES, documents=documents.SUFFIXES, most=FILE_BYTES // MEGABYTE
     )
 
 
 @router.get("/impor/ekspor")
-def export(visit: Viewer) -> Response:
-    today = visit.office.today()
+def export(request: Viewer) -> Response:
+    today = request.office.today()
     name = f"tanya-jawab-{today}.xlsx"
-    with visit.database.read() as transaction:
+    with request.database.read() as transaction:
         entries, stamp = ENTRIES.all(transaction), new_stamp(transaction, today)
     return download_response(name, export_bytes(entries, name, stamp), XLSX)
 
 
 @router.get("/impor/templat")
-def template(visit: Viewer) -> Response:
+def template(request: Viewer) -> Response:
     return download_response("templat-tanya-jawab.xlsx", template_bytes("templat.xlsx"), XLSX)
 
 
 @router.post("/impor")
-def upload(visit: Editor, jenis: Kind = "entri") -> Response:
-    if not (files := forms.uploaded(visit, "berkas")):
-        return visit.redirect("/admin/impor", "Pilih dulu berkas yang akan diimpor.", kind="warn")
-    with visit.database.write() as transaction:
+def upload(request: Editor, jenis: Kind = "entri") -> Response:
+    if not (files := forms.uploaded(request, "berkas")):
+        return request.redirect("/admin/impor", "Pilih dulu berkas yang akan diimpor.", kind="warn")
+    with request.database.write() as transaction:
         query = "".join(f"&berkas={uploads.keep_upload(transaction, file)}" for file in files)
-    return visit.redirect(f"/admin/impor/pratinjau?jenis={jenis}{query}")
+    return request.redirect(f"/admin/impor/pratinjau?jenis={jenis}{query}")
 
 
 @router.get("/impor/pratinjau")
-def preview(visit: Editor, jenis: Kind, berkas: Files) -> Response:
-    files = _files(visit, berkas)
-    return _preview(visit, files, _plan(visit, _read(jenis, files)))
+def preview(request: Editor, jenis: Kind, berkas: Files) -> Response:
+    files = _files(request, berkas)
+    return _preview(request, files, _plan(request, _read(jenis, files)))
 
 
 @router.post("/impor/pratinjau")
-def apply(visit: Editor, jenis: Kind, berkas: Files) -> Response:
+def apply(request: Editor, jenis: Kind, berkas: Files) -> Response:
     """Makes the plan again, and carries it out with the editor's replies if it is the one that was shown."""
-    files = _files(visit, berkas)
+    files = _files(request, berkas)
     reading = _read(jenis, files)
-    plan = shown = _plan(visit, reading)
-    if visit.text("dilihat") != fingerprint(plan):
-        return _preview(visit, files, plan, 409, "Isi Loket berubah sejak pratinjau tadi. Periksa pratinjau baru ini.")
+    plan = shown = _plan(request, reading)
+    if request.text("dilihat") != fingerprint(plan):
+        return _preview(
+            request, files, plan, 409, "Isi Loket berubah sejak pratinjau tadi. Periksa pratinjau baru ini."
+        )
     if isinstance(shown, Plan) and shown.decisions:
-        plan = _plan(visit, reading, _replies(visit, shown))
+        plan = _plan(request, reading, _replies(request, shown))
     if isinstance(shown, ArticlePlan) and shown.untitled:
-        titles = {one.id: forms.typed(visit, fingerprint(one.id), "Judul", 1000) for one in shown.untitled}
-        plan = _plan(visit, reading, titles=titles)
+        titles = {one.id: forms.typed(request, fingerprint(one.id), "Judul", 1000) for one in shown.untitled}
+        plan = _plan(request, reading, titles=titles)
     if isinstance(plan, Plan) and plan.unsettled:
-        return _preview(visit, files, shown, 409, "Pilih dulu versi yang dipakai untuk setiap entri yang bentrok.")
-    retired = _carry_out(visit, plan)
-    with visit.database.write() as transaction:
+        return _preview(request, files, shown, 409, "Pilih dulu versi yang dipakai untuk setiap entri yang bentrok.")
+    retired = _carry_out(request, plan)
+    with request.database.write() as transaction:
         for id in berkas:
             uploads.drop_upload(transaction, id)
     also = f", {retired} dinonaktifkan" if retired else ""
     message = f"Impor selesai: {len(plan.added)} ditambahkan, {len(plan.changed)} diubah{also}."
-    return forms.saved(visit, f"/admin/{jenis}", message, changed=plan.added or plan.changed or retired)
+    return forms.saved(request, f"/admin/{jenis}", message, changed=plan.added or plan.changed or retired)
 
 
-def _replies(visit: Visit, plan: Plan) -> dict[str, bool]:
+def _replies(request: StaffRequest, plan: Plan) -> dict[str, bool]:
     """Whether to overwrite each entry in question. "Semua" replies for conflicts that have no reply yet."""
     replies = {
-        decision.id: visit.text(fingerprint(decision)) or (visit.text("semua") if decision.overwrite is None else "")
+        decision.id: request.text(fingerprint(decision))
+        or (request.text("semua") if decision.overwrite is None else "")
         for decision in plan.decisions
     }
     return {id: reply == "berkas" for id, reply in replies.items() if reply}
 
 
-def _carry_out(visit: Visit, plan: Plan | ArticlePlan) -> int:
+def _carry_out(request: StaffRequest, plan: Plan | ArticlePlan) -> int:
     """Applies the plan, and returns how many missing entries were retired."""
     if isinstance(plan, ArticlePlan):
-        apply_articles(visit.database, plan, author=visit.account.author)
+        apply_articles(request.database, plan, author=request.account.author)
         return 0
-    retire = bool(visit.text("nonaktifkan"))
-    apply_import(visit.database, plan, author=visit.account.author, retire_missing=retire)
+    retire = bool(request.text("nonaktifkan"))
+    apply_import(request.database, plan, author=request.account.author, retire_missing=retire)
     return len(plan.missing) if retire else 0
 
 
-def _files(visit: Visit, ids: list[str]) -> list[File]:
-    with visit.database.read() as transaction:
+def _files(request: StaffRequest, ids: list[str]) -> list[File]:
+    with request.database.read() as transaction:
         found = [uploads.find_upload(transaction, id) for id in dict.fromkeys(ids)]
     if None in found:
         raise Refusal("Berkas ini sudah diimpor, atau sudah terlalu lama menunggu. Unggah lagi.", 404)
@@ -123,17 +126,22 @@ def _read(kind: Kind, files: list[File]) -> Reading:
 
 
 def _plan(
-    visit: Visit, reading: Reading, replies: dict[str, bool] | None = None, titles: dict[str, str] | None = None
+    request: StaffRequest,
+    reading: Reading,
+    replies: dict[str, bool] | None = None,
+    titles: dict[str, str] | None = None,
 ) -> Plan | ArticlePlan:
-    with visit.database.read() as transaction:
+    with request.database.read() as transaction:
         if isinstance(reading, sheets.Reading):
-            return plan_import(transaction, reading, today=visit.office.today(), overwrite=replies)
-        return plan_articles(transaction, reading, titles=titles, today=visit.office.today())
+            return plan_import(transaction, reading, today=request.office.today(), overwrite=replies)
+        return plan_articles(transaction, reading, titles=titles, today=request.office.today())
 
 
-def _preview(visit: Visit, files: list[File], plan: Plan | ArticlePlan, status: int = 200, error: str = "") -> Response:
+def _preview(
+    request: StaffRequest, files: list[File], plan: Plan | ArticlePlan, status: int = 200, error: str = ""
+) -> Response:
     entries = [*plan.added, *(one.new for one in plan.changed)] if isinstance(plan, Plan) and not plan.refused else []
-    return visit.page(
+    return request.page(
         "knowledge/import_preview.html",
         status=status,
         error=error,
@@ -141,7 +149,7 @@ def _preview(visit: Visit, files: list[File], plan: Plan | ArticlePlan, status: 
         missing=plan.missing if isinstance(plan, Plan) else (),
         decisions=plan.decisions if isinstance(plan, Plan) else (),
         untitled=plan.untitled if isinstance(plan, ArticlePlan) else (),
-        regressions=regressions(visit.desk, entries) if 0 < len(entries) <= _MOST_CHECKED else [],
+        regressions=regressions(request.live_base, entries) if 0 < len(entries) <= _MOST_CHECKED else [],
         names=[file.name for file in files],
         language=Language.INDONESIAN,
     )

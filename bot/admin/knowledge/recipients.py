@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from bot.admin.paging import Page
-from bot.admin.visit import Refusal, Viewer, Visit
+from bot.admin.request import Refusal, StaffRequest, Viewer
 from knowledge_base.chats.chat_log import find_exchange
 from knowledge_base.chats.recipients import Recipients, latest_recipients, recipients_of
 from knowledge_base.content.corrections import edits_of
@@ -13,28 +13,28 @@ router = APIRouter()
 
 
 @router.get("/entri/penerima")
-def of_entry(visit: Viewer, id: str, sebelum: int, hal: int = 1) -> Response:
-    return _page(visit, "entries", id, sebelum, hal)
+def of_entry(request: Viewer, id: str, sebelum: int, hal: int = 1) -> Response:
+    return _page(request, "entries", id, sebelum, hal)
 
 
 @router.get("/artikel/penerima")
-def of_article(visit: Viewer, id: str, sebelum: int, hal: int = 1) -> Response:
-    return _page(visit, "articles", id, sebelum, hal)
+def of_article(request: Viewer, id: str, sebelum: int, hal: int = 1) -> Response:
+    return _page(request, "articles", id, sebelum, hal)
 
 
-def misled_by(visit: Visit, kind: str, id: str) -> list[Recipients]:
+def misled_by(request: StaffRequest, kind: str, id: str) -> list[Recipients]:
     """Finds what knowledge/misled.html announces on the page of one of the "entries" or "articles"."""
-    with visit.database.read() as transaction:
-        return latest_recipients(transaction, edits_of(transaction, kind, id, visit.office.zone))
+    with request.database.read() as transaction:
+        return latest_recipients(transaction, edits_of(transaction, kind, id, request.office.zone))
 
 
-def _page(visit: Visit, kind: str, id: str, revision: int, number: int) -> Response:
-    with visit.database.read() as transaction:
-        edits = edits_of(transaction, kind, id, visit.office.zone)
+def _page(request: StaffRequest, kind: str, id: str, revision: int, number: int) -> Response:
+    with request.database.read() as transaction:
+        edits = edits_of(transaction, kind, id, request.office.zone)
         if not (correction := next((edit for edit in edits if edit.revision == revision), None)):
             raise Refusal(status=404)
         found = recipients_of(transaction, correction, edits)
         page = Page.of(sorted({*found.sent, *found.quoted}, reverse=True), number)
         exchanges = list(filter(None, (find_exchange(transaction, id) for id in page.items)))
         tickets = {ticket.student: ticket.id for ticket in open_tickets(transaction)}
-    return visit.page("knowledge/recipients.html", found=found, page=page, exchanges=exchanges, tickets=tickets)
+    return request.page("knowledge/recipients.html", found=found, page=page, exchanges=exchanges, tickets=tickets)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Response
 
 from bot.admin.paging import Page
+from bot.admin.request import StaffRequest, Viewer
 from bot.admin.settings.text_labels import label_of
-from bot.admin.visit import Viewer, Visit
 from bot.office.pause import current_pause
 from bot.office.texts import Texts
+from knowledge_base.content.record_stores import ARTICLES, ENTRIES, read_preferences
 from knowledge_base.content.search import Query, read_attachment, texts_of
-from knowledge_base.content.shelves import ARTICLES, ENTRIES, read_preferences
 from knowledge_base.records import Article, Entry, Status
 
 router = APIRouter()
@@ -31,24 +31,24 @@ class _Searched:
 
 
 @router.get("/cari")
-def search(visit: Viewer, q: str = "", hal: int = 1) -> Response:
+def search(request: Viewer, q: str = "", hal: int = 1) -> Response:
     query = Query.parse(q)
-    everything = list(_everything(visit)) if query.terms else []
+    everything = list(_everything(request)) if query.terms else []
     found = [one for one in everything if query.is_in(one.texts)]
     found.sort(key=lambda one: bool(one.record and one.record.status is Status.RETIRED))
     unread = [one for one in everything if one.is_unread and one.record and one.record.status is not Status.RETIRED]
     kinds = Counter(one.kind for one in found)
-    return visit.page("knowledge/search.html", q=q, query=query, page=Page.of(found, hal), kinds=kinds, unread=unread)
+    return request.page("knowledge/search.html", q=q, query=query, page=Page.of(found, hal), kinds=kinds, unread=unread)
 
 
-def _everything(visit: Visit) -> Iterator[_Searched]:
-    with visit.database.read() as transaction:
+def _everything(request: StaffRequest) -> Iterator[_Searched]:
+    with request.database.read() as transaction:
         entries, articles = ENTRIES.all(transaction), ARTICLES.all(transaction)
         texts, pause = Texts.from_preferences(read_preferences(transaction)), current_pause(transaction)
     for entry in entries:
         yield _Searched("entri", entry.title, texts_of(entry), entry)
         if entry.attachment:
-            name, text = read_attachment(visit.database, entry.attachment)
+            name, text = read_attachment(request.database, entry.attachment)
             yield _Searched("lampiran", f"{name}, pada “{entry.title}”", (text, name), entry, is_unread=not text)
     for name, text in vars(texts).items():
         yield _Searched("teks bot", label_of(name), (text,), address="/admin/pengaturan/teks")

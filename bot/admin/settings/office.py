@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from bot.admin import conflicts, forms
-from bot.admin.visit import Admin, Editor, Visit, own_path
+from bot.admin.request import Admin, Editor, StaffRequest, own_path
 from bot.channels.web.answers import WEB_CHAT
 from bot.office.clock import now
 from bot.office.hours import DEFAULTS, Office, checked_changes, with_defaults
@@ -11,7 +11,7 @@ from bot.office.texts import DAYS
 from bot.quality.reports.notation import number
 from knowledge_base.chats.retention import count_expiring
 from knowledge_base.content.history import records_at
-from knowledge_base.content.shelves import PREFERENCES
+from knowledge_base.content.record_stores import PREFERENCES
 from knowledge_base.content.snapshot import current_revision
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Preference
@@ -42,43 +42,43 @@ _FAULTS = {
 
 
 @router.get("/pengaturan")
-def settings(visit: Editor) -> Response:
-    return visit.redirect("/admin/pengaturan/" + ("kantor" if visit.account.may("admin") else "teks"))
+def settings(request: Editor) -> Response:
+    return request.redirect("/admin/pengaturan/" + ("kantor" if request.account.may("admin") else "teks"))
 
 
 @router.get("/pengaturan/kantor")
-def office(visit: Admin) -> Response:
-    return _page(visit, {})
+def office(request: Admin) -> Response:
+    return _page(request, {})
 
 
 @router.post("/pengaturan/kantor")
-def save_office(visit: Admin) -> Response:
+def save_office(request: Admin) -> Response:
     """Saves the settings that this form changed. The home page's form has only the campus's name."""
     typed = {
-        name: forms.typed(visit, name, label, forms.MAX_NAME if name == "campus" else 4000) or _DEFAULTS[name]
+        name: forms.typed(request, name, label, forms.MAX_NAME if name == "campus" else 4000) or _DEFAULTS[name]
         for name, label in LABELS.items()
-        if name in visit.form
+        if name in request.form
     }
-    with visit.editing("Ubah pengaturan kantor") as edit:
+    with request.editing("Ubah pengaturan kantor") as edit:
         stored = office_values(edit.transaction)
-        opened = _values(records_at(edit.transaction, PREFERENCES, conflicts.opened_at(visit), _DEFAULTS))
+        opened = _values(records_at(edit.transaction, PREFERENCES, conflicts.opened_at(request), _DEFAULTS))
         mine = {name: value for name, value in typed.items() if value not in (opened[name], stored[name])}
         if fault := _fault(stored, mine):
-            return _page(visit, typed, 400, fault)
+            return _page(request, typed, 400, fault)
         if clashes := [f"{LABELS[name]} menjadi “{stored[name]}”" for name in mine if stored[name] != opened[name]]:
             message = f"Orang lain baru saja mengubah {', '.join(clashes)}. Simpan lagi untuk menimpanya."
-            return _page(visit, mine, 409, message)
+            return _page(request, mine, 409, message)
         edit.put(PREFERENCES, [Preference(*change) for change in checked_changes(stored, mine).items()])
-        confirm_shorter_retention(visit, edit.transaction, stored)
-    back = own_path(visit.text("kembali"), "/admin/pengaturan/kantor")
-    return forms.saved(visit, back, "Pengaturan disimpan.", changed=edit.touched)
+        confirm_shorter_retention(request, edit.transaction, stored)
+    back = own_path(request.text("kembali"), "/admin/pengaturan/kantor")
+    return forms.saved(request, back, "Pengaturan disimpan.", changed=edit.touched)
 
 
 def office_values(transaction: Transaction) -> dict[str, str]:
     return _values(PREFERENCES.find(transaction, _DEFAULTS))
 
 
-def confirm_shorter_retention(visit: Visit, transaction: Transaction, before: dict[str, str]) -> None:
+def confirm_shorter_retention(request: StaffRequest, transaction: Transaction, before: dict[str, str]) -> None:
     """Asks first if this transaction has cut the retention period, since what that erases cannot be brought back."""
     old, new = (Office.from_preferences(values).retention for values in (before, office_values(transaction)))
     if new < old:
@@ -88,7 +88,7 @@ def confirm_shorter_retention(visit: Visit, transaction: Transaction, before: di
             "segera dihapus selamanya. “Urungkan” tidak dapat mengembalikannya."
         )
         forms.confirm(
-            visit, f"Kurangi masa simpan dari {old.days} menjadi {new.days} hari?", "Ya, kurangi", consequence
+            request, f"Kurangi masa simpan dari {old.days} menjadi {new.days} hari?", "Ya, kurangi", consequence
         )
 
 
@@ -110,25 +110,25 @@ def _fault(stored: dict[str, str], changes: dict[str, str]) -> str:
     return ""
 
 
-def _page(visit: Visit, typed: dict[str, str], status: int = 200, error: str = "") -> Response:
-    with visit.database.read() as transaction:
+def _page(request: StaffRequest, typed: dict[str, str], status: int = 200, error: str = "") -> Response:
+    with request.database.read() as transaction:
         stored, revision = office_values(transaction), current_revision(transaction)
     office = Office.from_preferences(stored)  # the running bot's may be a second behind
     week = {
         day: ", ".join("\u2013".join(_clock(edge.total_seconds()) for edge in span) for span in spans)
         for day, spans in zip(DAYS, office.hours, strict=True)
     }
-    return visit.page(
+    return request.page(
         "settings/office.html",
         status=status,
         error=error,
         values=stored | typed,
         labels=LABELS,
-        version=conflicts.opened_at(visit) if status == 400 else revision,
+        version=conflicts.opened_at(request) if status == 400 else revision,
         office=office,
         week=week,
         due=office.written(office.reply_due(now())),
-        is_forced_off=not visit.site.settings.web_chat,
+        is_forced_off=not request.site.settings.web_chat,
     )
 
 

@@ -7,7 +7,7 @@ from typing import Self
 from fastapi import APIRouter, Response
 
 from bot.admin import forms
-from bot.admin.visit import Admin, Editor, Refusal, Visit
+from bot.admin.request import Admin, Editor, Refusal, StaffRequest
 from bot.channels.telegram import status
 from bot.channels.telegram.api import check_token
 from bot.channels.telegram.status import Health, State
@@ -69,65 +69,69 @@ class Connection:
 
 
 @router.get("/pengaturan/telegram")
-def telegram(visit: Admin) -> Response:
-    return _page(visit)
+def telegram(request: Admin) -> Response:
+    return _page(request)
 
 
 @router.post("/pengaturan/telegram/token")
-def store_token(visit: Admin) -> Response:
-    settings, token = visit.site.settings, forms.typed(visit, "token", "Token", 200)
+def store_token(request: Admin) -> Response:
+    settings, token = request.site.settings, forms.typed(request, "token", "Token", 200)
     if settings.telegram_token or not settings.telegram:
         raise Refusal("Di server ini, token tidak dapat diubah dari situs.")
     try:
         identity = asyncio.run(check_token(token, settings.telegram_api_url))
     except LoketError:
-        return _page(visit, 400, error="Telegram menolak token itu. Salin lagi seluruh token dari @BotFather.")
+        return _page(request, 400, error="Telegram menolak token itu. Salin lagi seluruh token dari @BotFather.")
     if identity is None:
-        return _page(visit, 400, error="Server tidak dapat menghubungi Telegram, jadi token belum disimpan. Coba lagi.")
-    with visit.database.write() as transaction:
+        return _page(
+            request, 400, error="Server tidak dapat menghubungi Telegram, jadi token belum disimpan. Coba lagi."
+        )
+    with request.database.write() as transaction:
         status.store_token(transaction, token)
-    return visit.redirect(_HERE, f"Token untuk @{identity.username} disimpan.")
+    return request.redirect(_HERE, f"Token untuk @{identity.username} disimpan.")
 
 
 @router.post("/pengaturan/telegram/putus")
-def remove_token(visit: Admin) -> Response:
-    with visit.database.write() as transaction:
+def remove_token(request: Admin) -> Response:
+    with request.database.write() as transaction:
         status.store_token(transaction, None)
-    return visit.redirect(_HERE, "Token dihapus. Bot berhenti menjawab di Telegram.")
+    return request.redirect(_HERE, "Token dihapus. Bot berhenti menjawab di Telegram.")
 
 
 @router.post("/pengaturan/telegram/grup")
-def link_group(visit: Admin) -> Response:
-    with visit.database.write() as transaction:
+def link_group(request: Admin) -> Response:
+    with request.database.write() as transaction:
         username = status.health(transaction).username
         command = f"/hubungkan@{username} {new_link_code(transaction)}" if username else ""
     if not command:
-        return _page(visit, 400, error="Bot belum tersambung ke Telegram. Pasang token, tunggu sebentar, lalu ulangi.")
-    return _page(visit, command=command)
+        return _page(
+            request, 400, error="Bot belum tersambung ke Telegram. Pasang token, tunggu sebentar, lalu ulangi."
+        )
+    return _page(request, command=command)
 
 
 @router.post("/pengaturan/telegram/lepas")
-def unlink_group(visit: Admin) -> Response:
-    with visit.database.write() as transaction:
+def unlink_group(request: Admin) -> Response:
+    with request.database.write() as transaction:
         linking.unlink(transaction)
-    return visit.redirect(_HERE, "Grup dilepas. Tiket kini hanya menunggu di situs ini.")
+    return request.redirect(_HERE, "Grup dilepas. Tiket kini hanya menunggu di situs ini.")
 
 
 @router.post("/jeda")
-def pause_answers(visit: Editor) -> Response:
-    with visit.database.write() as transaction:
-        pause.pause(transaction, forms.typed(visit, "pesan", "Pesan jeda", 1000), by=visit.account.name)
-    return visit.redirect("/admin/")
+def pause_answers(request: Editor) -> Response:
+    with request.database.write() as transaction:
+        pause.pause(transaction, forms.typed(request, "pesan", "Pesan jeda", 1000), by=request.account.name)
+    return request.redirect("/admin/")
 
 
 @router.post("/lanjutkan")
-def resume_answers(visit: Editor) -> Response:
-    with visit.database.write() as transaction:
+def resume_answers(request: Editor) -> Response:
+    with request.database.write() as transaction:
         pause.resume(transaction)
-    return visit.redirect("/admin/", "Bot kembali menjawab.")
+    return request.redirect("/admin/", "Bot kembali menjawab.")
 
 
-def _page(visit: Visit, status: int = 200, *, error: str = "", command: str = "") -> Response:
-    with visit.database.read() as transaction:
-        connection = Connection.read(transaction, visit.site.settings)
-    return visit.page("settings/telegram.html", status=status, connection=connection, error=error, command=command)
+def _page(request: StaffRequest, status: int = 200, *, error: str = "", command: str = "") -> Response:
+    with request.database.read() as transaction:
+        connection = Connection.read(transaction, request.site.settings)
+    return request.page("settings/telegram.html", status=status, connection=connection, error=error, command=command)

@@ -5,12 +5,12 @@ from string import Template
 from fastapi import APIRouter, Response
 
 from bot.admin import forms
+from bot.admin.request import Editor, Refusal, StaffRequest
 from bot.admin.settings.text_labels import GROUPS, group_of, label_of
-from bot.admin.visit import Editor, Refusal, Visit
 from bot.channels.telegram.status import connected_bot
 from bot.office.texts import PREFERENCE_PREFIX, Texts
 from knowledge_base.content.history import fingerprint
-from knowledge_base.content.shelves import PREFERENCES, read_preferences
+from knowledge_base.content.record_stores import PREFERENCES, read_preferences
 from knowledge_base.records import Preference
 from knowledge_base.storage.database import Transaction
 
@@ -29,34 +29,34 @@ _BLANKS = {
 
 
 @router.get("/pengaturan/teks")
-def texts(visit: Editor) -> Response:
-    return _page(visit)
+def texts(request: Editor) -> Response:
+    return _page(request)
 
 
 @router.post("/pengaturan/teks")
-def save_text(visit: Editor) -> Response:
-    if (name := visit.text("nama")) not in _DEFAULTS:
+def save_text(request: Editor) -> Response:
+    if (name := request.text("nama")) not in _DEFAULTS:
         raise Refusal(status=404)
     try:
-        text = "" if visit.text("bawaan") else _read(visit, name)
+        text = "" if request.text("bawaan") else _read(request, name)
     except Refusal as refusal:
-        return _page(visit, 400, refusal.message)
-    with visit.editing(f"Ubah teks bot “{label_of(name)}”") as edit:
+        return _page(request, 400, refusal.message)
+    with request.editing(f"Ubah teks bot “{label_of(name)}”") as edit:
         theirs = _current(edit.transaction)[name]
-        if visit.text("versi") != fingerprint(theirs) and theirs != (text or _DEFAULTS[name]):
+        if request.text("versi") != fingerprint(theirs) and theirs != (text or _DEFAULTS[name]):
             return _page(
-                visit, 409, f"Orang lain baru saja mengubahnya menjadi “{theirs}”. Simpan lagi untuk menimpanya."
+                request, 409, f"Orang lain baru saja mengubahnya menjadi “{theirs}”. Simpan lagi untuk menimpanya."
             )
         if text in ("", _DEFAULTS[name]):
             edit.remove(PREFERENCES, [PREFERENCE_PREFIX + name])
         else:
             edit.put(PREFERENCES, [Preference(PREFERENCE_PREFIX + name, text)])
-    return forms.saved(visit, "/admin/pengaturan/teks", f"Teks “{label_of(name)}” disimpan.", changed=edit.touched)
+    return forms.saved(request, "/admin/pengaturan/teks", f"Teks “{label_of(name)}” disimpan.", changed=edit.touched)
 
 
-def _read(visit: Visit, name: str) -> str:
+def _read(request: StaffRequest, name: str) -> str:
     is_short = name.startswith(("button_", "command_")) or name == "voted"
-    text = forms.typed(visit, "teks", "Teks ini", 100 if is_short else 2000)
+    text = forms.typed(request, "teks", "Teks ini", 100 if is_short else 2000)
     if unknown := sorted(set(Template(text).get_identifiers()) - _blanks(name).keys()):
         raise Refusal(f"${unknown[0]} tidak akan diisi oleh bot dalam teks ini. Periksa ejaannya, atau hapus.")
     return text
@@ -70,17 +70,17 @@ def _current(transaction: Transaction) -> dict[str, str]:
     return vars(Texts.from_preferences(read_preferences(transaction)))
 
 
-def _page(visit: Visit, status: int = 200, error: str = "") -> Response:
-    with visit.database.read() as transaction:
+def _page(request: StaffRequest, status: int = 200, error: str = "") -> Response:
+    with request.database.read() as transaction:
         current, bot = _current(transaction), connected_bot(transaction)
     groups = {group: [name for name in labels if name in _DEFAULTS] for group, labels in GROUPS.items()}
     groups["Lainnya"] = [name for name in _DEFAULTS if group_of(name) not in GROUPS]
-    return visit.page(
+    return request.page(
         "settings/texts.html",
         status=status,
         error=error,
-        posted=visit.text,
-        version=visit.text("versi") if status != 409 else "",
+        posted=request.text,
+        version=request.text("versi") if status != 409 else "",
         bot=bot,
         groups=groups,
         current=current,

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
 
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.channels.background import LOOK_SECONDS, Store, repeat
 from bot.conversation.events import Conversation, Event, Tapped
 from bot.conversation.speaking import Response
@@ -61,7 +61,7 @@ class Answerer:
 
     channel: str
     reader: UpdateReader
-    live: Desk
+    live_base: LiveBase
     store: Store
     wake: asyncio.Event
     answered: asyncio.Event
@@ -103,7 +103,7 @@ class Answerer:
     async def _answer(self, update: Received) -> None:
         match self.reader.read(update):
             case Arrival(conversation, event) as arrival:
-                prepare = partial(prepare_turn, self.live, conversation, event)
+                prepare = partial(prepare_turn, self.live_base, conversation, event)
                 turn = await asyncio.get_running_loop().run_in_executor(self._threads, prepare)
                 await self._finish(update, partial(_commit, arrival, turn) if turn else None)
             case ChatChange(old, None):
@@ -114,7 +114,7 @@ class Answerer:
                 await self._finish(update)
 
     async def _apologise(self, update: Received) -> None:
-        sender, failure = self.reader.sender_of(update), self.live.cascade.wording.texts.failure
+        sender, failure = self.reader.sender_of(update), self.live_base.cascade.wording.texts.failure
         await self._finish(update, partial(_apologise, sender, failure) if sender else None)
 
     async def _finish(self, update: Received, act: Callable[[Transaction], None] | None = None) -> None:

@@ -9,7 +9,7 @@ from rasa_sdk import Tracker
 from rasa_sdk.events import SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.channels.immediate import button_id, conversation_on, links_of, tapped
 from bot.conversation.events import Written
 from bot.conversation.speaking import Response
@@ -26,7 +26,7 @@ _BUTTON_INTENT, _BUTTON_ENTITY = "loket", "entry"
 class AskLoket:
     """Takes a turn for the tracker's latest message, and utters the response."""
 
-    live: Desk
+    live_base: LiveBase
 
     async def run(self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: dict[str, Any]) -> list[Any]:
         response = await asyncio.to_thread(self._take_turn, tracker)
@@ -42,12 +42,12 @@ class AskLoket:
         ]
 
     def _take_turn(self, tracker: Tracker) -> Response:
-        with self.live.database.read() as transaction:
+        with self.live_base.database.read() as transaction:
             conversation = conversation_on(transaction, "rasa", tracker.sender_id, takes_votes=False)
         is_tap = (tracker.latest_message.get("intent") or {}).get("name") == _BUTTON_INTENT
         if is_tap and (id := next(tracker.get_latest_entity_values(_BUTTON_ENTITY), None)):
-            return take_turn(self.live, conversation, tapped(str(id)))
-        return take_turn(self.live, conversation, Written.typed(tracker.latest_message.get("text") or ""))
+            return take_turn(self.live_base, conversation, tapped(str(id)))
+        return take_turn(self.live_base, conversation, Written.typed(tracker.latest_message.get("text") or ""))
 
 
 def _button(label: str, tap: Tap) -> dict[str, str]:

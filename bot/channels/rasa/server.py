@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from rasa_sdk.executor import ActionExecutor
 
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.channels.rasa.action import NAME, AskLoket
 
 
@@ -33,9 +33,9 @@ class _Call(BaseModel):
     tracker: _Tracker
 
 
-def create_app(desk: Desk) -> FastAPI:
+def create_app(live_base: LiveBase) -> FastAPI:
     app, executor = FastAPI(openapi_url=None), ActionExecutor()
-    executor.register_function(NAME, AskLoket(desk).run)
+    executor.register_function(NAME, AskLoket(live_base).run)
 
     @app.post("/webhook")
     async def webhook(call: _Call) -> JSONResponse:

@@ -8,7 +8,7 @@ from typing import Any
 
 from telegram.error import TelegramError
 
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.channels.background import LOOK_SECONDS, Store, repeat
 from bot.channels.delivery.answering import Answerer
 from bot.channels.delivery.sending import Sender
@@ -30,7 +30,7 @@ class Channel:
     """Receives, answers and sends for one bot, and starts again whenever its token changes."""
 
     settings: Settings
-    desk: Desk
+    live_base: LiveBase
     store: Store
     token: str | None = None
     received: asyncio.Event = field(default_factory=asyncio.Event)
@@ -44,7 +44,7 @@ class Channel:
             await self._stop()
 
     def webhook_secret(self, token: str) -> str:
-        return webhook_secret(self.settings, self.desk.secret, token)
+        return webhook_secret(self.settings, self.live_base.secret, token)
 
     async def receive(self, token: str, update: dict[str, Any]) -> None:
         await self.store.write(lambda transaction: store_updates(transaction, token, [update]))
@@ -52,9 +52,9 @@ class Channel:
 
     async def _follow_token(self) -> float:
         token = await self.store.read(self._token_to_use)
-        if (token, self.desk.secret) != (self.token, self._secret) or (self._running and self._running.done()):
+        if (token, self.live_base.secret) != (self.token, self._secret) or (self._running and self._running.done()):
             await self._stop()
-            self.token, self._secret = token, self.desk.secret
+            self.token, self._secret = token, self.live_base.secret
             if token:
                 self._running = asyncio.create_task(self._serve(token))
         return LOOK_SECONDS
@@ -81,8 +81,8 @@ class Channel:
             courier = TelegramCourier(api, self.store, self.settings.telegram_speed)
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._listen(api, reporter))
-                tasks.create_task(_list_commands(api, self.desk))
-                tasks.create_task(Answerer(CHANNEL, reader, self.desk, self.store, self.received, answered).run())
+                tasks.create_task(_list_commands(api, self.live_base))
+                tasks.create_task(Answerer(CHANNEL, reader, self.live_base, self.store, self.received, answered).run())
                 tasks.create_task(Sender(CHANNEL, courier, self.store, answered).run())
         finally:
             await api.disconnect()
@@ -96,11 +96,11 @@ class Channel:
         await Poller(api, self.store, reporter, self.received).run()
 
 
-async def _list_commands(api: Api, desk: Desk) -> None:
+async def _list_commands(api: Api, live_base: LiveBase) -> None:
     """Fills Telegram's menu of commands, and again after an admin rewords it. The bot works without."""
     listed: dict[str, str] = {}
     while True:
-        if (commands := command_list(desk.cascade.wording.texts)) != listed:
+        if (commands := command_list(live_base.cascade.wording.texts)) != listed:
             with suppress(TelegramError):
                 rows = [{"command": name, "description": shorten(text, 256)} for name, text in commands.items()]
                 await api.call("setMyCommands", {"commands": rows})

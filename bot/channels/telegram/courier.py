@@ -3,7 +3,6 @@
 import logging
 import re
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from telegram import InputFile
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter

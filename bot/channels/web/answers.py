@@ -6,19 +6,19 @@ from typing import Any, Self
 from fastapi import HTTPException
 from pydantic import BaseModel, Field, model_validator
 
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.channels.immediate import button_id, conversation_on, is_answer_button, links_of, tapped, text_of
 from bot.conversation.events import Written
 from bot.conversation.responding import read
 from bot.conversation.speaking import Response
 from bot.conversation.turn import take_turn
 from bot.settings import Settings
-from knowledge_base.content.shelves import PREFERENCES
+from knowledge_base.content.record_stores import PREFERENCES
 from knowledge_base.delivery.messages import Message
 from knowledge_base.markup import Span
 from knowledge_base.records import MAX_ID_LENGTH
 from knowledge_base.storage.database import Transaction
-from nlu.emergency import is_emergency
+from nlu.dialogue.emergency import is_emergency
 
 WEB_CHAT = "web_chat"  # the preference by which an admin switches the page and the API "off"
 
@@ -43,21 +43,21 @@ def is_open(transaction: Transaction, settings: Settings) -> bool:
     return settings.web_chat and not (chosen and chosen.value == "off")
 
 
-def answer(live: Desk, settings: Settings, question: Question) -> dict[str, Any]:
-    with live.database.read() as transaction:
+def answer(live_base: LiveBase, settings: Settings, question: Question) -> dict[str, Any]:
+    with live_base.database.read() as transaction:
         if not is_open(transaction, settings):
             raise HTTPException(404, "The web chat and the API are switched off.")
         conversation = conversation_on(transaction, "web", question.conversation or uuid.uuid4().hex, takes_votes=True)
     event = Written.typed(question.text or "") if question.choice is None else tapped(question.choice)
-    return _drawn(take_turn(live, conversation, event))
+    return _drawn(take_turn(live_base, conversation, event))
 
 
-def help_if_urgent(live: Desk, question: Question) -> dict[str, Any] | None:
+def help_if_urgent(live_base: LiveBase, question: Question) -> dict[str, Any] | None:
     """Tells someone in danger where to get help. That needs no model and no database, so it passes every limit."""
     if not is_emergency(read(question.text or "")):
         return None
     response = Response()
-    response.open_with_help(live.cascade.wording.texts)
+    response.open_with_help(live_base.cascade.wording.texts)
     return _drawn(response)
 
 

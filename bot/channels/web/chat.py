@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.templating import Jinja2Templates
 
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.channels.web import answers
 from bot.channels.web.downloads import attachment_response
 from bot.channels.web.limits import Line, Overloaded, RateLimit
@@ -22,8 +22,8 @@ MAX_BYTES = 64_000  # of a request; the longest message that Telegram carries fi
 templates = Jinja2Templates(Path(__file__).with_name("templates"))
 
 
-def routes(desk: Desk, settings: Settings) -> APIRouter:
-    router, limit, line = APIRouter(), RateLimit(settings.web_rate_limit), Line.before(desk.database)
+def routes(live_base: LiveBase, settings: Settings) -> APIRouter:
+    router, limit, line = APIRouter(), RateLimit(settings.web_rate_limit), Line.before(live_base.database)
 
     async def within_limit(request: Request) -> None:
         if not limit.allows(request.client.host if request.client else ""):
@@ -31,8 +31,8 @@ def routes(desk: Desk, settings: Settings) -> APIRouter:
 
     @router.get("/")
     def page(request: Request) -> Response:
-        texts, campus = desk.cascade.wording.texts, desk.cascade.office.campus
-        with desk.database.read() as transaction:
+        texts, campus = live_base.cascade.wording.texts, live_base.cascade.office.campus
+        with live_base.database.read() as transaction:
             is_open = answers.is_open(transaction, settings)
         welcome = fill(texts.chat_welcome, campus=campus) if is_open else texts.chat_closed
         context = {"texts": texts, "campus": campus, "welcome": parse(welcome), "is_open": is_open}
@@ -42,17 +42,17 @@ def routes(desk: Desk, settings: Settings) -> APIRouter:
     async def ask(request: Request, question: answers.Question) -> Response:
         try:
             await within_limit(request)
-            return JSONResponse(await line.run(lambda: answers.answer(desk, settings, question)))
+            return JSONResponse(await line.run(lambda: answers.answer(live_base, settings, question)))
         except (Overloaded, DatabaseUnavailable):
-            if settings.web_chat and (urgent := answers.help_if_urgent(desk, question)):
+            if settings.web_chat and (urgent := answers.help_if_urgent(live_base, question)):
                 return JSONResponse(urgent)
             raise
 
     @router.get("/lampiran/{id}", dependencies=[Depends(within_limit)])
     def attachment(id: str) -> Response:
         """Serves the attachment of an entry that may be sent today, or an article's file that staff have shared."""
-        is_an_entrys = any(entry.attachment == id for entry in desk.cascade.wording.entries.values())
-        with desk.database.read() as transaction:
+        is_an_entrys = any(entry.attachment == id for entry in live_base.cascade.wording.entries.values())
+        with live_base.database.read() as transaction:
             load = load_attachment if is_an_entrys else load_shared_file
             if answers.is_open(transaction, settings) and (found := load(transaction, id)):
                 return attachment_response(found)

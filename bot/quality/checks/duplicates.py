@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 
 from knowledge_base.importing.matching import phrasing_key
 from knowledge_base.records import Entry, Status
-from nlu.match import Doubt, Matcher
+from nlu.matching.match import Doubt, Matcher
 
 # A question is another entry's when the bot gives that entry even odds, or when they are this close whatever the odds.
 _LIKELY = 0.5

@@ -9,16 +9,16 @@ import numpy as np
 
 from bot.answering.building import Builder
 from bot.answering.cascade import Cascade
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.answering.recipes import Recipes, live_recipes
 from bot.answering.reply import Outcome
 from bot.conversation import respond
 from knowledge_base.chats.grades import regression_set
-from knowledge_base.content.shelves import ENTRIES, OUT_OF_SCOPE, SYNONYMS
+from knowledge_base.content.record_stores import ENTRIES, OUT_OF_SCOPE, SYNONYMS
 from knowledge_base.content.snapshot import Snapshot, current_revision
 from knowledge_base.formats.labelled import Labelled
 from knowledge_base.records import Entry, OutOfScope, Status, SynonymGroup
-from nlu.matcher import HybridMatcher
+from nlu.matching.matcher import HybridMatcher
 from nlu.models.memory import Memory, RememberingEncoder, RememberingReranker
 
 # These keep the check to a few seconds. Past them, it tries the questions and entries that are nearest to the edit.
@@ -41,7 +41,7 @@ class Regression:
 
 
 def regressions(
-    desk: Desk,
+    live_base: LiveBase,
     entries: Sequence[Entry] = (),
     synonyms: Sequence[SynonymGroup] = (),
     out_of_scope: Sequence[OutOfScope] = (),
@@ -51,9 +51,9 @@ def regressions(
     Entries and synonyms replace the stored ones of the same id, so a new entry needs its id already. Marks are added.
     """
     memory = Memory()  # the bots before and after the edit put nearly the same texts to the models
-    live = _remembering(desk.cascade, memory)
+    live = _remembering(live_base.cascade, memory)
     day = _first_day(entries, live.office.today())
-    before, reviewed = _stored(desk, day)
+    before, reviewed = _stored(live_base, day)
     if not reviewed:
         return []
     known = {entry.id: entry for entry in (*before.entries, *entries)}
@@ -63,9 +63,9 @@ def regressions(
     texts = [term for group in synonyms for term in group.terms] + [
         text for one in out_of_scope for text in one.questions
     ]
-    reviewed = _nearest(desk, reviewed, entries, texts)
+    reviewed = _nearest(live_base, reviewed, entries, texts)
     kept, reviewed = _neighbourhood(live, known, [entry.id for entry in entries], reviewed)
-    builder = Builder(desk.builder.runtime, desk.builder.method)  # the desk's own would lose its cached build
+    builder = Builder(live_base.builder.runtime, live_base.builder.method)  # the live one would lose its cached build
 
     def built(snapshot: Snapshot) -> Cascade:
         only_kept = tuple(entry for entry in snapshot.entries if entry.id in kept)
@@ -87,9 +87,9 @@ def _first_day(entries: Sequence[Entry], today: date) -> date:
     return max(today, entries[0].valid_from or today) if len(entries) == 1 else today
 
 
-def _stored(desk: Desk, day: date) -> tuple[Snapshot, list[Labelled]]:
+def _stored(live_base: LiveBase, day: date) -> tuple[Snapshot, list[Labelled]]:
     """Loads the base and its reviewed questions. Articles are left out, as they never stop an entry being sent."""
-    with desk.database.read() as transaction:
+    with live_base.database.read() as transaction:
         snapshot = Snapshot(
             current_revision(transaction),
             entries=tuple(ENTRIES.all(transaction)),
@@ -109,12 +109,14 @@ def _remembering(cascade: Cascade, memory: Memory) -> Cascade:
     return replace(cascade, matcher=replace(matcher, encoder=encoder, reranker=reranker))
 
 
-def _nearest(desk: Desk, reviewed: list[Labelled], entries: Sequence[Entry], other_texts: list[str]) -> list[Labelled]:
+def _nearest(
+    live_base: LiveBase, reviewed: list[Labelled], entries: Sequence[Entry], other_texts: list[str]
+) -> list[Labelled]:
     """Picks the questions that are closest in meaning to what was edited."""
     texts = [text for entry in entries for text in entry.phrasings[::-1]] + other_texts  # the newest phrasings first
     if len(reviewed) <= MOST_QUESTIONS_IN_A_LARGE_BASE or not texts:
         return reviewed[-MOST_QUESTIONS:]
-    embed, edited = desk.builder.runtime.embeddings.queries, {entry.id for entry in entries}
+    embed, edited = live_base.builder.runtime.embeddings.queries, {entry.id for entry in entries}
     spread = texts[:: math.ceil(len(texts) / _MOST_EDITED_TEXTS)]
     nearness = (embed([one.question for one in reviewed]) @ embed(spread).T).max(axis=1)
     nearness += _OWN_QUESTION_BONUS * np.array([one.entry in edited for one in reviewed])

@@ -11,7 +11,7 @@ from bot.conversation import respond
 from bot.office.hours import office_day
 from bot.quality.evaluation.figures import QuestionResult
 from knowledge_base.chats.grades import regression_set
-from knowledge_base.content.shelves import read_preferences
+from knowledge_base.content.record_stores import read_preferences
 from knowledge_base.content.snapshot import Snapshot
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.labelled import Labelled

@@ -19,7 +19,7 @@ from knowledge_base.chats import activity
 from knowledge_base.chats.counts import QUESTIONS, SMALLTALK, TAP, catch_up, start_of
 from knowledge_base.chats.grades import grades_in
 from knowledge_base.chats.sampling import population, sample_of
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.storage.database import Database, Transaction
 
 OUTCOMES = (*QUESTIONS, PAUSED)

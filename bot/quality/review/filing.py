@@ -7,7 +7,7 @@ from bot.quality.review.wordings import bare_wording
 from knowledge_base.chats.grades import wording_key
 from knowledge_base.chats.review_queue import mark_reviewed
 from knowledge_base.content.editing import Edit
-from knowledge_base.content.shelves import ENTRIES, OUT_OF_SCOPE
+from knowledge_base.content.record_stores import ENTRIES, OUT_OF_SCOPE
 from knowledge_base.content.snapshot import current_revision
 from knowledge_base.records import Entry, OutOfScope, Status
 from knowledge_base.storage.database import Transaction

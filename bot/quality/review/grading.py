@@ -11,11 +11,11 @@ from knowledge_base.chats.chat_log import Exchange, find_exchange
 from knowledge_base.chats.counts import SLOT, Slots, last_counted, slot_of
 from knowledge_base.chats.grades import Grade, Verdict, category_at, find_grade, put_grade
 from knowledge_base.chats.sampling import first_readable, next_to_grade, place_in_draw
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.storage import switches
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.leases import take_turns
-from nlu.follow_ups import names_a_subject
+from nlu.dialogue.follow_ups import names_a_subject
 
 RESERVED_FOR = timedelta(minutes=10)  # after which a question left on one grader's screen is shown to another
 _RESERVATIONS = "grading"  # the switch that holds, for each grader, the exchange on their screen and until when

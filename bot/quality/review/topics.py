@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from bot.answering.reply import Outcome
 from knowledge_base.chats.review_queue import BestMatch
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction
 

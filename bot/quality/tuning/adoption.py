@@ -9,7 +9,7 @@ from bot.answering.signatures import Signature, are_alike
 from bot.quality.tuning.leaderboards import BetterSettings, read_leaderboard, save_leaderboard
 from knowledge_base.content.editing import Edit, editing
 from knowledge_base.content.encoder_files import drop_encoders
-from knowledge_base.content.shelves import PREFERENCES
+from knowledge_base.content.record_stores import PREFERENCES
 from knowledge_base.content.tuning import earlier_value
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Preference

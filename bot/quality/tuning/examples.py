@@ -6,8 +6,8 @@ import numpy as np
 
 from bot.answering.cascade import Cascade
 from bot.quality.tuning.question_sets import KnownQuestion
-from nlu.matcher import HybridMatcher
 from nlu.matching.index import bare_question
+from nlu.matching.matcher import HybridMatcher
 from nlu.matching.reading import Reading
 from nlu.models.fine_tuning import Example, Text
 from nlu.models.loading import Backend

@@ -17,15 +17,15 @@ FIGURES = Figures(score=60, error=2, answer_accuracy_of_answerable=80, precision
 
 
 @pytest.fixture
-def admin(desk):
+def admin(live_base):
     comparison = Comparison(120, FIGURES, replace(FIGURES, precision=96.5), 0.01, None)
     leaderboard = Leaderboard(Part.ENTRIES, datetime.now(UTC), Source.GRADES, (), 240, (), 70)
-    with desk.database.write() as transaction:
+    with live_base.database.write() as transaction:
         save_leaderboard(
             transaction,
             replace(leaderboard, proposal=BetterSettings(BETTER, EntryRecipe(), comparison), needs_search=True),
         )
-    return client_for(desk, "admin")
+    return client_for(live_base, "admin")
 
 
 def live(database):
@@ -33,14 +33,14 @@ def live(database):
         return live_recipes(transaction).entries
 
 
-def test_an_admin_accepts_the_monitors_proposal_and_can_undo_it(admin, desk):
-    assert "menurun" not in words(client_for(desk, "editor").get("/admin/"))
+def test_an_admin_accepts_the_monitors_proposal_and_can_undo_it(admin, live_base):
+    assert "menurun" not in words(client_for(live_base, "editor").get("/admin/"))
     home = admin.get("/admin/")
     assert "dari 88,0% menjadi 96,5%" in words(home)
     accepted = send(admin, home, "Pakai setelan ini")
-    assert (live(desk.database), "loket tune" in words(accepted)) == (BETTER, True)
+    assert (live(live_base.database), "loket tune" in words(accepted)) == (BETTER, True)
     send(admin, accepted, "Urungkan")
-    assert live(desk.database) == EntryRecipe()
+    assert live(live_base.database) == EntryRecipe()
 
 
 def test_dismissed_advice_goes_and_cannot_be_accepted_from_an_old_page(admin, database):
@@ -49,11 +49,11 @@ def test_dismissed_advice_goes_and_cannot_be_accepted_from_an_old_page(admin, da
     assert (send(admin, home, "Pakai setelan ini").status_code, live(database)) == (409, EntryRecipe())
 
 
-def test_an_admin_is_told_when_tuned_settings_are_out_of_use(desk):
+def test_an_admin_is_told_when_tuned_settings_are_out_of_use(live_base):
     def home(role):
-        return words(client_for(desk, role).get("/admin/"))
+        return words(client_for(live_base, role).get("/admin/"))
 
     assert "tidak dipakai" not in home("admin")
-    adopt(desk.database, BETTER, instead_of=EntryRecipe(), tuned_with=(1.0,), author="test")
+    adopt(live_base.database, BETTER, instead_of=EntryRecipe(), tuned_with=(1.0,), author="test")
     assert "pencocokan pertanyaan yang sudah disesuaikan sedang tidak dipakai" in home("admin")
     assert "tidak dipakai" not in home("editor")

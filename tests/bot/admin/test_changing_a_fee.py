@@ -11,7 +11,7 @@ from knowledge_base.chats.retention import expire_text
 from knowledge_base.content.attachments import store_attachment
 from knowledge_base.content.corrections import edits_of
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ARTICLES, ENTRIES, PREFERENCES
+from knowledge_base.content.record_stores import ARTICLES, ENTRIES, PREFERENCES
 from knowledge_base.content.snapshot import current_revision
 from knowledge_base.records import Article, Entry, Preference, Status
 from tests.support.admin import client_for, words
@@ -100,8 +100,8 @@ def test_replacing_an_attachment_lists_those_who_got_that_one(database):
     assert misled(database) == [["second.png"]]
 
 
-def test_excerpts_are_listed_by_what_they_quoted(desk):
-    database, viewer = desk.database, client_for(desk, "viewer")
+def test_excerpts_are_listed_by_what_they_quoted(live_base):
+    database, viewer = live_base.database, client_for(live_base, "viewer")
     put(database, GOWN)
     put(database, RULES)
     for student, text in zip(["gown", "locker", "fine"], RULES.text.splitlines(), strict=True):
@@ -115,18 +115,18 @@ def test_excerpts_are_listed_by_what_they_quoted(desk):
     assert "2 mahasiswa menerima kutipan artikel yang menyebut angka yang sama" in words(viewer.get(link["href"]))
 
 
-def test_search_finds_a_fee_in_attachments_and_the_bots_texts_and_names_what_it_cannot_read(desk):
+def test_search_finds_a_fee_in_attachments_and_the_bots_texts_and_names_what_it_cannot_read(live_base):
     files = {
         "brosur.pdf": pdf_file([["Brosur wisuda", "Sewa toga sebesar Rp 917.000 untuk tiga hari."]]).content,
         "poster 917rb.png": PICTURE,
     }
-    with editing(desk.database, author="x", summary="x") as edit:
+    with editing(live_base.database, author="x", summary="x") as edit:
         for name, content in files.items():
             id = store_attachment(edit.transaction, name, content)
             edit.put(ENTRIES, [replace(GOWN, id=id, attachment=id)])
         edit.put(PREFERENCES, [Preference("text.greeting", "Halo! Sewa toga kini 917 ribu.")])
         pause(edit.transaction, "Tarif Rp917.000 sedang diperiksa.", by="x")
-    page = client_for(desk, "editor").read("/admin/cari", q="917000")
+    page = client_for(live_base, "editor").read("/admin/cari", q="917000")
     assert [mark.text for mark in page.select("mark")] == ["917.000", "917rb", "917 ribu", "917.000"]
     assert page.select_one(".card h2").text == "2 lampiran, 2 teks bot"
     assert [link.text for link in page.select("details.notice a")] == ["poster 917rb.png, pada “Berapa sewa toga?”"]

@@ -2,13 +2,13 @@ from tests.support.admin import PHONE, page_for, serving
 from tests.support.chats import ask, converse, open_ticket
 
 
-def test_an_editor_clears_clusters_grades_by_keyboard_and_opens_the_report(browser, desk):
+def test_an_editor_clears_clusters_grades_by_keyboard_and_opens_the_report(browser, live_base):
     from playwright.sync_api import expect
 
-    ask(desk.database, "parkir motor di mana", "tempat parkir motor dimana", "jas almamater kapan dibagikan")
-    converse(desk, "Berapa biaya wisuda?")
-    open_ticket(desk.database, 7, "x" * 300)
-    with serving(desk) as url, page_for(browser, url, desk.database, "editor") as page:
+    ask(live_base.database, "parkir motor di mana", "tempat parkir motor dimana", "jas almamater kapan dibagikan")
+    converse(live_base, "Berapa biaya wisuda?")
+    open_ticket(live_base.database, 7, "x" * 300)
+    with serving(live_base) as url, page_for(browser, url, live_base.database, "editor") as page:
         page.goto("/admin/tinjau")
         page.get_by_role("button", name="Centang semua").click()
         page.get_by_label("Cari entri").first.fill("alamat kampus")

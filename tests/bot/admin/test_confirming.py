@@ -14,17 +14,17 @@ OFFICE = "/admin/pengaturan/kantor"
 
 
 @pytest.fixture
-def admin(desk):
-    return client_for(desk, "admin")
+def admin(live_base):
+    return client_for(live_base, "admin")
 
 
-def admins(desk):
-    with desk.database.read() as transaction:
+def admins(live_base):
+    with live_base.database.read() as transaction:
         return [one.username for one in accounts.all_accounts(transaction) if one.may("admin") and not one.disabled]
 
 
-def retention(desk):
-    with desk.database.read() as transaction:
+def retention(live_base):
+    with live_base.database.read() as transaction:
         return office_values(transaction)["retention_days"]
 
 
@@ -33,31 +33,31 @@ def test_a_refused_invitation_keeps_its_role(admin):
     assert fields_of(soup(refused).select_one("form[action='/admin/akun']"))["peran"] == ["viewer"]
 
 
-def test_every_way_of_making_an_admin_asks_first(desk, admin):
-    account_for(desk.database, "editor", "budi")
-    former = account_for(desk.database, "admin", "citra")
-    with desk.database.write() as transaction:
+def test_every_way_of_making_an_admin_asks_first(live_base, admin):
+    account_for(live_base.database, "editor", "budi")
+    former = account_for(live_base.database, "admin", "citra")
+    with live_base.database.write() as transaction:
         accounts.set_disabled(transaction, former, disabled=True)
     page = admin.get("/admin/akun")
     ways = {"Ubah peran": "budi", "Aktifkan": "citra", "Buat tautan undangan": "dewi"}
     for button, username in ways.items():
         asked = send(admin, page, button, pengguna=username, peran="admin")
-        assert (f"Jadikan {username} admin?" in words(asked), username in admins(desk)) == (True, False)
+        assert (f"Jadikan {username} admin?" in words(asked), username in admins(live_base)) == (True, False)
         send(admin, asked, "Ya, jadikan admin")
-        assert username in admins(desk)
+        assert username in admins(live_base)
 
 
-def test_cutting_retention_asks_first_and_says_how_much_goes_even_by_undoing(desk, admin):
-    with desk.database.write() as transaction:
+def test_cutting_retention_asks_first_and_says_how_much_goes_even_by_undoing(live_base, admin):
+    with live_base.database.write() as transaction:
         for days in (1, 20, 40, 50):
             log(transaction, at=datetime.now(UTC) - timedelta(days))
     asked = send(admin, admin.get(OFFICE), "Simpan", retention_days="9")
-    assert ("Teks 3 percakapan" in words(asked), retention(desk)) == (True, "90")
+    assert ("Teks 3 percakapan" in words(asked), retention(live_base)) == (True, "90")
     raised = send(admin, send(admin, asked, "Ya, kurangi"), "Simpan", retention_days="365")
     asked = send(admin, raised, "Urungkan")
-    assert ("dari 365 menjadi 9 hari" in words(asked), retention(desk)) == (True, "365")
+    assert ("dari 365 menjadi 9 hari" in words(asked), retention(live_base)) == (True, "365")
     send(admin, asked, "Ya, kurangi")
-    assert retention(desk) == "9"
+    assert retention(live_base) == "9"
 
 
 def test_no_script_sends_a_form_when_a_choice_changes():

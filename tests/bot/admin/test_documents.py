@@ -18,15 +18,15 @@ def tick(client, id, **boxes):
     client.submit(f"/admin/artikel/ubah?id={id}", fields | {"status": "live"} | boxes).raise_for_status()
 
 
-def test_untitled_upload_gets_the_editors_title_and_its_file_is_shared_only_on_request(desk):
-    client, content = client_for(desk, "editor"), pdf_file([[FEES.format(150)]]).content
+def test_untitled_upload_gets_the_editors_title_and_its_file_is_shared_only_on_request(live_base):
+    client, content = client_for(live_base, "editor"), pdf_file([[FEES.format(150)]]).content
     upload(client, "doc (4).pdf", content, "Sewa Toga")
-    (article,) = (one for one in take_snapshot(desk.database).articles if one.id == "doc (4).pdf")
+    (article,) = (one for one in take_snapshot(live_base.database).articles if one.id == "doc (4).pdf")
     assert article.title == "Sewa Toga"
     assert client.get(f"/admin/artikel/berkas/{article.file}").content == content
 
     def is_shared():
-        with desk.database.read() as transaction:
+        with live_base.database.read() as transaction:
             return load_shared_file(transaction, article.file) is not None
 
     assert not is_shared()
@@ -36,14 +36,14 @@ def test_untitled_upload_gets_the_editors_title_and_its_file_is_shared_only_on_r
     assert not is_shared()
 
 
-def test_old_edition_is_named_and_is_not_quoted_until_staff_say_so(desk):
-    client = client_for(desk, "editor")
+def test_old_edition_is_named_and_is_not_quoted_until_staff_say_so(live_base):
+    client = client_for(live_base, "editor")
     upload(client, "toga-2025.txt", FEES.format(175).encode())
     assert "Edisi lama" in upload(client, "toga-2024.txt", FEES.format(150).encode()).text
 
     def quoted():
-        desk.refresh()
-        return {id for id in desk.cascade.wording.articles if id.startswith("toga")}
+        live_base.refresh()
+        return {id for id in live_base.cascade.wording.articles if id.startswith("toga")}
 
     assert quoted() == {"toga-2025.txt"}
     tick(client, "toga-2024.txt", mandiri="1")

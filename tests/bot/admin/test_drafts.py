@@ -17,8 +17,8 @@ TYPE_EVERYWHERE = """(fields) => fields.map((field, number) => {
 
 
 @pytest.fixture
-def page(browser, desk):
-    with serving(desk) as url, page_for(browser, url, desk.database, "admin") as opened:
+def page(browser, live_base):
+    with serving(live_base) as url, page_for(browser, url, live_base.database, "admin") as opened:
         opened.on("dialog", lambda dialog: dialog.accept())
         yield opened
 
@@ -40,12 +40,12 @@ def end_session(page, database):
         accounts.spend_pass(transaction, token, Pass.SESSION)
 
 
-def test_every_form_gets_its_own_typing_back(page, desk):
-    ask(desk.database, "parkir motor di mana", "jas almamater kapan dibagikan")
+def test_every_form_gets_its_own_typing_back(page, live_base):
+    ask(live_base.database, "parkir motor di mana", "jas almamater kapan dibagikan")
     for chat, question in enumerate(["Kapan kartu saya jadi?", "Kapan kartu saya jadi ya?", "Dompet hilang"]):
-        open_ticket(desk.database, chat, question)
-    admin = client_for(desk, "admin")
-    for path in every_page(desk.database):
+        open_ticket(live_base.database, chat, question)
+    admin = client_for(live_base, "admin")
+    for path in every_page(live_base.database):
         if admin.read(path).select(FIELDS):
             page.goto(path)
             typed = page.eval_on_selector_all(FIELDS, TYPE_EVERYWHERE)
@@ -54,13 +54,13 @@ def test_every_form_gets_its_own_typing_back(page, desk):
             page.evaluate("sessionStorage.clear()")
 
 
-def test_a_reply_outlives_claiming_an_ended_session_and_closing_but_not_sending(page, desk):
-    address = f"/admin/tiket/{open_ticket(desk.database, 7, 'Kapan kartu saya jadi?')}"
+def test_a_reply_outlives_claiming_an_ended_session_and_closing_but_not_sending(page, live_base):
+    address = f"/admin/tiket/{open_ticket(live_base.database, 7, 'Kapan kartu saya jadi?')}"
     reply = page.locator("[name=balasan]")
     page.goto(address)
     reply.fill("Besok pagi.")
     press(page, "Saya tangani")
-    end_session(page, desk.database)
+    end_session(page, live_base.database)
     press(page, "Kirim balasan")
     log_in(page, "admin")
     assert (page.url.endswith(address), reply.input_value()) == (True, "Besok pagi.")
@@ -74,13 +74,13 @@ def test_a_reply_outlives_claiming_an_ended_session_and_closing_but_not_sending(
     assert page.get_by_label("Ketikan Anda").input_value() == "Bawa KTP."
 
 
-def test_a_draft_outlives_saving_another_text_and_still_meets_a_colleagues_change(page, desk):
+def test_a_draft_outlives_saving_another_text_and_still_meets_a_colleagues_change(page, live_base):
     page.goto("/admin/pengaturan/teks")
     texts = page.locator("details.text")
     for number in (0, 1):
         texts.nth(number).locator("summary").click()
         texts.nth(number).locator("textarea").fill(f"Teks {number}.")
-    colleague = client_for(desk, "editor")
+    colleague = client_for(live_base, "editor")
     send(colleague, colleague.get("/admin/pengaturan/teks"), "Simpan", teks="Dari rekan.")
     press(texts.nth(1), "Simpan")
     assert (texts.first.locator("textarea").input_value(), page.locator(".draft").count()) == ("Teks 0.", 1)
@@ -90,8 +90,8 @@ def test_a_draft_outlives_saving_another_text_and_still_meets_a_colleagues_chang
     assert (texts.first.locator("summary small").inner_text(), page.locator(".draft").count()) == ("Teks 0.", 0)
 
 
-def test_a_choice_outlives_a_stale_preview_and_the_new_preview_applies(page, desk):
-    editor = client_for(desk, "editor")
+def test_a_choice_outlives_a_stale_preview_and_the_new_preview_applies(page, live_base):
+    editor = client_for(live_base, "editor")
     rows = ["id,pertanyaan,jawaban", "a,Ada kolam renang?,Ada.", "b,Ada lapangan tenis?,Dua."]
     send(editor, editor.submit("/admin/impor", files={"berkas": ("a.csv", "\n".join(rows))}), "Terapkan impor")
     preview = editor.submit("/admin/impor", files={"berkas": ("a.csv", "\n".join(rows[:2]))})
@@ -104,14 +104,14 @@ def test_a_choice_outlives_a_stale_preview_and_the_new_preview_applies(page, des
     assert "1 dinonaktifkan" in page.get_by_role("status").inner_text()
 
 
-def test_no_password_is_kept_and_the_next_person_finds_no_draft(page, desk):
-    account_for(desk.database, "editor", "sari")
+def test_no_password_is_kept_and_the_next_person_finds_no_draft(page, live_base):
+    account_for(live_base.database, "editor", "sari")
     page.goto("/admin/sandi")
     page.get_by_label("Kata sandi sekarang").fill(PASSWORD)
     assert page.evaluate("sessionStorage.length") == 0
     page.goto("/admin/artikel/baru")
     page.get_by_label("Judul", exact=True).fill("Rahasia")
-    end_session(page, desk.database)
+    end_session(page, live_base.database)
     page.reload()
     log_in(page, "sari")
     assert (page.locator("[name=judul]").input_value(), page.evaluate("sessionStorage.length")) == ("", 0)

@@ -5,9 +5,10 @@ import pytest
 
 from bot.answering.recipes import PREFERENCE, Recipes
 from bot.conversation import respond
+from bot.conversation.recording import Student, log_reply
 from bot.quality.checks import regressions
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ARTICLES, ENTRIES, OUT_OF_SCOPE, PREFERENCES
+from knowledge_base.content.record_stores import ARTICLES, ENTRIES, OUT_OF_SCOPE, PREFERENCES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.records import Article, Entry, OutOfScope, Preference, Status
 from nlu.matching.recipe import EntryRecipe
@@ -18,27 +19,32 @@ from tests.support.forms import fields_of, send
 FEE = "/admin/entri/ubah?id=biaya-pendaftaran"
 
 
+def sent_to(live_base, student, reply):
+    with live_base.database.write() as transaction:
+        log_reply(transaction, Student("web", student), reply)
+
+
 @pytest.fixture
-def editor(desk):
-    return client_for(desk, "editor")
+def editor(live_base):
+    return client_for(live_base, "editor")
 
 
-def entries(desk):
-    return {entry.id: entry for entry in take_snapshot(desk.database).entries}
+def entries(live_base):
+    return {entry.id: entry for entry in take_snapshot(live_base.database).entries}
 
 
-def put(desk, shelf, *records):
-    with editing(desk.database, author="test", summary="test") as edit:
-        edit.put(shelf, records)
+def put(live_base, record_store, *records):
+    with editing(live_base.database, author="test", summary="test") as edit:
+        edit.put(record_store, records)
 
 
-def test_saving_untouched_forms_changes_nothing(desk, editor):
-    put(desk, ARTICLES, Article(id="a/b.pdf", title="Pedoman", text="\fsatu\n\fdua"))
+def test_saving_untouched_forms_changes_nothing(live_base, editor):
+    put(live_base, ARTICLES, Article(id="a/b.pdf", title="Pedoman", text="\fsatu\n\fdua"))
     for path in (FEE, "/admin/artikel/ubah?id=a/b.pdf"):
         assert "Tidak ada yang berubah" in words(send(editor, editor.get(path), "Simpan"))
 
 
-def test_a_name_is_warned_of_once_before_it_is_published(desk, editor):
+def test_a_name_is_warned_of_once_before_it_is_published(live_base, editor):
     typed = "Atas nama Siti Nurhaliza, biayanya Rp1."
     for path, name in ((FEE, "jawaban"), ("/admin/artikel/baru", "judul")):
         warned = send(editor, editor.get(path), "Simpan", **{"isi": "Isi.", name: typed})
@@ -47,20 +53,20 @@ def test_a_name_is_warned_of_once_before_it_is_published(desk, editor):
         assert "disimpan. Urungkan" in words(send(editor, saved, "Simpan", **{name: f"{typed} Lunas."}))
 
 
-def test_a_name_in_a_draft_is_warned_of_when_many_are_made_live(desk, editor):
-    put(desk, ENTRIES, Entry(id="d", phrasings=("Nilai Siti Nurhaliza?",), answer="A.", status=Status.DRAFT))
+def test_a_name_in_a_draft_is_warned_of_when_many_are_made_live(live_base, editor):
+    put(live_base, ENTRIES, Entry(id="d", phrasings=("Nilai Siti Nurhaliza?",), answer="A.", status=Status.DRAFT))
     warned = send(editor, editor.submit("/admin/entri/massal", {"id": "d", "aksi": "aktif"}), "Terapkan")
-    assert ("“Siti Nurhaliza”" in words(warned), entries(desk)["d"].status) == (True, Status.DRAFT)
+    assert ("“Siti Nurhaliza”" in words(warned), entries(live_base)["d"].status) == (True, Status.DRAFT)
     send(editor, warned, "Tetap terapkan")
-    assert entries(desk)["d"].status is Status.LIVE
+    assert entries(live_base)["d"].status is Status.LIVE
 
 
 @pytest.mark.parametrize("most_phrasings", [2000, 30], ids=["whole base", "neighbourhood"])
-def test_duplicate_and_spoilt_question_are_shown_before_saving(desk, editor, monkeypatch, most_phrasings):
+def test_duplicate_and_spoilt_question_are_shown_before_saving(live_base, editor, monkeypatch, most_phrasings):
     question = "kak biaya pendaftarannya brp ya?"
     monkeypatch.setattr(regressions, "MOST_PHRASINGS", most_phrasings)
-    graded(editor, desk.database, "uang daftar brp", "biaya-pendaftaran")
-    before = entries(desk)
+    graded(editor, live_base.database, "uang daftar brp", "biaya-pendaftaran")
+    before = entries(live_base)
     form = editor.get("/admin/entri/baru")
     warned = send(editor, form, "Simpan", pertanyaan=f"uang daftar brp\n{question}", jawaban="Gratis")
     assert (
@@ -68,26 +74,26 @@ def test_duplicate_and_spoilt_question_are_shown_before_saving(desk, editor, mon
         in words(warned)
     )
     assert "Jadi salah" in words(warned)
-    assert entries(desk) == before
+    assert entries(live_base) == before
     send(editor, warned, "Tetap simpan")
-    assert entries(desk)["uang-daftar-brp"].answer == "Gratis"
+    assert entries(live_base)["uang-daftar-brp"].answer == "Gratis"
 
 
-def test_a_new_entry_that_would_answer_what_is_out_of_scope_is_warned_of(desk, editor):
-    put(desk, OUT_OF_SCOPE, OutOfScope("resep", ("resep rendang padang",)))
+def test_a_new_entry_that_would_answer_what_is_out_of_scope_is_warned_of(live_base, editor):
+    put(live_base, OUT_OF_SCOPE, OutOfScope("resep", ("resep rendang padang",)))
     form = editor.get("/admin/entri/baru")
     warned = words(send(editor, form, "Simpan", pertanyaan="Resep rendang Padang?", jawaban="Santan."))
     assert "Akan dijawab dengan: Resep rendang Padang? Seharusnya: tidak dijawab dengan entri" in warned
 
 
-def test_the_check_tries_the_edit_under_the_tuned_settings(desk, monkeypatch):
+def test_the_check_tries_the_edit_under_the_tuned_settings(live_base, monkeypatch):
     tuned, tried = EntryRecipe(depth=1), []
-    put(desk, PREFERENCES, Preference(PREFERENCE, Recipes(entries=tuned).as_preference()))
-    put(desk, OUT_OF_SCOPE, OutOfScope("resep", ("resep rendang",)))
+    put(live_base, PREFERENCES, Preference(PREFERENCE, Recipes(entries=tuned).as_preference()))
+    put(live_base, OUT_OF_SCOPE, OutOfScope("resep", ("resep rendang",)))
     monkeypatch.setattr(
         regressions, "respond", lambda bot, text: tried.append(bot.matcher.recipe) or respond(bot, text)
     )
-    regressions.regressions(desk, [entries(desk)["alamat"]])
+    regressions.regressions(live_base, [entries(live_base)["alamat"]])
     assert tried == [tuned]
 
 
@@ -105,50 +111,50 @@ def test_faulty_form_names_the_fault_and_loses_nothing(editor):
         assert all(value in fields_of(soup(response).select_one("#entry"))[name] for name, value in fields.items())
 
 
-def test_correction_lists_who_got_the_old_answer_with_their_words_as_text(desk, editor):
+def test_correction_lists_who_got_the_old_answer_with_their_words_as_text(live_base, editor):
     for name in ("a", "a", "b"):
-        desk.logged(desk.student("web", name), replace(desk.cascade.chosen("biaya-pendaftaran"), question="<i>x</i>"))
+        sent_to(live_base, name, replace(live_base.cascade.chosen("biaya-pendaftaran"), question="<i>x</i>"))
     scheduled = send(editor, editor.get(FEE), "Simpan", berikut="Rp2", berikut_mulai="03/04/2099")
     assert soup(scheduled).select_one("[name=berikut_mulai]")["value"] == "3 April 2099"
     assert "versi lama" not in words(scheduled)
     saved = send(editor, scheduled, "Simpan", jawaban="Rp1")
-    desk.refresh()
-    desk.logged(desk.student("web", "c"), desk.cascade.chosen("biaya-pendaftaran"))
+    live_base.refresh()
+    sent_to(live_base, "c", live_base.cascade.chosen("biaya-pendaftaran"))
     listed = words(editor.get(soup(saved).find("a", string="Lihat siapa")["href"]))
     assert ("2 mahasiswa" in listed, listed.count("<i>x</i>")) == (True, 3)
 
 
-def test_bulk_dates_show_at_home_and_are_undone_together(desk, editor):
-    before, soon = entries(desk), desk.cascade.office.today() + timedelta(days=3)
+def test_bulk_dates_show_at_home_and_are_undone_together(live_base, editor):
+    before, soon = entries(live_base), live_base.cascade.office.today() + timedelta(days=3)
     ids = ["biaya-pendaftaran", next(iter(before))]
     form = editor.submit("/admin/entri/massal", {"id": ids, "aksi": "tanggal"})
     done = send(editor, form, "Terapkan", sampai=soon.isoformat())
-    assert {entries(desk)[id].valid_until for id in ids} == {soon}
+    assert {entries(live_base)[id].valid_until for id in ids} == {soon}
     home = words(editor.get("/admin/"))
     assert before[ids[0]].title in home
     assert "Segera berakhir 2 entri" in home
     send(editor, done, "Urungkan")
-    assert entries(desk) == before
+    assert entries(live_base) == before
 
 
-def test_everything_a_filter_finds_can_be_retired(desk, editor):
+def test_everything_a_filter_finds_can_be_retired(live_base, editor):
     form = editor.submit("/admin/entri/massal", {"semua": 1, "saring_kategori": "Biaya", "aksi": "nonaktif"})
     send(editor, form, "Terapkan")
-    assert all((one.status is Status.RETIRED) == (one.category == "Biaya") for one in entries(desk).values())
+    assert all((one.status is Status.RETIRED) == (one.category == "Biaya") for one in entries(live_base).values())
 
 
-def test_suggested_category_is_that_of_similar_entries_for_a_draft_too(desk, editor):
+def test_suggested_category_is_that_of_similar_entries_for_a_draft_too(live_base, editor):
     question = "Berapa biaya UKT per semester kelas malam?"
     draft = Entry(id="draf", phrasings=(question,), answer="Rp9.000.000", status=Status.DRAFT)
-    put(desk, ENTRIES, draft, replace(entries(desk)["beasiswa-prestasi"], category=None))
+    put(live_base, ENTRIES, draft, replace(entries(live_base)["beasiswa-prestasi"], category=None))
     send(editor, editor.get("/admin/kategori/saran"), "Terapkan yang dicentang")
-    assert entries(desk)["draf"].category == "Biaya"
-    assert entries(desk)["beasiswa-prestasi"].category == "Beasiswa"
+    assert entries(live_base)["draf"].category == "Biaya"
+    assert entries(live_base)["beasiswa-prestasi"].category == "Beasiswa"
 
 
-def test_an_articles_category_takes_the_spelling_of_the_known_one(desk, editor):
+def test_an_articles_category_takes_the_spelling_of_the_known_one(live_base, editor):
     send(editor, editor.get("/admin/artikel/baru"), "Simpan", judul="Edaran", isi="Isi.", kategori="biaya")
-    assert take_snapshot(desk.database).articles[-1].category == "Biaya"
+    assert take_snapshot(live_base.database).articles[-1].category == "Biaya"
 
 
 def test_paging_keeps_any_query_and_stops_at_the_last_page(editor):
@@ -156,32 +162,32 @@ def test_paging_keeps_any_query_and_stops_at_the_last_page(editor):
     assert previous["href"] == "/admin/entri?path=x&request=y&hal=1"
 
 
-def test_renamed_category_and_new_synonyms_are_undone(desk, editor):
-    before = take_snapshot(desk.database)
+def test_renamed_category_and_new_synonyms_are_undone(live_base, editor):
+    before = take_snapshot(live_base.database)
     send(editor, editor.submit("/admin/kategori/ubah", {"lama": "Biaya", "nama": "Uang"}), "Urungkan")
     added = editor.submit("/admin/sinonim", {"istilah": "gedung A, rektorat"})
     assert "gedung A = rektorat" in words(added)
     send(editor, added, "Urungkan")
-    assert take_snapshot(desk.database) == replace(before, revision=before.revision + 4)
+    assert take_snapshot(live_base.database) == replace(before, revision=before.revision + 4)
 
 
-def test_one_search_finds_a_figure_in_entries_and_articles(desk, editor):
-    put(desk, ENTRIES, Entry(id="x", phrasings=("Denda?",), answer="**Rp7.310.000**"))
-    put(desk, ARTICLES, Article(id="y", title="Edaran", text="<u>sebesar 7,31 juta"))
+def test_one_search_finds_a_figure_in_entries_and_articles(live_base, editor):
+    put(live_base, ENTRIES, Entry(id="x", phrasings=("Denda?",), answer="**Rp7.310.000**"))
+    put(live_base, ARTICLES, Article(id="y", title="Edaran", text="<u>sebesar 7,31 juta"))
     assert [mark.text for mark in editor.read("/admin/cari", q="7310000").select("mark")] == ["7.310.000", "7,31 juta"]
 
 
-def test_import_is_previewed_applied_and_undone(desk, editor):
-    before = entries(desk)
+def test_import_is_previewed_applied_and_undone(live_base, editor):
+    before = entries(live_base)
     sheet = f"id;pertanyaan;jawaban\nbiaya-pendaftaran;{before['biaya-pendaftaran'].title};Rp9\n;Ada kolam?;Ada"
     refused = editor.submit("/admin/impor", files={"berkas": ("a.csv", sheet + "\n;;Tanpa tanya")})
     assert "baris 4: ada jawaban tetapi tidak ada pertanyaan" in words(refused)
     preview = editor.submit("/admin/impor", files={"berkas": ("a.csv", sheet)})
-    assert ("Ditambahkan 1 Diubah 1" in words(preview), entries(desk)) == (True, before)
+    assert ("Ditambahkan 1 Diubah 1" in words(preview), entries(live_base)) == (True, before)
     done = send(editor, preview, "Terapkan impor")
-    assert entries(desk)["biaya-pendaftaran"].answer == "Rp9"
+    assert entries(live_base)["biaya-pendaftaran"].answer == "Rp9"
     send(editor, done, "Urungkan")
-    assert entries(desk) == before
+    assert entries(live_base) == before
 
 
 def test_export_imports_unchanged_and_articles_upload(editor):
@@ -191,7 +197,9 @@ def test_export_imports_unchanged_and_articles_upload(editor):
     assert "Aturan Parkir" in words(send(editor, preview, "Terapkan impor"))
 
 
-def test_viewer_can_try_the_live_bot(desk):
-    page = client_for(desk, "viewer").read("/admin/coba", q="biaya pendaftarannya brp")
-    assert page.select(".bubble")[1].text == "".join(span.text for span in desk.ask("biaya pendaftarannya brp").body)
+def test_viewer_can_try_the_live_bot(live_base):
+    page = client_for(live_base, "viewer").read("/admin/coba", q="biaya pendaftarannya brp")
+    assert page.select(".bubble")[1].text == "".join(
+        span.text for span in respond(live_base.cascade, "biaya pendaftarannya brp").body
+    )
     assert "cukup meyakinkan" in page.text

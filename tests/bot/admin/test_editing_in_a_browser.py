@@ -4,9 +4,9 @@ from tests.support.server import wait_until
 QUESTION = "Di mana kolam renang kampus?"
 
 
-def test_log_in_add_an_entry_get_it_from_the_chat_page_and_undo_it(desk, browser):
-    account_for(desk.database, "editor")
-    with serving(desk) as url, page_for(browser, url, desk.database) as page:
+def test_log_in_add_an_entry_get_it_from_the_chat_page_and_undo_it(live_base, browser):
+    account_for(live_base.database, "editor")
+    with serving(live_base) as url, page_for(browser, url, live_base.database) as page:
         page.goto("/admin/entri")
         page.get_by_label("Nama pengguna").fill("editor")
         page.get_by_label("Kata sandi").fill(PASSWORD)

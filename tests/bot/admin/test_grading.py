@@ -13,17 +13,17 @@ from tests.support.forms import fields_of
 
 
 @pytest.fixture
-def editor(desk):
-    return client_for(desk, "editor")
+def editor(live_base):
+    return client_for(live_base, "editor")
 
 
 def grade(editor, **fields):
     return editor.submit(editor.read("/admin/nilai").select_one("main form[method=post]")["action"], fields)
 
 
-def test_eval_replays_what_staff_graded(editor, desk, loket):
+def test_eval_replays_what_staff_graded(editor, live_base, loket):
     assert "nothing to replay" in loket("eval", "--graded").stderr
-    converse(desk, "ongkos ikut wisuda brp")
+    converse(live_base, "ongkos ikut wisuda brp")
     assert "tidak ditemukan" in words(grade(editor, cari="tidak ada", uji="on"))
     assert "Tidak ada yang perlu dinilai" in words(grade(editor, cari="alamat kampus", uji="on"))
     (failure,) = json.loads(loket("eval", "--graded", "--json").stdout)["failures"]
@@ -49,24 +49,24 @@ def screen(editor):
     return editor.read("/admin/nilai").select_one("main form[method=post]")
 
 
-def test_two_graders_get_different_questions_and_each_keeps_their_own(editor, desk):
-    ask(desk.database, "satu", "dua")
-    colleague = client_for(desk, "editor", "sari")
+def test_two_graders_get_different_questions_and_each_keeps_their_own(editor, live_base):
+    ask(live_base.database, "satu", "dua")
+    colleague = client_for(live_base, "editor", "sari")
     mine, theirs = screen(editor)["action"], screen(colleague)["action"]
     assert mine != theirs
     assert (screen(colleague)["action"], screen(editor)["action"]) == (theirs, mine)
-    assert screen(client_for(desk, "editor", "third")) is None
+    assert screen(client_for(live_base, "editor", "third")) is None
 
 
-def test_a_colleagues_grade_is_replaced_only_after_it_has_been_shown(editor, desk, monkeypatch):
+def test_a_colleagues_grade_is_replaced_only_after_it_has_been_shown(editor, live_base, monkeypatch):
     monkeypatch.setattr("bot.quality.review.grading.RESERVED_FOR", timedelta(0))
-    (id,) = ask(desk.database, "parkir di mana")
+    (id,) = ask(live_base.database, "parkir di mana")
     left_open = screen(editor)
-    grade(client_for(desk, "editor", "sari"), entri="alamat")
+    grade(client_for(live_base, "editor", "sari"), entri="alamat")
 
     def send_as(form, **choice):
         page = editor.submit(form["action"], fields_of(form) | choice)
-        with desk.database.read() as transaction:
+        with live_base.database.read() as transaction:
             return page, find_grade(transaction, id)
 
     assert send_as(left_open, entri="alamat")[1].grader == "sari"
@@ -93,9 +93,9 @@ def test_a_period_that_cannot_be_read_gets_a_message(editor):
         assert "Periksa tanggalnya" in words(editor.get(f"/admin/laporan?{query}"))
 
 
-def test_simulated_history_fills_every_page_and_says_what_it_is(editor, desk):
+def test_simulated_history_fills_every_page_and_says_what_it_is(editor, live_base):
     assert "simulasi" not in words(editor.get("/admin/laporan")).lower()
-    simulate_history(desk)
+    simulate_history(live_base)
     for page in ("tinjau", "tiket", "tiket/selesai", "tiket/1", "nilai", "nilai/daftar", "laporan"):
         assert "Simulasi" in words(editor.get(f"/admin/{page}")), page
     assert "riwayat percakapan simulasi" in editor.get("/admin/laporan/unduh/html").text

@@ -10,13 +10,13 @@ def upload(page, name, content):
     page.get_by_role("button", name="Lihat pratinjau").first.click()
 
 
-def test_editor_settles_a_conflict_and_says_that_two_questions_are_one(browser, desk):
-    base = Base(desk.database)
+def test_editor_settles_a_conflict_and_says_that_two_questions_are_one(browser, live_base):
+    base = Base(live_base.database)
     base.load("id,q,a / sepeda,Sewa sepeda?,Rp4.444", "sepeda.csv")
     export = base.export().content.replace(b"Rp4.444", b"Rp5.555")
     base.edit("sepeda", answer="Rp6.666")
     base.load("q,a / Sewa loker?,Tarifnya per bulan Rp1")
-    with serving(desk) as url, page_for(browser, url, desk.database, "editor") as page:
+    with serving(live_base) as url, page_for(browser, url, live_base.database, "editor") as page:
         for name, content, reply in [
             ("ekspor.csv", export, "Pakai versi berkas"),
             ("faq.csv", b"q,a\nOngkos lemari?,Tarifnya per bulan Rp2", "Pertanyaannya sama"),
@@ -28,8 +28,8 @@ def test_editor_settles_a_conflict_and_says_that_two_questions_are_one(browser, 
     assert (base["sepeda"].answer, base["sewa-loker"].title) == ("Rp5.555", "Ongkos lemari?")
 
 
-def test_nothing_is_imported_until_each_conflict_has_a_reply(desk):
-    base, client = Base(desk.database), client_for(desk, "editor")
+def test_nothing_is_imported_until_each_conflict_has_a_reply(live_base):
+    base, client = Base(live_base.database), client_for(live_base, "editor")
     base.load("id,q,a / sepeda,Sewa sepeda?,Rp4.444")
     export = base.export().content.replace(b"Rp4.444", b"Rp5.555")
     base.edit("sepeda", answer="Rp6.666")

@@ -21,13 +21,13 @@ MISFITS = """() => {
 }"""
 
 
-def test_every_page_fits_a_tablet_and_a_phone_in_a_wide_font(browser, desk):
-    ask(desk.database, "parkir motor di mana", "tempat parkir motor dimana", "x" * 200)
-    open_ticket(desk.database, 7, "x" * 300)
-    account_for(desk.database, "editor", "nama.pengguna.yang.sangat.panjang@kampus.example")
+def test_every_page_fits_a_tablet_and_a_phone_in_a_wide_font(browser, live_base):
+    ask(live_base.database, "parkir motor di mana", "tempat parkir motor dimana", "x" * 200)
+    open_ticket(live_base.database, 7, "x" * 300)
+    account_for(live_base.database, "editor", "nama.pengguna.yang.sangat.panjang@kampus.example")
     misfits = {}
-    with serving(desk) as url, page_for(browser, url, desk.database, "admin") as page:
-        for path in every_page(desk.database):
+    with serving(live_base) as url, page_for(browser, url, live_base.database, "admin") as page:
+        for path in every_page(live_base.database):
             page.goto(path)
             page.evaluate(WIDEN)
             for width in (900, 390, 320):

@@ -6,7 +6,7 @@ from bot.conversation import respond
 from knowledge_base.chats import feedback
 from knowledge_base.chats.grades import regression_set
 from knowledge_base.chats.retention import erase_student, expire_text
-from knowledge_base.content.shelves import ENTRIES, OUT_OF_SCOPE
+from knowledge_base.content.record_stores import ENTRIES, OUT_OF_SCOPE
 from knowledge_base.content.snapshot import take_snapshot
 from tests.support.admin import client_for, soup, words
 from tests.support.chats import ask, graded, log, open_ticket
@@ -16,8 +16,8 @@ PARKING = ("parkir motor di mana?", "Halo kak, NIM 20231234567, tempat parkir mo
 
 
 @pytest.fixture
-def editor(desk):
-    return client_for(desk, "editor")
+def editor(live_base):
+    return client_for(live_base, "editor")
 
 
 def clusters(client):
@@ -52,26 +52,26 @@ def test_queue_is_ordered_by_students_and_holds_only_what_needs_an_editor(editor
     assert [form.h2.text for form in clusters(editor)] == ["3 mahasiswa", "1 mahasiswa", "1 mahasiswa"]
 
 
-def test_taps_suggest_an_entry_and_change_nothing_by_themselves(editor, desk):
-    before = take_snapshot(desk.database)
-    ids = ask(desk.database, *PARKING)
-    with desk.database.write() as transaction:
+def test_taps_suggest_an_entry_and_change_nothing_by_themselves(editor, live_base):
+    before = take_snapshot(live_base.database)
+    ids = ask(live_base.database, *PARKING)
+    with live_base.database.write() as transaction:
         for id in ids:
             feedback.record_tap(transaction, id, "asrama")
     suggested = clusters(editor)[0].select_one("button[name=entri]")
     assert (suggested["value"], suggested.select_one(".badge").text) == ("asrama", "Dipilih 3 mahasiswa")
-    assert take_snapshot(desk.database) == before
+    assert take_snapshot(live_base.database) == before
 
 
-def test_filing_teaches_the_bot_and_undoing_it_brings_the_cluster_back(editor, desk):
-    ask(desk.database, *PARKING)
+def test_filing_teaches_the_bot_and_undoing_it_brings_the_cluster_back(editor, live_base):
+    ask(live_base.database, *PARKING)
     undo = soup(act(editor, "masukkan", entri="alamat")).select_one(".flash form")["action"]
-    desk.refresh()
-    assert desk.cascade.wording.entries["alamat"].phrasings[-2:] == (
+    live_base.refresh()
+    assert live_base.cascade.wording.entries["alamat"].phrasings[-2:] == (
         "Parkir motor di mana",
         "tempat parkir motor dimana?",
     )
-    reply = respond(desk.cascade, "dimana tempat parkir motornya")
+    reply = respond(live_base.cascade, "dimana tempat parkir motornya")
     assert (reply.outcome, reply.id, wordings(editor)) == ("answer", "alamat", [])
     editor.submit(undo)
     assert len(wordings(editor)) == 1
@@ -101,15 +101,15 @@ def test_only_ticked_wordings_are_learnt_and_as_the_editor_left_them(editor, dat
     assert wordings(editor) == [["tempat parkir motor dimana?"]]
 
 
-def test_out_of_scope_mark_stops_the_bot_until_it_is_removed(editor, desk):
+def test_out_of_scope_mark_stops_the_bot_until_it_is_removed(editor, live_base):
     question = "berapa biaya kuliah s1 di kampus sebelah"
-    assert respond(desk.cascade, question).outcome != "unknown"
-    ask(desk.database, question)
+    assert respond(live_base.cascade, question).outcome != "unknown"
+    ask(live_base.database, question)
     act(editor, "luar-cakupan")
-    desk.refresh()
-    assert respond(desk.cascade, f"kak {question} ya").reason == "out_of_scope"
+    live_base.refresh()
+    assert respond(live_base.cascade, f"kak {question} ya").reason == "out_of_scope"
     editor.submit("/admin/tinjau/luar-cakupan/hapus", fields_of(editor.read("/admin/tinjau/luar-cakupan").main.form))
-    with desk.database.read() as transaction:
+    with live_base.database.read() as transaction:
         assert OUT_OF_SCOPE.all(transaction) == []
 
 
@@ -121,13 +121,13 @@ def test_another_entrys_phrasing_is_not_added_twice(editor, database):
 
 
 @pytest.mark.parametrize("filed", ["ongkos ikut wisuda brp sih sekarang", "ongkos ikut wisuda brp"])
-def test_filing_asks_first_if_a_graded_question_would_go_wrong(editor, desk, filed):
-    graded(editor, desk.database, "ongkos ikut wisuda brp", "biaya-wisuda")
+def test_filing_asks_first_if_a_graded_question_would_go_wrong(editor, live_base, filed):
+    graded(editor, live_base.database, "ongkos ikut wisuda brp", "biaya-wisuda")
     editor.submit("/admin/tinjau", {"pilih": "1", "percakapan-1": "1"})
-    ask(desk.database, filed)
-    before, warning = take_snapshot(desk.database), act(editor, "masukkan", entri="alamat")
+    ask(live_base.database, filed)
+    before, warning = take_snapshot(live_base.database), act(editor, "masukkan", entri="alamat")
     assert "“ongkos ikut wisuda brp”" in words(warning)
-    assert take_snapshot(desk.database) == before
+    assert take_snapshot(live_base.database) == before
     form = soup(warning).main.form
     assert "1 pertanyaan ditambahkan" in words(editor.submit(form["action"], fields_of(form)))
 
@@ -156,15 +156,15 @@ def test_erased_and_expired_questions_leave_the_queue(editor, database):
 
 
 @pytest.mark.parametrize("as_test", ["on", ""])
-def test_marking_asks_first_if_the_question_was_graded_as_answered(editor, desk, as_test):
-    with desk.database.write() as transaction:
+def test_marking_asks_first_if_the_question_was_graded_as_answered(editor, live_base, as_test):
+    with live_base.database.write() as transaction:
         id = log(transaction, "ongkos ikut wisuda brp", "answer", entry="biaya-wisuda")
         feedback.record_vote(transaction, id, helpful=False)
     editor.get("/admin/nilai")
     editor.submit(f"/admin/nilai/{id}", {"entri": "biaya-wisuda", "uji": as_test})
-    before, warning = take_snapshot(desk.database), act(editor, "luar-cakupan")
+    before, warning = take_snapshot(live_base.database), act(editor, "luar-cakupan")
     assert "ada jawabannya Setelah ditandai, bot tidak menjawabnya lagi. Berapa biaya wisuda?" in words(warning)
-    assert take_snapshot(desk.database) == before
+    assert take_snapshot(live_base.database) == before
     assert "Ditandai di luar cakupan" in words(send(editor, warning, "Tetap simpan"))
 
 

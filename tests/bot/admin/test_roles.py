@@ -6,7 +6,7 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from bot.admin.app import ROUTERS
-from bot.admin.visit import Needs
+from bot.admin.request import Needs
 from knowledge_base.accounts.accounts import Role
 from tests.support.admin import app_for, client_for, words
 
@@ -33,9 +33,9 @@ def address(path):
 
 
 @pytest.fixture
-def clients(desk):
-    app = app_for(desk)
-    return {role: client_for(desk, role, app=app) for role in [None, *Role]}
+def clients(live_base):
+    app = app_for(live_base)
+    return {role: client_for(live_base, role, app=app) for role in [None, *Role]}
 
 
 def test_every_route_states_a_role_fit_for_what_it_does():

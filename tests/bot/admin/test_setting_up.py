@@ -1,5 +1,6 @@
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.channels.telegram import status
+from bot.conversation import respond
 from bot.tickets import linking
 from bot.tickets.group import StaffGroup, spend_link_code
 from knowledge_base.delivery.messages import Address
@@ -12,9 +13,9 @@ TELEGRAM = "/admin/pengaturan/telegram"
 
 
 def test_home_walks_a_new_admin_through_four_steps(database, builder):
-    desk = Desk.on(database, builder)
+    live_base = LiveBase.on(database, builder)
     with StandIn() as telegram:
-        admin = client_for(desk, "admin", app=app_for(desk, telegram_api_url=telegram.url))
+        admin = client_for(live_base, "admin", app=app_for(live_base, telegram_api_url=telegram.url))
         assert "1 dari 4" in words(send(admin, admin.get("/admin/"), "Simpan", campus="Politeknik Contoh"))
         sheet = ("a.csv", "pertanyaan,jawaban\nAda kolam?,Ada")
         send(admin, admin.submit("/admin/impor", files={"berkas": sheet}), "Terapkan impor")
@@ -38,19 +39,19 @@ def test_home_walks_a_new_admin_through_four_steps(database, builder):
     assert "dipulihkan dari cadangan" in words(admin.get(TELEGRAM))
 
 
-def test_hours_are_checked_and_only_an_admin_undoes_them(desk):
-    admin = client_for(desk, "admin")
+def test_hours_are_checked_and_only_an_admin_undoes_them(live_base):
+    admin = client_for(live_base, "admin")
     form = admin.get("/admin/pengaturan")
     assert "tidak terbaca" in words(send(admin, form, "Simpan", office_hours="kadang"))
     assert "Sabtu 09.00\u201312.00" in words(send(admin, form, "Simpan", office_hours="Senin-Jumat 8-16\nSabtu 9-12"))
-    editor = client_for(desk, "editor")
+    editor = client_for(live_base, "editor")
     assert send(editor, editor.get("/admin/riwayat"), "Urungkan").status_code == 403
 
 
-def test_fixed_text_is_reworded(desk):
-    editor = client_for(desk, "editor")
+def test_fixed_text_is_reworded(live_base):
+    editor = client_for(live_base, "editor")
     form = editor.get("/admin/pengaturan")
     assert "$nama tidak akan diisi" in words(send(editor, form, "Simpan", teks="Maaf $nama"))
     send(editor, form, "Simpan", teks="Belum tahu, Kak.")
-    desk.refresh()
-    assert desk.ask("resep rendang").text == "Belum tahu, Kak."
+    live_base.refresh()
+    assert respond(live_base.cascade, "resep rendang").text == "Belum tahu, Kak."

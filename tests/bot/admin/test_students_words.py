@@ -12,7 +12,7 @@ from knowledge_base.accounts.accounts import Role
 from knowledge_base.chats import feedback
 from knowledge_base.content.editing import editing
 from knowledge_base.content.history import list_changes
-from knowledge_base.content.shelves import ARTICLES, ENTRIES
+from knowledge_base.content.record_stores import ARTICLES, ENTRIES
 from knowledge_base.content.snapshot import current_revision
 from knowledge_base.storage.database import Database
 from tests.bot.admin.test_roles import ROUTES
@@ -31,9 +31,9 @@ def readable(content):
     return content.decode(errors="replace").lower()
 
 
-def plant(desk, editor):
+def plant(live_base, editor):
     """Puts the marker wherever a student's words are kept. Returns the id of the article that was quoted."""
-    database = desk.database
+    database = live_base.database
     graded(editor, database, f"{MARKER} ongkos wisuda", "biaya-wisuda")
     with database.write() as transaction:
         article = ARTICLES.all(transaction)[0]
@@ -44,7 +44,7 @@ def plant(desk, editor):
             feedback.record_vote(transaction, id, helpful=False)
         unwanted = log(transaction, f"{MARKER} resep rendang")
     for question in ("berapa biaya wisuda", "saya hamil, apa boleh ikut praktikum", "gejala covid apa saja"):
-        converse(desk, f"{question} {MARKER}?")
+        converse(live_base, f"{question} {MARKER}?")
     for chat in (7, 8):
         ticket = open_ticket(database, chat, f"{MARKER} tiket {chat}")
     editor.submit("/admin/tiket/balas", {"tiket": ticket, "balasan": "Boleh.", "usulkan": "on", "tutup": "on"})
@@ -58,15 +58,15 @@ def plant(desk, editor):
     with editing(database, author="x", summary="Ralat") as edit:
         edit.put(ENTRIES, [replace(entry, answer="Gratis.")])
         edit.put(ARTICLES, [replace(article, text="Dicabut.")])
-    desk.refresh()
+    live_base.refresh()
     return article.id
 
 
-def test_no_page_or_report_shows_a_viewer_a_students_words(desk, loket, tmp_path):
-    app = app_for(desk)
-    editor, viewer = (client_for(desk, role, app=app) for role in ("editor", "viewer"))
-    article = plant(desk, editor)
-    with desk.database.read() as transaction:
+def test_no_page_or_report_shows_a_viewer_a_students_words(live_base, loket, tmp_path):
+    app = app_for(live_base)
+    editor, viewer = (client_for(live_base, role, app=app) for role in ("editor", "viewer"))
+    article = plant(live_base, editor)
+    with live_base.database.read() as transaction:
         revision = current_revision(transaction)
     fillings = {"{suffix}": FORMATS, "{revision}": range(2, revision + 1)}
     shown_to_editors = set()
@@ -80,7 +80,9 @@ def test_no_page_or_report_shows_a_viewer_a_students_words(desk, loket, tmp_path
             assert response.is_success or least is not Role.VIEWER or path == "/lampiran/{id}", address
             if least is Role.VIEWER and MARKER in readable(editor.get(address, params=asked).content):
                 shown_to_editors.add(path)
-    assert "~rendang" not in desk.cascade.matcher.categories.values()  # a made-up category, which the try-it box names
+    assert (
+        "~rendang" not in live_base.cascade.matcher.categories.values()
+    )  # a made-up category, which the try-it box names
     assert shown_to_editors >= {"/", "/tinjau", "/entri/penerima", "/artikel/penerima", "/coba", "/riwayat/{revision}"}
     for suffix in FORMATS:
         loket("report", file := tmp_path / f"laporan.{suffix}")

@@ -14,8 +14,8 @@ from tests.support.forms import fields_of, send
 
 
 @pytest.fixture
-def editor(desk):
-    return client_for(desk, "editor")
+def editor(live_base):
+    return client_for(live_base, "editor")
 
 
 def test_one_reply_reaches_a_whole_cluster_and_nobody_else(editor, database):
@@ -42,7 +42,7 @@ def test_one_reply_reaches_a_whole_cluster_and_nobody_else(editor, database):
     assert "Tidak ada yang dikirim" in words(again)
 
 
-def test_nothing_is_sent_or_closed_over_a_message_that_the_page_did_not_show(editor, desk, database):
+def test_nothing_is_sent_or_closed_over_a_message_that_the_page_did_not_show(editor, live_base, database):
     path = f"/admin/tiket/{open_ticket(database, 7, 'ijazah saya hilang')}"
     stale = editor.get(path)
     open_ticket(database, 7, "transkripnya juga")
@@ -50,7 +50,7 @@ def test_nothing_is_sent_or_closed_over_a_message_that_the_page_did_not_show(edi
     assert "Belum dikirim. Ada pesan baru dari mahasiswa di tiket #1: “transkripnya juga”" in words(refused)
     assert "Belum ditutup" in words(send(editor, stale, "Tutup"))
 
-    admin = client_for(desk, "admin")
+    admin = client_for(live_base, "admin")
     send(admin, admin.get("/admin/tiket"), "Kirim balasan", balasan="Datang hari Senin.")
     refused = send(editor, refused, "Kirim balasan", balasan="Datang hari Rabu.")
     assert "admin sudah membalas tiket #1: “Datang hari Senin.”" in words(refused)
@@ -70,11 +70,11 @@ def test_an_undelivered_reply_does_not_show_as_an_answer(editor, database):
     assert "Tidak sampai" in words(editor.get(f"/admin/tiket/{id}"))
 
 
-def test_a_ticket_is_read_claimed_and_closed(editor, desk):
-    path = f"/admin/tiket/{open_ticket(desk.database, 7, '<img src=x> NIM 20231234567')}"
+def test_a_ticket_is_read_claimed_and_closed(editor, live_base):
+    path = f"/admin/tiket/{open_ticket(live_base.database, 7, '<img src=x> NIM 20231234567')}"
     assert "<img src=x> NIM 20231234567" in words(editor.get(path))
     editor.submit(f"{path}/ambil")
-    assert "sudah ditangani editor" in words(client_for(desk, "admin").submit(f"{path}/ambil"))
+    assert "sudah ditangani editor" in words(client_for(live_base, "admin").submit(f"{path}/ambil"))
     editor.submit(f"{path}/tutup")
     closed = words(editor.get(path))
     assert "NIM [nomor]" in closed

@@ -10,7 +10,7 @@ from bot.channels.telegram.channel import Channel
 from bot.settings import Settings
 from knowledge_base.content.attachments import store_attachment
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Database
 from tests.support.server import Server, wait_until
@@ -96,24 +96,24 @@ def telegram():
 
 
 @pytest.fixture
-def small_desk(database, runtime):
+def small_base(database, runtime):
     from bot.answering.building import Builder
-    from bot.answering.live_base import Desk
+    from bot.answering.live_base import LiveBase
 
     fill_base(database)
-    return Desk.on(database, Builder(runtime))
+    return LiveBase.on(database, Builder(runtime))
 
 
 @pytest.fixture
-def channel(small_desk, telegram):
-    """Runs the channel in this process, for tests that must slow or break the desk."""
+def channel(small_base, telegram):
+    """Runs the channel in this process, for tests that must slow or break the answering."""
 
     @contextmanager
     def running(**chosen):
         settings = Settings(telegram_api_url=telegram.url, telegram_speed=SPEED, **chosen)
-        with closing(Store(small_desk.database)) as store, asyncio.Runner() as runner:
+        with closing(Store(small_base.database)) as store, asyncio.Runner() as runner:
             loop = runner.get_loop()
-            task = loop.create_task(Channel(settings, small_desk, store).run())
+            task = loop.create_task(Channel(settings, small_base, store).run())
 
             def run():
                 with suppress(asyncio.CancelledError):

@@ -36,7 +36,7 @@ class Seen:
         return next(tap for text, tap in self.buttons.items() if label in text)()
 
 
-def on_telegram(request, desk):
+def on_telegram(request, live_base):
     telegram, running = request.getfixturevalue("telegram"), request.getfixturevalue("channel")(telegram_token=TOKEN)
     running.__enter__()
     request.addfinalizer(lambda: running.__exit__(None, None, None))
@@ -44,7 +44,7 @@ def on_telegram(request, desk):
 
     def seen():
         sent = [student.read()]
-        wait_until(lambda: drained(desk.database))
+        wait_until(lambda: drained(live_base.database))
         sent += [student.read() for _ in student.unread]
         buttons = {
             label: lambda one=one, label=label: (student.tap(one, label), seen())[1]
@@ -56,8 +56,8 @@ def on_telegram(request, desk):
     return lambda text: (student.write(text), seen())[1]
 
 
-def on_the_web(request, desk):
-    client, conversation = client_for(desk), uuid.uuid4().hex
+def on_the_web(request, live_base):
+    client, conversation = client_for(live_base), uuid.uuid4().hex
 
     def post(**fields):
         reply = client.post("/api/ask", json={**fields, "conversation": conversation}).raise_for_status().json()
@@ -67,12 +67,12 @@ def on_the_web(request, desk):
     return lambda text: post(text=text)
 
 
-def through_rasa(request, desk):
+def through_rasa(request, live_base):
     if not find_spec("rasa_sdk"):
         pytest.skip("needs the rasa extra")
     from bot.channels.rasa.server import create_app
 
-    client = TestClient(create_app(desk))
+    client = TestClient(create_app(live_base))
 
     def post(**message):
         call = {"next_action": "action_ask_loket", "tracker": {"sender_id": "ani", "latest_message": message}}
@@ -87,8 +87,8 @@ def through_rasa(request, desk):
     return lambda text: post(text=text)
 
 
-def in_the_terminal(request, desk):
-    chat = TerminalChat(desk)
+def in_the_terminal(request, live_base):
+    chat = TerminalChat(live_base)
 
     def say(text):
         printed = chat.say(text)
@@ -99,8 +99,8 @@ def in_the_terminal(request, desk):
 
 
 @pytest.fixture(params=[on_telegram, on_the_web, through_rasa, in_the_terminal])
-def say(request, small_desk):
-    return request.param(request, small_desk)
+def say(request, small_base):
+    return request.param(request, small_base)
 
 
 def logged(database):

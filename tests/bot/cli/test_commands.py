@@ -50,7 +50,7 @@ def test_empty_base_says_so_and_does_not_know(loket):
     assert replies(loket("search", "covid", "--json"))[0]["hits"] == []
 
 
-def test_explain_shows_the_evidence(loket, desk):
+def test_explain_shows_the_evidence(loket, live_base):
     output = loket("ask", "brp biaya dftr?", "--explain").stdout
     assert "Normalised: berapa biaya daftar" in output
     assert "Biaya" in output.splitlines()[3].partition("Categories: ")[2]
@@ -58,9 +58,9 @@ def test_explain_shows_the_evidence(loket, desk):
     assert "Decision: answer, because" in output
 
 
-def test_chat_is_one_logged_conversation(loket, desk):
+def test_chat_is_one_logged_conversation(loket, live_base):
     assert "Sama-sama" in loket("chat", input="berapa biaya pendaftaran?\nmakasih\n").stdout
-    first, second = log(desk.database)
+    first, second = log(live_base.database)
     assert (first.channel, first.entry, second.outcome) == ("terminal", "biaya-pendaftaran", "smalltalk")
     assert first.student == second.student
 

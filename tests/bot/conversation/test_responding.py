@@ -7,18 +7,18 @@ from bot.conversation.events import Conversation, Written
 from bot.conversation.turn import take_turn
 from knowledge_base.chats.chat_log import Exchange, log_exchange, pseudonym, recent_exchanges
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.delivery.messages import Address
 from knowledge_base.records import Entry
 from nlu.dialogue import utterance
-from nlu.matcher import HybridMatcher
+from nlu.matching.matcher import HybridMatcher
 
 
 @pytest.fixture
-def talk(desk):
+def talk(live_base):
     def say(*messages, user="1"):
         conversation = Conversation(Address("test", user), user)
-        return [take_turn(desk, conversation, Written.typed(message)).reply for message in messages][-1]
+        return [take_turn(live_base, conversation, Written.typed(message)).reply for message in messages][-1]
 
     return say
 
@@ -45,10 +45,10 @@ def test_short_question_is_not_answered_about_a_subject_that_nobody_named(talk):
     assert sent(talk("berapa biaya wisuda?", "bayar ukt lewat bank apa?")) == "cara-bayar"
 
 
-def test_stored_phrasing_with_no_subject_is_not_sent_after_another_subject(talk, desk):
-    with editing(desk.database, author="uji", summary="Tambah entri") as edit:
+def test_stored_phrasing_with_no_subject_is_not_sent_after_another_subject(talk, live_base):
+    with editing(live_base.database, author="uji", summary="Tambah entri") as edit:
         edit.put(ENTRIES, [Entry(id="renang", phrasings=("Tiket kolam renang", "Biayanya berapa?"), answer="Rp9.000")])
-    desk.refresh()
+    live_base.refresh()
     assert sent(talk("biayanya berapa?")) == "renang"
     assert sent(talk("kapan kkn?", "biayanya berapa?")) is None
 
@@ -84,12 +84,12 @@ def test_choices_are_picked_by_number_or_name_and_a_new_question_is_new(talk):
     assert sent(talk("2")) is None
 
 
-def test_conversation_is_one_students_and_ends_after_a_pause(talk, desk):
+def test_conversation_is_one_students_and_ends_after_a_pause(talk, live_base):
     talk("berapa biaya kuliah S1?", user="other")
     assert sent(talk("kalau S2?")) is None
     long_ago = datetime.now(UTC) - timedelta(hours=1)
-    student = pseudonym(desk.secret, "test", "slow")
-    with desk.database.write() as transaction:
+    student = pseudonym(live_base.secret, "test", "slow")
+    with live_base.database.write() as transaction:
         old = Exchange(
             at=long_ago, channel="test", student=student, question="", reply="", outcome="answer", entry="ukt-s1"
         )
@@ -97,14 +97,14 @@ def test_conversation_is_one_students_and_ends_after_a_pause(talk, desk):
     assert sent(talk("kalau S2?", user="slow")) is None
 
 
-def test_each_question_of_a_message_is_logged(talk, desk):
+def test_each_question_of_a_message_is_logged(talk, live_base):
     talk("berapa ukt S1? kapan pendaftaran gelombang 2?")
-    with desk.database.read() as transaction:
+    with live_base.database.read() as transaction:
         assert [exchange.entry for exchange in recent_exchanges(transaction)] == ["gelombang-2", "ukt-s1"]
 
 
-def test_parts_of_a_message_reach_the_log_masked(talk, desk):
+def test_parts_of_a_message_reach_the_log_masked(talk, live_base):
     reply = talk("biaya kuliah S1 dan S2 berapa? email saya fulan@example.org")
-    with desk.database.read() as transaction:
+    with live_base.database.read() as transaction:
         assert "fulan" not in repr(recent_exchanges(transaction))
     assert len(reply.parts) == 2

@@ -26,7 +26,7 @@ from knowledge_base.chats.chat_log import base_secret, pseudonym, recent_exchang
 from knowledge_base.chats.counts import last_counted
 from knowledge_base.chats.retention import erase_student
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Database
@@ -112,28 +112,28 @@ def test_one_backup_a_day_and_the_last_few_are_kept(database, data_folder):
     assert latest(database).place.endswith(str(new))
 
 
-def test_home_page_shows_the_latest_backup_or_that_it_failed_or_is_overdue(desk, data_folder):
+def test_home_page_shows_the_latest_backup_or_that_it_failed_or_is_overdue(live_base, data_folder):
     def home(role="admin"):
-        return words(client_for(desk, role).get("/admin/"))
+        return words(client_for(live_base, role).get("/admin/"))
 
     assert "Cadangan Belum ada" in home()
     (data_folder / "backups").write_text("in the way")
-    backups.back_up_if_due(Settings(data=data_folder), desk.database)
+    backups.back_up_if_due(Settings(data=data_folder), live_base.database)
     assert "Cadangan Gagal" in home()
     (data_folder / "backups").unlink()
-    backups.back_up_if_due(Settings(data=data_folder), desk.database)
+    backups.back_up_if_due(Settings(data=data_folder), live_base.database)
     assert "Cadangan Terakhir" in home("viewer")
     assert ["loket-daily-" in home(role) for role in ("admin", "viewer")] == [True, False]
-    with desk.database.write() as transaction:
+    with live_base.database.write() as transaction:
         record_latest(transaction, Latest(now() - timedelta(days=2)))
     assert "Cadangan Terlambat" in home()
 
 
-def test_restored_copy_says_that_it_is_off_until_an_admin_turns_it_on(desk, loket, tmp_path):
+def test_restored_copy_says_that_it_is_off_until_an_admin_turns_it_on(live_base, loket, tmp_path):
     Database.open_file(tmp_path / "other.db").close()
     loket("backup", tmp_path / "other.gz", LOKET_DATABASE_URL=f"sqlite:///{tmp_path}/other.db")
     assert "stays off the chat services" in loket("restore", tmp_path / "other.gz").output
-    admin, editor = client_for(desk, "admin"), client_for(desk, "editor")
+    admin, editor = client_for(live_base, "admin"), client_for(live_base, "editor")
     pages = [words(client.get("/admin/")) for client in (admin, editor)]
     assert [("belum tersambung" in page, "Nyalakan" in page) for page in pages] == [(True, True), (True, False)]
     question = send(admin, admin.get("/admin/"), "Nyalakan")

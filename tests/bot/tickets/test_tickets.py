@@ -12,7 +12,7 @@ from bot.tickets.proposing import propose
 from knowledge_base.chats.chat_log import Exchange, find_exchange, log_exchange
 from knowledge_base.chats.feedback import feedback_on, record_vote
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.delivery import outbox
 from knowledge_base.delivery.messages import Address
 from knowledge_base.tickets import threads

@@ -5,7 +5,7 @@ import pytest
 
 from knowledge_base.content.editing import editing
 from knowledge_base.content.editions import quotable
-from knowledge_base.content.shelves import ARTICLES
+from knowledge_base.content.record_stores import ARTICLES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.formats.articles.reading import read_articles
 from knowledge_base.formats.notices import Kind, Refused

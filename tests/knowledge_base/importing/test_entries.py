@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.formats.notices import Kind, Refused
 from knowledge_base.importing.entries import apply_import

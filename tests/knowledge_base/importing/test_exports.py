@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from knowledge_base.backups import restoring
 from knowledge_base.backups.making import back_up
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.formats.entries.writing import export_bytes
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Refused

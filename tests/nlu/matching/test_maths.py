@@ -6,11 +6,11 @@ import pytest
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import cosine_similarity
 
-from nlu.match import SURE, Doubt, Topic
 from nlu.matching import neighbours
 from nlu.matching.confidence import fitted, with_doubts
 from nlu.matching.features import TfIdf, concepts
 from nlu.matching.index import EntryIndex
+from nlu.matching.match import SURE, Doubt, Topic
 from nlu.matching.reading import Reader
 from nlu.matching.shortlist import Comparison, leads
 from nlu.text.analyser import Analyser

@@ -32,7 +32,7 @@ def data_folder(serving):
 
 
 @pytest.fixture(autouse=True)
-def _clean_desk(live):
+def _clean_up(live):
     yield
     live.write(linking.unlink)
     live.write(pause.resume)

@@ -17,24 +17,24 @@ from tests.support.telegram import TOKEN
 UPDATE = b'{"update_id": 1, "message": {"chat": {"id": 5}}}'
 
 
-def test_webhook_needs_its_secret_and_stores_an_update_once(small_desk, telegram):
+def test_webhook_needs_its_secret_and_stores_an_update_once(small_base, telegram):
     async def post_all(channel, requests):
-        transport = httpx.ASGITransport(create_app(small_desk, channel))
+        transport = httpx.ASGITransport(create_app(small_base, channel))
         async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1") as client:
             return [(await client.post(PATH, content=body, headers=headers)).status_code for body, headers in requests]
 
     def stored():
-        with small_desk.database.read() as transaction:
+        with small_base.database.read() as transaction:
             return health(transaction).unanswered
 
-    with closing(Store(small_desk.database)) as store:
+    with closing(Store(small_base.database)) as store:
         settings = Settings(telegram_api_url=telegram.url, telegram_webhook_url="https://loket.example")
-        channel = Channel(settings, small_desk, store, TOKEN)
+        channel = Channel(settings, small_base, store, TOKEN)
         right = {SECRET_HEADER: channel.webhook_secret(TOKEN)}
         refused = [(UPDATE, {}), (UPDATE, {SECRET_HEADER: "é".encode()}), (b"[]", right), (b" " * 2_000_000, right)]
         assert (asyncio.run(post_all(channel, refused)), stored()) == ([403, 403, 400, 413], 0)
         assert (asyncio.run(post_all(channel, [(UPDATE, right)] * 2)), stored()) == ([200, 200], 1)
-        assert asyncio.run(post_all(Channel(Settings(), small_desk, store, TOKEN), [(UPDATE, right)])) == [404]
+        assert asyncio.run(post_all(Channel(Settings(), small_base, store, TOKEN), [(UPDATE, right)])) == [404]
 
 
 def test_webhook_that_telegram_refuses_shows_in_the_health(channel, database):

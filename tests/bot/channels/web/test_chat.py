@@ -7,7 +7,7 @@ import pytest
 from bot.sample.demo import load_sample
 from knowledge_base.chats.chat_log import recent_exchanges
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.records import Entry, Status
 from knowledge_base.storage.database import Database
 from tests.support.server import Server, wait_until

@@ -12,12 +12,12 @@ from knowledge_base.chats.chat_log import recent_exchanges
 from tests.support.admin import serving
 
 
-def test_a_full_line_says_busy_at_once_and_loses_no_question_that_it_took(desk, monkeypatch):
+def test_a_full_line_says_busy_at_once_and_loses_no_question_that_it_took(live_base, monkeypatch):
     go_on, respond = threading.Event(), turn.respond
     monkeypatch.setattr(turn, "respond", lambda *arguments: go_on.wait(30) and respond(*arguments))
     limits, crowd = httpx.Limits(max_connections=None), MOST_IN_LINE + 3
     with (
-        serving(desk) as url,
+        serving(live_base) as url,
         httpx.Client(base_url=url, limits=limits, timeout=30) as client,
         ThreadPoolExecutor(crowd) as pool,
     ):
@@ -32,7 +32,7 @@ def test_a_full_line_says_busy_at_once_and_loses_no_question_that_it_took(desk, 
     assert in_danger.json()["urgent"]
     assert "busy" in first[0].json()["error"]
     assert (pages, codes.count(200), later.status_code) == ([200] * 3, MOST_IN_LINE, 200)
-    with desk.database.read() as transaction:
+    with live_base.database.read() as transaction:
         assert len(recent_exchanges(transaction, limit=2 * crowd)) == MOST_IN_LINE + 1
 
 

@@ -10,20 +10,20 @@ def ask(client, text):
     return client.post("/api/ask", json={"text": text}).json()
 
 
-def test_a_connected_bot_is_linked_wherever_a_person_is_needed(desk):
-    with desk.database.write() as transaction:
+def test_a_connected_bot_is_linked_wherever_a_person_is_needed(live_base):
+    with live_base.database.write() as transaction:
         report(transaction, State.WORKING, "", "kampus_bot")
-    client = client_for(desk)
+    client = client_for(live_base)
     for text in (*REQUESTS, "resep rendang", "teman saya pingsan"):
         reply = ask(client, text)
         assert (reply["outcome"], reply["choices"], reply["bubbles"][0]["spans"][-1]["url"]) == ("unknown", [], LINK)
         assert LINK in reply["text"]
-    with desk.database.read() as transaction:
+    with live_base.database.read() as transaction:
         assert [one.question for one in recent_exchanges(transaction)] == ["teman saya pingsan", "resep rendang"]
     assert [LINK in ask(client, text)["text"] for text in ("Berapa biaya wisuda?", "🙏")] == [False, False]
 
 
-def test_with_no_bot_the_office_is_told_to_give_its_contact(desk):
-    editor = client_for(desk, "editor")
-    assert [ask(editor, text)["text"] for text in REQUESTS] == [desk.cascade.wording.texts.unknown] * 2
+def test_with_no_bot_the_office_is_told_to_give_its_contact(live_base):
+    editor = client_for(live_base, "editor")
+    assert [ask(editor, text)["text"] for text in REQUESTS] == [live_base.cascade.wording.texts.unknown] * 2
     assert "Tulis kontak kantor" in words(editor.get("/admin/pengaturan/teks"))

@@ -22,7 +22,7 @@ from knowledge_base.chats.counts import catch_up
 from knowledge_base.chats.grades import Verdict
 from knowledge_base.chats.retention import expire_text
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.records import Entry
 from knowledge_base.tickets.threads import Ticket, add_ticket
 from tests.support.chats import log

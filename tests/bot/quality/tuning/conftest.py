@@ -8,7 +8,7 @@ from bot.answering.recipes import live_recipes
 from bot.quality.tuning.adoption import adopt
 from bot.quality.tuning.question_sets import KnownQuestion
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.records import Entry
 from nlu.matching.recipe import Classifier, EntryRecipe, Feature
 from nlu.models.memory import Memory, RememberingReranker

@@ -16,7 +16,7 @@ from bot.sample.demo import load_sample
 from bot.server.tuning import keep_tuned
 from bot.settings import Settings
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ENTRIES
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.content.tuning import claim_replay
 from nlu.matching.recipe import EntryRecipe
 

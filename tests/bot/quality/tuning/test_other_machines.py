@@ -13,7 +13,7 @@ from bot.quality.tuning.adoption import adopt
 from bot.quality.tuning.monitor import AccuracyMonitor
 from knowledge_base.content import encoder_files
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ARTICLES, ENTRIES
+from knowledge_base.content.record_stores import ARTICLES, ENTRIES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.content.tuning import claim_replay
 from knowledge_base.records import Article, Entry

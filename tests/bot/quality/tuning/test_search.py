@@ -4,14 +4,14 @@ from dataclasses import replace
 import pytest
 
 from bot.answering.building import Builder
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.answering.recipes import PREFERENCE, Part, Recipes
 from bot.quality.tuning.adoption import adopt, reset, undo
 from bot.quality.tuning.leaderboards import read_leaderboard
 from bot.quality.tuning.question_sources import TooLittle
 from bot.quality.tuning.search import tune
 from knowledge_base.content.editing import editing
-from knowledge_base.content.shelves import ARTICLES, PREFERENCES
+from knowledge_base.content.record_stores import ARTICLES, PREFERENCES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Article, Preference
@@ -26,15 +26,15 @@ def _small_rounds(monkeypatch):
 
 
 def test_better_settings_are_adopted_reach_a_running_bot_and_can_be_undone(base, runtime, known, spoil, live):
-    spoilt, desk = spoil(), Desk.on(base, Builder(runtime))
+    spoilt, live_base = spoil(), LiveBase.on(base, Builder(runtime))
     result = tune(base, runtime, Part.ENTRIES, known, seconds=600, rounds=1, author="test")
     assert (
         result.comparison.challenger.answer_accuracy_of_answerable
         > result.comparison.current.answer_accuracy_of_answerable
     )
     assert live() == result.winner != spoilt
-    desk.refresh()
-    assert desk.cascade.matcher.recipe == result.winner
+    live_base.refresh()
+    assert live_base.cascade.matcher.recipe == result.winner
     with base.read() as transaction:
         assert read_leaderboard(transaction, Part.ENTRIES).rows == result.leaderboard.rows
     undo(base, author="test")

@@ -15,7 +15,7 @@ SOON = timedelta(days=30)
 NO_CATEGORY = "-"
 
 
-class Standing(StrEnum):
+class Availability(StrEnum):
     """A record's status and dates, taken together for today."""
 
     LIVE = "aktif"
@@ -26,25 +26,25 @@ class Standing(StrEnum):
     RETIRED = "nonaktif"
 
 
-STANDINGS = {  # the label, and the badge's colour
-    Standing.LIVE: ("Aktif", "good"),
-    Standing.ENDING: ("Segera berakhir", "warn"),
-    Standing.LAPSED: ("Kedaluwarsa", "bad"),
-    Standing.WAITING: ("Belum berlaku", "info"),
-    Standing.DRAFT: ("Draf", ""),
-    Standing.RETIRED: ("Nonaktif", ""),
+AVAILABILITIES = {  # the label, and the badge's colour
+    Availability.LIVE: ("Aktif", "good"),
+    Availability.ENDING: ("Segera berakhir", "warn"),
+    Availability.LAPSED: ("Kedaluwarsa", "bad"),
+    Availability.WAITING: ("Belum berlaku", "info"),
+    Availability.DRAFT: ("Draf", ""),
+    Availability.RETIRED: ("Nonaktif", ""),
 }
 STATUSES = {Status.LIVE: "Aktif", Status.DRAFT: "Draf", Status.RETIRED: "Nonaktif"}
 
 
-def standing(record: Published, today: date) -> Standing:
+def availability(record: Published, today: date) -> Availability:
     if record.status is not Status.LIVE:
-        return Standing.DRAFT if record.status is Status.DRAFT else Standing.RETIRED
+        return Availability.DRAFT if record.status is Status.DRAFT else Availability.RETIRED
     if record.valid_until and record.valid_until < today:
-        return Standing.LAPSED
+        return Availability.LAPSED
     if not record.is_current(today) or (isinstance(record, Entry) and not record.answer_on(today)):
-        return Standing.WAITING
-    return Standing.ENDING if record.valid_until and record.valid_until <= today + SOON else Standing.LIVE
+        return Availability.WAITING
+    return Availability.ENDING if record.valid_until and record.valid_until <= today + SOON else Availability.LIVE
 
 
 @dataclass(frozen=True)
@@ -58,14 +58,14 @@ class Filter:
     def apply(self, records: Iterable[Listed], today: date) -> list[Listed]:
         query = Query.parse(self.q)
         wanted = {
-            "": set(Standing) - {Standing.RETIRED},
-            "semua": set(Standing),
-            Standing.LIVE: {Standing.LIVE, Standing.ENDING},
+            "": set(Availability) - {Availability.RETIRED},
+            "semua": set(Availability),
+            Availability.LIVE: {Availability.LIVE, Availability.ENDING},
         }.get(self.status, {self.status})
         return [
             record
             for record in records
             if self.kategori in ("", record.category or NO_CATEGORY)
-            and standing(record, today) in wanted
+            and availability(record, today) in wanted
             and query.matches(record)
         ]

@@ -22,8 +22,8 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 from sklearn_rvm import EMRVC
 
-from nlu.match import Candidate, Match, Topic
 from nlu.matching.categories import working_categories
+from nlu.matching.match import Candidate, Match, Topic
 from nlu.text.stemming import CACHED_WORDS
 
 # The paper gives no stop list, but its examples keep "berapa" and "kapan".

@@ -31,7 +31,7 @@ _PHRASINGS = _Query(select(tables.phrasings).order_by(*tables.phrasings.primary_
 
 
 @dataclass(frozen=True)
-class Shelf(Generic[Record]):
+class RecordStore(Generic[Record]):
     kind: type[Record]
     table: Table
 
@@ -71,7 +71,7 @@ class Shelf(Generic[Record]):
         return {name: value for name, value in vars(record).items() if name in self.table.c}
 
 
-class _EntryShelf(Shelf[Entry]):
+class _EntryStore(RecordStore[Entry]):
     """An entry's phrasings and its category have tables of their own."""
 
     def store(self, transaction: Transaction, *, added: Sequence[Entry], changed: Sequence[Entry]) -> None:
@@ -102,12 +102,12 @@ def _batches(ids: Collection[str]) -> Iterator[list[str]]:
     return (listed[start : start + _IDS_A_QUERY] for start in range(0, len(listed), _IDS_A_QUERY))
 
 
-ENTRIES: Shelf[Entry] = _EntryShelf(Entry, tables.entries)
-ARTICLES = Shelf(Article, tables.articles)
-SYNONYMS = Shelf(SynonymGroup, tables.synonyms)
-OUT_OF_SCOPE = Shelf(OutOfScope, tables.out_of_scope)
-CATEGORIES = Shelf(Category, tables.categories)
-PREFERENCES = Shelf(Preference, tables.preferences)
+ENTRIES: RecordStore[Entry] = _EntryStore(Entry, tables.entries)
+ARTICLES = RecordStore(Article, tables.articles)
+SYNONYMS = RecordStore(SynonymGroup, tables.synonyms)
+OUT_OF_SCOPE = RecordStore(OutOfScope, tables.out_of_scope)
+CATEGORIES = RecordStore(Category, tables.categories)
+PREFERENCES = RecordStore(Preference, tables.preferences)
 
 
 def read_preferences(transaction: Transaction) -> dict[str, str]:

@@ -8,7 +8,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.utils.estimator_checks import check_estimator
 from sklearn_rvm import EMRVC
 
-from nlu.rvm import RVC
+from nlu.matching.rvm import RVC
 
 
 def test_is_a_scikit_learn_estimator():

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nlu.dialogue.emergency import is_emergency
+from nlu.dialogue.follow_ups import complete, names_a_subject, picked_number
+from nlu.dialogue.questions import split_questions
 from nlu.dialogue.staff_requests import question_for_staff
 from nlu.dialogue.utterance import Utterance
-from nlu.emergency import is_emergency
-from nlu.follow_ups import complete, names_a_subject, picked_number
-from nlu.questions import split_questions
 
 CHATTER = "halo kak, maaf saya mau tanya biaya S1 dan S2 gelombang 2 kalau berapa? makasih min nim 1011900 . \n"
 messages = st.lists(st.sampled_from(CHATTER.split(" ")), max_size=20).map(" ".join) | st.text()

@@ -22,7 +22,7 @@ from starlette.datastructures import FormData
 
 from bot.admin.once import KEY_FIELD, SentForm
 from bot.admin.rendering import render
-from bot.answering.live_base import Desk
+from bot.answering.live_base import LiveBase
 from bot.channels.web.limits import sender_of
 from bot.office.clock import now
 from bot.office.hours import Office
@@ -50,50 +50,48 @@ class Refusal(Exception):
 class Site:
     """What every request to the site shares."""
 
-    desk: Desk
+    live_base: LiveBase
     settings: Settings
 
     @cached_property
     def clusterer(self) -> Clusterer:
         """One for the whole site, so that a question is embedded once."""
-        return Clusterer(self.desk.builder.runtime.models.encoder)
+        return Clusterer(self.live_base.builder.runtime.models.encoder)
 
 
 @dataclass(frozen=True)
-class Caller:
+class AdminRequest:
     """Somebody who may not have logged in."""
 
-    request: Request
+    http: Request
     form: FormData  # empty unless something was posted
 
     @property
     def site(self) -> Site:
-        site: Site = self.request.app.state.site
+        site: Site = self.http.app.state.site
         return site
 
     @property
-    def desk(self) -> Desk:
-        return self.site.desk
+    def live_base(self) -> LiveBase:
+        return self.site.live_base
 
     @property
     def database(self) -> Database:
-        return self.desk.database
+        return self.live_base.database
 
     @property
     def office(self) -> Office:
-        return self.desk.cascade.office
+        return self.live_base.cascade.office
 
     @property
     def address(self) -> str:
-        return sender_of(self.request.client.host) if self.request.client else ""
+        return sender_of(self.http.client.host) if self.http.client else ""
 
     @property
     def origin(self) -> str:
         """The page on which the posted form was first opened, or else this one."""
-        url = self.request.url
-        return (
-            own_path(self.text("asal"), "") if self.request.method == "POST" else f"{url.path}?{url.query}".rstrip("?")
-        )
+        url = self.http.url
+        return own_path(self.text("asal"), "") if self.http.method == "POST" else f"{url.path}?{url.query}".rstrip("?")
 
     def text(self, name: str) -> str:
         """A posted field, trimmed, with plain line breaks. Empty if it is missing."""
@@ -105,12 +103,12 @@ class Caller:
 
     def page(self, template: str, /, *, status: int = 200, **context: object) -> Response:
         """Draws a page. One that ends a form's work passes `accepted=form_keys`, and the browser drops the draft."""
-        cookies = self.request.cookies
-        flash = _read_flash(cookies.get(_FLASH_COOKIE, "")) if self.request.method == "GET" else None
+        cookies = self.http.cookies
+        flash = _read_flash(cookies.get(_FLASH_COOKIE, "")) if self.http.method == "GET" else None
         token = cookies.get(SESSION_COOKIE) or secrets.token_urlsafe(32)  # the log-in form needs a CSRF token too
         common = {
-            "request": self.request,
-            "account": self.request.state.account,
+            "request": self.http,
+            "account": self.http.state.account,
             "office": self.office,
             "now": now(),
             "csrf": csrf_token(token),
@@ -139,7 +137,7 @@ class Caller:
         return response
 
     def set_cookie(self, response: Response, name: str, value: str) -> None:
-        secure = self.request.url.scheme == "https"
+        secure = self.http.url.scheme == "https"
         response.set_cookie(name, value, path="/admin", httponly=True, samesite="lax", secure=secure)
 
     @property
@@ -149,7 +147,7 @@ class Caller:
 
 
 @dataclass(frozen=True)
-class Visit(Caller):
+class StaffRequest(AdminRequest):
     """A request from somebody who has logged in."""
 
     account: Account
@@ -168,34 +166,34 @@ class Needs:
 
     role: Role | None
 
-    async def __call__(self, request: Request) -> AsyncIterator[Caller]:
-        account: Account | None = request.state.account
-        async with request.form(max_files=100, max_fields=10_000, max_part_size=10 * MEGABYTE) as form:
-            request.state.form = form
-            caller = Visit(request, form, account) if account else Caller(request, form)
+    async def __call__(self, http: Request) -> AsyncIterator[AdminRequest]:
+        account: Account | None = http.state.account
+        async with http.form(max_files=100, max_fields=10_000, max_part_size=10 * MEGABYTE) as form:
+            http.state.form = form
+            request = StaffRequest(http, form, account) if account else AdminRequest(http, form)
             sent = None
-            if KEY_FIELD in form and _is_from_here(request):
-                sent = await run_in_threadpool(SentForm.of, caller.database, request, form)
-            if refusal := self._refusal(caller, account):
+            if KEY_FIELD in form and _is_from_here(http):
+                sent = await run_in_threadpool(SentForm.of, request.database, http, form)
+            if refusal := self._refusal(request, account):
                 if sent:  # its first copy may be what ended the session, by logging in or changing the password
                     await sent.repeat_redirect()
                 raise refusal
             if sent:
-                await sent.begin(request)
-            yield caller
+                await sent.begin(http)
+            yield request
 
-    def _refusal(self, caller: Caller, account: Account | None) -> Refusal | None:
+    def _refusal(self, request: AdminRequest, account: Account | None) -> Refusal | None:
         if self.role and not (account and account.may(self.role)):
             return Refusal(status=403 if account else 401)
-        if caller.request.method not in ("GET", "HEAD") and not _has_csrf_token(caller):
+        if request.http.method not in ("GET", "HEAD") and not _has_csrf_token(request):
             return Refusal("Formulir ini sudah kedaluwarsa. Buka lagi halamannya, lalu kirim ulang.", 403)
         return None
 
 
-Anyone = Annotated[Caller, Depends(Needs(None))]
-Viewer = Annotated[Visit, Depends(Needs(Role.VIEWER))]
-Editor = Annotated[Visit, Depends(Needs(Role.EDITOR))]
-Admin = Annotated[Visit, Depends(Needs(Role.ADMIN))]
+Anyone = Annotated[AdminRequest, Depends(Needs(None))]
+Viewer = Annotated[StaffRequest, Depends(Needs(Role.VIEWER))]
+Editor = Annotated[StaffRequest, Depends(Needs(Role.EDITOR))]
+Admin = Annotated[StaffRequest, Depends(Needs(Role.ADMIN))]
 
 
 def csrf_token(session: str) -> str:
@@ -207,15 +205,15 @@ def own_path(path: str, otherwise: str = "/admin/") -> str:
     return path if path.startswith("/admin/") and path.isprintable() else otherwise
 
 
-def _is_from_here(request: Request) -> bool:
+def _is_from_here(http: Request) -> bool:
     """Whether one of this site's pages sent the request. A neighbouring subdomain could plant a cookie."""
-    is_foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
-    return bool(request.cookies.get(SESSION_COOKIE)) and not is_foreign
+    is_foreign = http.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+    return bool(http.cookies.get(SESSION_COOKIE)) and not is_foreign
 
 
-def _has_csrf_token(caller: Caller) -> bool:
-    expected = csrf_token(caller.request.cookies.get(SESSION_COOKIE, ""))
-    return _is_from_here(caller.request) and hmac.compare_digest(caller.text("csrf").encode(), expected.encode())
+def _has_csrf_token(request: AdminRequest) -> bool:
+    expected = csrf_token(request.http.cookies.get(SESSION_COOKIE, ""))
+    return _is_from_here(request.http) and hmac.compare_digest(request.text("csrf").encode(), expected.encode())
 
 
 def _read_flash(cookie: str) -> dict[str, object] | None:

@@ -9,9 +9,9 @@ from typing import Self
 import numpy as np
 
 from nlu.dialogue.utterance import Utterance
-from nlu.match import Candidate, Doubt, Match, Topic
 from nlu.matching.confidence import Confidence, fitted
 from nlu.matching.index import EntryIndex
+from nlu.matching.match import Candidate, Doubt, Match, Topic
 from nlu.matching.reading import Reading
 from nlu.matching.recipe import EntryRecipe
 from nlu.matching.second_opinion import heard

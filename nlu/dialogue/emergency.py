@@ -2,8 +2,8 @@
 
 import re
 
+from nlu.dialogue.follow_ups import names_a_subject
 from nlu.dialogue.utterance import Utterance
-from nlu.follow_ups import names_a_subject
 from nlu.text.stop_words import INTERROGATIVES
 
 # The patterns read standard words. In them "_" is a space, and "~" is a space with up to two words in it.
