@@ -71,8 +71,8 @@ def restore(file: Path, with_queues: bool) -> None:
     if restored.erased:
         click.echo(f"Students who have erased their history since are left out: {restored.erased}.")
     if kept := restored.kept_tickets:
-        numbers = ", ".join(f"#{old}" if old == new else f"#{old} (now #{new})" for old, new in kept)
-        click.echo(f"Open tickets that were kept: {numbers}.")
+        renumbered = "".join(f" #{old} is now #{new}." for old, new in kept if old != new)
+        click.echo(f"Open tickets that stay as they were: {len(kept)}.{renumbered}")
     if restored.queued and not with_queues:
         click.echo(f"Chat messages that were waiting then are left out, so none is sent twice: {restored.queued}.")
     if not restored.may_use_chat_services:

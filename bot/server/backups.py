@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 EVERY = timedelta(days=1)
 _LOOK_SECONDS = 600
-_ERASURE_SECONDS = 2
+_ERASURE_SECONDS = 1
 _SAFETY_COPIES_KEPT = timedelta(days=30)  # they hold students' text, which must not outlast its time for ever
 
 
@@ -45,7 +45,7 @@ def make_backup(database: Database, path: Path, stop: threading.Event | None = N
 
 
 async def keep_backed_up(settings: Settings, database: Database) -> None:
-    """Makes the daily backups, and keeps the list of erasures beside them up to date."""
+    """Makes the daily backups, and keeps the list of erasures beside them up to date until the very stop."""
     stop, listed = threading.Event(), 0
 
     async def step() -> float:
@@ -63,6 +63,7 @@ async def keep_backed_up(settings: Settings, database: Database) -> None:
         await asyncio.gather(repeat(list_erasures), *([repeat(step)] if settings.backups_kept else []))
     finally:
         stop.set()
+        _list_new_erasures(settings, database, listed)
 
 
 def back_up_if_due(settings: Settings, database: Database, stop: threading.Event | None = None) -> None:

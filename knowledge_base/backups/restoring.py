@@ -71,6 +71,8 @@ def restore(backup: Database, database: Database, backups_folder: Path, *, with_
             if current_revision(target) or Contents.of(target):
                 back_up(database, replaced := files.new_path(backups_folder, files.Kind.BEFORE_RESTORE))
             erased_rows = erasures.recorded(source) | erasures.recorded(target)
+            if base_secret(source) == base_secret(target):
+                erased_rows |= erasures.unrecorded(source, target)
             erased = _erase_again(source, erased_rows)
             _erase_again(target, erased_rows)  # a stale copy's open tickets are carried over too
             kept_tickets = _replace(source, target)

@@ -4,12 +4,14 @@ It names no student, not even by pseudonym. It names their first exchange and th
 "exchanges/17/2027-01-04T02:03:04.567890+00:00". Only a backup that still has such a row can tell whose it was.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from datetime import datetime
 
-from sqlalchemy import Table, func, select
+from sqlalchemy import Table, exists, func, select
 
+from knowledge_base.chats.counts import slot_of
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import erasures, exchanges, set_aside, tickets
+from knowledge_base.storage.tables import counts, erasures, exchanges, set_aside, tickets
 from knowledge_base.storage.upsert import insert_new
 
 # The tables whose rows are named, and when each row was made. The time tells apart two databases' rows with one id.
@@ -21,7 +23,7 @@ def first_rows(transaction: Transaction, student: str | None = None) -> dict[str
     removed = select(set_aside) if student is None else select(set_aside).where(set_aside.c.student == student)
     found = {row.row: row.student for row in transaction.execute(removed)}
     for table in _MADE:
-        found.update(_first_in(transaction, table, student))
+        found |= {_name(table, id, made): owner for id, made, owner in _first_in(transaction, table, student)}
     return found
 
 
@@ -40,14 +42,25 @@ def recorded(transaction: Transaction) -> set[str]:
     return set(transaction.scalars(select(erasures.c.row)))
 
 
+def unrecorded(backup: Transaction, live: Transaction) -> set[str]:
+    """Finds the backup's first exchanges that the first release erased. It kept no record, but their counts remain."""
+    gone = select(counts.c.exchange, counts.c.slot).where(~exists().where(exchanges.c.id == counts.c.exchange))
+    counted = {(id, slot) for id, slot in live.execute(gone)}
+    firsts = _first_in(backup, exchanges, None) if counted else ()
+    return {_name(exchanges, id, made) for id, made, _ in firsts if (id, slot_of(made)) in counted}
+
+
 def count(transaction: Transaction) -> int:
     return transaction.execute(select(func.count()).select_from(erasures)).scalar_one()
 
 
-def _first_in(transaction: Transaction, table: Table, student: str | None) -> Iterator[tuple[str, str]]:
+def _first_in(transaction: Transaction, table: Table, student: str | None) -> list[tuple[int, datetime, str]]:
     firsts = select(func.min(table.c.id)).group_by(table.c.student)
     if student is not None:
         firsts = firsts.where(table.c.student == student)
     query = select(table.c.id, _MADE[table], table.c.student).where(table.c.id.in_(firsts))
-    for id, made, owner in transaction.execute(query):
-        yield f"{table.name}/{id}/{made.isoformat()}", owner
+    return [(id, made, owner) for id, made, owner in transaction.execute(query)]
+
+
+def _name(table: Table, id: int, made: datetime) -> str:
+    return f"{table.name}/{id}/{made.isoformat()}"

@@ -12,6 +12,7 @@ from knowledge_base.backups import erasure_list, restoring
 from knowledge_base.backups.making import back_up
 from knowledge_base.chats import erasures
 from knowledge_base.chats.chat_log import Exchange, base_secret, log_exchange, pseudonym, recent_exchanges
+from knowledge_base.chats.counts import catch_up
 from knowledge_base.chats.retention import erase_student
 from knowledge_base.delivery.permission import allow_chat_services, may_use_chat_services
 from knowledge_base.storage.database import Database
@@ -94,6 +95,17 @@ def test_what_a_student_erased_stays_erased_and_what_they_wrote_later_stays(offi
     assert office.restore(old).erased == 1
     assert (office.questions, office.open_tickets) == ({"biasa"}, {ticket: ("sari", ["baru"])})
     assert (office.restore(new).erased, office.questions) == (0, {"biasa", "baru"})
+
+
+def test_erasure_by_the_first_release_which_recorded_none_holds_too(office):
+    office.ask("sari", "rahasia")
+    office.ask("tono", "biasa")
+    file = office.back_up()
+    catch_up(office.database)
+    office.erase("sari")
+    office.do(lambda transaction: transaction.exec_driver_sql("DELETE FROM erasures"))
+    office.restore(file)
+    assert office.questions == {"biasa"}
 
 
 def test_erasure_holds_when_the_database_is_lost(office, elsewhere):
