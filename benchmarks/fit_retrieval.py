@@ -2,54 +2,55 @@
 
     python -m benchmarks.fit_retrieval DATA
 
-DATA holds articles/tydi-id and articles/covid-id in the BEIR layout, and the faq/campus-* suites. The first run takes
-several minutes. Embeddings and logits are cached, so later ones take about two.
+DATA holds the documents/* suites, articles/tydi-id and articles/covid-id in the BEIR layout, and the faq/campus-*
+suites. Embeddings and logits are cached, so only the first run is long. The sections that are read depend on the
+shipped weights, so after a large change put the new ones in and run it again.
 """
 
 import argparse
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+import statistics
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from platformdirs import user_cache_path
 from scipy.optimize import brentq, minimize
-from scipy.special import expit, logsumexp
+from scipy.special import expit, softmax
 
-from benchmarks.suites import PRACTICE, csv_rows, read_suite, read_suites
-from bot.sample import ARTICLES_FILE
-from knowledge_base.formats.articles.reading import read_articles
-from knowledge_base.formats.beir import read_corpus, read_judged
-from knowledge_base.records import Article
+from benchmarks.retrieval_sources import HELD_OUT, PRACTICE_DOCUMENTS, Base, Question, article_suites, document_suites
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.loading import load_models
-from nlu.models.parallel import on_all_cores
 from nlu.models.protocols import Reranker
 from nlu.models.sources import digest
 from nlu.text.analyser import Analyser
+from nlu.text.courtesy import split_courtesy
 from retrieval.candidates import Candidate, fuse
-from retrieval.confidence import confidence, evidence, shows_promise
-from retrieval.passages import Document
+from retrieval.corpus import Unit
 from retrieval.queries import Query
-from retrieval.reranking import Depth, Judged
-from retrieval.search import ArticleIndex
+from retrieval.quotes import list_of, quoted
+from retrieval.search import ArticleIndex, Excerpt, likeliest, to_offer
 from retrieval.stages import Stages
-from retrieval.weights import DEFAULT_TUNING, RELEVANT, Tuning, Weights, weigh
+from retrieval.structure.sections import Form
+from retrieval.weights import DEFAULT_TUNING, RELEVANT, Signals, Tuning, weigh
 
 CACHE = user_cache_path("loket") / "fit-retrieval"
 
-# How much one question of each source counts: small sources more, and answers that only pose as articles less.
-SHARES = {"tydi-id": 1.0, "covid-id": 4.0, "sample": 4.0, "campuses": 0.4, "strays": 3.0}
+# How much one question of a source counts: real documents and small sources more, stand-ins for articles less.
+SHARES = {"itb": 2, "polije": 2, "tydi-id": 0.3, "long articles": 0.6, "covid-id": 2, "campuses": 0.3, "strays": 0.5}
+NEVER_FITTED = {HELD_OUT, "public strays"}
 # Several of covid-id's articles often answer a question but only one is marked, so its misses teach no doubt.
 PARTLY_JUDGED = "covid-id"
-RANKED_TOGETHER = 12
-PENALTY = 0.05
-THRESHOLDS = (RELEVANT - 0.05, RELEVANT, RELEVANT + 0.05)
+RANKED_TOGETHER = 8
+ORDER_PENALTY = 0.05
+CHOICE_PENALTY = 0.3
+THRESHOLDS = (RELEVANT - 0.1, RELEVANT, RELEVANT + 0.1)
 
-Labelled = list[tuple[str, set[str]]]
-Signals = Mapping[str, float]
+# Each section's signals, and whether it is right.
+Rivals = list[tuple[Signals, bool]]
 
 
 class LogitsOnDisk(Reranker):
@@ -73,159 +74,124 @@ class Case:
 
     source: str
     stages: Stages
+    question: Question
     query: Query
     candidates: list[Candidate]
-    right: set[str]
 
-    def is_right(self, candidate: Candidate) -> bool:
-        return candidate.unit.document.id in self.right
+    def is_right(self, unit: Unit) -> bool:
+        """An item of a list is right where the answer is the whole list."""
+        is_listed = " & " in self.question.phrases and unit.section.form is Form.ITEM
+        units = list_of(unit, self.stages.corpus.parts[unit.part]) if is_listed else [unit]
+        text = "".join(piece for _, pieces in quoted(units) for piece in pieces) if self.question.phrases else ""
+        return self.question.is_answered_by(unit.document.id, text)
 
-    def ranked(self, tuning: Tuning, depth: Depth) -> list[Judged]:
-        return replace(self.stages, tuning=tuning).rank(self.query, fuse(self.candidates, tuning.fusion), depth=depth)
+    @cached_property
+    def pool(self) -> Rivals:
+        return [(one.signals, self.is_right(one.unit)) for one in self.candidates]
 
-    def answer(self, tuning: Tuning) -> tuple[Signals, bool] | None:
-        """The evidence for the best article and whether it is right, or None where `answer` gives up."""
-        depth = self.stages.answer_depth
-        if not (self.query.terms and shows_promise(fuse(self.candidates, tuning.fusion)[: depth.most])):
-            return None
-        ranked = self.ranked(tuning, depth)
-        return evidence(ranked), self.is_right(ranked[0].candidate)
+    @cached_property
+    def ranked(self) -> Rivals:
+        first = fuse(self.candidates, DEFAULT_TUNING.fusion)[:RANKED_TOGETHER]
+        return [
+            ({"logit": self.stages.logit(self.query, one.unit), **one.signals}, self.is_right(one.unit))
+            for one in first
+        ]
 
-    def read_all(self, fusion: Weights) -> list[tuple[Signals, bool]]:
-        first = fuse(self.candidates, fusion)[:RANKED_TOGETHER]
-        logits = on_all_cores(lambda one: self.stages.logit(self.query, one.unit.passage.in_context()), first)
-        pairs = zip(first, logits, strict=True)
-        return [({"logit": logit, **one.signals._asdict()}, self.is_right(one)) for one, logit in pairs]
+    @cached_property
+    def contenders(self) -> Rivals:
+        read = self.stages.contenders(self.query, fuse(self.candidates, DEFAULT_TUNING.fusion))
+        return [(one.signals, self.is_right(one.unit)) for one in read]
 
+    def excerpts(self, tuning: Tuning) -> list[Excerpt]:
+        return likeliest(self.query, fuse(self.candidates, tuning.fusion), replace(self.stages, tuning=tuning))
 
-def documents(articles: Iterable[Article]) -> list[Document]:
-    return [Document(article.id, article.title, article.text) for article in articles]
-
-
-def judged(suite: Path) -> tuple[list[Document], Labelled]:
-    return documents(read_corpus(suite)), [(query.text, set(query.relevant)) for query in read_judged(suite)]
-
-
-def sources(data: Path) -> Iterable[tuple[str, list[Document], Labelled]]:
-    yield "tydi-id", *judged(data / "articles/tydi-id")
-    health, about_health = judged(data / "articles/covid-id")
-    yield "covid-id", health, about_health
-    sample = documents(read_articles([ARTICLES_FILE]).articles)
-    slang = csv_rows(Path(__file__).with_name("sample_article_questions.csv"))
-    yield "sample", sample, [(row["question"], {f"contoh-covid-{n}" for n in row["articles"].split()}) for row in slang]
-
-    # A practice campus's answers stand in for a small base of short articles, every other one with titles.
-    strays: Labelled = []
-    for number, suite in enumerate(read_suites(PRACTICE)):
-        base = [Document(topic.id, topic.phrasings[0] if number % 2 else "", topic.answer) for topic in suite.topics]
-        yield "campuses", base, [(question.text, {question.id} - {""}) for question in suite.questions[::4]]
-        strays += [(question.text, set()) for question in suite.questions[::6]]
-
-    # Campus questions put to health articles have no answer. The public ones are measured and never fitted.
-    public = {question.text for folder in data.glob("faq/campus-*") for question in read_suite(folder).questions}
-    for base in (health, sample):
-        yield "strays", base, strays
-        yield "public strays", base, [(question, set()) for question in sorted(public)]
+    def ndcg10(self, tuning: Tuning) -> float:
+        """Where several articles are right, any one of them will do."""
+        stages = replace(self.stages, tuning=tuning)
+        best = stages.rank(self.query, fuse(self.candidates, tuning.fusion), depth=stages.search_depth)[:10]
+        return next((1 / math.log2(n + 2) for n, one in enumerate(best) if self.is_right(one.candidate.unit)), 0.0)
 
 
-def gather(data: Path, embeddings: EmbeddingCache, reranker: Reranker) -> list[Case]:
-    cases = []
-    for source, base, questions in sources(data):
-        stages = ArticleIndex.build(base, analyser=Analyser(), embeddings=embeddings, reranker=reranker).stages
+def gather(bases: Iterable[Base], embeddings: EmbeddingCache, reranker: Reranker) -> Iterator[Case]:
+    for base in bases:
+        stages = ArticleIndex.build(
+            base.documents, analyser=Analyser(), embeddings=embeddings, reranker=reranker
+        ).stages
         assert stages
-        for question, right in questions:
-            query = stages.reader.read(question)
-            cases.append(Case(source, stages, query, stages.first_stage.candidates(query, stages.recipe), right))
-    return cases
+        for question in base.questions:
+            query = stages.reader.read(split_courtesy(question.text)[0] or question.text)
+            yield Case(base.source, stages, question, query, stages.first_stage.candidates(query, stages.recipe))
 
 
-def table(signals: Iterable[Signals], names: Iterable[str]) -> np.ndarray:
-    return np.array([[one.get(name, 1.0) for name in names] for one in signals])
+def fit_softmax(names: Iterable[str], lists: Iterable[tuple[str, Rivals]], penalty: float) -> dict[str, float]:
+    """Maximises the share that a softmax over each question's rivals gives to the right ones."""
+    names, usable = list(names), [(source, rivals) for source, rivals in lists if any(ok for _, ok in rivals)]
+    shares = np.array([SHARES.get(source, 1) for source, _ in usable])
+    x = np.zeros((len(usable), max(len(rivals) for _, rivals in usable), len(names)))
+    present, right = np.zeros(x.shape[:2], dtype=bool), np.zeros(x.shape[:2], dtype=bool)
+    for row, (_, rivals) in enumerate(usable):
+        x[row, : len(rivals)] = [[signals.get(name, 0) for name in names] for signals, _ in rivals]
+        present[row, : len(rivals)], right[row, : len(rivals)] = True, [ok for _, ok in rivals]
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        of_all, of_right = (softmax(np.where(mask, x @ weights, -np.inf), axis=1) for mask in (present, right))
+        gradient = np.einsum("q,qr,qrs->s", shares, of_all - of_right, x, optimize=True) + 2 * penalty * weights
+        return -shares @ np.log((of_all * right).sum(axis=1) + 1e-300) + penalty * weights @ weights, gradient
+
+    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    return dict(zip(names, weights.round(2).tolist(), strict=True))
 
 
-def named(names: Iterable[str], values: np.ndarray) -> dict[str, float]:
-    return dict(zip(names, values.round(2).tolist(), strict=True))
-
-
-def fit_order(names: Sequence[str], lists: Iterable[tuple[str, list[tuple[Signals, bool]]]]) -> dict[str, float]:
-    """Maximises the share that a softmax over each question's passages gives to those of a right article."""
-    usable = [
-        (SHARES[source], table((signals for signals, _ in passages), names), np.array([ok for _, ok in passages]))
-        for source, passages in lists
-        if any(ok for _, ok in passages)
-    ]
-    shares = np.array([share for share, _, _ in usable])
-    longest = max(len(right) for _, _, right in usable)
-    x = np.stack([np.pad(signals, ((0, longest - len(signals)), (0, 0))) for _, signals, _ in usable])
-    present = np.array([np.arange(longest) < len(right) for _, _, right in usable])
-    right = np.stack([np.pad(right, (0, longest - len(right))) for _, _, right in usable])
-
-    def loss(weights: np.ndarray) -> float:
-        of_all, of_right = (logsumexp(np.where(mask, x @ weights, -np.inf), axis=1) for mask in (present, right))
-        return float(shares @ (of_all - of_right) + PENALTY * weights @ weights)
-
-    return named(names, minimize(loss, np.zeros(len(names))).x)
-
-
-def fit_confidence(cases: Sequence[Case], tuning: Tuning) -> Tuning:
-    """Maximises the likelihood of the product of the two logistic curves."""
-    answers = [(case.source, *answer) for case in cases if (answer := case.answer(tuning))]
-    kept, signals, right = zip(*(one for one in answers if one[2] or one[0] != PARTLY_JUDGED), strict=True)
-    shares = np.array([SHARES[source] for source in kept])
-    relevance, choice = table(signals, tuning.relevance), table(signals, tuning.choice)
-    cut = len(tuning.relevance)
-
-    def loss(weights: np.ndarray) -> float:
-        chance = expit(relevance @ weights[:cut]) * expit(choice @ weights[cut:])
-        return float(-shares @ np.log(np.where(right, chance, 1 - chance) + 1e-12) + PENALTY * weights @ weights)
-
-    weights = minimize(loss, np.zeros(cut + len(tuning.choice))).x
-    return replace(tuning, relevance=named(tuning.relevance, weights[:cut]), choice=named(tuning.choice, weights[cut:]))
+def with_none(case: Case) -> Rivals:
+    """The contenders and "none of these", which has no signals and is right where no contender is."""
+    is_none = not any(ok for _, ok in case.contenders) and case.source != PARTLY_JUDGED
+    return [*(({"bias": 1, **signals}, ok) for signals, ok in case.contenders), ({}, is_none)]
 
 
 def fit(cases: Sequence[Case]) -> Tuning:
     """Refits the signals that the shipped tuning names."""
-    answerable = [case for case in cases if case.right]
-    pools = ((case.source, [(c.signals._asdict(), case.is_right(c)) for c in case.candidates]) for case in answerable)
-    fusion = fit_order(list(DEFAULT_TUNING.fusion), pools)
-    read = [(case.source, case.read_all(fusion)) for case in answerable]
-    ranking = fit_order([name for name in DEFAULT_TUNING.ranking if name != "bias"], read)
+    fusion = fit_softmax(DEFAULT_TUNING.fusion, ((case.source, case.pool) for case in cases), ORDER_PENALTY)
+    read = [(case.source, case.ranked) for case in cases if case.question.articles]
+    ranking = fit_softmax(DEFAULT_TUNING.ranking, read, ORDER_PENALTY)
     # The bias changes no order. It makes the hits' scores add up to the number of them that are right.
-    merits, right = np.array([(weigh(ranking, signals), ok) for _, passages in read for signals, ok in passages]).T
-    ranking = {"bias": round(brentq(lambda bias: expit(merits + bias).sum() - right.sum(), -30, 30), 2), **ranking}
-    return fit_confidence(cases, replace(DEFAULT_TUNING, fusion=fusion, ranking=ranking))
-
-
-def ndcg10(case: Case, tuning: Tuning) -> float:
-    """Where several articles are right, any one of them will do."""
-    best = case.ranked(tuning, case.stages.search_depth)[:10]
-    return next((1 / math.log2(rank + 2) for rank, one in enumerate(best) if case.is_right(one.candidate)), 0.0)
+    merits, right = np.array([(weigh(ranking, signals), ok) for _, rivals in read for signals, ok in rivals]).T
+    ranking["bias"] = round(brentq(lambda bias: expit(merits + bias).sum() - right.sum(), -30, 30), 2)
+    choice = fit_softmax(DEFAULT_TUNING.choice, ((case.source, with_none(case)) for case in cases), CHOICE_PENALTY)
+    return Tuning(fusion, ranking, choice)
 
 
 def figures(cases: Sequence[Case], tuning: Tuning) -> str:
-    answerable = [case for case in cases if case.right]
-    answers = [(confidence(answer[0], tuning), answer[1]) for case in cases if (answer := case.answer(tuning))]
-    sent = {threshold: [right for chance, right in answers if chance >= threshold] for threshold in THRESHOLDS}
-    if not answerable:
-        counts = ", ".join(f"{len(rights)} at {threshold:.2f}" for threshold, rights in sent.items())
-        return f"of {len(cases)}, reranked {len(answers)} and sent {counts}"
-    decisions = ", ".join(
-        f"{sum(rights) / max(len(rights), 1):.1%}/{sum(rights) / len(answerable):.1%} at {threshold:.2f}"
-        for threshold, rights in sent.items()
-    )
-    return f"ndcg10 {np.mean([ndcg10(case, tuning) for case in answerable]):.3f}, precision/direct {decisions}"
+    replies = [(case.question, excerpts) for case in cases if (excerpts := case.excerpts(tuning))]
+    answerable = sum(case.question.is_answerable for case in cases)
+    lines = []
+    for threshold in THRESHOLDS:
+        sent = [(question, found[0]) for question, found in replies if found[0].confidence >= threshold]
+        offers = [(question, to_offer(found)) for question, found in replies if found[0].confidence < threshold]
+        if not answerable:
+            offered = sum(bool(excerpts) for _, excerpts in offers)
+            lines.append(f"at {threshold:.1f}: of {len(cases)}, sent {len(sent)}, offered {offered}")
+            continue
+        right = sum(question.is_answered_by(one.id, one.text) for question, one in sent)
+        reached = right + sum(any(question.is_answered_by(one.id, one.text) for one in o) for question, o in offers)
+        median = statistics.median([len(one.text) for _, one in sent] or [0])
+        lines.append(
+            f"at {threshold:.1f}: precision {right / max(len(sent), 1):.1%}, direct {right / answerable:.1%}, "
+            f"reach {reached / answerable:.1%}, median length {median:.0f}"
+        )
+    if judged := [case.ndcg10(tuning) for case in cases if case.question.articles]:
+        lines.append(f"ndcg10 {np.mean(judged):.3f}")
+    return "".join(f"\n    {line}" for line in lines)
 
 
 def report(cases: Sequence[Case]) -> None:
-    fitted = [case for case in cases if case.source in SHARES]
+    fitted = [case for case in cases if case.source not in NEVER_FITTED]
     tuning = fit(fitted)
     print("For retrieval/weights.py:", json.dumps(asdict(tuning)), flush=True)
     for source in dict.fromkeys(case.source for case in cases):
-        own = [case for case in cases if case.source == source]
-        print(f"{source}\n  fitted on all: {figures(own, tuning)}", flush=True)
-        if source in SHARES:
-            without = fit([case for case in fitted if case.source != source])
-            print(f"  left out:      {figures(own, without)}", flush=True)
+        # The long articles are made of tydi-id's passages, so the two are left out together.
+        same = {"tydi-id", "long articles"} if source in ("tydi-id", "long articles") else {source}
+        without = tuning if source in NEVER_FITTED else fit([case for case in fitted if case.source not in same])
+        print(f"{source}, left out:{figures([case for case in cases if case.source == source], without)}", flush=True)
 
 
 def main() -> None:
@@ -234,9 +200,9 @@ def main() -> None:
     data = parser.parse_args().data
     models = load_models(cache_dir=user_cache_path("loket"))
     reranker = LogitsOnDisk(models.reranker, CACHE / f"logits-{digest(models.encoder.name)}.json")
-    cases = gather(data, EmbeddingCache(models.encoder, CACHE), reranker)
+    bases = [*document_suites(PRACTICE_DOCUMENTS), *document_suites(data / "documents"), *article_suites(data)]
     try:
-        report(cases)
+        report(list(gather(bases, EmbeddingCache(models.encoder, CACHE), reranker)))
     finally:
         reranker.save()
 

@@ -20,9 +20,9 @@ from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.generative import GenerativeReranker
 from nlu.models.loading import Models, load_models
 from nlu.text.analyser import Analyser
-from retrieval.passages import Document
 from retrieval.recipe import ArticleRecipe, Expansion, Method
 from retrieval.search import ArticleIndex
+from retrieval.structure.sections import Document
 
 SUITES = ("tydi-id", "covid-id")
 

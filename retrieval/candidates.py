@@ -1,51 +1,41 @@
-"""The first stage: the passages that keywords and each dense index put forward, merged into one order."""
+"""The first stage: the sections that keywords and each dense index put forward, merged into one order."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from nlu.models.protocols import Vector
 from retrieval.corpus import Rows, Unit, best_rows
 from retrieval.dense import DenseIndex
+from retrieval.keywords import KeywordIndex
 from retrieval.lexical import Lexical
-from retrieval.queries import Query
+from retrieval.queries import RELATED, Query
 from retrieval.recipe import ArticleRecipe
-from retrieval.weights import Weights, weigh
+from retrieval.weights import Signals, Weights, weigh
 
-# Past this many passages, a section's length counts no further against it.
-LONG_SECTION = 16
-
-
-class Signals(NamedTuple):
-    # By BM25, unless the recipe names another formula.
-    passage_bm25: float
-    section_bm25: float
-    cosine: float
-    # The share of the question's terms, weighed by rarity, that the passage holds, and that its section holds.
-    passage_coverage: float
-    section_coverage: float
-    # The logarithm of the rarity that the passage holds in all: three telling words say more than one out of one.
-    shared_rarity: float
-    # The logarithm of the section's passages: a long text has more chances to hold one that only looks right.
-    section_length: float
+# A part's length counts against it between these numbers of sections. A news story or a Pasal is within the first.
+USUAL_PART = 8
+LONGEST_PART = 64
 
 
 @dataclass(frozen=True)
 class Candidate:
+    """A section, with what is known so far of how well it fits the question."""
+
     unit: Unit
     signals: Signals
 
 
 @dataclass(frozen=True)
 class FirstStage:
+    """The indexes that are searched for every question."""
+
     lexical: Lexical
     dense: tuple[DenseIndex, ...]  # the weights were fitted for the first
 
     def candidates(self, query: Query, recipe: ArticleRecipe, *, widening: float = 1) -> list[Candidate]:
-        corpus, passages = self.lexical.corpus, self.lexical.passages
+        corpus = self.lexical.corpus
         keywords = self.lexical.scores(query, recipe)
         asked = [(index, index.encoder.encode_query(query.text)) for index in self.dense]
         quotas = (round(quota * widening) for quota in recipe.dense_quotas)
@@ -54,32 +44,48 @@ class FirstStage:
         rows = np.unique(np.concatenate([by_keywords, *nearest]))
         if not len(rows):
             return []
-        cosines = _merged([index.cosines(vector, rows) for index, vector in asked])
-        rarities = {term: passages.rarity(term) for term in query.terms}
-        in_passages, in_sections = passages.coverage(rarities), self.lexical.sections.coverage(rarities)
-        candidates = []
-        for row, cosine in zip(rows.tolist(), cosines.tolist(), strict=True):
-            unit = corpus.units[row]
-            signals = Signals(
-                passage_bm25=float(keywords.passage[row]),
-                section_bm25=float(keywords.section[row]),
-                cosine=cosine,
-                passage_coverage=float(in_passages[row]),
-                section_coverage=float(in_sections[unit.section]),
-                shared_rarity=math.log1p(in_passages[row] * sum(rarities.values())),
-                section_length=math.log(min(len(corpus.sections[unit.section]), LONG_SECTION)),
-            )
-            candidates.append(Candidate(unit, signals))
-        return candidates
+        units = [corpus.units[row] for row in rows]
+        sizes = np.array([len(corpus.parts[unit.part]) for unit in units])
+        weights = self.keyword_weights(query)
+        coverage = _coverage(self.lexical.sections, query, weights)[rows]
+        columns = {
+            # By BM25, unless the recipe names another formula.
+            "section_bm25": keywords.section[rows],
+            "part_bm25": keywords.part[rows],
+            "raw_bm25": keywords.section[rows] * keywords.best,
+            "cosine": _merged([index.cosines(vector, rows) for index, vector in asked]),
+            # The share of the question's keywords, weighed by rarity, that the section holds, and that its part holds.
+            "coverage": coverage,
+            "part_coverage": _coverage(self.lexical.parts, query, weights)[[unit.part for unit in units]],
+            # The rarity that the section holds in all: three telling words say more than one out of one.
+            "shared_rarity": np.log1p(coverage * sum(weights)),
+            # A very long text has more chances to hold a section that only looks right.
+            "excess_length": np.log(np.clip(sizes / USUAL_PART, 1, LONGEST_PART / USUAL_PART)),
+            "opens": np.array([corpus.parts[unit.part][0] is unit for unit in units]),
+        }
+        table = np.column_stack(list(columns.values())).tolist()
+        return [Candidate(unit, dict(zip(columns, row, strict=True))) for unit, row in zip(units, table, strict=True)]
+
+    def keyword_weights(self, query: Query) -> list[float]:
+        return [keyword.weight * self.lexical.rarity(keyword) for keyword in query.keywords]
 
     def _keyword_rows(self, scores: Vector, quota: int) -> Rows:
-        """The best passages, and the best of each of the best articles, lest one long article fill the quota."""
+        """The best sections, and each top article's best, so that one long article cannot take every slot."""
         return np.union1d(best_rows(scores, quota), self.lexical.corpus.best_of_articles(scores, quota))
 
 
 def fuse(candidates: Iterable[Candidate], fusion: Weights) -> list[Candidate]:
     """The most promising first."""
-    return sorted(candidates, key=lambda candidate: -weigh(fusion, candidate.signals._asdict()))
+    return sorted(candidates, key=lambda candidate: -weigh(fusion, candidate.signals))
+
+
+def _coverage(index: KeywordIndex, query: Query, weights: Sequence[float]) -> Vector:
+    """For every text, the share of the keywords' weight that it holds."""
+    shares = np.zeros(index.size, dtype=np.float32)
+    for keyword, weight in zip(query.keywords, weights, strict=True):
+        held = np.maximum(index.holding(keyword.names), RELATED * index.holding(keyword.related))
+        shares += held * weight / sum(weights)
+    return shares
 
 
 def _merged(cosines: Sequence[Vector]) -> Vector:

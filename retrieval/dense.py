@@ -1,4 +1,4 @@
-"""Nearest passages by embedding."""
+"""Nearest sections by embedding."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from retrieval.corpus import Corpus, Rows
 
 @dataclass(frozen=True)
 class DenseIndex:
-    """Compares a question with every passage. The vectors have unit length, so their inner product is their cosine.
+    """Compares a question with every section. The vectors have unit length, so their inner product is their cosine.
 
     They are held at a byte a number, which moves a cosine by about 0.001 and makes a large index thrice as quick.
     """
@@ -22,7 +22,7 @@ class DenseIndex:
 
     @classmethod
     def build(cls, corpus: Corpus, embeddings: EmbeddingCache) -> "DenseIndex":
-        vectors = embeddings.passages([unit.passage.in_context() for unit in corpus.units])
+        vectors = embeddings.passages([unit.section.in_context() for unit in corpus.units])
         index = faiss.index_factory(vectors.shape[1], "SQ8", faiss.METRIC_INNER_PRODUCT)
         index.train(vectors)
         index.add(vectors)

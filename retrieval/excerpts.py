@@ -1,99 +1,159 @@
-"""Picks the few sentences of a passage that answer a question."""
+"""A quote as students see it: its text, what to stress in it, its citation, and the label and id of its button."""
 
-import math
+import hashlib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
 
-from nlu.models.parallel import on_all_cores
-from retrieval.corpus import Unit
-from retrieval.passages import Passage
-from retrieval.sentences import is_item
+from nlu.text.qualifiers import DEGREE, PROGRAMME
+from retrieval.comparison import names_of, scope_of
+from retrieval.corpus import Corpus, Unit
+from retrieval.kinds import VERDICT
+from retrieval.queries import Keyword, Query
+from retrieval.quotes import list_of, quoted, whole_part
+from retrieval.scope import SCOPE_WORDS, scope_of_section
+from retrieval.structure.lines import split_marker
+from retrieval.structure.sections import Form, Section, plain
 
-# An excerpt takes whole sentences while it stays under the first, and stops at a paragraph's end once past the second.
-MOST_CHARACTERS = 450
-ENOUGH_CHARACTERS = 200
-# A passage of many short rows is tried at no more places than this.
-MOST_READINGS = 6
-# Half a list of requirements is a wrong answer, so a list is followed this far, into the next passages if need be.
-LONGEST_LIST = 1500
-# In a section of this many passages at most, the opening is quoted unless another beats its logit by this much.
-SHORT_SECTION = 4
-NEAR_TIE = 0.8
-OMISSION = "\u2026"
+OMISSION = "…"
 
-# A sentence that opens like this, or points back with "ini" or "tersebut" early on, leans on the one before it.
-_LEANS_BACK = re.compile(
-    r"(?:namun|tetapi|akan tetapi|selain itu|karena itu|oleh karena|sebaliknya|lalu|jika tidak|ia|dia|mereka)\b"
-    r"|(?:\S+ ){0,3}(?:ini|itu|tersebut)\b",
-    re.IGNORECASE,
-)
+# The first section's fingerprint, a bit for each section from it on that is quoted, and a check on all their text.
+_ID = re.compile(r"section:([0-9a-f]{12})\.([0-9a-f]{1,16})\.[0-9a-f]{6}")
+_ARTICLE = re.compile(r"(?i)pasal ?(\w+)")
+_CLAUSE = re.compile(r"\( ?(\d+) ?\)")
 
 
-def passage_to_quote(unit: Unit, section: Sequence[Unit], read: Callable[[str], float]) -> Unit:
-    """Under a title or heading that fits the question, every passage fits. The opening then holds the main point."""
-    opening, passage = section[0], unit.passage
-    if opening is unit or not (passage.title or passage.heading) or len(section) > SHORT_SECTION:
-        return unit
-    first, own = on_all_cores(read, [opening.passage.in_context(), passage.in_context()])
-    return opening if first > own - NEAR_TIE else unit
+@dataclass(frozen=True, kw_only=True)
+class Excerpt:
+    """Words of one article. `confidence` is the chance that they answer the question: send them from `RELEVANT` up."""
+
+    id: str  # the article's
+    section_id: str  # stays the same for as long as the quoted text does
+    title: str
+    heading: str  # the nearest, after any above it that give the scope
+    clause: str  # such as "Pasal 21 ayat (2)", in a regulation
+    page: int | None
+    label: str  # not yet cut to a button's length
+    text: str
+    stressed: tuple[tuple[int, int], ...]  # where the scope and the answering words start and end in the text
+    is_cut: bool  # whether it holds only some items of a list
+    whole_id: str | None  # of all that stands under its heading, if that is more
+    confidence: float = 1.0
+    has_twin: bool = False  # whether another excerpt says as much for other students
 
 
-def choose_sentences(unit: Unit, section: Sequence[Unit], read: Callable[[str], float]) -> str:
-    """`read` gives the cross-encoder's logit for a text. `section` holds the unit and its neighbours."""
-    place = next(number for number, other in enumerate(section) if other is unit)
-    before = [sentence for other in section[max(place - 3, 0) : place] for sentence in other.passage.sentences]
-    sentences = before + [sentence for other in section[place : place + 4] for sentence in other.passage.sentences]
-    start, end = _around(sentences, len(before) + _best_sentence(unit.passage, read))
-    start, end = _whole_list(sentences, start, end)
-    opening = f"{OMISSION} " if _is_midway(sentences, start) else ""
-    closing = f" {OMISSION}" if _is_midway(sentences, end) else ""
-    return opening + "".join(sentences[start:end]).strip() + closing
+def is_section_id(id: str) -> bool:
+    return bool(_ID.fullmatch(id))
 
 
-def _best_sentence(passage: Passage, read: Callable[[str], float]) -> int:
-    step = math.ceil(len(passage.sentences) / MOST_READINGS)
-    starts = range(0, len(passage.sentences), step)
-    if len(starts) == 1:
-        return 0
-    texts = [passage.in_context("".join(passage.sentences[start : start + step]).strip()) for start in starts]
-    logits = list(on_all_cores(read, texts))
-    return starts[logits.index(max(logits))]
+def units_of(id: str, corpus: Corpus) -> frozenset[Unit]:
+    """The sections that an id stands for, or none if their text has changed."""
+    found = _ID.fullmatch(id)
+    if not found or (first := corpus.by_fingerprint.get(found[1])) is None:
+        return frozenset()
+    mask, following = int(found[2], 16), corpus.units[first.row : first.row + 64]
+    units = frozenset(unit for bit, unit in enumerate(following) if mask >> bit & 1 and unit.part == first.part)
+    return units if units and _id_of(units) == id else frozenset()
 
 
-def _around(sentences: Sequence[str], best: int) -> tuple[int, int]:
-    """The best sentence with what it leans on, then what follows it, then what leads up to it in its paragraph."""
-    start, end = best, best + 1
-    if start and (_LEANS_BACK.match(sentences[start]) or sentences[start][0].islower()):
-        start -= 1
-    while end < len(sentences) and _length(sentences[start : end + 1]) <= MOST_CHARACTERS:
-        if sentences[end - 1].endswith("\n") and _length(sentences[start:end]) >= ENOUGH_CHARACTERS:
-            break
-        end += 1
-    while start and not sentences[start - 1].endswith("\n") and _length(sentences[start - 1 : end]) <= MOST_CHARACTERS:
-        start -= 1
-    return start, end
+def excerpt_of(units: Set[Unit], best: Unit, corpus: Corpus, answering: Iterable[str] = ()) -> Excerpt:
+    """`answering` are words of the best section to stress."""
+    section, part = best.section, corpus.parts[best.part]
+    text, start = _text(units, best)
+    whole = whole_part(best, part)
+    spans = [found.span() for found in SCOPE_WORDS.finditer(text)]
+    spans += [(at, at + len(words)) for words in answering if (at := text.find(words, start)) >= 0]
+    return Excerpt(
+        id=best.document.id,
+        section_id=_id_of(units),
+        title=best.document.title,
+        heading=_heading(section),
+        clause=_clause(section, units),
+        page=min(units, key=lambda unit: unit.row).section.page,
+        label=_label(section),
+        text=text,
+        stressed=tuple(_joined(spans)),
+        is_cut=any(unit.section.form is Form.ITEM and not units >= set(list_of(unit, part)) for unit in units),
+        whole_id=_id_of(whole) if whole - units else None,
+    )
 
 
-def _length(sentences: Sequence[str]) -> int:
-    return sum(map(len, sentences))
+def answering_words(section: Section, query: Query, keywords_in: Callable[[str], Sequence[Keyword]]) -> list[str]:
+    """The values asked for in the sentence or cell that fits best, or else its "may" or "must", or else all of it."""
+    value = query.wanted.value
+    pieces = section.cells if section.form is Form.ROW else [sentence.strip() for sentence in section.sentences]
+    pieces = [piece for piece in pieces if value and value.search(piece)] or pieces
+    fits = [sum(one.weight * one.held_by(names_of(keywords_in(piece))) for one in query.keywords) for piece in pieces]
+    best = [piece for piece, fit in zip(pieces, fits, strict=True) if fit == max(fits)]
+    if section.form is Form.ROW:
+        return [section.row_name, *best]
+    if query.wanted.is_list and section.form is not Form.PROSE:
+        return []
+    _, sentence = split_marker(best[0])
+    return [found[0] for found in (value or VERDICT).finditer(sentence)] or ([sentence] if len(pieces) > 1 else [])
 
 
-def _whole_list(sentences: Sequence[str], start: int, end: int) -> tuple[int, int]:
-    """Widens a run that touches a list or a table, to its last item and back to the line that introduces it."""
-    while start and _in_list(sentences, start) and _length(sentences[start - 1 : end]) <= LONGEST_LIST:
-        start -= 1
-    while end < len(sentences) and _in_list(sentences, end) and _length(sentences[start : end + 1]) <= LONGEST_LIST:
-        end += 1
-    return start, end
+def _id_of(units: Set[Unit]) -> str:
+    ordered = sorted(units, key=lambda unit: unit.row)
+    mask = sum(1 << unit.row - ordered[0].row for unit in ordered)
+    check = hashlib.blake2b("".join(unit.fingerprint for unit in ordered).encode(), digest_size=3).hexdigest()
+    return f"section:{ordered[0].fingerprint}.{mask:x}.{check}"
 
 
-def _in_list(sentences: Sequence[str], number: int) -> bool:
-    """Whether a sentence is on an item's line."""
-    while number and not sentences[number - 1].endswith("\n"):
-        number -= 1
-    return is_item(sentences[number])
+def _text(units: Set[Unit], best: Unit) -> tuple[str, int]:
+    """The quote, with a mark where text is left out, and the place in it where the best section starts."""
+    text, start, next_row = "", 0, None
+    for unit, pieces in quoted(units):
+        is_skipping = next_row not in (None, unit.row) and unit.section.form is not Form.ROW
+        is_midway = next_row != unit.row and pieces[0][0].islower() and not split_marker(pieces[0])[0]
+        text += (f"{OMISSION}\n" if is_skipping else f"{OMISSION} " if is_midway else "") + "".join(pieces)
+        if unit is best:
+            start = len(text) - sum(map(len, unit.section.sentences))
+        next_row = unit.row + 1
+    is_unfinished = text.endswith(" ") and not text.rstrip().endswith((".", "?", "!", "]", "”", '"'))
+    return text.rstrip() + (f" {OMISSION}" if is_unfinished else ""), start
 
 
-def _is_midway(sentences: Sequence[str], number: int) -> bool:
-    """Whether a cut before this sentence falls inside a list, or inside a sentence that was too long to keep whole."""
-    return 0 < number < len(sentences) and (_in_list(sentences, number) or sentences[number][0].islower())
+def _joined(spans: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    done = 0
+    for start, end in sorted(spans):
+        if end > done:
+            yield max(start, done), end
+            done = end
+
+
+def _heading(section: Section) -> str:
+    *outer, nearest = section.names or [""]
+    scoped = [name for name in outer if scope_of_section([name], []).named]
+    return " › ".join([*scoped, nearest])  # noqa: RUF001
+
+
+def _clause(section: Section, units: Set[Unit]) -> str:
+    markers = (split_marker(heading)[0] for heading in reversed(section.headings))
+    article = next(filter(None, map(_ARTICLE.fullmatch, markers)), None)
+    if not article:
+        return ""
+    lines = (line for _, pieces in quoted(units) for line in "".join(pieces).splitlines())
+    numbers = list(dict.fromkeys(f"({found[1]})" for found in map(_CLAUSE.match, lines) if found))
+    return f"Pasal {article[1]}" + (f" ayat {', '.join(numbers)}" if 0 < len(numbers) <= 3 else "")
+
+
+def _label(section: Section) -> str:
+    """Whom it is for, then its topic, then how it opens: "S2 · Cuti: Permohonan diajukan kepada Dekan ..."."""
+    named, topic = scope_of(section).named, section.names[-1] if section.names else ""
+    degrees = [degree.title() for degree in sorted(named.get(DEGREE, ()))]
+    others = [
+        f"{facet} {value}".title() if value.isdigit() and len(value) < 4 else value.title()
+        for facet, values in named.items()
+        for value in values
+        if len(values) == 1 and facet not in (DEGREE, PROGRAMME) and value not in topic.lower()
+    ]
+    if section.form is Form.ROW:
+        about = [section.row_name, topic or section.title]
+    elif topic.endswith("?"):
+        about = [topic]
+    else:
+        is_listed = section.form is Form.LIST and section.leads
+        about = [topic, " ".join(plain(section.leads[-1] if is_listed else section.text).split()).rstrip(": ")]
+    scope = ["/".join(degrees) if len(degrees) <= 2 else "", *others[:1]]
+    return " · ".join(filter(None, [*scope, ": ".join(filter(None, about))]))

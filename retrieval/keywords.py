@@ -1,7 +1,7 @@
 """The inverted index that every lexical method reads: how often each text holds each term."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from typing import Any
@@ -18,6 +18,8 @@ Terms = Mapping[str, float]
 
 @dataclass(frozen=True)
 class KeywordIndex:
+    """A sparse table of texts by terms."""
+
     columns: dict[str, int]
     counts: Any  # texts by terms, stored a column at a time
     lengths: Vector  # of the texts
@@ -63,13 +65,14 @@ class KeywordIndex:
         start, end = (0, 0) if column is None else self.counts.indptr[column : column + 2]
         return np.asarray(self.counts.indices[start:end])
 
-    def rarity(self, term: str) -> float:
-        """IDF on a scale that does not grow with the corpus: near 0 for a term in every text, 1 for one in none."""
-        return math.log((self.size + 2) / (len(self.holders(term)) + 1)) / math.log(self.size + 2)
+    def rarity(self, *terms: str) -> float:
+        """IDF on a scale that does not grow with the corpus: near 0 if every text holds a term, and 1 if none does."""
+        holders = max(len(self.holders(term)) for term in terms)
+        return math.log((self.size + 2) / (holders + 1)) / math.log(self.size + 2)
 
-    def coverage(self, terms: Terms) -> Vector:
-        """For every text, the share of the terms' weight that it holds."""
-        shares = np.zeros(self.size, dtype=np.float32)
-        for term, weight in terms.items():
-            shares[self.holders(term)] += weight / sum(terms.values())
-        return shares
+    def holding(self, terms: Iterable[str]) -> NDArray[np.bool_]:
+        """For every text, whether it holds any of the terms."""
+        holds = np.zeros(self.size, dtype=np.bool_)
+        for term in terms:
+            holds[self.holders(term)] = True
+        return holds

@@ -1,4 +1,4 @@
-"""Scores passages and their sections for a question's terms, by any formula, with or without expansion."""
+"""Scores sections and their parts for a question's terms, by any formula, with or without expansion."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,54 +8,61 @@ import numpy as np
 
 from nlu.models.protocols import Vector
 from retrieval.corpus import Corpus, Rows, best_rows
-from retrieval.expansion import FEEDBACK_PASSAGES, with_feedback, with_synonyms
-from retrieval.formulas import FORMULAS, Scorer
 from retrieval.keywords import KeywordIndex, Terms
-from retrieval.queries import Query
+from retrieval.methods.expansion import FEEDBACK_SECTIONS, with_feedback, with_synonyms
+from retrieval.methods.formulas import FORMULAS, Scorer
+from retrieval.queries import Keyword, Query
 from retrieval.recipe import ArticleRecipe, Expansion, Formula
 
 
 @dataclass(frozen=True)
 class KeywordScores:
-    """Both have a value for each passage, as a share of the best one."""
+    """Both have a value for each section, as a share of the best one."""
 
-    passage: Vector
     section: Vector
+    part: Vector
+    best: float  # the best section's own score, which says how much a share is worth
 
     @property
     def mean(self) -> Vector:
-        return (self.passage + self.section) / 2
+        return (self.section + self.part) / 2
 
 
 @dataclass(frozen=True)
 class Lexical:
+    """The keyword indexes of the sections, and of the parts that they make up."""
+
     corpus: Corpus
-    passages: KeywordIndex
     sections: KeywordIndex
-    _section_of: Rows
+    parts: KeywordIndex
+    _part_of: Rows
     _scorers: Callable[[Formula], tuple[Scorer, Scorer]]  # each formula is fitted at its first use
 
     @classmethod
     def build(cls, corpus: Corpus) -> "Lexical":
-        passages = KeywordIndex.build([unit.terms for unit in corpus.units])
-        section_of = np.array([unit.section for unit in corpus.units])
-        sections = passages.joined(section_of)
-        scorers = cache(lambda formula: (FORMULAS[formula](passages), FORMULAS[formula](sections)))
-        return cls(corpus, passages, sections, section_of, scorers)
+        sections = KeywordIndex.build([unit.terms for unit in corpus.units])
+        part_of = np.array([unit.part for unit in corpus.units])
+        parts = sections.joined(part_of)
+        scorers = cache(lambda formula: (FORMULAS[formula](sections), FORMULAS[formula](parts)))
+        return cls(corpus, sections, parts, part_of, scorers)
 
     def scores(self, query: Query, recipe: ArticleRecipe) -> KeywordScores:
-        terms: Terms = dict.fromkeys(query.terms, 1.0)
+        terms: Terms = query.terms
         if recipe.expansion in (Expansion.SYNONYMS, Expansion.BOTH):
             terms = with_synonyms(terms, query.words)
         if recipe.expansion in (Expansion.FEEDBACK, Expansion.BOTH):
             first = self._scores(terms, recipe.keywords).mean
-            best = ((self.corpus.units[row].terms, float(first[row])) for row in best_rows(first, FEEDBACK_PASSAGES))
-            terms = with_feedback(terms, best, self.passages.rarity)
+            best = ((self.corpus.units[row].terms, float(first[row])) for row in best_rows(first, FEEDBACK_SECTIONS))
+            terms = with_feedback(terms, best, self.sections.rarity)
         return self._scores(terms, recipe.keywords)
 
+    def rarity(self, keyword: Keyword) -> float:
+        """Of the keyword under any of its names."""
+        return self.sections.rarity(*keyword.names)
+
     def _scores(self, terms: Terms, formula: Formula) -> KeywordScores:
-        by_passage, by_section = (scorer(terms) for scorer in self._scorers(formula))
-        return KeywordScores(_as_shares(by_passage), _as_shares(by_section)[self._section_of])
+        by_section, by_part = (scorer(terms) for scorer in self._scorers(formula))
+        return KeywordScores(_as_shares(by_section), _as_shares(by_part)[self._part_of], float(by_section.max()))
 
 
 def _as_shares(scores: Vector) -> Vector:

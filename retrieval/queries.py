@@ -1,16 +1,23 @@
 """Rewrites a student's question in the words that the articles use, since neither BM25 nor the models read slang."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import dataclass, replace
 
+from nlu.matching.scope import Scope
 from nlu.text.analyser import Analyser, Words, standardise
+from nlu.text.concepts import Role, thesaurus
+from nlu.text.phrases import without_nya
 from nlu.text.spelling import Speller
 from nlu.text.stemming import is_indonesian, stem
+from nlu.text.stop_words import ENGLISH_STOP_WORDS
 from nlu.text.tokens import fold
 from retrieval.corpus import Corpus
-from retrieval.terms import NO_TOPIC, topic_words
+from retrieval.glossary import Mention, names_by_initials
+from retrieval.kinds import Wanted
+from retrieval.scope import scope_of_question
+from retrieval.terms import FRAMING, NO_TOPIC, related_terms, topic_words
 
 # The models read no further than this, and a longer message is a story and no search.
 MOST_WORDS = 64
@@ -20,27 +27,65 @@ _WORD = re.compile(r"[^\W_]+")
 _FULL_NAMES = {"covid": "COVID-19"}
 
 
+# How much a word counts by what it does in a question: "boleh" and "mahasiswa" say less than "cuti".
+_ROLE_WEIGHTS = {Role.ASKING: 0.25, Role.SETTING: 0.6}
+# A related word from the thesaurus stands in for the student's own this well.
+RELATED = 0.6
+
+
+@dataclass(frozen=True)
+class Keyword:
+    """A word of the question that carries its topic."""
+
+    term: str
+    role: Role
+    names: frozenset[str]  # its term and its meanings in the glossary
+    related: frozenset[str]
+
+    @property
+    def weight(self) -> float:
+        return _ROLE_WEIGHTS.get(self.role, 1.0)
+
+    def held_by(self, terms: Set[str]) -> float:
+        return 1.0 if not self.names.isdisjoint(terms) else 0.0 if self.related.isdisjoint(terms) else RELATED
+
+
 @dataclass(frozen=True)
 class Query:
+    """A question, read once."""
+
     typed: str
     words: Words
-    terms: tuple[str, ...]
-    text: str
+    keywords: tuple[Keyword, ...]
+    mentions: tuple[Mention, ...]
+    text: str  # for the encoder
+    scope: Scope
+    wanted: Wanted
+
+    @property
+    def terms(self) -> dict[str, float]:
+        """What keyword search looks for, each with its weight."""
+        return {name: keyword.weight for keyword in self.keywords for name in sorted(keyword.names)}
+
+    def literal(self) -> "Query":
+        """With each keyword standing for itself alone, and all weighing the same."""
+        bare = (Keyword(one.term, Role.OTHER, frozenset({one.term}), frozenset()) for one in self.keywords)
+        return replace(self, keywords=tuple(bare))
 
 
 @dataclass(frozen=True)
 class QueryReader:
+    """Reads questions in the light of one corpus."""
+
     analyser: Analyser
+    _corpus: Corpus
     _speller: Speller
     _spellings: dict[str, str]
+    _initials: dict[str, Words]
 
     @classmethod
     def from_corpus(cls, corpus: Corpus, analyser: Analyser) -> "QueryReader":
-        sentences = (
-            sentence
-            for unit in corpus.units
-            for sentence in (unit.passage.title, unit.passage.heading, *unit.passage.sentences)
-        )
+        sentences = (sentence for unit in corpus.units for sentence in (*unit.section.leads, *unit.section.sentences))
         # A sentence's first word has a capital whatever it is.
         written = Counter(word for sentence in sentences for word in _WORD.findall(sentence)[1:])
         spellings: dict[str, str] = {}
@@ -48,36 +93,80 @@ class QueryReader:
             spellings.setdefault(word.lower(), word)
         # The commonest first, so that it wins among words equally near to a typo.
         known = [word for word in (*spellings, *sorted(corpus.stems)) if word in corpus.stems]
-        return cls(analyser, Speller.from_words(known, [*corpus.stems.values(), *NO_TOPIC]), spellings)
+        speller = Speller.from_words(known, [*corpus.stems.values(), *NO_TOPIC])
+        initials = names_by_initials(unit.section.text for unit in corpus.units)
+        return cls(analyser, corpus, speller, spellings, initials)
 
     def read(self, question: str) -> Query:
         words = tuple(word for typed in self.analyser.words(question)[:MOST_WORDS] for word in self._repair(typed))
         words = self.analyser.unify(words)
-        terms = tuple(dict.fromkeys(map(stem, topic_words(words))))
-        names = {fold(word): word for word in _WORD.findall(question)[1:] if not word.islower()}
-        return Query(question, words, terms, self._write(words, {} if question.isupper() else names))
+        mentions = tuple(self._corpus.glossary.in_question(words))
+        text = self._write(self._renamed(words, mentions, self._name_in_corpus), question)
+        keywords = _keywords(words, mentions)
+        return Query(question, words, keywords, mentions, text, scope_of_question(words), Wanted.by(words))
 
-    def worded_for(self, query: Query, passage: str) -> str:
-        """The question, with each of the admin's synonyms swapped for the one that the passage uses."""
-        asked = _spaced(query.words)
-        others = [pair for pair in self.analyser.replacements.items() if _spaced(pair[1]) in asked]
-        if not others:
-            return query.text
-        used = _spaced(word.removesuffix("nya") or word for word in standardise(passage))
-        for other, first in others:
-            if _spaced(other) in used and _spaced(first) not in used:
+    def keywords_in(self, text: str) -> tuple[Keyword, ...]:
+        """Of an article's text."""
+        words = self.analyser.words(text)
+        return _keywords(words, self._corpus.glossary.in_article(words))
+
+    def worded_for(self, query: Query, text: str) -> str:
+        """The question, with each term of the glossary and each of the admin's synonyms as the text names it."""
+        words = standardise(text)
+        used: dict[str, list[Words]] = defaultdict(list)
+        for start, end, meanings in self._corpus.glossary.in_article(words):
+            for meaning in meanings:
+                used[meaning].append(without_nya(words[start:end]))
+
+        def name(own: Words, meanings: list[str]) -> Words:
+            names = [name for meaning in meanings for name in used[meaning]]
+            return own if without_nya(own) in names else next(iter(names), self._name_in_corpus(own, meanings))
+
+        asked, written = _spaced(self._renamed(query.words, query.mentions, name)), _spaced(without_nya(words))
+        for other, first in self.analyser.replacements.items():
+            if _spaced(first) in asked and _spaced(other) in written and _spaced(first) not in written:
                 asked = asked.replace(_spaced(first), _spaced(other))
-        return self._write(asked.split(), {})
+        return self._write(asked.split(), query.typed)
+
+    def _name_in_corpus(self, own: Words, meanings: list[str]) -> Words:
+        """The student's words if the articles use them, and otherwise the articles' usual name for the same thing."""
+        names = [self._corpus.usual_names[meaning] for meaning in meanings if meaning in self._corpus.usual_names]
+        return own if not names or all(word in self._corpus.stems for word in without_nya(own)) else names[0]
+
+    @staticmethod
+    def _renamed(words: Words, mentions: Sequence[Mention], name: Callable[[Words, list[str]], Words]) -> Words:
+        renamed = list(words)
+        for start, end, meanings in reversed(mentions):
+            renamed[start:end] = name(words[start:end], sorted(meanings))
+        return tuple(renamed)
 
     def _repair(self, word: str) -> Words:
         """Articles hold so many scraps that almost any name could be cut into some, so pieces must be Indonesian."""
+        if self._corpus.glossary.in_question((word,)):
+            return (word,)
+        if word in self._initials and word not in self._corpus.stems and not is_indonesian(word):
+            return self._initials[word]
         pieces = self._speller.repair((word,))
         return pieces if len(pieces) == 1 or all(map(is_indonesian, topic_words(pieces))) else (word,)
 
-    def _write(self, words: Iterable[str], names: dict[str, str]) -> str:
+    def _write(self, words: Iterable[str], typed: str) -> str:
         """The models tell "PCR" from "pcr", so a word takes the capitals that the asker or the articles give it."""
+        names = {fold(word): word for word in _WORD.findall(typed)[1:] if not (word.islower() or typed.isupper())}
         text = " ".join(_FULL_NAMES.get(word) or names.get(word) or self._spellings.get(word, word) for word in words)
         return f"{text[:1].upper()}{text[1:]}?"
+
+
+def _keywords(words: Words, mentions: Sequence[Mention]) -> tuple[Keyword, ...]:
+    stems = tuple(map(stem, words))
+    meanings = {place: mention.meanings for mention in mentions for place in range(mention.start, mention.end)}
+    keywords: dict[str, Keyword] = {}
+    for place, concepts in enumerate(thesaurus().concepts(words, stems)):
+        if words[place] not in NO_TOPIC:
+            role = Role.ASKING if words[place] in FRAMING else thesaurus().role(words[place], concepts)
+            role = Role.SUBJECT if words[place] in ENGLISH_STOP_WORDS and place in meanings else role  # "DO"
+            names = frozenset({stems[place], *meanings.get(place, ())})
+            keywords.setdefault(stems[place], Keyword(stems[place], role, names, related_terms(concepts)))
+    return tuple(keywords.values())
 
 
 def _spaced(words: Iterable[str]) -> str:

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 
 class Method(StrEnum):
+    """How a search ranks articles."""
+
     BOOLEAN = "boolean"
     TFIDF = "tfidf"
     BM25 = "bm25"
@@ -26,24 +28,28 @@ class Formula(StrEnum):
 
 
 class Expansion(StrEnum):
+    """Which words are added to a question's own."""
+
     NONE = "none"
     SYNONYMS = "synonyms"
     FEEDBACK = "feedback"
     BOTH = "both"
 
 
-# How many passages a retriever puts forward, unless it is given a quota of its own.
+# How many sections a retriever puts forward, unless it is given a quota of its own.
 QUOTA = 50
 
 
 @dataclass(frozen=True)
 class ArticleRecipe:
+    """The settings that `loket tune` may change. They are stored under these names."""
+
     keywords: Formula = Formula.BM25
     expansion: Expansion = Expansion.NONE
     # Multiples of the weights in `retrieval.weights`.
     dense_weight: float = 1.0
     reranker_weight: float = 1.0
-    # The most passages that the cross-encoder reads for a search. For an answer it reads a third as many.
+    # The most sections that the cross-encoder reads for a search. For an answer it reads half as many.
     depth: int = 24
     keyword_quota: int = QUOTA
     dense_quota: int = QUOTA

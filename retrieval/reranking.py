@@ -1,13 +1,14 @@
-"""The second stage: the cross-encoder reads candidates until none of the rest could come first."""
+"""The second stage of a search: the cross-encoder reads candidates until none of the rest could come first."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from nlu.models.parallel import on_all_cores
 from retrieval.candidates import Candidate
+from retrieval.corpus import Unit
 from retrieval.weights import Weights, weigh
 
-# Fixed, and not the number of cores, so that every machine reads the same passages.
+# Fixed, and not the number of cores, so that every machine reads the same sections.
 READ_TOGETHER = 4
 # A candidate is worth reading if a logit this high would put it first. Few that start behind get a higher one.
 HOPEFUL_LOGIT = 8.0
@@ -17,7 +18,7 @@ UNREAD_LOGIT = -5.0
 
 @dataclass(frozen=True)
 class Depth:
-    """How many passages the cross-encoder reads for an easy question, and for a hard one."""
+    """How many sections the cross-encoder reads for an easy question, and for a hard one."""
 
     least: int
     most: int
@@ -25,26 +26,28 @@ class Depth:
 
 @dataclass(frozen=True)
 class Judged:
+    """A candidate with its logit, read or assumed."""
+
     candidate: Candidate
     signals: dict[str, float]
     merit: float
 
 
 def judge(candidate: Candidate, logit: float, ranking: Weights) -> Judged:
-    signals = {"logit": logit, **candidate.signals._asdict()}
+    signals = {"logit": logit, "sure_logit": max(logit, 0), **candidate.signals}
     return Judged(candidate, signals, weigh(ranking, signals))
 
 
 def rerank(
-    candidates: Sequence[Candidate], read: Callable[[Candidate], float], ranking: Weights, *, depth: Depth
+    candidates: Sequence[Candidate], read: Callable[[Unit], float], ranking: Weights, *, depth: Depth
 ) -> list[Judged]:
-    """Each article's best passage, best first."""
+    """Each article's best section, best first."""
     judged: dict[int, Judged] = {}
     hopes = {place: judge(one, HOPEFUL_LOGIT, ranking).merit for place, one in enumerate(candidates[: depth.most])}
     batch = list(hopes)[: depth.least]
     while batch:
-        batch.sort(key=lambda place: -len(candidates[place].unit.passage.text))  # so that the cores finish together
-        logits = on_all_cores(read, [candidates[place] for place in batch])
+        batch.sort(key=lambda place: -len(candidates[place].unit.section.text))  # so that the cores finish together
+        logits = on_all_cores(read, [candidates[place].unit for place in batch])
         judged |= {place: judge(candidates[place], logit, ranking) for place, logit in zip(batch, logits, strict=True)}
         best = max(one.merit for one in judged.values())
         batch = [place for place, hope in hopes.items() if hope > best and place not in judged][:READ_TOGETHER]

@@ -1,49 +1,44 @@
-"""From a question to articles: rewrite it, gather candidates, rerank them, and quote the best."""
+"""From a question to an article's words: rewrite it, gather sections, choose among them, and quote the best."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache
 
 from nlu.models.embedding_cache import EmbeddingCache
-from nlu.models.protocols import Reranker, sigmoid
+from nlu.models.protocols import Reranker
 from nlu.text.analyser import Analyser
-from retrieval.candidates import FirstStage
-from retrieval.confidence import ABOUT_SOMETHING_ELSE, confidence, evidence, names_something_else, shows_promise
-from retrieval.corpus import Corpus, Unit
+from retrieval.candidates import Candidate, FirstStage
+from retrieval.choosing import are_twins, names_something_else
+from retrieval.comparison import Profile
+from retrieval.corpus import Corpus
 from retrieval.dense import DenseIndex
-from retrieval.excerpts import choose_sentences, passage_to_quote
+from retrieval.excerpts import Excerpt, answering_words, excerpt_of, is_section_id, units_of
 from retrieval.lexical import Lexical
-from retrieval.methods import RETRIEVERS
-from retrieval.passages import Document
-from retrieval.queries import QueryReader
+from retrieval.methods.retrievers import RETRIEVERS
+from retrieval.queries import Query, QueryReader
+from retrieval.quotes import Quote, quotes
 from retrieval.recipe import ArticleRecipe, Method
 from retrieval.stages import Stages
-from retrieval.weights import RELEVANT
+from retrieval.structure.sections import Document
+from retrieval.weights import LEAST_OFFERED, RELEVANT, WORTH_OFFERING
 
-__all__ = ["RELEVANT", "ArticleIndex", "Excerpt", "Hit"]
+__all__ = ["RELEVANT", "ArticleIndex", "Excerpt", "Hit", "is_section_id", "to_offer"]
 
-HITS_WITH_AN_EXCERPT = 3
+MOST_OFFERS = 3
+# The confidence that is left at most where a rule says not to send.
+IN_DOUBT = 0.5
+PROFILES_KEPT = 4096
 
 
 @dataclass(frozen=True)
 class Hit:
+    """An article that a search found, with the text of its best section."""
+
     id: str
     title: str
     passage: str
     score: float
     page: int | None
-
-
-@dataclass(frozen=True)
-class Excerpt:
-    """`confidence` is the probability that the article answers the question. Send the excerpt from `RELEVANT` up."""
-
-    id: str
-    title: str
-    text: str
-    page: int | None
-    confidence: float
-    hits: tuple[Hit, ...]
 
 
 @dataclass(frozen=True)
@@ -67,8 +62,9 @@ class ArticleIndex:
         if not corpus.units:
             return cls(None)
         dense = tuple(DenseIndex.build(corpus, cache) for cache in (embeddings, *further))
-        first_stage = FirstStage(Lexical.build(corpus), dense)
-        return cls(Stages(corpus, QueryReader.from_corpus(corpus, analyser), first_stage, reranker))
+        reader = QueryReader.from_corpus(corpus, analyser)
+        profile = lru_cache(PROFILES_KEPT)(lambda unit: Profile.of(unit.section, reader))
+        return cls(Stages(corpus, reader, FirstStage(Lexical.build(corpus), dense), profile, reranker))
 
     def using(self, recipe: ArticleRecipe) -> "ArticleIndex":
         is_same = self.stages is None or self.stages.recipe == recipe
@@ -87,30 +83,52 @@ class ArticleIndex:
             return []
         hits: dict[str, Hit] = {}
         for unit, score in RETRIEVERS[method](self.stages, query, top):
-            hits.setdefault(unit.document.id, _hit(unit, score))
+            document, section = unit.document, unit.section
+            hits.setdefault(document.id, Hit(document.id, document.title, section.text, score, section.page))
             if len(hits) == top:
                 break
         return list(hits.values())
 
+    def likeliest(self, question: str) -> list[Excerpt]:
+        """Up to three excerpts that may answer the question, the likeliest first, and then its twins if it has any."""
+        if self.stages is None or not (query := self.stages.reader.read(question)).keywords:
+            return []
+        return likeliest(query, self.stages.candidates(query), self.stages)
+
     def answer(self, question: str) -> Excerpt | None:
-        """The best article's excerpt, or None if no passage shows any promise."""
-        stages = self.stages
-        if stages is None or not (query := stages.reader.read(question)).terms:
+        """The likeliest excerpt, or None if no section shows any promise."""
+        return next(iter(self.likeliest(question)), None)
+
+    def excerpt(self, section_id: str) -> Excerpt | None:
+        """The excerpt with this id, or None if its text has since changed or gone."""
+        if self.stages is None or not (units := units_of(section_id, self.stages.corpus)):
             return None
-        candidates = stages.candidates(query)
-        if not shows_promise(candidates[: stages.answer_depth.most]):
-            return None
-        ranked = stages.rank(query, candidates, depth=stages.answer_depth)
-        unit, probability = ranked[0].candidate.unit, confidence(evidence(ranked), stages.tuning)
-        text, section, read = unit.passage.text, stages.corpus.sections[unit.section], partial(stages.logit, query)
-        if probability >= RELEVANT and names_something_else(query, section):
-            probability = ABOUT_SOMETHING_ELSE
-        if probability >= RELEVANT:  # Choosing sentences takes more readings, wasted on an excerpt that is not sent.
-            unit = passage_to_quote(unit, section, read)
-            text = choose_sentences(unit, section, read)
-        hits = tuple(_hit(one.candidate.unit, sigmoid(one.merit)) for one in ranked[:HITS_WITH_AN_EXCERPT])
-        return Excerpt(unit.document.id, unit.document.title, text, unit.passage.page, probability, hits)
+        return excerpt_of(units, min(units, key=lambda unit: unit.row), self.stages.corpus)
 
 
-def _hit(unit: Unit, score: float) -> Hit:
-    return Hit(unit.document.id, unit.document.title, unit.passage.text, score, unit.passage.page)
+def likeliest(query: Query, candidates: Sequence[Candidate], stages: Stages) -> list[Excerpt]:
+    """The steps of `ArticleIndex.likeliest` that follow the first stage."""
+    contenders = stages.contenders(query, candidates)
+    found = quotes(contenders, query, stages.corpus, stages.profile)
+    if not found or names_something_else(query, stages.corpus.parts[found[0].best.unit.part]):
+        return []
+    first, others = found[0], found[1:]
+    twins = [other for other in others if are_twins(first.best, other.best, query)]
+    lacks_value = all(one.signals["lacks_value"] for one in contenders if one.unit in first.units)
+    if twins or lacks_value:
+        first = replace(first, chance=min(first.chance, IN_DOUBT))
+    ordered = [first, *twins, *(other for other in others if other not in twins)][:MOST_OFFERS]
+    return [_excerpt(one, query, stages, has_twin=bool(twins) and one in (first, *twins)) for one in ordered]
+
+
+def to_offer(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
+    """Those of the likeliest excerpts that are worth a button, where none is sure enough to send."""
+    if sum(one.confidence for one in excerpts) < WORTH_OFFERING:
+        return []
+    return [one for one in excerpts if one.has_twin or one.confidence >= LEAST_OFFERED]
+
+
+def _excerpt(quote: Quote, query: Query, stages: Stages, *, has_twin: bool) -> Excerpt:
+    best = quote.best.unit
+    answering = answering_words(best.section, query, stages.reader.keywords_in)
+    return replace(excerpt_of(quote.units, best, stages.corpus, answering), confidence=quote.chance, has_twin=has_twin)

@@ -1,11 +1,14 @@
-"""The steps of a search, over a corpus that has passages."""
+"""The steps of a search, over a corpus that has sections."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from nlu.models.protocols import Reranker
 from retrieval.candidates import Candidate, FirstStage, fuse
-from retrieval.corpus import Corpus
+from retrieval.choosing import Contender, read_likeliest, shortlist, with_chances
+from retrieval.comparison import Comparison, Profile
+from retrieval.corpus import Corpus, Unit
 from retrieval.queries import Query, QueryReader
 from retrieval.recipe import QUOTA, ArticleRecipe
 from retrieval.reranking import Depth, Judged, rerank
@@ -14,9 +17,12 @@ from retrieval.weights import DEFAULT_TUNING, Tuning, Weights
 
 @dataclass(frozen=True)
 class Stages:
+    """The indexes and models, with the recipe and the weights that they are used by."""
+
     corpus: Corpus
     reader: QueryReader
     first_stage: FirstStage
+    profile: Callable[[Unit], Profile]
     reranker: Reranker
     generative: Reranker | None = None
     tuning: Tuning = DEFAULT_TUNING
@@ -30,24 +36,23 @@ class Stages:
     def search_depth(self) -> Depth:
         return Depth(least=2, most=self.recipe.depth)
 
-    @property
-    def answer_depth(self) -> Depth:
-        """A passage far down the order may still rank but is seldom sure enough to send, and most messages that
-        reach the articles have no answer to find."""
-        return Depth(least=4, most=max(self.recipe.depth // 3, 1))
-
     def candidates(self, query: Query, *, top: int = 0) -> list[Candidate]:
         """The most promising first. Where many articles are wanted, every quota grows alike."""
         return fuse(self.first_stage.candidates(query, self.recipe, widening=max(1, 2 * top / QUOTA)), self.fusion)
 
-    def logit(self, query: Query, text: str) -> float:
+    def logit(self, query: Query, unit: Unit) -> float:
+        text = unit.section.in_context()
         return self.reranker.logit(self.reader.worded_for(query, text), text)
 
     def rank(self, query: Query, candidates: Sequence[Candidate], *, depth: Depth) -> list[Judged]:
-        def read(candidate: Candidate) -> float:
-            return self.logit(query, candidate.unit.passage.in_context())
+        """Articles by their best sections, for a search."""
+        return rerank(candidates, partial(self.logit, query), self._scaled(self.tuning.ranking), depth=depth)
 
-        return rerank(candidates, read, self._scaled(self.tuning.ranking), depth=depth)
+    def contenders(self, query: Query, candidates: Sequence[Candidate]) -> list[Contender]:
+        """Sections by their chance of answering, for a reply."""
+        listed = shortlist(candidates, Comparison(query, self.first_stage.lexical), self.profile)
+        choice, most = self._scaled(self.tuning.choice), max(self.recipe.depth // 2, 1)
+        return with_chances(read_likeliest(listed, partial(self.logit, query), choice, most), choice)
 
     def _scaled(self, weights: Weights) -> Weights:
         factors = {"cosine": self.recipe.dense_weight, "logit": self.recipe.reranker_weight}

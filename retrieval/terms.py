@@ -3,13 +3,16 @@
 import inspect
 import json
 import uuid
+from collections import defaultdict
 from collections.abc import Iterable, Set
 from contextlib import suppress
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 from nlu.models.sources import digest
 from nlu.text import stemming
+from nlu.text.concepts import Role, thesaurus
 from nlu.text.stop_words import STOP_WORDS
 
 # These say what kind of answer is wanted, which is the reranker's business. Statements seldom hold them, so BM25
@@ -21,9 +24,31 @@ _ASKING = """
 
 NO_TOPIC = STOP_WORDS | frozenset(_ASKING.split())
 
+# These frame a question in speech, and an answer need not repeat them.
+FRAMING = frozenset("""
+    aku banget bakal belum benar biar cuma dulu gue hanya jadi kena kira lagi langsung masih misal misalnya nanti
+    paling pas per pernah punya saja sama sampai sebenarnya sekali sendiri sudah terus tetap tidak
+""".split())  # fmt: skip
+
 
 def topic_words(words: Iterable[str]) -> list[str]:
     return [word for word in words if word not in NO_TOPIC]
+
+
+def related_terms(concepts: Iterable[str]) -> frozenset[str]:
+    """The stems of the thesaurus's single words for these concepts."""
+    return frozenset(root for concept in concepts for root in _members().get(concept, ()))
+
+
+@cache
+def _members() -> dict[str, list[str]]:
+    """Each concept's terms of one word. Ways of asking, such as "cara" and "prosedur", name no topic."""
+    members = defaultdict(list)
+    for roots, concepts in thesaurus().by_stems.meanings.items():
+        for concept in concepts:
+            if len(roots) == 1 and thesaurus().roles[concept] is not Role.ASKING:
+                members[concept].append(roots[0])
+    return dict(members)
 
 
 def stem_vocabulary(words: Set[str], folder: Path) -> dict[str, str]:

@@ -15,10 +15,10 @@ from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.protocols import Reranker
 from nlu.text.analyser import Analyser
 from retrieval.metrics import CUTOFF, mean_quality, quality
-from retrieval.passages import Document
 from retrieval.recipe import Method
 from retrieval.reranking import Depth
 from retrieval.search import ArticleIndex
+from retrieval.structure.sections import Document
 
 SUITE = "tydi-id"
 DEPTH = 32

@@ -19,7 +19,7 @@ from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ENTRIES
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.protocols import Encoder, Vector
-from retrieval.passages import Document, split_passages
+from retrieval.structure.sections import Document, split_sections
 
 SUITE = "clinc150"
 _FILLER = "Pengisi"
@@ -82,7 +82,7 @@ class _SparingEncoder(Encoder):
 def many_passages(bench: Bench) -> Iterator[Row]:
     """It shares the embedding cache of the `articles` part, if that has run."""
     runtime, documents = open_runtime(settings_for(bench.work / articles.SUITE)), articles.documents_of(bench)
-    totals = accumulate(len(split_passages(document)) for document in documents)
+    totals = accumulate(len(split_sections(document)) for document in documents)
     few = documents[: sum(total <= bench.scaled(5000) for total in totals)]
     encoder = _SparingEncoder(runtime.models.encoder)
     build = articles.indexer(runtime.models.reranker, EmbeddingCache(encoder, runtime.embeddings.folder))

@@ -26,7 +26,7 @@ from knowledge_base.chats.counts import catch_up
 from knowledge_base.delivery.messages import Address
 from knowledge_base.formats.entries.writing import export_bytes
 from knowledge_base.records import Entry
-from retrieval.passages import Document
+from retrieval.structure.sections import Document
 from tests.support.documents import ods_file, pdf_file, zip_file
 
 DAYS = 89

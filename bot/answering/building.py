@@ -22,8 +22,8 @@ from nlu.matching.match import Matcher, Topic
 from nlu.matching.matcher import HybridMatcher
 from nlu.text.analyser import Analyser, standardise
 from nlu.text.courtesy import Courtesy, split_courtesy
-from retrieval.passages import Document
 from retrieval.search import ArticleIndex
+from retrieval.structure.sections import Document
 
 Synonyms = tuple[tuple[str, ...], ...]
 

@@ -6,9 +6,10 @@ from nlu.matching.match import Doubt
 _REASONS = {
     Reason.CONFIDENT: "the best entry's probability is at least {sure_from}",
     Reason.FOLLOW_UP: "it completes the previous question",
-    Reason.CHOSEN: "the student chose this entry",
+    Reason.CHOSEN: "the student chose it",
     Reason.DOUBTFUL: "some entries are likely, but none is sure enough to send",
     Reason.RELEVANT_ARTICLE: "no entry is likely, and an article is relevant",
+    Reason.DOUBTFUL_ARTICLE: "no entry is likely, and some sections of articles may answer",
     Reason.COURTESY: "the message is only a greeting, thanks or the like",
     Reason.NO_MATCH: "no entry is likely, and no article is relevant",
     Reason.OUT_OF_DATE: "the likeliest entry is outside its dates",
@@ -36,6 +37,6 @@ def _explain(reply: Reply) -> str:
         doubt = f" ({_DOUBTS[found.doubt]})" if found.doubt else ""
         lines.append(f"  p {found.probability:.2f}  cosine {found.cosine:.2f}  {found.id}: {found.phrasing}{doubt}")
     if reply.article_confidence is not None:
-        lines.append(f"Best article: p {reply.article_confidence:.2f}")
+        lines.append(f"Best excerpt: p {reply.article_confidence:.2f}")
     reason = _REASONS[reply.reason].format(sure_from=reply.match.sure_from)
     return "\n".join([*lines, f"Decision: {reply.outcome}, because {reason}."])

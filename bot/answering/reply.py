@@ -24,6 +24,7 @@ class Reason(StrEnum):
     CHOSEN = "chosen"
     DOUBTFUL = "doubtful"
     RELEVANT_ARTICLE = "relevant_article"
+    DOUBTFUL_ARTICLE = "doubtful_article"
     COURTESY = "courtesy"
     NO_MATCH = "no_match"
     OUT_OF_DATE = "out_of_date"
@@ -35,6 +36,8 @@ class Reason(StrEnum):
 
 @dataclass(frozen=True)
 class Choice:
+    """A button. Its id is an entry's, or that of an article's section."""
+
     id: str
     label: str
 
@@ -49,6 +52,7 @@ class Reply:
     confidence: float = 0.0
     category: str | None = None
     choices: tuple[Choice, ...] = ()  # "did you mean"
+    sections: tuple[str, ...] = ()  # where the choices are sections of articles, the text that each would send
     follow_ups: tuple[Choice, ...] = ()  # what an answer suggests next
     attachment: str | None = None
     articles: tuple[str, ...] = ()
@@ -91,6 +95,7 @@ class Reply:
             "confidence": round(self.confidence, 4),
             "category": self.category,
             "choices": [choice.id for choice in self.choices],
+            "sections": list(self.sections),
             "articles": list(self.articles),
             "urgent": self.urgent,
             "also": [part.as_json() for part in self.also],

@@ -1,20 +1,18 @@
 """What each kind of reply says, given the base as it stands on one day."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
+from bot.answering.quoting import distinct_labels, quotation
 from bot.answering.reply import Choice, Outcome, Reason, Reply
-from bot.office.texts import Texts, fill, written_date
+from bot.office.texts import Texts, fill
 from knowledge_base.markup import Span, parse, unmarked
 from knowledge_base.records import Article, Entry
 from nlu.matching.match import Candidate, Doubt
 from nlu.text.courtesy import Courtesy
 from retrieval.search import Excerpt
-
-_HEALTH = re.compile(
-    r"(?i)\b(?:covid|[ck]orona|virus|vaksin|penyakit|gejala|infeksi|obat|demam|medis|pasien|terinfeksi|kesehatan)"
-)
 
 
 @dataclass(frozen=True)
@@ -49,30 +47,27 @@ class Wording:
             choices=self._labelled(entries),
         )
 
-    def excerpt(self, excerpt: Excerpt) -> Reply:
-        """The article's own words are spans of their own, so nothing in them is read as markup."""
-        article, texts = self.articles[excerpt.id], self.texts
-        link = article.source if article.source.startswith(("http://", "https://")) else None
-        details = [
-            *([written_date(article.published)] if article.published else []),
-            *([fill(texts.page, page=excerpt.page)] if excerpt.page else []),
-        ]
-        body = [
-            *parse(texts.excerpt),
-            *([Span(" "), Span(article.title, bold=True)] if article.title else []),
-            Span(f" ({', '.join(details)}):" if details else ":"),
-            Span(f"\n\n“{excerpt.text}”"),
-        ]
-        if article.source:
-            before, _, after = fill(texts.source, source="\0").partition("\0")
-            body += [Span(f"\n\n{before}"), Span(article.source, url=link), Span(after)]
-        if _HEALTH.search(f"{article.category} {article.title} {excerpt.text}") or _is_about_health(article.text):
-            body += parse(f"\n\n{texts.not_medical_advice}")
+    def excerpt(self, excerpt: Excerpt, reason: Reason) -> Reply:
+        article = self.articles[excerpt.id]
         return Reply(
             outcome=Outcome.ARTICLE,
-            reason=Reason.RELEVANT_ARTICLE,
-            body=tuple(span for span in body if span.text),
+            reason=reason,
+            body=quotation(excerpt, article, self.texts),
+            follow_ups=(Choice(excerpt.whole_id, self.texts.button_whole_section),) if excerpt.whole_id else (),
+            # A chat app sends the file itself, so it comes with the whole section and not with every quote from one.
+            attachment=None if excerpt.whole_id else article.shared_file or None,
             articles=(article.id,),
+        )
+
+    def sections(self, excerpts: Sequence[Excerpt]) -> Reply:
+        """Offers sections as buttons. If the rule differs by degree or the like, it says so."""
+        labels = distinct_labels(excerpts)
+        return Reply(
+            outcome=Outcome.CHOICES,
+            reason=Reason.DOUBTFUL_ARTICLE,
+            body=parse(self.texts.which_scope if excerpts[0].has_twin else self.texts.sections),
+            choices=tuple(Choice(one.section_id, label) for one, label in zip(excerpts, labels, strict=True)),
+            sections=tuple(self.excerpt(one, Reason.CHOSEN).text for one in excerpts),
         )
 
     def smalltalk(self, courtesy: Courtesy) -> Reply:
@@ -93,7 +88,9 @@ class Wording:
         notice = parse(self.texts.urgent)
         if reply.is_answer:
             return replace(reply, body=(*notice, Span("\n\n"), *reply.body), urgent=True)
-        return replace(reply, outcome=Outcome.UNKNOWN, reason=Reason.EMERGENCY, body=notice, choices=(), urgent=True)
+        return replace(
+            reply, outcome=Outcome.UNKNOWN, reason=Reason.EMERGENCY, body=notice, choices=(), sections=(), urgent=True
+        )
 
     def _labelled(self, entries: list[Entry]) -> tuple[Choice, ...]:
         """Each entry's first phrasing that the others lack; failing that, its title and how its answer starts."""
@@ -104,7 +101,3 @@ class Wording:
             own = (text for text in entry.phrasings if text.casefold() not in taken)
             choices.append(Choice(entry.id, next(own, f"{entry.title} ({opening})")))
         return tuple(choices)
-
-
-def _is_about_health(text: str) -> bool:
-    return len(_HEALTH.findall(text[:2000])) >= 3

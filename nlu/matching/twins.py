@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +11,7 @@ from nlu.matching.coverage import RELATED, Alignment
 from nlu.matching.features import Floats
 from nlu.matching.match import Doubt
 from nlu.matching.reading import Reading
+from nlu.matching.scope import TWIN_MARGIN, Scope
 from nlu.text.concepts import ACTION_NOUN, Concepts, Role
 from nlu.text.qualifiers import (
     DEGREE,
@@ -22,7 +23,6 @@ from nlu.text.qualifiers import (
     WAVE,
     WHEN,
     YEAR,
-    Qualifiers,
     asked_for,
     is_only_details,
     qualifiers,
@@ -31,8 +31,6 @@ from nlu.text.qualifiers import (
 
 # An entry is about what this share of its phrasings name. Less is one student's passing detail.
 SHARE_THAT_NAMES = 1 / 3
-# A twin is in the running if its phrasings cover the question this nearly as well.
-TWIN_MARGIN = 0.05
 # Words this alike count as shared.
 SHARED_FROM = 0.4
 # A question that names a subject alone may leave out this share of the key words of one of its several entries.
@@ -51,23 +49,21 @@ _SAME_MATTER = {
 _NONE: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True)
-class Specifics:
+@dataclass(frozen=True, kw_only=True)
+class Specifics(Scope):
     """What a question or an entry is specifically about."""
 
-    named: Qualifiers
     asks: frozenset[str]
     denies: float  # the share of its texts with a negation
     subjects: Concepts  # those that most of its texts name
-    mentioned: Qualifiers = field(default_factory=dict)  # in passing: by an entry's answer, or by an everyday word
-    always_named: frozenset[str] = _NONE  # the facets in which an entry stands for one value
     tells: frozenset[str] = _NONE
 
     @classmethod
     def of_question(cls, question: Reading) -> "Specifics":
         named, mentioned = qualifiers(question.words), qualifiers(question.words, everyday_words=True)
         denies = not _NEGATIONS.isdisjoint(question.words)
-        return cls(named, asked_for(question.words), denies, _subjects([question]), mentioned)
+        asks, subjects = asked_for(question.words), _subjects([question])
+        return cls(named=named, mentioned=mentioned, asks=asks, denies=denies, subjects=subjects)
 
     @classmethod
     def of_entry(cls, phrasings: Sequence[Reading], answer: Reading, answer_text: str) -> "Specifics":
@@ -78,19 +74,21 @@ class Specifics:
                 values[facet] |= named
                 counts[facet] += 1
         return cls(
-            {facet: values[facet] for facet, count in counts.items() if count >= SHARE_THAT_NAMES * len(phrasings)},
-            _NONE.union(*(asked_for(phrasing.words) for phrasing in phrasings)),
-            sum(not _NEGATIONS.isdisjoint(phrasing.words) for phrasing in phrasings) / len(phrasings),
-            _subjects(phrasings),
-            {facet: named | values[facet] for facet, named in qualifiers(answer.words).items()},
-            frozenset(facet for facet, n in counts.items() if 2 * n > len(phrasings) and len(values[facet]) == 1),
-            told_by(answer_text),
+            named={facet: values[facet] for facet, n in counts.items() if n >= SHARE_THAT_NAMES * len(phrasings)},
+            mentioned={facet: named | values[facet] for facet, named in qualifiers(answer.words).items()},
+            always_named=frozenset(f for f, n in counts.items() if 2 * n > len(phrasings) and len(values[f]) == 1),
+            asks=_NONE.union(*(asked_for(phrasing.words) for phrasing in phrasings)),
+            denies=sum(not _NEGATIONS.isdisjoint(phrasing.words) for phrasing in phrasings) / len(phrasings),
+            subjects=_subjects(phrasings),
+            tells=told_by(answer_text),
         )
 
     def conflicts_with(self, question: "Specifics") -> bool:
+        if self.excludes(question):
+            return True
         for facet, wanted in question.named.items():
             named, mentioned = self.named.get(facet, _NONE), self.mentioned.get(facet, _NONE)
-            if named and (not wanted & named or wanted - named - mentioned):
+            if named and wanted - named - mentioned:
                 return True
             if not named and facet in _FACETS_OF_AN_ANSWER and mentioned and not wanted & mentioned:
                 return True
@@ -101,13 +99,6 @@ class Specifics:
         if PRICE in question.asks and HOW_MUCH not in self.asks and PRICE not in self.tells:
             return True
         return bool(question.asks and self.asks and not question.asks & (self.asks | self.tells))
-
-    def agrees_with(self, question: "Specifics") -> bool:
-        return any(wanted & self.named.get(facet, _NONE) for facet, wanted in question.mentioned.items())
-
-    def unnamed_by(self, question: "Specifics") -> frozenset[str]:
-        left = self.always_named.difference(question.named)
-        return frozenset(facet for facet in left if not self.named[facet] & question.mentioned.get(facet, _NONE))
 
 
 def _subjects(texts: Sequence[Reading]) -> Concepts:
@@ -159,7 +150,7 @@ def doubts(
             return Doubt.CONFLICT
         for facet in entry.unnamed_by(asked):
             twins = (
-                facet in other.always_named and other.named[facet] != entry.named[facet]
+                entry.is_twin_of(other, facet)
                 for other, share in zip(entries, covered, strict=True)
                 if share >= covered[place] - TWIN_MARGIN
             )

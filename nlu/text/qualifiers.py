@@ -18,7 +18,7 @@ DEGREE, PROGRAMME, WAVE, YEAR, MONTH = "degree", "programme", "gelombang", "year
 EXCEPT = "except"  # what a question sets aside: "selain KIP"
 WHEN, HOW_MUCH, PRICE, HOW, NEEDS = "when", "how much", "price", "how", "needs"
 
-_MONTHS = "januari februari maret april mei juni juli agustus september oktober november desember".split()
+MONTHS = "januari februari maret april mei juni juli agustus september oktober november desember".split()
 
 # Within a facet, a comma parts values that exclude each other, and a slash parts the names of one value.
 _ALTERNATIVES = {
@@ -38,7 +38,7 @@ _ALTERNATIVES = {
     "bound": "maksimal/paling banyak/tertinggi, minimal/minimum/paling sedikit/terendah",
     "bank": "bca, bni, bri, bsi, btn, bank mandiri",
     "day": "senin, selasa, rabu, kamis, jumat, sabtu, hari minggu",
-    MONTH: ", ".join(_MONTHS),
+    MONTH: ", ".join(MONTHS),
     "transfer": "dari kampus lain/dari universitas lain, ke kampus lain/ke universitas lain",
     "country": "dalam negeri, luar negeri",
 }
@@ -73,7 +73,7 @@ _TITLES = {
 _MONEY = re.compile(r"\b(?:biaya|harga|tarif|ongkos|rupiah)")
 _TELLS = {
     WHEN: re.compile(
-        rf"(?i)\b(?:{'|'.join(_MONTHS)}"
+        rf"(?i)\b(?:{'|'.join(MONTHS)}"
         r"|senin|jumat|sabtu|pukul|tanggal|jadwal|kalender|hari|minggu|pekan|paling lambat)\b"
     ),
     HOW_MUCH: re.compile(r"(?i)\brp|\d ?%|\b(?:gratis|biaya|juta|ribu|rupiah|maksimal|minimal|sebesar)\b"),

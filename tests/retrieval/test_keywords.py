@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from retrieval.expansion import FEEDBACK_WEIGHT, SYNONYM_WEIGHT, with_feedback, with_synonyms
-from retrieval.formulas import FORMULAS, K1, RESTART, B, bm25, query_likelihood, random_walk, tfidf
 from retrieval.keywords import KeywordIndex
+from retrieval.methods.expansion import FEEDBACK_WEIGHT, SYNONYM_WEIGHT, with_feedback, with_synonyms
+from retrieval.methods.formulas import FORMULAS, K1, RESTART, B, bm25, query_likelihood, random_walk, tfidf
 
 TEXTS = st.lists(st.lists(st.sampled_from("abcdef"), min_size=1, max_size=8), min_size=1, max_size=6)
 QUERIES = st.lists(st.sampled_from("abcxyz"), unique=True)
@@ -76,11 +76,10 @@ def test_nothing_to_match_scores_nothing(formula, texts, query):
     assert scores(formula, texts, query) == [0, 0]
 
 
-def test_a_word_that_no_text_holds_weighs_most_against_coverage():
+def test_a_word_that_no_text_holds_is_the_rarest():
     index = KeywordIndex.build([["gejala", "covid"], ["vaksin", "covid"]])
     rarities = {term: index.rarity(term) for term in ("gejala", "tipes")}
     assert rarities == pytest.approx({"gejala": 0.5, "tipes": 1})
-    assert index.coverage(rarities).tolist() == pytest.approx([1 / 3, 0])
 
 
 def test_related_words_weigh_less_than_the_student_s_own():

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.protocols import Encoder, Reranker
 from nlu.text.analyser import Analyser
-from retrieval.boolean import MOST_TOKENS, evaluate
-from retrieval.passages import Document
+from retrieval.methods.boolean import MOST_TOKENS, evaluate
 from retrieval.recipe import ArticleRecipe, Expansion, Method
 from retrieval.search import ArticleIndex
+from retrieval.structure.sections import Document
 
 DOCUMENTS = [
     Document("ukt", "Pembayaran", "Uang kuliah dibayar di bank.\n# Denda\nYang terlambat didenda."),
@@ -157,7 +157,7 @@ def test_the_generative_method_ranks_by_the_model_s_probability_alone(index):
 @pytest.mark.parametrize("count", [1, 2, len(DOCUMENTS)])
 def test_rounded_vectors_keep_their_cosines(build, runtime, count):
     stages = build(DOCUMENTS[:count]).stages
-    vectors = runtime.embeddings.passages([unit.passage.in_context() for unit in stages.corpus.units])
+    vectors = runtime.embeddings.passages([unit.section.in_context() for unit in stages.corpus.units])
     question = runtime.models.encoder.encode_query("Berapa sewa toga?")
     cosines = stages.first_stage.dense[0].cosines(question, np.arange(len(vectors)))
     assert cosines == pytest.approx(vectors @ question, abs=0.002)

@@ -8,8 +8,8 @@ from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.loading import load_models
 from nlu.text import stemming
 from nlu.text.analyser import Analyser
-from retrieval.passages import Document
 from retrieval.search import RELEVANT, ArticleIndex
+from retrieval.structure.sections import Document
 
 REQUIREMENTS = [
     f"{number}. Salinan berkas nomor {number} yang sudah disahkan oleh bagian akademik" for number in range(1, 13)
@@ -70,8 +70,8 @@ def sent(index, question):
 )
 def test_a_health_question_gets_the_sentences_that_answer_it(index, question):
     excerpt = sent(index, question)
-    assert excerpt.id == excerpt.hits[0].id == "contoh-covid-gejala"
-    assert "demam, batuk" in excerpt.text and len(excerpt.text) < 500
+    assert excerpt.id == "contoh-covid-gejala"
+    assert "demam, batuk" in excerpt.text and len(excerpt.text) < 900
 
 
 def test_every_name_of_the_disease_finds_the_same_articles_and_none_about_cobalt(index):
@@ -106,7 +106,7 @@ def test_an_excerpt_cites_its_page(index):
     assert (excerpt.id, excerpt.page, excerpt.text) == ("pedoman", 2, "Cuti diberikan paling lama dua semester.")
 
 
-def test_an_excerpt_starts_where_the_answer_does_and_follows_it_into_the_next_passage(index):
+def test_an_excerpt_starts_where_the_answer_does_and_follows_it_into_the_next_section(index):
     text = sent(index, "gmn cara pake masker yg bener").text
     assert text.startswith("Untuk memakai masker dengan benar") and "Ganti masker" in text
 
@@ -117,14 +117,14 @@ def test_an_article_added_twice_is_no_rival_to_itself(build):
     assert sent(twice, question).confidence == pytest.approx(sent(build(CAMPUS), question).confidence, abs=0.05)
 
 
-def test_a_list_is_quoted_whole_though_it_spans_passages(index):
+def test_a_list_is_quoted_whole_though_it_spans_sections(index):
     lines = sent(index, "apa syarat pendaftaran wisuda").text.splitlines()
     assert lines[:13] == ["Syarat pendaftaran wisuda adalah:", *REQUIREMENTS]
 
 
 def test_a_list_too_long_to_quote_shows_that_it_goes_on(build):
     index = build([Document("wisuda", "Wisuda", "\n".join(["Syarat pendaftaran wisuda adalah:", *REQUIREMENTS * 3]))])
-    assert sent(index, "apa syarat pendaftaran wisuda").text.endswith("\u2026")
+    assert sent(index, "apa syarat pendaftaran wisuda").is_cut
 
 
 def test_the_admins_synonyms_reach_the_article_and_the_reranker(build):

@@ -12,8 +12,8 @@ from nlu.matching.reading import Reading
 from nlu.models.fine_tuning import Example, Text
 from nlu.models.loading import Backend
 from retrieval.corpus import best_rows
-from retrieval.formulas import bm25
 from retrieval.keywords import KeywordIndex
+from retrieval.methods.formulas import bm25
 from retrieval.recipe import ArticleRecipe
 
 HARD_NEGATIVES = 10
@@ -47,11 +47,11 @@ def article_examples(cascade: Cascade, questions: Sequence[KnownQuestion], backe
     if (stages := cascade.articles.stages) is None:
         return
     units = stages.corpus.units
-    texts = [Text(backend.passage_prefix + unit.passage.in_context(), unit.document.id) for unit in units]
+    texts = [Text(backend.passage_prefix + unit.section.in_context(), unit.document.id) for unit in units]
     owners = np.array([text.owner for text in texts])
     for question in questions:
         query = stages.reader.read(question.text)
-        scores = stages.first_stage.lexical.scores(query, ArticleRecipe()).passage
+        scores = stages.first_stage.lexical.scores(query, ArticleRecipe()).section
         spans = (np.flatnonzero(owners == id) for id in sorted(question.right))
         if positives := [texts[rows[scores[rows].argmax()]] for rows in spans if len(rows)]:
             hard = best_rows(scores * ~np.isin(owners, list(question.right)), HARD_NEGATIVES)

@@ -11,7 +11,7 @@ from knowledge_base.formats.answers import clean_answer
 from knowledge_base.formats.articles.reading import read_articles
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind
-from retrieval.passages import Document, split_passages
+from retrieval.structure.sections import Document, split_sections
 from tests.support.documents import pdf_file, text_file, word_file
 
 PAGE = """<html><head><title>Biaya - Kampus</title><meta name="description" content="Tentang biaya">
@@ -64,8 +64,8 @@ def test_regulation_in_a_pdf_is_split_by_its_headings_and_pages():
     ]
     reading = read_articles([pdf_file(pages, Title="Peraturan Akademik")])
     (article,) = reading.articles
-    passages = split_passages(Document(article.id, article.title, article.text))
-    assert [(passage.heading, passage.page, " ".join(passage.text.split())) for passage in passages] == [
+    passages = split_sections(Document(article.id, article.title, article.text))
+    assert [(" > ".join(passage.headings), passage.page, " ".join(passage.text.split())) for passage in passages] == [
         ("BAB I KETENTUAN UMUM > Pasal 1", 1, "Mahasiswa wajib mendaftar ulang menurut jadwal kampus."),
         ("BAB II CUTI > Pasal 2", 2, "Cuti paling lama dua semester. Pasal 1 ayat (2) tetap berlaku."),
     ]

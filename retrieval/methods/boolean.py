@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from nlu.text.analyser import Analyser
 from nlu.text.phrases import without_nya
 from nlu.text.stemming import stem
-from retrieval.expansion import synonyms
 from retrieval.lexical import Lexical
+from retrieval.methods.expansion import synonyms
 from retrieval.terms import topic_words
 
 Mask = NDArray[np.bool_]
@@ -89,7 +89,7 @@ class Operands:
         rows = np.arange(len(corpus.units))
         for word in topic_words(words):
             terms = [stem(word), *(synonyms((word,)) if self.with_synonyms and not is_phrase else ())]
-            rows = np.intersect1d(rows, np.concatenate([self.lexical.passages.holders(term) for term in terms]))
+            rows = np.intersect1d(rows, np.concatenate([self.lexical.sections.holders(term) for term in terms]))
         if is_phrase:
             phrase = self._spaced(operand)
             rows = rows[[self._says(row, phrase) for row in rows.tolist()]]
@@ -98,8 +98,9 @@ class Operands:
         return articles
 
     def _says(self, row: int, phrase: str) -> bool:
-        passage = self.lexical.corpus.units[row].passage
-        return any(phrase in self._spaced(text) for text in (passage.title, passage.heading, *passage.sentences))
+        section = self.lexical.corpus.units[row].section
+        texts = (section.title, *section.headings, *section.leads, *section.sentences)
+        return any(phrase in self._spaced(text) for text in texts)
 
     def _spaced(self, text: str) -> str:
         return f" {' '.join(without_nya(self.analyser.words(text)))} "

@@ -1,4 +1,4 @@
-"""The ways to rank articles. Each gives passages with their scores, best first, from enough articles if it can."""
+"""The ways to rank articles. Each gives sections with their scores, best first, from enough articles if it can."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -8,8 +8,8 @@ import numpy as np
 
 from nlu.errors import ModelError
 from nlu.models.protocols import Vector, sigmoid
-from retrieval.boolean import Operands, evaluate
 from retrieval.corpus import Unit
+from retrieval.methods.boolean import Operands, evaluate
 from retrieval.queries import Query
 from retrieval.recipe import Expansion, Formula, Method
 from retrieval.stages import Stages
@@ -18,13 +18,13 @@ from retrieval.weights import weigh
 Found = Iterable[tuple[Unit, float]]
 Retriever = Callable[[Stages, Query, int], Found]
 
-# A generative model takes several times as long as the cross-encoder over each passage.
+# A generative model takes several times as long as the cross-encoder over each section.
 GENERATIVE_DEPTH = 10
 _LEAST_SCORE = 1e-9
 
 
 def by_terms(stages: Stages, query: Query, top: int, *, formula: Formula) -> Found:
-    scores = stages.first_stage.lexical.scores(query, replace(stages.recipe, keywords=formula))
+    scores = stages.first_stage.lexical.scores(query.literal(), replace(stages.recipe, keywords=formula))
     return _best_articles(stages, scores.mean, top)
 
 
@@ -35,7 +35,7 @@ def boolean(stages: Stages, query: Query, top: int) -> Found:
     matches, wanted = evaluate(query.typed, cache(operands.holders))
     if matches is None:
         return []
-    scores = np.maximum(lexical.scores(stages.reader.read(" ".join(wanted)), recipe).mean, _LEAST_SCORE)
+    scores = np.maximum(lexical.scores(stages.reader.read(" ".join(wanted)).literal(), recipe).mean, _LEAST_SCORE)
     return _best_articles(stages, scores * np.repeat(matches, np.diff(stages.corpus.bounds)), top)
 
 
@@ -49,7 +49,7 @@ def dense(stages: Stages, query: Query, top: int) -> Found:
 
 
 def hybrid(stages: Stages, query: Query, top: int) -> Found:
-    return ((one.unit, weigh(stages.fusion, one.signals._asdict())) for one in stages.candidates(query, top=top))
+    return ((one.unit, weigh(stages.fusion, one.signals)) for one in stages.candidates(query, top=top))
 
 
 def rerank(stages: Stages, query: Query, top: int) -> Found:
@@ -62,7 +62,7 @@ def generative(stages: Stages, query: Query, top: int) -> Found:
     if stages.generative is None:
         raise ModelError("This index was built without a generative reranker.")
     units = [candidate.unit for candidate in stages.candidates(query, top=top)]
-    texts = [unit.passage.in_context() for unit in units[:GENERATIVE_DEPTH]]
+    texts = [unit.section.in_context() for unit in units[:GENERATIVE_DEPTH]]
     scores = [stages.generative.score(stages.reader.worded_for(query, text), text) for text in texts]
     return sorted(zip(units, scores + [0.0] * (len(units) - len(scores)), strict=True), key=lambda pair: -pair[1])
 

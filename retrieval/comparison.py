@@ -1,0 +1,121 @@
+"""A close comparison of a question with one section: its words, its scope, and the kind of thing that it holds."""
+
+import math
+import re
+from collections.abc import Iterable, Set
+from dataclasses import dataclass
+from itertools import pairwise
+
+from nlu.matching.scope import Scope
+from nlu.text.concepts import Role
+from nlu.text.qualifiers import DEGREE, PROGRAMME, YEAR
+from retrieval.corpus import Unit
+from retrieval.kinds import defers, defines
+from retrieval.lexical import Lexical
+from retrieval.queries import Keyword, Query, QueryReader
+from retrieval.scope import scope_of_section
+from retrieval.structure.sections import Form, Section, plain
+from retrieval.weights import Signals
+
+# Most students are undergraduates, and those who are not usually say so.
+_USUAL_DEGREES = frozenset({"s1", "d3", "d4"})
+_LONGEST_SUBJECT = 120
+_PREDICATE = re.compile(r" (?:adalah|merupakan|wajib|dapat|harus|berhak|tidak|akan|hanya|paling|di[a-z]{4,})\b|[:;,.]")
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What a section is about. It is worked out only for the few that a question brings near the top."""
+
+    scope: Scope
+    body: str  # with its lead-ins
+    heading: tuple[Keyword, ...]
+    subject: tuple[Keyword, ...]  # what a row names, or what a clause opens with
+    names: frozenset[str]  # of every keyword in the body and its nearest heading
+
+    @classmethod
+    def of(cls, section: Section, reader: QueryReader) -> "Profile":
+        body = " ".join(map(plain, [*section.leads, *section.text.splitlines()]))
+        heading = reader.keywords_in(section.names[-1] if section.names else section.title)
+        names = names_of(reader.keywords_in(" ".join([*section.names[-1:], body])))
+        return cls(scope_of(section), body, heading, reader.keywords_in(_subject(section)), names)
+
+
+def scope_of(section: Section) -> Scope:
+    labels, texts = [section.title, *section.names], [*section.leads, section.text]
+    return scope_of_section(labels + texts, []) if section.form is Form.ROW else scope_of_section(labels, texts)
+
+
+def names_of(keywords: Iterable[Keyword]) -> frozenset[str]:
+    return frozenset(name for keyword in keywords for name in keyword.names)
+
+
+def _subject(section: Section) -> str:
+    if section.form is Form.ROW:
+        return section.row_name
+    return _PREDICATE.split(plain(section.leads[-1] if section.leads else section.text), 1)[0][:_LONGEST_SUBJECT]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Compares one question with any number of sections. A keyword counts by its role and its rarity."""
+
+    query: Query
+    lexical: Lexical
+
+    def signals(self, unit: Unit, profile: Profile) -> Signals:
+        return {**self._words(unit, profile), **self._kind(unit.section, profile), **self._scope(profile.scope)}
+
+    def _words(self, unit: Unit, profile: Profile) -> Signals:
+        keywords, terms, is_row = self.query.keywords, set(unit.terms), unit.section.form is Form.ROW
+        asked, pairs = names_of(keywords), set(pairwise(keyword.term for keyword in keywords))
+        subjects = [keyword for keyword in keywords if keyword.role is Role.SUBJECT]
+        in_part = {name for name in names_of(subjects) if unit.part in self.lexical.parts.holders(name)}
+        opening = (*profile.subject, *profile.heading)
+        return {
+            # What the question says and the section does not.
+            "missing": self._left_out(keywords, terms),
+            "missing_subject": max((self._left_out([one], terms) for one in subjects), default=0),
+            "missing_aspect": self._left_out((one for one in keywords if one.role is Role.ASPECT), terms),
+            "part_lacks_subject": self._left_out(subjects, in_part | terms),
+            # What they share.
+            "rarest_held": max((self._weight(one) * one.held_by(profile.names) for one in keywords), default=0),
+            "pairs": len(pairs.intersection(pairwise(unit.terms))) / (len(pairs) or 1),
+            "heading_asked": self._share_held(profile.heading, asked),
+            "row_asked": is_row * self._share_held(profile.subject, asked),
+            # What the section is about and the question is not.
+            "other_subject": math.log1p(self._left_out((one for one in opening if one.role is Role.SUBJECT), asked)),
+            "other_opening": math.log1p(self._left_out(profile.subject, asked)),
+        }
+
+    def _kind(self, section: Section, profile: Profile) -> Signals:
+        wanted, is_definition = self.query.wanted, defines(profile.body)
+        return {
+            "wants_value": wanted.value is not None,
+            "lacks_value": wanted.value is not None and not wanted.value.search(profile.body),
+            "gives_list": wanted.is_list and section.form in (Form.LIST, Form.ITEM),
+            "gives_meaning": wanted.is_meaning and is_definition,
+            "only_defines": is_definition and section.form is Form.CLAUSE and not wanted.is_meaning,
+            "defers": defers(profile.body),
+            "is_prose": section.form is Form.PROSE,
+        }
+
+    def _scope(self, scope: Scope) -> Signals:
+        asked = self.query.scope
+        likely = asked.mentioned.get(DEGREE, _USUAL_DEGREES)
+        return {
+            "scope_agrees": scope.agrees_with(asked),
+            "unlikely_degree": DEGREE in scope.unnamed_by(asked) and scope.named[DEGREE].isdisjoint(likely),
+            "unasked_scope": bool(scope.unnamed_by(asked) - {DEGREE, YEAR}),
+            "lacks_programme": PROGRAMME in asked.named and PROGRAMME not in scope.named,
+        }
+
+    def _weight(self, keyword: Keyword) -> float:
+        return keyword.weight * self.lexical.rarity(keyword)
+
+    def _left_out(self, keywords: Iterable[Keyword], terms: Set[str]) -> float:
+        return sum(self._weight(keyword) * (1 - keyword.held_by(terms)) for keyword in keywords)
+
+    def _share_held(self, keywords: Iterable[Keyword], terms: Set[str]) -> float:
+        total = self._left_out(keywords, frozenset())
+        return 1 - self._left_out(keywords, terms) / total if total else 0.0

@@ -1,0 +1,102 @@
+"""The names of one thing: a student's "DO", one campus's "putus studi" and another's "pemberhentian"."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nlu.text import word_lists
+from nlu.text.acronyms import acronyms
+from nlu.text.analyser import standardise
+from nlu.text.phrases import Phrases, Words, without_nya
+from nlu.text.stemming import root_words
+from nlu.text.stop_words import STOP_WORDS
+
+# "Kuliah Antar Semester, yang selanjutnya disingkat KAS, adalah ..."
+_DEFINITION = re.compile(
+    r"(?m)^(?:\S{1,4}[.)] )?(\w[\w /-]{2,80}?),? (?:yang )?(?:untuk )?selanjutnya (?:disingkat|disebut)"
+    r"(?: dengan| sebagai)? (\w[\w /-]{1,40}?),? (?:adalah|merupakan|yaitu)\b"
+)
+_BRACKETED = re.compile(r"\(([A-Z][A-Za-z]{3,9})\)")
+_LONG_NAME = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+){2,3}\b")
+
+
+class Mention(NamedTuple):
+    """Where a text names something in the glossary. Each meaning is a term that no word can be, such as "=12"."""
+
+    start: int
+    end: int
+    meanings: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Glossary:
+    """The terms that every campus uses, and those that the articles themselves define."""
+
+    _in_articles: Phrases[frozenset[str]]
+    _in_questions: Phrases[frozenset[str]]
+
+    @classmethod
+    def from_texts(cls, texts: Sequence[str]) -> "Glossary":
+        official: dict[Words, frozenset[str]] = defaultdict(frozenset)
+        informal: dict[Words, frozenset[str]] = defaultdict(frozenset)
+        for number, line in enumerate(word_lists.lines("official_terms")):
+            for meanings, terms in zip((official, informal), line.split("|"), strict=False):
+                for words in filter(None, map(standardise, terms.split(","))):
+                    meanings[without_nya(words)] |= {f"={number}"}
+        for short, full in _short_forms(texts):
+            shared = official.get(full) or frozenset({"=" + " ".join(full)})
+            official[full] |= shared
+            official[short] |= shared
+        asked = {key: official.get(key, frozenset()) | informal.get(key, frozenset()) for key in (*official, *informal)}
+        return cls(Phrases(dict(official)), Phrases(asked))
+
+    def in_article(self, words: Words) -> list[Mention]:
+        return [Mention(*found) for found in self._in_articles.find(without_nya(words))]
+
+    def in_question(self, words: Words) -> list[Mention]:
+        """Two names in a row for one thing, as in "batas maksimal", are one mention."""
+        mentions: list[Mention] = []
+        for start, end, meanings in self._in_questions.find(without_nya(words)):
+            is_repeated = mentions and mentions[-1][1:] == (start, meanings)
+            mentions.append(Mention(mentions.pop().start if is_repeated else start, end, meanings))
+        return mentions
+
+
+def usual_names(mentioned: Iterable[tuple[Words, Mention]]) -> dict[str, Words]:
+    """For each meaning, the words that the articles most often name it by."""
+    counts = Counter((one, words[start:end]) for words, (start, end, meanings) in mentioned for one in meanings)
+    return {meaning: name for (meaning, name), _ in reversed(counts.most_common())}
+
+
+def names_by_initials(texts: Iterable[str]) -> dict[str, Words]:
+    """Students shorten any long name to its initials, whether or not a document does: DKV, TPB."""
+    counts = Counter(name for text in texts for name in _LONG_NAME.findall(text))
+    names = (tuple(name.lower().split()) for name, _ in reversed(counts.most_common()))
+    return {"".join(word[0] for word in words): words for words in names}
+
+
+def _short_forms(texts: Sequence[str]) -> Iterator[tuple[Words, Words]]:
+    """Each acronym or short name with what it stands for. An acronym that is also a word is left alone."""
+    for acronym, full in acronyms(texts, ()).items():
+        if acronym not in STOP_WORDS and (acronym not in root_words() or len(acronym) < 4):
+            yield (acronym,), full
+    for text in texts:
+        yield from _made_of_syllables(text)
+        for found in _DEFINITION.finditer(text) if "selanjutnya" in text else ():
+            full, short = standardise(found[1]), standardise(found[2])
+            if full and not set(short) <= {*full, *STOP_WORDS}:  # "Mahasiswa" is not only "Mahasiswa Universitas X"
+                yield short, full
+
+
+def _made_of_syllables(text: str) -> Iterator[tuple[Words, Words]]:
+    """Such as "Politeknik Negeri Jaya (Polinja)": the bracket's letters stand in the name before it, in order."""
+    for found in _BRACKETED.finditer(text):
+        short, before = found[1].lower(), text[max(found.start() - 100, 0) : found.start()].split()[-7:]
+        for start in reversed(range(len(before) - 1)):
+            letters = iter("".join(before[start:]).lower())
+            if before[start][0] == found[1][0] and all(letter in letters for letter in short):
+                if short not in root_words() and (full := standardise(" ".join(before[start:]))):
+                    yield (short,), full
+                break
