@@ -21,7 +21,7 @@ from bot.answering.resources import Runtime
 from bot.quality.tuning.evaluator import Evaluator
 from bot.quality.tuning.question_sets import Fold, KnownQuestion, QuestionSet, Source
 from bot.quality.tuning.question_sources import TooLittle
-from bot.quality.tuning.scoring import Comparison
+from bot.quality.tuning.scoring import HeldOutComparison
 from bot.quality.tuning.search import tune
 from bot.quality.tuning.training import Trainer
 from knowledge_base.content.editing import editing
@@ -49,7 +49,7 @@ def load(suite: Path, database: Database) -> tuple[Part, list[KnownQuestion]]:
         return Part.ENTRIES, [KnownQuestion(one.text, frozenset([one.id]) - {""}) for one in faq.questions]
 
 
-def changes(comparison: Comparison) -> str:
+def changes(comparison: HeldOutComparison) -> str:
     before, after = comparison.current.printed, comparison.challenger.printed
     return ", ".join(f"{name} {before[name]} -> {after[name]}" for name in before)
 

@@ -19,7 +19,7 @@ from nlu.models.defaults import (
 )
 
 
-class Method(StrEnum):
+class MatchingMethod(StrEnum):
     """How entries are matched: Loket's own way, or the pipeline of the paper that it began as."""
 
     DEFAULT = "default"
@@ -37,7 +37,7 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     pgpassword: SecretStr | None = Field(default=None, validation_alias="PGPASSWORD")  # libpq does not read .env
     cache: Path = Field(default_factory=lambda: user_cache_path("loket"))
-    method: Method = Method.DEFAULT
+    method: MatchingMethod = MatchingMethod.DEFAULT
 
     backups: Path | None = None  # with none, a folder in the data folder
     backups_kept: int = Field(default=7, ge=0)  # daily ones; 0 makes none

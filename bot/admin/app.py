@@ -22,7 +22,7 @@ from bot.admin.knowledge import (
     synonyms,
 )
 from bot.admin.once import RecordOutcomes
-from bot.admin.request import Site
+from bot.admin.request import AdminSite
 from bot.admin.settings import office, telegram, texts, tuning
 from bot.answering.live_base import LiveBase
 from bot.settings import Settings
@@ -56,7 +56,7 @@ ROUTERS = (
 
 def create_admin(live_base: LiveBase, settings: Settings) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False, exception_handlers=errors.HANDLERS)
-    app.state.site = Site(live_base, settings)
+    app.state.site = AdminSite(live_base, settings)
     for router in ROUTERS:
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

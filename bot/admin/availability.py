@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from enum import StrEnum
 from typing import TypeVar
 
-from knowledge_base.content.search import Query
+from knowledge_base.content.search import SearchTerms
 from knowledge_base.records import Article, Entry, Published, Status
 
 Listed = TypeVar("Listed", Entry, Article)
@@ -56,7 +56,7 @@ class Filter:
     status: str = ""
 
     def apply(self, records: Iterable[Listed], today: date) -> list[Listed]:
-        query = Query.parse(self.q)
+        query = SearchTerms.parse(self.q)
         wanted = {
             "": set(Availability) - {Availability.RETIRED},
             "semua": set(Availability),

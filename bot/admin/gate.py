@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bot.admin.errors import error_page, unavailable
 from bot.admin.request import SESSION_COOKIE
-from knowledge_base.accounts.accounts import Account, Pass, Role, holder_of
+from knowledge_base.accounts.accounts import Account, AccountRole, Pass, holder_of
 from knowledge_base.formats.limits import FILE_BYTES, MEGABYTE
 from knowledge_base.storage.database import Database, DatabaseUnavailable
 
@@ -45,7 +45,7 @@ class Gate:
 
     def _limited(self, request: Request) -> ASGIApp:
         account, length = request.state.account, request.headers.get("content-length", "")
-        limit = _FORM_BYTES + (FILE_BYTES if account and account.may(Role.EDITOR) else 0)
+        limit = _FORM_BYTES + (FILE_BYTES if account and account.may(AccountRole.EDITOR) else 0)
         if length.isdecimal() and int(length) > limit:
             return error_page(request, 413 if account else 401)
         return RequestBodyLimitMiddleware(self.app, limit)

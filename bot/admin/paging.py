@@ -11,7 +11,7 @@ PAGE_SIZE = 50
 
 
 @dataclass(frozen=True)
-class Page(Generic[Item]):
+class ListPage(Generic[Item]):
     items: Sequence[Item]
     number: int  # from 1
     total: int  # items on all pages

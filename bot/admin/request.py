@@ -29,7 +29,7 @@ from bot.office.hours import Office
 from bot.quality.review.clustering import Clusterer
 from bot.settings import Settings
 from bot.tickets.answering import Staff
-from knowledge_base.accounts.accounts import Account, Role
+from knowledge_base.accounts.accounts import Account, AccountRole
 from knowledge_base.content.editing import Edit, editing
 from knowledge_base.formats.limits import MEGABYTE
 from knowledge_base.storage.database import Database
@@ -47,7 +47,7 @@ class Refusal(Exception):
 
 
 @dataclass(frozen=True)
-class Site:
+class AdminSite:
     """What every request to the site shares."""
 
     live_base: LiveBase
@@ -67,8 +67,8 @@ class AdminRequest:
     form: FormData  # empty unless something was posted
 
     @property
-    def site(self) -> Site:
-        site: Site = self.http.app.state.site
+    def site(self) -> AdminSite:
+        site: AdminSite = self.http.app.state.site
         return site
 
     @property
@@ -164,7 +164,7 @@ class StaffRequest(AdminRequest):
 class Needs:
     """Lets a request through to its route if it has the role, and is no forgery and no copy."""
 
-    role: Role | None
+    role: AccountRole | None
 
     async def __call__(self, http: Request) -> AsyncIterator[AdminRequest]:
         account: Account | None = http.state.account
@@ -191,9 +191,9 @@ class Needs:
 
 
 Anyone = Annotated[AdminRequest, Depends(Needs(None))]
-Viewer = Annotated[StaffRequest, Depends(Needs(Role.VIEWER))]
-Editor = Annotated[StaffRequest, Depends(Needs(Role.EDITOR))]
-Admin = Annotated[StaffRequest, Depends(Needs(Role.ADMIN))]
+Viewer = Annotated[StaffRequest, Depends(Needs(AccountRole.VIEWER))]
+Editor = Annotated[StaffRequest, Depends(Needs(AccountRole.EDITOR))]
+Admin = Annotated[StaffRequest, Depends(Needs(AccountRole.ADMIN))]
 
 
 def csrf_token(session: str) -> str:

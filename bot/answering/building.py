@@ -13,7 +13,7 @@ from bot.answering.resources import Runtime
 from bot.answering.wording import Wording
 from bot.office.hours import Office, office_day
 from bot.office.texts import Texts
-from bot.settings import Method
+from bot.settings import MatchingMethod
 from knowledge_base.content.editions import quotable
 from knowledge_base.content.snapshot import Snapshot
 from knowledge_base.markup import unmarked
@@ -33,7 +33,7 @@ class Builder:
     """Builds cascades. It reuses its last matcher and its last index while their content is unchanged."""
 
     runtime: Runtime
-    method: Method = Method.DEFAULT
+    method: MatchingMethod = MatchingMethod.DEFAULT
     _matcher: Callable[[tuple[Topic, ...], Synonyms, str], Matcher] = field(init=False)
     _index: Callable[[tuple[Document, ...], Synonyms, tuple[str, ...]], ArticleIndex] = field(init=False)
     _encoders: Encoders = field(init=False)
@@ -76,7 +76,7 @@ class Builder:
         return self._encoders.usable(Recipes.from_preferences(snapshot.preferences))
 
     def _build_matcher(self, topics: tuple[Topic, ...], synonyms: Synonyms, encoder: str) -> Matcher:
-        if self.method is Method.PAPER:
+        if self.method is MatchingMethod.PAPER:
             from nlu.matching.paper import PaperMatcher  # sklearn-rvm is slow to import
 
             return PaperMatcher.build(topics)

@@ -50,7 +50,7 @@ def backups_folder(settings: Settings) -> Path:
 
 
 def _back_up_before_upgrade(settings: Settings, database: Database) -> Path:
-    back_up(database, path := files.new_path(backups_folder(settings), files.Kind.BEFORE_UPGRADE))
+    back_up(database, path := files.new_path(backups_folder(settings), files.BackupKind.BEFORE_UPGRADE))
     return path
 
 

@@ -27,7 +27,7 @@ def backup(path: str | None) -> None:
     from bot.answering.resources import backups_folder
     from bot.answering.tuned_encoders import store_live_encoders
     from bot.server.backups import make_backup
-    from knowledge_base.backups.files import Kind, new_path, require_folder
+    from knowledge_base.backups.files import BackupKind, new_path, require_folder
     from knowledge_base.storage.database import DatabaseUnavailable
 
     settings = opening.settings()
@@ -36,7 +36,7 @@ def backup(path: str | None) -> None:
     file = Path(path) if path else backups_folder(settings)
     # A missing /mnt/usb is a disk that is not mounted, and no name for a file.
     if not path or path.endswith("/") or file.is_dir() or not (file.suffix or file.exists()):
-        file = new_path(file, Kind.MANUAL)
+        file = new_path(file, BackupKind.MANUAL)
     if path:
         require_folder(file.parent)
     database = opening.database(settings)

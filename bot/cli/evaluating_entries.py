@@ -19,7 +19,7 @@ from bot.quality.evaluation.trials import (
     graded_questions,
     try_questions,
 )
-from bot.settings import Method
+from bot.settings import MatchingMethod
 from knowledge_base.content.snapshot import Snapshot, take_snapshot
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.files import File
@@ -44,7 +44,7 @@ def evaluate_entries(file: Path | None, methods: Sequence[str], *, graded: bool,
     if graded and not (questions := graded_questions(database)):
         raise LoketError("There is nothing to replay: no question is graded and not yet a phrasing. See /admin/nilai.")
     runs = {}
-    for method in dict.fromkeys(map(Method, methods or [settings.method])):
+    for method in dict.fromkeys(map(MatchingMethod, methods or [settings.method])):
         builder = Builder(runtime, method)
         trials = try_questions(builder.cascade(snapshot), questions) if questions else cross_validate(builder, snapshot)
         runs[method] = list(tqdm(trials, method, unit=" questions", leave=False, disable=None))
@@ -56,7 +56,7 @@ def evaluate_entries(file: Path | None, methods: Sequence[str], *, graded: bool,
         _print_limits_of_cross_validation(snapshot)
 
 
-def _print(runs: Mapping[Method, Sequence[Trial]], show: int) -> None:
+def _print(runs: Mapping[MatchingMethod, Sequence[Trial]], show: int) -> None:
     click.echo(f"{'':24}" + "".join(f"{method:>22}" for method in runs))
     for name, (figure, meaning) in _FIGURES.items():
         shares = "".join(f"{_written(figure.of(one.result for one in run)):>22}" for run in runs.values())
@@ -87,7 +87,7 @@ def _failure(trial: Trial) -> str:
     return f"  {printable(trial.question)}\n      wanted {trial.expected or 'no answer'}; {given}"
 
 
-def _as_json(method: Method, run: Sequence[Trial]) -> str:
+def _as_json(method: MatchingMethod, run: Sequence[Trial]) -> str:
     shares = {name: figure.of(one.result for one in run).percent for name, (figure, _) in _FIGURES.items()}
     confused = [{"entries": pair, "count": count} for pair, count in confused_entries(run)]
     failed = [{"question": one.question, "expected": one.expected, **one.reply.as_json()} for one in failures(run)]

@@ -16,10 +16,10 @@ AUTHOR = COMMAND_LINE
 
 
 def settings(method: str | None = None) -> "Settings":
-    from bot.settings import Method, load_settings
+    from bot.settings import MatchingMethod, load_settings
 
     loaded = load_settings()
-    return loaded.model_copy(update={"method": Method(method)}) if method else loaded
+    return loaded.model_copy(update={"method": MatchingMethod(method)}) if method else loaded
 
 
 def database(chosen: "Settings | None" = None) -> "Database":

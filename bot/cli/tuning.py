@@ -56,10 +56,10 @@ def _tune(file: Path | None, *, seconds: float, rounds: int, quotas: Quotas, enc
     from bot.quality.tuning import search, summaries
     from bot.quality.tuning.question_sources import read_questions
     from bot.quality.tuning.training import Trainer
-    from bot.settings import Method
+    from bot.settings import MatchingMethod
 
     settings, part = opening.settings(), Part.ARTICLES if file and file.is_dir() else Part.ENTRIES
-    if part is Part.ENTRIES and settings.method is Method.PAPER:
+    if part is Part.ENTRIES and settings.method is MatchingMethod.PAPER:
         raise LoketError("The paper's method has no settings to tune. Unset LOKET_METHOD.")
     database, runtime = opening.database(settings), open_runtime(settings)
     given = read_questions(database, part, file) if file else []

@@ -28,11 +28,11 @@ def users() -> None:
 @click.option("--role", type=_ROLES, help="By default admin for the first account, and editor after it.")
 def add(username: str, name: str, role: str | None) -> None:
     """Add an account. Its password is asked for, or read from standard input."""
-    from knowledge_base.accounts.accounts import Role, add_account, all_accounts, set_password
+    from knowledge_base.accounts.accounts import AccountRole, add_account, all_accounts, set_password
 
     hashed = _new_password(username)
     with opening.database().write() as transaction:
-        chosen = Role(role or (Role.EDITOR if all_accounts(transaction) else Role.ADMIN))
+        chosen = AccountRole(role or (AccountRole.EDITOR if all_accounts(transaction) else AccountRole.ADMIN))
         account = add_account(transaction, username, name, chosen)
         set_password(transaction, account, hashed)
     click.echo(f"Added {account.username} as {account.role}. Run `loket serve`, and log in at /admin.")
@@ -71,10 +71,10 @@ def password(username: str) -> None:
 @click.argument("role", type=_ROLES)
 def role(username: str, role: str) -> None:
     """Change an account's role."""
-    from knowledge_base.accounts.accounts import Role, set_role
+    from knowledge_base.accounts.accounts import AccountRole, set_role
 
     with _changing(username) as (transaction, account):
-        set_role(transaction, account, Role(role))
+        set_role(transaction, account, AccountRole(role))
     click.echo(f"{account.username} is now {role}.")
 
 

@@ -17,7 +17,7 @@ from bot.channels.background import repeat
 from bot.office.clock import now
 from bot.settings import Settings
 from knowledge_base.backups import erasure_list, files
-from knowledge_base.backups.files import Kind
+from knowledge_base.backups.files import BackupKind
 from knowledge_base.backups.latest import Latest, latest_backup, record_latest
 from knowledge_base.backups.making import Contents, back_up
 from knowledge_base.backups.scratch import drop_unfinished
@@ -74,7 +74,7 @@ def back_up_if_due(settings: Settings, database: Database, stop: threading.Event
         with FileLock(folder / ".lock", blocking=False):
             drop_unfinished(folder)
             if _is_due(folder, database):
-                make_backup(database, path := files.new_path(folder, Kind.DAILY), stop)
+                make_backup(database, path := files.new_path(folder, BackupKind.DAILY), stop)
                 logger.info("Backed up to %s", path)
                 _drop_old(folder, settings.backups_kept)
     except (Timeout, files.Stopped):
@@ -99,7 +99,7 @@ def _list_new_erasures(settings: Settings, database: Database, listed: int) -> i
 
 def _is_due(folder: Path, database: Database) -> bool:
     """An empty base is never backed up, or it would push out the backups of the one that was lost."""
-    if any(abs(now() - at) < EVERY for at, _ in files.listed(folder, Kind.DAILY)):
+    if any(abs(now() - at) < EVERY for at, _ in files.listed(folder, BackupKind.DAILY)):
         return False
     with database.read() as transaction:
         return bool(Contents.of(transaction))
@@ -107,8 +107,8 @@ def _is_due(folder: Path, database: Database) -> bool:
 
 def _drop_old(folder: Path, kept: int) -> None:
     # One from the future was made under a wrong clock, and must not take the place of today's.
-    old = [path for at, path in files.listed(folder, Kind.DAILY) if at <= now()][:-kept]
-    for kind in (Kind.BEFORE_RESTORE, Kind.BEFORE_UPGRADE):
+    old = [path for at, path in files.listed(folder, BackupKind.DAILY) if at <= now()][:-kept]
+    for kind in (BackupKind.BEFORE_RESTORE, BackupKind.BEFORE_UPGRADE):
         old += [path for at, path in files.listed(folder, kind) if now() - at > _SAFETY_COPIES_KEPT]
     for path in old:
         path.unlink(missing_ok=True)

@@ -7,7 +7,7 @@ from bot.answering.recipes import Part
 from bot.answering.resources import Runtime
 from bot.channels.background import repeat
 from bot.quality.tuning.monitor import AccuracyMonitor
-from bot.settings import Method, Settings
+from bot.settings import MatchingMethod, Settings
 from knowledge_base.storage.database import Database
 
 # A server that has just started is left alone this long, and then looks this often whether a replay is due.
@@ -18,7 +18,7 @@ async def keep_tuned(settings: Settings, database: Database, runtime: Runtime) -
     if not settings.replay_hours:
         return
     monitor, period = AccuracyMonitor(database, runtime, settings.self_tuning), timedelta(hours=settings.replay_hours)
-    parts = [Part.ARTICLES] if settings.method is Method.PAPER else list(Part)
+    parts = [Part.ARTICLES] if settings.method is MatchingMethod.PAPER else list(Part)
     pause = min(LOOK_SECONDS, period.total_seconds())
 
     async def step() -> float:

@@ -17,7 +17,7 @@ from knowledge_base.tickets.threads import free_tickets
 USERNAME = re.compile(r"[a-z0-9][a-z0-9._@-]{1,63}")
 
 
-class Role(StrEnum):
+class AccountRole(StrEnum):
     """What an account may do. Each may do all that the ones before it may."""
 
     VIEWER = "viewer"
@@ -47,7 +47,7 @@ class Account:
     id: int
     username: str
     name: str
-    role: Role
+    role: AccountRole
     has_password: bool
     disabled: bool
     last_login: datetime | None
@@ -61,8 +61,8 @@ class Account:
     def author(self) -> str:
         return self.name if self.name == self.username else f"{self.name} ({self.username})"
 
-    def may(self, least: Role | str) -> bool:
-        return list(Role).index(self.role) >= list(Role).index(Role(least))
+    def may(self, least: AccountRole | str) -> bool:
+        return list(AccountRole).index(self.role) >= list(AccountRole).index(AccountRole(least))
 
 
 def all_accounts(transaction: Transaction) -> list[Account]:
@@ -73,7 +73,7 @@ def find_account(transaction: Transaction, username: str) -> Account | None:
     return next(iter(_accounts(transaction, accounts.c.username == username.strip().lower())), None)
 
 
-def add_account(transaction: Transaction, username: str, name: str, role: Role) -> Account:
+def add_account(transaction: Transaction, username: str, name: str, role: AccountRole) -> Account:
     """Adds an account with no password, so nobody can log in to it yet."""
     username = username.strip().lower()
     if not USERNAME.fullmatch(username):
@@ -103,11 +103,11 @@ def reset_account(transaction: Transaction, account: Account) -> str:
     return issue_pass(transaction, account, Pass.INVITATION)
 
 
-def set_role(transaction: Transaction, account: Account, role: Role) -> None:
-    if role is not Role.ADMIN:
+def set_role(transaction: Transaction, account: Account, role: AccountRole) -> None:
+    if role is not AccountRole.ADMIN:
         _keep_an_admin(transaction, account)
     _update(transaction, account, role=role)
-    if role is Role.VIEWER:
+    if role is AccountRole.VIEWER:
         free_tickets(transaction, account.staff_key)
 
 
@@ -143,7 +143,7 @@ def spend_pass(transaction: Transaction, token: str, kind: Pass) -> Account | No
 
 def _keep_an_admin(transaction: Transaction, leaving: Account) -> None:
     transaction.execute(select(state.c.id).with_for_update())  # or two admins could remove each other at once
-    admins = _accounts(transaction, accounts.c.role == Role.ADMIN, ~accounts.c.disabled)
+    admins = _accounts(transaction, accounts.c.role == AccountRole.ADMIN, ~accounts.c.disabled)
     if [admin.id for admin in admins] == [leaving.id]:
         raise LastAdmin(f"{leaving.username} is the only admin. Make another one first.")
 
@@ -164,7 +164,9 @@ def _update(transaction: Transaction, account: Account, **values: object) -> Non
 def _accounts(transaction: Transaction, *conditions: ColumnElement[bool]) -> list[Account]:
     rows = transaction.execute(select(accounts).where(*conditions).order_by(accounts.c.username))
     return [
-        Account(row.id, row.username, row.name, Role(row.role), bool(row.password_hash), row.disabled, row.last_login)
+        Account(
+            row.id, row.username, row.name, AccountRole(row.role), bool(row.password_hash), row.disabled, row.last_login
+        )
         for row in rows
     ]
 

@@ -22,7 +22,7 @@ _STAMP = "%Y%m%d-%H%M%SZ"
 _PIECE_BYTES = 1 << 20
 
 
-class Kind(StrEnum):
+class BackupKind(StrEnum):
     """Why a backup was made. It is part of the file's name."""
 
     MANUAL = "manual"
@@ -40,7 +40,7 @@ def check_stop(stop: threading.Event | None) -> None:
         raise Stopped
 
 
-def new_path(folder: Path, kind: Kind) -> Path:
+def new_path(folder: Path, kind: BackupKind) -> Path:
     path = folder / f"loket-{kind}-{datetime.now(UTC):{_STAMP}}.db.gz"
     stem, number = path.name.removesuffix(".db.gz"), 1
     while path.exists():
@@ -49,7 +49,7 @@ def new_path(folder: Path, kind: Kind) -> Path:
     return path
 
 
-def listed(folder: Path, kind: Kind) -> list[tuple[datetime, Path]]:
+def listed(folder: Path, kind: BackupKind) -> list[tuple[datetime, Path]]:
     """Lists backups, the oldest first. It goes by the time in their names, which copying does not change."""
     found, prefix = [], f"loket-{kind}-"
     for path in folder.glob(f"{prefix}*.db.gz"):

@@ -69,7 +69,7 @@ def restore(backup: Database, database: Database, backups_folder: Path, *, with_
             source.exec_driver_sql("BEGIN")
             replaced = None
             if current_revision(target) or Contents.of(target):
-                back_up(database, replaced := files.new_path(backups_folder, files.Kind.BEFORE_RESTORE))
+                back_up(database, replaced := files.new_path(backups_folder, files.BackupKind.BEFORE_RESTORE))
             erased_rows = erasures.recorded(source) | erasures.recorded(target)
             if base_secret(source) == base_secret(target):
                 erased_rows |= erasures.unrecorded(source, target)

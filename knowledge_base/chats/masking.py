@@ -5,11 +5,17 @@ import unicodedata
 from collections.abc import Iterable
 
 from knowledge_base.chats.personal import names, numbers
-from knowledge_base.chats.personal.numbers import Detail, Kind, find_details
+from knowledge_base.chats.personal.numbers import Detail, DetailKind, find_details
 
 EMAIL, PHONE, NUMBER, SECRET, NAME = MARKS = ("[email]", "[telepon]", "[nomor]", "[rahasia]", "[nama]")
 
-_MARK_OF = {Kind.EMAIL: EMAIL, Kind.PHONE: PHONE, Kind.IDENTITY: NUMBER, Kind.NUMBER: NUMBER, Kind.SECRET: SECRET}
+_MARK_OF = {
+    DetailKind.EMAIL: EMAIL,
+    DetailKind.PHONE: PHONE,
+    DetailKind.IDENTITY: NUMBER,
+    DetailKind.NUMBER: NUMBER,
+    DetailKind.SECRET: SECRET,
+}
 _LABELLED_MARK = re.compile(
     rf"""
         (?:{names.LABEL})?{re.escape(NAME)}
@@ -65,11 +71,11 @@ def without_personal(text: str) -> str:
 def _is_the_offices(reply: str, detail: Detail, student_wrote: str, *, names_a_bank: bool) -> bool:
     """Whether a detail is a contact, account or link that the student did not give and is not told is theirs."""
     value, before = _squeezed(reply[detail.start : detail.end]), reply[max(detail.start - 100, 0) : detail.start]
-    if (value[-_PHONE_ENDING:] if detail.kind is Kind.PHONE else value) in student_wrote or _YOURS.search(before):
+    if (value[-_PHONE_ENDING:] if detail.kind is DetailKind.PHONE else value) in student_wrote or _YOURS.search(before):
         return False
-    if detail.kind is Kind.NUMBER:
+    if detail.kind is DetailKind.NUMBER:
         return names_a_bank or bool(_IN_A_LINK.search(before))
-    return detail.kind in (Kind.PHONE, Kind.EMAIL)
+    return detail.kind in (DetailKind.PHONE, DetailKind.EMAIL)
 
 
 def _hide_details(text: str, details: Iterable[Detail]) -> str:

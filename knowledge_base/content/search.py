@@ -31,7 +31,7 @@ class Snippet:
 
 
 @dataclass(frozen=True)
-class Query:
+class SearchTerms:
     """What staff typed. Every term must occur somewhere in a record, and with no terms everything matches."""
 
     terms: tuple[re.Pattern[str], ...]

@@ -17,7 +17,7 @@ from typing import Self
 from bs4.dammit import UnicodeDammit
 
 from knowledge_base.formats import limits
-from knowledge_base.formats.notices import Kind, Place, Unit
+from knowledge_base.formats.notices import Kind, Place, PositionUnit
 
 # It warns of an empty or a binary file, which each get a message of ours.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
@@ -65,7 +65,7 @@ class File:
             raise self.place.refusal(Kind.NOT_TEXT)
         if not str(decoded.original_encoding).startswith("utf") and _UTF8_SIGN.search(self.content):
             line = self.content.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
-            raise Place(self.name, position=line, unit=Unit.LINE).refusal(Kind.STRAY_BYTE)
+            raise Place(self.name, position=line, unit=PositionUnit.LINE).refusal(Kind.STRAY_BYTE)
         return text
 
 

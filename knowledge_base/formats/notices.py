@@ -15,7 +15,7 @@ class Language(IntEnum):
     INDONESIAN = 1
 
 
-class Unit(Enum):
+class PositionUnit(Enum):
     """What a position in a file counts."""
 
     ROW = ("row {}", "baris {}")
@@ -306,7 +306,7 @@ class Place:
     file: str
     sheet: str = ""
     position: int | str = ""
-    unit: Unit = Unit.ROW
+    unit: PositionUnit = PositionUnit.ROW
 
     def worded(self, language: Language) -> str:
         position = self.unit.value[language].format(self.position) if self.position else ""

@@ -19,14 +19,14 @@ _XLSX_ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x
 
 
 @dataclass(frozen=True)
-class Table:
+class OutputSheet:
     name: str
     header: Sequence[str]
     rows: Iterable[Sequence[Value]]
     widths: Sequence[int] = ()  # of the first columns, in characters
 
 
-def csv_bytes(table: Table) -> bytes:
+def csv_bytes(table: OutputSheet) -> bytes:
     """An apostrophe goes before text that looks like a formula, and `sheets` takes it off again."""
     text = io.StringIO()
     csv.writer(text).writerows(
@@ -37,7 +37,7 @@ def csv_bytes(table: Table) -> bytes:
     return text.getvalue().encode("utf-8-sig", errors="replace")  # without the BOM, Excel takes it for Windows-1252
 
 
-def xlsx_bytes(tables: Iterable[Table]) -> bytes:
+def xlsx_bytes(tables: Iterable[OutputSheet]) -> bytes:
     """One sheet for each table, under a header that stays in view."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
@@ -75,7 +75,7 @@ def xlsx_bytes(tables: Iterable[Table]) -> bytes:
     return content.getvalue()
 
 
-def _escaped_rows(table: Table) -> list[list[Value]]:
+def _escaped_rows(table: OutputSheet) -> list[list[Value]]:
     def escaped(text: str, row: int) -> str:
         text = _XLSX_ESCAPED.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
         if len(text) > EXCEL_CELL_CHARACTERS:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from knowledge_base.formats.files import File, tidy
-from knowledge_base.formats.notices import Kind, Place, Unit
+from knowledge_base.formats.notices import Kind, Place, PositionUnit
 from knowledge_base.formats.sheets import check_size
 
 
@@ -16,7 +16,7 @@ def load_json(text: str, place: Place) -> Any:
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
-        line = place if place.position else Place(place.file, position=error.lineno, unit=Unit.LINE)
+        line = place if place.position else Place(place.file, position=error.lineno, unit=PositionUnit.LINE)
         raise line.refusal(Kind.BAD_SYNTAX, language="JSON", cause=error.msg) from error
     except ValueError as error:
         raise place.refusal(Kind.DAMAGED) from error
@@ -30,7 +30,7 @@ def numbered_lines(file: File) -> list[tuple[Place, str]]:
     check_size(file.place, rows=max(map(text.count, "\r\n")) // 10)  # empty lines take time too
     for number, line in enumerate(io.StringIO(text, newline=None), start=1):
         if line := line.strip().removeprefix("\ufeff"):  # where files were joined, each brings its mark
-            lines.append((Place(file.name, position=number, unit=Unit.LINE), line))
+            lines.append((Place(file.name, position=number, unit=PositionUnit.LINE), line))
             check_size(file.place, rows=len(lines))
     return lines
 

@@ -7,7 +7,7 @@ from datetime import date
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.formats.entries.gathering import Incoming
-from knowledge_base.formats.entries.reading import Reading
+from knowledge_base.formats.entries.reading import EntriesRead
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
 from knowledge_base.importing.decisions import Decision, Reconciler
 from knowledge_base.importing.exports import find_baseline, spreadsheet_damage
@@ -20,7 +20,7 @@ from knowledge_base.storage.database import Database, Transaction
 
 
 @dataclass(frozen=True)
-class Change:
+class EntryUpdate:
     """A stored entry, and what the import makes of it."""
 
     old: Entry
@@ -33,7 +33,7 @@ class Plan:
 
     files: tuple[str, ...]
     added: tuple[Entry, ...]
-    changed: tuple[Change, ...]  # with the entries that are retired because another has taken their place
+    changed: tuple[EntryUpdate, ...]  # with the entries that are retired because another has taken their place
     unchanged: tuple[Entry, ...]
     missing: tuple[Entry, ...]  # in an earlier edition of the file, and not in this one
     skipped: tuple[Notice, ...]
@@ -48,7 +48,7 @@ class Plan:
 
 
 def plan_import(
-    transaction: Transaction, reading: Reading, *, today: date, overwrite: Mapping[str, bool] | None = None
+    transaction: Transaction, reading: EntriesRead, *, today: date, overwrite: Mapping[str, bool] | None = None
 ) -> Plan:
     """Works out an import. `overwrite` replies to an earlier plan's decisions, each under its `id`.
 
@@ -79,7 +79,7 @@ def plan_import(
     return Plan(
         files=files,
         added=tuple(entry for entry in new if entry.id not in current),
-        changed=tuple(Change(current[entry.id], entry) for entry in new if current.get(entry.id, entry) != entry),
+        changed=tuple(EntryUpdate(current[entry.id], entry) for entry in new if current.get(entry.id, entry) != entry),
         unchanged=tuple(entry for entry in new if current.get(entry.id) == entry),
         missing=tuple(entry for entry in missing if entry.status is not Status.RETIRED),
         skipped=reading.skipped,
@@ -95,7 +95,7 @@ def apply_import(database: Database, plan: Plan, *, author: str, retire_missing:
         raise Refused([*plan.refused, *plan.unsettled])
     changes = [*plan.changed]
     if retire_missing:
-        changes += [Change(entry, replace(entry, status=Status.RETIRED)) for entry in plan.missing]
+        changes += [EntryUpdate(entry, replace(entry, status=Status.RETIRED)) for entry in plan.missing]
     entries = [*plan.added, *(change.new for change in changes)]
     with editing(database, author=author, summary=import_summary(plan.files)) as edit:
         if ENTRIES.find(edit.transaction, [entry.id for entry in entries]) != {c.old.id: c.old for c in changes}:

@@ -55,7 +55,7 @@ def test_processes_that_start_together_migrate_once(blank, old, next_release, tm
     assert [process.returncode for process in processes] == [0, 0, 0], said
     assert said.count("Upgraded the database") == old
     assert version_at(blank) == known_versions()[-1]
-    assert len(files.listed(tmp_path / "backups", files.Kind.BEFORE_UPGRADE)) == old
+    assert len(files.listed(tmp_path / "backups", files.BackupKind.BEFORE_UPGRADE)) == old
 
 
 def test_database_is_not_upgraded_without_a_backup(blank, next_release, tmp_path):
@@ -69,7 +69,7 @@ def test_database_is_not_upgraded_without_a_backup(blank, next_release, tmp_path
     assert version_at(blank) == old
     (tmp_path / "backups").unlink()
     open_database(settings).close()
-    ((_, kept),) = files.listed(tmp_path / "backups", files.Kind.BEFORE_UPGRADE)
+    ((_, kept),) = files.listed(tmp_path / "backups", files.BackupKind.BEFORE_UPGRADE)
     with files.reading(kept, tmp_path) as backup, backup.read() as transaction:
         assert version_of(transaction) == old != version_at(blank)
 

@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knowledge_base.content.search import Query
+from knowledge_base.content.search import SearchTerms
 from knowledge_base.records import Article
 
 SPELLINGS = ["3500000", "Rp3.500.000,-", "Rp. 3,500,000", "3,5 juta", "3.5jt"]
 
 
 def finds(query, text):
-    return Query.parse(query).matches(Article(id="", text=text))
+    return SearchTerms.parse(query).matches(Article(id="", text=text))
 
 
 @pytest.mark.parametrize("query", SPELLINGS)

@@ -17,7 +17,7 @@ from bot.channels.telegram.channel import Channel
 from bot.server.app import create_app
 from bot.settings import Settings
 from knowledge_base.accounts import accounts
-from knowledge_base.accounts.accounts import Pass, Role
+from knowledge_base.accounts.accounts import AccountRole, Pass
 from knowledge_base.accounts.passwords import hash_password
 from knowledge_base.content.record_stores import ARTICLES, ENTRIES
 from tests.support.server import no_telegram, wait_until
@@ -37,7 +37,7 @@ def account_for(database, role, username=None):
     username = username or str(role)
     with database.write() as transaction:
         if not (account := accounts.find_account(transaction, username)):
-            account = accounts.add_account(transaction, username, "", Role(role))
+            account = accounts.add_account(transaction, username, "", AccountRole(role))
             accounts.set_password(transaction, account, _password_hash())
     return account
 

@@ -6,7 +6,7 @@ from bot.admin import forms
 from bot.admin.rendering import ROLES
 from bot.admin.request import Admin, Refusal, StaffRequest
 from knowledge_base.accounts import accounts
-from knowledge_base.accounts.accounts import Account, Pass, Role
+from knowledge_base.accounts.accounts import Account, AccountRole, Pass
 from knowledge_base.storage.database import Transaction
 
 router = APIRouter()
@@ -82,17 +82,17 @@ def _colleague(request: StaffRequest, transaction: Transaction) -> Account:
     return account
 
 
-def _confirm_admin(request: StaffRequest, account: Account, role: Role) -> None:
-    if role is Role.ADMIN:
+def _confirm_admin(request: StaffRequest, account: Account, role: AccountRole) -> None:
+    if role is AccountRole.ADMIN:
         powers = (
             "Admin dapat mengatur ulang dan menonaktifkan akun lain, termasuk akun Anda, serta mengganti token bot."
         )
         forms.confirm(request, f"Jadikan {account.author} admin?", "Ya, jadikan admin", powers)
 
 
-def _role(request: StaffRequest) -> Role:
+def _role(request: StaffRequest) -> AccountRole:
     try:
-        return Role(request.text("peran"))
+        return AccountRole(request.text("peran"))
     except ValueError:
         raise Refusal("Pilih salah satu peran.") from None
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Path, Response
 
 from bot.admin.chats.periods import Chosen, PeriodChoice
 from bot.admin.chats.picking import NOT_PICKED, entry_options, picked_entry
-from bot.admin.paging import Page
+from bot.admin.paging import ListPage
 from bot.admin.rendering import url
 from bot.admin.request import Editor, Refusal, StaffRequest
 from bot.conversation.recording import CONVERSATION_GAP
@@ -39,7 +39,7 @@ def next_question(request: Editor, chosen: Chosen) -> Response:
 @router.get("/daftar")
 def given(request: Editor, chosen: Chosen, hal: int = 1) -> Response:
     with request.database.read() as transaction:
-        page = Page.of(grades_in(transaction, chosen.period.slots)[::-1], hal)
+        page = ListPage.of(grades_in(transaction, chosen.period.slots)[::-1], hal)
         entries = ENTRIES.find(transaction, {grade.entry for grade in page.items if grade.entry})
         logged = {grade.exchange: find_exchange(transaction, grade.exchange) for grade in page.items}
     return request.page("chats/grades.html", chosen=chosen, page=page, entries=entries, logged=logged)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from bot.admin import forms
 from bot.admin.chats.checking import warning
 from bot.admin.chats.tickets import Id
-from bot.admin.paging import Page
+from bot.admin.paging import ListPage
 from bot.admin.request import Editor, Refusal, StaffRequest
 from bot.quality.review.wordings import MAX_WORDING, bare_wording
 from bot.tickets import answering
@@ -26,7 +26,7 @@ _A_PAGE = 20
 @router.get("")
 def drafts(request: Editor, hal: int = 1) -> Response:
     with request.database.read() as transaction:
-        page = Page.of(proposals.waiting_proposals(transaction), hal, _A_PAGE)
+        page = ListPage.of(proposals.waiting_proposals(transaction), hal, _A_PAGE)
         entries = ENTRIES.find(transaction, {one.entry for one in page.items if one.entry})
         categories = [category.id for category in CATEGORIES.all(transaction)]
     return request.page("chats/proposals.html", page=page, entries=entries, categories=categories, bare=bare_wording)

@@ -8,7 +8,7 @@ from fastapi import APIRouter, BackgroundTasks, Response
 from bot.admin import forms
 from bot.admin.chats.checking import out_of_scope_warning, warning
 from bot.admin.chats.picking import NOT_PICKED, entry_options, picked_entry
-from bot.admin.paging import Page
+from bot.admin.paging import ListPage
 from bot.admin.request import Editor, Refusal, StaffRequest, Viewer, own_path
 from bot.office.clock import now
 from bot.quality.review import filing
@@ -101,7 +101,7 @@ def mark_out_of_scope(request: Editor) -> Response:
 @router.get("/luar-cakupan")
 def marks(request: Editor, hal: int = 1) -> Response:
     with request.database.read() as transaction:
-        return request.page("chats/marks.html", page=Page.of(OUT_OF_SCOPE.all(transaction), hal))
+        return request.page("chats/marks.html", page=ListPage.of(OUT_OF_SCOPE.all(transaction), hal))
 
 
 @router.post("/luar-cakupan/hapus")
@@ -124,7 +124,7 @@ def _summary_page(request: StaffRequest, number: int) -> Response:
     waiting, notices = _waiting(request)
     with request.database.read() as transaction:
         rows = [(topic, QueueCounts.of(times)) for topic, times in by_topic(transaction, waiting).items()]
-    return request.page("chats/queue_summary.html", page=Page.of(rows, number), **notices)
+    return request.page("chats/queue_summary.html", page=ListPage.of(rows, number), **notices)
 
 
 def _queue_page(
@@ -134,7 +134,7 @@ def _queue_page(
     with request.database.read() as transaction:
         entries, categories = ENTRIES.all(transaction), CATEGORIES.all(transaction)
     clusterer, wordings = request.site.clusterer, group_wordings(waiting)
-    page = Page.of(cluster_wordings(clusterer, wordings), number, CLUSTERS_A_PAGE)
+    page = ListPage.of(cluster_wordings(clusterer, wordings), number, CLUSTERS_A_PAGE)
     unclear = (asked for cluster in page.items for asked in cluster.wordings[:WORDINGS_SHOWN] if not asked.has_subject)
     with request.database.read() as transaction:
         before = {asked.text: questions_before(transaction, asked) for asked in unclear}

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, BackgroundTasks, Path, Response
 
-from bot.admin.paging import Page
+from bot.admin.paging import ListPage
 from bot.admin.request import Editor, Refusal, StaffRequest, own_path
 from bot.office import staff_texts
 from bot.quality.review.ticket_clusters import cluster_tickets
@@ -31,7 +31,7 @@ def waiting(request: Editor, later: BackgroundTasks, hal: int = 1) -> Response:
         found = [thread for thread in open_threads(transaction) if thread.ticket.due]
     clusters, texts = cluster_tickets(request.site.clusterer, found)
     later.add_task(request.site.clusterer.read_ahead, texts)
-    page = Page.of(clusters, hal, CLUSTERS_A_PAGE)
+    page = ListPage.of(clusters, hal, CLUSTERS_A_PAGE)
     return request.page("chats/tickets.html", page=page)
 
 
@@ -39,13 +39,13 @@ def waiting(request: Editor, later: BackgroundTasks, hal: int = 1) -> Response:
 def answered(request: Editor, hal: int = 1) -> Response:
     with request.database.read() as transaction:
         found = [thread for thread in reversed(open_threads(transaction)) if not thread.ticket.due]
-    return request.page("chats/ticket_list.html", page=Page.of(found, hal))
+    return request.page("chats/ticket_list.html", page=ListPage.of(found, hal))
 
 
 @router.get("/selesai")
 def closed(request: Editor, hal: int = 1) -> Response:
     with request.database.read() as transaction:
-        page = Page.fetched(
+        page = ListPage.fetched(
             lambda offset, limit: closed_threads(transaction, offset, limit), closed_count(transaction), hal
         )
     return request.page("chats/ticket_list.html", page=page)

@@ -10,7 +10,7 @@ from bot.admin import conflicts, forms
 from bot.admin.availability import Filter
 from bot.admin.conflicts import Conflict
 from bot.admin.knowledge.recipients import misled_by
-from bot.admin.paging import Page
+from bot.admin.paging import ListPage
 from bot.admin.rendering import url
 from bot.admin.request import Editor, Refusal, StaffRequest, Viewer
 from bot.channels.web.downloads import download_response
@@ -38,7 +38,7 @@ def articles(request: Viewer, chosen: Annotated[Filter, Depends()], hal: int = 1
     with request.database.read() as transaction:
         stored = ARTICLES.all(transaction)
     categories = sorted({article.category for article in stored if article.category})
-    page = Page.of(chosen.apply(reversed(stored), request.office.today()), hal)
+    page = ListPage.of(chosen.apply(reversed(stored), request.office.today()), hal)
     pairs = edition_pairs(stored, request.office.today())
     held = {pair.other.id: pair for pair in pairs if pair.is_settled}
     return request.page(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fastapi import APIRouter, Response
 
 from bot.admin import forms
-from bot.admin.paging import Page
+from bot.admin.paging import ListPage
 from bot.admin.request import Editor, Refusal, Viewer
 from bot.quality.checks.suggestions import suggest_categories
 from knowledge_base.content.categories import entry_counts, move_category
@@ -22,7 +22,7 @@ def categories(request: Viewer, q: str = "", hal: int = 1) -> Response:
     with request.database.read() as transaction:
         counts, loose = entry_counts(transaction), _loose(ENTRIES.all(transaction))
     found = [(name, count) for name, count in counts.items() if q.strip().casefold() in name.casefold()]
-    return request.page("knowledge/categories.html", page=Page.of(found, hal), q=q, loose=len(loose))
+    return request.page("knowledge/categories.html", page=ListPage.of(found, hal), q=q, loose=len(loose))
 
 
 @router.post("/kategori")
@@ -60,7 +60,7 @@ def remove_category(request: Editor) -> Response:
 def suggestions(request: Editor, hal: int = 1) -> Response:
     with request.database.read() as transaction:
         base, known = ENTRIES.all(transaction), list(entry_counts(transaction))
-    page = Page.of(_loose(base), hal)
+    page = ListPage.of(_loose(base), hal)
     suggested = suggest_categories(request.live_base.cascade.matcher, base, page.items)
     return request.page("knowledge/suggestions.html", page=page, suggestions=suggested, categories=known)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response
 
 from bot.admin.availability import Filter
-from bot.admin.paging import Page
+from bot.admin.paging import ListPage
 from bot.admin.request import Refusal, Viewer
 from bot.channels.web.downloads import attachment_response
 from knowledge_base.content.attachments import load_attachment
@@ -19,7 +19,7 @@ router = APIRouter()
 def entries(request: Viewer, chosen: Annotated[Filter, Depends()], hal: int = 1) -> Response:
     with request.database.read() as transaction:
         base, categories = ENTRIES.all(transaction), entry_counts(transaction)
-    page = Page.of(chosen.apply(reversed(base), request.office.today()), hal)
+    page = ListPage.of(chosen.apply(reversed(base), request.office.today()), hal)
     return request.page("knowledge/entries.html", page=page, chosen=chosen, categories=categories, is_empty=not base)
 
 

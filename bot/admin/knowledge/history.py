@@ -5,7 +5,7 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from bot.admin import forms
-from bot.admin.paging import Page
+from bot.admin.paging import ListPage
 from bot.admin.request import Editor, Refusal, StaffRequest, Viewer
 from bot.admin.settings.office import LABELS, confirm_shorter_retention, office_values
 from bot.admin.settings.text_labels import label_of
@@ -32,7 +32,7 @@ def changes(request: Viewer, jenis: str = "", id: str = "", hal: int = 1) -> Res
     record = (jenis, id) if id else None
     with request.database.read() as transaction:
         total = history.count_changes(transaction, record)
-        page = Page.fetched(partial(history.list_changes, transaction, record), total, hal)
+        page = ListPage.fetched(partial(history.list_changes, transaction, record), total, hal)
     return request.page("knowledge/changes.html", page=page, id=id)
 
 
@@ -93,7 +93,7 @@ def _name(item: Item) -> str:
 
 def _page(request: StaffRequest, change: Change, number: int, status: int = 200, **findings: object) -> Response:
     with request.database.read() as transaction:
-        page = Page.fetched(partial(history.items_of, transaction, change.revision), change.size, number)
+        page = ListPage.fetched(partial(history.items_of, transaction, change.revision), change.size, number)
     return request.page(
         "knowledge/change.html", status=status, change=change, page=page, name=_name, kinds=_KINDS, **findings
     )

@@ -27,7 +27,7 @@ router = APIRouter()
 _MOST_CHECKED = 500  # entries; trying more against the reviewed questions would hold the preview up
 
 Kind = Literal["entri", "artikel"]
-Reading = sheets.Reading | documents.ArticleReading
+Reading = sheets.EntriesRead | documents.ArticleReading
 Files = Annotated[list[str], Query(max_length=100)]
 
 
@@ -132,7 +132,7 @@ def _plan(
     titles: dict[str, str] | None = None,
 ) -> Plan | ArticlePlan:
     with request.database.read() as transaction:
-        if isinstance(reading, sheets.Reading):
+        if isinstance(reading, sheets.EntriesRead):
             return plan_import(transaction, reading, today=request.office.today(), overwrite=replies)
         return plan_articles(transaction, reading, titles=titles, today=request.office.today())
 

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from bot.admin.paging import Page
+from bot.admin.paging import ListPage
 from bot.admin.request import Refusal, StaffRequest, Viewer
 from knowledge_base.chats.chat_log import find_exchange
 from knowledge_base.chats.recipients import Recipients, latest_recipients, recipients_of
@@ -34,7 +34,7 @@ def _page(request: StaffRequest, kind: str, id: str, revision: int, number: int)
         if not (correction := next((edit for edit in edits if edit.revision == revision), None)):
             raise Refusal(status=404)
         found = recipients_of(transaction, correction, edits)
-        page = Page.of(sorted({*found.sent, *found.quoted}, reverse=True), number)
+        page = ListPage.of(sorted({*found.sent, *found.quoted}, reverse=True), number)
         exchanges = list(filter(None, (find_exchange(transaction, id) for id in page.items)))
         tickets = {ticket.student: ticket.id for ticket in open_tickets(transaction)}
     return request.page("knowledge/recipients.html", found=found, page=page, exchanges=exchanges, tickets=tickets)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
-from bot.admin.paging import Page
+from bot.admin.paging import ListPage
 from bot.admin.request import StaffRequest, Viewer
 from bot.admin.settings.text_labels import label_of
 from bot.office.pause import current_pause
 from bot.office.texts import Texts
 from knowledge_base.content.record_stores import ARTICLES, ENTRIES, read_preferences
-from knowledge_base.content.search import Query, read_attachment, texts_of
+from knowledge_base.content.search import SearchTerms, read_attachment, texts_of
 from knowledge_base.records import Article, Entry, Status
 
 router = APIRouter()
@@ -32,13 +32,15 @@ class _Searched:
 
 @router.get("/cari")
 def search(request: Viewer, q: str = "", hal: int = 1) -> Response:
-    query = Query.parse(q)
+    query = SearchTerms.parse(q)
     everything = list(_everything(request)) if query.terms else []
     found = [one for one in everything if query.is_in(one.texts)]
     found.sort(key=lambda one: bool(one.record and one.record.status is Status.RETIRED))
     unread = [one for one in everything if one.is_unread and one.record and one.record.status is not Status.RETIRED]
     kinds = Counter(one.kind for one in found)
-    return request.page("knowledge/search.html", q=q, query=query, page=Page.of(found, hal), kinds=kinds, unread=unread)
+    return request.page(
+        "knowledge/search.html", q=q, query=query, page=ListPage.of(found, hal), kinds=kinds, unread=unread
+    )
 
 
 def _everything(request: StaffRequest) -> Iterator[_Searched]:

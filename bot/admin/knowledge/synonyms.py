@@ -5,7 +5,7 @@ import re
 from fastapi import APIRouter, Response
 
 from bot.admin import conflicts, forms
-from bot.admin.paging import Page
+from bot.admin.paging import ListPage
 from bot.admin.request import Editor, Refusal, StaffRequest, Viewer
 from bot.quality.checks.regressions import regressions
 from knowledge_base.content.history import fingerprint
@@ -73,5 +73,5 @@ def _page(request: StaffRequest, status: int = 200, *, q: str = "", number: int 
         groups = [
             group for group in SYNONYMS.all(transaction) if q.strip().casefold() in " ".join(group.terms).casefold()
         ]
-    page = Page.of(sorted(groups, key=lambda group: group.terms[0].casefold()), number)
+    page = ListPage.of(sorted(groups, key=lambda group: group.terms[0].casefold()), number)
     return request.page("knowledge/synonyms.html", status=status, page=page, q=q, version=version, **findings)

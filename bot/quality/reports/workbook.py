@@ -7,7 +7,7 @@ from bot.office.texts import DAYS
 from bot.quality.reports import labels
 from bot.quality.reports.accuracy import Accuracy, Estimate
 from bot.quality.reports.report import Report
-from knowledge_base.formats.sheet_writing import Table, Value, xlsx_bytes
+from knowledge_base.formats.sheet_writing import OutputSheet, Value, xlsx_bytes
 
 _ESTIMATE = ("Benar", "Dari", "Persen", "Batas bawah 95%", "Batas atas 95%")
 
@@ -19,20 +19,20 @@ def report_workbook(report: Report) -> bytes:
     worst = [(one.question, one.entry, one.count, one.helpful) for one in report.worst_rated]
     missed = [(one.question, one.entry, one.count) for one in report.most_missed]
     return xlsx_bytes([
-        Table("Ringkasan", ("Ukuran", "Nilai"), _summary(report), (48, 60)),
+        OutputSheet("Ringkasan", ("Ukuran", "Nilai"), _summary(report), (48, 60)),
         *(_accuracy(report, report.accuracy) if report.accuracy else ()),
-        Table("Per hari", ("Tanggal", *(labels.OUTCOMES[outcome] for outcome in report.outcomes)), days),
-        Table("Jam sibuk", ("Hari", *(f"{hour:02}.00" for hour in range(24))), hours, (12, *[7] * 24)),
-        Table("Waktu jawab bot", ("Lama", "Pertanyaan"), labels.bands(report.latency_ms, labels.milliseconds)),
-        Table("Waktu tunggu tiket", ("Lama", "Tiket"), waits),
-        Table(
+        OutputSheet("Per hari", ("Tanggal", *(labels.OUTCOMES[outcome] for outcome in report.outcomes)), days),
+        OutputSheet("Jam sibuk", ("Hari", *(f"{hour:02}.00" for hour in range(24))), hours, (12, *[7] * 24)),
+        OutputSheet("Waktu jawab bot", ("Lama", "Pertanyaan"), labels.bands(report.latency_ms, labels.milliseconds)),
+        OutputSheet("Waktu tunggu tiket", ("Lama", "Tiket"), waits),
+        OutputSheet(
             "Paling sering",
             ("Pertanyaan", "Entri", "Kali dikirim"),
             [(one.question, one.entry, one.count) for one in report.most_asked],
             (60,),
         ),
-        Table("Suara terburuk", ("Pertanyaan", "Entri", "Tidak membantu", "Membantu"), worst, (60,)),
-        Table("Sering terlewat", ("Entri atau topik terdekat", "Entri", "Kali"), missed, (60,)),
+        OutputSheet("Suara terburuk", ("Pertanyaan", "Entri", "Tidak membantu", "Membantu"), worst, (60,)),
+        OutputSheet("Sering terlewat", ("Entri atau topik terdekat", "Entri", "Kali"), missed, (60,)),
     ])  # fmt: skip
 
 
@@ -62,7 +62,7 @@ def _summary(report: Report) -> Iterator[tuple[str, Value]]:
     yield "Tentang suara", labels.VOTES_ARE_BIASED
 
 
-def _accuracy(report: Report, accuracy: Accuracy) -> list[Table]:
+def _accuracy(report: Report, accuracy: Accuracy) -> list[OutputSheet]:
     def rows(holder: object, *start: Value) -> Iterator[list[Value]]:
         for name, (label, _) in labels.FIGURES.items():
             if isinstance(estimate := getattr(holder, name, None), Estimate):
@@ -74,8 +74,8 @@ def _accuracy(report: Report, accuracy: Accuracy) -> list[Table]:
     confusion = accuracy.confusion
     matrix: list[list[Value]] = [[name, *row] for name, row in zip(confusion.actual, confusion.counts, strict=True)]
     return [
-        Table("Akurasi", ("Ukuran", *_ESTIMATE, "Arti"), figures, (40, 10, 10, 10, 18, 18, 70)),
-        Table("Per kategori", ("Kategori", "Ukuran", *_ESTIMATE), by_category, (24, 24)),
-        Table("Matriks konfusi", ("Sebenarnya ↓ / Tebakan →", *confusion.predicted), matrix, (28,)),
-        Table("Tren akurasi", ("Dari tanggal", "Sampai tanggal", "Ukuran", *_ESTIMATE), over_time, (16, 16, 24)),
+        OutputSheet("Akurasi", ("Ukuran", *_ESTIMATE, "Arti"), figures, (40, 10, 10, 10, 18, 18, 70)),
+        OutputSheet("Per kategori", ("Kategori", "Ukuran", *_ESTIMATE), by_category, (24, 24)),
+        OutputSheet("Matriks konfusi", ("Sebenarnya ↓ / Tebakan →", *confusion.predicted), matrix, (28,)),
+        OutputSheet("Tren akurasi", ("Dari tanggal", "Sampai tanggal", "Ukuran", *_ESTIMATE), over_time, (16, 16, 24)),
     ]

@@ -13,7 +13,7 @@ from bot.answering.resources import Runtime
 from bot.conversation import respond
 from bot.quality.evaluation.figures import QuestionResult
 from bot.quality.tuning.question_sets import KnownQuestion, QuestionSet
-from bot.quality.tuning.scoring import Comparison, Figures
+from bot.quality.tuning.scoring import Figures, HeldOutComparison
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.memory import Memory, RememberingEncoder, RememberingReranker
 from retrieval.search import RELEVANT
@@ -81,9 +81,9 @@ class Evaluator:
 
     def compare(
         self, question_set: QuestionSet, current: Recipe, challenger: Recipe, deadline: Deadline | None = None
-    ) -> Comparison:
+    ) -> HeldOutComparison:
         before, after = (list(self.results(question_set, recipe, deadline)) for recipe in (current, challenger))
-        return Comparison.of(challenger, current=before, challenger=after)
+        return HeldOutComparison.of(challenger, current=before, challenger=after)
 
 
 def _ask_entries(cascade: Cascade, question: KnownQuestion) -> QuestionResult:

@@ -10,7 +10,7 @@ from pydantic import AliasChoices, Field, TypeAdapter, ValidationError
 from bot.answering.recipes import Part, Recipe
 from bot.answering.signatures import Signature
 from bot.quality.tuning.question_sets import KnownQuestion, QuestionSet, Source
-from bot.quality.tuning.scoring import Comparison, Figures
+from bot.quality.tuning.scoring import Figures, HeldOutComparison
 from knowledge_base.content.tuning import read_results, save_results
 from knowledge_base.storage.database import Transaction
 
@@ -31,7 +31,7 @@ class BetterSettings:
     recipe: Recipe
     instead_of: Recipe
     # The first release stored it as "verdict".
-    comparison: Annotated[Comparison, Field(validation_alias=AliasChoices("comparison", "verdict"))]
+    comparison: Annotated[HeldOutComparison, Field(validation_alias=AliasChoices("comparison", "verdict"))]
     tuned_with: Signature = ()  # as in `Recipes`
 
 

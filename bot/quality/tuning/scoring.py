@@ -73,7 +73,7 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class HeldOutComparison:
     """A challenger against the current settings, on questions that played no part in choosing it."""
 
     questions: int
@@ -85,7 +85,7 @@ class Comparison:
     @classmethod
     def of(
         cls, recipe: Recipe, *, current: Sequence[QuestionResult], challenger: Sequence[QuestionResult]
-    ) -> "Comparison":
+    ) -> "HeldOutComparison":
         before, after = Figures.of(current), Figures.of(challenger)
         luck = p_value([points(new) - points(old) for old, new in zip(current, challenger, strict=True)])
         objection = f"its gain could be luck (p = {luck:.2f})" if luck >= SIGNIFICANCE else None

@@ -15,7 +15,7 @@ from bot.quality.tuning.leaderboards import Leaderboard, TriedRecipe, save_leade
 from bot.quality.tuning.question_sets import LEAST_ANSWERABLE, KnownQuestion, QuestionSet
 from bot.quality.tuning.question_sources import TooLittle, choose_questions, require_enough
 from bot.quality.tuning.rounds import explore, fitness
-from bot.quality.tuning.scoring import Comparison, Figures, is_promising
+from bot.quality.tuning.scoring import Figures, HeldOutComparison, is_promising
 from knowledge_base.storage.database import Database
 
 ROWS_KEPT = 10
@@ -33,7 +33,7 @@ class SearchResult:
     current: Recipe
     tried: int
     winner: Recipe | None  # None if nothing beat the current settings even in the search
-    comparison: Comparison | None
+    comparison: HeldOutComparison | None
 
 
 def tune(
@@ -66,7 +66,7 @@ def tune(
     comparison = None
     if winner:
         progress(f"Trying the winner on {len(unseen)} questions that the search did not see")
-        comparison = Comparison.of(
+        comparison = HeldOutComparison.of(
             winner, current=unseen, challenger=list(evaluator.results(question_set.half(held_out=True), winner))
         )
 

@@ -5,7 +5,7 @@ from bot.answering.recipes import Part, Recipe, described, live_recipes
 from bot.answering.resources import Runtime
 from bot.quality.tuning.adoption import advice
 from bot.quality.tuning.leaderboards import Leaderboard, read_leaderboard
-from bot.quality.tuning.scoring import Comparison, Figures
+from bot.quality.tuning.scoring import Figures, HeldOutComparison
 from bot.quality.tuning.search import SearchResult
 from knowledge_base.storage.database import Transaction
 
@@ -20,7 +20,7 @@ def of_search(result: SearchResult) -> str:
     return f"Tried {result.tried} combinations.\n\n{_leaderboard(result.leaderboard, result.current)}\n\n{decision}"
 
 
-def of_decision(name: str, comparison: Comparison) -> str:
+def of_decision(name: str, comparison: HeldOutComparison) -> str:
     if comparison.objection:
         return f"{_compared(name, comparison)}\n\nNot adopted, because {comparison.objection}. Nothing was changed."
     return f"{_compared(name, comparison)}\n\nAdopted (p = {comparison.luck:.3f}). `loket tune --undo` goes back."
@@ -60,7 +60,7 @@ def _leaderboard(leaderboard: Leaderboard, current: Recipe) -> str:
     return "\n".join(lines)
 
 
-def _compared(name: str, comparison: Comparison) -> str:
+def _compared(name: str, comparison: HeldOutComparison) -> str:
     rows = [_line(comparison.current, "current"), _line(comparison.challenger, name)]
     return "\n".join([f"On {comparison.questions} held-out questions:", _HEADER, *rows])
 

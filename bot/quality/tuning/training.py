@@ -18,7 +18,7 @@ from bot.quality.tuning.examples import article_examples, entry_examples
 from bot.quality.tuning.leaderboards import Leaderboard, TriedRecipe, save_leaderboard
 from bot.quality.tuning.question_sets import KnownQuestion, QuestionSet, Source
 from bot.quality.tuning.question_sources import TooLittle, choose_questions, require_enough
-from bot.quality.tuning.scoring import Comparison
+from bot.quality.tuning.scoring import HeldOutComparison
 from bot.quality.tuning.search import Progress
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.storage.database import Database
@@ -38,7 +38,7 @@ class Trainer:
 
     def tune(
         self, database: Database, part: Part, given: Sequence[KnownQuestion] = (), *, seconds: float, author: str
-    ) -> Comparison:
+    ) -> HeldOutComparison:
         """Trains and tests an encoder. If it passes, that very model is adopted, and is not trained again."""
         end = time.monotonic() + TRAINING_SHARE * seconds
         current, question_set = recipe_to_beat(database, self.runtime, part), choose_questions(database, part, given)

@@ -13,7 +13,7 @@ from enum import Enum, auto
 from knowledge_base.chats.personal.words import Likeness, likeness
 
 
-class Kind(Enum):
+class DetailKind(Enum):
     """What a shape stands for."""
 
     EMAIL = auto()
@@ -30,12 +30,12 @@ class Detail:
 
     start: int
     end: int
-    kind: Kind
+    kind: DetailKind
 
 
 @dataclass(frozen=True)
 class _Shape:
-    kind: Kind
+    kind: DetailKind
     value: str
     label: str = ""  # must stand before the value, and is not hidden
 
@@ -74,60 +74,64 @@ _DOT = r"(?:\ ?\.\ ?|\ ?[\[(]?(?:dot|titik)[\])]?\ ?)"
 
 _SHAPES = (
     # sari@example.org, sari@gmail, sari @ example.org, sari at gmail dot com
-    _Shape(Kind.EMAIL, rf"{_MAILBOX}(?:@|\ ?[\[(]at[\])]\ ?)[\w-]++(?:\.[\w-]+)+"),
-    _Shape(Kind.EMAIL, rf"{_MAILBOX}{_AT}(?:[\w-]{{1,30}}{_DOT}){{1,4}}(?:com|id|org|net|edu)\b"),
-    _Shape(Kind.EMAIL, rf"{_MAILBOX}{_AT}(?:gmail|yahoo|outlook)\b(?:[\ ,]com\b)?"),
-    _Shape(Kind.EMAIL, rf"{_MAILBOX}(?<=\d)\ (?:gmail|yahoo|outlook)\.com\b"),
+    _Shape(DetailKind.EMAIL, rf"{_MAILBOX}(?:@|\ ?[\[(]at[\])]\ ?)[\w-]++(?:\.[\w-]+)+"),
+    _Shape(DetailKind.EMAIL, rf"{_MAILBOX}{_AT}(?:[\w-]{{1,30}}{_DOT}){{1,4}}(?:com|id|org|net|edu)\b"),
+    _Shape(DetailKind.EMAIL, rf"{_MAILBOX}{_AT}(?:gmail|yahoo|outlook)\b(?:[\ ,]com\b)?"),
+    _Shape(DetailKind.EMAIL, rf"{_MAILBOX}(?<=\d)\ (?:gmail|yahoo|outlook)\.com\b"),
     # password saya Contoh1234!, OTP 123 456, sandi: kucingku. "Password saya salah" has no digit or symbol.
     _Shape(
-        Kind.SECRET,
+        DetailKind.SECRET,
         r"(?!202\d\b|[a-z]{1,9}365\b|\d\d?-?[a-z]+\b)(?:\d{3}[\ -]\d{3}\b|(?=\S{0,40}[\d@#$%&_])\S{3,64}[^\s,.?])",
         label=rf"\b(?:{_SECRET}){_END_OF_LABEL}(?<![a-z])",
     ),
     _Shape(
-        Kind.SECRET,
+        DetailKind.SECRET,
         r"[^\s,?]{3,64}[^\s,.?](?=[,.]?\ {0,3}(?:\n|$)|,)",
         label=rf"\b(?:{_SECRET})(?:nya|ku|mu|\ (?:{ME}))?(?:\ ?[:=]\ ?|\ adalah\ |\ yaitu\ )",
     ),
-    _Shape(Kind.SECRET, r"[^\s\"']{4,64}(?=[\"'])", label=rf"\b(?:{_SECRET})(?:nya|ku|\ (?:{ME}))[:\ ]{{1,3}}[\"']"),
+    _Shape(
+        DetailKind.SECRET, r"[^\s\"']{4,64}(?=[\"'])", label=rf"\b(?:{_SECRET})(?:nya|ku|\ (?:{ME}))[:\ ]{{1,3}}[\"']"
+    ),
     # nim gw 2110511, NIM D 121 19 1045, nim 2 1 1 0 5 1 1
     _Shape(
-        Kind.IDENTITY,
+        DetailKind.IDENTITY,
         _NOT_A_YEAR
         + r"(?:[a-z]\ |[a-z]{0,3}-?)\d(?:(?:\ \d\b){5,20}|(?:[a-z./-]{0,4}\d|[a-z]?\ \d(?=\d)){4,30}[a-z]?)",
         label=rf"\b(?:{_OWN_NUMBER}|{_OTHER_NUMBER}){_END_OF_LABEL}",
     ),
     # Rp12.500.000, 12.500.000, 12345678 rupiah, and round sums such as 12500000
-    _Shape(Kind.HARMLESS, rf"{_START}(?:rp|idr)\.?\ ?(?:\d{{1,3}}(?:[.,\ ]\d{{3}}){{1,4}}|[1-9]\d{{0,9}})(?!\d)"),
-    _Shape(Kind.HARMLESS, rf"{_START}[1-9]\d{{0,2}}(?:[.,]\d{{3}}){{0,3}}[.,]000{_END}"),
-    _Shape(Kind.HARMLESS, rf"{_START}[1-9]\d{{0,9}}(?=\ ?rupiah|,-|,00\b)"),
-    _Shape(Kind.HARMLESS, rf"{_START}[1-9](?:\d{{3}}0000|\d{{2,3}}00000)\b"),
+    _Shape(DetailKind.HARMLESS, rf"{_START}(?:rp|idr)\.?\ ?(?:\d{{1,3}}(?:[.,\ ]\d{{3}}){{1,4}}|[1-9]\d{{0,9}})(?!\d)"),
+    _Shape(DetailKind.HARMLESS, rf"{_START}[1-9]\d{{0,2}}(?:[.,]\d{{3}}){{0,3}}[.,]000{_END}"),
+    _Shape(DetailKind.HARMLESS, rf"{_START}[1-9]\d{{0,9}}(?=\ ?rupiah|,-|,00\b)"),
+    _Shape(DetailKind.HARMLESS, rf"{_START}[1-9](?:\d{{3}}0000|\d{{2,3}}00000)\b"),
     # 02-08-27, 02 08 2027, 2027-08-02, tgl 02082027, 2026/2027
-    _Shape(Kind.HARMLESS, rf"{_START}{_DAY}(?:[-/.]{_MONTH}[-/.](?:19|20)?|\ {_MONTH}\ (?:19|20))\d\d{_END}"),
-    _Shape(Kind.HARMLESS, rf"{_START}20\d\d[-/.]{_MONTH}[-/.][0-3]\d{_END}"),
-    _Shape(Kind.HARMLESS, rf"[0-3]\d[01]\d20\d\d{_END}", label=r"\b(?:tgl|tanggal)[.:\ ]{0,3}"),
-    _Shape(Kind.HARMLESS, rf"{_START}20\d\d(?:[-/\ ]20\d\d){{1,20}}{_END}"),
+    _Shape(DetailKind.HARMLESS, rf"{_START}{_DAY}(?:[-/.]{_MONTH}[-/.](?:19|20)?|\ {_MONTH}\ (?:19|20))\d\d{_END}"),
+    _Shape(DetailKind.HARMLESS, rf"{_START}20\d\d[-/.]{_MONTH}[-/.][0-3]\d{_END}"),
+    _Shape(DetailKind.HARMLESS, rf"[0-3]\d[01]\d20\d\d{_END}", label=r"\b(?:tgl|tanggal)[.:\ ]{0,3}"),
+    _Shape(DetailKind.HARMLESS, rf"{_START}20\d\d(?:[-/\ ]20\d\d){{1,20}}{_END}"),
     # 08.00-16.00, 0800-1600
-    _Shape(Kind.HARMLESS, rf"{_START}{_CLOCK}(?:\ ?-\ ?{_CLOCK})?(?![.-]?\d)"),
-    _Shape(Kind.HARMLESS, rf"{_START}(?:{_BARE_CLOCK}[\ -]{{1,3}}{_BARE_CLOCK}\ ?){{1,2}}(?![\ .-]?\d\d|\d)"),
+    _Shape(DetailKind.HARMLESS, rf"{_START}{_CLOCK}(?:\ ?-\ ?{_CLOCK})?(?![.-]?\d)"),
+    _Shape(DetailKind.HARMLESS, rf"{_START}(?:{_BARE_CLOCK}[\ -]{{1,3}}{_BARE_CLOCK}\ ?){{1,2}}(?![\ .-]?\d\d|\d)"),
     # kode matkul 21105110, ISBN 978-602-1234-56-7
-    _Shape(Kind.HARMLESS, r"\w[\w.-]{0,20}", label=r"\b(?:kode\ (?:mk|matkul|mata\ kuliah|prodi)|is[bs]n)[:\ ]{1,3}"),
+    _Shape(
+        DetailKind.HARMLESS, r"\w[\w.-]{0,20}", label=r"\b(?:kode\ (?:mk|matkul|mata\ kuliah|prodi)|is[bs]n)[:\ ]{1,3}"
+    ),
     # rekening BNI 0123 456 789
-    _Shape(Kind.NUMBER, r"\d(?:[\ .-]?\d){8,17}(?!\d)", label=rf"\b(?:{BANK}){_END_OF_LABEL}"),
+    _Shape(DetailKind.NUMBER, r"\d(?:[\ .-]?\d){8,17}(?!\d)", label=rf"\b(?:{BANK}){_END_OF_LABEL}"),
     # 081234567890, +62 (812) 3456 7890, (021) 5550123, +60 12-345 6789, wa 812 3456 7890
-    _Shape(Kind.PHONE, rf"{_INDONESIA}(?:[2-9]\d{{8,11}}|[2-9]{_NEXT_DIGIT}{{7,11}})(?!\d)"),
-    _Shape(Kind.PHONE, rf"(?<!\d)\+[1-9]{_NEXT_DIGIT}{{7,13}}(?!\d)"),
-    _Shape(Kind.PHONE, rf"8{_NEXT_DIGIT}{{8,11}}(?!\d)", label=rf"\b(?:{_CONTACT}){_END_OF_LABEL}"),
-    _Shape(Kind.PHONE, rf"{_START}8\d\d[\ -]\d{{4}}[\ -]\d{{3,5}}(?!\d)"),
+    _Shape(DetailKind.PHONE, rf"{_INDONESIA}(?:[2-9]\d{{8,11}}|[2-9]{_NEXT_DIGIT}{{7,11}})(?!\d)"),
+    _Shape(DetailKind.PHONE, rf"(?<!\d)\+[1-9]{_NEXT_DIGIT}{{7,13}}(?!\d)"),
+    _Shape(DetailKind.PHONE, rf"8{_NEXT_DIGIT}{{8,11}}(?!\d)", label=rf"\b(?:{_CONTACT}){_END_OF_LABEL}"),
+    _Shape(DetailKind.PHONE, rf"{_START}8\d\d[\ -]\d{{4}}[\ -]\d{{3,5}}(?!\d)"),
     # 10.250.500 is a fee, unless a label above has said otherwise
-    _Shape(Kind.HARMLESS, rf"(?<![\w.,])[1-9]\d{{0,2}}(?:[.,]\d{{3}}){{1,2}}{_END}"),
+    _Shape(DetailKind.HARMLESS, rf"(?<![\w.,])[1-9]\d{{0,2}}(?:[.,]\d{{3}}){{1,2}}{_END}"),
     # The sixteen digits of a NIK or a bank card, however they are spaced: 3273 01 230499 0001
-    _Shape(Kind.NUMBER, r"(?<!\d)(?!20)[1-9]\d(?:[\ ./-]?\d){14}(?<=\d{4})(?!\d)"),
-    _Shape(Kind.NUMBER, rf"{_START}(?!19|20)\d{{4}}\ \d{{4}}\ \d{{2,4}}(?!\d)"),  # an account: 9012 3344 5566
+    _Shape(DetailKind.NUMBER, r"(?<!\d)(?!20)[1-9]\d(?:[\ ./-]?\d){14}(?<=\d{4})(?!\d)"),
+    _Shape(DetailKind.NUMBER, rf"{_START}(?!19|20)\d{{4}}\ \d{{4}}\ \d{{2,4}}(?!\d)"),  # an account: 9012 3344 5566
     # Student numbers with no label: 19/439812/TK/48542, 10119001, D1A020123, A11.2020.12345
-    _Shape(Kind.NUMBER, r"(?<![a-z\d])[a-z]{0,2}\d\d/\d{5,}(?:/\w+)*"),
-    _Shape(Kind.NUMBER, r"(?:\b[a-z](?:\d\d?[a-z])?)?(?<!\d)\d{8,}|\b[a-z]\d[a-z]?\d{6,}"),
-    _Shape(Kind.NUMBER, rf"{_START}[a-z]?(?=(?:[.-]?\d){{8}})\d++(?:[.-]\d+){{2,}}"),
+    _Shape(DetailKind.NUMBER, r"(?<![a-z\d])[a-z]{0,2}\d\d/\d{5,}(?:/\w+)*"),
+    _Shape(DetailKind.NUMBER, r"(?:\b[a-z](?:\d\d?[a-z])?)?(?<!\d)\d{8,}|\b[a-z]\d[a-z]?\d{6,}"),
+    _Shape(DetailKind.NUMBER, rf"{_START}[a-z]?(?=(?:[.-]?\d){{8}})\d++(?:[.-]\d+){{2,}}"),
 )
 _ANY_SHAPE = re.compile(
     "|".join(f"{shape.label}(?P<shape{number}>{shape.value})" for number, shape in enumerate(_SHAPES)),
@@ -146,7 +150,7 @@ def find_details(text: str) -> Iterator[Detail]:
     for found in _ANY_SHAPE.finditer(_DASH.sub("-", text)):
         group = str(found.lastgroup)
         kind = _KIND_OF_GROUP[group]
-        if kind is not Kind.HARMLESS and not (kind is Kind.EMAIL and _is_only_a_domain(found[group])):
+        if kind is not DetailKind.HARMLESS and not (kind is DetailKind.EMAIL and _is_only_a_domain(found[group])):
             yield Detail(*found.span(group), kind)
 
 

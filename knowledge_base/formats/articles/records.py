@@ -7,7 +7,7 @@ from typing import Any
 from knowledge_base.formats.articles.markers import MARKER
 from knowledge_base.formats.dates import read_date
 from knowledge_base.formats.files import File
-from knowledge_base.formats.notices import Kind, Place, Refused, Unit
+from knowledge_base.formats.notices import Kind, Place, PositionUnit, Refused
 from knowledge_base.formats.sheets import Cells, check_size, headed_sheet, header_key
 from knowledge_base.formats.structured import as_text, laid_out_as, load_json, numbered_lines
 from knowledge_base.records import Article
@@ -50,7 +50,7 @@ def read_json(file: File) -> Iterator[Record]:
     check_size(file.place, rows=len(items))
     for number, item in enumerate(items, start=1):
         try:
-            yield _article(item, Place(file.name, position=number, unit=Unit.ITEM))
+            yield _article(item, Place(file.name, position=number, unit=PositionUnit.ITEM))
         except Refused as refusal:
             yield refusal
 

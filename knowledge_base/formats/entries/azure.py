@@ -6,7 +6,7 @@ from typing import Any
 
 from knowledge_base.formats.entries.columns import Column
 from knowledge_base.formats.entries.rows import Findings, Row
-from knowledge_base.formats.notices import Kind, Notice, Place, Unit
+from knowledge_base.formats.notices import Kind, Notice, Place, PositionUnit
 from knowledge_base.formats.sheets import Cells, Sheet, header_key
 from knowledge_base.formats.structured import as_text, as_texts, laid_out_as, load_json
 
@@ -59,7 +59,7 @@ def documents_in(data: Any) -> list[Any] | None:
 def read_documents(documents: list[Any], name: str, findings: Findings) -> None:
     pairs = []
     for number, item in enumerate(documents, start=1):
-        place = Place(name, position=number, unit=Unit.ITEM)
+        place = Place(name, position=number, unit=PositionUnit.ITEM)
         with findings.refusing(), laid_out_as(_FORMAT, place):
             item = _lower(item)
             dialog = _lower(item.get("dialog") or item.get("context") or {})

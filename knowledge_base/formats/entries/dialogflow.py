@@ -9,7 +9,7 @@ from knowledge_base.formats.answers import link
 from knowledge_base.formats.entries.columns import STATUS_NAMES, Column
 from knowledge_base.formats.entries.rows import Findings, Row
 from knowledge_base.formats.files import File
-from knowledge_base.formats.notices import Kind, Place, Unit
+from knowledge_base.formats.notices import Kind, Place, PositionUnit
 from knowledge_base.formats.structured import as_text, as_texts, laid_out_as, load_json
 from knowledge_base.records import Status
 
@@ -35,7 +35,7 @@ def read_agent(files: Sequence[File], agent: Place, findings: Findings) -> None:
     for file in intents:
         with findings.refusing(), laid_out_as(_FORMAT, file.place):
             intent = _load(file)
-            place = Place(agent.file, position=as_text(intent["name"]), unit=Unit.INTENT)
+            place = Place(agent.file, position=as_text(intent["name"]), unit=PositionUnit.INTENT)
             says = examples[language].get(file.name)
             phrases = ["".join(part["text"] for part in phrase["data"]) for phrase in (_load(says) if says else [])]
             if intent.get("fallbackIntent") or intent.get("priority", 0) < 0:

@@ -8,7 +8,7 @@ from knowledge_base.formats.entries import tables
 from knowledge_base.formats.entries.columns import Column, column_named
 from knowledge_base.formats.entries.rows import Findings, Row
 from knowledge_base.formats.files import File
-from knowledge_base.formats.notices import Kind, Place, Refused, Unit
+from knowledge_base.formats.notices import Kind, Place, PositionUnit, Refused
 from knowledge_base.markup import shorten
 
 SUFFIXES = (".docx", ".pdf", ".html", ".htm", ".md", ".markdown")
@@ -36,7 +36,7 @@ def read_document(file: File, findings: Findings) -> None:
         raise file.place.refusal(Kind.NOT_A_LIST)
     findings.notes += reading.notes
     for number, (question, answer) in enumerate(pairs, start=1):
-        place = Place(file.name, position=number, unit=Unit.ITEM)
+        place = Place(file.name, position=number, unit=PositionUnit.ITEM)
         findings.rows.append(Row(place, [question], {Column.ANSWER: answer}))
         if inner := _INNER_QUESTION.search(answer):
             findings.notes.append(place.notice(Kind.INNER_QUESTION, text=shorten(inner[0]), title=shorten(question)))

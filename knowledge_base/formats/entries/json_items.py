@@ -7,7 +7,7 @@ from knowledge_base.formats.entries import azure
 from knowledge_base.formats.entries.columns import KEYWORDS, Column, column_named, columns_named
 from knowledge_base.formats.entries.rows import Findings, Row
 from knowledge_base.formats.files import File
-from knowledge_base.formats.notices import Kind, Place, Unit
+from knowledge_base.formats.notices import Kind, Place, PositionUnit
 from knowledge_base.formats.sheets import check_size, header_key
 from knowledge_base.formats.structured import as_texts, laid_out_as, load_json, numbered_lines
 
@@ -28,7 +28,7 @@ def read_json(file: File, findings: Findings) -> None:
     check_size(file.place, rows=len(items))
     for number, item in enumerate(items, start=1):
         with findings.refusing():
-            _read_item(item, Place(file.name, position=number, unit=Unit.ITEM), findings)
+            _read_item(item, Place(file.name, position=number, unit=PositionUnit.ITEM), findings)
     if findings.refused and not findings.rows:
         findings.refused.clear()
         raise file.place.refusal(Kind.BAD_SHAPE, format=_FORMAT)
@@ -83,7 +83,7 @@ def _read_item(item: Any, place: Place, findings: Findings) -> None:
         if not {Column.QUESTION, Column.ANSWER} & set(columns) and Column.TAG not in cells:
             raise KeyError(Column.QUESTION)
     if name := cells.get(Column.TAG):
-        place = Place(place.file, position=name, unit=Unit.INTENT)
+        place = Place(place.file, position=name, unit=PositionUnit.INTENT)
     if any(value for key, value in item.items() if header_key(key) == "contextfilter"):
         findings.skipped.append(place.notice(Kind.NEEDS_CONTEXT))
     else:

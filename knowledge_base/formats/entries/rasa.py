@@ -13,7 +13,7 @@ from knowledge_base.formats.capped import capped
 from knowledge_base.formats.entries.columns import STATUS_NAMES, Column
 from knowledge_base.formats.entries.rows import Findings, Row
 from knowledge_base.formats.files import File
-from knowledge_base.formats.notices import Kind, Place, Unit
+from knowledge_base.formats.notices import Kind, Place, PositionUnit
 from knowledge_base.formats.structured import as_text, as_texts, laid_out_as
 from knowledge_base.records import Status
 
@@ -39,7 +39,7 @@ class _Project:
 def read_project(files: Sequence[File], place: Place, findings: Findings) -> None:
     project = capped(_project, files, place)
     for intent, examples in project.examples.items():
-        here = Place(place.file, position=intent, unit=Unit.INTENT)
+        here = Place(place.file, position=intent, unit=PositionUnit.INTENT)
         actions = _actions(project, intent)
         if intent in ("nlu_fallback", "out_of_scope"):
             findings.skipped.append(here.notice(Kind.NOT_QA))
@@ -73,7 +73,7 @@ def _load(text: str, file: File) -> Any:
         return yaml.load(text, yaml.CBaseLoader)  # all text: intents called "yes" and "no" keep their names
     except yaml.YAMLError as error:
         mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
-        place = Place(file.name, position=mark.line + 1 if mark else "", unit=Unit.LINE)
+        place = Place(file.name, position=mark.line + 1 if mark else "", unit=PositionUnit.LINE)
         raise place.refusal(Kind.BAD_SYNTAX, language="YAML", cause=cause) from error
 
 

@@ -22,7 +22,7 @@ SUFFIXES = (*_WORKBOOKS, *_DELIMITED, ".json", ".jsonl", *_YAML, ".zip", *docume
 
 
 @dataclass(frozen=True)
-class Reading:
+class EntriesRead:
     """The entries that some files state, and what there is to say about those files."""
 
     entries: tuple[Incoming, ...] = ()
@@ -31,13 +31,13 @@ class Reading:
     notes: tuple[Notice, ...] = ()
 
 
-def read_entries(sources: Iterable[Path | File]) -> Reading:
+def read_entries(sources: Iterable[Path | File]) -> EntriesRead:
     """Reads files, folders or uploads. A fault in one is a refusal in the result, not an exception."""
     listed = list(sources)
     loose_yaml = [source for source in listed if Path(source.name).suffix.lower() in _YAML]
     bundles = [[source] for source in listed if source not in loose_yaml]
     readings = [_reading(bundle) for bundle in [*bundles, loose_yaml] if bundle]
-    return Reading(
+    return EntriesRead(
         entries=tuple(entry for one in readings for entry in one.entries),
         skipped=tuple(notice for one in readings for notice in one.skipped),
         refused=tuple(notice for one in readings for notice in one.refused),
@@ -45,7 +45,7 @@ def read_entries(sources: Iterable[Path | File]) -> Reading:
     )
 
 
-def _reading(sources: Sequence[Path | File]) -> Reading:
+def _reading(sources: Sequence[Path | File]) -> EntriesRead:
     """Reads one source, or the YAML files of one Rasa project."""
     findings, first = Findings(), sources[0]
     place = Place(tidy(first.resolve().name if isinstance(first, Path) and first.is_dir() else first.name))
@@ -63,7 +63,7 @@ def _reading(sources: Sequence[Path | File]) -> Reading:
         entries = gather(findings, place.file)
         if not (entries or findings.refused):
             raise place.refusal(Kind.NO_ENTRIES)
-    return Reading(tuple(entries), tuple(findings.skipped), tuple(findings.refused), tuple(findings.notes))
+    return EntriesRead(tuple(entries), tuple(findings.skipped), tuple(findings.refused), tuple(findings.notes))
 
 
 def _read_file(file: File, findings: Findings) -> None:

@@ -13,7 +13,7 @@ from knowledge_base.formats.entries.rows import name_key, split_phrasings
 from knowledge_base.formats.entries.stamps import CONTINUED, Stamp
 from knowledge_base.formats.entries.tables import GUIDE_HEADER, SHORTENED
 from knowledge_base.formats.notices import Kind, Place
-from knowledge_base.formats.sheet_writing import Table, Value, csv_bytes, xlsx_bytes
+from knowledge_base.formats.sheet_writing import OutputSheet, Value, csv_bytes, xlsx_bytes
 from knowledge_base.records import Entry, Status
 
 _PLAIN = (Column.ID, Column.CATEGORY, Column.QUESTION, Column.ANSWER)
@@ -67,12 +67,12 @@ def export_bytes(entries: Sequence[Entry], name: str, stamp: Stamp | None = None
 
 def template_bytes(name: str) -> bytes:
     table = _table([*_PLAIN, *_DATES], iter(()))
-    guide = Table("Petunjuk", GUIDE_HEADER, [(key.value, text) for key, text in _GUIDE], (18, 100))
+    guide = OutputSheet("Petunjuk", GUIDE_HEADER, [(key.value, text) for key, text in _GUIDE], (18, 100))
     return _written(name, xlsx=lambda: xlsx_bytes([table, guide]), csv=lambda: csv_bytes(table))
 
 
-def _table(columns: Sequence[Column], rows: Iterator[list[Value]]) -> Table:
-    return Table("Tanya jawab", [column.value for column in columns], rows, _WIDTHS)
+def _table(columns: Sequence[Column], rows: Iterator[list[Value]]) -> OutputSheet:
+    return OutputSheet("Tanya jawab", [column.value for column in columns], rows, _WIDTHS)
 
 
 def _written(name: str, **writers: Callable[[], bytes]) -> bytes:

@@ -1,4 +1,4 @@
-"""The looks of an ods file's sheets. Such a file holds each number's shown text beside its value."""
+"""Reads the formatting of an ods file's sheets. Such a file holds each number's shown text beside its value."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
-from knowledge_base.formats.workbooks.looks import Cell, Looks
+from knowledge_base.formats.workbooks.formatting import Cell, SheetFormatting
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")
@@ -18,14 +18,14 @@ _MONTH_AND_YEAR = re.compile(r"[^\W\d]+\W+\d+")
 _SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": " ", f"{_TEXT}line-break": "\n"}
 
 
-def ods_looks(archive: ZipFile) -> dict[str, Looks]:
+def ods_formatting(archive: ZipFile) -> dict[str, SheetFormatting]:
     """By sheet name."""
     content = ElementTree.parse(archive.open("content.xml")).getroot()
     parts = [content]
     if "styles.xml" in archive.namelist():
         parts += ElementTree.parse(archive.open("styles.xml")).findall(f"{_OFFICE}styles")
     strikes = _strikes(parts)
-    return {table.get(f"{_TABLE}name", ""): _looks(table, strikes) for table in content.iter(f"{_TABLE}table")}
+    return {table.get(f"{_TABLE}name", ""): _formatting(table, strikes) for table in content.iter(f"{_TABLE}table")}
 
 
 def _strikes(parts: list[Element]) -> dict[str, bool]:
@@ -43,25 +43,25 @@ def _strikes(parts: list[Element]) -> dict[str, bool]:
     return {name: line != "none" for name in styles if (line := line_through(name))}
 
 
-def _looks(table: Element, strikes: dict[str, bool]) -> Looks:
-    looks, top = Looks(), 0
+def _formatting(table: Element, strikes: dict[str, bool]) -> SheetFormatting:
+    formatting, top = SheetFormatting(), 0
     grouped = {row for group in table.iter(f"{_TABLE}table-row-group") for row in group}
     column_styles = dict(enumerate(_column_styles(table)))
     for row in table.iter(f"{_TABLE}table-row"):
         rows, left = range(top, top + _count(row, "rows-repeated")), 0
         if row.get(f"{_TABLE}visibility") == "collapse" and row not in grouped and any(map(len, row)):
-            looks.hidden_rows.update(rows)
+            formatting.hidden_rows.update(rows)
         for cell in row:
             height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
             if height * width > 1:
-                looks.merges.append(((top, left), (top + height - 1, left + width - 1)))
+                formatting.merges.append(((top, left), (top + height - 1, left + width - 1)))
             columns = range(left, left + _count(cell, "columns-repeated"))
             for position in product(rows, columns) if len(cell) or cell.get(_FORMULA) else ():
                 style = cell.get(f"{_TABLE}style-name") or row.get(_DEFAULT_STYLE) or column_styles.get(position[1], "")
-                _read_cell(cell, position, style, strikes, looks)
+                _read_cell(cell, position, style, strikes, formatting)
             left = columns.stop
         top = rows.stop
-    return looks
+    return formatting
 
 
 def _column_styles(table: Element) -> Iterator[str]:
@@ -69,22 +69,24 @@ def _column_styles(table: Element) -> Iterator[str]:
         yield from repeat(column.get(_DEFAULT_STYLE, ""), _count(column, "columns-repeated"))
 
 
-def _read_cell(cell: Element, position: Cell, style: str, strikes: dict[str, bool], looks: Looks) -> None:
+def _read_cell(
+    cell: Element, position: Cell, style: str, strikes: dict[str, bool], formatting: SheetFormatting
+) -> None:
     runs: list[tuple[str, bool]] = []
     for line in cell.findall(f"{_TEXT}p"):
         runs += [*_pieces(line, strikes.get(style, False), strikes), ("\n", False)]
     shown = "".join(text for text, _ in runs).strip()
     kind = cell.get(f"{_OFFICE}value-type")
     if any(text and struck for text, struck in runs):
-        looks.strike_out(position, runs)
+        formatting.strike_out(position, runs)
     elif kind in ("float", "percentage", "currency") and shown and "E+" not in shown:
-        looks.texts[position] = shown
+        formatting.texts[position] = shown
     elif kind == "date" and _MONTH_AND_YEAR.fullmatch(shown):
-        looks.formats[position] = "mmm-yy"
+        formatting.formats[position] = "mmm-yy"
     if formula := cell.get(_FORMULA):
-        looks.note_formula(position, formula.partition("=")[2], has_value=bool(kind or runs))
+        formatting.note_formula(position, formula.partition("=")[2], has_value=bool(kind or runs))
     for link in cell.iter(f"{_TEXT}a"):
-        looks.links[position] = link.get("{http://www.w3.org/1999/xlink}href", "")
+        formatting.links[position] = link.get("{http://www.w3.org/1999/xlink}href", "")
 
 
 def _pieces(element: Element, struck: bool, strikes: dict[str, bool]) -> Iterator[tuple[str, bool]]:

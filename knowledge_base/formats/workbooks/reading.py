@@ -11,10 +11,10 @@ from knowledge_base.formats.capped import capped
 from knowledge_base.formats.files import File, opened_zip, tidy
 from knowledge_base.formats.notices import Kind
 from knowledge_base.formats.sheets import Cells, Sheet, UnreadFormula, check_size
-from knowledge_base.formats.workbooks.looks import Looks
-from knowledge_base.formats.workbooks.ods import ods_looks
+from knowledge_base.formats.workbooks.formatting import SheetFormatting
+from knowledge_base.formats.workbooks.ods import ods_formatting
 from knowledge_base.formats.workbooks.values import shown
-from knowledge_base.formats.workbooks.xlsx import xlsx_looks
+from knowledge_base.formats.workbooks.xlsx import xlsx_formatting
 
 
 class _Format(Enum):
@@ -30,20 +30,20 @@ def read_workbook(file: File) -> list[Sheet]:
 def _sheets(given: tuple[File, _Format]) -> list[Sheet]:
     file, format = given
     loaded = _load(file, format)
-    all_looks = _all_looks(file, format)
+    all_formatting = _all_formatting(file, format)
     sheets: list[Sheet] = []
     for name, sheet in loaded.items():
         if sheet is None:
             sheets.append(Sheet(file.name, name, [], hidden=True))
             continue
-        looks = all_looks.get(name, Looks())
+        formatting = all_formatting.get(name, SheetFormatting())
         if format is not _Format.ODS:
-            looks.merges = sheet.merged_cell_ranges
+            formatting.merges = sheet.merged_cell_ranges
         if format is _Format.XLSX:
-            looks.links |= {link.range[0]: link.target or "" for link in sheet.hyperlinks}
-        rows = _rows(sheet, looks)
-        hidden = frozenset(number for number, _ in rows if number - 1 in looks.hidden_rows)
-        struck = frozenset(row + 1 for row in looks.struck_rows - looks.hidden_rows)
+            formatting.links |= {link.range[0]: link.target or "" for link in sheet.hyperlinks}
+        rows = _rows(sheet, formatting)
+        hidden = frozenset(number for number, _ in rows if number - 1 in formatting.hidden_rows)
+        struck = frozenset(row + 1 for row in formatting.struck_rows - formatting.hidden_rows)
         visible = [(number, cells) for number, cells in rows if number not in hidden]
         sheets.append(Sheet(file.name, name, visible, hidden_rows=hidden, struck_rows=struck))
         check_size(file.place, rows=sum(len(one.rows) + len(one.hidden_rows) for one in sheets))
@@ -58,13 +58,13 @@ def _format(file: File) -> _Format:
         return _Format.ODS if "content.xml" in archive.namelist() else _Format.XLSX
 
 
-def _all_looks(file: File, format: _Format) -> dict[str, Looks]:
+def _all_formatting(file: File, format: _Format) -> dict[str, SheetFormatting]:
     if format is _Format.XLS:
-        from knowledge_base.formats.workbooks.xls import xls_looks  # xlrd is slow to import
+        from knowledge_base.formats.workbooks.xls import xls_formatting  # xlrd is slow to import
 
-        return xls_looks(file.content)
+        return xls_formatting(file.content)
     with opened_zip(file) as archive:
-        return ods_looks(archive) if format is _Format.ODS else xlsx_looks(archive)
+        return ods_formatting(archive) if format is _Format.ODS else xlsx_formatting(archive)
 
 
 def _load(file: File, format: _Format) -> dict[str, calamine.CalamineSheet | None]:
@@ -91,30 +91,32 @@ def _load(file: File, format: _Format) -> dict[str, calamine.CalamineSheet | Non
     return sheets
 
 
-def _rows(sheet: calamine.CalamineSheet, looks: Looks) -> list[tuple[int, Cells]]:
+def _rows(sheet: calamine.CalamineSheet, formatting: SheetFormatting) -> list[tuple[int, Cells]]:
     """A merged cell's text stands in each cell that it covers, and a cell's link follows its text."""
     top, left = sheet.start or (0, 0)
 
     def text(value: object, row: int, column: int) -> str:
-        value = looks.texts.get((row, column), value)
+        value = formatting.texts.get((row, column), value)
         if isinstance(value, UnreadFormula):
             return value
         if isinstance(value, calamine.CellError):
             return value.value
         if isinstance(value, str):
-            return _linked(tidy(value), looks.links.get((row, column), ""))
-        return shown(value, looks.formats.get((row, column), ""))
+            return _linked(tidy(value), formatting.links.get((row, column), ""))
+        return shown(value, formatting.formats.get((row, column), ""))
 
     values: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
-    bottom = max((row + 1 for row, _ in looks.texts), default=0)  # formulas with no value may stand below the values
+    bottom = max(
+        (row + 1 for row, _ in formatting.texts), default=0
+    )  # formulas with no value may stand below the values
     grid = [
         [
-            "" if value == "" and (row, column) not in looks.texts else text(value, row, column)
+            "" if value == "" and (row, column) not in formatting.texts else text(value, row, column)
             for column, value in enumerate(cells, left)
         ]
         for row, cells in enumerate([*values, *[[""] * sheet.width] * (bottom - top - len(values))], top)
     ]
-    for (row, column), (last_row, last_column) in looks.merges:
+    for (row, column), (last_row, last_column) in formatting.merges:
         if 0 <= row - top < sheet.height and 0 <= column - left < sheet.width:
             start, end = column - left, min(last_column - left + 1, sheet.width)
             filling = [grid[row - top][start]] * (end - start)

@@ -1,4 +1,4 @@
-"""The looks of an xls file's sheets: number formats, struck-out text, links and hidden rows."""
+"""Reads the formatting of an xls file's sheets: number formats, struck-out text, links and hidden rows."""
 
 import struct
 import sys
@@ -9,24 +9,28 @@ import xlrd
 from xlrd.compdoc import CompDoc
 from xlrd.sheet import Sheet
 
-from knowledge_base.formats.workbooks.looks import Looks
+from knowledge_base.formats.workbooks.formatting import SheetFormatting
 
 # From [MS-XLS]: two kinds of record, and how the first says that a worksheet begins.
 _BEGINNING, _FILTER_MODE = 0x0809, 0x009B
 _WORKSHEET = b"\x10\x00"
 
 
-def xls_looks(content: bytes) -> dict[str, Looks]:
+def xls_formatting(content: bytes) -> dict[str, SheetFormatting]:
     """By sheet name."""
     book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=sys.stderr)
     filtered = set(_filtered_sheets(content))
-    return {sheet.name: _looks(book, sheet, is_filtered=index in filtered) for index, sheet in enumerate(book.sheets())}
+    return {
+        sheet.name: _formatting(book, sheet, is_filtered=index in filtered) for index, sheet in enumerate(book.sheets())
+    }
 
 
-def _looks(book: xlrd.Book, sheet: Sheet, *, is_filtered: bool) -> Looks:
-    looks = Looks(links={cell: str(link.url_or_path) for cell, link in sheet.hyperlink_map.items()})
+def _formatting(book: xlrd.Book, sheet: Sheet, *, is_filtered: bool) -> SheetFormatting:
+    formatting = SheetFormatting(links={cell: str(link.url_or_path) for cell, link in sheet.hyperlink_map.items()})
     if not is_filtered:
-        looks.hidden_rows = {row for row, info in sheet.rowinfo_map.items() if info.hidden and not info.outline_level}
+        formatting.hidden_rows = {
+            row for row, info in sheet.rowinfo_map.items() if info.hidden and not info.outline_level
+        }
     for row in range(sheet.nrows):
         for column, value in enumerate(sheet.row_values(row)):
             if value == "":
@@ -35,10 +39,10 @@ def _looks(book: xlrd.Book, sheet: Sheet, *, is_filtered: bool) -> Looks:
             fonts = [(0, style.font_index), *sheet.rich_text_runlist_map.get((row, column), [])]
             runs = [(text, bool(book.font_list[font].struck_out)) for text, font in _runs(str(value), fonts)]
             if any(struck for _, struck in runs):
-                looks.strike_out((row, column), runs)
+                formatting.strike_out((row, column), runs)
             elif not isinstance(value, str):
-                looks.formats[row, column] = book.format_map[style.format_key].format_str or ""
-    return looks
+                formatting.formats[row, column] = book.format_map[style.format_key].format_str or ""
+    return formatting
 
 
 def _runs(text: str, fonts: list[tuple[int, int]]) -> Iterator[tuple[str, int]]:

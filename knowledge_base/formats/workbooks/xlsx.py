@@ -1,4 +1,4 @@
-"""The looks of an xlsx file's sheets: number formats, struck-out text and hidden rows."""
+"""Reads the formatting of an xlsx file's sheets: number formats, struck-out text and hidden rows."""
 
 import posixpath
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from knowledge_base.formats.workbooks.looks import Looks
+from knowledge_base.formats.workbooks.formatting import SheetFormatting
 
 # The formats that a file names by number alone (ECMA-376, 18.8.30), other than whole dates and times.
 _BUILT_IN = {
@@ -36,7 +36,7 @@ class _Style:
     struck: bool = False
 
 
-def xlsx_looks(archive: ZipFile) -> dict[str, Looks]:
+def xlsx_formatting(archive: ZipFile) -> dict[str, SheetFormatting]:
     """By sheet name."""
     ((_, book),) = (part for part in _parts(archive, "").values() if part[0] == "officeDocument")
     parts = _parts(archive, book)
@@ -48,15 +48,17 @@ def xlsx_looks(archive: ZipFile) -> dict[str, Looks]:
         sheet.get("name"): parts.get(sheet.xpath("string(@*[local-name()='id'])"), ("", ""))
         for sheet in _elements(archive, book, "{*}sheet")
     }
-    return {name: _looks(archive, path, styles, rich) for name, (kind, path) in sheets.items() if kind == "worksheet"}
+    return {
+        name: _formatting(archive, path, styles, rich) for name, (kind, path) in sheets.items() if kind == "worksheet"
+    }
 
 
-def _looks(archive: ZipFile, path: str, styles: dict[str, _Style], rich: dict[str, Runs]) -> Looks:
-    looks, row, plain = Looks(), -1, _Style()
+def _formatting(archive: ZipFile, path: str, styles: dict[str, _Style], rich: dict[str, Runs]) -> SheetFormatting:
+    formatting, row, plain = SheetFormatting(), -1, _Style()
     for element in _elements(archive, path, "{*}row"):
         row = int(element.get("r", row + 2)) - 1
         if element.get("hidden") in ("1", "true") and element.get("outlineLevel", "0") == "0":
-            looks.hidden_rows.add(row)
+            formatting.hidden_rows.add(row)
         for position, cell in enumerate(element):
             style, kind = styles.get(cell.get("s"), plain), cell.get("t")
             if not len(cell):
@@ -65,16 +67,16 @@ def _looks(archive: ZipFile, path: str, styles: dict[str, _Style], rich: dict[st
             if runs or style.struck:
                 pieces = [(text, style.struck if struck is None else struck) for text, struck in runs or [("", None)]]
                 if any(struck for _, struck in pieces):
-                    looks.strike_out((row, _column(cell, position)), pieces)
+                    formatting.strike_out((row, _column(cell, position)), pieces)
             elif style.format and kind not in ("s", "inlineStr"):
-                looks.formats[row, _column(cell, position)] = style.format
+                formatting.formats[row, _column(cell, position)] = style.format
             if cell[0].tag.endswith("}f"):
                 # Programs that write formulas without working them out leave no value, or a zero.
                 has_value = cell.findtext("{*}v") not in ((None, "0") if kind == "str" else (None, "", "0"))
-                looks.note_formula((row, _column(cell, position)), cell[0].text or "", has_value=has_value)
-    if looks.hidden_rows and _is_filtered(archive, path):
-        looks.hidden_rows.clear()
-    return looks
+                formatting.note_formula((row, _column(cell, position)), cell[0].text or "", has_value=has_value)
+    if formatting.hidden_rows and _is_filtered(archive, path):
+        formatting.hidden_rows.clear()
+    return formatting
 
 
 def _is_filtered(archive: ZipFile, path: str) -> bool:

@@ -7,7 +7,7 @@ from fastapi.routing import iter_route_contexts
 
 from bot.admin.app import ROUTERS
 from bot.admin.request import Needs
-from knowledge_base.accounts.accounts import Role
+from knowledge_base.accounts.accounts import AccountRole
 from tests.support.admin import app_for, client_for, words
 
 OPEN_TO_ALL = {"/masuk", "/masuk/{token}", "/undangan/{token}"}
@@ -35,7 +35,7 @@ def address(path):
 @pytest.fixture
 def clients(live_base):
     app = app_for(live_base)
-    return {role: client_for(live_base, role, app=app) for role in [None, *Role]}
+    return {role: client_for(live_base, role, app=app) for role in [None, *AccountRole]}
 
 
 def test_every_route_states_a_role_fit_for_what_it_does():
@@ -43,9 +43,9 @@ def test_every_route_states_a_role_fit_for_what_it_does():
         assert len(needs) == 1, path
         assert (needs == [None]) == (path in OPEN_TO_ALL), path
         if method != "GET" and path not in OPEN_TO_ALL | VIEWERS_MAY_POST:
-            assert needs[0] in (Role.EDITOR, Role.ADMIN), path
+            assert needs[0] in (AccountRole.EDITOR, AccountRole.ADMIN), path
         if path.startswith(ADMINS_ONLY):
-            assert needs == [Role.ADMIN], path
+            assert needs == [AccountRole.ADMIN], path
 
 
 def test_every_route_refuses_each_wrong_role(clients):
@@ -54,13 +54,13 @@ def test_every_route_refuses_each_wrong_role(clients):
             continue
         response = clients[None].request(method, address(path), follow_redirects=False)
         assert (response.status_code, response.headers["location"].partition("?")[0]) == (303, "/admin/masuk"), path
-        for role in list(Role)[: list(Role).index(least)]:
+        for role in list(AccountRole)[: list(AccountRole).index(least)]:
             response = (clients[role].get if method == "GET" else clients[role].submit)(address(path))
             assert (response.status_code, "Peran akun Anda" in words(response)) == (403, True), (role, path)
 
 
 def test_every_post_needs_the_csrf_token_and_this_origin(clients):
-    admin = clients[Role.ADMIN]
+    admin = clients[AccountRole.ADMIN]
     for path in [address(path) for method, path, _ in ROUTES if method != "GET"]:
         forged = admin.post(path, data={"csrf": "é"}), admin.submit(path, headers={"sec-fetch-site": "same-site"})
         for response in forged:
@@ -69,6 +69,6 @@ def test_every_post_needs_the_csrf_token_and_this_origin(clients):
 
 def test_menu_leads_only_to_pages_that_the_role_may_open(clients):
     least = {address(path): needs[0] for method, path, needs in ROUTES if method == "GET"}
-    for rank, role in enumerate(Role):
+    for rank, role in enumerate(AccountRole):
         for link in clients[role].read("/admin/").select("#menu a"):
-            assert least.get(link["href"], role) in list(Role)[: rank + 1], (role, link["href"])
+            assert least.get(link["href"], role) in list(AccountRole)[: rank + 1], (role, link["href"])

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from bot.quality.reports.files import FORMATS
-from knowledge_base.accounts.accounts import Role
+from knowledge_base.accounts.accounts import AccountRole
 from knowledge_base.chats import feedback
 from knowledge_base.content.editing import editing
 from knowledge_base.content.history import list_changes
@@ -77,8 +77,8 @@ def test_no_page_or_report_shows_a_viewer_a_students_words(live_base, loket, tmp
             address, asked = "/admin" + path.replace(blank, str(filling)), {} if path == "/riwayat" else query
             response = viewer.get(address, params=asked)
             assert MARKER not in readable(response.content), address
-            assert response.is_success or least is not Role.VIEWER or path == "/lampiran/{id}", address
-            if least is Role.VIEWER and MARKER in readable(editor.get(address, params=asked).content):
+            assert response.is_success or least is not AccountRole.VIEWER or path == "/lampiran/{id}", address
+            if least is AccountRole.VIEWER and MARKER in readable(editor.get(address, params=asked).content):
                 shown_to_editors.add(path)
     assert (
         "~rendang" not in live_base.cascade.matcher.categories.values()

@@ -7,7 +7,7 @@ import pytest
 
 from bot.answering.building import Builder
 from bot.conversation import respond
-from bot.settings import Method
+from bot.settings import MatchingMethod
 from knowledge_base.content.snapshot import Snapshot
 from knowledge_base.records import Article, Entry, OutOfScope, Status, SynonymGroup
 
@@ -28,7 +28,7 @@ OTHERS = (
 
 @pytest.fixture(scope="module")
 def base(runtime):
-    def build(*entries, method=Method.DEFAULT, **rest):
+    def build(*entries, method=MatchingMethod.DEFAULT, **rest):
         cascade = Builder(runtime, method).cascade(Snapshot(entries=entries, **rest), DAY)
         return lambda message: respond(cascade, message)
 
@@ -194,16 +194,18 @@ def test_admin_synonym_stands_for_a_word_that_nothing_else_knows(base):
     ],
     ids=["one entry", "no categories", "one category", "some categories"],
 )
-@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize("method", MatchingMethod)
 def test_sparse_bases_work(base, entries, method):
     ask = base(*entries, method=method)
-    if method is Method.PAPER:  # its hard class gate has next to nothing to learn from here, and it always answers
+    if (
+        method is MatchingMethod.PAPER
+    ):  # its hard class gate has next to nothing to learn from here, and it always answers
         assert ask("resep rendang").outcome == "answer"
     else:
         assert (sent(ask("biaya kuliah S1 berapa ya")), ask("resep rendang").outcome) == ("s1", "unknown")
 
 
-@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize("method", MatchingMethod)
 def test_base_with_nothing_to_match_does_not_know(base, method):
     assert base(method=method)("berapa biaya kuliah?").outcome == "unknown"
     assert base(entry("x", "?", answer="!"), method=method)("berapa biaya kuliah?").outcome == "unknown"

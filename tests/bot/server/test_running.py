@@ -20,7 +20,7 @@ from bot.server.logs import Repeats
 from bot.server.upkeep import keep_up
 from bot.settings import Settings
 from knowledge_base.backups import erasure_list, files, scratch
-from knowledge_base.backups.files import Kind
+from knowledge_base.backups.files import BackupKind
 from knowledge_base.backups.latest import Latest, latest_backup, record_latest
 from knowledge_base.chats.chat_log import base_secret, pseudonym, recent_exchanges
 from knowledge_base.chats.counts import last_counted
@@ -96,15 +96,20 @@ def test_one_backup_a_day_and_the_last_few_are_kept(database, data_folder):
     settings = Settings(data=data_folder, backups_kept=3)
     folder = settings.backups_folder
     backups.back_up_if_due(settings, database)
-    assert (files.listed(folder, Kind.DAILY), latest(database).at) == ([], None)  # an empty base
+    assert (files.listed(folder, BackupKind.DAILY), latest(database).at) == ([], None)  # an empty base
 
     def made(kind, days):
         (path := folder / f"loket-{kind}-{now() - timedelta(days):%Y%m%d-%H%M%SZ}.db.gz").touch()
         return path
 
     set_fee(database, "Rp1")
-    kept = {made(Kind.DAILY, 1.1), made(Kind.DAILY, 2), made(Kind.MANUAL, 99), made(Kind.BEFORE_RESTORE, 29)}
-    dropped = {made(Kind.DAILY, 3), made(Kind.BEFORE_UPGRADE, 31)}
+    kept = {
+        made(BackupKind.DAILY, 1.1),
+        made(BackupKind.DAILY, 2),
+        made(BackupKind.MANUAL, 99),
+        made(BackupKind.BEFORE_RESTORE, 29),
+    }
+    dropped = {made(BackupKind.DAILY, 3), made(BackupKind.BEFORE_UPGRADE, 31)}
     for _ in range(2):
         backups.back_up_if_due(settings, database)
     (new,) = set(folder.glob("*.gz")) - kept - dropped

@@ -12,7 +12,7 @@ from knowledge_base.formats.entries.reading import read_entries
 from knowledge_base.formats.entries.writing import export_bytes, template_bytes
 from knowledge_base.formats.files import File, tidy
 from knowledge_base.formats.notices import Kind, Refused
-from knowledge_base.formats.sheet_writing import Table, xlsx_bytes
+from knowledge_base.formats.sheet_writing import OutputSheet, xlsx_bytes
 from knowledge_base.importing.entries import plan_import
 from knowledge_base.records import Entry, Status
 
@@ -57,11 +57,11 @@ def test_every_awkward_text_survives_xlsx():
 
 
 def test_xlsx_text_is_never_a_formula_and_never_cut_short():
-    content = xlsx_bytes([Table("Laporan", ["=a", "b", "c", "d"], [["=1+1", "\x01", 0, date(2027, 1, 2)]])])
+    content = xlsx_bytes([OutputSheet("Laporan", ["=a", "b", "c", "d"], [["=1+1", "\x01", 0, date(2027, 1, 2)]])])
     header, row = openpyxl.load_workbook(io.BytesIO(content))["Laporan"].iter_rows()
     assert [cell.data_type for cell in (header[0], *row)] == ["s", "s", "s", "n", "d"]
     with pytest.raises(Refused, match="32,767"):
-        xlsx_bytes([Table("Laporan", ["a"], [["x" * 40_000]])])
+        xlsx_bytes([OutputSheet("Laporan", ["a"], [["x" * 40_000]])])
 
 
 def test_template_can_be_filled_in_and_imported():

@@ -6,7 +6,7 @@ from scipy.stats import permutation_test
 
 from bot.quality.evaluation.figures import QuestionResult
 from bot.quality.tuning.rounds import POPULATION, explore, fitness
-from bot.quality.tuning.scoring import Comparison, Figures, p_value
+from bot.quality.tuning.scoring import Figures, HeldOutComparison, p_value
 from nlu.matching.recipe import EntryRecipe
 from retrieval.recipe import ArticleRecipe, Formula
 
@@ -19,7 +19,7 @@ WRONG = QuestionResult(is_answerable=False, is_best_right=False, is_reached=Fals
 def objection(*changes, recipe=None):
     pairs = [(RIGHT, RIGHT)] * 100 + [(before, after) for count, before, after in changes for _ in range(count)]
     current, challenger = zip(*pairs, strict=True)
-    return Comparison.of(recipe or EntryRecipe(depth=0), current=current, challenger=challenger).objection
+    return HeldOutComparison.of(recipe or EntryRecipe(depth=0), current=current, challenger=challenger).objection
 
 
 def test_a_clear_gain_is_adopted_and_a_small_or_mixed_one_is_not():

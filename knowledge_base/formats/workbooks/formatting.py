@@ -13,7 +13,7 @@ _HYPERLINK = re.compile(rf"(?is)HYPERLINK\({_QUOTED}(?:[,;]{_QUOTED}|(?P<compute
 
 
 @dataclass
-class Looks:
+class SheetFormatting:
     """The formats, links, merges and hidden or struck-out parts of one sheet."""
 
     formats: dict[Cell, str] = field(default_factory=dict)  # Excel's number format codes
