@@ -20,6 +20,8 @@ _ALIKE = 0.6  # of their wording, for two documents with other names
 _AKIN = 0.25  # for two with one name
 _MOST_EDITIONS = 30  # more documents of one name are a series
 _ACADEMIC_YEAR_STARTS = 7  # July, when its fees fall due
+_OPENING = 400  # characters
+_UNIT = re.compile(r"\b(?:fakultas|jurusan|program(?: studi)?) (?:ilmu )?(\w+)")
 _DOCUMENT = re.compile(r"(?i)\.(?:pdf|docx|html?|md|markdown|txt)$")
 _YEAR = re.compile(r"(?<![\d.,])(20\d\d)( ?[/_\u2013-] ?(?:20)?\d\d)?(?![\d]|[.,]\d)")
 _STATED_YEAR = re.compile(rf"(?i)\b(?:tahun(?: akademik| ajaran)?|t\.?a\.?) {_YEAR.pattern}")
@@ -107,6 +109,9 @@ def _differ_in_subject(one: Article, other: Article) -> bool:
     """Two faculties' fee lists look alike too. So do two intakes', and each holds for its own students."""
     if all(re.search(r"(?i)angkatan\W+20", f"{each.title} {each.id}") for each in (one, other)):
         return True
+    units = [set(_UNIT.findall(each.text[:_OPENING].casefold())) for each in (one, other)]
+    if all(units) and units[0].isdisjoint(units[1]):
+        return True
     titles, names = (_words(one.title), _words(other.title)), (_words(_stem(one)), _words(_stem(other)))
     if titles[0] - titles[1] and titles[1] - titles[0] and not (is_generic(one.title) or is_generic(other.title)):
         return True
@@ -132,14 +137,14 @@ def _ages(article: Article) -> Iterator[float | None]:
     start = article.valid_from or _start(article)
     yield start.year if start else None
     yield from (day.toordinal() if day else None for day in (article.valid_from, article.published))
-    yield max((int(year) for year, _ in _YEAR.findall(article.text)), default=None)
+    yield max((int(year) for year, _ in _YEAR.findall(article.summary or article.text)), default=None)
     versions = _VERSION.findall(_stem(article))
     yield sum(-1 if is_old else 1 + float("".join(number) or 0) for *number, is_old in versions)
 
 
 def _start(article: Article) -> date | None:
     """The first day of the year that its title, its name or its opening says it is for."""
-    found = _YEAR.search(article.title) or _YEAR.search(_stem(article)) or _STATED_YEAR.search(article.text[:400])
+    found = _YEAR.search(article.title) or _YEAR.search(_stem(article)) or _STATED_YEAR.search(article.text[:_OPENING])
     return found and date(int(found[1]), _ACADEMIC_YEAR_STARTS if found[2] else 1, 1)
 
 

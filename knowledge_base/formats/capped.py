@@ -21,15 +21,14 @@ _DAMAGED = 3  # the child's exit code
 _LIBXML_NO_MEMORY = 2  # which lxml reports as a syntax error
 
 
-def capped(parser: Callable[[Given], Result], given: Given, place: Place) -> Result:
+def capped(parser: Callable[[Given], Result], given: Given, place: Place, *, memory: int = 0) -> Result:
     """`parser` is a module's own function. Any failure of it comes back as a refusal of `place`."""
-    too_costly = place.refusal(
-        Kind.TOO_COSTLY, megabytes=limits.READER_BYTES // limits.MEGABYTE, seconds=limits.READER_SECONDS
-    )
+    memory = memory or limits.READER_BYTES
+    too_costly = place.refusal(Kind.TOO_COSTLY, megabytes=memory // limits.MEGABYTE, seconds=limits.READER_SECONDS)
     try:
         child = subprocess.run(
             [sys.executable, "-P", "-c", f"import {__name__} as child; child.serve()"],
-            input=pickle.dumps((parser, given, limits.READER_BYTES)),
+            input=pickle.dumps((parser, given, memory)),
             capture_output=True,
             timeout=limits.READER_SECONDS,
         )

@@ -14,4 +14,5 @@ OCR_PAGES = 120  # in one PDF; each takes seconds
 
 # For the process that parses a workbook, a PDF, a Word file or YAML.
 READER_BYTES = 1_500 * MEGABYTE
+OCR_BYTES = 4_000 * MEGABYTE  # of address space; it fills about 900 MB
 READER_SECONDS = 120

@@ -12,8 +12,16 @@ from knowledge_base.formats.articles.regulations import division_level
 LOWEST_LEVEL = 6
 _LONGEST_HEADING = 140  # characters
 _LARGER = 1.12  # times the size of the body's type
+_FRONT_OR_BACK = re.compile(r"(?i)(?:kata pengantar|prakata|daftar (?:isi|tabel|gambar|pustaka|lampiran))$")
 
-_Look = tuple[int, bool, bool, str]  # size, bold, centred, and the kind of its number
+
+@dataclass(frozen=True)
+class _Look:
+    size: int
+    is_bold: bool
+    is_centred: bool
+    marker: str
+    is_capitals: bool
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,7 @@ def written(paragraphs: Sequence[Paragraph], pages: int = 1) -> str:
 
 
 def _with_names(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
-    """Joins "BAB II" or "Pasal 5" to the name that stands out under it."""
+    """Joins "BAB II" or "Pasal 5" to the name that stands out under it, and the lines of a centred heading."""
     named: list[Paragraph] = []
     for one in paragraphs:
         level = division_level(named[-1].text) if named and len(named[-1].text.split()) <= 2 else None
@@ -54,9 +62,19 @@ def _with_names(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
         )
         if level and is_name and not (division_level(one.text) or marker_kind(one.text)):
             named[-1] = replace(named[-1], text=f"{named[-1].text} {one.text}", level=level)
+        elif named and _is_second_line(one, named[-1]):
+            named[-1] = replace(named[-1], text=f"{named[-1].text} {one.text}")
         else:
             named.append(one)
     return named
+
+
+def _is_second_line(one: Paragraph, above: Paragraph) -> bool:
+    is_alike = one.is_bold and one.is_centred and replace(one, text="") == replace(above, text="")
+    starts_anew = division_level(one.text) or marker_kind(one.text) or _FRONT_OR_BACK.match(one.text)
+    return (
+        is_alike and not starts_anew and may_head(f"{above.text} {one.text}") and not _FRONT_OR_BACK.match(above.text)
+    )
 
 
 def _levels(paragraphs: Sequence[Paragraph]) -> list[int]:
@@ -73,22 +91,30 @@ def _levels(paragraphs: Sequence[Paragraph]) -> list[int]:
     levels, letter = [], ""  # the last letter tells whether "I." is one, or a Roman number
     for index, one in enumerate(paragraphs):
         level, look = 0 if one.is_table else division_level(one.text) or one.level, None
+        if index and one.page > paragraphs[index - 1].page and index < 20 and all(map(_is_display, paragraphs[:index])):
+            opened = []  # a cover's lines head nothing
         if not level and (_stands_out(one, body, bold_is_rare) or _stands_alone(paragraphs, index)):
             kind = "A." if (letter, one.text[:2]) == ("H.", "I.") else marker_kind(one.text)
             letter = one.text[:2] if kind == "A." else letter
-            look = (round(one.size), one.is_bold, one.is_centred, kind or str(one.text.isupper()))
-            level = _level_among(opened, look)
+            look = _Look(round(one.size), one.is_bold, one.is_centred, kind, not kind and one.text.isupper())
+            level = 2 if _FRONT_OR_BACK.match(one.text) else _level_among(opened, look)
         if level:
             opened = [*(other for other in opened if other[1] < level), (look, level)]
         levels.append(level)
     return levels
 
 
+def _is_display(one: Paragraph) -> bool:
+    return not one.is_table and not one.text.endswith((".", ":"))
+
+
 def _level_among(opened: Sequence[tuple[_Look | None, int]], look: _Look) -> int:
     if siblings := [level for other, level in opened if other == look]:
         return siblings[0]
-    above = [level for other, level in opened if other is None or _LARGER * other[0] >= look[0]]
-    return min(max(above, default=1) + 1, LOWEST_LEVEL)
+    above = [level for other, level in opened if other is None or _LARGER * other.size >= look.size]
+    # However many lines a title has, the first numbered heading leaves room for those under it.
+    is_first_numbered = look.marker and all(other and not other.marker for other, _ in opened)
+    return min(max(above, default=1) + 1, 4 if is_first_numbered else LOWEST_LEVEL)
 
 
 def _stands_out(one: Paragraph, body_size: float, bold_is_rare: bool) -> bool:

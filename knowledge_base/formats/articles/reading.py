@@ -78,7 +78,8 @@ def finished(article: Article, file: File) -> ArticleReading:
     if not title or file.suffix in _KEPT_TYPES:  # their properties are seldom filled in with care
         title = find_title(body.opening, article.text, stated=title, file_name=file.name)
     text = mark_questions(mark_regulation_headings(body.text))
-    return ArticleReading((replace(article, title=title, text=text, published=article.published or body.signed),))
+    published, summary = article.published or body.signed, article.summary or body.reference
+    return ArticleReading((replace(article, title=title, text=text, published=published, summary=summary),))
 
 
 def _readings(source: Path | File) -> Iterator[ArticleReading]:

@@ -15,6 +15,9 @@ AMOUNT = re.compile(r"(?i)\brp\.? ?\d|\d[.,]\d{3}|\d ?(?:juta|jt|ribu|rb)\b|\bgr
 _VALUE = re.compile(r"(?i)\d[ /-]\w+[ /-]20\d\d|^(?:[-\u2013]$|(?:tanpa|bebas|tidak|sesuai|lihat|hubungi|menyusul)\b)")
 _DIGIT = re.compile(r"\d")
 _GROUP = re.compile(r"(?i)(?:\w{1,3}\. )?(?:fakultas|program|jurusan|semester|gelombang|jalur|kelas|tahap|kampus)\b")
+_COLUMN_NAME = re.compile(
+    r"(?i)(?:waktu|tanggal|jadwal)(?: pelaksanaan)?|keterangan|uraian|predikat|sanksi|tarif|biaya"
+)
 _COUNT = re.compile(r"(?i)no\.?|nomor|no\.? urut")
 _SAME_AS_ABOVE = re.compile(r'(?i)["\u201d]|idem|s\.?d\.?a\.?')
 
@@ -69,7 +72,7 @@ class Table:
         """A line for each row. A band across the table, such as "Program Sarjana", starts each row under it."""
         lines, band, header, above = list(self.titles), self.band, self.header, [""]
         for row, below in zip(self.body, [*self.body[1:], ()], strict=False):
-            if _band(row) and (header or len(set(row)) == 1) and below and not _band(below):
+            if _band(row) and below and not _band(below):
                 band = _band(row)
             elif header and row[0] == header[0] != "" and not _holds(AMOUNT, [row]):
                 header = row
@@ -131,7 +134,9 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
         return False
     if len(row) == 2:  # as often a list of labels and values
         values = [other[-1] for other in below if len(set(other)) > 1 and other[-1]]
-        return not _holds(_DIGIT, [row]) and all(AMOUNT.search(value) or value.isdigit() for value in values)
+        return bool(_COLUMN_NAME.fullmatch(row[1])) or (
+            not _holds(_DIGIT, [row]) and all(AMOUNT.search(value) or value.isdigit() for value in values)
+        )
     # Fees stand under a year or a group's number.
     return _holds(AMOUNT, below) or not any(re.search(r"^\d|\d{3}", cell) for cell in row)
 

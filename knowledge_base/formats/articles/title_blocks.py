@@ -23,6 +23,7 @@ class TitleBlock:
 
     kind: str
     subject: str
+    number: str  # with its year, or empty
     lines: range
 
 
@@ -45,6 +46,10 @@ def title_block(lines: Sequence[str]) -> TitleBlock | None:
     is_plain = len(block) == 1 and not re.search(r"(?i)\bno(?:mor|\.)", name)
     if not subject or is_prose or is_plain:
         return None
+    number = re.search(r"(?i)\bno(?:mor|\.)[ :]*(\S*\d\S*(?: tahun \d{4})?)", name)
     return TitleBlock(
-        kind[1].title(), _AFTER_SUBJECT.split(subject[0])[0].strip(" .,"), range(start, start + len(block))
+        kind[1].title(),
+        _AFTER_SUBJECT.split(subject[0])[0].strip(" .,"),
+        number[1].replace("TAHUN", "Tahun") if number else "",
+        range(start, start + len(block)),
     )

@@ -24,6 +24,8 @@ FILLER_WORDS = set(
     "doc docx dok document dokumen file scan scanned img image untitled download new final copy sk nomor tahun".split()
 )
 _SMALL_WORDS = set("dan atau di ke dari pada dalam untuk bagi yang tentang atas serta dengan".split())
+_PHRASE = re.compile(r"(?i) (?:\(|(?:di|pada|dalam|bagi|untuk|universitas|institut|politeknik|program) )")
+_SCOPE = re.compile(r"(?i)sarjana|magister|doktor|diploma|vokasi|profesi|\b(?:fakultas|jalur) \w+")
 _PERIOD = re.compile(r"(?i)(?:(?:semester \w+ )?tahun (?:akademik |ajaran )?|t\.?a\.? )?20\d\d(?: ?[/-] ?20\d\d)?\b")
 
 
@@ -81,17 +83,11 @@ def _may_be_title(line: str) -> bool:
 
 
 def _citable(title: str) -> str:
-    """A long title loses the institution's name and then its last phrases, but keeps its year."""
-    period = _PERIOD.search(title)
-    cuts = [
-        one.start()
-        for one in re.finditer(
-            r"(?i) (?:\(|(?:di|pada|dalam|bagi|untuk|universitas|institut|politeknik|program) )", title
-        )
-    ]
-    cuts = [
-        cut for cut in cuts if cut > 30 and not title[:cut].lower().endswith(("lingkungan", "mahasiswa", " di", " dan"))
-    ]
+    """A long title loses its last phrases, but keeps its year and the one degree or faculty that it is for."""
+    period, scopes = _PERIOD.search(title), list(_SCOPE.finditer(title))
+    least = scopes[-1].end() if 0 < len(scopes) < 3 else 30
+    cuts = [one.start() for one in _PHRASE.finditer(title) if one.start() >= least]
+    cuts = [cut for cut in cuts if not title[:cut].lower().endswith(("lingkungan", "mahasiswa", " di", " dan"))]
     if len(title) <= _CITABLE or not cuts:
         return title
     short = title[: max((cut for cut in cuts if cut <= _CITABLE), default=cuts[0])].rstrip(" ,")

@@ -20,8 +20,8 @@ _CONTENTS = re.compile(r"(?i)daftar (?:isi|tabel|gambar|lampiran)$|table of cont
 _PAGE_REFERENCE = re.compile(r"[.…\s](?:\d{1,3}|[ivx]{1,5})\.?$|\.{5}|…{2}")
 _DATE = r"\d\d? [A-Z][a-z]+ \d{4}"
 _DATELINE = re.compile(
-    rf"(?:Ditetapkan|Dikeluarkan|Disahkan) di\b(?! dalam)|(?!Senin|Selasa|Rabu|Kamis|Jum|Sabtu|Minggu|Ahad)"
-    rf"[A-Z][a-z]+(?: [A-Z][a-z]+)?, {_DATE}(?![,.:;]| [a-z\d])"
+    r"(?:Ditetapkan|Dikeluarkan|Disahkan) di\b(?! dalam)|(?!Senin|Selasa|Rabu|Kamis|Jum|Sabtu|Minggu|Ahad)"
+    r"[A-Z][a-z]+(?: [A-Z][a-z]+)?, (?:\d\d? )?[A-Z][a-z]+ \d{4}(?![,.:;]| [a-z\d])"
 )
 _OFFICE = re.compile(r"(?i)\b(?:rektor|dekan|direktur|ketua|kepala|sekretaris|ttd)\b")
 _STAFF_NUMBER = re.compile(r"(?i)\b(?:nip|nidn|nik|nopeg|npp|niy)\b\W*\d")
@@ -36,6 +36,7 @@ class Trimmed:
     text: str
     opening: Sequence[str]  # its first lines after the letterhead, with the title block if it has one
     signed: date | None
+    reference: str  # such as "Peraturan Rektor Nomor 4 Tahun 2026", or empty
 
 
 def trimmed(text: str) -> Trimmed:
@@ -54,8 +55,9 @@ def trimmed(text: str) -> Trimmed:
     for page, row in (places[index] for index in sorted(dropped, reverse=True) if len(dropped) < len(lines)):
         del pages[page][row]
     dates = (as_date(found) for index in signatures for found in re.findall(_DATE, lines[index]))
+    reference = f"{block.kind} Nomor {block.number}" if block and block.number else ""
     text = "\f".join("\n".join(page).strip("\n") for page in pages)
-    return Trimmed(text, [lines[index] for index in opening], next(filter(None, dates), None))
+    return Trimmed(text, [lines[index] for index in opening], next(filter(None, dates), None), reference)
 
 
 def _letterhead(lines: Sequence[str], start: int) -> range:
@@ -123,7 +125,7 @@ def _signatures(lines: Sequence[str], pages: Sequence[int]) -> Iterator[int]:
                 break
             block.append(below)
         end = start + len(block)
-        is_last = end == len(lines) or lines[end].lower().startswith("tembusan")
+        is_last = end >= len(lines) - 1 or lines[end].lower().startswith("tembusan")
         is_signed = is_dated or (is_last and _STAFF_NUMBER.search(block[-1]) and len(block) < 5 and ":" not in line)
         if is_signed and (_OFFICE.search(" ".join(block)) or (is_last and line.startswith("Ditetapkan"))):
             yield from range(start, end)

@@ -46,6 +46,7 @@ def test_only_the_later_edition_is_quoted(old, new):
         (article("a.pdf", "Tarif 2025"), article("b.pdf", "Tarif Kelas Malam 2026")),
         (article("a.pdf", "Tarif Gelombang 1 2025"), article("b.pdf", "Tarif Gelombang 2 2026")),
         (article("a.pdf", "Tarif Angkatan 2025"), article("b.pdf", "Tarif Angkatan 2026")),
+        (article("2025.pdf", opening="Fakultas Hukum\n"), article("2026.pdf", opening="Fakultas Teknik\n")),
         (article("a.pdf"), article("b.pdf")),
     ],
 )

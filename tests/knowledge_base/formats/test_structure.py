@@ -100,6 +100,14 @@ def test_running_footer_is_neither_text_nor_title():
     assert (article.title, "jdih" in article.text, "Pasal 3" in article.text) == ("ATURAN ASRAMA", False, True)
 
 
+def test_title_that_each_page_repeats_stays_once_and_a_counted_heading_is_no_page_number():
+    pages = [
+        ["JADWAL SELEKSI", f"Gelombang {number}", f"Ujian pada hari {day}."]
+        for number, day in ((1, "Rabu"), (2, "Sabtu"))
+    ]
+    assert [line.lstrip("# ") for line in lines(pdf(*pages))] == [*pages[0], *pages[1][1:]]
+
+
 def test_cells_that_nearly_touch_keep_their_columns():
     rows = [["Prodi", "Jenjang", "Kuota"], ["Teknologi Hasil Hutan", "S1", "40"], ["Gizi", "D3", "25"]]
     drawn = [
@@ -154,6 +162,7 @@ def test_regulation_keeps_only_its_rules_and_is_titled_by_its_subject(subject, t
     article = typed(REGULATION.format(subject))
     assert lines(article) == ["##### Pasal 1", "Izin cuti akademik paling lama dua semester."]
     assert (article.title, article.published) == (title, date(2026, 3, 5))
+    assert article.summary == "Peraturan Rektor Nomor 4 Tahun 2026"
 
 
 @pytest.mark.parametrize(

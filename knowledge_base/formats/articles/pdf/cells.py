@@ -9,6 +9,7 @@ from knowledge_base.formats.articles.markers import MARKER
 from knowledge_base.formats.articles.tables import AMOUNT
 
 WRAP_GAP = 0.6  # heights of a line, between two lines of one cell
+_LOOSE_GAP = 1.2  # the same, where the order of drawing bears it out
 
 Cell = list[Line]
 
@@ -65,7 +66,7 @@ def _is_beside(piece: Line, row: Sequence[Cell]) -> bool:
 
 
 def _is_under(line: Line, above: Line) -> bool:
-    is_close = abs(line.top - above.bottom) < WRAP_GAP * above.height
+    is_close = -WRAP_GAP < (line.top - above.bottom) / above.height < (_LOOSE_GAP if line.size else WRAP_GAP)
     return is_close and line.overlap(above) > -above.height and line.is_bold == above.is_bold
 
 

@@ -93,7 +93,7 @@ def _unstruck(words: list[Word], rules: Sequence[Box]) -> list[Word]:
 
 def _with_bullets(words: list[Word], shapes: Sequence[Box]) -> list[Word]:
     """A browser prints a list's bullets as shapes, so each dot that stands before a line becomes a word."""
-    dots = [one for one in shapes if 2 < one.height < 8 and abs(one.width - one.height) < 1]
+    dots = [one for one in shapes if 1.9 < one.height < 8 and abs(one.width - one.height) < 1]
     bullets = []
     for dot in dots[:200]:
         beside = [one for one in words if one.top < dot.middle < one.bottom and one.right > dot.left - one.height / 2]

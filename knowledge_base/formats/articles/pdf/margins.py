@@ -14,36 +14,40 @@ _PAGE_NUMBER = re.compile(
     r"(?i)[-\u2013| ]*(?:hal(?:aman|\.)? |page )?(?:\d{1,3}|(?-i:[ivx]{1,5}))(?: ?(?:dari|of|/) ?\d+| ?\| ?p ?a ?g ?e)?"
     r"[-\u2013| ]*"
 )
+_COUNTED = re.compile(r"(?i)\b(?:semester|gelombang|kelompok|tahap|periode|lampiran|tabel|langkah|bagian) \d\d?\b")
 _MARGIN = 0.2  # of the page's height, at its top and at its foot
-_EDGE = 0.035  # of it; only a browser or a download site prints out there
+_EDGE = 0.04  # of it, where a browser or a download site prints its stamp
+_STAMP = re.compile(r"(?i)://|about:|\d/\d+/\d+,? \d+[:.]\d|dicetak|diunduh")
 _DRIFT = 0.02  # of it, as between the pages of a scan
 
 _Item = Line | Grid
 
 
 def without_margins(pages: Sequence[list[Column]], heights: Sequence[float]) -> list[list[Column]]:
-    """From each edge of a page inwards, drops items for as long as they are repeats."""
+    """From each edge of a page inwards, drops items for as long as they are repeats. A title stays where it starts."""
     items = [sorted((item for column in page for item in column), key=lambda item: item.top) for page in pages]
-    places: dict[str, list[tuple[int, float]]] = defaultdict(list)
-    for number, (page, height) in enumerate(zip(items, heights, strict=True)):
-        for item in (item for edge in _edges(page, height) for item in edge):
-            for key in _keys(item, number):
-                places[key].append((number, item.top / height))
+    edges = [_edges(page, height) for page, height in zip(items, heights, strict=True)]
+    places: dict[tuple[str, int], set[int]] = defaultdict(set)  # the pages that have a text at about one height
 
-    def is_repeat(item: _Item, number: int) -> bool:
-        y = item.top / heights[number]
-        found = {page for key in _keys(item, number) for page, other in places[key] if abs(other - y) < _DRIFT}
-        is_outermost = not 0.09 < y < 0.9
-        return len(found) >= (2 if is_outermost or len(pages) == 2 else max(3, len(pages) / 3))
+    def places_of(item: _Item, page: int) -> list[tuple[str, int]]:
+        step = int(item.top / heights[page] / _DRIFT)
+        return [(key, near) for key in _keys(item, page) for near in (step, step + 1)]
 
+    for number, (head, foot) in enumerate(edges):
+        for place in (place for item in (*head, *foot) for place in places_of(item, number)):
+            places[place].add(number)
     dropped = set()
-    for number, page in enumerate(items):
-        for edge in _edges(page, heights[number]):
+    for number, (head, foot) in enumerate(edges):
+        for edge in (head, foot):
             for position, item in enumerate(edge):
-                is_number = position < 3 and _PAGE_NUMBER.fullmatch(item.text)
-                is_title = number == position == 0 and item is page[0] and _is_display(item, page)
-                is_stamp = not _EDGE < item.middle / heights[number] < 1 - _EDGE and len(page) > 4
-                if is_title or not (is_stamp or is_number or is_repeat(item, number)):
+                y = item.middle / heights[number]
+                found = max((places[place] for place in places_of(item, number)), key=len, default={number})
+                is_repeat = len(found) >= (2 if len(pages) == 2 or not 0.09 < y < 0.9 else max(3, len(pages) / 3))
+                is_title = edge is head and _is_title(item) and number == min(found)
+                is_stamp = not _EDGE < y < 1 - _EDGE and _STAMP.search(item.text)
+                if not (
+                    is_stamp or (is_repeat and not is_title) or (position < 3 and _PAGE_NUMBER.fullmatch(item.text))
+                ):
                     break
                 dropped.add(id(item))
     return [[[item for item in column if id(item) not in dropped] for column in page] for page in pages]
@@ -61,19 +65,12 @@ def _keys(item: _Item, page: int) -> Iterator[str]:
     if isinstance(item, Line) and (division_level(item.text) or (text.endswith(":") and item.top < 300)):
         return
     yield text
-    if isinstance(item, Line) and MARKER.match(item.text):
+    if MARKER.match(item.text) or _COUNTED.search(item.text[:60]):
         return
     for found in list(re.finditer(r"(?<![\d.,])\d{1,3}(?![\d.,])", item.text))[-6:]:
         counted = f"{item.text[: found.start()]}{{{int(found[0]) - page}}}{item.text[found.end() :]}"
         yield counted.replace(" ", "")
 
 
-def _is_display(item: _Item, page: Sequence[_Item]) -> bool:
-    """Whether the first line names the document in large type, though each page repeats it."""
-    is_title = re.match(r"(?i)pedoman|panduan|kalender|jadwal|daftar|tarif|biaya|pengumuman", item.text)
-    return (
-        isinstance(item, Line)
-        and bool(is_title)
-        and item.size >= max(one.size for one in page if isinstance(one, Line))
-        and item.is_bold
-    )
+def _is_title(item: _Item) -> bool:
+    return isinstance(item, Line) and (item.is_bold or item.text.isupper())

@@ -7,6 +7,7 @@ from contextlib import closing
 from importlib.resources import files
 from statistics import median
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pypdfium2
@@ -15,10 +16,10 @@ from knowledge_base.formats.articles.lines import Box, Word
 from knowledge_base.formats.articles.pdf.drawing import Drawing
 from knowledge_base.formats.files import File, tidy
 
-_LONGEST_SIDE = 2000  # pixels, the most that the engine reads; about 170 dpi for A4
+_LONGEST_SIDE = 1750  # pixels; 150 dpi for A4
 _LARGEST_SCALE = 2.5  # pixels a point
 _SHORTEST_RULE = 22  # points; no letter has so long a stroke
-_THREADS = 2  # each more takes address space, which is capped
+_THREADS = 1  # so that the bot goes on answering meanwhile
 
 
 def read_scans(pages: tuple[File, Sequence[int]]) -> dict[int, Drawing]:
@@ -71,7 +72,11 @@ def _read_page(page: pypdfium2.PdfPage, engine: Any) -> Drawing:
         for index, (box, part) in enumerate(zip(boxes, parts, strict=True)):
             # A word's box stops short of its letters' edges, which would look like a gap between cells.
             right = max(box.right, boxes[index + 1].left - usual / 2) if _is_spaced(boxes[index:], usual) else box.right
-            words.append(Word(box.left, line.middle - usual / 2, right, line.middle + usual / 2, tidy(part[0])))
+            words.append(
+                Word(
+                    box.left, line.middle - usual / 2, right, line.middle + usual / 2, tidy(normalize("NFKC", part[0]))
+                )
+            )
     straight = cv2.warpAffine(picture, straighten, (width, height), borderValue=(255,))
     return Drawing(width / scale, height / scale, [word for word in words if word.text], list(_rules(straight, scale)))
 

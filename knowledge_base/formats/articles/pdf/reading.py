@@ -22,7 +22,7 @@ from knowledge_base.formats.notices import Kind
 from knowledge_base.records import Article
 
 _FEWEST_WORDS = 10  # between a page's margins; a picture with fewer has at most a scanner's stamp
-_PAGES_AT_A_TIME = 6  # by OCR, to stay well within a capped process's time
+_PAGES_AT_A_TIME = 3  # by OCR, to stay well within a capped process's time
 _REMEMBERED: dict[tuple[bytes, tuple[int, ...]], dict[int, Drawing]] = {}
 
 
@@ -75,7 +75,7 @@ def _scans(file: File, indexes: tuple[int, ...]) -> dict[int, Drawing]:
     from knowledge_base.formats.articles.pdf.ocr import read_scans
 
     key = (hashlib.sha256(file.content).digest(), indexes)
-    found = _REMEMBERED.get(key) or capped(read_scans, (file, indexes), file.place)
+    found = _REMEMBERED.get(key) or capped(read_scans, (file, indexes), file.place, memory=limits.OCR_BYTES)
     if len(_REMEMBERED) > 2 * limits.OCR_PAGES / _PAGES_AT_A_TIME:
         _REMEMBERED.clear()
     return _REMEMBERED.setdefault(key, found)

@@ -82,7 +82,7 @@ def _grid(rows: Sequence[_Row]) -> Grid:
     placed: list[_Row] = []
     for row, below in pairwise([*rows, []]):
         has_tier_below = not placed and 1 < len(below) < count
-        cells = row if len(row) == count else _placed(row, columns, may_span=has_tier_below or len(row) == 1)
+        cells = row if len(row) == count else _placed(row, columns, may_span=has_tier_below)
         if placed and _is_rest_of(cells, placed[-1], columns):
             placed[-1] = [start + end for start, end in zip(placed[-1], cells, strict=True)]
         else:
