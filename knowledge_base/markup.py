@@ -24,7 +24,7 @@ def parse(markup: str) -> tuple[Span, ...]:
 
 
 def plain_text(spans: Iterable[Span]) -> str:
-    """For a channel with no links: the address follows its label."""
+    """Writes spans for a channel with no links, where each address follows its label."""
     return "".join(
         f"{span.text} ({span.url})" if span.url and span.url.removeprefix("mailto:") != span.text else span.text
         for span in spans
@@ -32,12 +32,12 @@ def plain_text(spans: Iterable[Span]) -> str:
 
 
 def unmarked(markup: str) -> str:
-    """The words alone: a link keeps its label and loses its address."""
+    """Strips the markup from a text. A link keeps its label and loses its address."""
     return "".join(span.text for span in parse(markup))
 
 
 def shorten(text: str, length: int = 60) -> str:
-    """One line of at most that many characters, for a label or a quotation."""
+    """Cuts a text to one line of at most that many characters, for a label or a quotation."""
     line = " ".join(text.split())
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 

@@ -23,7 +23,7 @@ class Conflict(Exception):
 
 
 def opened_at(request: StaffRequest) -> int:
-    """The revision that the posted form was filled in from. One that names none has seen nothing."""
+    """Reads the revision that the posted form was filled in from. A form that names none has seen no change."""
     version = request.text("versi")
     return int(version) if version.isdecimal() and len(version) < 18 else 0
 
@@ -35,7 +35,7 @@ def as_opened(
 
 
 def merged(opened: Record, mine: Record, theirs: Record) -> Record:
-    """Both sides' changes, or else raises `Conflict`. If the record was removed, `theirs` is a blank one."""
+    """Merges both sides' changes, or raises `Conflict`. If the record was removed, `theirs` is a blank one."""
     if opened.id and not theirs.id:
         raise Conflict(mine, theirs, ())
     result = merge(opened, mine, theirs)

@@ -23,7 +23,7 @@ class ListPage(Generic[Item]):
 
     @classmethod
     def fetched(cls, fetch: Callable[..., Sequence[Item]], total: int, number: int, size: int = PAGE_SIZE) -> Self:
-        """`fetch` takes `offset` and `limit`. A number past either end means the nearest page."""
+        """Loads one page through `fetch(offset, limit)`. A number past either end means the nearest page."""
         number = max(1, min(number, math.ceil(total / size)))
         return cls(fetch(offset=(number - 1) * size, limit=size), number, total, size)
 

@@ -57,7 +57,7 @@ def _author(name: str) -> str:
 
 @cache
 def _static(name: str) -> str:
-    """A static file's address. It changes with the content, so that no browser keeps an old one."""
+    """Gives a static file's address, which changes with its content so that no browser keeps an old copy."""
     return url(f"/admin/static/{name}", v=hashlib.sha256((_FOLDER / "static" / name).read_bytes()).hexdigest()[:8])
 
 

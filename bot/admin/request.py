@@ -55,7 +55,7 @@ class AdminSite:
 
     @cached_property
     def clusterer(self) -> Clusterer:
-        """One for the whole site, so that a question is embedded once."""
+        """The clusterer that the whole site shares, so that a question is embedded once."""
         return Clusterer(self.live_base.builder.runtime.models.encoder)
 
 
@@ -94,7 +94,7 @@ class AdminRequest:
         return own_path(self.text("asal"), "") if self.http.method == "POST" else f"{url.path}?{url.query}".rstrip("?")
 
     def text(self, name: str) -> str:
-        """A posted field, trimmed, with plain line breaks. Empty if it is missing."""
+        """Reads a posted field, trimmed and with plain line breaks. A missing field is empty."""
         return next(iter(self.texts(name)), "")
 
     def texts(self, name: str) -> list[str]:

@@ -108,7 +108,7 @@ def _current_entries(snapshot: Snapshot, day: date) -> dict[str, Entry]:
 
 
 def _topics(snapshot: Snapshot, day: date) -> tuple[Topic, ...]:
-    """What the matcher learns: the current entries, and decoys that are matched but never sent.
+    """Lists what the matcher learns: the current entries, and decoys that are matched but never sent.
 
     The decoys are entries outside their dates and questions marked out of scope. Without them, a similar entry would
     get their questions. A decoy gives up any phrasing that a current entry has, since that entry has taken its place.
@@ -129,7 +129,7 @@ def _topics(snapshot: Snapshot, day: date) -> tuple[Topic, ...]:
 
 
 def _courtesies(entries: Iterable[Entry]) -> dict[Courtesy, str]:
-    """For each kind of courtesy, the entry with most phrasings of that kind, if they are a fair share of its own."""
+    """Finds, for each kind of courtesy, the entry with most such phrasings, if they are a fair share of its own."""
     votes: dict[Courtesy, Counter[str]] = defaultdict(Counter)
     for entry in entries:
         sample = entry.phrasings[:20]

@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 
 def missing_encoders(runtime: Runtime, recipes: Recipes) -> dict[Part, str]:
-    """For each part whose encoder has no folder here, and cannot be unpacked from the database, what to do about it."""
+    """Says what to do about each part whose encoder has no folder here and cannot be unpacked from the database."""
     found = {}
     for part in Part:
         tuned, *further = recipes.of(part).encoders
@@ -29,7 +29,7 @@ def missing_encoders(runtime: Runtime, recipes: Recipes) -> dict[Part, str]:
 
 
 def obstacles(runtime: Runtime, recipes: Recipes) -> dict[Part, str]:
-    """For each part whose settings were validated with an encoder that this process lacks, what to do about it."""
+    """Says what to do about each part whose settings were validated with an encoder that this process lacks."""
     if not recipes.tuned_with or are_alike(recipes.tuned_with, signature_of(runtime.models.encoder)):
         return missing_encoders(runtime, recipes)
     cause = "were validated with another encoder. Set LOKET_ENCODER and its prefixes as they were"

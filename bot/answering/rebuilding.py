@@ -45,7 +45,7 @@ def rebuild(builder: Builder, snapshot: Snapshot, live: Cascade | None) -> Built
 
 
 def emptied(live: Cascade, revision: int, error: Exception) -> Built:
-    """A cascade that knows nothing, for when the base cannot even be read and any answer could be outdated."""
+    """Makes a cascade that knows nothing, for when the base cannot be read and any answer could be outdated."""
     wording = replace(live.wording, day=live.office.today(), entries={}, articles={})
     cascade = replace(live, revision=revision, wording=wording, articles=ArticleIndex(None), courtesies={})
     return Built(cascade, dict.fromkeys(Part, _logged("entries and articles", error)))

@@ -51,7 +51,7 @@ class Recipes:
         return _JSON.dump_json(self, exclude_defaults=True).decode()
 
     def within(self, snapshot: Snapshot) -> Snapshot:
-        """The base as it would be with these adopted."""
+        """Gives the base as it would be with these recipes adopted."""
         return replace(snapshot, preferences={**snapshot.preferences, PREFERENCE: self.as_preference()})
 
     def of(self, part: Part) -> Recipe:
@@ -63,7 +63,7 @@ class Recipes:
         return {self.entries.encoder, self.articles.encoder} - {""}
 
     def having(self, recipe: Recipe) -> "Recipes":
-        """A copy with this recipe in place of its part's."""
+        """Makes a copy with this recipe in place of the one for the same part."""
         return replace(self, entries=recipe) if isinstance(recipe, EntryRecipe) else replace(self, articles=recipe)
 
 

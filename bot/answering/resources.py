@@ -43,7 +43,7 @@ def open_database(settings: Settings) -> Database:
 
 
 def backups_folder(settings: Settings) -> Path:
-    """Where backups go. Outside the data folder it must exist already, since its disk may not be mounted."""
+    """Finds where backups go. A folder outside the data folder must exist already: its disk may not be mounted."""
     if not settings.backups_folder.is_relative_to(settings.data):
         files.require_folder(settings.backups_folder)
     return settings.backups_folder

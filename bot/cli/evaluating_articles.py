@@ -40,7 +40,7 @@ def evaluate_articles(
 
 
 def _chosen(names: Sequence[str]) -> list[Method]:
-    """With none named, all that need no extra."""
+    """Lists the methods to evaluate. With none named, they are all that need no extra package."""
     if "paper" in names:
         raise click.UsageError("The paper's method matches entries, and ranks no articles.")
     named = dict.fromkeys(Method.RERANK if name == "default" else Method(name) for name in names)

@@ -31,7 +31,7 @@ def database(chosen: "Settings | None" = None) -> "Database":
 
 
 def edit(summary: str) -> AbstractContextManager["Edit"]:
-    """The summary is for the history that staff read, so it is in Indonesian."""
+    """Starts an edit of the base. Its summary is in Indonesian, since staff read it in the history."""
     from knowledge_base.content.editing import editing
 
     return editing(database(), author=AUTHOR, summary=summary)

@@ -16,13 +16,13 @@ def port_option(default: int) -> Callable[[Callable[..., None]], Callable[..., N
 
 
 def refuse_nan(_context: click.Context, _option: click.Parameter, value: float) -> float:
-    """`click.FloatRange` lets it through, since it is neither below nor above a bound."""
+    """Refuses "nan", which `click.FloatRange` lets through because it is neither below nor above a bound."""
     if math.isnan(value):
         raise click.BadParameter("it must be a number.")
     return value
 
 
 def questions(text: str | None = None) -> Iterator[str]:
-    """The text, or else each line of standard input."""
+    """Yields the text, or else each line of standard input."""
     lines = sys.stdin.buffer if text is None else [text.encode(errors="replace")]
     return (line.decode(errors="replace").strip() for line in lines)

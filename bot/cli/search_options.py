@@ -68,7 +68,7 @@ def with_quotas(recipe: ArticleRecipe, quotas: Quotas) -> ArticleRecipe:
 
 
 def open_index(settings: "Settings", snapshot: "Snapshot", expand: str | None, quotas: Quotas) -> "ArticleIndex":
-    """As the bot searches the snapshot's articles, but for what the options change."""
+    """Builds the index with which the bot would search the snapshot's articles, changed as the options ask."""
     from bot.answering.building import Builder
     from bot.answering.encoders import Encoders
     from bot.answering.recipes import Recipes

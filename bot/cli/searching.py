@@ -60,7 +60,7 @@ def _listed(hits: Sequence["Hit"]) -> str:
 
 
 def _side_by_side(found: dict[Method, list["Hit"]]) -> str:
-    """A column for each method and a row for each rank. Each cell is a list of lines."""
+    """Lays out the hits with a column for each method and a row for each rank."""
     width = max(shutil.get_terminal_size((120, 24)).columns // len(found) - 3, 20)
     columns = []
     for method, hits in found.items():

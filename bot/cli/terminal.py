@@ -4,5 +4,5 @@ import click
 
 
 def echo(text: str) -> None:
-    """Their control characters would be commands to the terminal."""
+    """Prints text without its control characters, which the terminal would take as commands."""
     click.echo("".join(character if character.isprintable() or character in "\n\t" else " " for character in text))

@@ -111,7 +111,7 @@ def _changing(username: str) -> Iterator[tuple["Transaction", "Account"]]:
 
 
 def _new_password(username: str) -> str:
-    """Never an argument, which the shell's history and the list of processes would show."""
+    """Asks for a password. It is never an argument, which the shell's history and the process list would show."""
     from knowledge_base.accounts.passwords import hash_password
 
     if sys.stdin.isatty():

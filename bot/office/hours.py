@@ -71,7 +71,7 @@ class Office:
         return self.opens(moment) <= moment
 
     def opens(self, moment: datetime) -> datetime:
-        """That moment, or the next at which the office is open."""
+        """Gives the next moment at which the office is open, which may be this one."""
         return next(self._open_spans(moment))[0]
 
     def reply_due(self, asked: datetime) -> datetime:
@@ -97,12 +97,12 @@ class Office:
 
 
 def office_day(preferences: Mapping[str, str]) -> date:
-    """Today in the office's time zone: the day by which entries and articles start and lapse."""
+    """Gives today's date in the office's time zone, by which entries and articles start and lapse."""
     return Office.from_preferences(preferences).today()
 
 
 def with_defaults(preferences: Mapping[str, str]) -> dict[str, str]:
-    """Every setting of the office. Until a time zone is chosen, it is the one that the hours name."""
+    """Fills in every setting of the office. Until a time zone is chosen, it is the one that the hours name."""
     named = _zones_in(preferences.get("office_hours", ""))
     defaults = DEFAULTS | ({"time_zone": _ZONES[named[0]]} if named else {})
     return {name: preferences.get(name) or default for name, default in defaults.items()}

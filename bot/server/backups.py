@@ -98,7 +98,7 @@ def _list_new_erasures(settings: Settings, database: Database, listed: int) -> i
 
 
 def _is_due(folder: Path, database: Database) -> bool:
-    """An empty base is never backed up, or it would push out the backups of the one that was lost."""
+    """Whether a backup is due. An empty base never is, or it would push out the backups of one that was lost."""
     if any(abs(now() - at) < EVERY for at, _ in files.listed(folder, BackupKind.DAILY)):
         return False
     with database.read() as transaction:

@@ -97,7 +97,7 @@ def set_password(transaction: Transaction, account: Account, password_hash: str)
 
 
 def reset_account(transaction: Transaction, account: Account) -> str:
-    """The old password stops working. Returns the token of an invitation to choose another."""
+    """Cancels an account's password, and returns the token of an invitation to choose another."""
     _update(transaction, account, password_hash=None)
     _shut_out(transaction, account)
     return issue_pass(transaction, account, Pass.INVITATION)

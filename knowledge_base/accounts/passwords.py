@@ -46,7 +46,7 @@ def hash_password(password: str, *, username: str) -> str:
 
 
 def log_in(database: Database, username: str, password: str, *, address: str) -> str | None:
-    """A new session's token, or None for a wrong name or password, which take equally long."""
+    """Starts a session and returns its token. A wrong name and a wrong password give None, and take equally long."""
     name = _name_key(username)
     with database.write() as transaction:
         _count_attempt(transaction, name, address)  # beforehand, so that guesses sent together all count

@@ -93,7 +93,7 @@ def _write_to_sqlite(target: Transaction, into: str, batches: Batches) -> None:
 
 
 def _write_to_postgres(target: Transaction, into: str, batches: Batches) -> None:
-    """COPY bypasses SQLAlchemy, so NULs are replaced and errors are wrapped here."""
+    """Writes rows with COPY. That bypasses SQLAlchemy, so NULs are replaced and errors are wrapped here."""
     driver_error = target.dialect.loaded_dbapi.Error
     try:
         with closing(target.connection.cursor()) as cursor, cursor.copy(f"COPY {into} FROM STDIN") as copy:

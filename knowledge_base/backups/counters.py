@@ -10,7 +10,7 @@ _sqlite_counters = table("sqlite_sequence", column("name"), column("seq", Intege
 
 
 def counters(transaction: Transaction, tables: Iterable[Table]) -> dict[Table, int]:
-    """The highest number that each table has given out, which a deleted row may have had."""
+    """Reads the highest number that each table has given out, which a deleted row may have had."""
     found = {}
     for one in tables:
         if (key := one.autoincrement_column) is not None:

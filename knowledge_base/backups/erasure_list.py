@@ -15,7 +15,7 @@ def read(folder: Path) -> set[str]:
 
 
 def add(folder: Path, rows: Set[str]) -> None:
-    """Only appends, so several servers can share the file, and a line that a crash cut short matches nothing."""
+    """Appends to the list, so several servers can share the file. A line that a crash cut short matches nothing."""
     if new := sorted(rows - read(folder)):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (folder / NAME).touch(mode=0o600)

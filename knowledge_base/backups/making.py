@@ -51,7 +51,7 @@ def back_up(database: Database, path: Path, stop: threading.Event | None = None)
 
 
 def is_backed_up(table: Table) -> bool:
-    """False for a table of short-lived secrets, which says so with `info={"backed_up": False}`."""
+    """Whether backups hold a table. One of short-lived secrets opts out with `info={"backed_up": False}`."""
     return bool(table.info.get("backed_up", True))
 
 

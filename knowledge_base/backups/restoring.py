@@ -129,7 +129,7 @@ def _replace(source: Transaction, target: Transaction) -> list[tuple[int, int]]:
 
 
 def _last_numbers(source: Transaction, target: Transaction, is_same_base: bool) -> dict[Table, int]:
-    """For each table, a number that neither database has gone beyond."""
+    """Finds, for each table, a row number that neither database has gone beyond."""
     theirs, ours = counters(source, _REPLACED), counters(target, _REPLACED)
     if not is_same_base or ours[tickets] < theirs[tickets]:
         theirs[tickets] += TICKETS_SKIPPED

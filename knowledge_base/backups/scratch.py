@@ -81,7 +81,7 @@ def drop_unfinished(folder: Path) -> None:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    """With no journal, which would be a file with a name. After any fault the whole database is thrown away."""
+    """Opens the database with no journal, which would be a named file. After any fault it is thrown away whole."""
     connection = sqlite3.connect(path, isolation_level=None)
     connection.executescript(
         "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"

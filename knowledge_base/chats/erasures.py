@@ -19,7 +19,7 @@ _MADE = {exchanges: exchanges.c.at, tickets: tickets.c.opened}
 
 
 def first_rows(transaction: Transaction, student: str | None = None) -> dict[str, str]:
-    """The names of one student's first rows, or of every student's, each with the student's pseudonym."""
+    """Maps the names of one student's first rows, or of every student's, to the student's pseudonym."""
     removed = select(set_aside) if student is None else select(set_aside).where(set_aside.c.student == student)
     found = {row.row: row.student for row in transaction.execute(removed)}
     for table in _MADE:

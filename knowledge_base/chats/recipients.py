@@ -58,7 +58,7 @@ def latest_recipients(transaction: Transaction, edits: Sequence[Correction]) -> 
 def _answers_taken_back(
     transaction: Transaction, correction: Correction, edits: Sequence[Correction]
 ) -> dict[int, str]:
-    """The log keeps no attachment, and no text once it has expired, so those are read from the entry's history."""
+    """Finds the withdrawn answers in the entry's history, since the log keeps no attachment and no expired text."""
 
     @cache
     def is_taken_back(revision: int, text: str) -> bool:

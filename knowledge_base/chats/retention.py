@@ -36,7 +36,7 @@ def erase_student(transaction: Transaction, student: str) -> None:
 
 
 def count_expiring(transaction: Transaction, before: datetime) -> tuple[int, int]:
-    """How many exchanges and how many tickets' notes would lose their text to `expire_text`."""
+    """Counts how many exchanges and how many tickets' notes would lose their text to `expire_text`."""
     return (
         transaction.execute(select(func.count()).where(exchanges.c.at < before, _HAS_TEXT)).scalar_one(),
         transaction.execute(select(func.count()).where(notes.c.at < before)).scalar_one(),

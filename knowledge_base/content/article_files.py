@@ -12,19 +12,19 @@ _files, _articles = tables.article_files, tables.articles.c
 
 
 def store_article_files(transaction: Transaction, files: Iterable[Attachment]) -> None:
-    """A file's id follows from its name and content, so storing it twice is harmless."""
+    """Stores articles' files. A file's id follows from its name and content, so storing it twice is harmless."""
     for file in files:
         if not transaction.scalar(select(_files.c.id).where(_files.c.id == file.id)):
             transaction.execute(_files.insert(), vars(file))
 
 
 def load_article_file(transaction: Transaction, id: str) -> Attachment | None:
-    """A file, for staff."""
+    """Loads an article's file for staff."""
     row = transaction.execute(select(_files).where(_files.c.id == id)).mappings().first()
     return Attachment(**row) if row else None
 
 
 def load_shared_file(transaction: Transaction, id: str) -> Attachment | None:
-    """A file, for students: only while it belongs to a live article whose file staff let them open."""
+    """Loads a file for students, but only while it belongs to a live article whose file staff have shared."""
     sharing = select(_articles.id).where(_articles.file == id, _articles.shares_file, _articles.status == Status.LIVE)
     return load_article_file(transaction, id) if transaction.scalar(sharing.limit(1)) else None

@@ -16,14 +16,14 @@ Filed = TypeVar("Filed", Entry, Article)
 
 
 def entry_counts(transaction: Transaction) -> dict[str, int]:
-    """For each category in alphabetical order, retired entries included."""
+    """Counts the entries of each category, retired ones included, with the categories in alphabetical order."""
     names = tables.categories.c.id
     query = select(names, func.count(tables.entries.c.id)).outerjoin(tables.entries).group_by(names)
     return dict(transaction.execute(query.order_by(func.lower(names))).all())
 
 
 def as_known(name: str, known: Iterable[str]) -> str | None:
-    """So that typing "biaya" files an entry under "Biaya", and makes no second category."""
+    """Spells a category as it is already known, so that typing "biaya" beside "Biaya" makes no second one."""
     name, names = " ".join(name.split()), list(known)
     alike = (one for one in names if one.casefold() == name.casefold())
     return name if name in names else next(alike, name or None)

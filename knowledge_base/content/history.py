@@ -65,7 +65,7 @@ class Overtaken(LoketError):
 
 
 def fingerprint(value: object) -> str:
-    """A short digest of a value. A form carries its record's, to notice that the record has changed since."""
+    """Makes a short digest of a value. A form carries its record's, to notice that the record has changed since."""
     return hashlib.sha256(repr(value).encode()).hexdigest()[:20]
 
 
@@ -97,7 +97,7 @@ def items_of(transaction: Transaction, revision: int, *, offset: int = 0, limit:
 def records_at(
     transaction: Transaction, record_store: RecordStore[Record], revision: int, ids: Collection[str] | None = None
 ) -> dict[str, Record]:
-    """The records as they stood at a revision, by id: all of them, or those with these ids."""
+    """Gives the records as they stood at a revision, by id: all of them, or those with these ids."""
     now = (
         {record.id: record for record in record_store.all(transaction)}
         if ids is None
@@ -111,7 +111,7 @@ def records_at(
 
 
 def unused_id(transaction: Transaction, kind: str, wanted: str) -> str:
-    """An id that no record has ever had, so that a new one inherits nobody's history or exchanges."""
+    """Makes an id that no record has ever had, so that a new one inherits nobody's history or exchanges."""
     similar = select(_items.key).where(_items.kind == kind, _items.key.startswith(wanted, autoescape=True))
     taken = set(transaction.scalars(similar))
     names = (f"{wanted}-{number}" if number > 1 else wanted for number in range(1, len(taken) + 2))
@@ -171,7 +171,7 @@ def _load(transaction: Transaction, condition: ColumnElement[bool], offset: int 
 
 
 def stored_record(kind: str, stored: dict[str, Any] | None) -> Any:
-    """The record that the history keeps as JSON, or None for none."""
+    """Rebuilds a record from the JSON that the history keeps. None stays None."""
     return stored and _reader(kind).validate_python(stored)
 
 

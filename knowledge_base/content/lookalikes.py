@@ -10,7 +10,7 @@ _FEWEST_RUNS = 5
 
 
 def lookalikes(texts: Sequence[str]) -> Iterator[tuple[int, int, float]]:
-    """The positions of each two texts that share some runs of three words, figures aside, and the share of them."""
+    """Yields the positions of each two texts that share runs of three words, figures aside, and the share of them."""
     holders, sizes = defaultdict(list), []
     for index, text in enumerate(texts if len(texts) > 1 else ()):
         words = re.findall(r"[^\W\d]+", text.casefold())

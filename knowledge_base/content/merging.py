@@ -50,7 +50,7 @@ def merge(base: Record, mine: Record, theirs: Record) -> Merged[Record]:
 
 
 def with_schedule_applied(entry: Entry, today: date) -> Entry:
-    """The same entry, with a scheduled answer that is already being sent as its plain answer."""
+    """Makes a scheduled answer that is already being sent into the entry's plain answer."""
     if entry.next_answer_from and entry.next_answer_from <= today:
         return replace(entry, answer=entry.next_answer, next_answer="", next_answer_from=None)
     return entry
@@ -64,7 +64,7 @@ def _merge_items(base: tuple[str, ...], mine: tuple[str, ...], theirs: tuple[str
 
 
 def _unsound_fields(merged: dict[str, Any], mine: dict[str, Any], theirs: dict[str, Any]) -> set[str]:
-    """The fields whose merged values make no sense together, and are neither side's own."""
+    """Finds the fields whose merged values make no sense together, and are neither side's own."""
     found: set[str] = set()
     for names, is_sound in _SOUND_TOGETHER.items():
         if merged.keys() >= set(names):

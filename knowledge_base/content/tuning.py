@@ -21,7 +21,7 @@ def save_results(transaction: Transaction, name: str, value: dict[str, Any]) -> 
 
 
 def claim_replay(transaction: Transaction, now: datetime, *, every: timedelta) -> bool:
-    """True for one process, once in each period."""
+    """Claims this period's replay. Only one process gets True in each period."""
     take_turns(transaction, _PREFIX + "replay", now)
     last = read_results(transaction, "replay")
     if last and now < datetime.fromisoformat(last["at"]) + every:
@@ -31,7 +31,7 @@ def claim_replay(transaction: Transaction, now: datetime, *, every: timedelta) -
 
 
 def earlier_value(transaction: Transaction, preference: str, *, undo_summary: str) -> str | None:
-    """What a preference was before its latest change that still stands, or None if none stands.
+    """Finds what a preference was before its latest change that still stands. Gives None if none stands.
 
     A change with `undo_summary` cancels the one before it, so undoing twice goes further back.
     """

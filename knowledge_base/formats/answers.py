@@ -59,7 +59,7 @@ _REFERENCE = re.compile(rf"^\[([^\[\]\n]+)\]: +({_ADDRESS})$\n?", re.MULTILINE)
 
 
 def clean_answer(answer: str) -> str:
-    """An answer in Loket's markup, whether it came as that, as HTML, as Markdown or as plain text."""
+    """Converts an answer to Loket's markup, whether it came as that, as HTML, as Markdown or as plain text."""
     text = tidy(answer)
     if "<" in text and (source := _as_html(text)):
         reader = _HtmlReader()
@@ -76,7 +76,7 @@ def clean_answer(answer: str) -> str:
 
 
 def link(label: str, address: str) -> str:
-    """A link in the markup, which has no way to escape a bracket."""
+    """Writes a link in the markup, which has no way to escape a bracket."""
     label = " ".join(label.replace("**", "").replace("[", "(").replace("]", ")").split())
     address = f"https://{address}" if address.startswith("www.") else address
     if not address.startswith(_WEB):
@@ -87,7 +87,7 @@ def link(label: str, address: str) -> str:
 
 
 def _as_html(text: str) -> str | None:
-    """The text with every "<" escaped that opens no real tag, as in "<B wajib" or "<NIM>". None if none is real."""
+    """Escapes every "<" that opens no real tag, as in "<B wajib" or "<NIM>". Gives None if no tag is real."""
     ended = {name.lower() for name in _END_TAG.findall(text)}
     real = set()
 
@@ -219,7 +219,7 @@ class _HtmlReader(HTMLParser):
 
 
 def _line(runs: list[tuple[str, bool]]) -> str:
-    """The markup's bold has no space just inside its stars, and never crosses a line."""
+    """Writes one line as markup, whose bold has no space just inside its stars and never crosses a line."""
     pieces = []
     for bold, group in groupby(runs, key=lambda run: run[1]):
         text = "".join(piece for piece, _ in group)

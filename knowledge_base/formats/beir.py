@@ -25,12 +25,15 @@ class JudgedQuery:
 
     @property
     def relevant(self) -> frozenset[str]:
-        """Empty where no article answers the query."""
+        """The ids of the articles that answer the query, of which there may be none."""
         return frozenset(id for id, grade in self.grades.items() if grade > 0)
 
 
 def read_judged(folder: Path) -> list[JudgedQuery]:
-    """With qrels.tsv, a query that it leaves out has no answer. With qrels/, such a query belongs to another split."""
+    """Reads a folder's queries and their judgements.
+
+    A query that qrels.tsv leaves out has no answer, but one that qrels/ leaves out belongs to another split.
+    """
     name = next((name for name in (_WHOLE, *_SPLITS) if (folder / name).is_file()), None)
     if name is None:
         raise LoketError(f"{folder} is not in the BEIR layout: it has no {_WHOLE} or {_SPLITS[0]}.")
@@ -46,7 +49,7 @@ def read_judged(folder: Path) -> list[JudgedQuery]:
 
 
 def read_corpus(folder: Path) -> tuple[Article, ...]:
-    """Empty if the folder has none, and its queries are about the base's own articles."""
+    """Reads a folder's articles. There are none if its queries are about the base's own articles."""
     if not (path := folder / "corpus.jsonl").exists():
         return ()
     reading = read_articles([path])
@@ -56,7 +59,10 @@ def read_corpus(folder: Path) -> tuple[Article, ...]:
 
 
 def check_judged_articles(queries: Iterable[JudgedQuery], articles: Iterable[Article]) -> None:
-    """A few may be missing, as in published sets, and count as not found. Most missing means another corpus."""
+    """Refuses queries if most of their articles are missing.
+
+    A few may be, as in published sets: they count as not found.
+    """
     wanted = {id for query in queries for id in query.relevant}
     if 2 * len(missing := wanted - {article.id for article in articles}) > len(wanted):
         raise LoketError(

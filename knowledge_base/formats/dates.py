@@ -49,7 +49,7 @@ def month_name(number: int) -> str:
 
 
 def as_date(text: str) -> date | None:
-    """The one day that a text names, with or without a weekday and a time. None for anything else."""
+    """Reads the one day that a text names, with or without a weekday and a time. Anything else gives None."""
     plain = " ".join(text.lower().split())
     for form in _FORMS:
         if found := form.fullmatch(plain):
@@ -60,7 +60,7 @@ def as_date(text: str) -> date | None:
 
 
 def as_span(text: str) -> tuple[date, date] | None:
-    """The first and last day of "17/8/2027", "9-12 Maret 2027" or "24 Des 2027 s.d. 2 Jan 2028", as written."""
+    """Reads the first and last day of "17/8/2027", "9-12 Maret 2027" or "24 Des 2027 s.d. 2 Jan 2028", as written."""
     plain = " ".join(text.lower().split())
     for dash in re.finditer(_TO, plain) if len(plain) <= _LONGEST else ():
         if last := as_date(plain[dash.end() :]):
@@ -71,7 +71,7 @@ def as_span(text: str) -> tuple[date, date] | None:
 
 
 def read_date(text: str, place: Place) -> date | None:
-    """None for an empty cell or a dash. Anything else must be a date."""
+    """Reads a cell's date. An empty cell or a dash gives None, and anything else is refused."""
     if not text.strip("-\u2013\u2014 "):
         return None
     if day := as_date(text):

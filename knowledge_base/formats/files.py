@@ -59,7 +59,7 @@ class File:
         return self.path.suffix.lower()
 
     def text(self) -> str:
-        """Its text. A UTF-8 file with a stray byte is refused, as it would be read with every dash garbled."""
+        """Decodes the file. UTF-8 with a stray byte is refused, as it would be read with every dash garbled."""
         decoded = UnicodeDammit(self.content, user_encodings=["utf-8", "windows-1252"])
         if "\0" in (text := decoded.unicode_markup or ""):
             raise self.place.refusal(Kind.NOT_TEXT)
@@ -70,13 +70,13 @@ class File:
 
 
 def tidy(text: str) -> str:
-    """Text with one kind of line break, space and accent, and without what a database or a spreadsheet cannot hold."""
+    """Unifies line breaks, spaces and accents, and drops what a database or a spreadsheet cannot hold."""
     text = _UNSTORABLE.sub("", _LINE_BREAK.sub("\n", text))
     return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
 
 
 def folder_paths(folder: Path) -> Iterator[Path]:
-    """A folder's files in order, without hidden ones, Office's lock files, or what a Python environment holds."""
+    """Lists a folder's files in order, but for hidden ones, Office's lock files and a Python environment's."""
     count = 0
     for parent, folders, names in os.walk(folder, onerror=_refuse_folder):
         folders[:] = sorted(

@@ -27,7 +27,7 @@ class OutputSheet:
 
 
 def csv_bytes(table: OutputSheet) -> bytes:
-    """An apostrophe goes before text that looks like a formula, and `sheets` takes it off again."""
+    """Writes a CSV file. An apostrophe goes before text that looks like a formula, and `sheets` takes it off again."""
     text = io.StringIO()
     csv.writer(text).writerows(
         [f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value for value in row]
@@ -38,7 +38,7 @@ def csv_bytes(table: OutputSheet) -> bytes:
 
 
 def xlsx_bytes(tables: Iterable[OutputSheet]) -> bytes:
-    """One sheet for each table, under a header that stays in view."""
+    """Writes a workbook of these sheets, each under a header that stays in view."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment, Font, NamedStyle

@@ -49,25 +49,25 @@ class Sheet:
         return next((i for i, (_, cells) in enumerate(self.rows[:HEADER_WITHIN]) if is_header(cells)), None)
 
     def below(self, start: int) -> Iterator[tuple[int, Cells]]:
-        """The rows under the header at `start`, each at least as wide as it, and without its repeats."""
+        """Yields the rows under the header at `start`, each at least as wide as it, and without its repeats."""
         header = self.rows[start][1]
         for number, cells in self.rows[start + 1 :]:
             if (padded := cells + [""] * (len(header) - len(cells))) != header:
                 yield number, padded
 
     def check_width(self, row: int, cells: Cells, header: Cells) -> None:
-        """An unquoted separator would otherwise cut an answer short."""
+        """Refuses a row that is wider than its header, since an unquoted separator would cut an answer short."""
         if self.delimited and (extra := next(filter(None, cells[len(header) :]), None)):
             raise self.place(row).refusal(Kind.EXTRA_CELLS, text=shorten(extra))
 
 
 def is_workbook(file: File) -> bool:
-    """Excel lets a workbook be saved as .csv by name, and many systems export text as .xls."""
+    """Whether a file is a workbook, by its content: one may be named .csv, and many systems export text as .xls."""
     return file.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or file.suffix in (".xlsx", ".xlsm", ".ods")
 
 
 def headed_sheet(file: File, is_header: Callable[[Cells], bool]) -> Sheet | None:
-    """A CSV or TSV file from its header on, or None if it has no such header."""
+    """Reads a CSV or TSV file from its header on. Gives None if it has no such header."""
     text = file.text()
     if separator := separator_of(text, is_header):
         sheet = delimited_sheet(file, text, separator)
@@ -77,7 +77,7 @@ def headed_sheet(file: File, is_header: Callable[[Cells], bool]) -> Sheet | None
 
 
 def separator_of(text: str, is_header: Callable[[Cells], bool]) -> str | None:
-    """The separator under which one of the first rows is a header. The widest header wins."""
+    """Finds the separator under which one of the first rows is a header. The widest header wins."""
     widths = {
         separator: len(header)
         for separator in _SEPARATORS
@@ -87,7 +87,7 @@ def separator_of(text: str, is_header: Callable[[Cells], bool]) -> str | None:
 
 
 def two_column_separator(text: str) -> str | None:
-    """The separator that cuts nearly all the first rows in two, for a file with no header."""
+    """Finds the separator that cuts nearly all the first rows in two, for a file with no header."""
     for separator in _SEPARATORS:
         rows = list(_opening_rows(text, separator))
         if rows and sum(len(cells) > 1 and not any(cells[2:]) for cells in rows) >= 0.8 * len(rows):
@@ -120,12 +120,12 @@ def check_size(place: Place, *, rows: int, cells: int = 0) -> None:
 
 
 def header_key(name: str) -> str:
-    """Without case, punctuation or a remark in brackets: "Pertanyaan (wajib)*" is "pertanyaan"."""
+    """Drops a name's case, punctuation and remark in brackets: "Pertanyaan (wajib)*" becomes "pertanyaan"."""
     return re.sub(r"\([^()]*\)|[\W_]", "", name[:100].casefold())
 
 
 def possible_headers(text: str) -> Iterator[Cells]:
-    """The first rows under each separator in turn."""
+    """Yields the first rows, split by each separator in turn."""
     for separator in _SEPARATORS:
         yield from _opening_rows(text, separator)
 

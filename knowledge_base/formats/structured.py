@@ -25,7 +25,7 @@ def load_json(text: str, place: Place) -> Any:
 
 
 def numbered_lines(file: File) -> list[tuple[Place, str]]:
-    """The lines of a JSON Lines file that hold something."""
+    """Lists the lines of a JSON Lines file that hold something."""
     lines, text = [], file.text()
     check_size(file.place, rows=max(map(text.count, "\r\n")) // 10)  # empty lines take time too
     for number, line in enumerate(io.StringIO(text, newline=None), start=1):
@@ -53,5 +53,5 @@ def as_text(value: object) -> str:
 
 
 def as_texts(value: object) -> list[str]:
-    """A list of texts, or one alone."""
+    """Reads a list of texts, or one text alone, as a list."""
     return list(filter(None, map(as_text, value if isinstance(value, list) else [value])))

@@ -41,7 +41,7 @@ class Reconciler:
     decisions: list[Decision] = field(default_factory=list)
 
     def result(self, old: Entry, new: Entry, place: Place) -> Entry | None:
-        """The entry to store, given that the file turns `old` into `new`. None for one that stays removed."""
+        """Gives the entry to store when the file turns `old` into `new`, or None for one that stays removed."""
         now = self.current.get(old.id)
         if now is None:
             return None if new == old else new

@@ -104,7 +104,7 @@ def apply_import(database: Database, plan: Plan, *, author: str, retire_missing:
 
 
 def _results(matching: Matching, merger: Merger, reconciler: Reconciler) -> dict[int, Entry]:
-    """The entry to store for each incoming one."""
+    """Works out the entry to store for each incoming one."""
     results = {}
     for index, one in enumerate(matching.incoming):
         if index not in matching.clashes:

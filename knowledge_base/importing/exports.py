@@ -29,12 +29,12 @@ class Baseline:
 
 
 def new_stamp(transaction: Transaction, today: date) -> Stamp | None:
-    """The stamp for an export of the base as it is now. None for a base that has never been changed."""
+    """Makes the stamp for an export of the base as it is now. A base that has never been changed has none."""
     return next((Stamp(today, last.revision, last.at) for last in list_changes(transaction, limit=1)), None)
 
 
 def find_baseline(transaction: Transaction, incoming: Sequence[Incoming]) -> Baseline | None:
-    """None unless the entries come from an export. Rows pasted in from a second export keep their own baseline."""
+    """Finds the baseline of entries that come from an export. Rows pasted in from a second export keep their own."""
     stamps = [stamp for stamp, _ in Counter(one.stamp for one in incoming).most_common() if stamp]
     if not stamps:
         return None

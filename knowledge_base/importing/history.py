@@ -57,7 +57,7 @@ def handiwork(transaction: Transaction, record_store: RecordStore[Record]) -> Ha
 
 
 def imported_entries(transaction: Transaction, *, until: datetime) -> dict[str, Entry]:
-    """Each entry as the last import up to that moment left it, or as a later import first brought it."""
+    """Gives each entry as the last import up to that moment left it, or as a later import first brought it."""
     query = (
         select(_items.key, _items.after)
         .join(tables.changes)

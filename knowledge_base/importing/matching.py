@@ -18,7 +18,7 @@ _COUNTER = re.compile(r"\D{0,4}\d+")  # an id such as 7 or Q07, which any office
 
 
 def phrasing_key(text: str) -> str:
-    """A phrasing without its case and punctuation, but for the signs of grades such as B+ and B-."""
+    """Drops a phrasing's case and punctuation, but for the signs of grades such as B+ and B-."""
     return " ".join(re.findall(r"\b[a-e]-(?![\w-])|[\w+#]+", unicodedata.normalize("NFKC", text).casefold())) or text
 
 
@@ -64,7 +64,7 @@ class Matching:
         return [id for id, entry in self.stored.items() if entry.origin in self.editions]
 
     def splits(self) -> Iterator[tuple[int, int]]:
-        """A new entry with no name that takes a question from a live one, and the entry that keeps the old answer."""
+        """Pairs each new, unnamed entry that takes a live one's question with the entry that keeps the old answer."""
         kept = {old.id: i for i, old in self.pairs.items() if _is_live(self.incoming[i]) and old.status is Status.LIVE}
         for index, one in self._unpaired():
             for id in self._overlaps(index) if not one.name and _is_live(one) else ():
@@ -139,7 +139,10 @@ class Matching:
                     self._hunches[index] = self.clashes.pop(index)
 
     def _is_related(self, index: int, entry: Entry) -> bool:
-        """Many entries say "ask at the desk", so the answer counts only if the questions have not moved elsewhere."""
+        """Whether an incoming entry is related to a stored one.
+
+        Many entries say "ask at the desk", so the answer counts only if the questions have not moved elsewhere.
+        """
         one, theirs = self.incoming[index], self.stored_keys[entry.id]
         if theirs & self.asked:
             return bool(theirs & self.keys[index])
@@ -147,7 +150,7 @@ class Matching:
         return one.answer == entry.answer and bool(one.answer or not one.phrasings) and not may_be_chance
 
     def _overlaps(self, index: int) -> Counter[str]:
-        """How many phrasings it shares with each stored entry that could be current on the same day."""
+        """Counts the phrasings that an entry shares with each stored one that could be current on the same day."""
         one = self.incoming[index]
         holders = (self._holders.get(key, []) for key in self.keys[index])
         return Counter(id for ids in holders if len(ids) <= _CROWD for id in ids if _coincide(one, self.stored[id]))
@@ -198,7 +201,7 @@ class Matching:
         return one.name != entry.id and not _is_much(len(mine & theirs), min(len(mine), len(theirs)), one)
 
     def _dropped(self) -> Iterator[Entry]:
-        """What the files had before, and nothing has matched so far."""
+        """Yields the entries that the files had before, and that nothing has matched so far."""
         entries = (self.stored[id] for id in self.expected if id not in self.claimed)
         return (entry for entry in entries if entry.status is not Status.RETIRED)
 
@@ -233,7 +236,7 @@ class Matching:
                 self._hunches.setdefault(index, old[text][0])
 
     def _find_lookalikes(self) -> None:
-        """Each is added as a new entry, unless a person has said that it is the stored one."""
+        """Finds entries that resemble stored ones. Each is added as new, unless a person has said it is the same."""
         taken = self.claimed | self.replaced.keys()
         for index, entry in self._hunches.items():
             if index not in self.pairs and entry.id not in taken:
@@ -264,7 +267,7 @@ def _is_much(shared: int, phrasings: int, one: Incoming) -> bool:
 
 
 def _may_take_over(one: Incoming) -> bool:
-    """A draft or a retired entry with a new id of its own is no new version of a live one."""
+    """Whether an entry may be a new version of a live one. A draft or retired one with a new id of its own is not."""
     return not one.id or _is_live(one)
 
 
@@ -273,12 +276,15 @@ def _is_live(one: Incoming) -> bool:
 
 
 def _coincide(one: Incoming, entry: Entry) -> bool:
-    """Next year's entry may stand beside this year's. Without an id, though, new dates are an edit."""
+    """Whether two entries' dates let them be one.
+
+    Next year's entry may stand beside this year's, but without an id, new dates are an edit.
+    """
     start, end = one.stated.get("valid_from") or date.min, one.stated.get("valid_until") or date.max
     return not one.id or (start <= (entry.valid_until or date.max) and (entry.valid_from or date.min) <= end)
 
 
 def _without_figures(answer: str) -> str:
-    """An answer's words without its figures. Empty if too little is left to know it by."""
+    """Gives an answer's words without its figures, or nothing if too little is left to know it by."""
     words = [word for word in phrasing_key(answer).split() if not word.removeprefix("rp").isdigit() and word != "rp"]
     return " ".join(words) if len(words) > 2 else ""

@@ -73,7 +73,10 @@ class Merger:
             (self.notes if is_moved else self.refused).append(one.place.notice(flaw))
 
     def _phrasings(self, index: int, old: Entry) -> tuple[str, ...]:
-        """An export lists them all. A new edition drops only what an import brought. Any other file adds to them."""
+        """Merges an entry's phrasings.
+
+        An export lists them all, a new edition drops only what an import brought, and any other file adds to them.
+        """
         one = self.matching.incoming[index]
         if self.matching.is_exported(index):
             return one.phrasings
@@ -90,7 +93,7 @@ class Merger:
         return old.phrasings if kept and set(merged) == set(old.phrasings) else merged
 
     def _status(self, one: Incoming, old: Entry) -> Status:
-        """The status of an entry whose file states none."""
+        """Decides the status of an entry whose file states none."""
         if old.status is Status.RETIRED and old.id in self.handiwork.retired:
             if "status" not in one.stated:
                 self.notes.append(one.place.notice(Kind.STAYS_RETIRED, id=old.id))

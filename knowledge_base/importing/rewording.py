@@ -18,7 +18,7 @@ def years(phrasings: Iterable[str]) -> set[str]:
 
 
 def wording(text: str) -> frozenset[str]:
-    """The words of a phrasing that matter, in any order. "Dari" and "ke" stay with theirs, as they give a direction."""
+    """Gives a phrasing's telling words, in any order. "Dari" and "ke" stay with theirs, as they give a direction."""
     return frozenset(re.sub(r"\b(dari|ke) ", r"\1_", text).split()) - _FILLERS
 
 
@@ -26,7 +26,7 @@ class Rewordings:
     """Finds phrasings like a given one. Each is filed under all its words but one, so that no search tries them all."""
 
     def __init__(self, phrasings: Iterable[tuple[str, str]]) -> None:
-        """Each is a phrasing in lower case, without punctuation, and its entry's id."""
+        """Takes pairs of a phrasing, in lower case without punctuation, and its entry's id."""
         self._filed: dict[frozenset[str], list[tuple[str, str]]] = defaultdict(list)
         for text, id in phrasings:
             for word, others in _each_word_apart(text):

@@ -62,7 +62,7 @@ class Database:
 
     @property
     def file(self) -> Path | None:
-        """None on PostgreSQL."""
+        """The SQLite file, or None on PostgreSQL."""
         return Path(self.engine.url.database or "") if self.engine.dialect.name == "sqlite" else None
 
     @property
@@ -75,7 +75,7 @@ class Database:
         return self._transaction("BEGIN", "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", writes=False)
 
     def write(self) -> AbstractContextManager[Transaction]:
-        """All or nothing. SQLite's lock is taken at the start, since waiting for it half-way would fail at once."""
+        """Opens a transaction for writing. It takes SQLite's lock at the start, since a wait half-way fails at once."""
         return self._transaction("BEGIN IMMEDIATE", f"SELECT pg_advisory_xact_lock_shared({_LOCK})", writes=True)
 
     def write_alone(self) -> AbstractContextManager[Transaction]:
@@ -86,7 +86,7 @@ class Database:
         self.engine.dispose()
 
     def _upgrade(self, back_up: "Callable[[Database], Path] | None") -> None:
-        """Of several processes that start together, one migrates, and the others wait and find nothing to do."""
+        """Migrates the database. Of several processes that start together, one does so and the others wait."""
         with self.read() as transaction:
             if not is_behind(version_of(transaction), "The database"):
                 return
@@ -122,5 +122,5 @@ def is_writing(transaction: Transaction) -> bool:
 
 
 def _cause(error: exc.DBAPIError) -> str:
-    """The error's first line. PostgreSQL's further lines may quote a student's words."""
+    """Gives the error's first line. PostgreSQL's further lines may quote a student's words."""
     return " ".join(str(error.orig).partition("\n")[0].split()).rstrip(".")

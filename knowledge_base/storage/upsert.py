@@ -9,7 +9,7 @@ from knowledge_base.storage.database import Transaction
 
 
 def insert_new(transaction: Transaction, table: Table, row: Mapping[str, object]) -> bool:
-    """False if a row with that key is there already."""
+    """Inserts a row, and returns False if one with that key is there already."""
     insert = _insert(transaction, table).on_conflict_do_nothing().returning(*table.primary_key)
     return transaction.execute(insert, dict(row)).first() is not None
 

@@ -25,7 +25,7 @@ _TOPICAL = (Role.SUBJECT, Role.OTHER)
 
 
 def picked_number(message: Utterance, choices: int) -> int | None:
-    """Which of the numbered choices a message such as "2", "nomor 2" or "yang kedua" picks. "Iya" picks a lone one."""
+    """Reads which choice a message such as "2", "nomor 2" or "yang kedua" picks. "Iya" picks a lone one."""
     words = [word for word in message.words if word not in _PICKING]
     if choices == 1 and _YES.issuperset(words) and not _YES.isdisjoint(tokenise(message.text)):
         return 1
@@ -34,7 +34,7 @@ def picked_number(message: Utterance, choices: int) -> int | None:
 
 
 def names_a_subject(question: str) -> bool:
-    """False for "biayanya berapa?" or "kalau S2?", which mean whatever the question before them was about."""
+    """Whether a question says what it is about. "Biayanya berapa?" and "kalau S2?" lean on the question before."""
     words = write_numbers(standardise(question))
     if is_only_details(words):
         return "ada" in words and bool(named_values(words))  # "ada kelas karyawan?"
@@ -95,7 +95,7 @@ def complete(message: Utterance, previous: str) -> str | None:
 
 
 def _with_other_details(words: Words, before: Words, continues: bool) -> Words:
-    """The previous question with its degree, wave or programme exchanged, if that is all that the new one gives."""
+    """Swaps the previous question's degree, wave or programme, if that is all that the new one gives."""
     said = tuple(word for word in words if role_of(word) is not Role.ASKING)
     if not continues and said != words:
         return ()

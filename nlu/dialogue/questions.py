@@ -40,7 +40,7 @@ def split_questions(utterance: Utterance) -> list[str]:
 
 
 def _asks(words: Words, *, has_own_mark: bool, is_listed: bool) -> bool:
-    """In "syarat S2 dan biayanya berapa", the first part asks with no question word."""
+    """Whether words ask something. In "syarat S2 dan biayanya berapa", the first part does with no question word."""
     content = [role for role in map(role_of, words) if role is not Role.ASKING]
     if is_listed and len(content) > 1 and content[0] is Role.ASPECT:
         return True

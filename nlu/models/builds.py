@@ -35,7 +35,7 @@ def find_or_build(name: str, role: Role, cache_dir: Path) -> Build:
 
 
 def _find(name: str, folder: Path) -> Build | None:
-    """The build in a folder, unless it is of another revision, or any of its files is missing or damaged."""
+    """Finds the build in a folder, unless it is of another revision, or any of its files is missing or damaged."""
     try:
         record = json.loads((folder / _MANIFEST).read_bytes())
         manifest = Manifest(**record["manifest"])
@@ -68,7 +68,7 @@ def _build(name: str, role: Role, folder: Path) -> Build:
 
 
 def _record(name: str, folder: Path, manifest: Manifest) -> dict[str, object]:
-    """What manifest.json holds. A damaged weight would load without complaint, so every start reads every byte."""
+    """Makes the content of manifest.json. A damaged weight would load unnoticed, so each start reads every byte."""
     files = [folder / file for file in (GRAPH, WORDS, TOKENIZER)]
     return {
         "manifest": asdict(manifest),
@@ -79,7 +79,7 @@ def _record(name: str, folder: Path, manifest: Manifest) -> dict[str, object]:
 
 
 def _checksum(path: Path) -> int:
-    """CRC-32, which finds accidental damage in a third of the time that SHA-256 takes."""
+    """Computes a file's CRC-32, which finds accidental damage in a third of the time that SHA-256 takes."""
     checksum = 0
     with path.open("rb") as file:
         while piece := file.read(1 << 20):

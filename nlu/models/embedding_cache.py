@@ -31,11 +31,11 @@ class EmbeddingCache:
         self._shards = ShardFolder(folder)
 
     def queries(self, texts: Sequence[str]) -> Matrix:
-        """A row for each text, exactly as `encoder.encode_query` gives it."""
+        """Gives a row for each text, exactly as `encoder.encode_query` gives it."""
         return self._embed(texts, "query", self.encoder.encode_query)
 
     def passages(self, texts: Sequence[str]) -> Matrix:
-        """A row for each text, exactly as `encoder.encode_passage` gives it."""
+        """Gives a row for each text, exactly as `encoder.encode_passage` gives it."""
         return self._embed(texts, "passage", self.encoder.encode_passage)
 
     def _embed(self, texts: Sequence[str], kind: str, encode: Callable[[str], Vector]) -> Matrix:

@@ -75,7 +75,7 @@ def fine_tune(
 
 
 def ranking_loss(questions: Any, texts: Any, also_right: Any) -> Any:
-    """Cross-entropy of picking text i for question i among all the batch's texts, but those that are also right."""
+    """Gives the cross-entropy of picking text i for question i from the batch, other right texts aside."""
     functional = import_module("torch.nn.functional")
     cosines = functional.normalize(questions) @ functional.normalize(texts).T
     return -(SCALE * cosines).masked_fill(also_right, -math.inf).log_softmax(dim=1).diagonal().mean()
@@ -96,7 +96,7 @@ def _encode(model: Any, texts: list[str]) -> Any:
 
 
 def _save(model: Any, source: Path, folder: Path) -> None:
-    """The source's own files with new weights, so that it is tokenised, cut short and pooled exactly as before."""
+    """Saves the source's files with the new weights, so that text is tokenised, cut and pooled exactly as before."""
     for path in (path for pattern in FILES if pattern != WEIGHTS for path in source.glob(pattern)):
         target = folder / path.relative_to(source)
         target.parent.mkdir(parents=True, exist_ok=True)

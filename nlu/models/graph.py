@@ -81,7 +81,7 @@ class _Graph:
         return helper.make_model(graph, opset_imports=opsets, ir_version=9)
 
     def _attention(self, asking: str, states: str, name: str) -> str:
-        """softmax(Q K' / sqrt(d)) V for each head, with the division folded into Q's weights."""
+        """Adds softmax(Q K' / sqrt(d)) V for each head, with the division folded into Q's weights."""
         heads = self._config["num_attention_heads"]
         size = self._width // heads
 
@@ -95,7 +95,7 @@ class _Graph:
         return self.op("Reshape", self.op("Transpose", mixed, perm=[1, 0, 2]), self.integers(-1, self._width))
 
     def _linear(self, rows: str, name: str, *, factor: float = 1.0) -> str:
-        """A dense layer whose weights are rounded to int8, with a scale for each output."""
+        """Adds a dense layer whose weights are rounded to int8, with a scale for each output."""
         weight, bias = self._weights(f"{name}.weight").T * factor, self._weights(f"{name}.bias") * factor
         scale = np.maximum(np.abs(weight).max(axis=0), 1e-12) / 127
         rounded = np.rint(weight / scale).astype(np.int8)
@@ -112,5 +112,5 @@ class _Graph:
 
 
 def first_position(config: Mapping[str, Any]) -> int:
-    """RoBERTa numbers its positions from just after the padding token's id."""
+    """Gives the number of the first position. RoBERTa counts from just after the padding token's id."""
     return 0 if config["model_type"] == "bert" else int(config["pad_token_id"]) + 1

@@ -29,11 +29,11 @@ class Backend:
         return TorchReranker(name) if self.kind == "torch" else OnnxReranker(name, self.cache_dir)
 
     def further_encoder(self, name: str) -> Encoder:
-        """An extra encoder for article search. It gets no prefixes, which belong to the main one."""
+        """Loads an extra encoder for article search. It gets no prefixes, which belong to the main one."""
         return Backend(self.kind, self.cache_dir).encoder(name)
 
     def tuned_encoder(self, folder: Path) -> Encoder:
-        """A fine-tuned encoder, always on ONNX. It is built inside its own folder, so both are deleted together."""
+        """Loads a fine-tuned encoder, always on ONNX. It is built in its own folder, so both are deleted together."""
         return replace(self, kind="onnx", cache_dir=folder).encoder(str(folder))
 
 
@@ -60,6 +60,9 @@ def load_models(
     query_prefix: str = "",
     passage_prefix: str = "",
 ) -> Models:
-    """Each name is a Hugging Face id or a local folder. `cache_dir` keeps the int8 graphs built from them."""
+    """Loads the models, each named by a Hugging Face id or a folder.
+
+    `cache_dir` keeps the int8 graphs built from them.
+    """
     chosen = Backend(backend, cache_dir, query_prefix, passage_prefix)
     return Models(chosen.encoder(encoder), chosen.reranker(reranker), chosen)

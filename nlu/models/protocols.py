@@ -25,7 +25,7 @@ class Encoder(Protocol):
     def encode_passage(self, text: str) -> Vector: ...
 
     def word_vector(self, word: str) -> Vector:
-        """The mean of the word's rows in the model's input table: a look-up, with no layer run. Not of unit length."""
+        """Averages the word's rows in the model's input table, with no layer run. The result is not of unit length."""
 
 
 class Reranker(Protocol):
@@ -34,7 +34,7 @@ class Reranker(Protocol):
     def logit(self, question: str, text: str) -> float: ...
 
     def score(self, question: str, text: str) -> float:
-        """The logit on a scale from 0 to 1."""
+        """Gives the logit on a scale from 0 to 1."""
         return sigmoid(self.logit(question, text))
 
 

@@ -36,7 +36,7 @@ class ShardFolder:
     path: Path
 
     def find(self, keys: Set[bytes]) -> dict[bytes, Vector]:
-        """The vectors of those keys that are stored."""
+        """Gives the vectors of those keys that are stored."""
         wanted = set(keys)
         found: dict[bytes, Vector] = {}
         scattered: list[dict[bytes, Vector]] = []

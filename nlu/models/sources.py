@@ -21,18 +21,18 @@ def fingerprint(name: str) -> str:
 
 
 def lasting_name(name: str) -> str:
-    """A name that means the same model from any working directory."""
+    """Gives a name that means the same model from any working directory."""
     folder = Path(name).expanduser()
     return str(folder.resolve()) if folder.is_dir() else name
 
 
 def digest(text: str) -> str:
-    """A short hash of a text."""
+    """Makes a short hash of a text."""
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def fetch(name: str) -> Path:
-    """The folder that holds a model's files, after downloading them if `name` is a hub id."""
+    """Gives the folder that holds a model's files, after downloading them if `name` is a hub id."""
     folder = Path(name).expanduser()
     if folder.is_dir():
         return folder

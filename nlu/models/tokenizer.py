@@ -39,7 +39,7 @@ class Tokenizer:
         return cls(lambda texts: compiled.encode(texts if len(texts) > 1 else texts[0]))
 
     def tokens(self, *texts: str, limit: int) -> Tokens:
-        """The tokens of a text or a pair. Past `limit`, the end is dropped and the closing mark kept."""
+        """Tokenises a text or a pair. Past `limit`, the end is dropped and the closing mark kept."""
         # A lone surrogate, as JSON and undecodable arguments can hold, is no text to the library.
         encoding = self._encode(tuple(t[: limit * _CHARACTERS_A_TOKEN].encode(errors="ignore").decode() for t in texts))
         ids, types = encoding.ids, encoding.type_ids
@@ -59,7 +59,7 @@ _loading = Lock()
 
 
 def shared_tokenizer(path: Path, identity: str) -> Tokenizer:
-    """One tokenizer for all the models that have the same one: a multilingual vocabulary takes about 300 MB."""
+    """Gives one tokenizer for all the models that have the same: a multilingual vocabulary takes about 300 MB."""
     with _loading:
         tokenizer = _loaded.get(identity) or Tokenizer.from_file(path)
         _loaded[identity] = tokenizer

@@ -43,7 +43,10 @@ def log_out(request: Viewer) -> Response:
 
 @router.get("/masuk/{token}")
 def link_form(request: Anyone, token: str) -> Response:
-    """Opening a link does not spend it, because chat apps open links to preview them."""
+    """Shows the form for choosing a password.
+
+    It does not spend the link, since chat apps open links to preview them.
+    """
     return request.page("access/link.html", holder=_holder(request, token, Pass.LOGIN))
 
 
@@ -128,5 +131,5 @@ def _new_hash(request: AdminRequest, account: Account) -> str:
 
 
 def _typed(request: AdminRequest, name: str = "sandi") -> str:
-    """Untrimmed, since a password may start or end with a space."""
+    """Reads a posted field untrimmed, since a password may start or end with a space."""
     return str(request.form.get(name, ""))

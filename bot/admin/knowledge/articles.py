@@ -142,7 +142,7 @@ def _read(request: StaffRequest, old: Article) -> Article:
 def _form(
     request: StaffRequest, id: str, fields: dict[str, str] | None = None, status: int = 200, **findings: object
 ) -> Response:
-    """Without `fields`, it is filled in from the stored article."""
+    """Draws the article's form. Without `fields`, it is filled in from the stored article."""
     with request.database.read() as transaction:
         article = ARTICLES.get(transaction, id) or _BLANK
         if id and article is _BLANK and not fields:

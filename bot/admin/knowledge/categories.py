@@ -67,7 +67,7 @@ def suggestions(request: Editor, hal: int = 1) -> Response:
 
 @router.post("/kategori/saran")
 def accept_suggestions(request: Editor) -> Response:
-    """An entry that somebody has filed meanwhile keeps their choice."""
+    """Files entries under their suggested categories. One that somebody has filed meanwhile keeps their choice."""
     with request.editing("Beri kategori pada entri") as edit:
         known, filed = list(entry_counts(edit.transaction)), []
         for entry in ENTRIES.find(edit.transaction, request.texts("id")).values():

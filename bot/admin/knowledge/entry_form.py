@@ -109,7 +109,7 @@ def check_entry(entry: Entry) -> None:
 
 
 def new_names(old: Entry, new: Entry) -> list[str]:
-    """The likely personal names in an entry, except those that it has published already."""
+    """Lists the likely personal names in an entry, except those that it has published already."""
     before, after = ("\n".join([*one.phrasings, one.answer, one.next_answer]) for one in (old, new))
     return likely_names(after, already_in=before if old.status is Status.LIVE else "")
 

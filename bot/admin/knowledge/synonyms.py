@@ -60,7 +60,7 @@ def remove_synonyms(request: Editor) -> Response:
 
 
 def _trial(request: StaffRequest, id: str, terms: list[str]) -> list[SynonymGroup]:
-    """The groups as saving would leave them: one with all the terms, and emptied ones for those it takes in."""
+    """Gives the groups as saving would leave them: one with all the terms, and those that it absorbs emptied."""
     with request.database.read() as transaction:
         joined = [group for group in groups_with(transaction, terms) if group.id != id]
     together = (*(term for group in joined for term in group.terms), *terms)

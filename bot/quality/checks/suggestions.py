@@ -48,7 +48,7 @@ def suggest_categories(matcher: Matcher, base: Sequence[Entry], loose: Sequence[
 
 
 def _nearest_of_best_category(examples: Sequence[Entry], similarities: Floats) -> Entry | None:
-    """A category scores by its nearest example, plus the mean of its nearest few."""
+    """Finds the nearest example in the best category, which scores its nearest plus the mean of its nearest few."""
     ranked: dict[str | None, list[int]] = defaultdict(list)
     for place in np.argsort(-similarities).tolist():
         ranked[examples[place].category].append(place)

@@ -35,7 +35,10 @@ class Estimate:
 
     @classmethod
     def from_sample(cls, figure: figures.Figure, sample: Sequence[Grade]) -> Self:
-        """Skipped questions may be the hard ones, so the low end counts them as wrong and the high end as right."""
+        """Estimates a figure from a graded sample.
+
+        Skipped questions may be the hard ones, so the low end counts them as wrong and the high end as right.
+        """
         share = figure.of(_result(grade) for grade in sample if grade.verdict is not Verdict.SKIPPED)
         if not share.of:
             return cls(0, 0, None, None, None)

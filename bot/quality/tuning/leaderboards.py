@@ -66,11 +66,11 @@ class Leaderboard:
 
     @classmethod
     def of_one(cls, question_set: QuestionSet, given: Sequence[KnownQuestion], row: TriedRecipe) -> "Leaderboard":
-        """A leaderboard of one recipe, which gives the monitor a score to watch before any search."""
+        """Makes a leaderboard of one recipe, which gives the monitor a score to watch before any search."""
         return cls.of(question_set, given, [row], expected=row.figures.score)
 
     def expected_of(self, recipe: Recipe) -> float:
-        """The score that a recipe had when the leaderboard was made."""
+        """Gives the score that a recipe had when the leaderboard was made."""
         return next((row.figures.score for row in self.rows if row.recipe == recipe), self.expected)
 
 

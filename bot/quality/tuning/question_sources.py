@@ -32,7 +32,7 @@ def read_questions(database: Database, part: Part, path: Path) -> list[KnownQues
 
 
 def choose_questions(database: Database, part: Part, given: Sequence[KnownQuestion] = ()) -> QuestionSet:
-    """The questions given, or else graded chats if there are enough, or else the base's own phrasings."""
+    """Takes the questions given, or else graded chats if there are enough, or else the base's own phrasings."""
     snapshot = take_snapshot(database)
     if given:
         return make_question_set(part, Source.FILE, snapshot, given)

@@ -40,7 +40,7 @@ ARTICLE_CHOICES: Choices = {
 
 
 def fitness(figures: Figures) -> float:
-    """The score, less a penalty for being slow."""
+    """Gives the score, less a penalty for being slow."""
     return figures.score - POINTS_A_DOUBLING * math.log2(max(figures.ms, _LEAST_MS))
 
 

@@ -110,7 +110,7 @@ def is_promising(recipe: Recipe, figures: Figures, current: Figures) -> bool:
 
 
 def p_value(gains: Sequence[float]) -> float:
-    """The chance of so large a gain by luck, from a paired randomisation test.
+    """Gives the chance of so large a gain by luck, from a paired randomisation test.
 
     Unlike a t-test, it is not persuaded by three changed answers among thousands.
     """

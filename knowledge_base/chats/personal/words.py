@@ -24,7 +24,7 @@ class Likeness(IntEnum):
 
 
 def likeness(word: str) -> Likeness:
-    """How much a word looks like a name, whatever its case."""
+    """Judges how much a word looks like a name, whatever its case."""
     word = word.lower()[:_LONGEST]
     if word in _listed():
         return _listed()[word]

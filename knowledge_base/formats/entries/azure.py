@@ -44,7 +44,7 @@ def read_sheet(sheet: Sheet, start: int, findings: Findings) -> None:
 
 
 def documents_in(data: Any) -> list[Any] | None:
-    """The pairs of an Azure JSON file: QnA Maker's, a project's export, or the current API's listing."""
+    """Finds the pairs of an Azure JSON file: QnA Maker's, a project's export, or the current API's listing."""
     if isinstance(data, dict):
         keys = _lower(data)
         keys = _lower(keys["assets"]) if isinstance(keys.get("assets"), dict) else keys
@@ -74,7 +74,7 @@ def read_documents(documents: list[Any], name: str, findings: Findings) -> None:
 
 
 def _lower(item: Any) -> dict[str, Any]:
-    """The item with its keys in lower case, as Azure writes both "qnaId" and "QnaId"."""
+    """Puts an item's keys in lower case, since Azure writes both "qnaId" and "QnaId"."""
     return {key.lower(): value for key, value in item.items()}
 
 
@@ -91,7 +91,10 @@ def _prompts(listed: Any) -> dict[str, str]:
 
 
 def _add(pairs: list[_Pair], findings: Findings) -> None:
-    """A context-only answer ("Ya", "S2") must not answer those bare words. Its one phrasing names the context too."""
+    """Adds the pairs as rows.
+
+    A context-only answer ("Ya", "S2") must not answer those bare words, so its one phrasing names the context too.
+    """
     labels: dict[str, str] = {}
     for pair in pairs:
         for id, words in pair.prompts.items():

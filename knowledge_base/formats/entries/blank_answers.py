@@ -31,7 +31,7 @@ _BLANKS_TO_JUDGE_BY = 4
 
 
 def fill_blank_answers(numbered: Mapping[int, Row], sheet: Sheet, findings: Findings) -> list[Row]:
-    """A row that continues the one above takes each value that it leaves empty from it."""
+    """Fills in each row that continues the one above, with that row's values where it leaves its own empty."""
     rows = list(numbered.values())
     answers_of_tag = defaultdict(set)
     for row in rows:
@@ -76,7 +76,7 @@ def _is_marked_as_same(row: Row, above: Row, names: set[str]) -> bool:
 
 
 def _continuing(row: Row, above: Row) -> Row:
-    """A row with an answer of its own, the same as above, takes only the names: its dates may well be open."""
+    """Fills a row from the one above. One that repeats the answer takes only the names, as its dates may be open."""
     taken = (Column.ID, Column.TAG, Column.CATEGORY) if row[Column.ANSWER] else tuple(row.cells)
     cells = {column: text or (above[column] if column in taken else "") for column, text in row.cells.items()}
     return Row(row.place, row.questions, cells)
@@ -103,13 +103,13 @@ def _numbers_entries(rows: Sequence[Row]) -> bool:
 
 
 def _contrasts(row: Row, above: Row) -> bool:
-    """As "UKT S2?" does with "UKT S1?"."""
+    """Whether a row asks about a sibling of the subject above, as "UKT S2?" does after "UKT S1?"."""
     own, theirs = (set(_PARTICULAR.findall(" ".join(one.questions).casefold())) for one in (row, above))
     return bool(own - theirs and theirs - own)
 
 
 def _known_share(row: Row, above: Row) -> float:
-    """The share of its telling words that are in the entry above, alone or inside an affixed form."""
+    """Gives the share of a row's telling words that are in the entry above, alone or inside an affixed form."""
     own = _telling_words(" ".join(row.questions))
     theirs = _telling_words(" ".join([*above.questions, above[Column.ANSWER]]))
     found = sum(any(word in other or (len(other) > 4 and other in word) for other in theirs) for word in own)

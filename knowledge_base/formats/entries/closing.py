@@ -24,7 +24,7 @@ _ASKS = re.compile(r"(?i)\?|\b(?:apa|apakah|bagaimana|gimana|berapa|kapan|siapa|
 
 
 def closing_start(rows: Sequence[tuple[int, Cells]], questions: Sequence[int], answers: Sequence[int]) -> int:
-    """The place in `rows` at which the closing block starts, or their count if there is none."""
+    """Finds the place in `rows` at which the closing block starts, or their count if there is none."""
     for start in range(max(1, len(rows) - _MOST_ROWS), len(rows)):
         number, cells = rows[start]
         is_apart = number > rows[start - 1][0] + 1
@@ -36,7 +36,7 @@ def closing_start(rows: Sequence[tuple[int, Cells]], questions: Sequence[int], a
 
 
 def _holds_question(block: Sequence[Cells], questions: Sequence[int], answers: Sequence[int]) -> bool:
-    """Text in both columns is a question with its answer, unless two people sign side by side."""
+    """Whether a block holds a question: it has text in both columns, and is not two people signing side by side."""
     is_side_by_side = False
     for cells in block:
         asked, answered = ({cells[index] for index in side} - {""} for side in (questions, answers))

@@ -91,7 +91,7 @@ _VARIANTS = re.compile("variasi|lain|alternat")
 
 
 def columns_named(header: Sequence[str]) -> list[Column | None]:
-    """The column under each name. A longer name, such as "Jawaban BAAK", will do if no other fits."""
+    """Finds the column under each name. A longer name, such as "Jawaban BAAK", will do if no other fits."""
     columns = [column_named(name) if name else None for name in header]
     unknown = {name: _words(name) for name, column in zip(header, columns, strict=True) if name and not column}
     for wanted, described in _DESCRIBED.items():
@@ -105,14 +105,14 @@ def columns_named(header: Sequence[str]) -> list[Column | None]:
 
 
 def _words(name: str) -> str:
-    """A name as plain words. Empty for a name that says it holds something else."""
+    """Reduces a column's name to plain words. It is empty for a name that says it holds something else."""
     words = " ".join(re.sub(r"\([^()]*\)|[/&*_-]", " ", name[:100].casefold()).split()).rstrip(":")
     return "" if _SOMETHING_ELSE.search(words) else words
 
 
 @lru_cache(maxsize=1024)  # every row is tried as a header, and ids and answers repeat
 def column_named(name: str) -> Column | None:
-    """The column with a known name, which may be numbered ("Pertanyaan 2") or bilingual ("Tanya / Question")."""
+    """Finds the column that a name means. It may be numbered ("Pertanyaan 2") or bilingual ("Tanya / Question")."""
     key = header_key(name)
     if name == "#":
         return Column.NUMBER

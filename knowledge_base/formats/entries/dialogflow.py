@@ -65,7 +65,7 @@ def _language(files: Sequence[File], languages: list[str], agent: Place) -> str:
 
 
 def _cells(intent: Any, language: str, place: Place, findings: Findings) -> dict[Column, str]:
-    """An intent sends all its messages in turn, and each message one of its alternatives."""
+    """Reads an intent's cells. An intent sends all its messages in turn, and each message one of its alternatives."""
     messages = [
         message
         for response in intent.get("responses", [])[:1]

@@ -57,7 +57,7 @@ _NAMES = (Column.ID, Column.TAG, Column.CATEGORY)
 
 
 def gather(findings: Findings, origin: str) -> list[Incoming]:
-    """Rows are one entry if they have one id, or else one tag, category, answer and dates."""
+    """Gathers rows into entries. Rows are one entry if they share an id, or else a tag, category, answer and dates."""
     groups: dict[Hashable, list[Row]] = defaultdict(list)
     for row in _with_broad_tags_as_categories(list(_spelled_alike(findings.rows))):
         groups[_group_key(row)].append(row)
@@ -96,7 +96,7 @@ def _spelled_alike(rows: Sequence[Row]) -> Iterator[Row]:
 
 
 def _with_broad_tags_as_categories(rows: Sequence[Row]) -> list[Row]:
-    """A tag that covers several answers is a category. Where such tags cover most answers, the others are too."""
+    """Turns each tag that covers several answers into a category, and every tag if those cover most answers."""
     answers = defaultdict(set)
     for row in rows:
         if row[Column.TAG] and row[Column.ANSWER]:
@@ -148,7 +148,7 @@ def _entry(rows: list[Row], origin: str) -> Incoming:
 
 
 def _agreed(rows: list[Row], column: Column, read: Callable[[str, Place], Any]) -> Any:
-    """The one value that the rows give. Some of them may leave it empty."""
+    """Gives the one value that the rows have in a column. Some of them may leave it empty."""
     places = {row[column]: row.place for row in reversed(rows) if row[column]} or {"": rows[0].place}
     values = {read(text, place): place for text, place in places.items()}
     if len(values) > 1:

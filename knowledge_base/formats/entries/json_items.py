@@ -41,7 +41,7 @@ def read_json_lines(file: File, findings: Findings) -> None:
 
 
 def _items(data: Any, place: Place) -> list[Any]:
-    """The list itself, a lone item, the one list in an object such as {"intents": [...]}, or a map of questions."""
+    """Finds the items: the list itself, a lone item, the one list in an object, or a map of questions."""
     if isinstance(data, list):
         return data
     if isinstance(data, dict):

@@ -100,7 +100,7 @@ def _follow(story: Any, first: dict[str, set[Actions]], project: _Project) -> No
 
 
 def _actions(project: _Project, intent: str) -> Actions | None:
-    """None where they depend on the conversation so far."""
+    """Finds the actions that follow an intent. Gives None where they depend on the conversation so far."""
     named = f"utter_{intent}"
     if "/" in intent:
         return (named,)

@@ -65,12 +65,12 @@ def name_key(name: str) -> str:
 
 
 def with_keywords_apart(cell: str, name: str) -> str:
-    """The cell with each keyword on a line of its own, if its column's name says that it lists keywords."""
+    """Puts each keyword in a cell on a line of its own, if the column's name says that it lists keywords."""
     return cell.replace(",", "\n") if "," in cell and header_key(name) in KEYWORDS else cell
 
 
 def split_phrasings(cell: str, *, has_id: bool) -> list[str]:
-    """Several phrasings stand on lines of their own, or between bars or semicolons.
+    """Splits a cell into phrasings, which stand on lines of their own or between bars or semicolons.
 
     A semicolon can also be punctuation. It parts phrasings after a question mark, or else where the cell has no
     question mark and the table has no ids, as a table with ids gives each phrasing a row.

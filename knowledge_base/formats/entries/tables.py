@@ -175,12 +175,12 @@ class _Layout:
         return Row(place, [*chain(*phrasings)], {column: unguarded(text) for column, text in values.items()})
 
     def is_second_tier(self, cells: Cells) -> bool:
-        """The header's second row, into which the answer's heading is merged."""
+        """Whether a row is the header's second, into which the answer's heading is merged."""
         unlike = {index for index, name in enumerate(self.header) if cells[index] != name}
         return unlike <= {*self.questions, *self.unread}
 
     def is_heading(self, cells: Cells) -> bool:
-        """A title merged across the table."""
+        """Whether a row is a title merged across the table."""
         return bool(cells[self.answers[0]]) and len(set(filter(None, cells))) == 1 and bool(cells[self.questions[0]])
 
 
@@ -212,7 +212,7 @@ def _read_table(sheet: Sheet, findings: Findings) -> None:
 
 
 def _holds_only(number: str, cells: Cells) -> bool:
-    """A row that was numbered ahead, and not filled in."""
+    """Whether a row was numbered ahead and never filled in."""
     return number.rstrip(".").isdigit() and set(filter(None, cells)) == {number}
 
 
@@ -234,7 +234,10 @@ def _is_header(cells: Cells) -> bool:
 
 
 def _is_bare_pairs(sheet: Sheet) -> bool:
-    """Dialogflow's FAQ file has no header. Its first row must read as a question, or it may be an unknown header."""
+    """Whether a sheet is questions and answers with no header, like Dialogflow's FAQ file.
+
+    Its first row must read as a question, or it may be an unknown header.
+    """
     rows = [cells for _, cells in sheet.rows if len(cells) > 1]
     if not rows or any(any(cells[2:]) for cells in rows if not sheet.delimited):
         return False

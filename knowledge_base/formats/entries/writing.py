@@ -32,7 +32,7 @@ _GUIDE = (
 
 
 def export_bytes(entries: Sequence[Entry], name: str, stamp: Stamp | None = None) -> bytes:
-    """An export in the format that `name` ends in, with the four plain columns and those that some entry needs."""
+    """Writes an export in the format that `name` ends in, with the four plain columns and any that an entry needs."""
     alike = _lookalikes({entry.id for entry in entries}) | _lookalikes({entry.category or "" for entry in entries})
     cells = [_cells(entry, alike) | {Column.STAMP: str(stamp or "")} for entry in entries]
     columns = [*_PLAIN]
@@ -83,7 +83,7 @@ def _written(name: str, **writers: Callable[[], bytes]) -> bytes:
 
 
 def _lookalikes(names: set[str]) -> set[str]:
-    """The names that an import would take for one name."""
+    """Finds the names that an import would take for one name."""
     counts = Counter(map(name_key, names))
     return {name for name in names if counts[name_key(name)] > 1}
 
@@ -104,7 +104,7 @@ def _cells(entry: Entry, alike: set[str]) -> dict[Column, Value]:
 
 
 def _continued(first: dict[Column, Value]) -> dict[Column, Value]:
-    """The cells beside each of an entry's further phrasings."""
+    """Makes the cells beside each of an entry's further phrasings."""
     stamp = first[Column.STAMP] and f"{first[Column.STAMP]}{CONTINUED}"
     return {column: first[column] for column in (Column.ID, Column.CATEGORY, Column.FORMAT)} | {Column.STAMP: stamp}
 

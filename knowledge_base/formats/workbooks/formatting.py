@@ -24,7 +24,7 @@ class SheetFormatting:
     hidden_rows: set[int] = field(default_factory=set)  # by hand: a filter or a folded group is only a view
 
     def strike_out(self, cell: Cell, runs: Iterable[tuple[str, bool]]) -> None:
-        """`runs` are the pieces of the cell's text, each struck out or not."""
+        """Keeps only what is not struck out in a cell. `runs` are the pieces of its text, each struck out or not."""
         self.texts[cell] = "".join(text for text, struck in runs if not struck)
         self.struck_rows.add(cell[0])
 

@@ -19,7 +19,7 @@ _SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": " ", f"{_TEXT}line-break": "\n"}
 
 
 def ods_formatting(archive: ZipFile) -> dict[str, SheetFormatting]:
-    """By sheet name."""
+    """Reads each sheet's formatting, by the sheet's name."""
     content = ElementTree.parse(archive.open("content.xml")).getroot()
     parts = [content]
     if "styles.xml" in archive.namelist():

@@ -51,7 +51,7 @@ def _sheets(given: tuple[File, _Format]) -> list[Sheet]:
 
 
 def _format(file: File) -> _Format:
-    """By its content, since people rename files."""
+    """Tells a workbook's format by its content, since people rename files."""
     if not file.content.startswith(b"PK"):
         return _Format.XLS
     with opened_zip(file) as archive:
@@ -68,7 +68,7 @@ def _all_formatting(file: File, format: _Format) -> dict[str, SheetFormatting]:
 
 
 def _load(file: File, format: _Format) -> dict[str, calamine.CalamineSheet | None]:
-    """By name, with None for a hidden one."""
+    """Loads the sheets by name, with None for a hidden one."""
     sheets: dict[str, calamine.CalamineSheet | None] = {}
     cells = 0
     try:
@@ -92,7 +92,7 @@ def _load(file: File, format: _Format) -> dict[str, calamine.CalamineSheet | Non
 
 
 def _rows(sheet: calamine.CalamineSheet, formatting: SheetFormatting) -> list[tuple[int, Cells]]:
-    """A merged cell's text stands in each cell that it covers, and a cell's link follows its text."""
+    """Reads the rows as text. A merged cell's text fills each cell that it covers, and a link follows its text."""
     top, left = sheet.start or (0, 0)
 
     def text(value: object, row: int, column: int) -> str:

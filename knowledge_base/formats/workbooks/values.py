@@ -13,7 +13,7 @@ _EXACT_BELOW = 1e15  # a spreadsheet keeps 15 digits
 
 
 def shown(value: object, code: str) -> str:
-    """`code` is Excel's format code, and empty for a cell with none."""
+    """Writes a value as its cell shows it. `code` is Excel's format code, and empty for a cell with none."""
     match value:
         case float() | int() if not isinstance(value, bool):
             text = None if abs(value) >= _EXACT_BELOW else _number(value, code or "General")
@@ -32,7 +32,7 @@ def shown(value: object, code: str) -> str:
 
 
 def _number(value: float, code: str) -> str | None:
-    """None for a format that is not followed here: fractions, exponents and conditions."""
+    """Formats a number. Gives None for a format that is not followed here: fractions, exponents and conditions."""
     sections: list[list[str]] = [[]]  # for positive numbers, negative ones, and zero
     for token in _TOKEN.findall(code):
         if token == ";":
@@ -78,7 +78,7 @@ def _figures(number: Decimal, pattern: list[str]) -> str:
 
 
 def _literal(token: str) -> str:
-    """Nothing for padding, a colour or a locale; "Rp" for [$Rp-421]."""
+    """Gives the text that a format's token shows: nothing for padding, a colour or a locale, and "Rp" for [$Rp-421]."""
     if token.startswith("[$"):
         return token[2:-1].partition("-")[0]
     if token[0] in "[_*":

@@ -17,7 +17,7 @@ _WORKSHEET = b"\x10\x00"
 
 
 def xls_formatting(content: bytes) -> dict[str, SheetFormatting]:
-    """By sheet name."""
+    """Reads each sheet's formatting, by the sheet's name."""
     book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=sys.stderr)
     filtered = set(_filtered_sheets(content))
     return {
@@ -46,7 +46,7 @@ def _formatting(book: xlrd.Book, sheet: Sheet, *, is_filtered: bool) -> SheetFor
 
 
 def _runs(text: str, fonts: list[tuple[int, int]]) -> Iterator[tuple[str, int]]:
-    """`fonts` says where each font starts, in UTF-16 units, of which an emoji has two."""
+    """Cuts a text where its font changes. `fonts` says where, in UTF-16 units, of which an emoji has two."""
     units = text.encode("utf-16-le")
     for (start, font), (end, _) in pairwise([*fonts, (len(units), 0)]):
         if piece := units[2 * start : 2 * end]:
@@ -54,7 +54,7 @@ def _runs(text: str, fonts: list[tuple[int, int]]) -> Iterator[tuple[str, int]]:
 
 
 def _filtered_sheets(content: bytes) -> Iterator[int]:
-    """The positions of the worksheets in which a filter hides rows. xlrd passes over the record that says so."""
+    """Yields the position of each worksheet in which a filter hides rows. xlrd skips the record that says so."""
     stream = CompDoc(content, logfile=sys.stderr).get_named_stream("Workbook") or b""
     sheet, offset = -1, 0
     while offset + 4 <= len(stream):

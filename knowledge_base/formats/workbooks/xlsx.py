@@ -37,7 +37,7 @@ class _Style:
 
 
 def xlsx_formatting(archive: ZipFile) -> dict[str, SheetFormatting]:
-    """By sheet name."""
+    """Reads each sheet's formatting, by the sheet's name."""
     ((_, book),) = (part for part in _parts(archive, "").values() if part[0] == "officeDocument")
     parts = _parts(archive, book)
     paths = dict(parts.values())
@@ -95,7 +95,7 @@ def _styles(tree: Any) -> dict[str, _Style]:
 
 
 def _runs(string: Any) -> Runs:
-    """Empty for text in one font."""
+    """Cuts a string into pieces, each struck out or not. Text in one font gives none."""
     fonts = ((run.findtext("{*}t", ""), run.find("{*}rPr")) for run in string if run.tag.endswith("}r"))
     return [(text, None if font is None else _is_struck(font)) for text, font in fonts]
 
@@ -105,7 +105,7 @@ def _is_struck(font: Any) -> bool:
 
 
 def _column(cell: Any, position: int) -> int:
-    """A cell need not have an address, such as "AB7", where none is left out before it."""
+    """Finds a cell's column. It need not have an address, such as "AB7", if no cell is left out before it."""
     number = 0
     for letter in cell.get("r", "").rstrip("0123456789").upper():
         number = 26 * number + ord(letter) - ord("A") + 1
@@ -113,7 +113,7 @@ def _column(cell: Any, position: int) -> int:
 
 
 def _parts(archive: ZipFile, path: str) -> dict[str, tuple[str, str]]:
-    """The kind and the path of each part that the one at `path` refers to, by the reference's id."""
+    """Gives the kind and the path of each part that the one at `path` refers to, by the reference's id."""
     folder, name = posixpath.split(path)
     members = {member.lower(): member for member in archive.namelist()}
     listing = members.get(posixpath.join(folder, "_rels", f"{name}.rels").lower())
