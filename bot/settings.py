@@ -27,7 +27,7 @@ class MatchingMethod(StrEnum):
 
 
 class Settings(BaseSettings):
-    """Each field is read from `LOKET_` and its name: from the environment, or else from `.env`."""
+    """The settings of a process. Each is read from `LOKET_` and its name, in the environment or else in `.env`."""
 
     model_config = SettingsConfigDict(
         env_prefix="LOKET_", env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"

@@ -1,1 +1,1 @@
-"""What is stored: entries, articles, the chat log, their tables and their file formats."""
+"""Stores entries, articles and the chat log, and reads and writes their file formats."""

@@ -1,4 +1,4 @@
-"""Where an entry or article stands today, as staff see it and filter by it."""
+"""Works out whether an entry or article can be sent today, and filters staff's lists by that."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ NO_CATEGORY = "-"
 
 
 class Availability(StrEnum):
-    """A record's status and dates, taken together for today."""
+    """Whether a record can be sent today, going by its status and its dates together."""
 
     LIVE = "aktif"
     ENDING = "segera"
@@ -49,7 +49,7 @@ def availability(record: Published, today: date) -> Availability:
 
 @dataclass(frozen=True)
 class Filter:
-    """A list's query string. What is retired shows only when asked for."""
+    """The filters in a list's query string. Retired records show only when asked for."""
 
     q: str = ""
     kategori: str = ""

@@ -14,7 +14,10 @@ from knowledge_base.storage.database import Transaction
 
 
 class Conflict(Exception):
-    """Two people changed the same field. `merged` has both their other changes, and this editor's in that field."""
+    """Raised when two people changed the same field.
+
+    `merged` has all their changes, with this editor's in that field.
+    """
 
     def __init__(self, merged: Any, theirs: Any, fields: tuple[str, ...]) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""What the editing pages share: reading typed values, naming a new record, and saying that something was saved."""
+"""Helps the editing pages to read typed values, name a new record, ask first, and say that something was saved."""
 
 import re
 import unicodedata
@@ -33,7 +33,10 @@ class Unconfirmed(Exception):
 
 
 def confirm(request: StaffRequest, question: str, button: str, consequence: str = "") -> None:
-    """Returns once staff have agreed to this very question. Raising rolls back the transaction around it."""
+    """Asks staff a question by raising `Unconfirmed`, unless they have agreed to it.
+
+    Raising rolls back the transaction around it.
+    """
     if fingerprint(question) not in request.texts("yakin"):
         raise Unconfirmed(question, consequence, button)
 

@@ -1,4 +1,4 @@
-"""What happens before any page: finding the session, and deciding how much it may send."""
+"""Finds the session before any page runs, and limits how much the request may send."""
 
 from dataclasses import dataclass
 

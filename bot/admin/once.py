@@ -38,7 +38,7 @@ _FAILED = b""  # the outcome of a submission that broke off, and may or may not 
 
 
 class Repeated(Exception):
-    """Ends a copy's request with the first one's response, which is None if nobody knows how that ended."""
+    """Ends the request of a form that was sent twice with the first one's response, or None if that is unknown."""
 
     def __init__(self, response: Response | None) -> None:
         super().__init__()
@@ -69,7 +69,7 @@ class SentForm:
         return hashlib.sha256(self.digest).hexdigest()
 
     async def begin(self, request: Request) -> None:
-        """Returns if this copy is the one to act, and otherwise raises `Repeated`."""
+        """Lets this copy of the form act if it is the first, and otherwise raises `Repeated`."""
         while not await run_in_threadpool(self._take):
             if earlier := await self._wait():
                 raise Repeated(self._response(earlier))

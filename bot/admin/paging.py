@@ -1,4 +1,4 @@
-"""One page of a long list. The macro `ui.pager` shows it, with links that set `?hal=`."""
+"""Cuts a long list into pages. The macro `ui.pager` shows the links, which set `?hal=`."""
 
 import math
 from collections.abc import Callable, Sequence

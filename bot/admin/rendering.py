@@ -1,4 +1,4 @@
-"""The templates, and the filters and values that all of them may use."""
+"""Sets up the templates, with the filters and values that all of them may use."""
 
 import hashlib
 import secrets

@@ -1,4 +1,4 @@
-"""One request to the admin site.
+"""Wraps a request to the admin site with its form, its account, and the ways to respond.
 
 A route states the least role that it needs by the type of one parameter: `Viewer`, `Editor` or `Admin`, or `Anyone`
 for the pages that log in. That also checks the CSRF token of whatever is posted, and makes it act once (see `once`).
@@ -48,7 +48,7 @@ class Refusal(Exception):
 
 @dataclass(frozen=True)
 class AdminSite:
-    """What every request to the site shares."""
+    """The live base, settings and other parts that every request to the admin site shares."""
 
     live_base: LiveBase
     settings: Settings
@@ -61,7 +61,7 @@ class AdminSite:
 
 @dataclass(frozen=True)
 class AdminRequest:
-    """Somebody who may not have logged in."""
+    """A request from somebody who may not have logged in."""
 
     http: Request
     form: FormData  # empty unless something was posted

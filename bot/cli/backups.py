@@ -1,4 +1,4 @@
-"""`loket backup` and `loket restore`."""
+"""`loket backup` writes the database to a file, and `loket restore` puts one back."""
 
 import shlex
 from contextlib import suppress

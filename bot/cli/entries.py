@@ -1,4 +1,4 @@
-"""`loket import` and `loket export`."""
+"""`loket import` reads Q&A files into the base, and `loket export` writes it out."""
 
 from pathlib import Path
 

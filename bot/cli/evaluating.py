@@ -1,4 +1,4 @@
-"""`loket eval`."""
+"""`loket eval` measures how well entries or articles are found."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`loket eval` on a folder in the BEIR layout."""
+"""Runs `loket eval` on a folder in the BEIR layout."""
 
 import json
 import random

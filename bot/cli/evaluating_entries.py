@@ -1,4 +1,4 @@
-"""`loket eval` on labelled questions, graded chats or the base's own phrasings."""
+"""Runs `loket eval` on labelled questions, graded chats or the base's own phrasings."""
 
 import json
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""What a command opens, closed again when it ends."""
+"""Opens the database and the live base for a command, and closes them when it ends."""
 
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""A plan as the lines that the command line prints. A dry run lists everything; a real run, the first few."""
+"""Writes an import's plan as lines to print. A dry run lists everything, and a real run the first few."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING

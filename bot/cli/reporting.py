@@ -1,4 +1,4 @@
-"""`loket report`."""
+"""`loket report` sums up a period's questions, accuracy and tickets."""
 
 from datetime import date
 from pathlib import Path

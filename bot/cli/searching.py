@@ -1,4 +1,4 @@
-"""`loket search`."""
+"""`loket search` shows which articles each method finds for a question."""
 
 import json
 import shutil

@@ -1,4 +1,4 @@
-"""Printing what students and staff wrote."""
+"""Prints what students and staff wrote, safely."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`loket tune`."""
+"""`loket tune` searches for settings that suit this base better than the defaults."""
 
 from functools import partial
 from pathlib import Path

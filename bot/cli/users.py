@@ -1,4 +1,4 @@
-"""`loket users`: the accounts of the admin site."""
+"""`loket users` manages the accounts of the admin site."""
 
 import sys
 from collections.abc import Iterator

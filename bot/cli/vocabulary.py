@@ -1,4 +1,4 @@
-"""`loket synonyms` and `loket texts`: the campus's own words, and the bot's."""
+"""`loket synonyms` edits the campus's own words, and `loket texts` the bot's fixed texts."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""The daily backup, and the list of erasures beside it."""
+"""Makes the daily backup, and keeps the list of erasures beside it up to date."""
 
 import asyncio
 import logging
@@ -86,7 +86,7 @@ def back_up_if_due(settings: Settings, database: Database, stop: threading.Event
 
 
 def _list_new_erasures(settings: Settings, database: Database, listed: int) -> int:
-    """Returns how many the list now holds, so that the file is touched only when there are more."""
+    """Adds new erasures to the list. Returns how many it holds, so that it is touched only when there are more."""
     try:
         with database.read() as transaction:
             if (count := erasures.count(transaction)) != listed:

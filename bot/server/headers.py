@@ -1,4 +1,4 @@
-"""The headers that make a browser keep every page to this host."""
+"""Sets the headers that make a browser keep every page to this host."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ _HEADERS = {
 
 @dataclass(frozen=True)
 class SafeHeaders:
-    """A response that sets one of them itself keeps its own."""
+    """Adds the safety headers to each response, but for any that the response sets itself."""
 
     app: ASGIApp
 

@@ -1,4 +1,4 @@
-"""What a supervisor and a load balancer ask: whether the process lives, and whether it can take questions."""
+"""Tells a supervisor or a load balancer whether the process lives, and whether it can take questions."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""Setting up a server's log."""
+"""Sets up a server's log."""
 
 import logging
 from collections import OrderedDict

@@ -1,4 +1,4 @@
-"""The process of `loket rasa-actions`."""
+"""Runs the server of `loket rasa-actions`."""
 
 import signal
 import socket

@@ -1,4 +1,4 @@
-"""Running the accuracy monitor in the background of a server."""
+"""Runs the accuracy monitor in the background of a server."""
 
 import asyncio
 from datetime import timedelta

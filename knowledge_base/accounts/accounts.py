@@ -1,4 +1,7 @@
-"""Staff's accounts, and the passes that let them in. An account is disabled, never deleted, so authorship stays."""
+"""Keeps staff's accounts and the tokens that let them in.
+
+An account is disabled, never deleted, so authorship stays.
+"""
 
 import hashlib
 import re
@@ -37,7 +40,7 @@ LASTS = {Pass.SESSION: timedelta(hours=12), Pass.INVITATION: timedelta(days=3), 
 
 
 class LastAdmin(LoketError):
-    """The change would leave nobody to manage the site."""
+    """Raised when a change would leave nobody to manage the site."""
 
 
 @dataclass(frozen=True)

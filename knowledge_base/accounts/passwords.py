@@ -1,4 +1,4 @@
-"""Hashing and checking passwords, and throttling those who guess them."""
+"""Hashes and checks passwords, and throttles those who guess them."""
 
 import hashlib
 import threading
@@ -29,11 +29,11 @@ _hashing = threading.Semaphore(2)  # each hash takes 64 MiB
 
 
 class WeakPassword(LoketError):
-    """It would be easy to guess, or is too long."""
+    """Raised for a password that would be easy to guess, or is too long."""
 
 
 class Throttled(LoketError):
-    """The password was not even checked."""
+    """Raised after too many wrong passwords, without checking this one."""
 
 
 def hash_password(password: str, *, username: str) -> str:

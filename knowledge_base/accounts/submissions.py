@@ -1,4 +1,4 @@
-"""The forms that staff have lately sent, so that every process knows a second copy of one."""
+"""Remembers the forms that staff have lately sent, so that every process recognises a second copy of one."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime

@@ -1,1 +1,1 @@
-"""Backups. Whichever database one comes from, it is a gzipped SQLite file, so the migrations apply to it too."""
+"""Makes and restores backups. One from either database is a gzipped SQLite file, so migrations apply to it too."""

@@ -1,4 +1,4 @@
-"""Copying rows from either database to either.
+"""Copies rows between databases, each of which may be SQLite or PostgreSQL.
 
 Rows travel as SQLite stores them, with times, dates and JSON as text, which PostgreSQL reads too. Turning them into
 Python's values and back would take most of the time.

@@ -1,4 +1,4 @@
-"""The counters that number rows, which a copy must carry along so that no number is given out twice."""
+"""Carries the counters that number rows along with a copy, so that no number is given out twice."""
 
 from collections.abc import Iterable
 

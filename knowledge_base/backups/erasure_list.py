@@ -1,4 +1,4 @@
-"""A copy of the record of erasures, in the backups' folder, so that they hold even when the database is lost."""
+"""Keeps a list of erasures in the backups' folder, so that they still hold when the database is lost."""
 
 import os
 from collections.abc import Set

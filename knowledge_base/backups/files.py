@@ -1,4 +1,4 @@
-"""Backup files: writing one whole or not at all, reading one back, and finding those in a folder."""
+"""Writes a backup file whole or not at all, reads one back, and finds those in a folder."""
 
 import gzip
 import os
@@ -32,7 +32,7 @@ class BackupKind(StrEnum):
 
 
 class Stopped(Exception):
-    """The process is stopping, so the backup was abandoned."""
+    """Raised to abandon a backup because the process is stopping."""
 
 
 def check_stop(stop: threading.Event | None) -> None:

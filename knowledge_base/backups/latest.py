@@ -1,4 +1,4 @@
-"""The record of the latest backup, which the admin site's home page shows."""
+"""Records the latest backup, which the admin site's home page shows."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta

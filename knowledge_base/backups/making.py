@@ -1,4 +1,4 @@
-"""Making a backup of one moment, while others go on reading and writing."""
+"""Makes a backup of one moment, while others go on reading and writing."""
 
 import threading
 from dataclasses import dataclass, fields

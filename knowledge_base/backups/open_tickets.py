@@ -1,4 +1,4 @@
-"""Carrying tickets through a restore, so that no waiting student is dropped and no closed ticket opens again.
+"""Carries tickets through a restore, so that no waiting student is dropped and no closed ticket opens again.
 
 Rows are copied by the tables' metadata, so a new column, or a new table that refers to tickets, needs no change here.
 """
@@ -62,7 +62,7 @@ def set_apart(backup: Transaction, live: Transaction) -> list[WholeTicket]:
 
 
 def put_back(transaction: Transaction, kept: Iterable[WholeTicket]) -> list[tuple[int, int]]:
-    """Returns the old and new number of each that is open. The tables' counters must be set first."""
+    """Stores the tickets again, and returns each open one's old and new number. Set the tables' counters first."""
     numbers = []
     for ticket in kept:
         row = _without_lost_links(transaction, tickets, ticket.row)

@@ -1,4 +1,4 @@
-"""Putting a backup in place of what a database holds, in one transaction, with or without servers running."""
+"""Puts a backup in place of what a database holds, in one transaction, with or without servers running."""
 
 from collections.abc import Iterator, Set
 from contextlib import contextmanager

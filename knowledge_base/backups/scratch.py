@@ -1,4 +1,4 @@
-"""The unpacked SQLite database that a backup or a restore works on.
+"""Provides the unpacked SQLite database that a backup or a restore works on.
 
 Its file is deleted as soon as it is open, so the system frees it however the process ends, even by `kill -9`.
 """

@@ -1,4 +1,4 @@
-"""What happened in a period, added up by the database."""
+"""Adds up a period's exchanges, votes and tickets in the database."""
 
 from collections import Counter
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""One narrow row for each exchange, with no words and no pseudonym.
+"""Keeps one narrow row for each exchange, with no words and no pseudonym, for reports to count.
 
 Reports add these up, since a million of them scan in a fraction of the time that the chat log does, and they outlast
 both expiry and erasure. Each question also gets its lot here: the random number by which it enters the graded sample.

@@ -1,4 +1,4 @@
-"""The record of erasures, by which a restore leaves out what students have erased since the backup.
+"""Records erasures, so that a restore leaves out what students have erased since the backup.
 
 It names no student, not even by pseudonym. It names their first exchange and their first ticket, as in
 "exchanges/17/2027-01-04T02:03:04.567890+00:00". Only a backup that still has such a row can tell whose it was.

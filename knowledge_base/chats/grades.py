@@ -1,4 +1,4 @@
-"""What staff judged the right answer to a sampled question to be, and the regression set that comes of it.
+"""Stores what staff judged the right answer to a sampled question to be, and the regression set that comes of it.
 
 A grade copies the little that accuracy needs from its exchange, so that it outlasts the exchange.
 """

@@ -1,4 +1,4 @@
-"""A question as the student typed it, held for a few minutes in case they hand it to staff.
+"""Holds a question as the student typed it for a few minutes, in case they hand it to staff.
 
 The log masks a student number, but staff need it. The original is encrypted with a key that is made from the student's
 id on their channel. That id is not stored here, so it is the student's next message that opens it.

@@ -1,4 +1,4 @@
-"""Who was sent something that an edit later took back. It goes by the text of each reply in the chat log."""
+"""Finds who was sent something that an edit later took back, by the text of each reply in the chat log."""
 
 import re
 from collections.abc import Sequence

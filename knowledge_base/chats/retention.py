@@ -1,4 +1,4 @@
-"""Forgetting: at a student's request, and when text has had its time."""
+"""Erases a student's history at their request, and removes text that is past its retention period."""
 
 from contextlib import closing
 from datetime import datetime, timedelta

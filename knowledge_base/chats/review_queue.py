@@ -1,4 +1,4 @@
-"""The questions that wait for an editor: unanswered, doubtful or thumbed down, and not yet dealt with."""
+"""Lists the questions that wait for an editor: unanswered, doubtful or thumbed down, and not yet dealt with."""
 
 from collections.abc import Collection
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The random sample that accuracy is measured on.
+"""Draws the random sample that accuracy is measured on.
 
 Every question has a lot: a random number, drawn once. Staff are shown the ungraded question with the lowest lot in the
 period that they chose, and each grade remembers the questions that it was drawn from: its frame.
@@ -29,7 +29,7 @@ _IS_LOGGED = exchanges.c.id == counts.c.exchange
 
 @dataclass(frozen=True)
 class Lot:
-    """A question's place in the draw."""
+    """A question's position in the random order from which the sample is drawn."""
 
     exchange: int
     slot: int

@@ -1,4 +1,4 @@
-"""What only the demo's simulated history does to the chat log."""
+"""Changes the chat log in ways that only the demo's simulated history needs."""
 
 from datetime import datetime
 

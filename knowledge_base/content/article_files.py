@@ -1,4 +1,4 @@
-"""The PDF and Word files that articles were read from. They live in the database, so every backup has them."""
+"""Stores the PDF and Word files that articles were read from, in the database so that every backup has them."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Images and PDFs that go with answers. They live in the database, so every process and backup has them."""
+"""Stores the images and PDFs that go with answers, in the database so that every process and backup has them."""
 
 from sqlalchemy import select
 
@@ -12,7 +12,10 @@ _SIGNATURES = {b"%PDF-": "application/pdf", b"\x89PNG\r\n\x1a\n": "image/png", b
 
 
 def store_attachment(transaction: Transaction, name: str, content: bytes) -> str:
-    """Returns its id, which follows from its name and content, so storing it twice is harmless."""
+    """Stores an attachment and returns its id.
+
+    That follows from its name and content, so a second store is harmless.
+    """
     media_type = next((kind for signature, kind in _SIGNATURES.items() if content.startswith(signature)), None)
     if media_type is None:
         raise LoketError(f"{name} is not a PDF, PNG or JPEG file.")

@@ -1,4 +1,4 @@
-"""Counting, renaming and removing categories."""
+"""Counts, renames and removes categories."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -30,7 +30,7 @@ def as_known(name: str, known: Iterable[str]) -> str | None:
 
 
 def move_category(edit: Edit, old: str, new: str | None) -> None:
-    """Renames it, merges it into one that exists, or with None leaves its entries and articles without."""
+    """Renames a category, or merges it into one that exists. With None, its entries and articles are left without."""
     if new == old:
         return
     edit.put(CATEGORIES, [Category(new)] if new else [])

@@ -1,4 +1,4 @@
-"""What an edit took back from an entry or article, and whether a reply that was sent had said it."""
+"""Works out what an edit took back from an entry or article, and whether a reply that was sent had said it."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The one way to change the base: all or nothing, with an author, a time and a new revision number."""
+"""Makes every change to the base: all or nothing, with an author, a time and a new revision number."""
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Fine-tuned encoders' files. They cannot be computed again, so the database takes them to backups and replicas."""
+"""Stores fine-tuned encoders' files, which cannot be computed again, so that backups and replicas have them."""
 
 import tempfile
 from collections.abc import Collection, Iterable

@@ -1,4 +1,4 @@
-"""Figures in text, however they are written: 3500000, Rp3.500.000,- and 3,5 juta are the same."""
+"""Finds figures in text, however they are written: 3500000, Rp3.500.000,- and 3,5 juta are the same."""
 
 import re
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""Reading the history of changes, undoing one, and noticing that somebody else got there first."""
+"""Reads the history of changes and undoes one, unless a later change touched the same records."""
 
 import hashlib
 from collections.abc import Collection
@@ -57,7 +57,7 @@ class Item:
 
 
 class Overtaken(LoketError):
-    """Undoing would throw away a later change to these records."""
+    """Raised when undoing would throw away a later change to these records."""
 
     def __init__(self, items: Collection[Item]) -> None:
         super().__init__(f"Undo the later changes to {', '.join(item.id for item in items)} first.")

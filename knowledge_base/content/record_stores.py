@@ -1,4 +1,4 @@
-"""Reading and writing each kind of record. Writes go through `editing`, which keeps the history."""
+"""Reads and writes each kind of record. Writes go through `editing`, which keeps the history."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -18,7 +18,7 @@ _IDS_A_QUERY = 5_000  # both databases limit a statement's parameters
 
 
 class _Query:
-    """Rows for every id, or for some. Made once, since making a statement takes longer than running it."""
+    """Selects the rows of every id, or of some. It is made once, since that takes longer than running it."""
 
     def __init__(self, every: Select[*tuple[Any, ...]], id: ColumnElement[str]) -> None:
         self._every, self._some = every, every.where(id.in_(bindparam("ids")))
@@ -72,7 +72,7 @@ class RecordStore(Generic[Record]):
 
 
 class _EntryStore(RecordStore[Entry]):
-    """An entry's phrasings and its category have tables of their own."""
+    """Stores entries, whose phrasings and category have tables of their own."""
 
     def store(self, transaction: Transaction, *, added: Sequence[Entry], changed: Sequence[Entry]) -> None:
         stored = [*added, *changed]

@@ -1,4 +1,4 @@
-"""Staff's search of the base. It finds words as typed, and a figure however it is written."""
+"""Searches the base for staff. It finds words as typed, and a figure however it is written."""
 
 import re
 from collections.abc import Iterable, Iterator

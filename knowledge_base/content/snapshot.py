@@ -1,4 +1,4 @@
-"""Everything that answers are made from, as it stood at one revision."""
+"""Reads everything that answers are made from, as it stood at one revision."""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,4 @@
-"""What tuning keeps beside the base: its tables of results, which have no history and rebuild nothing."""
+"""Stores tuning's results beside the base. They have no history, and changing them rebuilds nothing."""
 
 from datetime import datetime, timedelta
 from typing import Any

@@ -1,1 +1,1 @@
-"""Files in and out."""
+"""Reads and writes the files that users bring and take away."""

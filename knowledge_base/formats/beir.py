@@ -1,4 +1,4 @@
-"""A folder in the BEIR layout: queries.jsonl, a table of judgements, and perhaps corpus.jsonl."""
+"""Reads a folder in the BEIR layout: queries.jsonl, a table of judgements, and perhaps corpus.jsonl."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

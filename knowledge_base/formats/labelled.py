@@ -1,4 +1,4 @@
-"""A table of test questions, each with the id of the entry that should answer it, or none."""
+"""Reads a table of test questions, each with the id of the entry that should answer it, or none."""
 
 from dataclasses import dataclass
 

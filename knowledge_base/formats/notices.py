@@ -9,7 +9,7 @@ from knowledge_base.errors import LoketError
 
 
 class Language(IntEnum):
-    """A position in each pair of wordings."""
+    """The language of a notice. Its value is the position in each pair of wordings."""
 
     ENGLISH = 0
     INDONESIAN = 1
@@ -333,7 +333,7 @@ class Notice:
 
 
 class Refused(LoketError):
-    """Nothing was changed, for these reasons."""
+    """Raised when files are refused and nothing was changed. Its notices say why."""
 
     def __init__(self, notices: Sequence[Notice]) -> None:
         super().__init__("\n".join(notice.worded() for notice in notices))

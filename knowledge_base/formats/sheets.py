@@ -1,4 +1,4 @@
-"""Any table as rows of text, and CSV and TSV files as such tables."""
+"""Holds any table as rows of text, and reads CSV and TSV files as such tables."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""Reading JSON, and values of a shape that nobody has promised."""
+"""Reads JSON, and takes values out of it whose shape cannot be trusted."""
 
 import io
 import json

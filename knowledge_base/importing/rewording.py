@@ -1,4 +1,4 @@
-"""Knows a question again after small edits: another word order or year, a polite word, a mended typo."""
+"""Recognises a question after small edits: another word order or year, a polite word, a mended typo."""
 
 import re
 from collections import defaultdict

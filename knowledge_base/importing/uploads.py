@@ -1,4 +1,4 @@
-"""Files that wait between an import's preview and its approval, where any process can find them."""
+"""Keeps files between an import's preview and its approval, where any process can find them."""
 
 import secrets
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Opening the database, and the transactions that everything else in this package runs in."""
+"""Opens the database, and provides the transactions that everything else in this package runs in."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -33,7 +33,10 @@ _ADVICE = {
 
 
 class DatabaseUnavailable(LoketError):
-    """The database is locked, full, damaged or out of reach. The transaction took effect whole or not at all."""
+    """Raised when the database is locked, full, damaged or out of reach.
+
+    The transaction took effect whole or not at all.
+    """
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,7 @@ class Database:
         return str(self.file or f"{url.database or url.username} on PostgreSQL at {url.host or 'this machine'}")
 
     def read(self) -> AbstractContextManager[Transaction]:
-        """Sees one moment throughout, and holds up no writer."""
+        """Opens a transaction for reading, which sees one moment throughout and holds up no writer."""
         return self._transaction("BEGIN", "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", writes=False)
 
     def write(self) -> AbstractContextManager[Transaction]:

@@ -1,4 +1,4 @@
-"""Connecting to SQLite and to PostgreSQL, set up so that the rest of the package sees little difference."""
+"""Connects to SQLite or PostgreSQL, set up so that the rest of the package sees little difference."""
 
 import sqlite3
 import time

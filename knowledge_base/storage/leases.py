@@ -1,4 +1,4 @@
-"""Rights that one process holds at a time, and loses by itself when it dies."""
+"""Gives a job to one process at a time, through a lease that lapses when the process dies."""
 
 from datetime import datetime, timedelta
 

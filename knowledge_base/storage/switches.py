@@ -1,4 +1,4 @@
-"""Running state that every process shares. Unlike preferences, it has no history and rebuilds nothing."""
+"""Stores running state that every process shares. Unlike preferences, it has no history and rebuilds nothing."""
 
 from enum import StrEnum
 from typing import Any

@@ -1,4 +1,4 @@
-"""Inserts that two processes may make at the same moment, on either database."""
+"""Inserts rows that two processes may insert at the same moment, on either database."""
 
 from collections.abc import Mapping
 

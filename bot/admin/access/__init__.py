@@ -1,1 +1,1 @@
-"""Who may come in: logging in, and accounts."""
+"""The pages for logging in and for managing accounts."""

@@ -1,4 +1,4 @@
-"""Admins add, reset and disable accounts. They hand out one-time links, and never know a colleague's password."""
+"""The page on which admins add, reset and disable accounts. They hand out one-time links, and never see a password."""
 
 from fastapi import APIRouter, Response
 

@@ -1,4 +1,4 @@
-"""Logging in and out, one-time links, and changing one's own password."""
+"""The pages for logging in and out, following a one-time link, and changing one's own password."""
 
 from fastapi import APIRouter, Response
 

@@ -1,1 +1,1 @@
-"""The menu's Percakapan: pages on logged chats and tickets."""
+"""The pages on logged chats and tickets, under "Percakapan" in the menu."""

@@ -1,4 +1,4 @@
-"""The checks before saving what comes from chats: a cluster in the review queue, or a ticket's proposal."""
+"""Warns staff before they save something that comes from chats: a cluster of questions, or a ticket's proposal."""
 
 from collections.abc import Collection, Sequence
 

@@ -1,4 +1,4 @@
-"""/admin/nilai: grading a random sample, one question a screen, and the grades given so far."""
+"""The pages under /admin/nilai, where staff grade a random sample of questions and see the grades so far."""
 
 from typing import Annotated
 

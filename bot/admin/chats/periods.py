@@ -1,4 +1,4 @@
-"""The period that a page's address names, for grading and for reports."""
+"""Reads the period that a page's address names, for grading and for reports."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta

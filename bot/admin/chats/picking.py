@@ -1,4 +1,4 @@
-"""Naming an entry in a form: a text field that suggests entries as staff type, and what it posts."""
+"""Supports the form field that suggests entries as staff type, and reads the entry that it posts."""
 
 from collections.abc import Iterable
 

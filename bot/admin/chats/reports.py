@@ -1,4 +1,4 @@
-"""/admin/laporan: a period's report, and its files."""
+"""The page /admin/laporan, which shows a period's report and offers it as files."""
 
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse

@@ -1,1 +1,1 @@
-"""The menu's Pengetahuan: pages that edit the base, and its history."""
+"""The pages that edit the base and show its history, under "Pengetahuan" in the menu."""

@@ -1,4 +1,4 @@
-"""Listing, writing and editing articles. Files come in through `importing`."""
+"""The pages that list, write and edit articles. Files come in through `importing`."""
 
 import re
 from dataclasses import replace

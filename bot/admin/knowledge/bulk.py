@@ -1,4 +1,4 @@
-"""Retiring, reviving, re-dating and categorising many entries at once. Each is shown before it is done."""
+"""Retires, revives, re-dates or categorises many entries at once, after showing what would change."""
 
 from dataclasses import replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""Categories, and suggestions for the entries that have none."""
+"""The page of categories, which also suggests one for each entry that has none."""
 
 from dataclasses import replace
 

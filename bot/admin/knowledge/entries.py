@@ -1,4 +1,4 @@
-"""The list of entries, and their attachments."""
+"""The page that lists entries, and the route that serves their attachments."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""An entry as the fields of its form, and back."""
+"""Converts an entry to the fields of its form, and back."""
 
 from dataclasses import dataclass, replace
 from typing import Self

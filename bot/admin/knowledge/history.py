@@ -1,4 +1,4 @@
-"""Who changed what and when, and undoing it."""
+"""The pages that show who changed what and when, and undo a change."""
 
 from functools import partial
 

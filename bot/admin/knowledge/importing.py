@@ -1,4 +1,4 @@
-"""Files in, by upload and a preview, and the base out as a workbook. Nothing here reaches another host."""
+"""The pages that import uploaded files after a preview, and export the base. Nothing here reaches another host."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""“Lihat siapa”: who was sent something that an edit later took back."""
+"""The page “Lihat siapa”, which lists who was sent something that an edit later took back."""
 
 from fastapi import APIRouter, Response
 

@@ -1,4 +1,4 @@
-"""One search of all that students can be sent, for finding every place that states a figure."""
+"""The page that searches all that students can be sent, to find every place that states a figure."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The campus's own words for one thing."""
+"""The page of synonyms: groups of the campus's own words for one thing."""
 
 import re
 

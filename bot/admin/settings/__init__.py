@@ -1,1 +1,1 @@
-"""The menu's Pengaturan: the office, Telegram, the bot's texts and its tuning."""
+"""The pages for the office, Telegram, the bot's texts and its tuning, under "Pengaturan" in the menu."""

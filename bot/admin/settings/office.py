@@ -1,4 +1,4 @@
-"""The campus's name, the office's hours, and the switch of the public chat page."""
+"""The page that sets the campus's name and the office's hours, and switches the public chat on or off."""
 
 from fastapi import APIRouter, Response
 

@@ -1,4 +1,4 @@
-"""The bot's token, the staff group, and pausing automatic answers. The token is never shown again."""
+"""The page that sets the bot's token, links the staff group and pauses answers. It never shows the token again."""
 
 import asyncio
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Rewording the bot's fixed texts."""
+"""The page on which admins reword the bot's fixed texts."""
 
 from string import Template
 

@@ -1,4 +1,4 @@
-"""Answering the monitor, whose advice the home page shows to admins."""
+"""The routes by which an admin acts on the accuracy monitor's advice, which the home page shows."""
 
 from fastapi import APIRouter, Response
 

@@ -35,7 +35,7 @@ class QuestionResult:
 
 @dataclass(frozen=True)
 class Share:
-    """So many right out of so many."""
+    """A count of right results out of a total."""
 
     hits: int
     of: int

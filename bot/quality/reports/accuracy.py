@@ -69,7 +69,7 @@ class Confusion:
 
 @dataclass(frozen=True)
 class Accuracy:
-    """All that a graded sample says."""
+    """The accuracy figures that a graded sample gives."""
 
     graded: int
     skipped: int

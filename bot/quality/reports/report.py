@@ -76,7 +76,7 @@ class TrendPoint:
 
 @dataclass(frozen=True)
 class TicketCounts:
-    """A ticket counts as answered once a reply to it has gone out, and not if the chat service refused that reply."""
+    """Counts a period's tickets. One is answered once a reply has gone out, unless the chat service refused it."""
 
     opened: int
     answered: int

@@ -22,7 +22,7 @@ _UNDONE = "Setelan dikembalikan ke yang sebelumnya"
 
 @dataclass(frozen=True)
 class Advice:
-    """What the monitor wants of the admin, since accuracy fell: to weigh a proposal, to search again, or both."""
+    """What the monitor advises after accuracy fell: to weigh a proposal, to search again, or both."""
 
     part: Part
     proposal: BetterSettings | None

@@ -22,7 +22,7 @@ ARTICLES_REACHED = 3
 
 
 class OutOfTime(Exception):
-    """The budget is spent, or the server is stopping."""
+    """Raised when the time budget is spent, or the server is stopping."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from knowledge_base.storage.database import Database
 
 
 class TooLittle(Exception):
-    """There is too little data or time to tell better settings from luck. Its text says what would help."""
+    """Raised when there is too little data or time to tell better settings from luck. Its text says what would help."""
 
 
 def read_questions(database: Database, part: Part, path: Path) -> list[KnownQuestion]:

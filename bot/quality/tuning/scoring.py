@@ -74,7 +74,7 @@ class Figures:
 
 @dataclass(frozen=True)
 class HeldOutComparison:
-    """A challenger against the current settings, on questions that played no part in choosing it."""
+    """Compares the best candidate with the current settings, on questions that played no part in choosing it."""
 
     questions: int
     current: Figures

@@ -14,7 +14,7 @@ from knowledge_base.chats.personal.words import Likeness, likeness
 
 
 class DetailKind(Enum):
-    """What a shape stands for."""
+    """The kind of personal detail that a pattern finds."""
 
     EMAIL = auto()
     PHONE = auto()

@@ -1,4 +1,4 @@
-"""Azure Custom Question Answering and QnA Maker exports, with their follow-up prompts."""
+"""Reads exports of Azure Custom Question Answering and QnA Maker, with their follow-up prompts."""
 
 import re
 from dataclasses import dataclass

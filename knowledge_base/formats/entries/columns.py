@@ -1,4 +1,4 @@
-"""The columns of a Q&A table, or the keys of a JSON item, under the names that people and other tools give them."""
+"""Recognises a Q&A table's columns, or a JSON item's keys, by the names that people and other tools give them."""
 
 import re
 from collections.abc import Sequence

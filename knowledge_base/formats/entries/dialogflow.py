@@ -1,4 +1,4 @@
-"""A Dialogflow ES agent, as exported."""
+"""Reads an exported Dialogflow ES agent."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Q&A in a Word, PDF, HTML, Markdown or text document that lists questions with their answers."""
+"""Reads Q&A from a Word, PDF, HTML, Markdown or text document that lists questions with their answers."""
 
 import re
 

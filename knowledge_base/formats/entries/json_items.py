@@ -1,4 +1,4 @@
-"""Q&A in JSON: `intents.json`, lists of pairs, Botpress items and Loket's own export."""
+"""Reads Q&A from JSON: `intents.json`, lists of pairs, Botpress items and Loket's own export."""
 
 from functools import lru_cache
 from typing import Any
@@ -91,7 +91,7 @@ def _read_item(item: Any, place: Place, findings: Findings) -> None:
 
 
 def _in_indonesian(value: Any) -> Any:
-    """Botpress keeps a list for each language."""
+    """Picks the Indonesian list, since Botpress keeps one for each language."""
     if not isinstance(value, dict):
         return value
     (chosen,) = [value["id"]] if "id" in value else value.values()

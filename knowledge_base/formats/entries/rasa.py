@@ -1,4 +1,4 @@
-"""A Rasa 2 or 3 project: each intent's examples, and the responses that its rules or stories send next."""
+"""Reads a Rasa 2 or 3 project: each intent's examples, and the responses that its rules or stories send next."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The stamp on each row of an export, which tells a later import what the file's editor started from."""
+"""Writes and reads the stamp on each row of an export, which tells a later import what its editor started from."""
 
 import re
 from contextlib import suppress

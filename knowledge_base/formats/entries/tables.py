@@ -1,4 +1,4 @@
-"""Q&A in a spreadsheet, CSV or TSV file: a row for each phrasing or for each entry."""
+"""Reads Q&A from a spreadsheet, CSV or TSV file that has a row for each phrasing or for each entry."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -217,7 +217,10 @@ def _holds_only(number: str, cells: Cells) -> bool:
 
 
 def _columns(header: Cells) -> list[Column | None]:
-    """Columns headed 1, 2, 3 hold questions, and so do the unnamed ones after "Pertanyaan" at the end of a sheet."""
+    """Finds what each column holds.
+
+    Those headed 1, 2, 3 hold questions, and so do unnamed ones after "Pertanyaan" at the end of a sheet.
+    """
     columns = columns_named(header)
     numbered = [index for index, name in enumerate(header) if name.isdecimal()]
     if len(numbered) > 1 and header[numbered[0]] in ("0", "1", "2"):

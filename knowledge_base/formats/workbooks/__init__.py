@@ -1,1 +1,1 @@
-"""Spreadsheet files as the text that their author sees."""
+"""Reads spreadsheet files as the text that their author sees."""

@@ -1,4 +1,4 @@
-"""The sheets of an xlsx, xls or ods file."""
+"""Reads the sheets of an xlsx, xls or ods file."""
 
 import io
 from collections.abc import Sequence

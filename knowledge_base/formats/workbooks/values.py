@@ -1,4 +1,4 @@
-"""A cell's value under its number format, written the Indonesian way: Rp1.500.000, 12,5%, 17/08/2027, 08.30."""
+"""Writes a cell's value in its number format, the Indonesian way: Rp1.500.000, 12,5%, 17/08/2027, 08.30."""
 
 import re
 from datetime import date, datetime, time, timedelta
