@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from knowledge_base.cleaning import one_line
+
 _ADDRESS = r"(?:https?://|mailto:)(?:[^\s()]|\([^\s()]*\))+"
 _LINK = re.compile(rf"\[([^\[\]\n]+)\]\(({_ADDRESS})\)")
 _BOLD = re.compile(r"(?<!\*)\*\*(?![\s*])([^*\n]*[^\s*])\*\*(?!\*)")
@@ -38,7 +40,7 @@ def unmarked(markup: str) -> str:
 
 def shorten(text: str, length: int = 60) -> str:
     """Cuts a text to one line of at most that many characters, for a label or a quotation."""
-    line = " ".join(text.split())
+    line = one_line(text)
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
 

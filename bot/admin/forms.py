@@ -12,11 +12,11 @@ from starlette.datastructures import UploadFile
 from bot.admin.request import Refusal, StaffRequest
 from bot.office.texts import written_date
 from bot.quality.reports.notation import number
+from knowledge_base.cleaning import tidy
 from knowledge_base.content.categories import as_known
 from knowledge_base.content.history import fingerprint, last_change_by, unused_id
 from knowledge_base.content.record_stores import RecordStore
 from knowledge_base.formats.dates import as_date
-from knowledge_base.formats.files import tidy
 from knowledge_base.importing.uploads import Upload
 from knowledge_base.records import Published, Status
 from knowledge_base.storage.database import Transaction

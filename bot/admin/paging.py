@@ -12,6 +12,8 @@ PAGE_SIZE = 50
 
 @dataclass(frozen=True)
 class ListPage(Generic[Item]):
+    """The items on one page of a list, and where that page stands in the whole."""
+
     items: Sequence[Item]
     number: int  # from 1
     total: int  # items on all pages

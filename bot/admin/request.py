@@ -30,6 +30,7 @@ from bot.quality.review.clustering import Clusterer
 from bot.settings import Settings
 from bot.tickets.answering import Staff
 from knowledge_base.accounts.accounts import Account, AccountRole
+from knowledge_base.cleaning import storable
 from knowledge_base.content.editing import Edit, editing
 from knowledge_base.formats.limits import MEGABYTE
 from knowledge_base.storage.database import Database
@@ -99,7 +100,7 @@ class AdminRequest:
 
     def texts(self, name: str) -> list[str]:
         values = (value for value in self.form.getlist(name) if isinstance(value, str))
-        return [value.replace("\r\n", "\n").replace("\0", "").strip() for value in values]
+        return [storable(value).replace("\r\n", "\n").strip() for value in values]
 
     def page(self, template: str, /, *, status: int = 200, **context: object) -> Response:
         """Draws a page. One that ends a form's work passes `accepted=form_keys`, and the browser drops the draft."""

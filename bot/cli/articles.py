@@ -59,9 +59,9 @@ def add(
     from bot.cli.previews import article_preview
     from bot.office.hours import office_day
     from bot.sample import ARTICLES_FILE
+    from knowledge_base.cleaning import tidy
     from knowledge_base.content.record_stores import read_preferences
     from knowledge_base.formats.articles.reading import joined, read_articles
-    from knowledge_base.formats.files import tidy
     from knowledge_base.formats.notices import Refused
     from knowledge_base.importing.articles import apply_articles, plan_articles
 
@@ -104,16 +104,16 @@ def add(
 def list_articles() -> None:
     """Print each article's id, status, date, category and title, separated by tabs."""
     from bot.office.hours import office_day
+    from knowledge_base.cleaning import printable_line
     from knowledge_base.content.editions import edition_pairs
     from knowledge_base.content.record_stores import ARTICLES, read_preferences
-    from knowledge_base.formats.notices import printable
     from knowledge_base.importing.articles import edition_note
 
     with opening.database().read() as transaction:
         stored, today = ARTICLES.all(transaction), office_day(read_preferences(transaction))
     for one in stored:
         cells = (one.id, one.status, one.published, one.category, one.title or one.text[:60])
-        click.echo("\t".join(printable(str(cell or "-")) for cell in cells))
+        click.echo("\t".join(printable_line(str(cell or "-")) for cell in cells))
     for pair in edition_pairs(stored, today):
         click.echo(edition_note(pair).worded(), err=True)
 

@@ -20,11 +20,11 @@ from bot.quality.evaluation.trials import (
     try_questions,
 )
 from bot.settings import MatchingMethod
+from knowledge_base.cleaning import printable_line
 from knowledge_base.content.snapshot import Snapshot, take_snapshot
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.files import File
 from knowledge_base.formats.labelled import read_labelled
-from knowledge_base.formats.notices import printable
 
 # Each figure under the name that is printed, with what it counts.
 _FIGURES = {
@@ -84,7 +84,7 @@ def _written(share: figures.Share) -> str:
 def _failure(trial: Trial) -> str:
     reply = trial.reply
     given = f"{reply.outcome}, {reply.articles[0] if reply.articles else reply.id} at {reply.confidence:.2f}"
-    return f"  {printable(trial.question)}\n      wanted {trial.expected or 'no answer'}; {given}"
+    return f"  {printable_line(trial.question)}\n      wanted {trial.expected or 'no answer'}; {given}"
 
 
 def _as_json(method: MatchingMethod, run: Sequence[Trial]) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from knowledge_base.formats.notices import Notice, printable
+from knowledge_base.cleaning import printable_line
+from knowledge_base.formats.notices import Notice
 from knowledge_base.markup import shorten
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ _DRY_RUN = "Dry run: nothing was changed."
 
 def entry_preview(plan: "Plan", *, dry_run: bool, retire_missing: bool) -> Iterator[str]:
     if dry_run:
-        added = [f"{_line(one.id, one.title)}\n    new: {printable(one.answer)}" for one in plan.added]
+        added = [f"{_line(one.id, one.title)}\n    new: {printable_line(one.answer)}" for one in plan.added]
         yield from _section("Added", added, dry_run)
     yield from _section("Changed", [_change(one.old, one.new) for one in plan.changed], dry_run)
     yield from _section("Conflicts", [_conflict(one) for one in plan.decisions if one.is_conflict], whole=True)
@@ -65,13 +66,13 @@ def _conflict(decision: "Decision") -> str:
 
 def _differences(old: "Entry", new: "Entry", old_label: str, new_label: str) -> Iterator[str]:
     if old.answer != new.answer:
-        yield from (f"{old_label}: {printable(old.answer)}", f"{new_label}: {printable(new.answer)}")
+        yield from (f"{old_label}: {printable_line(old.answer)}", f"{new_label}: {printable_line(new.answer)}")
     kept = set(old.phrasings) & set(new.phrasings)
-    yield from (f"+ {printable(text)}" for text in new.phrasings if text not in kept)
-    yield from (f"- {printable(text)}" for text in old.phrasings if text not in kept)
+    yield from (f"+ {printable_line(text)}" for text in new.phrasings if text not in kept)
+    yield from (f"- {printable_line(text)}" for text in old.phrasings if text not in kept)
     for name, before in vars(old).items():
         if name not in ("answer", "phrasings") and (after := getattr(new, name)) != before:
-            yield printable(f"{name}: {before or 'none'} -> {after or 'none'}")
+            yield printable_line(f"{name}: {before or 'none'} -> {after or 'none'}")
 
 
 def _notices(skipped: Sequence[Notice], notes: Sequence[Notice], whole: bool) -> Iterator[str]:
@@ -89,4 +90,4 @@ def _section(title: str, items: Sequence[str], whole: bool) -> Iterator[str]:
 
 
 def _line(id: str, title: str) -> str:
-    return f"{printable(id)}  {printable(shorten(title, 80))}"
+    return f"{printable_line(id)}  {printable_line(shorten(title, 80))}"

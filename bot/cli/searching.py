@@ -13,6 +13,7 @@ import click
 from bot.cli import opening
 from bot.cli.options import json_option, questions
 from bot.cli.search_options import METHODS, Quotas, expand_option, open_index, quota_option
+from knowledge_base.cleaning import one_line
 from retrieval.recipe import Method
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ def search(
 
 
 def _listed(hits: Sequence["Hit"]) -> str:
-    lines = (f"{hit.score:.2f}  {hit.id}  {hit.title}\n      {' '.join(hit.passage.split())}" for hit in hits)
+    lines = (f"{hit.score:.2f}  {hit.id}  {hit.title}\n      {one_line(hit.passage)}" for hit in hits)
     return "\n".join(lines) or _NOTHING
 
 
@@ -71,7 +72,7 @@ def _side_by_side(found: dict[Method, list["Hit"]]) -> str:
 
 def _cell(rank: int, hit: "Hit", width: int) -> list[str]:
     heading = textwrap.wrap(f"{rank}. {hit.title or hit.id}", width, max_lines=2, placeholder="…")
-    passage = textwrap.wrap(" ".join(hit.passage.split()), width, max_lines=2, placeholder="…")
+    passage = textwrap.wrap(one_line(hit.passage), width, max_lines=2, placeholder="…")
     return [*heading, f"{hit.score:.2f}  {hit.id}"[:width], *passage]
 
 

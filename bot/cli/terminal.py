@@ -2,7 +2,9 @@
 
 import click
 
+from knowledge_base.cleaning import printable
+
 
 def echo(text: str) -> None:
     """Prints text without its control characters, which the terminal would take as commands."""
-    click.echo("".join(character if character.isprintable() or character in "\n\t" else " " for character in text))
+    click.echo(printable(text))

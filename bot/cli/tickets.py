@@ -118,20 +118,20 @@ def approve(number: int, question: str, text: str, category: str | None) -> None
 
     from bot.quality.checks.names import likely_names
     from bot.quality.checks.subjects import subjectless
-    from knowledge_base.formats.notices import printable
+    from knowledge_base.cleaning import printable_line
     from knowledge_base.tickets import proposals
 
     with opening.edit(f"Setujui draf dari tiket #{number}") as edit:
         drafted, question, text = _oldest_draft(edit.transaction, number), question.strip(), text.strip()
         if not question and subjectless([drafted.question]):
             raise LoketError(
-                f'"{printable(drafted.question)}" seems to name no subject, so it would get this answer whatever was '
-                "meant. Reword it with --question, or repeat it there to keep it."
+                f'"{printable_line(drafted.question)}" seems to name no subject, so it would get this answer '
+                "whatever was meant. Reword it with --question, or repeat it there to keep it."
             )
         for option, given, own in [("--question", question, drafted.question), ("--answer", text, drafted.answer)]:
             if not given and (names := likely_names(own)):
                 raise LoketError(
-                    f"The draft has {printable(', '.join(names))}, which may be personal. "
+                    f"The draft has {printable_line(', '.join(names))}, which may be personal. "
                     f"Reword it with {option}, or repeat it there to keep a name."
                 )
         reworded = replace(drafted, question=question or drafted.question, answer=text or drafted.answer)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Self
 
-from bot.conversation.responding import storable
 from bot.office.clock import now
 from bot.tickets.asking import Content
+from knowledge_base.cleaning import storable
 from knowledge_base.delivery.messages import Address, Tap
 
 _COMMAND = re.compile(r"\s*/(\w+)(?:\s+|$)", re.ASCII)

@@ -8,6 +8,7 @@ from bot.answering.cascade import Cascade
 from bot.answering.reply import Outcome, Reason, Reply
 from knowledge_base.chats.chat_log import Exchange
 from knowledge_base.chats.masking import without_personal
+from knowledge_base.cleaning import storable
 from nlu.dialogue.emergency import is_emergency, may_be_a_plea
 from nlu.dialogue.follow_ups import changes_subject_unsaid, complete, names_a_subject, picked_number
 from nlu.dialogue.questions import split_questions
@@ -22,11 +23,6 @@ def read(message: str) -> Utterance:
     """Finds the question in a message. A student's name or number says nothing about it, so they are left out."""
     text = storable(message[:_READ_FOR_DANGER]).strip()
     return Utterance.read(text, without_personal(text))
-
-
-def storable(text: str) -> str:
-    """Replaces each NUL and each half of a surrogate pair, which the tokenizer and the databases refuse."""
-    return text.encode(errors="replace").decode().replace("\0", " ")
 
 
 def respond(cascade: Cascade, message: str | Utterance, previous: Exchange | None = None) -> Reply:

@@ -12,6 +12,7 @@ from enum import StrEnum
 
 from sqlalchemy import ColumnElement, select
 
+from knowledge_base.cleaning import one_line
 from knowledge_base.errors import LoketError
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.tables import accounts, passes, state
@@ -83,7 +84,7 @@ def add_account(transaction: Transaction, username: str, name: str, role: Accoun
         raise LoketError("A username has 2 to 64 letters, digits and . _ - @, and starts with a letter or digit.")
     if find_account(transaction, username):
         raise LoketError(f"The account {username} exists already.")
-    row = {"username": username, "name": " ".join(name.split()) or username, "role": role, "disabled": False}
+    row = {"username": username, "name": one_line(name) or username, "role": role, "disabled": False}
     transaction.execute(accounts.insert(), row)
     return _accounts(transaction, accounts.c.username == username)[0]
 

@@ -1,11 +1,11 @@
 """Hides what identifies a student in a message. Years, dates and fees stay, since questions turn on them."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from knowledge_base.chats.personal import names, numbers
 from knowledge_base.chats.personal.numbers import Detail, DetailKind, find_details
+from knowledge_base.cleaning import one_line, without_invisible
 
 EMAIL, PHONE, NUMBER, SECRET, NAME = MARKS = ("[email]", "[telepon]", "[nomor]", "[rahasia]", "[nama]")
 
@@ -24,7 +24,6 @@ _LABELLED_MARK = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _STRAY_PUNCTUATION = re.compile(r" ?\( ?\)|(?:^|(?<=[,.;:?!] ))[,.;/ -]+(?= |$)| (?=[,.;?!](?: |$))")
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _BANK = re.compile(rf"(?i)\b(?:{numbers.BANK}|transfer)\b")
 _IN_A_LINK = re.compile(r"(?:https?://|\w\.\w\w+/)\S*\Z")
 _YOURS = re.compile(r"(?i)\b(?:nomor|hp|wa|telepon|e-?mail|rekening)(?:mu| kamu| anda| kakak)(?: adalah)?\W*\Z")
@@ -36,7 +35,7 @@ def mask(text: str, *, name: str = "") -> str:
 
     `name` is what the channel shows for the student, such as "Siti Aminah (@sitia)".
     """
-    text = _plain(text)
+    text = without_invisible(text)
     text = _hide_details(text, find_details(text))
     return _hide_names(text, [*names.introduced_names(text, name), *names.known_names(text, name)])
 
@@ -46,7 +45,7 @@ def mask_reply(reply: str, *, student_wrote: str, name: str = "") -> str:
 
     `student_wrote` is all that the student sent in the ticket, unmasked, and `name` is as for `mask`.
     """
-    reply, written = _plain(reply), _plain(student_wrote)
+    reply, written = without_invisible(reply), without_invisible(student_wrote)
     details = list(find_details(written))
     theirs, names_a_bank = _squeezed(written), bool(_BANK.search(reply))
     hidden = [one for one in find_details(reply) if not _is_the_offices(reply, one, theirs, names_a_bank=names_a_bank)]
@@ -64,8 +63,8 @@ def without_personal(text: str) -> str:
     cut, count = _LABELLED_MARK.subn(" ", mask(text))
     if not count:
         return text
-    lines = (_STRAY_PUNCTUATION.sub("", " ".join(line.split())) for line in cut.splitlines())
-    return "\n".join(" ".join(line.split()) for line in lines if line.strip())
+    lines = (_STRAY_PUNCTUATION.sub("", one_line(line)) for line in cut.splitlines())
+    return "\n".join(one_line(line) for line in lines if line.strip())
 
 
 def _is_the_offices(reply: str, detail: Detail, student_wrote: str, *, names_a_bank: bool) -> bool:
@@ -94,11 +93,6 @@ def _replace(text: str, marks: Iterable[tuple[int, int, str]]) -> str:
             pieces += [text[done:start], mark]
         done = max(done, end)
     return "".join(pieces) + text[done:]
-
-
-def _plain(text: str) -> str:
-    """Removes the invisible marks and odd spaces that come with a number copied from a phone's contacts."""
-    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
 
 
 def _squeezed(text: str) -> str:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from sqlalchemy import func, select
 
+from knowledge_base.cleaning import one_line
 from knowledge_base.content.editing import Edit
 from knowledge_base.content.record_stores import ARTICLES, CATEGORIES, ENTRIES, RecordStore
 from knowledge_base.records import Article, Category, Entry
@@ -24,7 +25,7 @@ def entry_counts(transaction: Transaction) -> dict[str, int]:
 
 def as_known(name: str, known: Iterable[str]) -> str | None:
     """Spells a category as it is already known, so that typing "biaya" beside "Biaya" makes no second one."""
-    name, names = " ".join(name.split()), list(known)
+    name, names = one_line(name), list(known)
     alike = (one for one in names if one.casefold() == name.casefold())
     return name if name in names else next(alike, name or None)
 

@@ -32,6 +32,8 @@ _PHRASINGS = _Query(select(tables.phrasings).order_by(*tables.phrasings.primary_
 
 @dataclass(frozen=True)
 class RecordStore(Generic[Record]):
+    """Loads and stores the records of one kind in their table."""
+
     kind: type[Record]
     table: Table
 

@@ -12,6 +12,8 @@ from knowledge_base.storage.database import Database, Transaction
 
 @dataclass(frozen=True)
 class Snapshot:
+    """All the records and preferences of the base at one revision."""
+
     revision: int = 0
     entries: tuple[Entry, ...] = ()
     articles: tuple[Article, ...] = ()

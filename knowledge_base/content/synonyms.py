@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterable
 
+from knowledge_base.cleaning import one_line
 from knowledge_base.content.editing import Edit
 from knowledge_base.content.record_stores import SYNONYMS
 from knowledge_base.errors import LoketError
@@ -31,6 +32,6 @@ def join_synonyms(edit: Edit, terms: Iterable[str]) -> SynonymGroup:
 def _distinct(terms: Iterable[str]) -> dict[str, str]:
     distinct: dict[str, str] = {}
     for term in terms:
-        if tidy := " ".join(term.split()):
+        if tidy := one_line(term):
             distinct.setdefault(tidy.casefold(), tidy)
     return distinct

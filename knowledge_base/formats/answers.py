@@ -9,7 +9,7 @@ import re
 from html.parser import HTMLParser
 from itertools import groupby
 
-from knowledge_base.formats.files import tidy
+from knowledge_base.cleaning import one_line, tidy
 
 _LINES = {"div", "tr", "dt", "dd", "ol", "ul", "dl", "table", "summary", "details", "center"}
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
@@ -77,7 +77,7 @@ def clean_answer(answer: str) -> str:
 
 def link(label: str, address: str) -> str:
     """Writes a link in the markup, which has no way to escape a bracket."""
-    label = " ".join(label.replace("**", "").replace("[", "(").replace("]", ")").split())
+    label = one_line(label.replace("**", "").replace("[", "(").replace("]", ")"))
     address = f"https://{address}" if address.startswith("www.") else address
     if not address.startswith(_WEB):
         number = address.removeprefix("tel:")
@@ -225,4 +225,4 @@ def _line(runs: list[tuple[str, bool]]) -> str:
         text = "".join(piece for piece, _ in group)
         core = text.strip()
         pieces.append(text.replace(core, f"**{core}**", 1) if bold and core and "*" not in core else text)
-    return " ".join("".join(pieces).split())
+    return one_line("".join(pieces))

@@ -20,6 +20,8 @@ _QRELS_FORMAT = "query-id, corpus-id, score (a whole number)"
 
 @dataclass(frozen=True)
 class JudgedQuery:
+    """A test query, with how relevant each judged article is to it."""
+
     text: str
     grades: dict[str, int]  # by article id
 

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 
+from knowledge_base.cleaning import one_line
 from knowledge_base.formats.notices import Kind, Place
 from knowledge_base.markup import shorten
 
@@ -50,7 +51,7 @@ def month_name(number: int) -> str:
 
 def as_date(text: str) -> date | None:
     """Reads the one day that a text names, with or without a weekday and a time. Anything else gives None."""
-    plain = " ".join(text.lower().split())
+    plain = one_line(text.lower())
     for form in _FORMS:
         if found := form.fullmatch(plain):
             with suppress(ValueError):
@@ -61,7 +62,7 @@ def as_date(text: str) -> date | None:
 
 def as_span(text: str) -> tuple[date, date] | None:
     """Reads the first and last day of "17/8/2027", "9-12 Maret 2027" or "24 Des 2027 s.d. 2 Jan 2028", as written."""
-    plain = " ".join(text.lower().split())
+    plain = one_line(text.lower())
     for dash in re.finditer(_TO, plain) if len(plain) <= _LONGEST else ():
         if last := as_date(plain[dash.end() :]):
             start = plain[: dash.start()]

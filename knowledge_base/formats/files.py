@@ -5,7 +5,6 @@ import logging
 import os
 import re
 import tempfile
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
@@ -16,15 +15,14 @@ from typing import Self
 
 from bs4.dammit import UnicodeDammit
 
+from knowledge_base.cleaning import tidy
 from knowledge_base.formats import limits
 from knowledge_base.formats.notices import Kind, Place, PositionUnit
 
 # It warns of an empty or a binary file, which each get a message of ours.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
-_LINE_BREAK = re.compile(r"\r\n?|[\v\x85\u2028\u2029]")
 _UTF8_SIGN = re.compile(rb"[\xc2\xc3][\x80-\xbf]|[\xe2\xef\xf0][\x80-\xbf]{2}")  # an accent, a dash, a BOM, an emoji
-_UNSTORABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -67,12 +65,6 @@ class File:
             line = self.content.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
             raise Place(self.name, position=line, unit=PositionUnit.LINE).refusal(Kind.STRAY_BYTE)
         return text
-
-
-def tidy(text: str) -> str:
-    """Unifies line breaks, spaces and accents, and drops what a database or a spreadsheet cannot hold."""
-    text = _UNSTORABLE.sub("", _LINE_BREAK.sub("\n", text))
-    return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
 
 
 def folder_paths(folder: Path) -> Iterator[Path]:

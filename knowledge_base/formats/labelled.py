@@ -12,6 +12,8 @@ _ID = ("id", "entry", "entri")
 
 @dataclass(frozen=True)
 class Labelled:
+    """A test question, with the entry that should answer it."""
+
     question: str
     entry: str | None  # None where the base should give no answer
 

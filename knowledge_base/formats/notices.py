@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from typing import Any
 
+from knowledge_base.cleaning import printable_line
 from knowledge_base.errors import LoketError
 
 
@@ -329,7 +330,7 @@ class Notice:
 
     def worded(self, language: Language = Language.ENGLISH) -> str:
         values = {key: item.worded(language) if isinstance(item, Place) else item for key, item in self.values.items()}
-        return printable(f"{self.place.worded(language)}: {self.kind.value[language].format(**values)}.")
+        return printable_line(f"{self.place.worded(language)}: {self.kind.value[language].format(**values)}.")
 
 
 class Refused(LoketError):
@@ -341,8 +342,3 @@ class Refused(LoketError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Refused, (self.notices,)
-
-
-def printable(text: str) -> str:
-    """The text on one line, with nothing that a terminal would take as a command."""
-    return "".join(character for character in " ".join(text.split()) if character.isprintable())

@@ -20,6 +20,8 @@ _XLSX_ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x
 
 @dataclass(frozen=True)
 class OutputSheet:
+    """A table to write, as a CSV file or as one sheet of a workbook."""
+
     name: str
     header: Sequence[str]
     rows: Iterable[Sequence[Value]]

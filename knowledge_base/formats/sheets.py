@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from knowledge_base.cleaning import tidy
 from knowledge_base.formats import limits
-from knowledge_base.formats.files import File, tidy
+from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Place
 from knowledge_base.markup import shorten
 

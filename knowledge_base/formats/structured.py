@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from knowledge_base.formats.files import File, tidy
+from knowledge_base.cleaning import tidy
+from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Place, PositionUnit
 from knowledge_base.formats.sheets import check_size
 

@@ -14,6 +14,8 @@ KEPT_FOR = timedelta(hours=2)
 
 @dataclass(frozen=True)
 class Upload:
+    """An uploaded file that waits for its import to be approved."""
+
     name: str
     content: bytes
 

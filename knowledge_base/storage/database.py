@@ -9,6 +9,7 @@ from typing import Self
 
 from sqlalchemy import URL, Connection, Engine, exc
 
+from knowledge_base.cleaning import one_line
 from knowledge_base.errors import CHECK_THE_DISK, LoketError
 from knowledge_base.storage.engines import engine_for
 from knowledge_base.storage.migrations import is_behind, migrate, version_of
@@ -126,4 +127,4 @@ def is_writing(transaction: Transaction) -> bool:
 
 def _cause(error: exc.DBAPIError) -> str:
     """Gives the error's first line. PostgreSQL's further lines may quote a student's words."""
-    return " ".join(str(error.orig).partition("\n")[0].split()).rstrip(".")
+    return one_line(str(error.orig).partition("\n")[0]).rstrip(".")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from knowledge_base.chats.grades import wording_key
+from knowledge_base.cleaning import one_line
 from knowledge_base.records import Entry
 
 NOT_PICKED = "Entri itu tidak ditemukan, atau ada lebih dari satu yang cocok. Pilih salah satu dari daftar."
@@ -10,7 +11,7 @@ _APART = " \N{MIDDLE DOT} "
 
 
 def entry_options(entries: Iterable[Entry]) -> list[str]:
-    return [f"{' '.join(entry.title.split())}{_APART}{entry.id}" for entry in entries]
+    return [f"{one_line(entry.title)}{_APART}{entry.id}" for entry in entries]
 
 
 def picked_entry(entries: Iterable[Entry], typed: str) -> Entry | None:

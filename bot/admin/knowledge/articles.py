@@ -15,6 +15,7 @@ from bot.admin.rendering import url
 from bot.admin.request import Editor, Refusal, StaffRequest, Viewer
 from bot.channels.web.downloads import download_response
 from bot.quality.checks.names import likely_names
+from knowledge_base.cleaning import tidy
 from knowledge_base.content import history
 from knowledge_base.content.article_files import load_article_file
 from knowledge_base.content.categories import entry_counts
@@ -22,7 +23,6 @@ from knowledge_base.content.editions import edition_pairs
 from knowledge_base.content.history import fingerprint
 from knowledge_base.content.record_stores import ARTICLES
 from knowledge_base.content.snapshot import current_revision
-from knowledge_base.formats.files import tidy
 from knowledge_base.markup import shorten
 from knowledge_base.records import Article
 

@@ -6,11 +6,11 @@ from typing import Self
 from bot.admin import forms
 from bot.admin.request import Refusal, StaffRequest
 from bot.quality.checks.names import likely_names
+from knowledge_base.cleaning import one_line, tidy
 from knowledge_base.content import attachments
 from knowledge_base.errors import LoketError
 from knowledge_base.formats import limits
 from knowledge_base.formats.answers import clean_answer
-from knowledge_base.formats.files import tidy
 from knowledge_base.importing.matching import phrasing_key
 from knowledge_base.markup import shorten
 from knowledge_base.records import Entry, Status
@@ -118,8 +118,8 @@ def _phrasings(text: str, old: Entry) -> tuple[str, ...]:
     if (text := tidy(text)) == "\n".join(old.phrasings):
         return old.phrasings
     distinct: dict[str, str] = {}
-    stored = {" ".join(phrasing.split()) for phrasing in old.phrasings}  # a ticket's question may be over the limit
-    for line in filter(None, (" ".join(line.split()) for line in text.splitlines())):
+    stored = {one_line(phrasing) for phrasing in old.phrasings}  # a ticket's question may be over the limit
+    for line in filter(None, (one_line(line) for line in text.splitlines())):
         if line not in stored:
             forms.limited(line, "Satu pertanyaan", limits.PHRASING_CHARACTERS)
         distinct.setdefault(phrasing_key(line), line)

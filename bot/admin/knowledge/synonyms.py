@@ -8,6 +8,7 @@ from bot.admin import conflicts, forms
 from bot.admin.paging import ListPage
 from bot.admin.request import Editor, Refusal, StaffRequest, Viewer
 from bot.quality.checks.regressions import regressions
+from knowledge_base.cleaning import one_line
 from knowledge_base.content.history import fingerprint
 from knowledge_base.content.record_stores import SYNONYMS
 from knowledge_base.content.snapshot import current_revision
@@ -28,7 +29,7 @@ def synonyms(request: Viewer, q: str = "", hal: int = 1) -> Response:
 @router.post("/sinonim")
 def save_synonyms(request: Editor) -> Response:
     id, text = request.text("id"), forms.typed(request, "istilah", "Daftar istilah", 2000)
-    terms = [" ".join(term.split()) for term in re.split(r"[,;=\n]", text) if term.strip()]
+    terms = [one_line(term) for term in re.split(r"[,;=\n]", text) if term.strip()]
     posted = {"id": id, "istilah": text, "versi": request.text("versi")}
     if len({term.casefold() for term in terms}) < 2:
         return _page(request, 400, posted=posted, error="Tulis sedikitnya dua istilah berbeda, dipisahkan koma.")

@@ -9,9 +9,9 @@ from telegram import CallbackQuery, Chat, ChatMember, Message, MessageEntity, Me
 from bot.channels.delivery.answering import Arrival, ChatChange
 from bot.channels.telegram.api import CHANNEL, Identity, ticket_link
 from bot.conversation.events import Conversation, Tapped, Written
-from bot.conversation.responding import storable
 from bot.tickets.asking import Content
 from bot.tickets.notices import ticket_named
+from knowledge_base.cleaning import storable
 from knowledge_base.delivery.inbox import Received
 from knowledge_base.delivery.messages import Address, Tap
 

@@ -8,9 +8,10 @@ from lxml import html
 from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
 
+from knowledge_base.cleaning import tidy
 from knowledge_base.formats.articles.pages import parse_page
 from knowledge_base.formats.articles.records import described
-from knowledge_base.formats.files import File, tidy
+from knowledge_base.formats.files import File
 from knowledge_base.markup import shorten
 from knowledge_base.records import Article
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from lxml import etree, html
 
+from knowledge_base.cleaning import tidy
 from knowledge_base.formats.articles.headings import may_head
 from knowledge_base.formats.articles.links import address_after
 from knowledge_base.formats.articles.markers import spelled
 from knowledge_base.formats.articles.tables import Table
 from knowledge_base.formats.articles.visibility import Element, unseen_parts
 from knowledge_base.formats.dates import as_date
-from knowledge_base.formats.files import File, tidy
+from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind
 from knowledge_base.records import Article
 

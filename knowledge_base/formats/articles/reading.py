@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from knowledge_base.cleaning import tidy
 from knowledge_base.formats.articles import records
 from knowledge_base.formats.articles.headings import written
 from knowledge_base.formats.articles.questions import mark_questions
@@ -15,7 +16,7 @@ from knowledge_base.formats.articles.titles import find_title
 from knowledge_base.formats.articles.trimming import trimmed
 from knowledge_base.formats.articles.wrapping import joined_lines, typed_lines
 from knowledge_base.formats.capped import capped
-from knowledge_base.formats.files import File, folder_paths, tidy
+from knowledge_base.formats.files import File, folder_paths
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
 from knowledge_base.markup import shorten
 from knowledge_base.records import Article, Attachment

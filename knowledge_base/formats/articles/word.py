@@ -13,6 +13,7 @@ from docx.document import Document
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
+from knowledge_base.cleaning import tidy
 from knowledge_base.formats.articles.headings import LOWEST_LEVEL, Paragraph, written
 from knowledge_base.formats.articles.links import address_after
 from knowledge_base.formats.articles.markers import with_plain_marker
@@ -20,7 +21,7 @@ from knowledge_base.formats.articles.numbering import Label, paragraph_labels
 from knowledge_base.formats.articles.questions import LONGEST_QUESTION
 from knowledge_base.formats.articles.tables import Table
 from knowledge_base.formats.articles.word_styles import Element, Properties, Styles, is_on
-from knowledge_base.formats.files import File, opened_zip, tidy
+from knowledge_base.formats.files import File, opened_zip
 from knowledge_base.records import Article
 
 _RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback'])]"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
 
+from knowledge_base.cleaning import one_line
 from knowledge_base.formats.sheets import header_key
 from knowledge_base.records import Status
 
@@ -106,7 +107,7 @@ def columns_named(header: Sequence[str]) -> list[Column | None]:
 
 def _words(name: str) -> str:
     """Reduces a column's name to plain words. It is empty for a name that says it holds something else."""
-    words = " ".join(re.sub(r"\([^()]*\)|[/&*_-]", " ", name[:100].casefold()).split()).rstrip(":")
+    words = one_line(re.sub(r"\([^()]*\)|[/&*_-]", " ", name[:100].casefold())).rstrip(":")
     return "" if _SOMETHING_ELSE.search(words) else words
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from knowledge_base.cleaning import tidy
 from knowledge_base.formats.entries import dialogflow, documents, json_items, tables
 from knowledge_base.formats.entries.gathering import Incoming, gather
 from knowledge_base.formats.entries.rows import Findings
-from knowledge_base.formats.files import File, folder_files, tidy, zipped_files
+from knowledge_base.formats.files import File, folder_files, zipped_files
 from knowledge_base.formats.notices import Kind, Notice, Place
 from knowledge_base.formats.sheets import check_size, is_workbook
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from knowledge_base.cleaning import one_line
 from knowledge_base.formats.entries.columns import KEYWORDS, VERBATIM, Column
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
 from knowledge_base.formats.sheets import header_key
@@ -61,7 +62,7 @@ class Findings:
 
 
 def name_key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+    return one_line(unicodedata.normalize("NFKC", name).casefold()).rstrip(".")
 
 
 def with_keywords_apart(cell: str, name: str) -> str:

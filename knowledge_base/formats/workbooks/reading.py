@@ -6,9 +6,10 @@ from enum import Enum, auto
 
 import python_calamine as calamine
 
+from knowledge_base.cleaning import tidy
 from knowledge_base.formats import limits
 from knowledge_base.formats.capped import capped
-from knowledge_base.formats.files import File, opened_zip, tidy
+from knowledge_base.formats.files import File, opened_zip
 from knowledge_base.formats.notices import Kind
 from knowledge_base.formats.sheets import Cells, Sheet, UnreadFormula, check_size
 from knowledge_base.formats.workbooks.formatting import SheetFormatting

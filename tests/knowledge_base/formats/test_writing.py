@@ -8,9 +8,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from knowledge_base.cleaning import tidy
 from knowledge_base.formats.entries.reading import read_entries
 from knowledge_base.formats.entries.writing import export_bytes, template_bytes
-from knowledge_base.formats.files import File, tidy
+from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Refused
 from knowledge_base.formats.sheet_writing import OutputSheet, xlsx_bytes
 from knowledge_base.importing.entries import plan_import

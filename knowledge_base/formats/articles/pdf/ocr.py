@@ -12,9 +12,10 @@ from unicodedata import normalize
 import numpy as np
 import pypdfium2
 
+from knowledge_base.cleaning import tidy
 from knowledge_base.formats.articles.lines import Box, Word
 from knowledge_base.formats.articles.pdf.drawing import Drawing
-from knowledge_base.formats.files import File, tidy
+from knowledge_base.formats.files import File
 
 _LONGEST_SIDE = 1750  # pixels; 150 dpi for A4
 _LARGEST_SCALE = 2.5  # pixels a point

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 
 import pypdfium2
 
+from knowledge_base.cleaning import tidy
 from knowledge_base.formats import limits
 from knowledge_base.formats.articles.headings import Paragraph, written
 from knowledge_base.formats.articles.lines import Line
@@ -17,7 +18,7 @@ from knowledge_base.formats.articles.pdf.drawing import Drawing, read_drawing
 from knowledge_base.formats.articles.pdf.margins import without_margins
 from knowledge_base.formats.articles.wrapping import Placed, joined_lines, placed
 from knowledge_base.formats.capped import capped
-from knowledge_base.formats.files import File, tidy
+from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind
 from knowledge_base.records import Article
 

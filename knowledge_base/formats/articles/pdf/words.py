@@ -12,8 +12,8 @@ from itertools import groupby, pairwise
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix, PdfPage
 
+from knowledge_base.cleaning import tidy
 from knowledge_base.formats.articles.lines import CELL_GAP, Word
-from knowledge_base.formats.files import tidy
 
 _BOLD_FONT = re.compile(rb"(?i)bold|black|heavy|demi")
 _LETTERS = str.maketrans({"\x02": "-", "\ufffe": "-", "\xad": "-", "\u200b": ""})  # PDFium marks a hyphen that wraps
