@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
 from itertools import combinations
-from pathlib import PurePosixPath
 
 from knowledge_base.content.lookalikes import lookalikes
 from knowledge_base.formats.articles.titles import FILLER_WORDS, is_generic, mended_title
@@ -149,7 +148,7 @@ def _start(article: Article) -> date | None:
 
 
 def _stem(article: Article) -> str:
-    return _DOCUMENT.sub("", str(PurePosixPath(article.id.casefold()).as_posix()).split(":", 1)[-1])
+    return _DOCUMENT.sub("", article.id.casefold().split("://")[-1])
 
 
 def _words(name: str) -> frozenset[str]:

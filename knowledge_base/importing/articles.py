@@ -57,7 +57,7 @@ def plan_articles(
     titles: Mapping[str, str] | None = None,
     today: date | None = None,
 ) -> ArticlePlan:
-    """`gone` names pages that their site has taken down, and `titles` are those that staff typed, by id."""
+    """Works out what would change. `gone` are pages taken down, and `titles` what staff typed, by id."""
     stored = {article.id: article for article in ARTICLES.all(transaction)}
     found, refused = _checked(reading, stored)
     by_hand = handiwork(transaction, ARTICLES).retired
@@ -72,19 +72,12 @@ def plan_articles(
             new[id] = replace(stored[id], status=Status.RETIRED)
             notes.append(Place(id).notice(Kind.PAGE_GONE))
     for pair in edition_pairs(list((stored | new).values()), today or datetime.now(UTC).date()):
-        for one, other in ((pair.quoted, pair.other), (pair.other, pair.quoted)):
-            if (
-                one.id in found
-                and one.id not in stored
-                and other.id not in found
-                and is_file(one)
-                and is_revision(one, other)
-            ):
-                new[other.id] = replace(stored[other.id], status=Status.RETIRED)
-                notes.append(Place(one.id).notice(Kind.NEW_EDITION, id=other.id))
-                break
-        else:
-            notes += [edition_note(pair, found)] if found.keys() & {pair.quoted.id, pair.other.id} else []
+        revision, old = (pair.quoted, pair.other) if pair.quoted.id in found else (pair.other, pair.quoted)
+        if revision.id not in stored and old.id not in found and is_file(revision) and is_revision(revision, old):
+            new[old.id] = replace(stored[old.id], status=Status.RETIRED)
+            notes.append(Place(revision.id).notice(Kind.NEW_EDITION, id=old.id))
+        elif revision.id in found:
+            notes.append(edition_note(pair, found))
     notes += [
         Place(found[id].source or id).notice(Kind.STAYS_RETIRED, id=id)
         for id in sorted(by_hand & found.keys() & stored.keys())

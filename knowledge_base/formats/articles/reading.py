@@ -31,7 +31,6 @@ _RECORDS = {
 SUFFIXES = (".html", ".htm", ".pdf", ".docx", ".md", ".markdown", ".txt", *_RECORDS)
 WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _KEPT_TYPES = {".pdf": "application/pdf", ".docx": WORD_TYPE}
-_HTML = re.compile(r"</(?:p|div|table|[ou]l|h[1-6])>")
 
 
 @dataclass(frozen=True)
@@ -113,7 +112,7 @@ def _read_file(file: File) -> Iterator[ArticleReading]:
     found = list(_RECORDS[file.suffix](file))
     faults = [notice for one in found if isinstance(one, Refused) for notice in one.notices]
     refused = tuple(notice for notice in faults if notice.kind is not Kind.NO_TEXT)
-    articles = [replace(one, text=_record_text(one.text, file)) for one in found if isinstance(one, Article)]
+    articles = [replace(one, text=mark_regulation_headings(one.text)) for one in found if isinstance(one, Article)]
     if not articles and not refused:
         raise file.place.refusal(Kind.NO_TEXT)
     empty = tuple(notice for notice in faults if notice.kind is Kind.NO_TEXT)
@@ -147,15 +146,6 @@ def _with_ids(articles: list[Article]) -> Iterator[Article]:
         label = " | ".join(filter(None, [one.title or hashlib.sha256(one.text.encode()).hexdigest()[:12], one.source]))
         uses[label] += 1
         yield replace(one, id=f"{label} ({uses[label]})" if uses[label] > 1 else label)
-
-
-def _record_text(text: str, file: File) -> str:
-    """A website's database keeps its articles as HTML."""
-    if _HTML.search(text):
-        from knowledge_base.formats.articles.pages import parse_page
-
-        text = parse_page(text, file).article.text
-    return mark_regulation_headings(text)
 
 
 def _typed(text: str) -> str:

@@ -29,6 +29,7 @@ _SUBJECT = re.compile(
     r"judul|title|service(?:name)?|(?:nama|jenis)?(?:layanan|pelayanan|prosedur|beasiswa|fasilitas)"
     r"|nama(?:program|programstudi|prodi|kegiatan|unit|dokumen|surat)"
 )
+_HTML = re.compile(r"</(?:p|div|table|[ou]l|h[1-6])>")
 _DATES = ("published", "valid_from", "valid_until")
 
 Record = Article | Refused
@@ -93,7 +94,16 @@ def _article(values: Any, place: Place) -> Article:
         fields = described(values, place) if _has_text(values) else _from_fields(values, place)
     if "text" not in fields:
         raise place.refusal(Kind.NO_TEXT)
-    return Article(**{"id": "", **fields})
+    return Article(**{"id": "", **fields, "text": _plain(fields["text"], place)})
+
+
+def _plain(text: str, place: Place) -> str:
+    """A website's database keeps its articles as HTML."""
+    if not _HTML.search(text):
+        return text
+    from knowledge_base.formats.articles.pages import parse_page  # slow to import
+
+    return parse_page(text, File(place.file, b"")).article.text
 
 
 def _from_fields(values: Mapping[str, Any], place: Place) -> dict[str, Any]:
@@ -102,11 +112,11 @@ def _from_fields(values: Mapping[str, Any], place: Place) -> dict[str, Any]:
     about = " ".join(_NAMES[field] for field in ("id", "source", "category", "valid_from", "valid_until")).split()
     known = {name: value for name, value in values.items() if header_key(name) in about}
     rest = {name: value for name, value in values.items() if name not in known and name != subject}
-    text = "\n".join(_field_lines(rest))
+    text = "\n".join(_field_lines(rest, place))
     return described(known, place) | {"title": as_text(values[subject])} | ({"text": text} if text else {})
 
 
-def _field_lines(values: Mapping[str, Any], within: str = "") -> Iterator[str]:
+def _field_lines(values: Mapping[str, Any], place: Place, within: str = "") -> Iterator[str]:
     for name, value in values.items():
         label = f"{within} {name.replace('_', ' ')}".strip()
         label = label[:1].upper() + label[1:]
@@ -115,7 +125,7 @@ def _field_lines(values: Mapping[str, Any], within: str = "") -> Iterator[str]:
             item.strip()
             for part in parts
             if not isinstance(part, dict)
-            for item in re.split(r" \| |\n", as_text(part))
+            for item in re.split(r" \| |\n", _plain(as_text(part), place))
             if item.strip()
         ]
         if len(items) == 1:
@@ -123,4 +133,4 @@ def _field_lines(values: Mapping[str, Any], within: str = "") -> Iterator[str]:
         elif items:
             yield from (f"{label}:", *(item if MARKER.match(item) else f"• {item}" for item in items))
         for part in parts:
-            yield from _field_lines(part, label) if isinstance(part, dict) else ()
+            yield from _field_lines(part, place, label) if isinstance(part, dict) else ()

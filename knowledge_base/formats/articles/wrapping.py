@@ -20,6 +20,7 @@ _UNFINISHED = re.compile(
 _REFERENCE = re.compile(r"(?i)\b(?:ayat|huruf|angka|butir|pasal|nomor|no\.)$|\bayat \(\d+\)(?:,? (?:dan|atau)|,)$")
 _LABEL = re.compile(r"[A-Z][\w/.]*(?: [\w/.]+){0,3} ?:(?: |$)")  # as in "Tempat : Aula"
 _OWN_LINE = re.compile(r"(?i)#|(?:tabel|gambar) \d+[.:]|memutuskan\b\W*$|ditetapkan di\b|nip\b")
+_TITLE_SIZE = 16  # points
 _SENTENCE_END = (".", ":", ";", "?", "!")
 
 
@@ -45,8 +46,10 @@ def placed(lines: Sequence[Line], page: int, page_width: float) -> list[Placed]:
     column = Box(box.left, box.top, right, box.bottom)
     starts = [line.left for line, _ in wrapped] or [line.left for line in lines if line.text.endswith(_SENTENCE_END)]
 
+    margin = min(starts, default=0.15 * page_width)
+
     def is_centred(line: Line) -> bool:
-        is_set_in = line.left > min(starts, default=0.15 * page_width) + 2 * line.height
+        is_set_in = line.left > margin + 2 * line.height
         return is_set_in and min(abs(line.centre - x) for x in (box.centre, page_width / 2)) < 1.5 * line.height
 
     return [Placed(line, page, column, leading, is_centred(line) and not MARKER.match(line.text)) for line in lines]
@@ -100,54 +103,60 @@ def _is_surely_wrapped(line: Line, below: Line) -> bool:
 
 
 def _goes_on(paragraph: Sequence[Placed], new: Placed) -> bool:
+    """Whether a line is more of the paragraph above it. Its words decide where they can, and else its place does."""
     last = paragraph[-1]
     above, line = last.line, new.line
-    is_below = new.page == last.page and line.top > above.top
-    spacing = (line.top - above.top) / max(above.height, line.height) if is_below else last.leading
-    is_unfinished = _UNFINISHED.search(above.text) and spacing < 2 * last.leading
+    is_unfinished = bool(_UNFINISHED.search(above.text))
     if MARKER.fullmatch(above.text) and len(paragraph) == 1:
         return not MARKER.match(line.text)
     if MARKER.match(with_plain_marker(line.text)):
         return bool(_REFERENCE.search(above.text) and not above.is_bold)
+    if abs(line.size - above.size) > 0.13 * above.size or _spacing(last, new) > 2:
+        return False
     if division_level(line.text):
-        return bool(is_unfinished) and not new.is_centred and line.is_bold == above.is_bold
-    if above.text.startswith("#") or _OWN_LINE.match(line.text) or opens_pair(line.text, after=above.text):
-        return False
-    if abs(line.size - above.size) > 0.13 * above.size or spacing > 2 * last.leading:
-        return False
-    is_close = spacing < 1.2 * last.leading
-    if division_level(above.text) and len(paragraph) == 1 and (len(above.words) < 3 or not above.is_bold):
+        return is_unfinished and not new.is_centred and line.is_bold == above.is_bold
+    is_division = len(paragraph) == 1 and division_level(above.text) and (len(above.words) < 3 or not above.is_bold)
+    if is_division or above.text[0] == "#" or _OWN_LINE.match(line.text) or opens_pair(line.text, after=above.text):
         return False
     if line.text.lstrip("(")[:1].islower() and not re.match(r"https?:|www\.", line.text):
-        is_long = above.width > 0.5 * (last.column.right - above.left) or above.is_bold or last.is_centred
-        return bool(is_unfinished) or _is_full(last, line) or (is_long and not above.text.endswith(_SENTENCE_END))
-    if is_unfinished or (
-        is_close and (re.search(r"[a-z]-$", above.text) or (above.text[-1] == "," and _is_full(last, line)))
-    ):
+        is_long = _filled(last) > 0.5 or above.is_bold or last.is_centred
+        return is_unfinished or _is_full(last, line) or (is_long and not above.text.endswith(_SENTENCE_END))
+    return is_unfinished or (_spacing(last, new) < 1.2 and _is_set_as_one(paragraph, new))
+
+
+def _is_set_as_one(paragraph: Sequence[Placed], new: Placed) -> bool:
+    """For a line that starts with a capital or a figure, close under the paragraph or at the top of the next page."""
+    last = paragraph[-1]
+    above, line = last.line, new.line
+    is_full, is_finished, is_below = _is_full(last, line), above.text.endswith("."), _is_below(last, new)
+    if re.search(r"[a-z]-$", above.text) or (above.text.endswith(",") and is_full):
         return True
-    if not is_close or _LABEL.match(line.text) or above.text.endswith(_SENTENCE_END[1:]):
+    if _LABEL.match(line.text) or (above.text.endswith(_SENTENCE_END) and not is_finished):
         return False
-    if all(one.line.is_bold for one in paragraph) != line.is_bold:
-        return (
-            line.text.endswith(_SENTENCE_END) and _is_full(last, line) and not above.text.endswith(".") and line.is_bold
-        )
-    if new.is_centred or (above.size > 16 and is_below):  # a title is broken where it looks best
-        return (
-            is_below and not above.text.endswith(".") and (last.is_centred or above.size > 16 or _is_full(last, line))
-        )
-    # A first line may be indented, and a list item's may hang.
-    text_left = above.words[1].left if len(paragraph) == 1 and MARKER.match(above.text) and above.words[1:] else None
-    is_aligned = abs(line.left - (text_left or above.left)) < line.height or (len(paragraph) == 1 and not text_left)
-    is_finished = above.text.endswith(".")
-    is_prose = sum(word.text.islower() for word in above.words) > 3 and not is_finished
-    is_nearly_full = (
-        is_prose and above.width > 0.8 * (last.column.right - above.left) and line.text.endswith(_SENTENCE_END)
-    )
-    return (
-        (is_nearly_full or _is_full(last, line))
-        and (is_aligned or not is_finished)
-        and (is_below or not is_finished or bool(text_left))
-    )
+    if all(one.line.is_bold for one in paragraph) != line.is_bold:  # a sentence may end in stressed words
+        return line.is_bold and is_full and not is_finished and line.text.endswith(_SENTENCE_END)
+    if new.is_centred or above.size > _TITLE_SIZE:  # a title is broken where it looks best
+        return is_below and not is_finished and (last.is_centred or above.size > _TITLE_SIZE or is_full)
+    if not is_finished:  # lines that were broken by hand stop a little short
+        is_prose = sum(word.text.islower() for word in above.words) > 3 and line.text.endswith(_SENTENCE_END)
+        return is_full or (is_prose and _filled(last) > 0.8)
+    if len(paragraph) == 1 and MARKER.match(above.text):  # an item's lines hang from its first word
+        return is_full and abs(line.left - above.words[1].left) < line.height
+    return is_full and is_below and (len(paragraph) == 1 or abs(line.left - above.left) < line.height)
+
+
+def _is_below(last: Placed, new: Placed) -> bool:
+    return new.page == last.page and new.line.top > last.line.top
+
+
+def _spacing(last: Placed, new: Placed) -> float:
+    """How far apart they are, where 1 is usual within a paragraph. Nothing is known of it across pages."""
+    distance = (new.line.top - last.line.top) / max(last.line.height, new.line.height)
+    return distance / last.leading if _is_below(last, new) else 1
+
+
+def _filled(one: Placed) -> float:
+    return one.line.width / max(1, one.column.right - one.line.left)
 
 
 def _is_full(last: Placed, line: Line) -> bool:

@@ -219,7 +219,12 @@ def test_footnotes_links_and_nested_lists_read_as_plain_text():
 
 
 def test_record_of_a_service_is_written_field_by_field():
-    record = {"nama_layanan": "Ganti KTM", "syarat": "Foto | KTP", "tarif": {"baru": "Rp5.000"}, "kategori": "Kartu"}
+    record = {
+        "nama_layanan": "Ganti KTM",
+        "syarat": "Foto | KTP",
+        "tarif": {"baru": "<p>Rp5.000</p>"},
+        "kategori": "Kartu",
+    }
     article = typed(json.dumps({"data": [record]}), "a.json")
     assert (article.title, article.category) == ("Ganti KTM", "Kartu")
     assert lines(article) == ["Syarat:", "• Foto", "• KTP", "Tarif baru: Rp5.000"]

@@ -14,7 +14,7 @@ from knowledge_base.formats.articles.tables import AMOUNT
 _ROW_GAP = 3
 _CLEAR_GAP = 1.8  # wider than a tab after a number or a label mostly is
 _LONGEST_FIGURE = 60  # characters, as in a range of dates
-_COUNT = re.compile(r"(?i)no\.?|\d{1,3}\.?")  # such a column may stand close to the next in every row
+_COUNT = re.compile(r"(?i)no\.?|\d{1,3}\.?")
 
 _Row = list[Cell]
 
@@ -74,6 +74,8 @@ def _is_table(rows: Sequence[_Row]) -> bool:
 
 def _grid(rows: Sequence[_Row]) -> Grid:
     """The fullest rows give the columns, and the cells of the others go where they stand."""
+    if _COUNT.fullmatch(rows[0][0][0].words[0].text):
+        rows = [_with_count_apart(row) for row in rows]
     strips = _strips([row for row in rows if len(row) > 1])
     rows = [_cut(row, strips) if len(row) > 1 else row for row in rows]
     count = max(map(len, rows))
@@ -90,6 +92,13 @@ def _grid(rows: Sequence[_Row]) -> Grid:
     return Grid.of(Box.round(word for row in rows for word in words_of(row)), columns, placed)
 
 
+def _with_count_apart(row: _Row) -> _Row:
+    """The row with its number in a cell of its own, though it may stand close to the next."""
+    first, *rest = words_of(row[:1])
+    is_joined = len(row) > 1 and rest and _COUNT.fullmatch(first.text) and first.right < min(one.left for one in rest)
+    return [[Line.of([first])], lines_of(rest), *row[1:]] if is_joined else row
+
+
 def _strips(rows: Sequence[_Row]) -> list[float]:
     """Where columns part: the strips that no word enters, and that stand between two cells in some row."""
     found = gaps(word for row in rows for word in words_of(row))
@@ -100,8 +109,7 @@ def _strips(rows: Sequence[_Row]) -> list[float]:
         start = strips[-1] if strips else -math.inf
         is_shared = sum(any(right <= x < end for x in row) for row in lefts) > 1
         is_between = is_shared and any(start < a <= left and right <= b < end for a, b in between)
-        is_count = not strips and all(_COUNT.fullmatch(w.text) for row in rows for w in words_of(row) if w.left < left)
-        if is_between or is_count or right - left > CELL_GAP * rows[0][0][0].height:
+        if is_between or right - left > CELL_GAP * rows[0][0][0].height:
             strips.append((left + right) / 2)
     return strips
 
