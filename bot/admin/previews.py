@@ -8,7 +8,7 @@ from bot.admin.request import StaffRequest
 from bot.answering.reply import Reason, Reply
 from bot.channels.telegram.drawing import label_of
 from bot.channels.telegram.formatting import as_messages
-from bot.conversation.speaking import reply_message
+from bot.conversation.speaker import reply_message
 from knowledge_base.content.attachments import load_attachment
 from knowledge_base.delivery.messages import Button
 from knowledge_base.records import Attachment, Entry

@@ -62,13 +62,13 @@ def show(number: int) -> None:
 @click.option("--draft", is_flag=True, help="Draft an entry from the first ticket and this reply.")
 def answer(numbers: tuple[int, ...], text: str, close: bool, draft: bool) -> None:
     """Send TEXT to the student of each ticket in NUMBERS."""
-    from bot.tickets import answering
-    from bot.tickets.asking import Content
+    from bot.tickets import staff_side
     from bot.tickets.proposing import propose
+    from bot.tickets.student_side import Content
 
-    staff = answering.Staff(opening.AUTHOR, opening.AUTHOR)
+    staff = staff_side.Staff(opening.AUTHOR, opening.AUTHOR)
     with opening.database().write() as transaction:
-        notes = answering.answer(transaction, numbers, staff, Content(text), close=close)
+        notes = staff_side.answer(transaction, numbers, staff, Content(text), close=close)
         if missing := set(numbers) - {note.ticket for note in notes}:
             raise LoketError(f"Ticket {min(missing)} is not open, so nothing was sent.")
         if draft and not propose(transaction, notes[0].ticket, notes[0].id, staff):
@@ -80,10 +80,10 @@ def answer(numbers: tuple[int, ...], text: str, close: bool, draft: bool) -> Non
 @click.argument("number", type=TICKET)
 def close_ticket(number: int) -> None:
     """Close a ticket, and tell its student."""
-    from bot.tickets import answering
+    from bot.tickets import staff_side
 
     with opening.database().write() as transaction:
-        if not answering.close(transaction, number, answering.Staff(opening.AUTHOR, opening.AUTHOR)):
+        if not staff_side.close(transaction, number, staff_side.Staff(opening.AUTHOR, opening.AUTHOR)):
             raise LoketError(f"Ticket {number} is not open.")
     click.echo(f"Closed ticket {number}.")
 

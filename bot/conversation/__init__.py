@@ -1,4 +1,13 @@
-"""One turn of a conversation, the same for every channel."""
+"""One turn of a conversation, the same for every channel.
+
+To follow a question to its reply, read these in order:
+
+1. `bot/channels/web/channel.py`, or Telegram's `reading.py`, makes an event of it.
+2. `turn.py` reads the conversation so far, and has the question answered.
+3. `responding.py` deals with follow-ups, several questions at once and danger.
+4. `bot/answering/cascade.py` finds the entry or the excerpt.
+5. `speaker.py` logs the reply and makes its messages, which the channel then draws.
+"""
 
 from bot.conversation.responding import respond
 

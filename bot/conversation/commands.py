@@ -1,26 +1,23 @@
 """What the bot does with a student's command."""
 
-from datetime import timedelta
-
 from bot.conversation import staff
-from bot.conversation.events import Written
+from bot.conversation.events import CONFIRM_WITHIN, Written
+from bot.conversation.exchanges import recall
 from bot.conversation.menu import menu_page
-from bot.conversation.recording import recall
 from bot.conversation.responding import read
-from bot.conversation.speaking import Speaker
+from bot.conversation.speaker import Speaker
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.office.texts import Texts, fill
 from bot.tickets import linking
-from bot.tickets.asking import Content
 from bot.tickets.group import StaffGroup, spend_link_code
 from bot.tickets.notices import Notices
+from bot.tickets.student_side import Content
 from knowledge_base.chats.retention import erase_student
 from knowledge_base.delivery.messages import Button, Tap, Verb
 from knowledge_base.tickets import threads
 
 COMMANDS = ("start", "bantuan", "help", "menu", "petugas", "hapus", "hubungkan")
-_CONFIRM_WITHIN = timedelta(minutes=10)
 
 
 def command_list(texts: Texts) -> dict[str, str]:
@@ -37,7 +34,7 @@ def on_command(speaker: Speaker, event: Written) -> None:
     texts, is_private = speaker.texts, speaker.conversation.is_private
     match event.command, event.content.text:
         case "start", "petugas":
-            ask_staff(speaker, Content())
+            on_staff_request(speaker, Content())
         case "start" | "bantuan" | "help", _:
             office = speaker.cascade.office
             text = f"{fill(texts.help, campus=office.campus)}\n\n{fill(texts.privacy, days=office.retention.days)}"
@@ -46,7 +43,7 @@ def on_command(speaker: Speaker, event: Written) -> None:
             if not speaker.held_by_pause():
                 speaker.send(menu_page(speaker.cascade.wording, Tap(Verb.MENU)))
         case "petugas", _:
-            ask_staff(speaker, event.content)
+            on_staff_request(speaker, event.content)
         case "hapus", _:  # a command in any message is a link that one stray tap sends
             confirmation = Tap(Verb.ERASE, int(now().timestamp()), _signature(speaker))
             speaker.say(texts.confirm_erase, ((Button(texts.button_erase, confirmation),),))
@@ -57,15 +54,15 @@ def on_command(speaker: Speaker, event: Written) -> None:
             speaker.say(staff_texts.NOT_LINKED if is_staffs else texts.unknown_command)
 
 
-def ask_staff(speaker: Speaker, content: Content) -> None:
+def on_staff_request(speaker: Speaker, content: Content) -> None:
     """Hands a question to staff. With none given, it is the one just asked, here or in a group that led here."""
     recent = [] if content else recall(speaker.transaction, speaker.student, in_any_chat=True)
-    speaker.ask_staff(content, next((one for one in recent if read(one.question).question), None))
+    speaker.hand_over(content, next((one for one in recent if read(one.question).question), None))
 
 
 def erase(speaker: Speaker, confirmation: Tap) -> bool:
     """Erases the student's history, unless the button is old or was made for someone else."""
-    is_fresh = now().timestamp() - confirmation.number < _CONFIRM_WITHIN.total_seconds()
+    is_fresh = now().timestamp() - confirmation.number < CONFIRM_WITHIN.total_seconds()
     if not is_fresh or confirmation.key != _signature(speaker):
         return False
     ticket = threads.open_ticket_of(speaker.transaction, speaker.student.pseudonym)

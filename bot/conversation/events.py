@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Self
 
 from bot.office.clock import now
-from bot.tickets.asking import Content
 from knowledge_base.cleaning import storable
+from bot.tickets.student_side import Content
 from knowledge_base.delivery.messages import Address, Tap
 
+CONFIRM_WITHIN = timedelta(minutes=10)  # after which a button that confirms a command does nothing
 _COMMAND = re.compile(r"\s*/(\w+)(?:\s+|$)", re.ASCII)
 
 

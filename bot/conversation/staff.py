@@ -7,16 +7,16 @@ from typing import Self
 
 from bot.answering.live_base import LiveBase
 from bot.answering.wording import Wording
-from bot.conversation.events import Conversation, Event, Tapped, Written
+from bot.conversation.events import CONFIRM_WITHIN, Conversation, Event, Tapped, Written
 from bot.conversation.responding import respond
-from bot.conversation.speaking import Response
+from bot.conversation.speaker import Response
 from bot.office import pause, staff_texts
 from bot.office.clock import now
-from bot.tickets import answering
-from bot.tickets.answering import Staff
+from bot.tickets import staff_side
 from bot.tickets.group import is_staff_group
 from bot.tickets.notices import Notices, heading
 from bot.tickets.proposing import propose, question_before
+from bot.tickets.staff_side import Staff
 from knowledge_base.delivery.messages import DIGEST_LENGTH, Address, Button, Message, Tap, Verb, digest
 from knowledge_base.markup import Span, shorten
 from knowledge_base.storage.database import Database, Transaction
@@ -29,7 +29,6 @@ _LIKELY = 1 / 3  # an entry less probable than this is not offered as "the same"
 _LISTED = 30
 _CLOCKS_DIFFER = timedelta(minutes=10)
 _TYPING = timedelta(minutes=5)  # a colleague's reply this recent may have gone unseen
-_CONFIRM_WITHIN = timedelta(minutes=10)
 _SECOND = timedelta(seconds=1)  # a channel may round a message's time down to it
 
 
@@ -83,7 +82,7 @@ class StaffTurn:
 
     def _on_tap(self, transaction: Transaction, tap: Tap, shown: datetime | None) -> Response:
         if tap.verb is Verb.PAUSE:
-            if shown is None or now() - shown > _CONFIRM_WITHIN:
+            if shown is None or now() - shown > CONFIRM_WITHIN:
                 return Response(toast=staff_texts.OLD_BUTTON)
             return Response([Message((Span(self._pause(transaction, "")),))], toast="")
         if (ticket := _find(transaction, tap.number, shown)) is None:
@@ -139,11 +138,11 @@ class StaffTurn:
         if command == "tutup" and ticket.due and has_news:
             return staff_texts.UNREAD.format(number=ticket.id)
         if command == "ambil":
-            answering.claim(transaction, ticket.id, self.staff)
+            staff_side.claim(transaction, ticket.id, self.staff)
         elif command == "lepas":
-            answering.release(transaction, ticket.id)
+            staff_side.release(transaction, ticket.id)
         elif command == "tutup":
-            answering.close(transaction, ticket.id, self.staff)
+            staff_side.close(transaction, ticket.id, self.staff)
         else:
             Notices.within(transaction).show_staff(ticket, staff_texts.OPEN, notes)
         return ""
@@ -163,7 +162,7 @@ class StaffTurn:
         if notes and self._crosses(notes[-1], event):
             warning = staff_texts.CROSSED.format(name=notes[-1].author, text=notes[-1].text or staff_texts.FILE)
             return Message((Span(warning),), heading=heading(ticket.id))
-        (note,) = answering.answer(transaction, [ticket.id], self.staff, content, in_group=True)
+        (note,) = staff_side.answer(transaction, [ticket.id], self.staff, content, in_group=True)
         return self._receipt(note)
 
     def _crosses(self, latest: Note, event: Written) -> bool:

@@ -6,9 +6,9 @@ from bot.conversation import staff
 from bot.conversation.commands import erase
 from bot.conversation.events import Tapped
 from bot.conversation.menu import menu_page
-from bot.conversation.speaking import Speaker
+from bot.conversation.speaker import Speaker
 from bot.office import staff_texts
-from bot.tickets.asking import Content
+from bot.tickets.student_side import Content
 from knowledge_base.chats import feedback
 from knowledge_base.chats.chat_log import Exchange, find_exchange
 from knowledge_base.delivery.messages import Tap, Verb
@@ -33,7 +33,7 @@ def on_tap(speaker: Speaker, event: Tapped) -> str:
     if tap.verb in (Verb.CHOOSE, Verb.SHOW):
         _show(speaker, tap, exchange, own)
     elif tap.verb is Verb.ASK_STAFF:
-        speaker.ask_staff(event.quoted.content if event.quoted else Content(), own)
+        speaker.hand_over(event.quoted.content if event.quoted else Content(), own)
     elif own:
         return _take_vote(speaker, tap.verb, own)
     else:

@@ -11,14 +11,14 @@ from datetime import timedelta
 from bot.answering.cascade import Cascade
 from bot.answering.live_base import LiveBase
 from bot.answering.reply import Outcome, Reply
-from bot.conversation import commands, staff, taps, writing
+from bot.conversation import commands, messages, staff, taps
 from bot.conversation.events import Conversation, Event, Tapped, Written
-from bot.conversation.recording import Student, recall
+from bot.conversation.exchanges import Student, recall
 from bot.conversation.responding import read, respond
-from bot.conversation.speaking import Response, Speaker
+from bot.conversation.speaker import Response, Speaker
 from bot.conversation.staff import StaffTurn
 from bot.office.clock import now
-from bot.tickets.asking import Content
+from bot.tickets.student_side import Content
 from knowledge_base.chats.chat_log import pseudonym
 from knowledge_base.chats.masking import mask
 from knowledge_base.chats.originals import key_of
@@ -54,6 +54,7 @@ def prepare_turn(live_base: LiveBase, conversation: Conversation, event: Event) 
         flow = floods.with_one_more(transaction, student.pseudonym, event.at, limit=limit) if limit else None
         previous = next((one for one in recall(transaction, student) if one.outcome != Outcome.SMALLTALK), None)
     if isinstance(event, Written) and event.command == "petugas" and not conversation.reaches_staff:
+        # With no way to staff, it is put to the base, which may have an entry on whom to contact.
         event = replace(event, command=None, content=Content(f"tanya petugas: {event.content.text}"))
     message = read(event.content.text if isinstance(event, Written) else "")
     turn = StudentTurn(cascade, live_base.secret, conversation, student, event, message, flow)
@@ -105,7 +106,7 @@ class StudentTurn:
         if isinstance(self.event, Tapped):
             speaker.response.toast = taps.on_tap(speaker, self.event)
         elif self.reply:
-            writing.on_message(speaker, self.event, self.message, self.reply)
+            messages.on_message(speaker, self.event, self.message, self.reply)
         else:
             commands.on_command(speaker, self.event)
 
@@ -138,7 +139,7 @@ class StudentTurn:
         is_new = inbox.first_sight(transaction, version, now())
         if not event.first_written:
             return True
-        inbox.forget_sights(transaction, message)
+        inbox.forget_sights(transaction, message)  # only the latest text is kept, so that changing it back is an edit
         inbox.first_sight(transaction, version, now())
         return is_new and bool(event.content.text) and now() - event.first_written < _EDITABLE_FOR
 

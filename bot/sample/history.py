@@ -14,7 +14,7 @@ from random import Random
 from bot.answering.live_base import LiveBase
 from bot.answering.reply import Outcome, Reply
 from bot.conversation import respond
-from bot.conversation.recording import Student, log_reply
+from bot.conversation.exchanges import Student, log_reply
 from bot.office.clock import now
 from bot.office.hours import Office
 from bot.quality.reports.period import Period

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.channels.background import Store, repeat
-from bot.conversation.recording import CONVERSATION_GAP
+from bot.conversation.exchanges import CONVERSATION_GAP
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.tickets.notices import Notices

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from bot.office import staff_texts
 from bot.office.clock import now
-from bot.tickets.answering import still_open
 from bot.tickets.group import StaffGroup, is_staff_group, staff_group, store_group
 from bot.tickets.notices import Notices
+from bot.tickets.staff_side import still_open
 from knowledge_base.delivery import outbox
 from knowledge_base.delivery.messages import Address
 from knowledge_base.delivery.outbox import Queued

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.office.clock import now
-from bot.tickets.answering import Staff
+from bot.tickets.staff_side import Staff
 from knowledge_base.chats.masking import without_personal
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads

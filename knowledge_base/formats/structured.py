@@ -4,18 +4,20 @@ import io
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from knowledge_base.cleaning import tidy
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Place, PositionUnit
 from knowledge_base.formats.sheets import check_size
+from knowledge_base.markup import shorten
 
 
 def load_json(text: str, place: Place) -> Any:
     check_size(place, rows=sum(map(text.count, "[{")) // 10)  # before parsing, which takes 20 times their memory
     try:
-        return json.loads(text, strict=False)
+        return json.loads(text, strict=False, object_pairs_hook=partial(_without_repeats, place))
     except json.JSONDecodeError as error:
         line = place if place.position else Place(place.file, position=error.lineno, unit=PositionUnit.LINE)
         raise line.refusal(Kind.BAD_SYNTAX, language="JSON", cause=error.msg) from error
@@ -23,6 +25,15 @@ def load_json(text: str, place: Place) -> Any:
         raise place.refusal(Kind.DAMAGED) from error
     except RecursionError as error:
         raise place.refusal(Kind.TOO_DEEP) from error
+
+
+def _without_repeats(place: Place, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Makes an object, and refuses a key that stands twice with two values, of which one would be lost."""
+    values = dict(pairs)
+    for key, value in pairs if len(values) < len(pairs) else ():
+        if values[key] != value:
+            raise place.refusal(Kind.BAD_SYNTAX, language="JSON", cause=f'"{shorten(key)}" stands twice')
+    return values
 
 
 def numbered_lines(file: File) -> list[tuple[Place, str]]:

@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 
 from bot.conversation import respond
-from bot.conversation.recording import Student, log_reply
-from bot.tickets.asking import Asker, Content, ask_staff
+from bot.conversation.exchanges import Student, log_reply
+from bot.tickets.student_side import Asker, Content, ask_staff
 from knowledge_base.chats.chat_log import Exchange, log_exchange
 from knowledge_base.delivery.messages import Address
 from knowledge_base.tickets.threads import open_ticket_of

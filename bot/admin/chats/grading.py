@@ -9,7 +9,7 @@ from bot.admin.chats.picking import NOT_PICKED, entry_options, picked_entry
 from bot.admin.paging import ListPage
 from bot.admin.rendering import url
 from bot.admin.request import Editor, Refusal, StaffRequest
-from bot.conversation.recording import CONVERSATION_GAP
+from bot.conversation.exchanges import CONVERSATION_GAP
 from bot.quality.review.grading import Judgement, colleagues_grade, frame_of, record_grade, reserve_next
 from knowledge_base.chats.chat_log import Exchange, find_exchange
 from knowledge_base.chats.counts import catch_up

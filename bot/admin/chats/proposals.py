@@ -10,7 +10,7 @@ from bot.admin.chats.tickets import Id
 from bot.admin.paging import ListPage
 from bot.admin.request import Editor, Refusal, StaffRequest
 from bot.quality.review.wordings import MAX_WORDING, bare_wording
-from bot.tickets import answering
+from bot.tickets import staff_side
 from knowledge_base.content.record_stores import CATEGORIES, ENTRIES
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction
@@ -65,6 +65,6 @@ def _reworded(request: StaffRequest, transaction: Transaction, id: int) -> tuple
         raise Refusal(f"Masih ada {mark}, bekas data pribadi. Kembali, lalu hapus atau ganti bagian itu.")
     if not (question and entry.answer):
         raise Refusal("Pertanyaan dan jawabannya harus diisi.")
-    if len(question) > MAX_WORDING or len(answer) > answering.MAX_ANSWER:
+    if len(question) > MAX_WORDING or len(answer) > staff_side.MAX_ANSWER:
         raise Refusal(f"Ringkas dahulu: pertanyaan paling banyak {MAX_WORDING} karakter, dan jawaban 20.000.")
     return proposal, entry

@@ -23,7 +23,7 @@ from bot.quality.review.queue import (
 )
 from bot.quality.review.topics import by_topic
 from bot.quality.review.wordings import MAX_WORDING, bare_wording
-from bot.tickets.answering import MAX_ANSWER
+from bot.tickets.staff_side import MAX_ANSWER
 from knowledge_base.chats.counts import catch_up
 from knowledge_base.chats.review_queue import SUMMARY, WaitingQuestion, are_waiting, mark_reviewed, waiting_questions
 from knowledge_base.content.record_stores import CATEGORIES, ENTRIES, OUT_OF_SCOPE

@@ -8,10 +8,10 @@ from bot.admin.paging import ListPage
 from bot.admin.request import Editor, Refusal, StaffRequest, own_path
 from bot.office import staff_texts
 from bot.quality.review.ticket_clusters import cluster_tickets
-from bot.tickets import answering
-from bot.tickets.asking import Content
+from bot.tickets import staff_side
 from bot.tickets.group import staff_group
 from bot.tickets.proposing import propose
+from bot.tickets.student_side import Content
 from knowledge_base.chats.chat_log import find_exchange
 from knowledge_base.markup import shorten
 from knowledge_base.storage.database import Transaction
@@ -54,13 +54,13 @@ def closed(request: Editor, hal: int = 1) -> Response:
 @router.post("/balas")
 def answer(request: Editor) -> Response:
     ids = [int(id) for id in request.texts("tiket") if id.isdecimal() and len(id) < 10]
-    if not ids or not 0 < len(request.text("balasan")) <= answering.MAX_ANSWER:
+    if not ids or not 0 < len(request.text("balasan")) <= staff_side.MAX_ANSWER:
         raise Refusal("Centang sedikitnya satu tiket, dan tulis balasan paling banyak 20.000 karakter.")
     back = own_path(request.text("kembali"), "/admin/tiket")
     with request.database.write() as transaction:
         if news := _news(request, transaction, ids):
             return request.redirect(back, f"Belum dikirim. {news} Baca dahulu, lalu kirim lagi.", kind="warn")
-        notes = answering.answer(
+        notes = staff_side.answer(
             transaction, ids, request.staff, Content(request.text("balasan")), close=bool(request.text("tutup"))
         )
         # `any` stops at the first ticket that yields a draft, so that a cluster makes one.
@@ -87,7 +87,7 @@ def show(request: Editor, id: Id) -> Response:
 @router.post("/{id}/ambil")
 def claim(request: Editor, id: Id) -> Response:
     with request.database.write() as transaction:
-        ticket = answering.claim(transaction, id, request.staff)
+        ticket = staff_side.claim(transaction, id, request.staff)
     if ticket and ticket.owner == request.staff.key:
         return request.redirect(f"/admin/tiket/{id}", "Tiket ini sekarang Anda tangani.")
     message = f"Tiket ini sudah ditangani {ticket.owner_name}." if ticket else _CLOSED
@@ -97,7 +97,7 @@ def claim(request: Editor, id: Id) -> Response:
 @router.post("/{id}/lepas")
 def release(request: Editor, id: Id) -> Response:
     with request.database.write() as transaction:
-        ticket = answering.release(transaction, id)
+        ticket = staff_side.release(transaction, id)
     return request.redirect(f"/admin/tiket/{id}", "Tiket dilepas." if ticket else _CLOSED)
 
 
@@ -106,7 +106,7 @@ def close(request: Editor, id: Id) -> Response:
     with request.database.write() as transaction:
         if news := _news(request, transaction, [id]):
             return request.redirect(f"/admin/tiket/{id}", f"Belum ditutup. {news} Baca dahulu.", kind="warn")
-        ticket = answering.close(transaction, id, request.staff)
+        ticket = staff_side.close(transaction, id, request.staff)
     return request.redirect("/admin/tiket", f"Tiket #{id} ditutup." if ticket else _CLOSED)
 
 
@@ -114,7 +114,7 @@ def _news(request: StaffRequest, transaction: Transaction, ids: list[int]) -> st
     """Says what was written in these tickets after the last note that the posted page showed."""
     seen = request.text("dilihat")
     for id in sorted(ids) if seen.isdecimal() else ():
-        if notes := answering.unread(transaction, id, seen=int(seen[:18])):
+        if notes := staff_side.unread(transaction, id, seen=int(seen[:18])):
             last = notes[-1]
             who = f"{last.author} sudah membalas" if last.from_staff else "Ada pesan baru dari mahasiswa di"
             return f"{who} tiket #{id}: “{shorten(last.text or staff_texts.FILE, 160)}”"

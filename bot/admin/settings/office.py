@@ -4,7 +4,7 @@ from fastapi import APIRouter, Response
 
 from bot.admin import conflicts, forms
 from bot.admin.request import Admin, Editor, StaffRequest, own_path
-from bot.channels.web.answers import WEB_CHAT
+from bot.channels.web.channel import WEB_CHAT
 from bot.office.clock import now
 from bot.office.hours import DEFAULTS, Office, checked_changes, with_defaults
 from bot.office.texts import DAYS

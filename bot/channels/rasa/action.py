@@ -12,7 +12,7 @@ from rasa_sdk.executor import CollectingDispatcher
 from bot.answering.live_base import LiveBase
 from bot.channels.immediate import button_id, conversation_on, links_of, tapped
 from bot.conversation.events import Written
-from bot.conversation.speaking import Response
+from bot.conversation.speaker import Response
 from bot.conversation.turn import take_turn
 from knowledge_base.delivery.messages import Tap
 from knowledge_base.markup import plain_text

@@ -10,8 +10,8 @@ from telegram.error import TelegramError
 
 from bot.answering.live_base import LiveBase
 from bot.channels.background import LOOK_SECONDS, Store, repeat
-from bot.channels.delivery.answering import Answerer
 from bot.channels.delivery.sending import Sender
+from bot.channels.delivery.turns import Answerer
 from bot.channels.telegram import status
 from bot.channels.telegram.api import CHANNEL, Api, Identity
 from bot.channels.telegram.courier import TelegramCourier

@@ -6,12 +6,13 @@ from datetime import datetime
 
 from telegram import CallbackQuery, Chat, ChatMember, Message, MessageEntity, MessageOriginUser, Update, User
 
-from bot.channels.delivery.answering import Arrival, ChatChange
+from bot.channels.delivery.turns import Arrival, ChatChange
 from bot.channels.telegram.api import CHANNEL, Identity, ticket_link
 from bot.conversation.events import Conversation, Tapped, Written
-from bot.tickets.asking import Content
 from bot.tickets.notices import ticket_named
 from knowledge_base.cleaning import storable
+from bot.tickets.notices import ticket_named
+from bot.tickets.student_side import Content
 from knowledge_base.delivery.inbox import Received
 from knowledge_base.delivery.messages import Address, Tap
 
@@ -40,9 +41,9 @@ class TelegramReader:
         match received.content.get("message") or received.content.get("callback_query"):
             case {"id": str(tap)}:
                 return Arrival(Conversation(_address(0), ""), Tapped(None, id=tap))
-            case {"chat": {"id": int(chat)}, "message_id": int(id)}:
+            case {"chat": {"id": int(chat)}, "message_id": int(id), **rest}:
                 conversation = Conversation(_address(chat), "", group="" if chat < 0 else None)
-                return Arrival(conversation, Written(Content(), id=str(id)))
+                return Arrival(conversation, Written(Content(str(rest.get("text", ""))), id=str(id)))
         return None
 
     def _message(self, message: Message, *, is_edit: bool) -> Arrival | ChatChange | None:

@@ -1,1 +1,1 @@
-"""The web application."""
+"""The web chat: its page, `POST /api/ask`, and their limits."""

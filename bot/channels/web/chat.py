@@ -1,5 +1,6 @@
 """The public chat page and `POST /api/ask`."""
 
+import logging
 from pathlib import Path
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -7,7 +8,7 @@ from fastapi.responses import JSONResponse
 from fastapi.templating import Jinja2Templates
 
 from bot.answering.live_base import LiveBase
-from bot.channels.web import answers
+from bot.channels.web import channel
 from bot.channels.web.downloads import attachment_response
 from bot.channels.web.limits import Line, Overloaded, RateLimit
 from bot.office.texts import fill
@@ -15,7 +16,8 @@ from bot.settings import Settings
 from knowledge_base.content.article_files import load_shared_file
 from knowledge_base.content.attachments import load_attachment
 from knowledge_base.markup import parse
-from knowledge_base.storage.database import DatabaseUnavailable
+
+logger = logging.getLogger(__name__)
 
 MAX_BYTES = 64_000  # of a request; the longest message that Telegram carries fits, however it is escaped
 
@@ -33,20 +35,23 @@ def routes(live_base: LiveBase, settings: Settings) -> APIRouter:
     def page(request: Request) -> Response:
         texts, campus = live_base.cascade.wording.texts, live_base.cascade.office.campus
         with live_base.database.read() as transaction:
-            is_open = answers.is_open(transaction, settings)
+            is_open = channel.is_open(transaction, settings)
         welcome = fill(texts.chat_welcome, campus=campus) if is_open else texts.chat_closed
         context = {"texts": texts, "campus": campus, "welcome": parse(welcome), "is_open": is_open}
         return templates.TemplateResponse(request, "chat.html", context, 200 if is_open else 404)
 
     @router.post("/api/ask")
-    async def ask(request: Request, question: answers.Question) -> Response:
+    async def ask(request: Request, question: channel.Question) -> Response:
         try:
             await within_limit(request)
-            return JSONResponse(await line.run(lambda: answers.answer(live_base, settings, question)))
-        except (Overloaded, DatabaseUnavailable):
-            if settings.web_chat and (urgent := answers.help_if_urgent(live_base, question)):
-                return JSONResponse(urgent)
+            return JSONResponse(await line.run(lambda: channel.answer(live_base, settings, question)))
+        except channel.SwitchedOff:
             raise
+        except Exception as error:
+            if not (settings.web_chat and (urgent := channel.help_if_urgent(live_base, question))):
+                raise
+            logger.warning("Told of help in place of an answer: %s", error)
+            return JSONResponse(urgent)
 
     @router.get("/lampiran/{id}", dependencies=[Depends(within_limit)])
     def attachment(id: str) -> Response:
@@ -54,7 +59,7 @@ def routes(live_base: LiveBase, settings: Settings) -> APIRouter:
         is_an_entrys = any(entry.attachment == id for entry in live_base.cascade.wording.entries.values())
         with live_base.database.read() as transaction:
             load = load_attachment if is_an_entrys else load_shared_file
-            if answers.is_open(transaction, settings) and (found := load(transaction, id)):
+            if channel.is_open(transaction, settings) and (found := load(transaction, id)):
                 return attachment_response(found)
         raise HTTPException(404, "There is no such attachment.")
 

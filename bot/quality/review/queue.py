@@ -9,7 +9,7 @@ from typing import Self
 
 from bot.answering.cascade import Cascade
 from bot.answering.reply import Outcome
-from bot.conversation.recording import CONVERSATION_GAP
+from bot.conversation.exchanges import CONVERSATION_GAP
 from bot.quality.review.clustering import Clusterer
 from bot.quality.review.wordings import MAX_WORDING, bare_wording
 from knowledge_base.chats.chat_log import find_exchange

@@ -5,7 +5,7 @@ import pytest
 
 from bot.answering.recipes import PREFERENCE, Recipes
 from bot.conversation import respond
-from bot.conversation.recording import Student, log_reply
+from bot.conversation.exchanges import Student, log_reply
 from bot.quality.checks import regressions
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ARTICLES, ENTRIES, OUT_OF_SCOPE, PREFERENCES

@@ -2,7 +2,7 @@ import pytest
 
 from bot.office.clock import now
 from bot.tickets import linking
-from bot.tickets.asking import Asker, Content, ask_staff
+from bot.tickets.student_side import Asker, Content, ask_staff
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.delivery.messages import Address
 from knowledge_base.delivery.outbox import claim

@@ -145,7 +145,8 @@ def test_pause_holds_every_answer_and_no_notice_of_help(say, database):
     held = [choices.tap("Farmasi"), say(FEE), say("/menu")]
     assert [one.text.splitlines()[0] for one in held] == ["Sedang diralat."] * 3
     assert say("saya ingin bunuh diri").text.startswith(f"{HELP}\n\nSedang diralat.")
-    assert [one.outcome for one in logged(database)[0]] == ["choices", "paused", "paused"]
+    assert say("tolong").text.startswith(HELP)
+    assert [one.outcome for one in logged(database)[0]] == ["choices", *["paused"] * 3]
 
 
 def test_emergency_among_questions_gets_help_and_answers_but_no_menu(say):
@@ -153,6 +154,12 @@ def test_emergency_among_questions_gets_help_and_answers_but_no_menu(say):
     assert seen.text.startswith(f"{HELP}\n\nKlub catur berlatih tiap Sabtu.")
     assert not any("Akreditasi" in text for text in (seen.text, *seen.buttons))
     assert say("resep rendang").text == TEXTS.unknown
+
+
+@pytest.mark.parametrize("say", [on_telegram, on_the_web], indirect=True)
+def test_someone_in_danger_is_told_of_help_though_answering_fails(say, monkeypatch):
+    monkeypatch.setattr("bot.conversation.turn.respond", lambda *_: 1 / 0)
+    assert say("teman saya pingsan").text.startswith(HELP)
 
 
 def test_hapus_erases_only_once_it_is_confirmed(say, database):

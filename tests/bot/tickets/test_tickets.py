@@ -4,11 +4,11 @@ import pytest
 
 from bot.office.clock import now
 from bot.server.upkeep import expire, review_tickets
-from bot.tickets import answering
-from bot.tickets.answering import Staff
-from bot.tickets.asking import Asker, Content, ask_staff
+from bot.tickets import staff_side
 from bot.tickets.group import new_link_code, spend_link_code
 from bot.tickets.proposing import propose
+from bot.tickets.staff_side import Staff
+from bot.tickets.student_side import Asker, Content, ask_staff
 from knowledge_base.chats.chat_log import Exchange, find_exchange, log_exchange
 from knowledge_base.chats.feedback import feedback_on, record_vote
 from knowledge_base.content.editing import editing
@@ -34,16 +34,16 @@ def opened(transaction, text="ijazah saya hilang", student="a"):
 
 def test_disabled_accounts_tickets_can_be_claimed_again(transaction):
     id, citra = opened(transaction), Staff("account:2", "Citra")
-    answering.claim(transaction, id, BUDI)
-    assert answering.claim(transaction, id, citra).owner_name == "Budi"
+    staff_side.claim(transaction, id, BUDI)
+    assert staff_side.claim(transaction, id, citra).owner_name == "Budi"
     threads.free_tickets(transaction, BUDI.key)
-    assert answering.claim(transaction, id, citra).owner_name == "Citra"
+    assert staff_side.claim(transaction, id, citra).owner_name == "Citra"
 
 
 def test_draft_keeps_the_offices_contacts_and_not_the_students(transaction):
     id = opened(transaction, "Halo kak, ijazah hilang, wa +62 812-3456-7890")
     reply = Content("NIM 10119001 kami telepon di 081234567890. Surel: baak@example.org")
-    (note,) = answering.answer(transaction, [id], BUDI, reply)
+    (note,) = staff_side.answer(transaction, [id], BUDI, reply)
     assert propose(transaction, id, note.id, BUDI)
     (draft,) = waiting_proposals(transaction)
     assert draft.question == "ijazah hilang"
@@ -52,7 +52,7 @@ def test_draft_keeps_the_offices_contacts_and_not_the_students(transaction):
 
 def test_closing_keeps_the_offices_phone_and_bank_account_for_a_draft(transaction):
     id, reply = opened(transaction), "Hubungi 0811-2233-4455, lalu transfer ke rekening BNI 0123456789."
-    (note,) = answering.answer(transaction, [id], BUDI, Content(reply), close=True)
+    (note,) = staff_side.answer(transaction, [id], BUDI, Content(reply), close=True)
     assert propose(transaction, id, note.id, BUDI)
     assert (waiting_proposals(transaction)[0].answer, threads.notes_of(transaction, id)[-1].text) == (reply, reply)
 
@@ -63,7 +63,7 @@ def test_each_draft_of_a_ticket_has_the_question_that_its_reply_answers(database
         for follow_ups, reply in [((), "Lapor ke BAAK"), (("makasih", "syarat legalisir transkrip?"), "Bawa aslinya")]:
             for text in follow_ups:
                 opened(transaction, text)
-            (note,) = answering.answer(transaction, [id], BUDI, Content(reply))
+            (note,) = staff_side.answer(transaction, [id], BUDI, Content(reply))
             propose(transaction, id, note.id, BUDI), propose(transaction, id, note.id, BUDI)
         drafts = [(one.question, one.answer) for one in waiting_proposals(transaction)]
     assert drafts == [("ijazah saya hilang", "Lapor ke BAAK"), ("syarat legalisir transkrip?", "Bawa aslinya")]
@@ -75,7 +75,7 @@ def test_each_draft_of_a_ticket_has_the_question_that_its_reply_answers(database
 def test_draft_with_a_name_is_approved_only_in_the_editors_words(database, loket):
     with database.write() as transaction:
         id = opened(transaction)
-        answering.answer(transaction, [id], BUDI, Content("Temui Ibu Ratna Dewi di BAAK."))
+        staff_side.answer(transaction, [id], BUDI, Content("Temui Ibu Ratna Dewi di BAAK."))
         propose(transaction, id, None, BUDI)
     assert "Ratna Dewi" in loket("drafts", "approve", id).stderr
     assert loket("drafts", "approve", id, "--answer", "Datang ke BAAK.").exit_code == 0
@@ -83,7 +83,7 @@ def test_draft_with_a_name_is_approved_only_in_the_editors_words(database, loket
 
 def test_answered_ticket_closes_after_silence_and_a_waiting_one_does_not(transaction):
     answered, waiting = opened(transaction), opened(transaction, student="b")
-    answering.answer(transaction, [answered], BUDI, Content("Lapor ke BAAK"))
+    staff_side.answer(transaction, [answered], BUDI, Content("Lapor ke BAAK"))
     review_tickets(transaction, now() + timedelta(days=4))
     assert [ticket.id for ticket in threads.open_tickets(transaction)] == [waiting]
 
@@ -92,7 +92,7 @@ def test_text_expires_and_counts_remain(transaction):
     exchange = Exchange(channel="web", student="a", question="resep rendang", reply="Maaf", outcome="unknown")
     id, ticket = log_exchange(transaction, exchange), opened(transaction)
     record_vote(transaction, id, helpful=False)
-    answering.answer(transaction, [ticket], BUDI, Content("Lapor ke BAAK"))
+    staff_side.answer(transaction, [ticket], BUDI, Content("Lapor ke BAAK"))
     assert propose(transaction, ticket, None, BUDI, entry="ijazah")
     for days, question in [(89, "resep rendang"), (91, "")]:
         review_tickets(transaction, now() + timedelta(days))
@@ -116,7 +116,7 @@ def test_approved_draft_never_takes_the_id_of_an_entry_that_was_removed(database
     for _ in range(2):
         with editing(database, author="test", summary="test") as edit:
             ticket = opened(edit.transaction)
-            (note,) = answering.answer(edit.transaction, [ticket], BUDI, Content("Lapor ke BAAK"))
+            (note,) = staff_side.answer(edit.transaction, [ticket], BUDI, Content("Lapor ke BAAK"))
             propose(edit.transaction, ticket, note.id, BUDI)
             ids.append(approve(edit, waiting_proposals(edit.transaction)[0]).id)
         with editing(database, author="test", summary="test") as edit:
@@ -127,7 +127,7 @@ def test_approved_draft_never_takes_the_id_of_an_entry_that_was_removed(database
 def test_draft_with_no_subject_is_approved_only_in_the_editors_words(database, loket):
     with database.write() as transaction:
         ticket = opened(transaction, "biayanya berapa?")
-        (note,) = answering.answer(transaction, [ticket], BUDI, Content("Rp1"))
+        (note,) = staff_side.answer(transaction, [ticket], BUDI, Content("Rp1"))
         propose(transaction, ticket, note.id, BUDI)
     assert "no subject" in loket("drafts", "approve", ticket).stderr
     assert loket("drafts", "approve", ticket, "--question", "Berapa biaya toga?").exit_code == 0

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from knowledge_base.errors import LoketError
 from knowledge_base.formats.entries.reading import read_entries
+from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind
 from knowledge_base.records import Status
 from tests.support.documents import text_file, zip_file
@@ -179,3 +181,9 @@ def test_current_azure_json_keeps_a_context_only_answer_from_its_bare_word(wrapp
 )
 def test_format_that_is_not_read_is_named(members, kind):
     assert [notice.kind for notice in read_entries([zip_file("bot.zip", members)]).refused] == [kind]
+
+
+def test_json_key_with_two_values_is_refused_by_name():
+    twice = b'{"Berapa UKT?": "Rp4.000.000", "Kapan libur?": "Juli", "Berapa UKT?": "Rp5.000.000"}'
+    with pytest.raises(LoketError, match=r'"Berapa UKT\?" stands twice'):
+        read_entries([File("faq.json", twice)])

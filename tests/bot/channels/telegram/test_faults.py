@@ -12,7 +12,7 @@ import pytest
 from bot.channels.logs import RedactingFormatter
 from bot.channels.telegram.api import check_token
 from bot.channels.telegram.status import State, health, store_token
-from bot.conversation import speaking, turn
+from bot.conversation import speaker, turn
 from bot.office.texts import Texts
 from bot.sample.demo import demo_settings
 from bot.settings import Settings
@@ -59,12 +59,12 @@ def test_slow_searches_hold_up_only_their_own_chats(channel, telegram, monkeypat
 def test_update_that_raises_or_is_malformed_gets_an_apology_and_leaves_no_half(
     channel, telegram, database, monkeypatch
 ):
-    draw = speaking.reply_message
+    draw = speaker.reply_message
 
     def failing(part, *given, **options):
         return 1 / 0 if part.id == "renang" else draw(part, *given, **options)
 
-    monkeypatch.setattr(speaking, "reply_message", failing)
+    monkeypatch.setattr(speaker, "reply_message", failing)
     with channel(telegram_token=TOKEN):
         student = Person(telegram)
         telegram.push("kind_from_the_future", {"x": 1}), telegram.push("message", {"chat": "?"})

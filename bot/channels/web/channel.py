@@ -10,7 +10,7 @@ from bot.answering.live_base import LiveBase
 from bot.channels.immediate import button_id, conversation_on, is_answer_button, links_of, tapped, text_of
 from bot.conversation.events import Written
 from bot.conversation.responding import read
-from bot.conversation.speaking import Response
+from bot.conversation.speaker import Response
 from bot.conversation.turn import take_turn
 from bot.settings import Settings
 from knowledge_base.content.record_stores import PREFERENCES
@@ -21,6 +21,10 @@ from knowledge_base.storage.database import Transaction
 from nlu.dialogue.emergency import is_emergency
 
 WEB_CHAT = "web_chat"  # the preference by which an admin switches the page and the API "off"
+
+
+class SwitchedOff(HTTPException):
+    """An admin or the operator has closed the web chat."""
 
 
 class Question(BaseModel):
@@ -46,7 +50,7 @@ def is_open(transaction: Transaction, settings: Settings) -> bool:
 def answer(live_base: LiveBase, settings: Settings, question: Question) -> dict[str, Any]:
     with live_base.database.read() as transaction:
         if not is_open(transaction, settings):
-            raise HTTPException(404, "The web chat and the API are switched off.")
+            raise SwitchedOff(404, "The web chat and the API are switched off.")
         conversation = conversation_on(transaction, "web", question.conversation or uuid.uuid4().hex, takes_votes=True)
     event = Written.typed(question.text or "") if question.choice is None else tapped(question.choice)
     return _drawn(take_turn(live_base, conversation, event))

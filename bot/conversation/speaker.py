@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from bot.answering.cascade import Cascade
 from bot.answering.reply import Outcome, Reason, Reply
 from bot.conversation.events import Conversation
-from bot.conversation.recording import Student, log_reply, recall
+from bot.conversation.exchanges import Student, log_reply, recall
 from bot.office.pause import PAUSED, current_pause
 from bot.office.texts import Texts
-from bot.tickets.asking import Asker, Content, ask_staff
+from bot.tickets.student_side import Asker, Content, ask_staff
 from knowledge_base.chats import feedback, originals
 from knowledge_base.chats.chat_log import Exchange
 from knowledge_base.delivery.messages import Button, Buttons, Message, Tap, Verb
@@ -21,7 +21,7 @@ _NO_QUESTION = Reply(outcome=Outcome.SMALLTALK, reason=Reason.COURTESY, body=())
 
 @dataclass
 class Response:
-    """All that one turn says."""
+    """All that one turn says: `Message`s to draw, most of them made from the cascade's `Reply`."""
 
     messages: list[Message] = field(default_factory=list)
     reply: Reply = _NO_QUESTION  # the outcome and evidence behind the messages, for channels that report them
@@ -90,17 +90,17 @@ class Speaker:
         if found := next((exchange for exchange in offers if id in exchange.choices), None):
             feedback.record_tap(self.transaction, found.id, id)
 
-    def held_by_pause(self, question: str = "") -> bool:
+    def held_by_pause(self, question: str = "", *, urgent: bool = False) -> bool:
         """Sends staff's notice in place of an answer, and says so, while answers are paused."""
         if not (pause := current_pause(self.transaction)):
             return False
         held = replace(UNANSWERED, body=pause.spans(self.texts), question=question, revision=self.cascade.revision)
-        exchange = self._log(held, outcome=PAUSED)[0] if question else 0
+        exchange = self._log(replace(held, urgent=urgent), outcome=PAUSED)[0] if question else 0
         self.response.reply = held
         self.send(Message(held.body, self.staff_button(exchange)))
         return True
 
-    def ask_staff(self, content: Content, about: Exchange | None = None) -> None:
+    def hand_over(self, content: Content, about: Exchange | None = None) -> None:
         """Opens a ticket, or says where one can be opened. With no content, it gets that exchange's question."""
         conversation = self.conversation
         self.response.reply = UNANSWERED

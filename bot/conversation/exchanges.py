@@ -25,8 +25,8 @@ class Student:
 
     @classmethod
     def of(cls, conversation: Conversation, secret: bytes) -> Self:
-        channel, chat, topic = vars(conversation.address).values()
-        group_chat = "" if conversation.is_private else pseudonym(secret, channel, f"{chat}/{topic}")
+        address, channel = conversation.address, conversation.address.channel
+        group_chat = "" if conversation.is_private else pseudonym(secret, channel, f"{address.chat}/{address.topic}")
         return cls(channel, pseudonym(secret, channel, conversation.user), group_chat, conversation.name)
 
 

@@ -6,8 +6,8 @@ from datetime import timedelta
 
 from bot.office import staff_texts
 from bot.office.clock import now
-from bot.tickets.asking import Content
 from bot.tickets.notices import Notices
+from bot.tickets.student_side import Content
 from knowledge_base.errors import LoketError
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads

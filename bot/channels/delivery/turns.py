@@ -11,10 +11,12 @@ from typing import Protocol
 from bot.answering.live_base import LiveBase
 from bot.channels.background import LOOK_SECONDS, Store, repeat
 from bot.conversation.events import Conversation, Event, Tapped
-from bot.conversation.speaking import Response
+from bot.conversation.responding import read
+from bot.conversation.speaker import Response
 from bot.conversation.staff import StaffTurn
 from bot.conversation.turn import StudentTurn, prepare_turn
 from bot.office.clock import now
+from bot.office.texts import Texts
 from bot.tickets import linking
 from bot.tickets.group import is_staff_group
 from knowledge_base.delivery import inbox
@@ -23,6 +25,7 @@ from knowledge_base.delivery.messages import Address, Message
 from knowledge_base.delivery.outbox import enqueue
 from knowledge_base.markup import Span, parse
 from knowledge_base.storage.database import DatabaseUnavailable, Transaction
+from nlu.dialogue.emergency import is_emergency
 
 logger = logging.getLogger(__name__)
 
@@ -88,7 +91,7 @@ class Answerer:
     async def _handle(self, update: Received) -> None:
         """Answers an update. Failing that it apologises, and failing that it drops the update."""
         try:
-            for attempt in (self._answer, self._apologise, self._finish):
+            for attempt in (self._answer, self._own_up, self._finish):
                 try:
                     return await attempt(update)
                 except DatabaseUnavailable as error:
@@ -113,9 +116,9 @@ class Answerer:
             case _:
                 await self._finish(update)
 
-    async def _apologise(self, update: Received) -> None:
-        sender, failure = self.reader.sender_of(update), self.live_base.cascade.wording.texts.failure
-        await self._finish(update, partial(_apologise, sender, failure) if sender else None)
+    async def _own_up(self, update: Received) -> None:
+        sender, texts = self.reader.sender_of(update), self.live_base.cascade.wording.texts
+        await self._finish(update, partial(_apologise, sender, texts) if sender else None)
 
     async def _finish(self, update: Received, act: Callable[[Transaction], None] | None = None) -> None:
         """The log's rows, the outbox's rows and the update's removal stand or fall together."""
@@ -131,12 +134,15 @@ def _commit(arrival: Arrival, turn: StudentTurn | StaffTurn, transaction: Transa
     _queue(transaction, arrival, turn.commit(transaction))
 
 
-def _apologise(sender: Arrival, failure: str, transaction: Transaction) -> None:
-    """In a group that is not the staff's, the update may not have been meant for the bot."""
+def _apologise(sender: Arrival, texts: Texts, transaction: Transaction) -> None:
+    """Says that something went wrong, except in a group where the update may not have been meant for the bot."""
     if isinstance(sender.event, Tapped):
-        _queue(transaction, sender, Response(toast=failure))
+        _queue(transaction, sender, Response(toast=texts.failure))
     elif sender.conversation.is_private or is_staff_group(transaction, sender.conversation.address):
-        _queue(transaction, sender, Response([Message(parse(failure), quoting=sender.event.id)]))
+        response = Response([Message(parse(texts.failure), quoting=sender.event.id)])
+        if is_emergency(read(sender.event.content.text)):
+            response.open_with_help(texts)
+        _queue(transaction, sender, response)
 
 
 def _queue(transaction: Transaction, arrival: Arrival, response: Response) -> None:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from bot.answering.reply import Reason, Reply
-from bot.conversation.commands import ask_staff
+from bot.conversation.commands import on_staff_request
 from bot.conversation.events import Written
-from bot.conversation.speaking import UNANSWERED, Speaker
+from bot.conversation.speaker import UNANSWERED, Speaker
 from bot.office import staff_texts
 from bot.office.clock import now
-from bot.tickets.asking import Content, follow_up
+from bot.tickets.student_side import Content, follow_up
 from knowledge_base.delivery.inbox import first_sight
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Ticket
@@ -26,16 +26,16 @@ def on_message(speaker: Speaker, event: Written, message: Utterance, reply: Repl
     is_courtesy = reply.reason is Reason.COURTESY and not (reply.urgent or speaker.original)
     request = question_for_staff(message)
 
-    if event.ticket and not conversation.is_private:
+    if event.ticket and not conversation.is_private:  # a reply to a ticket in a group that is no longer the staff's
         speaker.say(staff_texts.NOT_LINKED)
     elif request is not None and conversation.reaches_staff:
-        ask_staff(speaker, replace(content, text=request))
-    elif ticket and content and (event.ticket or content.file_id or not threads.notes_of(transaction, ticket.id)):
+        on_staff_request(speaker, replace(content, text=request))
+    elif ticket and content and _belongs_to(speaker, ticket, event):
         receipt = follow_up(transaction, ticket, content, waits=not is_courtesy)
         if not is_more_of_album:
             speaker.send(receipt)
     elif event.ticket and content and not is_courtesy:  # a reply to a closed ticket opens another
-        speaker.ask_staff(content)
+        speaker.hand_over(content)
     elif request is not None and not (reply.is_answer or reply.urgent):
         unknown = speaker.cascade.wording.unknown(Reason.NO_MATCH)  # the office's own text says whom to ask
         _answer(speaker, content, replace(unknown, question=reply.question, revision=reply.revision))
@@ -47,10 +47,15 @@ def on_message(speaker: Speaker, event: Written, message: Utterance, reply: Repl
         _ask_for_text(speaker, content)
 
 
+def _belongs_to(speaker: Speaker, ticket: Ticket, event: Written) -> bool:
+    """Whether a message is meant for the open ticket: a reply to it, a file, or the question that it still lacks."""
+    return bool(event.ticket or event.content.file_id or not threads.notes_of(speaker.transaction, ticket.id))
+
+
 def _answer(speaker: Speaker, content: Content, reply: Reply, **options: bool) -> None:
     if reply.reason is Reason.CHOSEN and reply.id:  # typing a choice's number counts as tapping it
         speaker.record_choice(reply.id)
-    if not speaker.held_by_pause(content.text):
+    if not speaker.held_by_pause(content.text, urgent=reply.urgent):
         speaker.answer(reply, preface=speaker.texts.caption_only if content.file_id else "", **options)
 
 
