@@ -42,6 +42,8 @@ class Entry(Published):
     follow_ups: tuple[str, ...] = ()  # ids of the entries to suggest after this one
     attachment: str | None = None  # id of an image or PDF that goes with the answer
     origin: str = ""  # name of the file that it was imported from
+    source_article: str = ""  # id of the article that it was drafted from
+    source_fingerprint: str = ""  # of that article's passage, as staff last checked it
 
     @property
     def title(self) -> str:

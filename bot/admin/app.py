@@ -19,6 +19,7 @@ from bot.admin.knowledge import (
     importing,
     recipients,
     searching,
+    sources,
     synonyms,
 )
 from bot.admin.once import RecordOutcomes
@@ -45,6 +46,7 @@ ROUTERS = (
     reports.router,
     review.router,
     searching.router,
+    sources.router,
     synonyms.router,
     telegram.router,
     texts.router,

@@ -31,6 +31,8 @@ _FIELDS = {
     "file": "Berkas asli",
     "shares_file": "Berkas boleh dibuka mahasiswa",
     "stands_alone": "Dikutip walau ada edisi lain",
+    "source_article": "Artikel sumber",
+    "source_fingerprint": "Versi sumber",
     "origin": "Berkas asal",
 }
 _MOST_COMPARED = 600  # words or lines. Comparing takes quadratic time, so more are shown as replaced whole.

@@ -18,6 +18,7 @@ from bot.quality.tuning.adoption import advice
 from knowledge_base.backups.latest import latest_backup
 from knowledge_base.content.history import list_changes
 from knowledge_base.content.record_stores import ARTICLES, ENTRIES
+from knowledge_base.content.sources import sources_of
 from knowledge_base.delivery.permission import allow_chat_services, may_use_chat_services
 from knowledge_base.records import Article, Entry, Status
 from knowledge_base.tickets.proposals import waiting_proposals
@@ -55,6 +56,7 @@ def home(request: Viewer) -> Response:
         entries=Counter(availability(entry, today) for entry in entries),
         articles=sum(article.is_current(today) for article in articles),
         ending=_ending([*entries, *articles], today),
+        outdated=[source.entry for source in sources_of(entries, articles, today) if source.is_changed],
         scheduled=_scheduled(entries, today),
         tickets=tickets,
         waiting=len(waiting),

@@ -31,6 +31,7 @@ from bot.settings import Settings
 from knowledge_base.accounts.accounts import Account, AccountRole
 from knowledge_base.cleaning import storable
 from bot.tickets.staff_side import Staff
+from knowledge_base.accounts.accounts import Account, AccountRole
 from knowledge_base.content.editing import Edit, editing
 from knowledge_base.formats.limits import MEGABYTE
 from knowledge_base.storage.database import Database

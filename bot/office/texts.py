@@ -6,14 +6,13 @@ from datetime import date
 from string import Template
 from typing import Self
 
+from knowledge_base.formats.dates import month_name
+
 PREFERENCE_PREFIX = "text."
 TICKET = "Tiket"  # fixed, because a reply finds its ticket by this word
 
 DAYS = ("Senin", "Selasa", "Rabu", "Kamis", "Jumat", "Sabtu", "Minggu")
-MONTHS = (
-    "Januari", "Februari", "Maret", "April", "Mei", "Juni",
-    "Juli", "Agustus", "September", "Oktober", "November", "Desember",
-)  # fmt: skip
+MONTHS = tuple(map(month_name, range(1, 13)))
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from bot.admin import forms
 from bot.admin.chats.checking import out_of_scope_warning, warning
 from bot.admin.chats.picking import NOT_PICKED, entry_options, picked_entry
 from bot.admin.paging import ListPage
+from bot.admin.rendering import url
 from bot.admin.request import Editor, Refusal, StaffRequest, Viewer, own_path
 from bot.office.clock import now
 from bot.quality.review import filing
@@ -21,6 +22,7 @@ from bot.quality.review.queue import (
     questions_before,
     suggestions,
 )
+from bot.quality.review.sections import draft_from, likely_sections
 from bot.quality.review.topics import by_topic
 from bot.quality.review.wordings import MAX_WORDING, bare_wording
 from bot.tickets.staff_side import MAX_ANSWER
@@ -86,6 +88,19 @@ def start_entry(request: Editor) -> Response:
     return _file(request, "entri baru", new)
 
 
+@router.post("/dari-bagian")
+def draft_from_section(request: Editor) -> Response:
+    """Drafts an entry whose answer is a section of an article, and opens it for the editor to word and publish."""
+
+    def new(transaction: Transaction, selection: Selection) -> Entry:
+        id = forms.new_id(transaction, ENTRIES, selection.title)
+        if entry := draft_from(request.live_base.cascade, request.text("bagian"), id):
+            return entry
+        raise Refusal("Bagian artikel itu sudah berubah. Muat ulang antreannya.", 409)
+
+    return _file(request, "draf entri", new, opens=True)
+
+
 @router.post("/luar-cakupan")
 def mark_out_of_scope(request: Editor) -> Response:
     selection = _selection(request)
@@ -145,6 +160,7 @@ def _queue_page(
         page=page,
         before=before,
         suggestions=[suggestions(request.live_base.cascade, cluster) for cluster in page.items],
+        sections=[likely_sections(request.live_base.cascade, cluster) for cluster in page.items],
         options=entry_options(entry for entry in entries if entry.status is not Status.RETIRED),
         categories=[category.id for category in categories],
         unread=len(unread),
@@ -155,7 +171,9 @@ def _queue_page(
     )
 
 
-def _file(request: StaffRequest, what: str, target: Callable[[Transaction, Selection], Entry]) -> Response:
+def _file(
+    request: StaffRequest, what: str, target: Callable[[Transaction, Selection], Entry], *, opens: bool = False
+) -> Response:
     """Checks and files the selection. The check is too slow to hold the write lock, so the target is found twice."""
     selection = _selection(request)
     with request.database.read() as transaction:
@@ -169,6 +187,9 @@ def _file(request: StaffRequest, what: str, target: Callable[[Transaction, Selec
         _check_waiting(request, edit.transaction, selection.exchanges)
         entry = target(edit.transaction, selection)
         filed = filing.file_under(edit, selection, entry)
+    if opens and filed.learnt:
+        message = "Draf dibuat. Rapikan jawabannya, lalu ubah statusnya menjadi Aktif."
+        return request.redirect(url("/admin/entri/ubah", id=entry.id), message, undo=filed.revision)
     where = f"“{shorten(entry.title, 80)}”" if entry.phrasings else "entri baru"
     dormant = "" if entry.is_current(request.office.today()) else " Entri itu sedang tidak dikirim ke mahasiswa."
     return _done(request, filed, f"{filed.learnt} pertanyaan ditambahkan ke {where}.{dormant}")

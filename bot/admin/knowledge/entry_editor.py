@@ -10,6 +10,7 @@ from bot.admin.conflicts import Conflict
 from bot.admin.knowledge import entry_form
 from bot.admin.knowledge.entry_form import BLANK, EntryFields
 from bot.admin.knowledge.recipients import misled_by
+from bot.admin.knowledge.sources import source_of
 from bot.admin.previews import Shown, show_answer
 from bot.admin.rendering import url
 from bot.admin.request import Editor, Refusal, StaffRequest, Viewer
@@ -130,6 +131,7 @@ def _form(
     with request.database.read() as transaction:
         changes = history.list_changes(transaction, ("entries", old.id), limit=5)
         attachment = load_attachment(transaction, fields.lampiran)
+        source = source_of(request, transaction, old)
     context = {
         "entry": old,
         "base": subject.base,
@@ -139,6 +141,7 @@ def _form(
         "previews": _previews(request, fields, old),
         "version": request.text("versi") or subject.revision,
         "changes": changes,
+        "source": source,
         "misled": misled_by(request, "entries", old.id),
     }
     return request.page("knowledge/entry.html", status=status, **context | findings)

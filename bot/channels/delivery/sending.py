@@ -48,14 +48,14 @@ class Moved:
 
 
 @dataclass(frozen=True)
-class Refused:
+class Undeliverable:
     """The service will never take this message."""
 
     cause: str
     is_chat_lost: bool = False  # nor any other for this chat
 
 
-Result = Sent | Postponed | Moved | Refused | Exception  # an exception is a fault that may pass
+Result = Sent | Postponed | Moved | Undeliverable | Exception  # an exception is a fault that may pass
 
 
 class Courier(Protocol):
@@ -150,10 +150,10 @@ class Sender:
                 wait = max(gap, seconds)
             case Moved(address):
                 linking.chat_moved(transaction, queued.address, address)
-            case Refused():
+            case Undeliverable():
                 _give_up(transaction, queued, result)
             case _ if now() - queued.at > (_KEEP_TRYING_TAP if queued.message.acknowledging else _KEEP_TRYING):
-                _give_up(transaction, queued, Refused(describe(result)))
+                _give_up(transaction, queued, Undeliverable(describe(result)))
             case _:
                 attempts = queued.attempts + 1
                 outbox.record_progress(transaction, queued.id, pieces_sent=queued.pieces_sent, attempts=attempts)
@@ -163,7 +163,7 @@ class Sender:
         outbox.rest(transaction, queued.address, now(), wait)
 
 
-def _give_up(transaction: Transaction, queued: Queued, refusal: Refused) -> None:
+def _give_up(transaction: Transaction, queued: Queued, refusal: Undeliverable) -> None:
     """Drops a message. A late toast, or a menu that was rewritten as it stood, is no loss."""
     if outbox.remove(transaction, queued.id) and not (queued.message.acknowledging or queued.message.replacing):
         logger.warning("Gave up on message %d: %s", queued.id, refusal.cause)

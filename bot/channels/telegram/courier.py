@@ -8,7 +8,7 @@ from telegram import InputFile
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter
 
 from bot.channels.background import Store
-from bot.channels.delivery.sending import Moved, Postponed, Refused, Result, Sent
+from bot.channels.delivery.sending import Moved, Postponed, Result, Sent, Undeliverable
 from bot.channels.logs import describe
 from bot.channels.telegram.api import Api, seconds_asked
 from bot.channels.telegram.drawing import destination, draw
@@ -62,7 +62,9 @@ class TelegramCourier:
         except (BadRequest, Forbidden) as error:
             if address.topic and _TOPIC_IS_GONE.search(error.message):
                 return Moved(replace(address, topic=None))
-            return Refused(describe(error), isinstance(error, Forbidden) or bool(_CANNOT_WRITE.search(error.message)))
+            return Undeliverable(
+                describe(error), isinstance(error, Forbidden) or bool(_CANNOT_WRITE.search(error.message))
+            )
         return Sent(is_last=piece + 1 >= len(calls) + bool(attachment))
 
     async def _send_attachment(self, address: Address, id: str) -> None:

@@ -10,7 +10,7 @@ from fastapi.templating import Jinja2Templates
 from bot.answering.live_base import LiveBase
 from bot.channels.web import channel
 from bot.channels.web.downloads import attachment_response
-from bot.channels.web.limits import Line, Overloaded, RateLimit
+from bot.channels.web.limits import Overloaded, QuestionQueue, RateLimit
 from bot.office.texts import fill
 from bot.settings import Settings
 from knowledge_base.content.article_files import load_shared_file
@@ -25,7 +25,7 @@ templates = Jinja2Templates(Path(__file__).with_name("templates"))
 
 
 def routes(live_base: LiveBase, settings: Settings) -> APIRouter:
-    router, limit, line = APIRouter(), RateLimit(settings.web_rate_limit), Line.before(live_base.database)
+    router, limit, queue = APIRouter(), RateLimit(settings.web_rate_limit), QuestionQueue.before(live_base.database)
 
     async def within_limit(request: Request) -> None:
         if not limit.allows(request.client.host if request.client else ""):
@@ -44,7 +44,7 @@ def routes(live_base: LiveBase, settings: Settings) -> APIRouter:
     async def ask(request: Request, question: channel.Question) -> Response:
         try:
             await within_limit(request)
-            return JSONResponse(await line.run(lambda: channel.answer(live_base, settings, question)))
+            return JSONResponse(await queue.run(lambda: channel.answer(live_base, settings, question)))
         except channel.SwitchedOff:
             raise
         except Exception as error:

@@ -24,12 +24,14 @@ MOST_IN_LINE = 100
 
 
 class Overloaded(HTTPException):
+    """A question is turned away, and may be sent again after some seconds."""
+
     def __init__(self, status: int, message: str, *, seconds: int) -> None:
         super().__init__(status, message, {"Retry-After": str(seconds)})
 
 
 @dataclass
-class Line:
+class QuestionQueue:
     """Questions take turns on threads that no other page needs. Call it from the event loop."""
 
     _threads: CapacityLimiter

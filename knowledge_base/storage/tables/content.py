@@ -64,6 +64,8 @@ entries = Table(
     Column("follow_ups", JSON, nullable=False),
     Column("attachment", ForeignKey("attachments.id")),
     Column("origin", Text, nullable=False),
+    Column("source_article", Text, nullable=False, server_default=""),
+    Column("source_fingerprint", Text, nullable=False, server_default=""),
 )
 
 phrasings = Table(

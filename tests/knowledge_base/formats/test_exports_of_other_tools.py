@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from knowledge_base.errors import LoketError
 from knowledge_base.formats.entries.reading import read_entries
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind
@@ -185,5 +184,5 @@ def test_format_that_is_not_read_is_named(members, kind):
 
 def test_json_key_with_two_values_is_refused_by_name():
     twice = b'{"Berapa UKT?": "Rp4.000.000", "Kapan libur?": "Juli", "Berapa UKT?": "Rp5.000.000"}'
-    with pytest.raises(LoketError, match=r'"Berapa UKT\?" stands twice'):
-        read_entries([File("faq.json", twice)])
+    (refusal,) = read_entries([File("faq.json", twice)]).refused
+    assert refusal.values["cause"] == '"Berapa UKT?" stands twice'
