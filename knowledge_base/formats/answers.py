@@ -96,7 +96,8 @@ def _as_html(text: str) -> str | None:
         if attributes:
             is_real = "=" in attributes and (name in ended or name not in _UNSEEN)
         else:
-            is_real = name in ended or name in _NEED_NO_END
+            is_a_blank = not ended and found.string.startswith(f" {found[0]} ", found.start() - 1)
+            is_real = name in ended or name in _EMPTY or (name in _NEED_NO_END and not is_a_blank)
         if is_real:
             real.add(name)
         return found[0] if is_real else f"&lt;{found[0][1:]}"

@@ -79,7 +79,8 @@ class Merger:
         """
         one = self.matching.incoming[index]
         if self.matching.is_exported(index):
-            return one.phrasings
+            places = {text: place for place, text in enumerate(old.phrasings if self._is_sorted else ())}
+            return tuple(sorted(one.phrasings, key=lambda text: places.get(text, len(places))))
         is_edition = old.origin in self.matching.editions
         by_hand = self.handiwork.phrasings.get(old.id, set())
         kept = [
@@ -99,6 +100,14 @@ class Merger:
                 self.notes.append(one.place.notice(Kind.STAYS_RETIRED, id=old.id))
             return Status.RETIRED
         return Status.DRAFT if old.status is Status.DRAFT and old.answer else Status.LIVE
+
+    @cached_property
+    def _is_sorted(self) -> bool:
+        """Whether the rows were sorted by question, which is a way to look at them and no change of any title."""
+        runs = [one.phrasings for one in self.matching.incoming]
+        runs.append(tuple(run[0] for run in runs if run))
+        keys = [[phrasing_key(text) for text in run] for run in runs]
+        return any(all(run == sorted(run, reverse=way) for run in keys) for way in (False, True))
 
     @cached_property
     def _stored_categories(self) -> set[str | None]:

@@ -6,23 +6,31 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import xlrd
+from xlrd.biffh import unpack_unicode
 from xlrd.compdoc import CompDoc
 from xlrd.sheet import Sheet
 
 from knowledge_base.formats.workbooks.formatting import SheetFormatting
 
-# From [MS-XLS]: two kinds of record, and how the first says that a worksheet begins.
-_BEGINNING, _FILTER_MODE = 0x0809, 0x009B
+# From [MS-XLS]: three kinds of record, and how the first says that a worksheet begins.
+_BEGINNING, _FILTER_MODE, _FORMULA = 0x0809, 0x009B, 0x0006
 _WORKSHEET = b"\x10\x00"
+# A formula's tokens start at this byte of its record. Those of HYPERLINK("address", ...) open with a text, and end
+# with the function's number.
+_TOKENS_START, _TEXT_TOKEN, _HYPERLINK = 22, b"\x17", b"\x67\x01"
 
 
 def xls_formatting(content: bytes) -> dict[str, SheetFormatting]:
     """Reads each sheet's formatting, by the sheet's name."""
     book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=sys.stderr)
-    filtered = set(_filtered_sheets(content))
-    return {
-        sheet.name: _formatting(book, sheet, is_filtered=index in filtered) for index, sheet in enumerate(book.sheets())
-    }
+    records = list(_skipped_records(content))
+    filtered = {sheet for sheet, kind, _ in records if kind == _FILTER_MODE}
+    sheets = [_formatting(book, sheet, is_filtered=index in filtered) for index, sheet in enumerate(book.sheets())]
+    for sheet, kind, data in records:
+        tokens = data[_TOKENS_START:]
+        if kind == _FORMULA and tokens.startswith(_TEXT_TOKEN) and tokens.endswith(_HYPERLINK):
+            sheets[sheet].links[struct.unpack_from("<HH", data)] = unpack_unicode(tokens, 1, lenlen=1)
+    return dict(zip(book.sheet_names(), sheets, strict=True))
 
 
 def _formatting(book: xlrd.Book, sheet: Sheet, *, is_filtered: bool) -> SheetFormatting:
@@ -53,14 +61,14 @@ def _runs(text: str, fonts: list[tuple[int, int]]) -> Iterator[tuple[str, int]]:
             yield piece.decode("utf-16-le"), font
 
 
-def _filtered_sheets(content: bytes) -> Iterator[int]:
-    """Yields the position of each worksheet in which a filter hides rows. xlrd skips the record that says so."""
+def _skipped_records(content: bytes) -> Iterator[tuple[int, int, bytes]]:
+    """Yields the worksheet, kind and data of the records on filters and formulas, which xlrd passes over."""
     stream = CompDoc(content, logfile=sys.stderr).get_named_stream("Workbook") or b""
     sheet, offset = -1, 0
     while offset + 4 <= len(stream):
         kind, length = struct.unpack_from("<HH", stream, offset)
         if kind == _BEGINNING and stream[offset + 6 : offset + 8] == _WORKSHEET:
             sheet += 1
-        elif kind == _FILTER_MODE:
-            yield sheet
+        elif kind in (_FILTER_MODE, _FORMULA):
+            yield sheet, kind, stream[offset + 4 : offset + 4 + length]
         offset += 4 + length

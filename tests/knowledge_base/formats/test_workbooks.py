@@ -1,4 +1,4 @@
-"""The files calc.* are one workbook, saved in each format by LibreOffice Calc, and so are withdrawn.*."""
+"""The files calc.* are one workbook, saved in each format by LibreOffice Calc, as are withdrawn.* and links.*."""
 
 import io
 import sys
@@ -46,6 +46,12 @@ def test_answers_are_what_the_sheet_shows(name):
         "Biaya KTM hilang?": "",
     }
     assert (rows(reading.notes, Kind.STRUCK_OUT), rows(reading.skipped, Kind.HIDDEN)) == ([6, 7], [8])
+
+
+@pytest.mark.parametrize("name", ["links.ods", "links.xls"])
+def test_link_in_a_formula_keeps_its_address(name):
+    found = answers(read_entries([Path(__file__).with_name(name)]))
+    assert found == {"Formulir?": "Unduh di sini (https://example.org/f)", "Denda?": "3000"}
 
 
 @pytest.mark.parametrize("name", ["withdrawn.xlsx", "withdrawn.ods", "withdrawn.xls"])

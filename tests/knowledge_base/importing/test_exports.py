@@ -52,6 +52,12 @@ def retyped(file, old, new):
     return File(file.name, file.content.replace(old.encode(), new.encode()))
 
 
+@pytest.mark.parametrize("descending", [False, True])
+def test_sorting_the_rows_changes_no_title(base, descending):
+    rows = sorted(rows_of(base.export()), key=lambda row: row["pertanyaan"].casefold(), reverse=descending)
+    assert not base.plan(saved(rows)).changed
+
+
 def edits(side):
     """Each is an entry's id, a field and its new value. The sides' values differ, but for the status."""
     values = {
