@@ -51,6 +51,7 @@ _OTHER_NUMBER = r"""
   | (?:nomor|nomer|nmr|no|id)\.?\ ?(?:pendaftar(?:an)?|daftar|peserta|registrasi|ujian|tes|kip|bpjs|ktm|ijazah)
 """
 _CONTACT = r"wa|whatsapp|hp|nohp|nope|telp|tlp|telepon|telpon|kontak|hubungi|nomor|nomer|nmr|no"
+_NETWORK = r"ig|instagram|tele(?:gram)?|line|twitter|tiktok|akun"
 _SECRET = r"""
     pass?w(?:or)?d|pass|pw|pwd|(?:kata\ )?sandi|pin|(?:kode\ )?otp|token|kode\ (?:verifikasi|akses|aktivasi)|username
 """
@@ -78,6 +79,8 @@ _SHAPES = (
     _Shape(DetailKind.EMAIL, rf"{_MAILBOX}{_AT}(?:[\w-]{{1,30}}{_DOT}){{1,4}}(?:com|id|org|net|edu)\b"),
     _Shape(DetailKind.EMAIL, rf"{_MAILBOX}{_AT}(?:gmail|yahoo|outlook)\b(?:[\ ,]com\b)?"),
     _Shape(DetailKind.EMAIL, rf"{_MAILBOX}(?<=\d)\ (?:gmail|yahoo|outlook)\.com\b"),
+    # ig saya @sari.w
+    _Shape(DetailKind.EMAIL, r"@\w(?:\.?\w){1,30}", label=rf"\b(?:{_NETWORK})(?:ku|\ (?:{ME}))[:\ ]{{1,3}}"),
     # password saya Contoh1234!, OTP 123 456, sandi: kucingku. "Password saya salah" has no digit or symbol.
     _Shape(
         DetailKind.SECRET,
@@ -131,6 +134,7 @@ _SHAPES = (
     # Student numbers with no label: 19/439812/TK/48542, 10119001, D1A020123, A11.2020.12345
     _Shape(DetailKind.NUMBER, r"(?<![a-z\d])[a-z]{0,2}\d\d/\d{5,}(?:/\w+)*"),
     _Shape(DetailKind.NUMBER, r"(?:\b[a-z](?:\d\d?[a-z])?)?(?<!\d)\d{8,}|\b[a-z]\d[a-z]?\d{6,}"),
+    _Shape(DetailKind.NUMBER, r"(?<![a-z\d.,])\d{7}(?<!00)(?!\d)"),  # a sum of seven digits ends in 00
     _Shape(DetailKind.NUMBER, rf"{_START}[a-z]?(?=(?:[.-]?\d){{8}})\d++(?:[.-]\d+){{2,}}"),
 )
 _ANY_SHAPE = re.compile(
