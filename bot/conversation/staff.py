@@ -1,18 +1,19 @@
 """A turn in the staff group: replying to tickets, claiming and closing them, proposing entries, and pausing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Self
 
 from bot.answering.live_base import LiveBase
 from bot.answering.wording import Wording
+from bot.conversation.edits import note_text
 from bot.conversation.events import CONFIRM_WITHIN, Conversation, Event, Tapped, Written
 from bot.conversation.responding import respond
 from bot.conversation.speaker import Response
 from bot.office import pause, staff_texts
 from bot.office.clock import now
-from bot.tickets import staff_side
+from bot.tickets import linking, staff_side
 from bot.tickets.group import is_staff_group
 from bot.tickets.notices import Notices, heading
 from bot.tickets.proposing import propose, question_before
@@ -41,7 +42,7 @@ def is_from_staff(database: Database, conversation: Conversation, event: Event) 
     if conversation.is_private or not is_work:
         return False
     with database.read() as transaction:
-        return is_staff_group(transaction, conversation.address)
+        return is_staff_group(transaction, conversation.address, or_muted=True)
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class StaffTurn:
     staff: Staff
     event: Event
     wording: Wording
+    secret: bytes = field(repr=False)
     similar: Sequence[str]  # the entries that may answer the question of the ticket that the event replies to
 
     @classmethod
@@ -63,10 +65,11 @@ class StaffTurn:
         offers = respond(live_base.cascade, asked.text).match.offers if asked else ()
         staff = Staff(f"{conversation.address.channel}:{conversation.user}", conversation.name)
         similar = [found.id for found in offers if found.probability >= _LIKELY]
-        return cls(conversation.address, staff, event, live_base.cascade.wording, similar)
+        return cls(conversation.address, staff, event, live_base.cascade.wording, live_base.secret, similar)
 
     def commit(self, transaction: Transaction) -> Response:
         event = self.event
+        linking.resume(transaction, self.address)
         if not is_staff_group(transaction, self.address):  # another was linked meanwhile
             return Response()
         if isinstance(event, Tapped):
@@ -151,13 +154,16 @@ class StaffTurn:
         """Sends a reply to the ticket's student, or an edited reply as a correction."""
         content, ticket = event.content, _find(transaction, event.ticket or 0, event.ticket_shown)
         notes = threads.notes_of(transaction, ticket.id) if ticket else []
+        is_changed = note_text(transaction, self.secret, self.address, event)
         if event.first_written:
-            content = replace(content, text=staff_texts.CORRECTION.format(text=content.text))
-            if {note.text for note in notes} & {event.content.text, content.text}:
-                return ""
+            content = replace(content, text=staff_texts.CORRECTION.format(text=content.text or staff_texts.TAKEN_BACK))
+            if is_changed is None:
+                is_changed = {note.text for note in notes}.isdisjoint([event.content.text, content.text])
+        if not is_changed:
+            return ""
         if ticket is None or ticket.closed:
             return staff_texts.GONE
-        if not event.content:
+        if not content:
             return staff_texts.UNSUPPORTED
         if notes and self._crosses(notes[-1], event):
             warning = staff_texts.CROSSED.format(name=notes[-1].author, text=notes[-1].text or staff_texts.FILE)

@@ -12,6 +12,7 @@ from bot.answering.cascade import Cascade
 from bot.answering.live_base import LiveBase
 from bot.answering.reply import Outcome, Reply
 from bot.conversation import commands, messages, staff, taps
+from bot.conversation.edits import note_text
 from bot.conversation.events import Conversation, Event, Tapped, Written
 from bot.conversation.exchanges import Student, recall
 from bot.conversation.responding import read, respond
@@ -19,10 +20,9 @@ from bot.conversation.speaker import Response, Speaker
 from bot.conversation.staff import StaffTurn
 from bot.office.clock import now
 from bot.tickets.student_side import Content
-from knowledge_base.chats.chat_log import pseudonym
 from knowledge_base.chats.masking import mask
 from knowledge_base.chats.originals import key_of
-from knowledge_base.delivery import floods, inbox
+from knowledge_base.delivery import floods
 from knowledge_base.delivery.floods import Flow
 from knowledge_base.delivery.messages import Verb
 from knowledge_base.storage.database import Transaction
@@ -131,17 +131,12 @@ class StudentTurn:
         return "danger" in kinds
 
     def _is_new(self, transaction: Transaction, event: Written) -> bool:
-        """Remembers a message's text by its hash, to tell a real edit from one that left the text as it was."""
-        if not event.id or event.command:
-            return True
-        message = pseudonym(self.secret, self.student.channel, f"{self.conversation.address.chat}#{event.id}")
-        version = message + pseudonym(self.secret, message, event.content.text)
-        is_new = inbox.first_sight(transaction, version, now())
+        """Whether a message has something to answer. An edit of one that is too old to be edited has not."""
+        is_changed = note_text(transaction, self.secret, self.conversation.address, event)
         if not event.first_written:
             return True
-        inbox.forget_sights(transaction, message)  # only the latest text is kept, so that changing it back is an edit
-        inbox.first_sight(transaction, version, now())
-        return is_new and bool(event.content.text) and now() - event.first_written < _EDITABLE_FOR
+        is_recent = now() - event.first_written < _EDITABLE_FOR
+        return bool(event.content.text) and (is_recent if is_changed is None else is_changed)
 
     def _speaker(self, transaction: Transaction) -> Speaker:
         """Replies quote a message that the log cannot hold whole, so that a later tap brings it back for staff."""

@@ -11,6 +11,7 @@ HELP = (
 )
 LINKED = "Grup ini sekarang menjadi grup petugas. Semua anggotanya dapat membaca dan menjawab tiket."
 MOVED = "Grup ini berubah, atau topik tiketnya dihapus atau ditutup. Mulai sekarang tiket dikirim ke sini."
+UNMUTED = "Bot sempat tidak boleh menulis di grup ini. Tiket kembali dikirim ke sini."
 BAD_CODE = "Kode itu salah, sudah dipakai, atau kedaluwarsa. Minta kode baru kepada admin Loket."
 LINK_IN_GROUP = "Perintah ini hanya untuk grup petugas. Kirimkan di grup itu."
 NOT_LINKED = "Grup ini bukan grup petugas yang terhubung, jadi tidak ada yang dikirim atau diubah."
@@ -29,6 +30,7 @@ OWNER = "Ditangani oleh {name}."
 
 SENDING = "Balasan {name} sedang dikirim ke mahasiswa."
 CORRECTION = "Ralat: {text}"
+TAKEN_BACK = "balasan tadi ditarik kembali. Mohon abaikan."
 UNDELIVERED = "Balasan tidak sampai ke mahasiswa. Mungkin ia memblokir bot ini. ({cause})"
 UNSUPPORTED = "Jenis pesan ini tidak bisa dikirim. Balas dengan teks, foto, dokumen, suara, atau video."
 ANSWERED_ELSEWHERE = "{name} sudah menjawab tiket {numbers} dari luar grup ini:\n\n{text}"

@@ -22,20 +22,22 @@ class StaffGroup:
     title: str
 
 
-def staff_group(transaction: Transaction) -> StaffGroup | None:
+def staff_group(transaction: Transaction, *, or_muted: bool = False) -> StaffGroup | None:
+    """Finds the linked group. One in which the bot may not write counts only if asked for."""
     stored = switches.read(transaction, Switch.STAFF_GROUP) or {}
-    return StaffGroup(Address(**stored["address"]), stored["title"]) if "address" in stored else None
+    is_usable = "address" in stored and (or_muted or not stored.get("lost"))
+    return StaffGroup(Address(**stored["address"]), stored["title"]) if is_usable else None
 
 
-def is_staff_group(transaction: Transaction, address: Address) -> bool:
+def is_staff_group(transaction: Transaction, address: Address, *, or_muted: bool = False) -> bool:
     """Whether an address is in the staff group, in whichever topic."""
-    group = staff_group(transaction)
+    group = staff_group(transaction, or_muted=or_muted)
     return group is not None and (group.address.channel, group.address.chat) == (address.channel, address.chat)
 
 
 def store_group(transaction: Transaction, group: StaffGroup | None, *, lost: str = "") -> None:
-    """Makes a group the staff's, or none. `lost` says why the last one stopped working, if it did."""
-    switches.put(transaction, Switch.STAFF_GROUP, asdict(group) if group else {"lost": lost})
+    """Makes a group the staff's, or none. `lost` says why the bot cannot write there, and puts the group out of use."""
+    switches.put(transaction, Switch.STAFF_GROUP, {**(asdict(group) if group else {}), "lost": lost})
 
 
 def why_lost(transaction: Transaction) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.office import staff_texts
 from bot.office.clock import now
-from bot.tickets.group import StaffGroup, is_staff_group, staff_group, store_group
+from bot.tickets.group import StaffGroup, is_staff_group, staff_group, store_group, why_lost
 from bot.tickets.notices import Notices
 from bot.tickets.staff_side import still_open
 from knowledge_base.delivery import outbox
@@ -26,20 +26,22 @@ def link(transaction: Transaction, group: StaffGroup) -> None:
     _move_in(transaction, group, f"{staff_texts.LINKED}\n\n{staff_texts.HELP}")
 
 
-def unlink(transaction: Transaction, *, lost: str = "") -> None:
-    """Leaves the staff group. Students whose tickets had not reached it yet are told."""
-    if group := staff_group(transaction):
-        store_group(transaction, None, lost=lost)
-        unsent = outbox.clear_chat(transaction, group.address)
-        for id in sorted({queued.ticket for queued in unsent if queued.ticket}):
-            _admit_unseen(transaction, id)
+def unlink(transaction: Transaction) -> None:
+    _leave(transaction, None, "")
 
 
-def chat_lost(transaction: Transaction, address: Address, cause: str) -> None:
-    """Acts on a chat in which the bot can no longer write."""
-    if is_staff_group(transaction, address):
-        logger.warning("The bot cannot write in the staff group (%s). Link one with `loket telegram link`.", cause)
-        unlink(transaction, lost=cause)
+def chat_lost(transaction: Transaction, address: Address, cause: str, *, is_muted: bool = False) -> None:
+    """Acts on a chat in which the bot cannot write. A staff group that only muted the bot is kept for `resume`."""
+    if is_staff_group(transaction, address, or_muted=True):
+        logger.warning("The bot cannot write in the staff group (%s). See `loket telegram status`.", cause)
+        _leave(transaction, staff_group(transaction, or_muted=True) if is_muted else None, cause)
+
+
+def resume(transaction: Transaction, address: Address) -> None:
+    """Tries a muted staff group again, on a sign of life from it."""
+    group = staff_group(transaction, or_muted=True)
+    if group and why_lost(transaction) and is_staff_group(transaction, address, or_muted=True):
+        _move_in(transaction, group, staff_texts.UNMUTED)
 
 
 def chat_moved(transaction: Transaction, old: Address, new: Address) -> None:
@@ -81,6 +83,15 @@ def _move_in(transaction: Transaction, group: StaffGroup, news: str, on_their_wa
     for ticket in threads.open_tickets(transaction):
         if ticket.id not in on_their_way:
             notices.show_staff(ticket, staff_texts.OPEN, threads.notes_of(transaction, ticket.id))
+
+
+def _leave(transaction: Transaction, kept: StaffGroup | None, cause: str) -> None:
+    """Stops writing in the staff group. Students whose tickets had not reached it yet are told."""
+    group = staff_group(transaction)
+    store_group(transaction, kept, lost=cause)
+    unsent = outbox.clear_chat(transaction, group.address) if group else []
+    for id in sorted({queued.ticket for queued in unsent if queued.ticket}):
+        _admit_unseen(transaction, id)
 
 
 def _admit_unseen(transaction: Transaction, id: int) -> None:

@@ -28,9 +28,9 @@ def first_sight(transaction: Transaction, key: str, now: datetime) -> bool:
     return insert_new(transaction, seen, {"key": key, "at": now})
 
 
-def forget_sights(transaction: Transaction, prefix: str) -> None:
-    """Forgets the keys that start with a prefix, which must be hexadecimal."""
-    transaction.execute(seen.delete().where(seen.c.key.startswith(prefix)))
+def forget_sights(transaction: Transaction, prefix: str) -> list[str]:
+    """Forgets the keys that start with a hexadecimal prefix, and returns them."""
+    return list(transaction.scalars(seen.delete().where(seen.c.key.startswith(prefix)).returning(seen.c.key)))
 
 
 def receive(transaction: Transaction, key: str, chat: Address, content: dict[str, Any], now: datetime) -> None:

@@ -53,6 +53,7 @@ class Undeliverable:
 
     cause: str
     is_chat_lost: bool = False  # nor any other for this chat
+    is_muted: bool = False  # that lasts only until the bot may write there again
 
 
 Result = Sent | Postponed | Moved | Undeliverable | Exception  # an exception is a fault that may pass
@@ -169,4 +170,4 @@ def _give_up(transaction: Transaction, queued: Queued, refusal: Undeliverable) -
         logger.warning("Gave up on message %d: %s", queued.id, refusal.cause)
         linking.undelivered(transaction, queued, refusal.cause)
         if refusal.is_chat_lost:
-            linking.chat_lost(transaction, queued.address, refusal.cause)
+            linking.chat_lost(transaction, queued.address, refusal.cause, is_muted=refusal.is_muted)

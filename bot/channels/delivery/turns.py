@@ -42,7 +42,7 @@ class Arrival:
 
 @dataclass(frozen=True)
 class ChatChange:
-    """An update which says that a chat has a new address, or with None that the bot was removed from it."""
+    """An update on a chat: it has a new address, the bot was removed (None), or the bot's rights changed (the same)."""
 
     old: Address
     new: Address | None
@@ -111,6 +111,8 @@ class Answerer:
                 await self._finish(update, partial(_commit, arrival, turn) if turn else None)
             case ChatChange(old, None):
                 await self._finish(update, partial(linking.chat_lost, address=old, cause="the bot was removed"))
+            case ChatChange(old, new) if new == old:
+                await self._finish(update, partial(linking.resume, address=old))
             case ChatChange(old, Address() as new):
                 await self._finish(update, partial(linking.chat_moved, old=old, new=new))
             case _:

@@ -26,9 +26,8 @@ _PER_SECOND = 30
 
 # These come as 400, like a fault in the message itself, and only their wording tells them apart.
 _TOPIC_IS_GONE = re.compile(r"(?i)thread not found|topic.(?:closed|deleted)")
-_CANNOT_WRITE = re.compile(
-    r"(?i)chat not found|rights to send (?:text|a )|write.forbidden|chat.restricted|topic.closed"
-)
+_CHAT_IS_GONE = re.compile(r"(?i)chat not found")
+_MUTED = re.compile(r"(?i)rights to send (?:text|a )|write.forbidden|chat.restricted|topic.closed")
 
 
 @dataclass
@@ -62,9 +61,9 @@ class TelegramCourier:
         except (BadRequest, Forbidden) as error:
             if address.topic and _TOPIC_IS_GONE.search(error.message):
                 return Moved(replace(address, topic=None))
-            return Undeliverable(
-                describe(error), isinstance(error, Forbidden) or bool(_CANNOT_WRITE.search(error.message))
-            )
+            is_muted = bool(_MUTED.search(error.message))
+            is_lost = is_muted or isinstance(error, Forbidden) or bool(_CHAT_IS_GONE.search(error.message))
+            return Undeliverable(describe(error), is_lost, is_muted)
         return Sent(is_last=piece + 1 >= len(calls) + bool(attachment))
 
     async def _send_attachment(self, address: Address, id: str) -> None:

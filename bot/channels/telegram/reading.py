@@ -33,8 +33,9 @@ class TelegramReader:
             return self._message(message, is_edit=update.message is None)
         if update.callback_query:
             return self._tap(update.callback_query, received.at)
-        if (change := update.my_chat_member) and change.new_chat_member.status in (ChatMember.LEFT, ChatMember.BANNED):
-            return ChatChange(_address(change.chat.id), None)
+        if change := update.my_chat_member:
+            is_removed = change.new_chat_member.status in (ChatMember.LEFT, ChatMember.BANNED)
+            return ChatChange(_address(change.chat.id), None if is_removed else _address(change.chat.id))
         return None
 
     def sender_of(self, received: Received) -> Arrival | None:

@@ -292,6 +292,22 @@ def test_status_says_so_when_the_bot_may_not_write_in_the_group(live, loket, stu
     student.ask("/petugas ijazah saya hilang")
     assert TEXTS.ticket_not_passed_on in student.read().text
     assert "none, since the bot cannot write in it (Not enough rights" in loket("telegram", "status").output
+    live.telegram.muted.clear()
+    assert staff.ask("/tiket").text == staff_texts.UNMUTED
+    staff.write("Lapor ke BAAK", reply_to=staff.read("ijazah saya hilang"))
+    assert "Lapor ke BAAK" in student.read().text
+
+
+def test_every_real_edit_of_a_reply_is_sent_as_a_correction(student, staff):
+    reply = staff.write("Datang Senin", reply_to=open_ticket(student, staff))
+    staff.react(reply), staff.edit(reply, "Datang Selasa"), staff.edit(reply, "Datang Senin")
+    staff.edit(reply | {"entities": [{"type": "strikethrough", "offset": 0, "length": 12}]}, "Datang Senin")
+    assert [student.read().text.split("\n\n")[1] for _ in range(4)] == [
+        "Datang Senin",
+        "Ralat: Datang Selasa",
+        "Ralat: Datang Senin",
+        f"Ralat: {staff_texts.TAKEN_BACK}",
+    ]
 
 
 def test_struck_out_text_does_not_reach_the_student(student, staff):
