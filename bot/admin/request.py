@@ -28,10 +28,9 @@ from bot.office.clock import now
 from bot.office.hours import Office
 from bot.quality.review.clustering import Clusterer
 from bot.settings import Settings
-from knowledge_base.accounts.accounts import Account, AccountRole
-from knowledge_base.cleaning import storable
 from bot.tickets.staff_side import Staff
 from knowledge_base.accounts.accounts import Account, AccountRole
+from knowledge_base.cleaning import storable
 from knowledge_base.content.editing import Edit, editing
 from knowledge_base.formats.limits import MEGABYTE
 from knowledge_base.storage.database import Database

@@ -67,9 +67,8 @@ def _conflict(decision: "Decision") -> str:
 def _differences(old: "Entry", new: "Entry", old_label: str, new_label: str) -> Iterator[str]:
     if old.answer != new.answer:
         yield from (f"{old_label}: {printable_line(old.answer)}", f"{new_label}: {printable_line(new.answer)}")
-        yield from (f"{old_label}: {printable(old.answer)}", f"{new_label}: {printable(new.answer)}")
     if old.title != new.title:
-        yield printable(f"title: {old.title} -> {new.title}")
+        yield printable_line(f"title: {old.title} -> {new.title}")
     kept = set(old.phrasings) & set(new.phrasings)
     yield from (f"+ {printable_line(text)}" for text in new.phrasings if text not in kept)
     yield from (f"- {printable_line(text)}" for text in old.phrasings if text not in kept)

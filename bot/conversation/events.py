@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from typing import Self
 
 from bot.office.clock import now
-from knowledge_base.cleaning import storable
 from bot.tickets.student_side import Content
+from knowledge_base.cleaning import storable
 from knowledge_base.delivery.messages import Address, Tap
 
 CONFIRM_WITHIN = timedelta(minutes=10)  # after which a button that confirms a command does nothing

@@ -10,9 +10,8 @@ from bot.channels.delivery.turns import Arrival, ChatChange
 from bot.channels.telegram.api import CHANNEL, Identity, ticket_link
 from bot.conversation.events import Conversation, Tapped, Written
 from bot.tickets.notices import ticket_named
-from knowledge_base.cleaning import storable
-from bot.tickets.notices import ticket_named
 from bot.tickets.student_side import Content
+from knowledge_base.cleaning import storable
 from knowledge_base.delivery.inbox import Received
 from knowledge_base.delivery.messages import Address, Tap
 
