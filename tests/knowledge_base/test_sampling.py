@@ -124,6 +124,10 @@ def test_only_questions_are_drawn(database):
     with database.write() as transaction:
         assert next_to_grade(transaction, BOTH) is None
         assert not record_grade(transaction, 1, NO_ANSWER, frame=BOTH, grader="x")
+        question = log(transaction, at=START)
+    catch_up(database)
+    with database.write() as transaction:
+        assert record_grade(transaction, question, NO_ANSWER, frame=BOTH, grader="x")
 
 
 def graded(database, *cases):

@@ -131,7 +131,8 @@ def test_slang_typos_synonyms_and_english_reach_the_right_twin(ask, question, ex
     ],
 )
 def test_near_twin_of_a_stored_question_gets_no_direct_answer(base, stored, question):
-    assert sent(base(stored, *OTHERS)(question)) is None
+    ask = base(stored, *OTHERS)
+    assert (sent(ask(stored.title)), sent(ask(question))) == (stored.id, None)
 
 
 @pytest.mark.parametrize(
@@ -162,14 +163,17 @@ def test_question_that_names_no_programme_is_asked_which(ask):
 
 def test_courtesies_around_a_question_change_nothing(ask):
     opening = "Assalamualaikum kak, mohon maaf mengganggu, saya mahasiswa baru NIM 10119001, izin bertanya, "
-    for question in ["biaya pendaftarannya brp?", "apa gejala covid?", "resep rendang"]:
+    questions = ["biaya pendaftarannya brp?", "apa gejala covid?", "resep rendang"]
+    assert [ask(question).outcome for question in questions[:2]] == ["answer", "article"]
+    for question in questions:
         bare, wrapped = ask(question), ask(f"{opening}{question} Terima kasih 🙏")
         assert (wrapped.text, wrapped.confidence) == (bare.text, bare.confidence)
 
 
 @pytest.mark.parametrize("signature", ["NIM saya 10119001", "no hp: 0812-3456-7890", "fulan@example.org"])
 def test_number_or_address_after_a_question_changes_nothing(ask, signature):
-    assert ask(f"biaya pendaftarannya brp? {signature}").confidence == ask("biaya pendaftarannya brp?").confidence
+    bare, signed = ask("biaya pendaftarannya brp?"), ask(f"biaya pendaftarannya brp? {signature}")
+    assert (sent(signed), signed.confidence) == ("biaya-pendaftaran", bare.confidence)
 
 
 def test_greeting_gets_a_short_reply_unless_the_base_has_its_own(ask, base):
@@ -197,9 +201,7 @@ def test_admin_synonym_stands_for_a_word_that_nothing_else_knows(base):
 @pytest.mark.parametrize("method", MatchingMethod)
 def test_sparse_bases_work(base, entries, method):
     ask = base(*entries, method=method)
-    if (
-        method is MatchingMethod.PAPER
-    ):  # its hard class gate has next to nothing to learn from here, and it always answers
+    if method is MatchingMethod.PAPER:  # its class gate has next to nothing to learn from here, so it always answers
         assert ask("resep rendang").outcome == "answer"
     else:
         assert (sent(ask("biaya kuliah S1 berapa ya")), ask("resep rendang").outcome) == ("s1", "unknown")
@@ -207,6 +209,7 @@ def test_sparse_bases_work(base, entries, method):
 
 @pytest.mark.parametrize("method", MatchingMethod)
 def test_base_with_nothing_to_match_does_not_know(base, method):
+    assert sent(base(S1, method=method)(S1.title)) == "s1"
     assert base(method=method)("berapa biaya kuliah?").outcome == "unknown"
     assert base(entry("x", "?", answer="!"), method=method)("berapa biaya kuliah?").outcome == "unknown"
 
@@ -214,6 +217,8 @@ def test_base_with_nothing_to_match_does_not_know(base, method):
 def test_entry_outside_its_dates_is_never_sent_and_nor_is_a_similar_one(base):
     old_article = Article(id="d", title="Biaya kuliah S1", text="Biaya kuliah S1 adalah Rp1.000.000 per semester.")
     similar = entry("umum", "Berapa biaya kuliah per semester?")
+    on_its_only_day = replace(S1, valid_from=DAY, valid_until=DAY)
+    assert sent(base(on_its_only_day, similar, *OTHERS, articles=(old_article,))("biaya kuliah S1 berapa")) == "s1"
     for lapsed in (replace(S1, valid_until=date(2027, 2, 28)), replace(S1, valid_from=date(2027, 3, 2))):
         reply = base(lapsed, similar, *OTHERS, articles=(old_article,))("biaya kuliah S1 berapa")
         assert (reply.outcome, reply.reason, reply.id) == ("unknown", "out_of_date", None)
@@ -248,6 +253,7 @@ def test_article_reply_is_a_labelled_excerpt(base):
 def test_health_question_is_never_offered_campus_entries(ask):
     replies = [ask(text) for text in ("berapa lama isolasi", "kapan harus tes pcr", "vaksin aman ga")]
     assert all(len(reply.choices) == len(reply.sections) for reply in replies)
+    assert any(reply.articles or reply.sections for reply in replies)
 
 
 def test_article_on_one_vaccine_is_quoted_from_its_main_point_and_not_for_another(ask):

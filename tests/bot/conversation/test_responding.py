@@ -54,13 +54,15 @@ def test_stored_phrasing_with_no_subject_is_not_sent_after_another_subject(talk,
 
 
 def test_follow_up_that_finds_nothing_is_not_answered_as_a_question_of_its_own(talk):
-    assert sent(talk("ktm hilang gimana?", "kalau ijazah?")) is None
+    assert sent(talk("ktm hilang gimana?")) == "ktm-hilang"
+    assert sent(talk("kalau ijazah?")) is None
 
 
 def test_someone_in_danger_is_not_then_told_that_the_bot_does_not_know(talk):
     assert talk("aku pengen bunuh diri", "tolong").urgent
     assert talk("aku udah gak kuat").urgent
     assert [talk(text).urgent for text in ("resep rendang", "siapa presiden pertama?", "tolong")] == [False] * 3
+    assert sent(talk("aku pengen bunuh diri", "berapa biaya kuliah S1?")) == "ukt-s1"
 
 
 def test_message_is_read_and_matched_once(talk, monkeypatch):
@@ -87,6 +89,7 @@ def test_choices_are_picked_by_number_or_name_and_a_new_question_is_new(talk):
 def test_conversation_is_one_students_and_ends_after_a_pause(talk, live_base):
     talk("berapa biaya kuliah S1?", user="other")
     assert sent(talk("kalau S2?")) is None
+    assert sent(talk("kalau S2?", user="other")) == "ukt-s2"
     long_ago = datetime.now(UTC) - timedelta(hours=1)
     student = pseudonym(live_base.secret, "test", "slow")
     with live_base.database.write() as transaction:

@@ -326,7 +326,9 @@ def test_staff_get_the_student_number_that_the_log_masks(live, student, staff, r
 
 def test_name_that_telegram_shows_is_not_logged(live):
     Person(live.telegram, "Kusumawardhani").ask("kusumawardhani belum dapat jas almamater")
-    assert "kusumawardhani" not in repr(live.read(recent_exchanges)).lower()
+    logged = live.read(recent_exchanges)
+    assert "kusumawardhani" not in repr(logged).lower()
+    assert logged[0].question == "[nama] belum dapat jas almamater"
 
 
 def sent_before(sent, seconds):

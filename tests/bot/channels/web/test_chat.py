@@ -61,6 +61,7 @@ def test_draft_cannot_be_chosen(site):
     client, database = site
     put(database, Entry(id="draf", phrasings=("Rahasia?",), answer="rahasia", status=Status.DRAFT))
     assert "rahasia" not in ask(client, choice="draf")["text"]
+    assert ask(client, choice="ukt-s1")["outcome"] == "answer"
 
 
 def test_edit_goes_live_and_the_page_shows_its_text_as_text(site, browser):
