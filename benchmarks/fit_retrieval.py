@@ -28,7 +28,7 @@ from nlu.models.protocols import Reranker
 from nlu.models.sources import digest
 from nlu.text.analyser import Analyser
 from nlu.text.courtesy import split_courtesy
-from retrieval.candidates import Candidate, fuse
+from retrieval.candidates import Retrieved, fuse
 from retrieval.corpus import Unit
 from retrieval.queries import Query
 from retrieval.quotes import list_of, quoted
@@ -76,7 +76,7 @@ class Case:
     stages: Stages
     question: Question
     query: Query
-    candidates: list[Candidate]
+    candidates: list[Retrieved]
 
     def is_right(self, unit: Unit) -> bool:
         """An item of a list is right where the answer is the whole list."""

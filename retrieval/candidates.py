@@ -20,7 +20,7 @@ LONGEST_PART = 64
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Retrieved:
     """A section, with what is known so far of how well it fits the question."""
 
     unit: Unit
@@ -34,7 +34,7 @@ class FirstStage:
     lexical: Lexical
     dense: tuple[DenseIndex, ...]  # the weights were fitted for the first
 
-    def candidates(self, query: Query, recipe: ArticleRecipe, *, widening: float = 1) -> list[Candidate]:
+    def candidates(self, query: Query, recipe: ArticleRecipe, *, widening: float = 1) -> list[Retrieved]:
         corpus = self.lexical.corpus
         keywords = self.lexical.scores(query, recipe)
         asked = [(index, index.encoder.encode_query(query.text)) for index in self.dense]
@@ -64,7 +64,7 @@ class FirstStage:
             "opens": np.array([corpus.parts[unit.part][0] is unit for unit in units]),
         }
         table = np.column_stack(list(columns.values())).tolist()
-        return [Candidate(unit, dict(zip(columns, row, strict=True))) for unit, row in zip(units, table, strict=True)]
+        return [Retrieved(unit, dict(zip(columns, row, strict=True))) for unit, row in zip(units, table, strict=True)]
 
     def keyword_weights(self, query: Query) -> list[float]:
         return [keyword.weight * self.lexical.rarity(keyword) for keyword in query.keywords]
@@ -74,7 +74,7 @@ class FirstStage:
         return np.union1d(best_rows(scores, quota), self.lexical.corpus.best_of_articles(scores, quota))
 
 
-def fuse(candidates: Iterable[Candidate], fusion: Weights) -> list[Candidate]:
+def fuse(candidates: Iterable[Retrieved], fusion: Weights) -> list[Retrieved]:
     """The most promising first."""
     return sorted(candidates, key=lambda candidate: -weigh(fusion, candidate.signals))
 

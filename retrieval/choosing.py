@@ -12,11 +12,10 @@ from nlu.models.parallel import on_all_cores
 from nlu.text.analyser import content_stems, standardise
 from nlu.text.concepts import Role
 from nlu.text.stemming import stem
-from retrieval.candidates import Candidate
-from retrieval.comparison import Comparison, Profile, names_of
+from retrieval.candidates import Retrieved
+from retrieval.comparison import Comparer, Profile, names_of
 from retrieval.corpus import Unit
 from retrieval.queries import Query
-from retrieval.reranking import READ_TOGETHER
 from retrieval.structure.sections import Form
 from retrieval.terms import topic_words
 from retrieval.weights import Signals, Weights, weigh
@@ -27,8 +26,10 @@ LOOKED_AT = 60
 # Where no section's coverage reaches the first, nor its coverage plus cosine the second, none is worth reading.
 LEAST_COVERAGE = 0.3
 LEAST_PROMISE = 0.7
+# Fixed, and not the number of cores, so that every machine reads the same sections.
+READ_AT_ONCE = 2
 # Reading stops when the next section would stay this far behind the best even with the best logit so far.
-HOPELESS = 3.0
+HOPELESS = 2.5
 # Twins' logits are no further apart than this.
 TWIN_LOGITS = 2.0
 
@@ -44,24 +45,24 @@ class Contender:
 
 
 def shortlist(
-    candidates: Sequence[Candidate], comparison: Comparison, profile: Callable[[Unit], Profile]
+    candidates: Sequence[Retrieved], comparer: Comparer, profile: Callable[[Unit], Profile]
 ) -> list[Contender]:
     """The first candidates, without those of another scope and without copies of one text."""
     if not any(map(_shows_promise, candidates[:SHORTLISTED])):
         return []
-    query = comparison.query
-    distinct: dict[object, Candidate] = {}
+    query = comparer.query
+    distinct: dict[object, Retrieved] = {}
     for one in candidates[:LOOKED_AT]:
         distinct.setdefault(replace(one.unit.section, page=None), one)
     allowed = (one for one in distinct.values() if not profile(one.unit).scope.excludes(query.scope))
     contenders = [
-        Contender(one.unit, profile(one.unit), {**one.signals, **comparison.signals(one.unit, profile(one.unit))})
+        Contender(one.unit, profile(one.unit), {**one.signals, **comparer.signals(one.unit, profile(one.unit))})
         for one in islice(allowed, SHORTLISTED)
     ]
     return _without_longer_names(contenders, query)
 
 
-def _shows_promise(candidate: Candidate) -> bool:
+def _shows_promise(candidate: Retrieved) -> bool:
     coverage = candidate.signals["part_coverage"]
     return coverage >= LEAST_COVERAGE or coverage + candidate.signals["cosine"] >= LEAST_PROMISE
 
@@ -91,7 +92,7 @@ def read_likeliest(
     waiting = sorted(contenders, key=lambda one: -merit(with_logit(one, 0)))[:most]
     done: list[Contender] = []
     while waiting:
-        batch, waiting = waiting[:READ_TOGETHER], waiting[READ_TOGETHER:]
+        batch, waiting = waiting[:READ_AT_ONCE], waiting[READ_AT_ONCE:]
         done += map(with_logit, batch, on_all_cores(read, [one.unit for one in batch]))
         hope, best = max(0, *(one.signals["logit"] for one in done)), max(0, *map(merit, done))
         waiting = [one for one in waiting if merit(with_logit(one, hope)) > best - HOPELESS]

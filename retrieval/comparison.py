@@ -4,7 +4,10 @@ import math
 import re
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
 
 from nlu.matching.scope import Scope
 from nlu.text.concepts import Role
@@ -13,7 +16,7 @@ from retrieval.corpus import Unit
 from retrieval.kinds import defers, defines
 from retrieval.lexical import Lexical
 from retrieval.queries import Keyword, Query, QueryReader
-from retrieval.scope import scope_of_section
+from retrieval.scope import SCOPE_WORDS, scope_of_section
 from retrieval.structure.sections import Form, Section, plain
 from retrieval.weights import Signals
 
@@ -31,19 +34,23 @@ class Profile:
     body: str  # with its lead-ins
     heading: tuple[Keyword, ...]
     subject: tuple[Keyword, ...]  # what a row names, or what a clause opens with
-    names: frozenset[str]  # of every keyword in the body and its nearest heading
+    terms: frozenset[str]  # of the body and its nearest heading
 
     @classmethod
     def of(cls, section: Section, reader: QueryReader) -> "Profile":
         body = " ".join(map(plain, [*section.leads, *section.text.splitlines()]))
         heading = reader.keywords_in(section.names[-1] if section.names else section.title)
-        names = names_of(reader.keywords_in(" ".join([*section.names[-1:], body])))
-        return cls(scope_of(section), body, heading, reader.keywords_in(_subject(section)), names)
+        terms = reader.terms_in(" ".join([*section.names[-1:], body]))
+        return cls(scope_of(section), body, heading, reader.keywords_in(_subject(section)), terms)
 
 
 def scope_of(section: Section) -> Scope:
-    labels, texts = [section.title, *section.names], [*section.leads, section.text]
-    return scope_of_section(labels + texts, []) if section.form is Form.ROW else scope_of_section(labels, texts)
+    """One item's scope is not that of the others that share its section."""
+    labels, lines = [section.title, *section.names], section.text.splitlines()
+    if section.form is Form.ROW:
+        return scope_of_section([*labels, *section.leads, section.text], [])
+    is_shared = section.form not in (Form.LIST, Form.ITEM) or len(lines) == 1 or all(map(SCOPE_WORDS.search, lines))
+    return scope_of_section(labels, [*section.leads, section.text] if is_shared else section.leads)
 
 
 def names_of(keywords: Iterable[Keyword]) -> frozenset[str]:
@@ -57,7 +64,7 @@ def _subject(section: Section) -> str:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparer:
     """Compares one question with any number of sections. A keyword counts by its role and its rarity."""
 
     query: Query
@@ -66,26 +73,28 @@ class Comparison:
     def signals(self, unit: Unit, profile: Profile) -> Signals:
         return {**self._words(unit, profile), **self._kind(unit.section, profile), **self._scope(profile.scope)}
 
+    @cached_property
+    def _subjects(self) -> list[tuple[Keyword, NDArray[np.bool_]]]:
+        """Each subject that the question names, and for every part whether it names it too."""
+        subjects = (keyword for keyword in self.query.keywords if keyword.role is Role.SUBJECT)
+        return [(keyword, self.lexical.parts.holding(keyword.names)) for keyword in subjects]
+
     def _words(self, unit: Unit, profile: Profile) -> Signals:
         keywords, terms, is_row = self.query.keywords, set(unit.terms), unit.section.form is Form.ROW
-        asked, pairs = names_of(keywords), set(pairwise(keyword.term for keyword in keywords))
-        subjects = [keyword for keyword in keywords if keyword.role is Role.SUBJECT]
-        in_part = {name for name in names_of(subjects) if unit.part in self.lexical.parts.holders(name)}
+        asked = names_of(keywords)
         opening = (*profile.subject, *profile.heading)
         return {
             # What the question says and the section does not.
             "missing": self._left_out(keywords, terms),
-            "missing_subject": max((self._left_out([one], terms) for one in subjects), default=0),
+            "missing_subject": max((self._left_out([one], terms) for one, _ in self._subjects), default=0),
             "missing_aspect": self._left_out((one for one in keywords if one.role is Role.ASPECT), terms),
-            "part_lacks_subject": self._left_out(subjects, in_part | terms),
+            "part_lacks_subject": self._left_out((one for one, parts in self._subjects if not parts[unit.part]), terms),
             # What they share.
-            "rarest_held": max((self._weight(one) * one.held_by(profile.names) for one in keywords), default=0),
-            "pairs": len(pairs.intersection(pairwise(unit.terms))) / (len(pairs) or 1),
+            "rarest_held": max((self._weight(one) * one.held_by(profile.terms) for one in keywords), default=0),
             "heading_asked": self._share_held(profile.heading, asked),
             "row_asked": is_row * self._share_held(profile.subject, asked),
             # What the section is about and the question is not.
             "other_subject": math.log1p(self._left_out((one for one in opening if one.role is Role.SUBJECT), asked)),
-            "other_opening": math.log1p(self._left_out(profile.subject, asked)),
         }
 
     def _kind(self, section: Section, profile: Profile) -> Signals:

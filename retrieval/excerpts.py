@@ -2,20 +2,23 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 
 from nlu.text.qualifiers import DEGREE, PROGRAMME
-from retrieval.comparison import names_of, scope_of
+from retrieval.comparison import scope_of
 from retrieval.corpus import Corpus, Unit
 from retrieval.kinds import VERDICT
-from retrieval.queries import Keyword, Query
-from retrieval.quotes import list_of, quoted, whole_part
+from retrieval.queries import Query
+from retrieval.quotes import LONGEST_WITH_MORE, list_of, quoted, whole_part
 from retrieval.scope import SCOPE_WORDS, scope_of_section
 from retrieval.structure.lines import split_marker
 from retrieval.structure.sections import Form, Section, plain
 
 OMISSION = "…"
+# A label leaves the rest of its button to the words that tell it from others under the same heading.
+LONGEST_TOPIC = 28
 
 # The first section's fingerprint, a bit for each section from it on that is quoted, and a check on all their text.
 _ID = re.compile(r"section:([0-9a-f]{12})\.([0-9a-f]{1,16})\.[0-9a-f]{6}")
@@ -74,16 +77,16 @@ def excerpt_of(units: Set[Unit], best: Unit, corpus: Corpus, answering: Iterable
         text=text,
         stressed=tuple(_joined(spans)),
         is_cut=any(unit.section.form is Form.ITEM and not units >= set(list_of(unit, part)) for unit in units),
-        whole_id=_id_of(whole) if whole - units else None,
+        whole_id=_id_of(whole) if whole - units and len(text) <= LONGEST_WITH_MORE else None,
     )
 
 
-def answering_words(section: Section, query: Query, keywords_in: Callable[[str], Sequence[Keyword]]) -> list[str]:
+def answering_words(section: Section, query: Query, terms_in: Callable[[str], Set[str]]) -> list[str]:
     """The values asked for in the sentence or cell that fits best, or else its "may" or "must", or else all of it."""
     value = query.wanted.value
     pieces = section.cells if section.form is Form.ROW else [sentence.strip() for sentence in section.sentences]
     pieces = [piece for piece in pieces if value and value.search(piece)] or pieces
-    fits = [sum(one.weight * one.held_by(names_of(keywords_in(piece))) for one in query.keywords) for piece in pieces]
+    fits = [sum(one.weight * one.held_by(terms) for one in query.keywords) for terms in map(terms_in, pieces)]
     best = [piece for piece, fit in zip(pieces, fits, strict=True) if fit == max(fits)]
     if section.form is Form.ROW:
         return [section.row_name, *best]
@@ -154,6 +157,7 @@ def _label(section: Section) -> str:
         about = [topic]
     else:
         is_listed = section.form is Form.LIST and section.leads
-        about = [topic, " ".join(plain(section.leads[-1] if is_listed else section.text).split()).rstrip(": ")]
+        opening = " ".join(plain(section.leads[-1] if is_listed else section.text).split()).rstrip(": ")
+        about = [textwrap.shorten(topic, LONGEST_TOPIC, placeholder=OMISSION), opening]
     scope = ["/".join(degrees) if len(degrees) <= 2 else "", *others[:1]]
     return " · ".join(filter(None, [*scope, ": ".join(filter(None, about))]))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, count
 from typing import Any
 
@@ -67,8 +68,12 @@ class KeywordIndex:
 
     def rarity(self, *terms: str) -> float:
         """IDF on a scale that does not grow with the corpus: near 0 if every text holds a term, and 1 if none does."""
-        holders = max(len(self.holders(term)) for term in terms)
+        holders = max(self._holder_count.get(term, 0) for term in terms)
         return math.log((self.size + 2) / (holders + 1)) / math.log(self.size + 2)
+
+    @cached_property
+    def _holder_count(self) -> dict[str, int]:
+        return dict(zip(self.columns, self.holder_counts().tolist(), strict=True))
 
     def holding(self, terms: Iterable[str]) -> NDArray[np.bool_]:
         """For every text, whether it holds any of the terms."""

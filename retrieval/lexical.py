@@ -8,9 +8,9 @@ import numpy as np
 
 from nlu.models.protocols import Vector
 from retrieval.corpus import Corpus, Rows, best_rows
+from retrieval.expansion import FEEDBACK_SECTIONS, with_feedback, with_synonyms
+from retrieval.formulas import FORMULAS, Scorer
 from retrieval.keywords import KeywordIndex, Terms
-from retrieval.methods.expansion import FEEDBACK_SECTIONS, with_feedback, with_synonyms
-from retrieval.methods.formulas import FORMULAS, Scorer
 from retrieval.queries import Keyword, Query
 from retrieval.recipe import ArticleRecipe, Expansion, Formula
 

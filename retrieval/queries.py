@@ -110,6 +110,11 @@ class QueryReader:
         words = self.analyser.words(text)
         return _keywords(words, self._corpus.glossary.in_article(words))
 
+    def terms_in(self, text: str) -> frozenset[str]:
+        """The stems of an article's text, and the glossary's meanings that it names."""
+        words = self.analyser.words(text)
+        return frozenset(map(stem, words)).union(*(one.meanings for one in self._corpus.glossary.in_article(words)))
+
     def worded_for(self, query: Query, text: str) -> str:
         """The question, with each term of the glossary and each of the admin's synonyms as the text names it."""
         words = standardise(text)

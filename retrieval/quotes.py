@@ -23,6 +23,8 @@ LONGEST_PROCEDURE = 1400
 LIKELY_NEIGHBOUR = 0.05
 # A whole part is sent up to here, which leaves room for its citation in one chat message.
 LONGEST_PART = 3200
+# What is already this long has no button for more.
+LONGEST_WITH_MORE = 2300
 # No quote reaches further than this many sections to either side, so that its id can say which it holds.
 REACH = 31
 
@@ -56,7 +58,7 @@ def _grown(
     scope = best.profile.scope
 
     def with_list(unit: Unit) -> set[Unit]:
-        members = [one for one in list_of(unit, part) if one in near and not profile(one).scope.excludes(query.scope)]
+        members = [one for one in list_of(unit, near) if not profile(one).scope.excludes(query.scope)]
         sizes = list(accumulate(len(one.section.text) for one in members))
         if unit.section.form is Form.ITEM and query.wanted.is_list:
             return {unit, *members[: bisect(sizes, LONGEST_LIST)]}
@@ -86,12 +88,9 @@ def _grown(
 
 def whole_part(unit: Unit, part: Sequence[Unit]) -> frozenset[Unit]:
     """All that stands under the section's heading or, if that is too long to send, as much as is nearest."""
-    units: set[Unit] = set()
-    for other in sorted(_within_reach(unit, part), key=lambda other: abs(other.row - unit.row)):
-        if length(units | {other}) > LONGEST_PART:
-            break
-        units.add(other)
-    return frozenset({unit, *units})
+    nearest = sorted(_within_reach(unit, part), key=lambda other: abs(other.row - unit.row))
+    others = bisect(range(1, len(nearest)), LONGEST_PART, key=lambda count: length(nearest[: count + 1]))
+    return frozenset(nearest[: others + 1])
 
 
 def list_of(unit: Unit, part: Sequence[Unit]) -> list[Unit]:

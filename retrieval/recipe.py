@@ -49,12 +49,17 @@ class ArticleRecipe:
     # Multiples of the weights in `retrieval.weights`.
     dense_weight: float = 1.0
     reranker_weight: float = 1.0
-    # The most sections that the cross-encoder reads for a search. For an answer it reads half as many.
+    # The most sections that the cross-encoder reads for a search.
     depth: int = 24
     keyword_quota: int = QUOTA
     dense_quota: int = QUOTA
     further_encoders: tuple[tuple[str, int], ...] = ()  # each model's name and quota
     encoder: str = ""  # the name of a fine-tuned one, in place of the usual
+
+    @property
+    def answer_depth(self) -> int:
+        """The most that it reads for an answer, which has less time than a search."""
+        return max(round(0.4 * self.depth), 1)
 
     @property
     def encoders(self) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from nlu.models.parallel import on_all_cores
-from retrieval.candidates import Candidate
+from retrieval.candidates import Retrieved
 from retrieval.corpus import Unit
 from retrieval.weights import Weights, weigh
 
@@ -28,18 +28,18 @@ class Depth:
 class Judged:
     """A candidate with its logit, read or assumed."""
 
-    candidate: Candidate
+    candidate: Retrieved
     signals: dict[str, float]
     merit: float
 
 
-def judge(candidate: Candidate, logit: float, ranking: Weights) -> Judged:
+def judge(candidate: Retrieved, logit: float, ranking: Weights) -> Judged:
     signals = {"logit": logit, "sure_logit": max(logit, 0), **candidate.signals}
     return Judged(candidate, signals, weigh(ranking, signals))
 
 
 def rerank(
-    candidates: Sequence[Candidate], read: Callable[[Unit], float], ranking: Weights, *, depth: Depth
+    candidates: Sequence[Retrieved], read: Callable[[Unit], float], ranking: Weights, *, depth: Depth
 ) -> list[Judged]:
     """Each article's best section, best first."""
     judged: dict[int, Judged] = {}

@@ -8,10 +8,12 @@ from nlu.text.analyser import standardise
 from nlu.text.phrases import Phrases, Words, without_nya
 from nlu.text.qualifiers import DEGREE, PROGRAMME, WAVE, YEAR, Qualifiers, qualifiers, write_numbers
 
+FACULTY = "faculty"
+
 # Running text is held to these. It names programmes and years in passing, so those count only in labels and rows.
 _OF_STUDENTS = frozenset({DEGREE, WAVE})
 _IN_TEXT = _OF_STUDENTS | {"exam", "language test"}
-_IN_LABELS = _IN_TEXT | {PROGRAMME, YEAR, "term", "route", "class", "periode", "tahap"}
+_IN_LABELS = _IN_TEXT | {PROGRAMME, FACULTY, YEAR, "term", "route", "class", "periode", "tahap"}
 
 # Regulations name degrees in more ways than students do, and often several at once.
 _DEGREE_NAMES = {
@@ -23,6 +25,8 @@ _DEGREE_NAMES = {
     "d2": "d2, diploma dua, diploma ii, d ii",
     "d3": "d3, diploma tiga, diploma iii, d iii, ahli madya",
     "d4": "d4, diploma empat, diploma iv, d iv, sarjana terapan, s tr",
+    "d2 d3": "diploma dua tiga, diploma dua dan tiga, diploma ii dan iii",
+    "d3 d4": "diploma tiga dan empat, diploma iii dan iv, diploma iii iv, d3 dan 4",
     "d1 d2 d3 d4": "diploma, program vokasi, mahasiswa vokasi",
     "profesi": "program profesi, pendidikan profesi, mahasiswa profesi, jenjang profesi, dan profesi, ners",
 }
@@ -31,10 +35,14 @@ _DEGREES = Phrases({
     for degrees, names in _DEGREE_NAMES.items()
     for name in names.split(",")
 })  # fmt: skip
-# A thesis tells the degree of the student who asks about it.
-_THESES = {"skripsi": frozenset({"s1", "d4"}), "tesis": frozenset({"s2"}), "disertasi": frozenset({"s3"})}
-# In "lulusan sarjana" or "setelah program sarjana" the degree is one that somebody already has.
-_ALREADY_HELD = re.compile(r"lulusan|berijazah|bergelar|berpendidikan|berkualifikasi|alumni|setelah|menyelesaikan")
+# Where no degree is named, the kind of thesis tells it.
+_THESES = {"skripsi": frozenset({"s1", "d3", "d4"}), "tesis": frozenset({"s2"}), "disertasi": frozenset({"s3"})}
+# After these, a degree is a lecturer's, a diploma's to hand in, or an exception.
+_NOT_THE_SCOPE = frozenset({"ijazah", "berijazah", "bergelar", "berpendidikan", "berkualifikasi", "kecuali", "selain"})
+# After these it is the scope only if no other is named: "Program Magister setelah Program Sarjana".
+_MAY_BE_PAST = frozenset({"lulusan", "alumni", "setelah", "menyelesaikan"})
+# A regulation's title gives the year in which it was issued, and it holds for later ones too.
+_YEAR_OF_ISSUE = re.compile(r"(?i)^((?:peraturan|pedoman|panduan|buku|standar)\b.*?)\b20\d\d\b.*")
 # A degree or a wave as documents write it.
 SCOPE_WORDS = re.compile(
     r"(?i)\b(?:(?:program )?(?:(?:pasca ?)?sarjana|magister|doktor(?:al)?)(?: terapan)?|program (?:profesi|vokasi)"
@@ -45,19 +53,42 @@ SCOPE_WORDS = re.compile(
 
 def scope_of_question(words: Words) -> Scope:
     named, mentioned = _named(words, _IN_LABELS), _named(words, _IN_LABELS, everyday_words=True)
-    implied = frozenset[str]().union(*(_THESES.get(word, ()) for word in without_nya(words)))
-    return Scope(named=named, mentioned={DEGREE: implied} | mentioned if implied else mentioned)
+    return Scope(named=named, mentioned=_implied(words) | mentioned)
 
 
 def scope_of_section(labels: Sequence[str], texts: Sequence[str]) -> Scope:
     """Each label and then each text, outermost first, narrows what those above it name, or else adds to it."""
     named: Qualifiers = {}
-    levels = [*((label, _IN_LABELS) for label in labels), *((text, _IN_TEXT) for text in texts)]
+    levels = [
+        *((_YEAR_OF_ISSUE.sub(r"\1", label), _IN_LABELS) for label in labels),
+        *((text, _IN_TEXT) for text in texts),
+    ]
     for text, facets in levels:
         for facet, values in _named(standardise(text), facets).items():
+            if facets is _IN_LABELS and _lists_others(text, facet):
+                continue
             above = named.get(facet, values)
-            named[facet] = above & values or above | values
+            named[facet] = above | values if facet == YEAR or above.isdisjoint(values) else above & values
+    named = _implied(standardise(" ".join([*labels[1:], *texts]))) | named
     return Scope(named=named, always_named=frozenset(named))
+
+
+def _implied(words: Words) -> Qualifiers:
+    """The degree that a text suggests, for where it names none outright."""
+    theses = frozenset[str]().union(*(_THESES.get(word, ()) for word in without_nya(words)))
+    degrees = _degrees(words, _NOT_THE_SCOPE) or theses
+    return {DEGREE: degrees} if degrees else {}
+
+
+def _degrees(words: Words, not_after: frozenset[str]) -> frozenset[str]:
+    found = _DEGREES.find(without_nya(words))
+    return frozenset[str]().union(*(one for at, _, one in found if not_after.isdisjoint(words[max(at - 3, 0) : at])))
+
+
+def _lists_others(label: str, facet: str) -> bool:
+    """Whether a label is for more than it names in this facet: "Mahasiswa Reguler, Pindahan dan Pascasarjana"."""
+    members = re.split(r", (?:dan )?| & | dan ", label) if ": " not in label else []
+    return len(members) > 2 and not all(facet in _named(standardise(one), _IN_LABELS) for one in members[1:])
 
 
 def differ_in_scope(texts: Iterable[str]) -> bool:
@@ -68,9 +99,9 @@ def differ_in_scope(texts: Iterable[str]) -> bool:
 
 def _named(words: Words, facets: frozenset[str], *, everyday_words: bool = False) -> Qualifiers:
     found = qualifiers(write_numbers(words), everyday_words=everyday_words)
-    found[DEGREE] = frozenset[str]().union(*(
-        degrees
-        for start, _, degrees in _DEGREES.find(without_nya(words))
-        if not any(map(_ALREADY_HELD.fullmatch, words[max(start - 2, 0) : start]))
-    ))  # fmt: skip
+    found[DEGREE] = _degrees(words, _NOT_THE_SCOPE | _MAY_BE_PAST)
+    # A faculty holds programmes, so the two are no alternatives. And "Rp2.000" is no year.
+    found[FACULTY] = frozenset(name for name in found.get(PROGRAMME, ()) if name.startswith("fakultas"))
+    found[PROGRAMME] = found.get(PROGRAMME, frozenset()) - found[FACULTY]
+    found[YEAR] = found.get(YEAR, frozenset()) - {"2000"}
     return {facet: values for facet, values in found.items() if values and facet in facets}

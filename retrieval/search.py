@@ -7,7 +7,7 @@ from functools import lru_cache
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.protocols import Reranker
 from nlu.text.analyser import Analyser
-from retrieval.candidates import Candidate, FirstStage
+from retrieval.candidates import FirstStage, Retrieved
 from retrieval.choosing import are_twins, names_something_else
 from retrieval.comparison import Profile
 from retrieval.corpus import Corpus
@@ -106,19 +106,29 @@ class ArticleIndex:
         return excerpt_of(units, min(units, key=lambda unit: unit.row), self.stages.corpus)
 
 
-def likeliest(query: Query, candidates: Sequence[Candidate], stages: Stages) -> list[Excerpt]:
+def likeliest(query: Query, candidates: Sequence[Retrieved], stages: Stages) -> list[Excerpt]:
     """The steps of `ArticleIndex.likeliest` that follow the first stage."""
     contenders = stages.contenders(query, candidates)
     found = quotes(contenders, query, stages.corpus, stages.profile)
     if not found or names_something_else(query, stages.corpus.parts[found[0].best.unit.part]):
         return []
     first, others = found[0], found[1:]
-    twins = [other for other in others if are_twins(first.best, other.best, query)]
+    twins = _twins(first, others, query)
     lacks_value = all(one.signals["lacks_value"] for one in contenders if one.unit in first.units)
     if twins or lacks_value:
         first = replace(first, chance=min(first.chance, IN_DOUBT))
     ordered = [first, *twins, *(other for other in others if other not in twins)][:MOST_OFFERS]
     return [_excerpt(one, query, stages, has_twin=bool(twins) and one in (first, *twins)) for one in ordered]
+
+
+def _twins(first: Quote, others: Sequence[Quote], query: Query) -> list[Quote]:
+    """The likeliest twin for each other scope."""
+    twins: list[Quote] = []
+    for other in others:
+        is_new = all(twin.best.profile.scope != other.best.profile.scope for twin in twins)
+        if is_new and are_twins(first.best, other.best, query):
+            twins.append(other)
+    return twins
 
 
 def to_offer(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
@@ -130,5 +140,5 @@ def to_offer(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
 
 def _excerpt(quote: Quote, query: Query, stages: Stages, *, has_twin: bool) -> Excerpt:
     best = quote.best.unit
-    answering = answering_words(best.section, query, stages.reader.keywords_in)
+    answering = answering_words(best.section, query, stages.reader.terms_in)
     return replace(excerpt_of(quote.units, best, stages.corpus, answering), confidence=quote.chance, has_twin=has_twin)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from nlu.models.protocols import Reranker
-from retrieval.candidates import Candidate, FirstStage, fuse
+from retrieval.candidates import FirstStage, Retrieved, fuse
 from retrieval.choosing import Contender, read_likeliest, shortlist, with_chances
-from retrieval.comparison import Comparison, Profile
+from retrieval.comparison import Comparer, Profile
 from retrieval.corpus import Corpus, Unit
 from retrieval.queries import Query, QueryReader
 from retrieval.recipe import QUOTA, ArticleRecipe
@@ -36,22 +36,22 @@ class Stages:
     def search_depth(self) -> Depth:
         return Depth(least=2, most=self.recipe.depth)
 
-    def candidates(self, query: Query, *, top: int = 0) -> list[Candidate]:
+    def candidates(self, query: Query, *, top: int = 0) -> list[Retrieved]:
         """The most promising first. Where many articles are wanted, every quota grows alike."""
         return fuse(self.first_stage.candidates(query, self.recipe, widening=max(1, 2 * top / QUOTA)), self.fusion)
 
     def logit(self, query: Query, unit: Unit) -> float:
-        text = unit.section.in_context()
+        text = unit.section.in_brief()
         return self.reranker.logit(self.reader.worded_for(query, text), text)
 
-    def rank(self, query: Query, candidates: Sequence[Candidate], *, depth: Depth) -> list[Judged]:
+    def rank(self, query: Query, candidates: Sequence[Retrieved], *, depth: Depth) -> list[Judged]:
         """Articles by their best sections, for a search."""
         return rerank(candidates, partial(self.logit, query), self._scaled(self.tuning.ranking), depth=depth)
 
-    def contenders(self, query: Query, candidates: Sequence[Candidate]) -> list[Contender]:
+    def contenders(self, query: Query, candidates: Sequence[Retrieved]) -> list[Contender]:
         """Sections by their chance of answering, for a reply."""
-        listed = shortlist(candidates, Comparison(query, self.first_stage.lexical), self.profile)
-        choice, most = self._scaled(self.tuning.choice), max(self.recipe.depth // 2, 1)
+        listed = shortlist(candidates, Comparer(query, self.first_stage.lexical), self.profile)
+        choice, most = self._scaled(self.tuning.choice), self.recipe.answer_depth
         return with_chances(read_likeliest(listed, partial(self.logit, query), choice, most), choice)
 
     def _scaled(self, weights: Weights) -> Weights:

@@ -6,7 +6,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Set
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -35,7 +35,8 @@ def topic_words(words: Iterable[str]) -> list[str]:
     return [word for word in words if word not in NO_TOPIC]
 
 
-def related_terms(concepts: Iterable[str]) -> frozenset[str]:
+@lru_cache(maxsize=4096)
+def related_terms(concepts: frozenset[str]) -> frozenset[str]:
     """The stems of the thesaurus's single words for these concepts."""
     return frozenset(root for concept in concepts for root in _members().get(concept, ()))
 

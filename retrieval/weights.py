@@ -22,7 +22,7 @@ class Tuning:
 
 
 # Fitted for the default models by `python -m benchmarks.fit_retrieval DATA`, on campus documents, TyDi QA, a COVID-19
-# set, the sample articles and the practice campuses. docs/retrieval.md has the figures on sources that were left out.
+# set, the sample articles and the practice campuses. benchmarks/README.md has the figures.
 DEFAULT_TUNING = Tuning(
     fusion={
         "section_bm25": 3.5,
@@ -72,9 +72,9 @@ DEFAULT_TUNING = Tuning(
 )
 
 # An excerpt is sent from this confidence up. Chosen from the same command's table, to keep over nine in ten right.
-RELEVANT = 0.7
+RELEVANT = 0.65
 # Excerpts are offered as buttons where their confidences add up to the first, each from the second up.
-WORTH_OFFERING = 0.15
+WORTH_OFFERING = 0.25
 LEAST_OFFERED = 0.01
 
 

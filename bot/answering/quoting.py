@@ -8,7 +8,7 @@ from knowledge_base.markup import Span, parse, shorten
 from knowledge_base.records import Article
 from retrieval.search import Excerpt
 
-LONGEST_LABEL = 64
+LONGEST_LABEL = 80
 # An article is about health if this share of its words are medical. A rule for food stalls has far fewer.
 MEDICAL_SHARE = 0.012
 _SAMPLED_CHARACTERS = 20_000
@@ -41,10 +41,11 @@ def section_label(excerpt: Excerpt) -> str:
 def distinct_labels(excerpts: Sequence[Excerpt]) -> list[str]:
     """Labels that would read alike end in their clause, or else in their article's title."""
     labels = [section_label(one) for one in excerpts]
-    places = [shorten(one.clause or one.title, LONGEST_LABEL // 2) for one in excerpts]
+    places = [shorten(one.clause or one.title, LONGEST_LABEL // 3) for one in excerpts]
+    needed = [labels.count(label) > 1 and places.count(place) == 1 for label, place in zip(labels, places, strict=True)]
     return [
-        f"{shorten(label, LONGEST_LABEL - len(place) - 3)} ({place})" if labels.count(label) > 1 and place else label
-        for label, place in zip(labels, places, strict=True)
+        f"{shorten(label, LONGEST_LABEL - len(place) - 3)} ({place})" if place and is_needed else label
+        for label, place, is_needed in zip(labels, places, needed, strict=True)
     ]
 
 

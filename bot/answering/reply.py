@@ -9,6 +9,8 @@ from nlu.matching.match import Match
 
 
 class Outcome(StrEnum):
+    """What kind of reply a message got."""
+
     ANSWER = "answer"
     CHOICES = "choices"
     ARTICLE = "article"
@@ -44,6 +46,8 @@ class Choice:
 
 @dataclass(frozen=True, kw_only=True)
 class Reply:
+    """What the bot says to one question, with its buttons and its evidence."""
+
     outcome: Outcome
     reason: Reason
     body: tuple[Span, ...]

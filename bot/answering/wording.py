@@ -17,6 +17,8 @@ from retrieval.search import Excerpt
 
 @dataclass(frozen=True)
 class Wording:
+    """Makes each kind of reply from the office's texts and from what may be sent on one day."""
+
     texts: Texts
     day: date
     entries: dict[str, Entry]  # only those that may be sent on that day

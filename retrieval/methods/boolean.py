@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from nlu.text.analyser import Analyser
 from nlu.text.phrases import without_nya
 from nlu.text.stemming import stem
+from retrieval.expansion import synonyms
 from retrieval.lexical import Lexical
-from retrieval.methods.expansion import synonyms
 from retrieval.terms import topic_words
 
 Mask = NDArray[np.bool_]

@@ -43,7 +43,7 @@ _DATE = rf"\d\d? (?i:{'|'.join(MONTHS)})(?: \d{{4}})?"
 _CALENDAR_LINE = re.compile(rf"^[\d \u2013-]*{_DATE}\b|\b{_DATE}$")
 
 
-class Kind(Enum):
+class LineKind(Enum):
     """What a line is."""
 
     HEADING = auto()
@@ -60,19 +60,19 @@ class Count(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
+class TextLine:
     """A heading, paragraph, list item or table row, on the page where it starts."""
 
-    kind: Kind
+    kind: LineKind
     text: str
     page: int | None
     level: int = UNMARKED  # of a heading
     counts: tuple[Count, ...] = ()  # of an item: "i." may be the ninth letter or the first Roman numeral
 
 
-def read_lines(text: str) -> list[Line]:
+def read_lines(text: str) -> list[TextLine]:
     """The text's lines, with those that a margin or a page break cut made whole."""
-    runs: list[list[Line]] = []
+    runs: list[list[TextLine]] = []
     is_open = False
     for line in _printed_lines(text):
         if line and is_open and _continues(runs[-1], line):
@@ -99,7 +99,7 @@ def is_title(text: str) -> bool:
     return 3 * sum(word[0].isupper() for word in words) >= 2 * len(words)
 
 
-def _printed_lines(text: str) -> Iterator[Line | None]:
+def _printed_lines(text: str) -> Iterator[TextLine | None]:
     """None stands for a blank line."""
     pages = text.split("\f")
     for number, page in enumerate(pages, start=1):
@@ -115,17 +115,17 @@ def _one_line(raw: str) -> str:
     return (" " if is_list_item else " | ").join(cells)
 
 
-def _line(text: str, page: int | None, indent: int) -> Line:
+def _line(text: str, page: int | None, indent: int) -> TextLine:
     if marked := _MARKED.fullmatch(text):
-        return Line(Kind.HEADING, marked[2].rstrip("# ") or marked[2], page, len(marked[1]))
+        return TextLine(LineKind.HEADING, marked[2].rstrip("# ") or marked[2], page, len(marked[1]))
     for level, pattern in _DIVISIONS:
         if pattern.match(text) and (not (name := split_marker(text)[1]) or is_title(name)):
-            return Line(Kind.HEADING, text, page, level)
+            return TextLine(LineKind.HEADING, text, page, level)
     if marker := _MARKER.match(text):
-        return Line(Kind.ITEM, text, page, counts=_counts(marker, indent))
+        return TextLine(LineKind.ITEM, text, page, counts=_counts(marker, indent))
     is_short_row = len(text) <= LONGEST_PAIR and (_PAIR.match(text) or _CALENDAR_LINE.search(text))
     is_row = (is_short_row and not text.endswith((":", "?"))) or " | " in text or _NAMED_CELLS.match(text)
-    return Line(Kind.ROW if is_row else Kind.PARAGRAPH, text, page)
+    return TextLine(LineKind.ROW if is_row else LineKind.PARAGRAPH, text, page)
 
 
 def _counts(marker: re.Match[str], indent: int) -> tuple[Count, ...]:
@@ -149,30 +149,30 @@ def _counts(marker: re.Match[str], indent: int) -> tuple[Count, ...]:
     return tuple(sorted(styled, key=lambda one: one.number)) or (Count(BULLET, 1),)
 
 
-def _continues(run: list[Line], line: Line) -> bool:
+def _continues(run: list[TextLine], line: TextLine) -> bool:
     """Whether a printed line is the rest of those above it."""
     above, (marker, words) = run[-1].text, split_marker(line.text)
-    if run[0].kind is Kind.HEADING:
-        is_unnamed = len(run) == 1 and not split_marker(above)[1]
-        return is_unnamed and line.kind is Kind.PARAGRAPH and is_title(line.text) and not line.text.endswith((":", "?"))
-    if line.kind is Kind.ITEM:  # "... pada ayat" and "(2) pasal ini", or "paling lama 2" and "(dua) ..."
+    if run[0].kind is LineKind.HEADING:
+        is_name = line.kind is LineKind.PARAGRAPH and is_title(line.text) and not line.text.endswith((":", "?"))
+        return is_name and len(run) == 1 and not split_marker(above)[1]
+    if line.kind is LineKind.ITEM:  # "... pada ayat" and "(2) pasal ini", or "paling lama 2" and "(dua) ..."
         return marker.startswith("(") and above.endswith((" ayat", " huruf"))
-    if line.kind is not Kind.PARAGRAPH or " | " in above or above.endswith("?"):
+    if line.kind is not LineKind.PARAGRAPH or " | " in above or above.endswith("?"):
         return False
     if line.text[0].islower():
         return True
     is_cut = len(above) >= WRAPPED_FROM and (above[-1].isalnum() or above[-1] == ",")
-    return is_cut and run[0].kind is not Kind.ROW and not is_title(words)
+    return is_cut and run[0].kind is not LineKind.ROW and not is_title(words)
 
 
-def _with_titles(lines: list[Line]) -> list[Line]:
+def _with_titles(lines: list[TextLine]) -> list[TextLine]:
     """A line written as a title heads what follows, unless it answers a question or is one name in a list of them."""
-    titled = [line.kind is Kind.PARAGRAPH and is_title(line.text) and not line.text.endswith(":") for line in lines]
+    titled = [line.kind is LineKind.PARAGRAPH and is_title(line.text) and not line.text.endswith(":") for line in lines]
     headed = list(lines)
     for place, line in enumerate(lines[:-1]):
         above = lines[place - 1].text if place else ""
         is_listed = any(titled[start : start + 3] == [True] * 3 for start in range(max(place - 2, 0), place + 1))
-        is_answer = above.endswith("?") or (above.endswith(":") and lines[place + 1].kind is Kind.PARAGRAPH)
+        is_answer = above.endswith("?") or (above.endswith(":") and lines[place + 1].kind is line.kind)
         if titled[place] and (line.text.endswith("?") or not (is_listed or is_answer)):
-            headed[place] = replace(line, kind=Kind.HEADING)
+            headed[place] = replace(line, kind=LineKind.HEADING)
     return headed

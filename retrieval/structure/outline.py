@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from retrieval.structure.lines import BULLET, CLAUSE, UNMARKED, Count, Kind, Line, is_title, split_marker
+from retrieval.structure.lines import BULLET, CLAUSE, UNMARKED, Count, LineKind, TextLine, is_title, split_marker
 
 # Lists that seem to nest deeper than this are misread, and are laid side by side.
 DEEPEST = 16
@@ -17,12 +17,12 @@ _OF_PARTS = ("A.", "I.", "1.1")
 class Block:
     """A line with all that stands under it."""
 
-    line: Line
+    line: TextLine
     count: Count | None = None
     goes_on: bool = False  # whether a later item continues this item's list
     children: list["Block"] = field(default_factory=list)
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[TextLine]:
         yield self.line
         for child in self.children:
             yield from child.lines()
@@ -37,15 +37,15 @@ class Block:
         return _is_titled(self.line)
 
 
-def outline(lines: Sequence[Line]) -> list[Block]:
+def outline(lines: Sequence[TextLine]) -> list[Block]:
     """The outermost blocks, in order."""
-    root = Block(Line(Kind.HEADING, "", None, level=0))
+    root = Block(TextLine(LineKind.HEADING, "", None, level=0))
     path = [root]  # the blocks that are still open, outermost first
     for line, goes_on in zip(lines, _continued(lines), strict=True):
         count = None
-        if line.kind is Kind.ITEM:
+        if line.kind is LineKind.ITEM:
             depth, count = _place_of_item(path, line)
-        elif line.kind is Kind.ROW:
+        elif line.kind is LineKind.ROW:
             depth = _below(path)
         elif _is_marked(line):
             depth = sum(_is_marked(block.line) and block.line.level < line.level for block in path)
@@ -57,18 +57,18 @@ def outline(lines: Sequence[Line]) -> list[Block]:
     return root.children
 
 
-def _is_marked(line: Line) -> bool:
-    return line.kind is Kind.HEADING and line.level < UNMARKED
+def _is_marked(line: TextLine) -> bool:
+    return line.kind is LineKind.HEADING and line.level < UNMARKED
 
 
-def _is_titled(line: Line) -> bool:
+def _is_titled(line: TextLine) -> bool:
     name = split_marker(line.text)[1]
     if not line.counts or line.counts[0].style.startswith((BULLET, CLAUSE)):
         return False
     return is_title(name.rstrip(": ")) and not (name.endswith(":") and len(name.split()) > LONGEST_LABEL)
 
 
-def _continued(lines: Sequence[Line]) -> list[bool]:
+def _continued(lines: Sequence[TextLine]) -> list[bool]:
     """For each line, whether the next item of its style, before any marked heading, has the next number."""
     following: dict[str, int] = {}
     continued = []
@@ -78,7 +78,7 @@ def _continued(lines: Sequence[Line]) -> list[bool]:
     return continued[::-1]
 
 
-def _place_of_item(path: Sequence[Block], line: Line) -> tuple[int, Count]:
+def _place_of_item(path: Sequence[Block], line: TextLine) -> tuple[int, Count]:
     """Beside the open item that it follows, or else as the first of a new list. Also how its marker is to be read."""
     open_items = [(depth, block.count) for depth, block in enumerate(path) if block.count][::-1]
     for depth, (style, number) in open_items:
@@ -89,23 +89,23 @@ def _place_of_item(path: Sequence[Block], line: Line) -> tuple[int, Count]:
     if count.number > 1:  # a number was skipped or misread
         return next((depth for depth, other in open_items if other.style == count.style), _below(path)), count
     if count.style in _OF_PARTS and _is_titled(line) and last.count and not (last.is_titled or _leads_in(last)):
-        return _place_of_text(path, replace(line, kind=Kind.PARAGRAPH)), count
+        return _place_of_text(path, replace(line, kind=LineKind.PARAGRAPH)), count
     starts_again = last.count and last.count.style == count.style and not (last.is_titled or _leads_in(last))
     return len(path) - 1 if starts_again else _below(path), count
 
 
 def _below(path: Sequence[Block]) -> int:
     """Under the last line, unless that is a row."""
-    return len(path) - (path[-1].line.kind is Kind.ROW)
+    return len(path) - (path[-1].line.kind is LineKind.ROW)
 
 
-def _place_of_text(path: Sequence[Block], line: Line) -> int:
+def _place_of_text(path: Sequence[Block], line: TextLine) -> int:
     """A paragraph or an unmarked heading closes the lists above it, but for an item that it is part of."""
     for depth in range(len(path) - 1, 0, -1):
         block = path[depth]
-        if block.line.kind is Kind.HEADING:
+        if block.line.kind is LineKind.HEADING:
             is_subtitle = not block.children and not block.line.text.endswith("?")
-            if line.kind is not Kind.HEADING or _is_marked(block.line) or is_subtitle:
+            if line.kind is not LineKind.HEADING or _is_marked(block.line) or is_subtitle:
                 return depth + 1
         elif block.count and (block.goes_on or _leads_in(block) or _heads_text(block, path[depth - 1])):
             return depth + 1
@@ -113,7 +113,7 @@ def _place_of_text(path: Sequence[Block], line: Line) -> int:
 
 
 def _leads_in(block: Block) -> bool:
-    return block.line.text.endswith(":") and all(child.line.kind is Kind.PARAGRAPH for child in block.children)
+    return block.line.text.endswith(":") and all(child.line.kind is LineKind.PARAGRAPH for child in block.children)
 
 
 def _heads_text(item: Block, parent: Block) -> bool:

@@ -10,8 +10,8 @@ from itertools import groupby, islice
 from nlu.text.analyser import standardise
 from nlu.text.qualifiers import HOW, NEEDS, asked_for
 from nlu.text.stop_words import STOP_WORDS
-from retrieval.scope import SCOPE_WORDS, differ_in_scope
-from retrieval.structure.lines import CLAUSE, Kind, Line, read_lines, split_marker
+from retrieval.scope import differ_in_scope
+from retrieval.structure.lines import CLAUSE, LineKind, TextLine, read_lines, split_marker
 from retrieval.structure.outline import Block, outline
 from retrieval.structure.sentences import split_sentences
 
@@ -29,13 +29,14 @@ LONGEST_TITLED_LIST = 1500
 
 _DEFINES_TERMS = re.compile(r"(?i)\bdimaksud(?:kan)? dengan ?:")
 _CITES_A_CLAUSE = re.compile(r"(?P<article>[Pp]asal \d+ )?ayat ?\(?(?P<number>\d\d?)")
+_PROGRAMME_COLUMN = re.compile(r"(?i)^(?:nama )?(?:program studi|prodi)$")
 _FRAGMENT = re.compile(r"[a-z]|Me[mn][a-z]+\b")
 # "sebagaimana dimaksud pada ayat (1) huruf a Peraturan ini", and the words in "2 (dua) semester".
 _LEGAL_PADDING = re.compile(
     r",? (?:sebagaimana|seperti)(?: yang)?(?: (?:di|ter)\w+)?(?: (?:pada|dalam|di))?"
     r"(?: (?:dan |atau )?(?:[Pp]asal \d+|ayat ?\(?\d+\)?|huruf \(?[a-z]\b\)?),?)+(?: (?i:pasal|peraturan) ini)?"
     r"|(?<=[\d%]) ?\((?:(?i:nol|satu|dua|tiga|empat|lima|enam|tujuh|delapan|se[a-z]+|puluh|belas|ratus|ribu|juta|koma"
-    r"|persen|rupiah) ?){1,16}\)"
+    r"|persen|rupiah)\b ?){1,16}\)"
 )
 
 
@@ -86,15 +87,24 @@ class Section:
 
     @property
     def row_name(self) -> str:
-        """What a row is about: its label, or its first cell of words that is more than a degree."""
+        """What a row is about: its label, its programme, or else its first cell that is no number."""
         if len(self.cells) == 1:
             return self.text.partition(": ")[0]
-        values = [cell.rpartition(": ")[2] for cell in self.cells if ": " in cell] or self.cells
-        return next((value for value in values if re.search("[A-Za-z]{3}", SCOPE_WORDS.sub("", value))), values[0])
+        named = [cell.rpartition(": ") for cell in self.cells if ": " in cell] or [("", "", one) for one in self.cells]
+        programmes = [value for column, _, value in named if _PROGRAMME_COLUMN.search(column)]
+        return next(iter(programmes + [value for _, _, value in named if not value.isdigit()]), named[0][2])
 
     def in_context(self) -> str:
-        """The section as the models read it: after the title, headings and lead-ins."""
-        labels = filter(None, [_in_title_case(self.title), " > ".join(self.names)[-LONGEST_HEADING:]])
+        """The section as it is indexed: after the title, headings and lead-ins."""
+        return self._after(self.title, self.names)
+
+    def in_brief(self) -> str:
+        """The same for the cross-encoder, whose time goes by the word. Deep in a document the title adds nothing."""
+        is_deep = len(self.names) > 1 or len(self.headings) > 2
+        return self._after("" if is_deep else self.title, self.names[-2:])
+
+    def _after(self, title: str, names: list[str]) -> str:
+        labels = filter(None, [_in_title_case(title), " > ".join(names)[-LONGEST_HEADING:]])
         leads = " ".join(map(plain, self.leads))[-LONGEST_LEAD:]
         return ". ".join([*labels, f"{leads} {plain(self.text)}".lstrip()])
 
@@ -120,7 +130,7 @@ def _cased(word: str) -> str:
     return word.lower() if word.lower() in STOP_WORDS else word.title() if len(word) > 3 else word
 
 
-def _without_preamble(lines: list[Line]) -> list[Line]:
+def _without_preamble(lines: list[TextLine]) -> list[TextLine]:
     """A regulation's recitals cite other rules and state none."""
     openings = [line.text[:10].casefold().rstrip(" :") for line in lines]
     if "menimbang" in openings and "memutuskan" in openings[(start := openings.index("menimbang")) :]:
@@ -132,12 +142,12 @@ def _sections(blocks: Sequence[Block], above: Section) -> Iterator[Section]:
     """`above` holds the title, headings and lead-ins that the blocks stand under."""
     for (kind, has_children), grouped in groupby(blocks, _grouping):
         run = list(grouped)
-        if kind is Kind.HEADING or (kind is Kind.ITEM and _are_headings(run, above)):
+        if kind is LineKind.HEADING or (kind is LineKind.ITEM and _are_headings(run, above)):
             for block in run:
                 yield from _under_heading(block, above)
-        elif kind is Kind.ITEM:
+        elif kind is LineKind.ITEM:
             yield from _items(run, above)
-        elif kind is Kind.ROW:
+        elif kind is LineKind.ROW:
             for block in run:
                 yield from _cut([block.line], replace(above, form=Form.ROW))
         elif has_children:
@@ -147,8 +157,8 @@ def _sections(blocks: Sequence[Block], above: Section) -> Iterator[Section]:
             yield from _paragraphs([block.line for block in run], above)
 
 
-def _grouping(block: Block) -> tuple[Kind, bool]:
-    return block.line.kind, block.line.kind is Kind.PARAGRAPH and bool(block.children)
+def _grouping(block: Block) -> tuple[LineKind, bool]:
+    return block.line.kind, block.line.kind is LineKind.PARAGRAPH and bool(block.children)
 
 
 def _are_headings(items: Sequence[Block], above: Section) -> bool:
@@ -169,7 +179,7 @@ def _under_heading(block: Block, above: Section) -> Iterator[Section]:
 
 def _under_paragraph(block: Block, above: Section) -> Iterator[Section]:
     """A paragraph leads in to the list or table below it. Of a long one, only the last sentence does."""
-    *before, lead = split_sentences(block.line.text, longest=LONGEST_LEAD)
+    *before, lead = split_sentences(block.line.text, longest=SECTION_CHARACTERS)
     if len(block.line.text) <= LONGEST_LEAD:
         before, lead = [], block.line.text
     below = list(_sections(block.children, replace(above, leads=(*above.leads, lead.strip()))))
@@ -219,16 +229,19 @@ def _is_list(items: Sequence[Block], above: Section) -> bool:
 
 
 def _item(item: Block, above: Section) -> Iterator[Section]:
-    if all(child.line.kind is Kind.PARAGRAPH and not child.children for child in item.children):
+    if all(child.line.kind is LineKind.PARAGRAPH and not child.children for child in item.children):
         yield from _cut(list(item.lines()), above)
         return
-    if len(item.line.text) > LONGEST_LEAD:
+    lead = item.line.text
+    if len(lead) > LONGEST_LEAD:
         yield from _cut([item.line], above)
-    yield from _sections(item.children, replace(above, leads=(*above.leads, item.line.text), form=Form.PROSE))
+    if len(lead) > SECTION_CHARACTERS:
+        lead = split_sentences(lead, longest=SECTION_CHARACTERS)[-1].strip()
+    yield from _sections(item.children, replace(above, leads=(*above.leads, lead), form=Form.PROSE))
 
 
-def _paragraphs(lines: Sequence[Line], above: Section) -> Iterator[Section]:
-    run: list[Line] = []
+def _paragraphs(lines: Sequence[TextLine], above: Section) -> Iterator[Section]:
+    run: list[TextLine] = []
     whole = WHOLE_PARAGRAPH if above.headings else WHOLE_UNHEADED_PARAGRAPH
     for place, line in enumerate(lines, start=1):
         run.append(line)
@@ -237,11 +250,11 @@ def _paragraphs(lines: Sequence[Line], above: Section) -> Iterator[Section]:
             run = []
 
 
-def _whole(lines: Sequence[Line], above: Section) -> Section:
+def _whole(lines: Sequence[TextLine], above: Section) -> Section:
     return replace(above, sentences=tuple(line.text + "\n" for line in lines), page=lines[0].page)
 
 
-def _cut(lines: Sequence[Line], above: Section) -> Iterator[Section]:
+def _cut(lines: Sequence[TextLine], above: Section) -> Iterator[Section]:
     """Sections of about equal length, so that a text does not end in a scrap with no context."""
     paged = [(one, line.page) for line in lines for one in split_sentences(line.text, longest=SECTION_CHARACTERS)]
     sentences, pages = zip(*paged, strict=True)

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from retrieval.expansion import FEEDBACK_WEIGHT, SYNONYM_WEIGHT, with_feedback, with_synonyms
+from retrieval.formulas import FORMULAS, K1, RESTART, B, bm25, query_likelihood, random_walk, tfidf
 from retrieval.keywords import KeywordIndex
-from retrieval.methods.expansion import FEEDBACK_WEIGHT, SYNONYM_WEIGHT, with_feedback, with_synonyms
-from retrieval.methods.formulas import FORMULAS, K1, RESTART, B, bm25, query_likelihood, random_walk, tfidf
 
 TEXTS = st.lists(st.lists(st.sampled_from("abcdef"), min_size=1, max_size=8), min_size=1, max_size=6)
 QUERIES = st.lists(st.sampled_from("abcxyz"), unique=True)

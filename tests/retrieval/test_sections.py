@@ -114,6 +114,9 @@ def test_recitals_are_left_out():
         (["Masa studi:", "a. diploma tiga 10 semester;", "b. sarjana terapan 14 semester."], [{"d3"}, {"d4"}]),
         (["Tarif Program Sarjana:", "Prodi: Hukum; UKT: Rp5.000.000."], [{"s1"}]),
         (["Program Magister menerima lulusan sarjana di mana pun."], [{"s2"}]),
+        (["Untuk menyelesaikan Program Doktor, mahasiswa diuji."], [{"s3"}]),
+        (["Magang wajib bagi Program Diploma III dan IV."], [{"d3", "d4"}]),
+        (["Tesis diuji oleh dosen bergelar doktor."], [{"s2"}]),
     ],
 )
 def test_a_section_inherits_its_scope_from_headings_lead_ins_and_captions(lines, degrees):
@@ -150,3 +153,17 @@ def test_sections_fit_the_encoder_and_lose_no_word(pieces, data):
 
 def test_lists_nested_without_end_are_read():
     assert sections(*["1. Isinya:", "a. isinya:"] * 2000)
+
+
+@pytest.mark.parametrize(
+    ("title", "text"),
+    [
+        ("Daftar Ulang Mahasiswa Baru, Pindahan dan Pascasarjana", "Bayar di bank."),
+        ("Pedoman Akademik 2022", "Cuti boleh diambil, kecuali oleh mahasiswa S3."),
+        ("Cuti", "Lampirkan:\na. surat permohonan;\nb. izin promotor bagi mahasiswa doktor."),
+        ("Tarif", "Jenis: Legalisasi; Tarif: Rp2.000."),
+    ],
+)
+def test_what_is_named_in_passing_gives_no_scope(title, text):
+    (section,) = sections(text, title=title)
+    assert not scope_of(section).named

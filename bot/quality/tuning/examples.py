@@ -12,8 +12,8 @@ from nlu.matching.reading import Reading
 from nlu.models.fine_tuning import Example, Text
 from nlu.models.loading import Backend
 from retrieval.corpus import best_rows
+from retrieval.formulas import bm25
 from retrieval.keywords import KeywordIndex
-from retrieval.methods.formulas import bm25
 from retrieval.recipe import ArticleRecipe
 
 HARD_NEGATIVES = 10

@@ -19,7 +19,7 @@ FEEDBACK_WEIGHT = 0.25  # of all the added terms together, as a share of the que
 def synonyms(words: Words) -> list[str]:
     """The stems of the words that share a concept with these. The admin's synonyms are one word already."""
     concepts = thesaurus().concepts(words, tuple(map(stem, words)))
-    return sorted(related_terms(concept for found in concepts for concept in found))
+    return sorted(related_terms(frozenset[str]().union(*concepts)))
 
 
 def with_synonyms(terms: Terms, words: Words) -> Terms:
