@@ -10,16 +10,12 @@ from bot.cli import main
 PAGE = Path(__file__).with_name("commands.md")
 START, END = "<!-- Written by `make docs`. -->\n", "<!-- End of what it writes. -->\n"
 PAGES = {
+    "answering": ["ask", "search"],
     "articles": ["articles"],
-    "admin": ["users"],
+    "channels": ["chat", "drafts", "office", "rasa-actions", "telegram", "texts", "tickets"],
     "importing": ["export", "import"],
-    "matching": ["ask", "eval"],
-    "rasa": ["rasa-actions"],
-    "reports": ["report"],
-    "retrieval": ["search"],
-    "running": ["backup", "restore", "serve"],
-    "telegram": ["drafts", "office", "telegram", "tickets"],
-    "tuning": ["tune"],
+    "quality": ["eval", "report", "tune"],
+    "running": ["backup", "restore", "serve", "users"],
 }
 
 
@@ -39,15 +35,16 @@ def options(command: click.Command) -> list[str]:
 def row(path: str, command: click.Command) -> str:
     _, *arguments = command.collect_usage_pieces(click.Context(command))
     summary = " ".join(command.help.split("\n\n")[0].split())
-    links = [f"[More]({page}.md)" for page, names in PAGES.items() if path.split()[1] in names]
-    cells = [f"`{' '.join([path, *arguments])}`", " ".join([summary, *links])]
-    cells.append(" ".join(f"`{name}`" for name in options(command)))
+    usage = f"`{' '.join([path, *arguments])}`"
+    page = next((page for page, names in PAGES.items() if path.split()[1] in names), None)
+    linked = f"[{usage}]({page}.md)" if page else usage
+    cells = [" ".join([linked, *(f"`{name}`" for name in options(command))]), summary]
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |\n"
 
 
 def current_page() -> str:
     before, _, rest = PAGE.read_text().partition(START)
-    table = "| command | does | options |\n| --- | --- | --- |\n" + "".join(row(*one) for one in commands())
+    table = "| command and options | does |\n| --- | --- |\n" + "".join(row(*one) for one in commands())
     return f"{before}{START}\n{table}\n{END}{rest.partition(END)[2]}"
 
 

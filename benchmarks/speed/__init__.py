@@ -1,1 +1,1 @@
-"""The benchmarks behind docs/speed.md. `python -m benchmarks.speed --help` says how to run them."""
+"""The benchmarks behind the speed figures in benchmarks/README.md. `--help` says how to run them."""

@@ -1,4 +1,4 @@
-"""Times Loket against its peers and its targets, and prints the table in docs/speed.md.
+"""Times Loket against its peers and its targets, and prints the tables in benchmarks/README.md.
 
     python -m benchmarks.speed DATA [--rasa EXECUTABLE] [--only PART ...]
 

@@ -63,7 +63,7 @@ def test_action_answers_over_http_with_buttons_slots_and_a_log(server, database)
     assert httpx.get(f"{server.url}/actions").json() == [{"name": "action_ask_loket"}]
 
 
-@pytest.mark.skipif("RASA_EXECUTABLE" not in os.environ, reason="needs real Rasa 3.6: see docs/rasa.md")
+@pytest.mark.skipif("RASA_EXECUTABLE" not in os.environ, reason="needs real Rasa 3.6: see docs/channels.md")
 def test_shipped_assistant_falls_back_on_loket_in_real_rasa(database, server, loket, tmp_path):
     load_sample(database)
     project, rasa = tmp_path / "assistant", os.environ["RASA_EXECUTABLE"]
