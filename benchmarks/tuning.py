@@ -19,7 +19,7 @@ from benchmarks.suites import read_suite
 from bot.answering.recipes import Part, defaults_of, described, live_recipes
 from bot.answering.resources import Runtime
 from bot.quality.tuning.evaluator import Evaluator
-from bot.quality.tuning.question_sets import Fold, KnownQuestion, QuestionSet, Source
+from bot.quality.tuning.question_sets import Fold, KnownQuestion, QuestionSet, QuestionSource
 from bot.quality.tuning.question_sources import TooLittle
 from bot.quality.tuning.scoring import HeldOutComparison
 from bot.quality.tuning.search import tune
@@ -71,7 +71,7 @@ def measure(suite: Path, database: Database, runtime: Runtime, options: argparse
         return f"unchanged: {comparison.objection}; held out, {changes(comparison)}"
     with database.read() as transaction:
         adopted = live_recipes(transaction).of(part)
-    question_set = QuestionSet(part, Source.FILE, (Fold(take_snapshot(database), tuple(test)),))
+    question_set = QuestionSet(part, QuestionSource.FILE, (Fold(take_snapshot(database), tuple(test)),))
     tested = Evaluator.on(runtime).compare(question_set, defaults_of(adopted), adopted)
     return f"adopted {described(adopted)}; on {len(test)} test questions, {changes(tested)}"
 

@@ -14,10 +14,7 @@ from knowledge_base.storage.database import Transaction
 
 
 class Conflict(Exception):
-    """Raised when two people changed the same field.
-
-    `merged` has all their changes, with this editor's in that field.
-    """
+    """Raised when two people changed one field. `merged` has all their changes, with this editor's in that field."""
 
     def __init__(self, merged: Any, theirs: Any, fields: tuple[str, ...]) -> None:
         super().__init__()

@@ -57,9 +57,7 @@ def _repeated(http: Request, copy: Repeated) -> Response:
 
 
 def _ask_first(http: Request, asked: Unconfirmed) -> Response:
-    request = AdminRequest(http, http.state.form)
-    fields = [(name, value) for name in request.form if name not in ("csrf", "asal") for value in request.texts(name)]
-    return request.page("confirmation.html", asked=asked, fields=fields)
+    return AdminRequest(http, http.state.form).page("confirmation.html", asked=asked)
 
 
 def _refused_file(http: Request, error: Refused) -> Response:

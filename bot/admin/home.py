@@ -81,7 +81,7 @@ def turn_on_chat_services(request: Admin) -> Response:
 
 
 def _ending(records: list[Entry | Article], today: date) -> list[Entry | Article]:
-    """What is about to lapse, the soonest first, and then what has lately lapsed."""
+    """Lists what is about to lapse, the soonest first, and then what has lately lapsed."""
 
     def left(record: Entry | Article) -> timedelta:
         return (record.valid_until or date.max) - today
@@ -92,7 +92,7 @@ def _ending(records: list[Entry | Article], today: date) -> list[Entry | Article
 
 
 def _scheduled(entries: list[Entry], today: date) -> list[Entry]:
-    """Those whose answer changes soon, the soonest first."""
+    """Lists the entries whose answer changes soon, the soonest first."""
 
     def changes_on(entry: Entry) -> date:
         return entry.next_answer_from or date.max

@@ -102,6 +102,10 @@ class AdminRequest:
         values = (value for value in self.form.getlist(name) if isinstance(value, str))
         return [storable(value).replace("\r\n", "\n").strip() for value in values]
 
+    def posted_fields(self) -> list[tuple[str, str]]:
+        """Lists the posted names and values, but for those that every form gets afresh."""
+        return [(name, value) for name in self.form if name not in ("csrf", "asal") for value in self.texts(name)]
+
     def page(self, template: str, /, *, status: int = 200, **context: object) -> Response:
         """Draws a page. One that ends a form's work passes `accepted=form_keys`, and the browser drops the draft."""
         cookies = self.http.cookies
@@ -116,6 +120,7 @@ class AdminRequest:
             "origin": self.origin,
             "flash": flash,
             "posted_keys": self.form_keys,
+            "posted_fields": self.posted_fields,
             "accepted": flash["accepted"] if flash else "",
         }
         response = HTMLResponse(render(template, common | context), status)

@@ -15,8 +15,10 @@ from knowledge_base.records import Entry, OutOfScope
 
 
 def warning(request: StaffRequest, entry: Entry, *, unlike: Sequence[Entry], student_name: str = "") -> Response | None:
-    """Makes a page that asks first, if the entry gains a likely name or a phrasing with no subject, would make reviewed
-    questions go wrong, or resembles one of `unlike`. Giving an answer to a question that had none is no fault.
+    """Makes a page that asks before an entry is saved, or gives None if there is nothing to warn of.
+
+    It warns of a likely name, a phrasing with no subject, reviewed questions that would go wrong, and a likeness to
+    one of `unlike`. Giving an answer to a question that had none is no fault.
     """
     if request.text("tetap"):
         return None
@@ -66,5 +68,4 @@ def _ask_first(request: StaffRequest, entry: Entry | None, **findings: object) -
     """Shows the findings, if there are any. The page's button posts the same form again, with `tetap` set."""
     if not any(findings.values()):
         return None
-    fields = [(name, value) for name in request.form if name != "csrf" for value in request.texts(name)]
-    return request.page("chats/warning.html", status=200, entry=entry, fields=fields, **findings)
+    return request.page("chats/warning.html", status=200, entry=entry, **findings)

@@ -26,8 +26,8 @@ router = APIRouter()
 
 _MOST_CHECKED = 500  # entries; trying more against the reviewed questions would hold the preview up
 
-Kind = Literal["entri", "artikel"]
-Reading = sheets.EntriesRead | documents.ArticleReading
+RecordKind = Literal["entri", "artikel"]
+FilesRead = sheets.EntriesRead | documents.ArticleReading
 Files = Annotated[list[str], Query(max_length=100)]
 
 
@@ -53,7 +53,7 @@ def template(request: Viewer) -> Response:
 
 
 @router.post("/impor")
-def upload(request: Editor, jenis: Kind = "entri") -> Response:
+def upload(request: Editor, jenis: RecordKind = "entri") -> Response:
     if not (files := forms.uploaded(request, "berkas")):
         return request.redirect("/admin/impor", "Pilih dulu berkas yang akan diimpor.", kind="warn")
     with request.database.write() as transaction:
@@ -62,13 +62,13 @@ def upload(request: Editor, jenis: Kind = "entri") -> Response:
 
 
 @router.get("/impor/pratinjau")
-def preview(request: Editor, jenis: Kind, berkas: Files) -> Response:
+def preview(request: Editor, jenis: RecordKind, berkas: Files) -> Response:
     files = _files(request, berkas)
     return _preview(request, files, _plan(request, _read(jenis, files)))
 
 
 @router.post("/impor/pratinjau")
-def apply(request: Editor, jenis: Kind, berkas: Files) -> Response:
+def apply(request: Editor, jenis: RecordKind, berkas: Files) -> Response:
     """Makes the plan again, and carries it out with the editor's replies if it is the one that was shown."""
     files = _files(request, berkas)
     reading = _read(jenis, files)
@@ -121,13 +121,13 @@ def _files(request: StaffRequest, ids: list[str]) -> list[File]:
     return [File(one.name, one.content) for one in found if one]
 
 
-def _read(kind: Kind, files: list[File]) -> Reading:
+def _read(kind: RecordKind, files: list[File]) -> FilesRead:
     return documents.read_articles(files) if kind == "artikel" else sheets.read_entries(files)
 
 
 def _plan(
     request: StaffRequest,
-    reading: Reading,
+    reading: FilesRead,
     replies: dict[str, bool] | None = None,
     titles: dict[str, str] | None = None,
 ) -> Plan | ArticlePlan:

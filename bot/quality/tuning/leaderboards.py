@@ -9,7 +9,7 @@ from pydantic import AliasChoices, Field, TypeAdapter, ValidationError
 
 from bot.answering.recipes import Part, Recipe
 from bot.answering.signatures import Signature
-from bot.quality.tuning.question_sets import KnownQuestion, QuestionSet, Source
+from bot.quality.tuning.question_sets import KnownQuestion, QuestionSet, QuestionSource
 from bot.quality.tuning.scoring import Figures, HeldOutComparison
 from knowledge_base.content.tuning import read_results, save_results
 from knowledge_base.storage.database import Transaction
@@ -41,7 +41,7 @@ class Leaderboard:
 
     part: Part
     at: datetime
-    source: Source
+    source: QuestionSource
     given: tuple[KnownQuestion, ...]  # a file's only: a copy of a graded chat could outlive its grade
     count: int  # of the questions that there was time for
     rows: tuple[TriedRecipe, ...]  # the fittest first

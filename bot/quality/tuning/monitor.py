@@ -15,7 +15,7 @@ from bot.quality.evaluation.trials import graded_questions
 from bot.quality.tuning.adoption import accept
 from bot.quality.tuning.evaluator import Deadline, Evaluator, OutOfTime
 from bot.quality.tuning.leaderboards import BetterSettings, Leaderboard, TriedRecipe, read_leaderboard, save_leaderboard
-from bot.quality.tuning.question_sets import LEAST_ANSWERABLE, KnownQuestion, Source, make_question_set
+from bot.quality.tuning.question_sets import LEAST_ANSWERABLE, KnownQuestion, QuestionSource, make_question_set
 from bot.quality.tuning.question_sources import choose_questions
 from bot.quality.tuning.scoring import is_promising
 from knowledge_base.content.snapshot import take_snapshot
@@ -81,7 +81,7 @@ class AccuracyMonitor:
 
     def _review(self, leaderboard: Leaderboard, live: Recipe) -> Leaderboard:
         known, source = leaderboard.given, leaderboard.source
-        if source is Source.GRADES:
+        if source is QuestionSource.GRADES:
             known = tuple(map(KnownQuestion.of, graded_questions(self.database)))
         question_set = make_question_set(leaderboard.part, source, take_snapshot(self.database), known)
         question_set = question_set.first(leaderboard.count)

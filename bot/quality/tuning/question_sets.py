@@ -19,7 +19,7 @@ LEAST_ANSWERABLE = 30
 LEAST_UNANSWERABLE = 0.1
 
 
-class Source(StrEnum):
+class QuestionSource(StrEnum):
     """Where the questions came from, as `loket tune` prints it."""
 
     FILE = "labelled questions"
@@ -57,7 +57,7 @@ class QuestionSet:
     """All the questions for one part. Searches see one half, and the held-out half tests their winner."""
 
     part: Part
-    source: Source
+    source: QuestionSource
     folds: tuple[Fold, ...]
 
     @property
@@ -86,7 +86,7 @@ class QuestionSet:
 
 
 def make_question_set(
-    part: Part, source: Source, snapshot: Snapshot, known: Sequence[KnownQuestion] = ()
+    part: Part, source: QuestionSource, snapshot: Snapshot, known: Sequence[KnownQuestion] = ()
 ) -> QuestionSet:
     """Prepares questions for one part alone, on the entries or articles that are current today."""
     day = office_day(snapshot.preferences)
@@ -96,7 +96,7 @@ def make_question_set(
     else:
         snapshot = replace(snapshot, entries=())
         current = {article.id for article in snapshot.articles if article.is_current(day)}
-    if source is Source.PHRASINGS:
+    if source is QuestionSource.PHRASINGS:
         folds = tuple(_cross_validation_fold(snapshot, current, number) for number in range(FOLDS))
     else:
         folds = (_fold_of_known(snapshot, current, known),)

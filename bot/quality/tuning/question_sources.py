@@ -5,7 +5,13 @@ from pathlib import Path
 
 from bot.answering.recipes import Part
 from bot.quality.evaluation.trials import graded_questions
-from bot.quality.tuning.question_sets import LEAST_ANSWERABLE, KnownQuestion, QuestionSet, Source, make_question_set
+from bot.quality.tuning.question_sets import (
+    LEAST_ANSWERABLE,
+    KnownQuestion,
+    QuestionSet,
+    QuestionSource,
+    make_question_set,
+)
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.beir import check_judged_articles, read_judged
@@ -35,18 +41,18 @@ def choose_questions(database: Database, part: Part, given: Sequence[KnownQuesti
     """Takes the questions given, or else graded chats if there are enough, or else the base's own phrasings."""
     snapshot = take_snapshot(database)
     if given:
-        return make_question_set(part, Source.FILE, snapshot, given)
+        return make_question_set(part, QuestionSource.FILE, snapshot, given)
     question_set = make_question_set(
-        part, Source.GRADES, snapshot, list(map(KnownQuestion.of, graded_questions(database)))
+        part, QuestionSource.GRADES, snapshot, list(map(KnownQuestion.of, graded_questions(database)))
     )
     return (
         question_set
         if question_set.answerable_in_a_half >= LEAST_ANSWERABLE
-        else make_question_set(part, Source.PHRASINGS, snapshot)
+        else make_question_set(part, QuestionSource.PHRASINGS, snapshot)
     )
 
 
-def require_enough(answerable: int, source: Source) -> None:
+def require_enough(answerable: int, source: QuestionSource) -> None:
     if answerable < LEAST_ANSWERABLE:
         raise TooLittle(
             f"Too little data: the {source} leave {answerable} answerable questions for a test that needs "

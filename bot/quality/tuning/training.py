@@ -16,7 +16,7 @@ from bot.quality.tuning.adoption import adopt, recipe_to_beat
 from bot.quality.tuning.evaluator import Evaluator
 from bot.quality.tuning.examples import article_examples, entry_examples
 from bot.quality.tuning.leaderboards import Leaderboard, TriedRecipe, save_leaderboard
-from bot.quality.tuning.question_sets import KnownQuestion, QuestionSet, Source
+from bot.quality.tuning.question_sets import KnownQuestion, QuestionSet, QuestionSource
 from bot.quality.tuning.question_sources import TooLittle, choose_questions, require_enough
 from bot.quality.tuning.scoring import HeldOutComparison
 from bot.quality.tuning.search import Progress
@@ -84,6 +84,6 @@ class Trainer:
 
 def _divided(question_set: QuestionSet) -> tuple[list[KnownQuestion], QuestionSet]:
     """Splits into training and test. Cross-validation uses one fold, whose base holds the others' questions."""
-    if question_set.source is Source.PHRASINGS:
+    if question_set.source is QuestionSource.PHRASINGS:
         return [], replace(question_set, folds=question_set.folds[:1])
     return question_set.half(held_out=False).questions, question_set.half(held_out=True)

@@ -6,7 +6,7 @@ import pytest
 from bot.answering.recipes import Part, live_recipes
 from bot.quality.tuning.adoption import adopt
 from bot.quality.tuning.leaderboards import BetterSettings, Leaderboard, save_leaderboard
-from bot.quality.tuning.question_sets import Source
+from bot.quality.tuning.question_sets import QuestionSource
 from bot.quality.tuning.scoring import Figures, HeldOutComparison
 from nlu.matching.recipe import EntryRecipe
 from tests.support.admin import client_for, words
@@ -19,7 +19,7 @@ FIGURES = Figures(score=60, error=2, answer_accuracy_of_answerable=80, precision
 @pytest.fixture
 def admin(live_base):
     comparison = HeldOutComparison(120, FIGURES, replace(FIGURES, precision=96.5), 0.01, None)
-    leaderboard = Leaderboard(Part.ENTRIES, datetime.now(UTC), Source.GRADES, (), 240, (), 70)
+    leaderboard = Leaderboard(Part.ENTRIES, datetime.now(UTC), QuestionSource.GRADES, (), 240, (), 70)
     with live_base.database.write() as transaction:
         save_leaderboard(
             transaction,
