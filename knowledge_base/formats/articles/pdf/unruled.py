@@ -77,7 +77,8 @@ def _grid(rows: Sequence[_Row]) -> Grid:
     if _COUNT.fullmatch(rows[0][0][0].words[0].text):
         rows = [_with_count_apart(row) for row in rows]
     strips = _strips([row for row in rows if len(row) > 1])
-    rows = [_cut(row, strips) if len(row) > 1 else row for row in rows]
+    most = max(map(len, rows))
+    rows = [_cut(row, strips) if 1 < len(row) < most else row for row in rows]
     count = max(map(len, rows))
     fullest = [row for row in rows if len(row) == count]
     columns = [Box.round(line for row in fullest for line in row[index]) for index in range(count)]
