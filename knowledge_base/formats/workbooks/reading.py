@@ -107,9 +107,8 @@ def _rows(sheet: calamine.CalamineSheet, formatting: SheetFormatting) -> list[tu
         return shown(value, formatting.formats.get((row, column), ""))
 
     values: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
-    bottom = max(
-        (row + 1 for row, _ in formatting.texts), default=0
-    )  # formulas with no value may stand below the values
+    # Formulas with no value may stand below the values.
+    bottom = max((row + 1 for row, _ in formatting.texts), default=0)
     grid = [
         [
             "" if value == "" and (row, column) not in formatting.texts else text(value, row, column)

@@ -80,9 +80,8 @@ def test_no_page_or_report_shows_a_viewer_a_students_words(live_base, loket, tmp
             assert response.is_success or least is not AccountRole.VIEWER or path == "/lampiran/{id}", address
             if least is AccountRole.VIEWER and MARKER in readable(editor.get(address, params=asked).content):
                 shown_to_editors.add(path)
-    assert (
-        "~rendang" not in live_base.cascade.matcher.categories.values()
-    )  # a made-up category, which the try-it box names
+    # A made-up category, which the try-it box names.
+    assert "~rendang" not in live_base.cascade.matcher.categories.values()
     assert shown_to_editors >= {"/", "/tinjau", "/entri/penerima", "/artikel/penerima", "/coba", "/riwayat/{revision}"}
     for suffix in FORMATS:
         loket("report", file := tmp_path / f"laporan.{suffix}")
