@@ -21,12 +21,27 @@ from knowledge_base.storage import switches
 from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.storage.migrations import is_behind, migrate, version_of
 from knowledge_base.storage.switches import Switch
-from knowledge_base.storage.tables import floods, inbox, lanes, leases, metadata, outbox, passes, seen, state, tickets
+from knowledge_base.storage.tables import (
+    accounts,
+    floods,
+    inbox,
+    lanes,
+    leases,
+    metadata,
+    outbox,
+    passes,
+    seen,
+    state,
+    tickets,
+)
 
 # These describe the present, so the database keeps its own. What was queued in a backup has long been sent.
 _QUEUES = (inbox, outbox)
 _PRESENT = (*_QUEUES, seen, lanes, floods, leases)
 _PRESENT_SWITCHES = (Switch.HEALTH, Switch.BACKUP, Switch.RESTORED_COPY)
+# Who may read tickets and edit the base. A live database keeps its own, or a replaced group or a disabled account would
+# get its powers back.
+_ACCESS_SWITCHES = (Switch.TOKEN, Switch.STAFF_GROUP, Switch.LINK_CODE, Switch.PAUSE)
 _REPLACED = [table for table in metadata.sorted_tables if table not in _PRESENT]
 
 # Staff reply to a ticket by its number. Another database cannot know which numbers were given out after the backup,
@@ -75,7 +90,7 @@ def restore(backup: Database, database: Database, backups_folder: Path, *, with_
                 erased_rows |= erasures.unrecorded(source, target)
             erased = _erase_again(source, erased_rows)
             _erase_again(target, erased_rows)  # a stale copy's open tickets are carried over too
-            kept_tickets = _replace(source, target)
+            kept_tickets = _replace(source, target, is_a_move=with_queues)
             if with_queues:
                 permission.allow_chat_services(target)
                 for queue in _QUEUES:
@@ -99,19 +114,22 @@ def _erase_again(transaction: Transaction, erased_rows: Set[str]) -> int:
     return len(students)
 
 
-def _replace(source: Transaction, target: Transaction) -> list[tuple[int, int]]:
+def _replace(source: Transaction, target: Transaction, *, is_a_move: bool) -> list[tuple[int, int]]:
     is_same_base = base_secret(source) == base_secret(target)
     # Servers watch the revision, so it must be one that none of them has seen.
     revision = max(current_revision(source), current_revision(target)) + 1
     numbers = _last_numbers(source, target, is_same_base)
-    present = {switch: switches.read(target, switch) for switch in _PRESENT_SWITCHES}
+    is_going_back = is_same_base and not is_a_move and current_revision(target) >= current_revision(source)
+    kept_switches = (*_PRESENT_SWITCHES, *(_ACCESS_SWITCHES if is_going_back else ()))
+    present = {switch: switches.read(target, switch) for switch in kept_switches}
+    replaced = [table for table in _REPLACED if not (is_going_back and table is accounts)]
     first_rows = erasures.first_rows(target) if is_same_base else {}
     kept = open_tickets.set_apart(source, target)
 
     with indexed_afterwards(target):
-        for table in reversed(_REPLACED):
+        for table in reversed(replaced):
             target.execute(table.delete())
-        for table in _REPLACED:
+        for table in replaced:
             if table is not passes:  # a session or invitation that has been ended since must stay so
                 copy_rows(source, target, table)
 

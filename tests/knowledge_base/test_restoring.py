@@ -4,10 +4,12 @@ import random
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from knowledge_base.accounts import accounts
 from knowledge_base.backups import erasure_list, restoring
 from knowledge_base.backups.making import back_up
 from knowledge_base.chats import erasures
@@ -15,7 +17,9 @@ from knowledge_base.chats.chat_log import Exchange, base_secret, log_exchange, p
 from knowledge_base.chats.counts import catch_up
 from knowledge_base.chats.retention import erase_student
 from knowledge_base.delivery.permission import allow_chat_services, may_use_chat_services
+from knowledge_base.storage import switches
 from knowledge_base.storage.database import Database
+from knowledge_base.storage.switches import Switch
 from knowledge_base.storage.tables import proposals, tickets
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.proposals import waiting_proposals
@@ -205,3 +209,18 @@ def test_copy_stays_off_the_chat_services_until_it_is_turned_on(office, elsewher
 
 def test_move_takes_over_the_chat_services(office, elsewhere):
     assert elsewhere.restore(office.back_up(), with_queues=True).may_use_chat_services
+
+
+def test_replaced_group_and_disabled_account_get_no_powers_back(office, elsewhere):
+    editor = office.do(accounts.add_account, "ratna", "Ratna", accounts.AccountRole.EDITOR)
+    office.do(switches.put, Switch.STAFF_GROUP, {"title": "lama"})
+    file = office.back_up()
+    office.do(partial(accounts.set_disabled, disabled=True), editor)
+    office.do(switches.put, Switch.STAFF_GROUP, {"title": "baru"})
+    office.do(switches.put, Switch.PAUSE, {"notice": "Salah biaya", "by": "Ratna"})
+
+    for one, title, is_changed in [(office, "baru", True), (elsewhere, "lama", False)]:
+        one.restore(file)
+        assert one.do(switches.read, Switch.STAFF_GROUP) == {"title": title}
+        assert one.do(accounts.find_account, "ratna").disabled is is_changed
+        assert bool(one.do(switches.read, Switch.PAUSE)) is is_changed
