@@ -18,6 +18,10 @@ _EMPTY = {"br", "hr", "img"}
 _BOLD = {"b", "strong", *_HEADINGS}
 _UNSEEN = {"script", "style", "head", "s", "del", "strike"}  # a struck-out fee must not come back as plain text
 STRUCK_STYLE = re.compile(r"(?i)text-decoration[^;]*line-through")  # as WordPress and Google Docs strike text out
+HIDING_STYLE = re.compile(
+    r"(?i)(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top|text-indent)\s*:\s*-\d{4}"
+    r"|color\s*:\s*transparent)"
+)
 _OTHERS = "a br li img td th i u em span font code small big sub sup mark ins html body tbody thead tfoot iframe o:p"
 _TAGS = _LINES | _PARAGRAPHS | _BOLD | _UNSEEN | set(_OTHERS.split())
 _NEED_NO_END = _EMPTY | {"p", "li", "td", "th", "tr", "dt", "dd"}
@@ -126,7 +130,7 @@ class _HtmlReader(HTMLParser):
         self.address: str | None = None
         self.label: list[str] = []
         self.bold = self.unseen = 0
-        self.struck: list[str] = []  # the tag that a style strikes out, again for each one like it that is open inside
+        self.struck: list[str] = []  # the tag that a style strikes out or hides, and each like it open inside
         self.at_start = True  # of a block or an item, where white space is only the source's layout
 
     def markup(self) -> str:
@@ -136,9 +140,8 @@ class _HtmlReader(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         values = {name: (value or "").strip() for name, value in attrs}
         self._count(tag, 1)
-        if tag in self.struck or (
-            not self.struck and tag not in _EMPTY and STRUCK_STYLE.search(values.get("style", ""))
-        ):
+        is_unseen = any(style.search(values.get("style", "")) for style in (STRUCK_STYLE, HIDING_STYLE))
+        if tag in self.struck or (is_unseen and not self.struck and tag not in _EMPTY):
             self.struck.append(tag)
             self.unseen += 1
         if tag in ("ol", "ul"):

@@ -17,9 +17,13 @@ _CROWD = 20  # a phrasing under more entries than this tells nothing about which
 _COUNTER = re.compile(r"\D{0,4}\d+")  # an id such as 7 or Q07, which any office may have used
 
 
+_TELLING = re.compile(r"\b[a-e]-(?![\w-])|[<>≤≥]=?(?= ?\d)|[\w+#]+")
+_DASHES = str.maketrans("\u2212\u2013", "--")
+
+
 def phrasing_key(text: str) -> str:
-    """Drops a phrasing's case and punctuation, but for the signs of grades such as B+ and B-."""
-    return " ".join(re.findall(r"\b[a-e]-(?![\w-])|[\w+#]+", unicodedata.normalize("NFKC", text).casefold())) or text
+    """Drops a phrasing's case and punctuation, but for the signs in "B+", "B-" and "IPK >3"."""
+    return " ".join(_TELLING.findall(unicodedata.normalize("NFKC", text).casefold().translate(_DASHES))) or text
 
 
 @dataclass

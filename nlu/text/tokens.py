@@ -11,6 +11,8 @@ _COVID = re.compile(r"\b(?:(?:virus )?[ck]orona(?: ?virus)?|[ck]o[vp]id|sars[ -]
 # In "B+", "B-" and "C#" the sign is part of the name.
 _SIGNED_LETTER = re.compile(r"\b([a-e])(\+\+|[-+#\u2212\u2013]| ?plus| ?minus)(?![\w+-])")
 _SIGNS = {"+": "plus", "plus": "plus", "++": "plusplus", "#": "sharp"}
+# The sign in "IPK >3", but not in an arrow, or in the heart that ends "makasih <3".
+_COMPARISON = re.compile(r"(?<![-=<>])(?!<3+\s*$)(?:([<≤])|[>≥])=?(?= ?\d)")
 _TOKEN = re.compile(r"rp(?=\d)|\d+(?:[.,:]\d+)+|[^\W_]+")
 _THOUSANDS = re.compile(r"\d{1,3}(?:\.\d{3})+")
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
@@ -31,6 +33,7 @@ def tokenise(text: str) -> list[str]:
     """The words and numbers of a text, with one spelling for degrees (S-1), grades (B+) and for COVID-19."""
     text = _DEGREE.sub(lambda found: "".join(filter(None, found.groups())), fold(text))
     text = _SIGNED_LETTER.sub(lambda found: found[1] + _SIGNS.get(found[2].strip(), "minus"), text)
+    text = _COMPARISON.sub(lambda found: " kurang dari " if found[1] else " lebih dari ", text)
     tokens: list[str] = []
     for token in _TOKEN.findall(_COVID.sub("covid", text)):
         for word in _split(token):

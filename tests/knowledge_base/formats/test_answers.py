@@ -11,6 +11,7 @@ from knowledge_base.markup import parse
     [
         ("Syarat:<ol>\n <li>KTP</li>\n <li><p>Foto</p></li>\n</ol>Selesai", "Syarat:\n1. KTP\n2. Foto\nSelesai"),
         ("Ketik <nama> lalu kirim ke <p> 9123", "Ketik <nama> lalu kirim ke <p> 9123"),
+        ('<p>Rp800<span style="display: none"> Rp500</span></p>', "Rp800"),
         ("<p>Satu</p>\n<p>Dua<br>\nTiga<br><br>Empat</p>", "Satu\n\nDua\nTiga\n\nEmpat"),
         ("<ul><li><strong>Gelombang 1: </strong>Mei</li></ul>", "• **Gelombang 1:** Mei"),
         ("<a target=_blank href='https://x.id/a b'>di <b>sini</b></a>.", "[di sini](https://x.id/a%20b)."),

@@ -245,3 +245,10 @@ def test_category_in_another_case_joins_the_stored_one_unless_the_file_renames_a
     assert base["t"].category == "Biaya"
     base.load("id,kategori,q,a / u,BIAYA,UKT?,Rp3 / t,BIAYA,Toga?,Rp1")
     assert (base["u"].category, base["t"].category) == ("BIAYA", "BIAYA")
+
+
+def test_questions_that_differ_by_a_sign_are_different_questions(base):
+    plan = base.plan(
+        "pertanyaan,jawaban / Beasiswa IPK >3?,Ada / Beasiswa IPK <3?,Tidak / Nilai A?,4 / Nilai A\u2212?,3.7"
+    )
+    assert (len(plan.added), plan.notes) == (4, ())

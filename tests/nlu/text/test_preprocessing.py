@@ -12,6 +12,7 @@ from nlu.text.tokens import tokenise
 @pytest.mark.parametrize(
     "text, words",
     [
+        ("IPK >3 atau <2? menu -> 1, makasih <3", "ipk lebih dari 3 atau kurang dari 2 menu 1 terima kasih 3"),
         ("nilai B+, C- atau D minus", "nilai bplus cminus atau dminus"),
         ("gmn, brp?! blm udh", "bagaimana berapa belum sudah"),
         (
