@@ -49,6 +49,7 @@ class Written:
     at: datetime = field(default_factory=now)
     id: str | None = None  # the channel's
     first_written: datetime | None = None  # given only for an edit
+    file_identity: str = ""  # the same whenever the channel shows this file, which its id need not be
     album: str | None = None  # shared by files that were sent together
     names_bot: bool = False
     replies_to_bot: bool = False

@@ -155,17 +155,19 @@ class StaffTurn:
         content, ticket = event.content, _find(transaction, event.ticket or 0, event.ticket_shown)
         notes = threads.notes_of(transaction, ticket.id) if ticket else []
         is_changed = note_text(transaction, self.secret, self.address, event)
-        if event.first_written:
-            content = replace(content, text=staff_texts.CORRECTION.format(text=content.text or staff_texts.TAKEN_BACK))
-            if is_changed is None:
-                is_changed = {note.text for note in notes}.isdisjoint([event.content.text, content.text])
+        is_correction = event.first_written and any(note.author == self.staff.name for note in notes)
+        if is_correction:
+            text = staff_texts.CORRECTION.format(text=content.text if content else staff_texts.TAKEN_BACK)
+            content = replace(content, text=text)
+        if is_changed is None:
+            is_changed = {note.text for note in notes}.isdisjoint([event.content.text, content.text])
         if not is_changed:
             return ""
         if ticket is None or ticket.closed:
             return staff_texts.GONE
         if not content:
             return staff_texts.UNSUPPORTED
-        if notes and self._crosses(notes[-1], event):
+        if notes and not is_correction and self._crosses(notes[-1], event):
             warning = staff_texts.CROSSED.format(name=notes[-1].author, text=notes[-1].text or staff_texts.FILE)
             return Message((Span(warning),), heading=heading(ticket.id))
         (note,) = staff_side.answer(transaction, [ticket.id], self.staff, content, in_group=True)
@@ -173,7 +175,7 @@ class StaffTurn:
 
     def _crosses(self, latest: Note, event: Written) -> bool:
         """Whether a colleague replied just now, and after the message that this one replies to."""
-        is_colleagues = latest.from_staff and latest.author != self.staff.name and not event.first_written
+        is_colleagues = latest.from_staff and latest.author != self.staff.name
         shown = event.ticket_shown or event.at
         return is_colleagues and latest.at > max(shown + _SECOND, event.at - _TYPING)
 

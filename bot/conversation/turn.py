@@ -41,8 +41,8 @@ def take_turn(live_base: LiveBase, conversation: Conversation, event: Event) -> 
 
 def prepare_turn(live_base: LiveBase, conversation: Conversation, event: Event) -> "StudentTurn | StaffTurn | None":
     """Reads an event and finds its answer. Gives None for one that calls for nothing."""
-    if isinstance(event, Written) and event.command and event.first_written:
-        return None  # a mere reaction is reported as an edit, and must not run a command again
+    if isinstance(event, Written) and event.first_written and event.command not in (None, "petugas"):
+        return None  # an edit runs no command again, though it may correct a question for staff
     if staff.is_from_staff(live_base.database, conversation, event):
         return StaffTurn.prepare(live_base, conversation, event)
     if isinstance(event, Written) and not (conversation.is_private or _is_for_the_bot(event)):
@@ -135,8 +135,8 @@ class StudentTurn:
         is_changed = note_text(transaction, self.secret, self.conversation.address, event)
         if not event.first_written:
             return True
-        is_recent = now() - event.first_written < _EDITABLE_FOR
-        return bool(event.content.text) and (is_recent if is_changed is None else is_changed)
+        is_recent = not event.command and now() - event.first_written < _EDITABLE_FOR
+        return bool(event.content) and (is_recent if is_changed is None else is_changed)
 
     def _speaker(self, transaction: Transaction) -> Speaker:
         """Replies quote a message that the log cannot hold whole, so that a later tap brings it back for staff."""

@@ -120,7 +120,8 @@ class StandIn:
         self.numbers = itertools.count(max(numbers) + 1)
 
     def file(self, kind):
-        file = {"file_id": f"file-{next(self.numbers)}", "file_unique_id": "u"}
+        number = next(self.numbers)
+        file = {"file_id": f"file-{number}", "file_unique_id": f"unique-{number}"}
         self._files.add(file["file_id"])
         sizes = {"width": 9, "height": 9}
         return {"photo": [file | sizes], "document": file, "voice": file | {"duration": 1}}[kind]

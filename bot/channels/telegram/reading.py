@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from telegram import CallbackQuery, Chat, ChatMember, Message, MessageEntity, MessageOriginUser, Update, User
 
@@ -90,13 +91,14 @@ class TelegramReader:
         else:
             text, mentions = re.subn(rf"(?i)(?<!\w)@{re.escape(self.me.username)}\b[,:]?", "", text)
             names_bot = mentions > 0
-        parent_text, parent_date = self._own_parent(message)
+        (parent_text, parent_date), (kind, file) = self._own_parent(message), _file(message)
         return Written(
-            Content(text.strip(), *_file(message)),
+            Content(text.strip(), kind, file and file.file_id),
             command[1].lower() if command else None,
             at=message.edit_date or message.date,
             id=str(message.message_id),
             first_written=message.date if is_edit else None,
+            file_identity=file.file_unique_id if file else "",
             album=message.media_group_id,
             names_bot=names_bot,
             replies_to_bot=parent_date is not None,
@@ -140,8 +142,8 @@ def _text(message: Message) -> str:
     return "\n".join([re.sub(" {2,}", " ", text) if struck else text, *map(storable, filter(None, links))]).strip()
 
 
-def _file(message: Message) -> tuple[str | None, str | None]:
+def _file(message: Message) -> tuple[str | None, Any]:
     for kind in _FILE_KINDS:
         if file := getattr(message, kind):
-            return kind, (file[-1] if kind == "photo" else file).file_id
+            return kind, file[-1] if kind == "photo" else file
     return None, None

@@ -310,6 +310,16 @@ def test_every_real_edit_of_a_reply_is_sent_as_a_correction(student, staff):
     ]
 
 
+def test_replaced_photo_and_edited_question_arrive(live, student, staff):
+    question = student.write("/petugas sidang saya Senin?")
+    reply = staff.write(reply_to=staff.read("Senin"), photo=live.telegram.file("photo"))
+    student.edit(question, "/petugas sidang saya Selasa?")
+    staff.read("sidang saya Selasa?")
+    photo = live.telegram.file("photo")
+    staff.react(reply | {"photo": photo})
+    wait_until(lambda: photo[0]["file_id"] in [sent.request.get("photo") for sent in student.unread])
+
+
 def test_struck_out_text_does_not_reach_the_student(student, staff):
     struck = {"type": "strikethrough", "offset": 12, "length": 9}  # in UTF-16 units, of which the emoji takes two
     staff.write("🙂 Biayanya Rp500.000 Rp750.000", reply_to=open_ticket(student, staff), entities=[struck])
@@ -355,7 +365,7 @@ def test_old_card_does_not_close_a_ticket_over_a_newer_message(live, student, st
 def test_reply_that_crosses_a_colleagues_waits_for_a_second_look(live, student, staff):
     card, colleague = sent_before(open_ticket(student, staff), 60), Person(live.telegram, "Citra", group=staff.chat)
     staff.ask("Ambil hari Senin", reply_to=card)
-    colleague.write("Ambil hari Rabu", reply_to=card)
+    colleague.edit(colleague.write("Ambil hari Rabu", reply_to=card), "Ambil hari Kamis")
     warning = colleague.read("Budi baru saja membalas:\n\nAmbil hari Senin")
     colleague.write("Bawa KTP juga", reply_to=warning)
     assert ["Senin" in student.read().text, "KTP" in student.read().text] == [True, True]
