@@ -1,6 +1,7 @@
 """Writes a BERT-shaped model's weights as an int8 ONNX graph that reads one text a call.
 
-With one text there is no batch axis, padding or attention mask. The word table stays outside the graph, so its
+In a batch, a text's int8 result would depend on the other texts. With one text there is also no batch axis, padding or
+attention mask. The word table stays outside the graph, so that only the rows in use take memory. The graph's
 inputs are `words` (the tokens' rows of that table) and `types` (which text of a pair each token belongs to).
 """
 
