@@ -43,7 +43,10 @@ def mended_title(title: str, text: str, file_name: str) -> str:
     """A stored document's title or, if that names nothing in particular, the one that its text gives."""
     if not is_generic(title):
         return title
-    return find_title(trimmed(text[:4000]).opening, text[:4000], stated="", file_name=file_name) or title
+    # Text that the first release stored may have a letterhead or a footer run into the title block.
+    block = re.search(r"\b(?:PERATURAN|KEPUTUSAN|SURAT EDARAN)\b", text[:1000])
+    start = text[block.start() if block else 0 : 4000]
+    return find_title(trimmed(start).opening, start, stated="", file_name=file_name) or title
 
 
 def is_generic(title: str) -> bool:

@@ -75,6 +75,6 @@ def test_rows_of_a_table_of_articles_are_no_editions():
 
 
 def test_stored_title_that_names_nothing_is_cited_as_the_text_gives_it():
-    opening = "PERATURAN REKTOR\nNOMOR 3 TAHUN 2026\nTENTANG\nUANG KULIAH\nMenimbang\n"
+    opening = "Telepon 555123 PERATURAN REKTOR\nNOMOR 3 TAHUN 2026\nTENTANG\nUANG KULIAH\nMenimbang\n"
     (one,) = quotable([article("doc (2).pdf", "Menimbang", opening)], TODAY)
     assert one.title == "Peraturan Rektor tentang Uang Kuliah"

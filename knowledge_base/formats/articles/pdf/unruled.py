@@ -85,7 +85,7 @@ def _grid(rows: Sequence[_Row]) -> Grid:
     placed: list[_Row] = []
     for row, below in pairwise([*rows, []]):
         has_tier_below = not placed and 1 < len(below) < count
-        cells = row if len(row) == count else _placed(row, columns, may_span=has_tier_below)
+        cells = row if len(row) == count else _placed(row, columns, below if has_tier_below else [])
         if placed and _is_rest_of(cells, placed[-1], columns):
             placed[-1] = [start + end for start, end in zip(placed[-1], cells, strict=True)]
         else:
@@ -126,7 +126,7 @@ def _cut(row: _Row, strips: Sequence[float]) -> _Row:
     return cells
 
 
-def _placed(row: _Row, columns: Sequence[Box], *, may_span: bool) -> _Row:
+def _placed(row: _Row, columns: Sequence[Box], tier_below: _Row) -> _Row:
     """Each cell in the column that it is nearest to. A name in a header may stand over several."""
     edges = [-math.inf, *((a.right + b.left) / 2 for a, b in pairwise(columns)), math.inf]
     placed: _Row = [[] for _ in columns]
@@ -134,7 +134,8 @@ def _placed(row: _Row, columns: Sequence[Box], *, may_span: bool) -> _Row:
         box = Box.round(cell)
         overlaps = [box.overlap(column) for column in columns]
         spanned = [index for index, (a, b) in enumerate(pairwise(edges)) if min(b, box.right) - max(a, box.left) > 2]
-        for index in spanned if may_span and spanned else [overlaps.index(max(overlaps))]:
+        is_over_tier = tier_below and box.right > tier_below[0][0].left
+        for index in spanned if is_over_tier and spanned else [overlaps.index(max(overlaps))]:
             placed[index] = placed[index] + cell
     return placed
 
