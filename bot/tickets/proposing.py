@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from bot.office.clock import now
 from bot.tickets.staff_side import Staff
-from knowledge_base.chats.masking import without_personal
+from bot.tickets.wordings import bare_wording
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.proposals import Proposal, add_proposal
 from knowledge_base.tickets.threads import Note
-from nlu.text.courtesy import split_courtesy
 
 
 def propose(transaction: Transaction, id: int, note: int | None, staff: Staff, *, entry: str | None = None) -> bool:
@@ -23,7 +22,7 @@ def propose(transaction: Transaction, id: int, note: int | None, staff: Staff, *
     asked = reply and question_before(thread[: thread.index(reply)])
     if not (ticket and reply and asked and (entry or reply.text)):
         return False
-    question = _bare(threads.masked(asked, ticket, thread))
+    question = bare_wording(threads.masked(asked, ticket, thread))
     answer = "" if entry else threads.masked(reply, ticket, thread)
     proposal = Proposal(ticket=id, at=now(), author=staff.name, question=question, answer=answer, entry=entry)
     add_proposal(transaction, proposal)
@@ -36,11 +35,6 @@ def question_before(notes: Sequence[Note]) -> Note | None:
     for note in reversed(notes):
         if note.from_staff and found:
             break
-        if not note.from_staff and _bare(note.text):
+        if not note.from_staff and bare_wording(note.text):
             found = note
     return found
-
-
-def _bare(text: str) -> str:
-    """Gives the question on one line, without greetings or personal details."""
-    return " ".join(split_courtesy(without_personal(text))[0].split()).strip(" ,;:")

@@ -9,8 +9,8 @@ from bot.admin.chats.checking import warning
 from bot.admin.chats.tickets import Id
 from bot.admin.paging import ListPage
 from bot.admin.request import Editor, Refusal, StaffRequest
-from bot.quality.review.wordings import MAX_WORDING, bare_wording
 from bot.tickets import staff_side
+from bot.tickets.wordings import MAX_WORDING, bare_wording
 from knowledge_base.content.record_stores import CATEGORIES, ENTRIES
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction

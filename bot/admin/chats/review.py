@@ -24,8 +24,8 @@ from bot.quality.review.queue import (
 )
 from bot.quality.review.sections import draft_from, likely_sections
 from bot.quality.review.topics import by_topic
-from bot.quality.review.wordings import MAX_WORDING, bare_wording
 from bot.tickets.staff_side import MAX_ANSWER
+from bot.tickets.wordings import MAX_WORDING, bare_wording
 from knowledge_base.chats.counts import catch_up
 from knowledge_base.chats.review_queue import SUMMARY, WaitingQuestion, are_waiting, mark_reviewed, waiting_questions
 from knowledge_base.content.record_stores import CATEGORIES, ENTRIES, OUT_OF_SCOPE

@@ -9,7 +9,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from bot.quality.review.wordings import MAX_WORDING
+from bot.tickets.wordings import MAX_WORDING
 from nlu.matching.reading import Reader
 from nlu.models.protocols import Encoder, Matrix, Vector
 from nlu.text.analyser import Analyser

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from bot.quality.review.wordings import bare_wording
+from bot.tickets.wordings import bare_wording
 from knowledge_base.chats.grades import wording_key
 from knowledge_base.chats.review_queue import mark_reviewed
 from knowledge_base.content.editing import Edit

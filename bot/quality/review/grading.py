@@ -6,7 +6,7 @@ from datetime import timedelta
 from bot.answering.reply import Outcome, Reason
 from bot.office.clock import now
 from bot.office.hours import Office
-from bot.quality.review.wordings import bare_wording
+from bot.tickets.wordings import bare_wording
 from knowledge_base.chats.chat_log import Exchange, find_exchange
 from knowledge_base.chats.counts import SLOT, Slots, last_counted, slot_of
 from knowledge_base.chats.grades import Grade, Verdict, category_at, find_grade, put_grade

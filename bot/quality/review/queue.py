@@ -11,7 +11,7 @@ from bot.answering.cascade import Cascade
 from bot.answering.reply import Outcome
 from bot.conversation.exchanges import CONVERSATION_GAP
 from bot.quality.review.clustering import Clusterer
-from bot.quality.review.wordings import MAX_WORDING, bare_wording
+from bot.tickets.wordings import MAX_WORDING, bare_wording
 from knowledge_base.chats.chat_log import find_exchange
 from knowledge_base.chats.grades import wording_key
 from knowledge_base.chats.review_queue import WaitingQuestion, asked_before

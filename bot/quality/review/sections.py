@@ -4,7 +4,7 @@ from bot.answering.cascade import Cascade
 from bot.answering.quoting import citation
 from bot.office.texts import fill
 from bot.quality.review.queue import Cluster
-from bot.quality.review.wordings import MAX_WORDING
+from bot.tickets.wordings import MAX_WORDING
 from knowledge_base.content.sources import tied_to
 from knowledge_base.markup import plain_text
 from knowledge_base.records import Entry, Status

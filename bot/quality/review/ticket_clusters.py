@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.quality.review.clustering import Clusterer
 from bot.quality.review.queue import MOST_QUESTIONS
-from bot.quality.review.wordings import bare_wording
+from bot.tickets.wordings import bare_wording
 from knowledge_base.tickets.lists import Thread
 from nlu.dialogue.follow_ups import names_a_subject
 

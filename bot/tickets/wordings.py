@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from knowledge_base.chats.masking import without_personal
+from knowledge_base.cleaning import one_line
 from nlu.text.courtesy import split_courtesy
 
 MAX_WORDING = 300  # characters
@@ -11,4 +12,4 @@ MAX_WORDING = 300  # characters
 @lru_cache(maxsize=20_000)
 def bare_wording(message: str) -> str:
     """Returns the question alone, with no greeting, introduction or thanks, and no trace of anything masked."""
-    return " ".join(split_courtesy(without_personal(message))[0].split()).strip(" ,;:")
+    return one_line(split_courtesy(without_personal(message))[0]).strip(" ,;:")

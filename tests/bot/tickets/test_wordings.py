@@ -1,7 +1,7 @@
 import pytest
 
 from bot.quality.review.clustering import EMBEDDED_AT_ONCE, Clusterer
-from bot.quality.review.wordings import bare_wording
+from bot.tickets.wordings import bare_wording
 
 
 @pytest.mark.parametrize(
