@@ -4,14 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from knowledge_base.formats.answers import STRUCK_STYLE
+from knowledge_base.formats.answers import HIDING_STYLE, STRUCK_STYLE
 
 Element = Any  # lxml has no type annotations
 
-_HIDING_STYLE = re.compile(
-    r"(?i)(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top|text-indent)\s*:\s*-\d{4}"
-    r"|color\s*:\s*transparent)"
-)
 _NO_SIZE = re.compile(r"(?i)font-size\s*:\s*0(?![.\d])")
 _HIDING_CLASSES = set("hidden hide d-none is-hidden invisible sr-only visually-hidden screen-reader-text".split())
 _SHOWN_ON_SOME_SCREENS = re.compile(r"\b(?:d-)?(?:sm|md|lg|xl)[-:](?:block|flex|grid|inline|table)")
@@ -46,7 +42,7 @@ def _style_rules(root: Element) -> dict[str, str]:
                     rules[simple[1]] = f"{rules.get(simple[1], '')[-1000:]};{text}"
                 elif re.search(r"display\s*:\s*(?!none)\w", text):  # as in ".step.active": it is shown at times
                     for name in re.findall(r"[.#][\w-]+", selector.strip().rpartition(" ")[2]):
-                        rules[name] = _HIDING_STYLE.sub("", rules.get(name, ""))
+                        rules[name] = HIDING_STYLE.sub("", rules.get(name, ""))
     return rules
 
 
@@ -54,7 +50,7 @@ def _is_hidden(element: Element, style: str) -> bool:
     classes = element.get("class", "")
     is_marked = element.get("hidden") is not None or not _HIDING_CLASSES.isdisjoint(classes.split())
     has_no_size = _NO_SIZE.search(style) and not len(element)  # layouts set it on a wrapper, and undo it inside
-    return bool(is_marked or has_no_size or _HIDING_STYLE.search(style)) and not _SHOWN_ON_SOME_SCREENS.search(classes)
+    return bool(is_marked or has_no_size or HIDING_STYLE.search(style)) and not _SHOWN_ON_SOME_SCREENS.search(classes)
 
 
 def _opens(element: Element, targets: set[str], is_question: Callable[[Element], bool]) -> bool:
