@@ -7,6 +7,11 @@ from importlib.util import find_spec
 
 import docx
 import pytest
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -216,6 +221,25 @@ def test_footnotes_links_and_nested_lists_read_as_plain_text():
         "  • KTM",
     ]
     assert lines(typed("<ol type=a start=2><li>KTM<li><p>KTP</ol>", "a.html")) == ["b. KTM", "c. KTP"]
+
+
+def test_footnote_and_link_of_a_word_file_are_kept():
+    document, space = docx.Document(), nsdecls("w", "r")
+    notes = f'<w:footnotes {space}><w:footnote w:id="2"><w:p><w:r><w:t>Kecuali sakit.</w:t></w:r></w:p></w:footnote>'
+    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, f"{notes}</w:footnotes>".encode())
+    document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    id = document.part.relate_to("https://example.org/f", RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+    runs = '<w:r><w:t>Cuti dua kali.</w:t></w:r><w:r><w:footnoteReference w:id="2"/></w:r>'
+    link = f'<w:hyperlink r:id="{id}"><w:r><w:t>Formulir</w:t></w:r></w:hyperlink>'
+    document.element.body[:0] = [parse_xml(f"<w:p {space}>{inside}</w:p>") for inside in (runs, link)]
+    (article,) = read_articles([word_file(document)]).articles
+    assert lines(article) == ["Cuti dua kali. (Kecuali sakit.)", "Formulir (https://example.org/f)"]
+
+
+@pytest.mark.parametrize("turn", [b"0 1 -1 0 842 0", b"0 -1 1 0 -300 700"])
+def test_table_that_is_printed_sideways_is_read_upright(turn):
+    table = table_page([["Prodi", "UKT"], ["Gizi", "Rp3.000"]], ruled=True)
+    assert lines(pdf(turn + b" cm " + table)) == ["Prodi: Gizi; UKT: Rp3.000."]
 
 
 def test_record_of_a_service_is_written_field_by_field():
