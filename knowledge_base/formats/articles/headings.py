@@ -12,7 +12,9 @@ from knowledge_base.formats.articles.regulations import division_level
 LOWEST_LEVEL = 6
 _LONGEST_HEADING = 140  # characters
 _LARGER = 1.12  # times the size of the body's type
-_FRONT_OR_BACK = re.compile(r"(?i)(?:kata pengantar|prakata|daftar (?:isi|tabel|gambar|pustaka|lampiran))$")
+_FRONT_OR_BACK = re.compile(
+    r"(?i)(?:kata pengantar|prakata|(?:kata )?sambutan(?: .*)?|daftar (?:isi|tabel|gambar|pustaka|lampiran))$"
+)
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,8 @@ def _levels(paragraphs: Sequence[Paragraph]) -> list[int]:
             look = _Look(round(one.size), one.is_bold, one.is_centred, kind, not kind and one.text.isupper())
             level = 2 if _FRONT_OR_BACK.match(one.text) else _level_among(opened, look)
         if level:
-            opened = [*(other for other in opened if other[1] < level), (look, level)]
+            opened = [other for other in opened if other[1] < level]
+            opened += [] if _FRONT_OR_BACK.match(one.text) else [(look, level)]  # no chapter is part of a foreword
         levels.append(level)
     return levels
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile, zip_longest
 from typing import Self
 
+from knowledge_base.formats.articles.markers import MARKER
 from knowledge_base.formats.articles.questions import as_question
 
 Row = Sequence[str]  # a merged cell's text stands in each place that it covers
@@ -18,6 +19,8 @@ _GROUP = re.compile(r"(?i)(?:\w{1,3}\. )?(?:fakultas|program|jurusan|semester|ge
 _COLUMN_NAME = re.compile(
     r"(?i)(?:waktu|tanggal|jadwal)(?: pelaksanaan)?|keterangan|uraian|predikat|sanksi|tarif|biaya"
 )
+_LABEL_AND_VALUE = re.compile(r"(?i)(?:komponen|unsur|aspek)(?: pelayanan| layanan)?\|(?:uraian|keterangan|penjelasan)")
+_NEXT_ITEM = re.compile(r"(?<![\s.,:;]) ?\n(?=(?:\d\d?|[a-z])[.)] )")
 _COUNT = re.compile(r"(?i)no\.?|nomor|no\.? urut")
 _SAME_AS_ABOVE = re.compile(r'(?i)["\u201d]|idem|s\.?d\.?a\.?')
 
@@ -38,7 +41,7 @@ class Table:
         leading = list(takewhile(lambda row: len(set(row)) < 2, rows))
         titles = [row[0] for row in leading if any(row)]
         body = [row for row in rows[len(leading) :] if any(row)]
-        if len(leading) < bold < len(rows) and len(body[0]) > 2 and not _holds(AMOUNT, body[:1]):
+        if len(leading) < bold < len(rows) and _is_header_if_bold(body[0], body[1:]):
             marked = max(marked, len(leading) + 1)
         marked -= len(leading)
         is_named = body and (_COUNT.fullmatch(body[0][0]) or _is_faq(body[0]))
@@ -90,6 +93,8 @@ def _line(row: Row, header: Row, band: str) -> str:
         return row[0]
     if header and _COUNT.fullmatch(header[0]) and re.fullmatch(r"\d*\.?", row[0]) and any(row[1:]):
         row, header = row[1:], header[1:]
+    if _LABEL_AND_VALUE.fullmatch("|".join(header)):
+        header = ()
     pairs = zip_longest(header, (cell.removeprefix(":").strip() for cell in row), fillvalue="")
     named = [(f"{name}: {cell}" if name else cell).replace("; ", ", ") for name, cell in pairs if cell]
     # A merged cell is written once. Equal amounts are not, since with no header only its place says whose each is.
@@ -102,8 +107,14 @@ def _line(row: Row, header: Row, band: str) -> str:
 
 def _cleaned(rows: Sequence[Row]) -> list[Row]:
     """With each cell on one line, and without a row that only numbers the columns."""
-    tidied: list[Row] = [[" ".join(re.sub(r"(?<=\w-)\n", "", cell).split()) for cell in row] for row in rows]
+    tidied: list[Row] = [list(map(_one_line, row)) for row in rows]
     return [row for row in tidied if len(row) < 3 or any(one.strip("()") != str(n) for n, one in enumerate(row, 1))]
+
+
+def _one_line(cell: str) -> str:
+    """A comma parts the items of a list, or "Loket 1" and "2. Bayar" would run together."""
+    cell = _NEXT_ITEM.sub(", ", cell) if MARKER.match(cell) else cell
+    return " ".join(re.sub(r"(?<=\w-)\n", "", cell).split())
 
 
 def _band(row: Row) -> str:
@@ -139,6 +150,12 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
         )
     # Fees stand under a year or a group's number.
     return _holds(AMOUNT, below) or not any(re.search(r"^\d|\d{3}", cell) for cell in row)
+
+
+def _is_header_if_bold(row: Row, below: Sequence[Row]) -> bool:
+    """Two columns may be labels and values whose first pair is stressed, unless it is words over rows of figures."""
+    is_over_figures = not _holds(_DIGIT, [row]) and all(_holds(_DIGIT, [other]) for other in below)
+    return (len(row) > 2 or is_over_figures) and not _holds(AMOUNT, [row])
 
 
 def _is_next_tier(row: Row, header: Row) -> bool:

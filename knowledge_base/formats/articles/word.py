@@ -3,8 +3,8 @@
 import io
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
 from typing import Any
 
 import docx
@@ -16,7 +16,7 @@ from docx.oxml.ns import qn
 from knowledge_base.cleaning import tidy
 from knowledge_base.formats.articles.headings import LOWEST_LEVEL, Paragraph, written
 from knowledge_base.formats.articles.links import address_after
-from knowledge_base.formats.articles.markers import with_plain_marker
+from knowledge_base.formats.articles.markers import MARKER, with_plain_marker
 from knowledge_base.formats.articles.numbering import Label, paragraph_labels
 from knowledge_base.formats.articles.questions import LONGEST_QUESTION
 from knowledge_base.formats.articles.tables import Table
@@ -112,11 +112,33 @@ class _Reader:
         if all(len({id(one._tc) for one in row.cells}) == 1 for row in table.rows):  # a box round paragraphs
             yield from (one for row in cells for one in row[-1])
             return
-        rows = [[" ".join(one.text for one in cell) for cell in row] for row in cells]
+        if clauses := _clauses(cells):
+            yield from clauses
+            return
+        rows = [["\n".join(one.text for one in cell) for cell in row] for row in cells]
         marked = len(table._tbl.xpath("w:tr[w:trPr/w:tblHeader[not(@w:val='0' or @w:val='false')]]"))
         bold = len(list(takewhile(lambda row: all(one.is_bold for cell in row for one in cell), cells)))
         if lines := Table.of(rows, marked=marked if marked < len(rows) else 0, bold=bold).lines():
             yield Paragraph("\n".join(lines), is_table=True)
+
+
+def _clauses(rows: list[list[list[Paragraph]]]) -> list[Paragraph]:
+    """The paragraphs of a table that only lines up numbers such as "(1)" with their text. Empty for any other."""
+    clauses: list[Paragraph] = []
+    is_numbered = False
+    for row in rows:
+        cells = [cell for cell, _ in groupby(row) if cell]  # a merged cell once
+        if not cells:
+            continue
+        lead = " ".join(one.text for cell in cells[:-1] for one in cell)
+        marker = lead.rpartition(":")[2].strip()  # it may follow a label, as in "Menimbang : a."
+        if marker and not MARKER.fullmatch(marker):
+            return []
+        is_numbered |= bool(marker)
+        first, *rest = cells[-1]
+        depth = row.index(cells[0]) if marker else first.depth
+        clauses += [replace(first, text=with_plain_marker(f"{lead} {first.text}".strip()), depth=depth), *rest]
+    return clauses if is_numbered else []
 
 
 def _is_unseen(run: Element, look: Properties) -> bool:

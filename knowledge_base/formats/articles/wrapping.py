@@ -19,7 +19,9 @@ _UNFINISHED = re.compile(
 # What stands before the "(2)" or "a." of a reference, which starts no item.
 _REFERENCE = re.compile(r"(?i)\b(?:ayat|huruf|angka|butir|pasal|nomor|no\.)$|\bayat \(\d+\)(?:,? (?:dan|atau)|,)$")
 _LABEL = re.compile(r"[A-Z][\w/.]*(?: [\w/.]+){0,3} ?:(?: |$)")  # as in "Tempat : Aula"
-_OWN_LINE = re.compile(r"(?i)#|(?:tabel|gambar) \d+[.:]|memutuskan\b\W*$|ditetapkan di\b|nip\b")
+_OWN_LINE = re.compile(
+    r"(?i)#|(?:tabel|gambar) \d+[.:]|menimbang ?:|memutuskan\b\W*$|ditetapkan di\b|nip\b|(?-i:LAMPIRAN\b)"
+)
 _TITLE_SIZE = 16  # points
 _SENTENCE_END = (".", ":", ";", "?", "!")
 

@@ -271,3 +271,25 @@ def test_tilted_scan_is_read_with_its_table_and_marked():
     ]
     assert reading.articles[0].is_scanned
     assert [note.kind for note in reading.notes] == [Kind.READ_BY_OCR]
+
+
+def test_preamble_does_not_run_on_from_the_line_above_it():
+    preamble = [FULL + " rektor,", "Menimbang : a. bahwa perlu;", "b. bahwa patut;", "MEMUTUSKAN:"]
+    assert lines(pdf([*preamble, "Pasal 1", "Cuti diizinkan."]))[1:] == ["##### Pasal 1", "Cuti diizinkan."]
+
+
+def test_annex_does_not_run_on_from_the_page_before_it():
+    article = pdf([FULL], ["LAMPIRAN II", "Tarif toga ditetapkan setiap tahun."])
+    assert article.text.split("\f")[1].startswith("## LAMPIRAN II")
+
+
+@pytest.mark.parametrize("foreword", ["Kata Pengantar", "Sambutan Dekan"])
+def test_chapter_is_no_part_of_a_foreword(foreword):
+    first, second = (
+        printed(760, heading, size=14, bold=True) + printed(730, FULL + ".") for heading in (foreword, "1. Cuti")
+    )
+    assert lines(pdf(first, second))[::2] == [f"## {foreword}", "## 1. Cuti"]
+
+
+def test_foot_that_numbers_its_page_is_left_out_though_it_stands_once():
+    assert lines(pdf(printed(700, FULL + ".") + printed(50, "Formulir F-12 | Halaman 2"))) == [FULL + "."]

@@ -9,7 +9,7 @@ from knowledge_base.formats.articles.pdf.reading import parse_pdf
 from knowledge_base.formats.articles.tables import Table
 from knowledge_base.formats.articles.word import read_word
 from knowledge_base.formats.files import File
-from tests.support.documents import pdf_file, table_page
+from tests.support.documents import pdf_file, table_page, word_file
 
 HEADER = ["Prodi", "Pagi", "Sore"]
 
@@ -125,3 +125,45 @@ def test_header_of_two_tiers_in_a_word_table_names_each_fee():
 )
 def test_first_row_names_the_columns_only_if_it_is_no_data(rows, last):
     assert Table.of(rows).lines()[-1] == last
+
+
+def word_table(rows):
+    document = docx.Document()
+    for row, texts in zip(document.add_table(len(rows), len(rows[0])).rows, rows, strict=True):
+        for column, text in enumerate(texts):
+            if text is None:
+                row.cells[column - 1].merge(row.cells[column])
+            else:
+                row.cells[column].text = text
+    return read_word(word_file(document)).text.splitlines()
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (
+            [["(1)", "Peserta wajib:", None], ["", "a.", "hadir; dan"], ["(2)", "Izin diberikan dekan.", None]],
+            ["(1) Peserta wajib:", "  a. hadir; dan", "(2) Izin diberikan dekan."],
+        ),
+        ([["Menimbang", ":", "a.", "bahwa perlu;"]], ["Menimbang : a. bahwa perlu;"]),
+        ([["1.", "Toga", "Rp9.000"], ["2.", "Map", "Rp2.000"]], ["1. | Toga | Rp9.000.", "2. | Map | Rp2.000."]),
+    ],
+)
+def test_word_table_that_only_lines_up_clauses_is_read_as_clauses(rows, expected):
+    assert word_table(rows) == expected
+
+
+def test_service_standard_is_read_as_labels_and_values_with_its_steps_apart():
+    rows = [["No", "Komponen", "Uraian"], ["1", "Alur", "1. Ke meja 3\n2. Bayar"], ["2", "Tarif", "Rp9.000"]]
+    assert word_table(rows) == ["Alur: 1. Ke meja 3, 2. Bayar.", "Tarif: Rp9.000."]
+
+
+@pytest.mark.parametrize(
+    ("rows", "last"),
+    [
+        ([["Masa kerja", "Cuti"], ["1-5 tahun", "12 hari"]], "Masa kerja: 1-5 tahun; Cuti: 12 hari."),
+        ([["Layanan", "Toga"], ["Tempat", "Koperasi"], ["Lama", "2 hari"]], "Lama: 2 hari."),
+    ],
+)
+def test_bold_row_names_two_columns_of_figures(rows, last):
+    assert Table.of(rows, bold=1).lines()[-1] == last

@@ -14,6 +14,7 @@ _PAGE_NUMBER = re.compile(
     r"(?i)[-\u2013| ]*(?:hal(?:aman|\.)? |page )?(?:\d{1,3}|(?-i:[ivx]{1,5}))(?: ?(?:dari|of|/) ?\d+| ?\| ?p ?a ?g ?e)?"
     r"[-\u2013| ]*"
 )
+_NUMBERED_FOOT = re.compile(r"(?i)[-\u2013|] (?:hal(?:aman|\.)|page) \d+(?: (?:dari|of) \d+)?$")
 _COUNTED = re.compile(r"(?i)\b(?:semester|gelombang|kelompok|tahap|periode|lampiran|tabel|langkah|bagian) \d\d?\b")
 _MARGIN = 0.2  # of the page's height, at its top and at its foot
 _EDGE = 0.04  # of it, where a browser or a download site prints its stamp
@@ -45,9 +46,8 @@ def without_margins(pages: Sequence[list[Column]], heights: Sequence[float]) -> 
                 is_repeat = len(found) >= (2 if len(pages) == 2 or not 0.09 < y < 0.9 else max(3, len(pages) / 3))
                 is_title = edge is head and _is_title(item) and number == min(found)
                 is_stamp = not _EDGE < y < 1 - _EDGE and _STAMP.search(item.text)
-                if not (
-                    is_stamp or (is_repeat and not is_title) or (position < 3 and _PAGE_NUMBER.fullmatch(item.text))
-                ):
+                is_number = position < 3 and (_PAGE_NUMBER.fullmatch(item.text) or _NUMBERED_FOOT.search(item.text))
+                if not (is_stamp or (is_repeat and not is_title) or is_number):
                     break
                 dropped.add(id(item))
     return [[[item for item in column if id(item) not in dropped] for column in page] for page in pages]
