@@ -243,12 +243,12 @@ class Kind(Enum):
         'tidak punya baris judul dengan kolom "isi"',
     )
     SCANNED = (
-        'is a scan. Install OCR with `pip install "loket[ocr]"`, or add the original document',
-        'adalah hasil pindai. Minta pengelola server memasang OCR ("loket[ocr]"), atau tambahkan dokumen aslinya',
+        "is a scan. Install OCR (pip install '.[ocr]' in Loket's folder), or add the original document",
+        "adalah hasil pindai. Minta pengelola server memasang OCR, atau tambahkan dokumen aslinya",
     )
     SCANNED_PAGES = (
-        'these pages are pictures, and were not read: {pages}. To read them, `pip install "loket[ocr]"`',
-        'halaman ini berupa gambar dan tidak dibaca: {pages}. Untuk membacanya, server memerlukan OCR ("loket[ocr]")',
+        "these pages are pictures, and were not read: {pages}. To read them, pip install '.[ocr]' in Loket's folder",
+        "halaman ini berupa gambar dan tidak dibaca: {pages}. Untuk membacanya, server memerlukan OCR",
     )
     TOO_MANY_SCANS = (
         "has more than {limit} scanned pages. Split it",

@@ -257,7 +257,7 @@ def test_record_of_a_service_is_written_field_by_field():
 def test_scan_without_ocr_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr(pdf_reading, "find_spec", lambda name: None)
     (notice,) = read_articles([scanned(pdf_file([["Biaya toga Rp200.000."]]))]).refused
-    assert "loket[ocr]" in notice.worded()
+    assert "pip install '.[ocr]'" in notice.worded()
 
 
 @pytest.mark.skipif(not find_spec("rapidocr"), reason="needs the extra `ocr`")
