@@ -22,6 +22,7 @@ _LABEL = re.compile(r"[A-Z][\w/.]*(?: [\w/.]+){0,3} ?:(?: |$)")  # as in "Tempat
 _OWN_LINE = re.compile(
     r"(?i)#|(?:tabel|gambar) \d+[.:]|menimbang ?:|memutuskan\b\W*$|ditetapkan di\b|nip\b|(?-i:LAMPIRAN\b)"
 )
+_LEADER = re.compile(r" ?(?<!\.)\.{5,} ?(?=Rp)")  # the dots that lead from a name to its price
 _TITLE_SIZE = 16  # points
 _SENTENCE_END = (".", ":", ";", "?", "!")
 
@@ -113,7 +114,7 @@ def _goes_on(paragraph: Sequence[Placed], new: Placed) -> bool:
         return not MARKER.match(line.text)
     if MARKER.match(with_plain_marker(line.text)):
         return bool(_REFERENCE.search(above.text) and not above.is_bold)
-    if abs(line.size - above.size) > 0.13 * above.size or _spacing(last, new) > 2:
+    if abs(line.size - above.size) > 0.13 * above.size or _spacing(last, new) > 2 or _LEADER.search(above.text):
         return False
     if division_level(line.text):
         return is_unfinished and not new.is_centred and line.is_bold == above.is_bold
@@ -176,4 +177,4 @@ def _text(paragraph: Sequence[Placed], words: Set[str]) -> str:
         elif (end[:-1] + below.words[0].text).lower().strip(".,;:") in words:
             pieces[-1] = pieces[-1][:-1]
         pieces.append(below.text)
-    return "".join(pieces)
+    return _LEADER.sub(": ", "".join(pieces))

@@ -293,3 +293,8 @@ def test_chapter_is_no_part_of_a_foreword(foreword):
 
 def test_foot_that_numbers_its_page_is_left_out_though_it_stands_once():
     assert lines(pdf(printed(700, FULL + ".") + printed(50, "Formulir F-12 | Halaman 2"))) == [FULL + "."]
+
+
+def test_price_list_with_dotted_leaders_has_a_line_for_each_price():
+    prices = [f"{name}{'.' * 140}Rp9.000" for name in ("Toga", "Map")]
+    assert lines(pdf(prices)) == ["Toga: Rp9.000", "Map: Rp9.000"]
