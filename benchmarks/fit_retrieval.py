@@ -32,6 +32,7 @@ from retrieval.candidates import Retrieved, fuse
 from retrieval.corpus import Unit
 from retrieval.queries import Query
 from retrieval.quotes import list_of, quoted
+from retrieval.reranking import judge
 from retrieval.search import ArticleIndex, Excerpt, likeliest, to_offer
 from retrieval.stages import Stages
 from retrieval.structure.sections import Form
@@ -41,13 +42,15 @@ CACHE = user_cache_path("loket") / "fit-retrieval"
 
 # How much one question of a source counts: real documents and small sources more, stand-ins for articles less.
 SHARES = {"itb": 2, "polije": 2, "tydi-id": 0.3, "long articles": 0.6, "covid-id": 2, "campuses": 0.3, "strays": 0.5}
+# Choosing is hardest in campus documents, where large sources of prose would outweigh them.
+CHOICE_SHARES = SHARES | {"tydi-id": 0.1, "long articles": 0.1, "campuses": 0.1}
 NEVER_FITTED = {HELD_OUT, "public strays"}
 # Several of covid-id's articles often answer a question but only one is marked, so its misses teach no doubt.
 PARTLY_JUDGED = "covid-id"
 RANKED_TOGETHER = 8
 ORDER_PENALTY = 0.05
 CHOICE_PENALTY = 0.3
-THRESHOLDS = (RELEVANT - 0.1, RELEVANT, RELEVANT + 0.1)
+THRESHOLDS = (RELEVANT - 0.05, RELEVANT, RELEVANT + 0.05)
 
 # Each section's signals, and whether it is right.
 Rivals = list[tuple[Signals, bool]]
@@ -92,10 +95,8 @@ class Case:
     @cached_property
     def ranked(self) -> Rivals:
         first = fuse(self.candidates, DEFAULT_TUNING.fusion)[:RANKED_TOGETHER]
-        return [
-            ({"logit": self.stages.logit(self.query, one.unit), **one.signals}, self.is_right(one.unit))
-            for one in first
-        ]
+        judged = (judge(one, self.stages.logit(self.query, one.unit), {}) for one in first)
+        return [(one.signals, self.is_right(one.candidate.unit)) for one in judged]
 
     @cached_property
     def contenders(self) -> Rivals:
@@ -123,10 +124,10 @@ def gather(bases: Iterable[Base], embeddings: EmbeddingCache, reranker: Reranker
             yield Case(base.source, stages, question, query, stages.first_stage.candidates(query, stages.recipe))
 
 
-def fit_softmax(names: Iterable[str], lists: Iterable[tuple[str, Rivals]], penalty: float) -> dict[str, float]:
-    """Maximises the share that a softmax over each question's rivals gives to the right ones."""
-    names, usable = list(names), [(source, rivals) for source, rivals in lists if any(ok for _, ok in rivals)]
-    shares = np.array([SHARES.get(source, 1) for source, _ in usable])
+def fit_softmax(names: Iterable[str], lists: Iterable[tuple[float, Rivals]], penalty: float) -> dict[str, float]:
+    """Maximises the share that a softmax gives to the right rivals of each question, which comes with its weight."""
+    names, usable = list(names), [(share, rivals) for share, rivals in lists if any(ok for _, ok in rivals)]
+    shares = np.array([share for share, _ in usable])
     x = np.zeros((len(usable), max(len(rivals) for _, rivals in usable), len(names)))
     present, right = np.zeros(x.shape[:2], dtype=bool), np.zeros(x.shape[:2], dtype=bool)
     for row, (_, rivals) in enumerate(usable):
@@ -150,14 +151,15 @@ def with_none(case: Case) -> Rivals:
 
 def fit(cases: Sequence[Case]) -> Tuning:
     """Refits the signals that the shipped tuning names."""
-    fusion = fit_softmax(DEFAULT_TUNING.fusion, ((case.source, case.pool) for case in cases), ORDER_PENALTY)
-    read = [(case.source, case.ranked) for case in cases if case.question.articles]
+    pools = ((SHARES.get(case.source, 1), case.pool) for case in cases)
+    fusion = fit_softmax(DEFAULT_TUNING.fusion, pools, ORDER_PENALTY)
+    read = [(SHARES.get(case.source, 1), case.ranked) for case in cases if case.question.articles]
     ranking = fit_softmax(DEFAULT_TUNING.ranking, read, ORDER_PENALTY)
     # The bias changes no order. It makes the hits' scores add up to the number of them that are right.
     merits, right = np.array([(weigh(ranking, signals), ok) for _, rivals in read for signals, ok in rivals]).T
     ranking["bias"] = round(brentq(lambda bias: expit(merits + bias).sum() - right.sum(), -30, 30), 2)
-    choice = fit_softmax(DEFAULT_TUNING.choice, ((case.source, with_none(case)) for case in cases), CHOICE_PENALTY)
-    return Tuning(fusion, ranking, choice)
+    chosen = ((CHOICE_SHARES.get(case.source, 1), with_none(case)) for case in cases)
+    return Tuning(fusion, ranking, fit_softmax(DEFAULT_TUNING.choice, chosen, CHOICE_PENALTY))
 
 
 def figures(cases: Sequence[Case], tuning: Tuning) -> str:
@@ -169,13 +171,13 @@ def figures(cases: Sequence[Case], tuning: Tuning) -> str:
         offers = [(question, to_offer(found)) for question, found in replies if found[0].confidence < threshold]
         if not answerable:
             offered = sum(bool(excerpts) for _, excerpts in offers)
-            lines.append(f"at {threshold:.1f}: of {len(cases)}, sent {len(sent)}, offered {offered}")
+            lines.append(f"at {threshold:.2f}: of {len(cases)}, sent {len(sent)}, offered {offered}")
             continue
         right = sum(question.is_answered_by(one.id, one.text) for question, one in sent)
         reached = right + sum(any(question.is_answered_by(one.id, one.text) for one in o) for question, o in offers)
         median = statistics.median([len(one.text) for _, one in sent] or [0])
         lines.append(
-            f"at {threshold:.1f}: precision {right / max(len(sent), 1):.1%}, direct {right / answerable:.1%}, "
+            f"at {threshold:.2f}: precision {right / max(len(sent), 1):.1%}, direct {right / answerable:.1%}, "
             f"reach {reached / answerable:.1%}, median length {median:.0f}"
         )
     if judged := [case.ndcg10(tuning) for case in cases if case.question.articles]:

@@ -52,12 +52,12 @@ class FirstStage:
             # By BM25, unless the recipe names another formula.
             "section_bm25": keywords.section[rows],
             "part_bm25": keywords.part[rows],
-            "raw_bm25": keywords.section[rows] * keywords.best,
             "cosine": _merged([index.cosines(vector, rows) for index, vector in asked]),
             # The share of the question's keywords, weighed by rarity, that the section holds, and that its part holds.
             "coverage": coverage,
             "part_coverage": _coverage(self.lexical.parts, query, weights)[[unit.part for unit in units]],
-            # The rarity that the section holds in all: three telling words say more than one out of one.
+            # The rarity that the section holds in all, and its logarithm: three telling words beat one of one.
+            "held_rarity": coverage * sum(weights),
             "shared_rarity": np.log1p(coverage * sum(weights)),
             # A very long text has more chances to hold a section that only looks right.
             "excess_length": np.log(np.clip(sizes / USUAL_PART, 1, LONGEST_PART / USUAL_PART)),

@@ -1,6 +1,7 @@
 """Chooses among sections: how likely each is to answer the question, and the rules that no score overrides."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
@@ -15,6 +16,7 @@ from nlu.text.stemming import stem
 from retrieval.candidates import Retrieved
 from retrieval.comparison import Comparer, Profile, names_of
 from retrieval.corpus import Unit
+from retrieval.lexical import Lexical
 from retrieval.queries import Query
 from retrieval.structure.sections import Form
 from retrieval.terms import topic_words
@@ -28,6 +30,8 @@ LEAST_COVERAGE = 0.3
 LEAST_PROMISE = 0.7
 # Fixed, and not the number of cores, so that every machine reads the same sections.
 READ_AT_ONCE = 2
+MOST_OF_ONE_LIST = 3
+MOST_TWINS = 2
 # Reading stops when the next section would stay this far behind the best even with the best logit so far.
 HOPELESS = 2.5
 # Twins' logits are no further apart than this.
@@ -70,18 +74,18 @@ def _shows_promise(candidate: Retrieved) -> bool:
 def _without_longer_names(contenders: list[Contender], query: Query) -> list[Contender]:
     """Where the question names one row in full, as "Akuntansi", it does not mean "Akuntansi Perpajakan"."""
     asked = names_of(query.keywords)
-    rows = {one.unit: one.profile.subject for one in contenders if one.unit.section.form is Form.ROW}
-    terms = {unit: {keyword.term for keyword in subject} for unit, subject in rows.items()}
-    matched = {unit: {one.term for one in subject if one.held_by(asked) == 1} for unit, subject in rows.items()}
-    in_full = [terms[unit] for unit in rows if terms[unit] and matched[unit] == terms[unit]]
+    rows = {one.unit: one.profile.row_name for one in contenders if one.profile.row_name}
+    terms = {unit: {keyword.term for keyword in name} for unit, name in rows.items()}
+    matched = {unit: {one.term for one in name if one.held_by(asked) == 1} for unit, name in rows.items()}
+    in_full = [terms[unit] for unit in rows if matched[unit] == terms[unit]]
     passed_over = {unit for unit in rows if matched[unit] != terms[unit] and matched[unit] in in_full}
     return [one for one in contenders if one.unit not in passed_over]
 
 
 def read_likeliest(
-    contenders: Sequence[Contender], read: Callable[[Unit], float], choice: Weights, most: int
+    contenders: Sequence[Contender], query: Query, read: Callable[[Unit], float], choice: Weights, most: int
 ) -> list[Contender]:
-    """Has the cross-encoder read the most promising, a few at a time, while the next could still matter."""
+    """Has the cross-encoder read the most promising while the next could matter, and then the best one's twins."""
 
     def with_logit(one: Contender, logit: float) -> Contender:
         return replace(one, signals={**one.signals, "logit": logit})
@@ -89,14 +93,31 @@ def read_likeliest(
     def merit(one: Contender) -> float:
         return weigh(choice, one.signals)
 
-    waiting = sorted(contenders, key=lambda one: -merit(with_logit(one, 0)))[:most]
-    done: list[Contender] = []
+    def after_reading(batch: Sequence[Contender]) -> list[Contender]:
+        return list(map(with_logit, batch, on_all_cores(read, [one.unit for one in batch])))
+
+    ordered = sorted(contenders, key=lambda one: -merit(with_logit(one, 0)))
+    waiting, done = list(islice(_varied(ordered), most)), list[Contender]()
+    if not waiting:
+        return []
     while waiting:
-        batch, waiting = waiting[:READ_AT_ONCE], waiting[READ_AT_ONCE:]
-        done += map(with_logit, batch, on_all_cores(read, [one.unit for one in batch]))
+        done += after_reading(waiting[:READ_AT_ONCE])
         hope, best = max(0, *(one.signals["logit"] for one in done)), max(0, *map(merit, done))
-        waiting = [one for one in waiting if merit(with_logit(one, hope)) > best - HOPELESS]
-    return done
+        waiting = [one for one in waiting[READ_AT_ONCE:] if merit(with_logit(one, hope)) > best - HOPELESS]
+    first, seen = max(done, key=merit), {one.unit for one in done}
+    twins = (one for one in ordered if are_twins(first, with_logit(one, first.signals["logit"]), query))
+    return done + after_reading([one for one in islice(twins, MOST_TWINS) if one.unit not in seen])
+
+
+def _varied(contenders: Iterable[Contender]) -> Iterator[Contender]:
+    """Only the first few of one list or table, whose many members would take every turn and pool their chances."""
+    taken: Counter[object] = Counter()
+    for one in contenders:
+        section = one.unit.section
+        key = (one.unit.part, section.leads) if section.form in (Form.ITEM, Form.ROW) else one.unit
+        taken[key] += 1
+        if taken[key] <= MOST_OF_ONE_LIST:
+            yield one
 
 
 def with_chances(contenders: Sequence[Contender], choice: Weights) -> list[Contender]:
@@ -114,6 +135,24 @@ def are_twins(one: Contender, other: Contender, query: Query) -> bool:
     )
     scope = one.profile.scope
     return is_as_good and any(scope.is_twin_of(other.profile.scope, facet) for facet in scope.unnamed_by(query.scope))
+
+
+def lacks_what_is_asked(query: Query, quoted: Sequence[Contender], lexical: Lexical) -> bool:
+    """Whether the sections that would be quoted only look like an answer.
+
+    So they do if they hold no value of the kind asked for, never name what "berapa" counts, or are about none of the
+    question's subjects, and if no article at all names one of those subjects.
+    """
+    subjects = [keyword for keyword in query.keywords if keyword.role is Role.SUBJECT]
+    counted = [keyword for keyword in query.keywords if keyword.term == query.wanted.counted]
+    held = {term for one in quoted for term in one.unit.terms}
+    in_part = held.union(*(unit.terms for unit in lexical.corpus.parts[quoted[0].unit.part][:LOOKED_AT]))
+    return (
+        all(one.signals["lacks_value"] for one in quoted)
+        or any(one.role >= Role.OTHER and not one.held_by(held) for one in counted)
+        or (bool(subjects) and not any(one.held_by(in_part) for one in subjects))
+        or any(not one.held_by(lexical.sections.columns.keys()) for one in subjects)
+    )
 
 
 def names_something_else(query: Query, part: Sequence[Unit]) -> bool:

@@ -1,7 +1,5 @@
 """A close comparison of a question with one section: its words, its scope, and the kind of thing that it holds."""
 
-import math
-import re
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,14 +14,12 @@ from retrieval.corpus import Unit
 from retrieval.kinds import defers, defines
 from retrieval.lexical import Lexical
 from retrieval.queries import Keyword, Query, QueryReader
-from retrieval.scope import SCOPE_WORDS, scope_of_section
+from retrieval.scope import ACADEMIC_YEAR, SCOPE_WORDS, scope_of_section
 from retrieval.structure.sections import Form, Section, plain
 from retrieval.weights import Signals
 
 # Most students are undergraduates, and those who are not usually say so.
 _USUAL_DEGREES = frozenset({"s1", "d3", "d4"})
-_LONGEST_SUBJECT = 120
-_PREDICATE = re.compile(r" (?:adalah|merupakan|wajib|dapat|harus|berhak|tidak|akan|hanya|paling|di[a-z]{4,})\b|[:;,.]")
 
 
 @dataclass(frozen=True)
@@ -33,15 +29,16 @@ class Profile:
     scope: Scope
     body: str  # with its lead-ins
     heading: tuple[Keyword, ...]
-    subject: tuple[Keyword, ...]  # what a row names, or what a clause opens with
+    row_name: tuple[Keyword, ...]  # empty unless it is a row
     terms: frozenset[str]  # of the body and its nearest heading
 
     @classmethod
     def of(cls, section: Section, reader: QueryReader) -> "Profile":
         body = " ".join(map(plain, [*section.leads, *section.text.splitlines()]))
         heading = reader.keywords_in(section.names[-1] if section.names else section.title)
+        row_name = reader.keywords_in(section.row_name) if section.form is Form.ROW else ()
         terms = reader.terms_in(" ".join([*section.names[-1:], body]))
-        return cls(scope_of(section), body, heading, reader.keywords_in(_subject(section)), terms)
+        return cls(scope_of(section), body, heading, row_name, terms)
 
 
 def scope_of(section: Section) -> Scope:
@@ -55,12 +52,6 @@ def scope_of(section: Section) -> Scope:
 
 def names_of(keywords: Iterable[Keyword]) -> frozenset[str]:
     return frozenset(name for keyword in keywords for name in keyword.names)
-
-
-def _subject(section: Section) -> str:
-    if section.form is Form.ROW:
-        return section.row_name
-    return _PREDICATE.split(plain(section.leads[-1] if section.leads else section.text), 1)[0][:_LONGEST_SUBJECT]
 
 
 @dataclass(frozen=True)
@@ -80,9 +71,8 @@ class Comparer:
         return [(keyword, self.lexical.parts.holding(keyword.names)) for keyword in subjects]
 
     def _words(self, unit: Unit, profile: Profile) -> Signals:
-        keywords, terms, is_row = self.query.keywords, set(unit.terms), unit.section.form is Form.ROW
+        keywords, terms = self.query.keywords, set(unit.terms)
         asked = names_of(keywords)
-        opening = (*profile.subject, *profile.heading)
         return {
             # What the question says and the section does not.
             "missing": self._left_out(keywords, terms),
@@ -92,19 +82,17 @@ class Comparer:
             # What they share.
             "rarest_held": max((self._weight(one) * one.held_by(profile.terms) for one in keywords), default=0),
             "heading_asked": self._share_held(profile.heading, asked),
-            "row_asked": is_row * self._share_held(profile.subject, asked),
-            # What the section is about and the question is not.
-            "other_subject": math.log1p(self._left_out((one for one in opening if one.role is Role.SUBJECT), asked)),
+            "row_asked": self._share_held(profile.row_name, asked),
         }
 
     def _kind(self, section: Section, profile: Profile) -> Signals:
-        wanted, is_definition = self.query.wanted, defines(profile.body)
+        wanted = self.query.wanted
         return {
             "wants_value": wanted.value is not None,
             "lacks_value": wanted.value is not None and not wanted.value.search(profile.body),
+            "in_range": wanted.falls_in_a_range_of(section.text),
             "gives_list": wanted.is_list and section.form in (Form.LIST, Form.ITEM),
-            "gives_meaning": wanted.is_meaning and is_definition,
-            "only_defines": is_definition and section.form is Form.CLAUSE and not wanted.is_meaning,
+            "only_defines": section.form is Form.CLAUSE and not wanted.is_meaning and defines(profile.body),
             "defers": defers(profile.body),
             "is_prose": section.form is Form.PROSE,
         }
@@ -115,7 +103,7 @@ class Comparer:
         return {
             "scope_agrees": scope.agrees_with(asked),
             "unlikely_degree": DEGREE in scope.unnamed_by(asked) and scope.named[DEGREE].isdisjoint(likely),
-            "unasked_scope": bool(scope.unnamed_by(asked) - {DEGREE, YEAR}),
+            "unasked_scope": bool(scope.unnamed_by(asked) - {DEGREE, YEAR, ACADEMIC_YEAR}),
             "lacks_programme": PROGRAMME in asked.named and PROGRAMME not in scope.named,
         }
 

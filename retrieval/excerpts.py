@@ -6,7 +6,9 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 
-from nlu.text.qualifiers import DEGREE, PROGRAMME
+from nlu.text.analyser import standardise
+from nlu.text.concepts import Role, role_of
+from nlu.text.qualifiers import DEGREE, PROGRAMME, YEAR
 from retrieval.comparison import scope_of
 from retrieval.corpus import Corpus, Unit
 from retrieval.kinds import VERDICT
@@ -125,10 +127,17 @@ def _joined(spans: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
             done = end
 
 
+def _topic(section: Section) -> list[str]:
+    """The nearest heading, after the one above it if it is as bare as "Persyaratan"."""
+    names = section.names
+    is_bare = len(names) > 1 and all(role_of(word) < Role.OTHER for word in standardise(names[-1]))
+    return names[-2:] if is_bare else names[-1:]
+
+
 def _heading(section: Section) -> str:
-    *outer, nearest = section.names or [""]
-    scoped = [name for name in outer if scope_of_section([name], []).named]
-    return " › ".join([*scoped, nearest])  # noqa: RUF001
+    topic = _topic(section)
+    shown = (name for name in section.names if name in topic or scope_of_section([name], []).named)
+    return " \u203a ".join(shown)
 
 
 def _clause(section: Section, units: Set[Unit]) -> str:
@@ -143,21 +152,25 @@ def _clause(section: Section, units: Set[Unit]) -> str:
 
 def _label(section: Section) -> str:
     """Whom it is for, then its topic, then how it opens: "S2 · Cuti: Permohonan diajukan kepada Dekan ..."."""
-    named, topic = scope_of(section).named, section.names[-1] if section.names else ""
+    named, topic = scope_of(section).named, next(iter(_topic(section)), "")
     degrees = [degree.title() for degree in sorted(named.get(DEGREE, ()))]
     others = [
         f"{facet} {value}".title() if value.isdigit() and len(value) < 4 else value.title()
         for facet, values in named.items()
         for value in values
-        if len(values) == 1 and facet not in (DEGREE, PROGRAMME) and value not in topic.lower()
+        if len(values) == 1 and facet not in (DEGREE, PROGRAMME, YEAR) and value not in topic.lower()
     ]
     if section.form is Form.ROW:
-        about = [section.row_name, topic or section.title]
+        about = [_brief(topic or section.title), section.row_name]
     elif topic.endswith("?"):
         about = [topic]
     else:
         is_listed = section.form is Form.LIST and section.leads
         opening = " ".join(plain(section.leads[-1] if is_listed else section.text).split()).rstrip(": ")
-        about = [textwrap.shorten(topic, LONGEST_TOPIC, placeholder=OMISSION), opening]
+        about = [_brief(topic), opening]
     scope = ["/".join(degrees) if len(degrees) <= 2 else "", *others[:1]]
     return " · ".join(filter(None, [*scope, ": ".join(filter(None, about))]))
+
+
+def _brief(topic: str) -> str:
+    return textwrap.shorten(topic, LONGEST_TOPIC, placeholder=OMISSION)

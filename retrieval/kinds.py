@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from nlu.text.phrases import Words
 from nlu.text.qualifiers import HOW, HOW_MUCH, MONTHS, NEEDS, PRICE, WHEN, asked_for
+from nlu.text.stemming import stem
 
 _SPELT = r"\b(?:satu|dua|tiga|empat|lima|enam|tujuh|delapan|sembilan|[a-z]*(?:belas|puluh|ratus))\b"
 _NUMBER = rf"(?:\b\d(?:[\d.,]{{0,20}}\d)?(?: ?\([a-z ]+\))?|{_SPELT})"
@@ -31,7 +32,11 @@ VERDICT = re.compile(
     r"|diizinkan)|dilarang|dibebaskan)\b"
 )
 
-_COUNTED = re.compile(r"\bberapa (?:banyak )?(sks|kali|persen|orang|buku|halaman|kata|lembar|poin|kredit)\b")
+_COUNTS_UNITS = re.compile(r"\bberapa (?:banyak )?(sks|kali|persen|orang|buku|halaman|kata|lembar|poin|kredit)\b")
+_COUNTS = re.compile(r"\bberapa (?:jumlah |banyak |besar )?(\w+)")
+# A mark or a grade point average, and not a day or a semester.
+_FIGURE = r"(?:\d[.,]\d\d?|[3-9]\d(?:[.,]\d\d?)?|100)"
+_RANGE = re.compile(rf"\b({_FIGURE}) ?(?:[-\u2013]|sampai(?: dengan)?|s[./]?d\.?|[<≤]=? ?\w+ ?[<≤]=?) ?({_FIGURE})\b")
 _ASKS_DURATION = re.compile(rf"\bberapa (?:lama|{_PERIODS})\b|\b(?:durasi|masa studi|lamanya)\b")
 _ASKS_TIME_OF_DAY = re.compile(r"\b(?:jam|pukul) berapa\b")
 _ASKS_MONEY = re.compile(r"\b(?:bayar|denda|ukt|spp|uang|iuran|sewa)")
@@ -53,13 +58,27 @@ class Wanted:
     value: re.Pattern[str] | None  # finds an amount, a date or a duration of the kind asked for
     is_list: bool  # requirements, steps, or all of something
     is_meaning: bool
+    counted: str  # the stem of what "berapa" counts, unless that is a unit
+    numbers: tuple[float, ...]  # the student's own, such as a mark
 
     @classmethod
     def by(cls, words: Words) -> "Wanted":
         text, asked = " ".join(words), asked_for(words)
         value = _value(text, asked)
         is_list = bool(_ASKS_LIST.search(text) or asked & {HOW, NEEDS})
-        return cls(re.compile(value, re.IGNORECASE) if value else None, is_list, bool(_ASKS_MEANING.search(text)))
+        counted = _COUNTS.search(text) if not _COUNTS_UNITS.search(text) and not _ASKS_DURATION.search(text) else None
+        return cls(
+            re.compile(value, re.IGNORECASE) if value else None,
+            is_list,
+            bool(_ASKS_MEANING.search(text)),
+            stem(counted[1]) if counted else "",
+            tuple(_as_number(word) for word in words if re.fullmatch(_FIGURE, word)),
+        )
+
+    def falls_in_a_range_of(self, text: str) -> bool:
+        """Whether one of the student's numbers is within a range that the text gives, as 77 is within "75 - 79"."""
+        ranges = _RANGE.findall(text) if self.numbers else []
+        return any(_as_number(low) <= number <= _as_number(high) for low, high in ranges for number in self.numbers)
 
 
 def defines(text: str) -> bool:
@@ -72,10 +91,14 @@ def defers(text: str) -> bool:
     return bool(_DEFERS.search(text)) and not re.search(r"\d", text)
 
 
+def _as_number(figure: str) -> float:
+    return float(figure.replace(",", "."))
+
+
 def _value(text: str, asked: frozenset[str]) -> str | None:
     if _ASKS_TIME_OF_DAY.search(text):
         return _TIME_OF_DAY
-    if counted := _COUNTED.search(text):
+    if counted := _COUNTS_UNITS.search(text):
         unit = "(?:persen|%)" if counted[1] == "persen" else counted[1]
         return rf"{_NUMBER} ?(?:{unit}|satuan kredit)|{unit}[^;:]{{0,40}}: \d+|\bse{unit}"
     if _ASKS_DURATION.search(text):

@@ -21,7 +21,6 @@ class KeywordScores:
 
     section: Vector
     part: Vector
-    best: float  # the best section's own score, which says how much a share is worth
 
     @property
     def mean(self) -> Vector:
@@ -62,7 +61,7 @@ class Lexical:
 
     def _scores(self, terms: Terms, formula: Formula) -> KeywordScores:
         by_section, by_part = (scorer(terms) for scorer in self._scorers(formula))
-        return KeywordScores(_as_shares(by_section), _as_shares(by_part)[self._part_of], float(by_section.max()))
+        return KeywordScores(_as_shares(by_section), _as_shares(by_part)[self._part_of])
 
 
 def _as_shares(scores: Vector) -> Vector:

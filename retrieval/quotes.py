@@ -58,12 +58,13 @@ def _grown(
     scope = best.profile.scope
 
     def with_list(unit: Unit) -> set[Unit]:
-        members = [one for one in list_of(unit, near) if not profile(one).scope.excludes(query.scope)]
+        members = list_of(unit, near)
         sizes = list(accumulate(len(one.section.text) for one in members))
         if unit.section.form is Form.ITEM and query.wanted.is_list:
-            return {unit, *members[: bisect(sizes, LONGEST_LIST)]}
-        short = SHORT_TABLE if unit.section.form is Form.ROW else SHORT_LIST
-        return {unit, *members} if sizes[-1] <= short else {unit}
+            members = members[: bisect(sizes, LONGEST_LIST)]
+        elif sizes[-1] > (SHORT_TABLE if unit.section.form is Form.ROW else SHORT_LIST):
+            members = []
+        return {unit, *(one for one in members if not profile(one).scope.excludes(query.scope))}
 
     def is_for_the_same(unit: Unit) -> bool:
         other = profile(unit).scope

@@ -34,7 +34,7 @@ class Judged:
 
 
 def judge(candidate: Retrieved, logit: float, ranking: Weights) -> Judged:
-    signals = {"logit": logit, "sure_logit": max(logit, 0), **candidate.signals}
+    signals = {"logit": logit, **candidate.signals}
     return Judged(candidate, signals, weigh(ranking, signals))
 
 

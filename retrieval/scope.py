@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from nlu.matching.scope import Scope
 from nlu.text.analyser import standardise
 from nlu.text.phrases import Phrases, Words, without_nya
 from nlu.text.qualifiers import DEGREE, PROGRAMME, WAVE, YEAR, Qualifiers, qualifiers, write_numbers
 
-FACULTY = "faculty"
+FACULTY, ACADEMIC_YEAR = "faculty", "academic year"
 
 # Running text is held to these. It names programmes and years in passing, so those count only in labels and rows.
 _OF_STUDENTS = frozenset({DEGREE, WAVE})
 _IN_TEXT = _OF_STUDENTS | {"exam", "language test"}
-_IN_LABELS = _IN_TEXT | {PROGRAMME, FACULTY, YEAR, "term", "route", "class", "periode", "tahap"}
+_IN_LABELS = _IN_TEXT | {PROGRAMME, FACULTY, YEAR, ACADEMIC_YEAR, "term", "route", "class", "periode", "tahap"}
 
 # Regulations name degrees in more ways than students do, and often several at once.
 _DEGREE_NAMES = {
@@ -104,4 +105,6 @@ def _named(words: Words, facets: frozenset[str], *, everyday_words: bool = False
     found[FACULTY] = frozenset(name for name in found.get(PROGRAMME, ()) if name.startswith("fakultas"))
     found[PROGRAMME] = found.get(PROGRAMME, frozenset()) - found[FACULTY]
     found[YEAR] = found.get(YEAR, frozenset()) - {"2000"}
+    years = [(one, other) for one, other in pairwise(words) if {one, other} <= found[YEAR]]
+    found[ACADEMIC_YEAR] = frozenset(f"{one}/{other}" for one, other in years if int(other) == int(one) + 1)
     return {facet: values for facet, values in found.items() if values and facet in facets}

@@ -8,7 +8,7 @@ from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.protocols import Reranker
 from nlu.text.analyser import Analyser
 from retrieval.candidates import FirstStage, Retrieved
-from retrieval.choosing import are_twins, names_something_else
+from retrieval.choosing import are_twins, lacks_what_is_asked, names_something_else
 from retrieval.comparison import Profile
 from retrieval.corpus import Corpus
 from retrieval.dense import DenseIndex
@@ -20,7 +20,7 @@ from retrieval.quotes import Quote, quotes
 from retrieval.recipe import ArticleRecipe, Method
 from retrieval.stages import Stages
 from retrieval.structure.sections import Document
-from retrieval.weights import LEAST_OFFERED, RELEVANT, WORTH_OFFERING
+from retrieval.weights import LEAST_OFFERED, RELEVANT, RELEVANT_WITHOUT_HEADINGS, WORTH_OFFERING
 
 __all__ = ["RELEVANT", "ArticleIndex", "Excerpt", "Hit", "is_section_id", "to_offer"]
 
@@ -114,8 +114,9 @@ def likeliest(query: Query, candidates: Sequence[Retrieved], stages: Stages) -> 
         return []
     first, others = found[0], found[1:]
     twins = _twins(first, others, query)
-    lacks_value = all(one.signals["lacks_value"] for one in contenders if one.unit in first.units)
-    if twins or lacks_value:
+    quoted = [one for one in contenders if one.unit in first.units]
+    is_unsure_prose = not first.best.unit.section.headings and first.chance < RELEVANT_WITHOUT_HEADINGS
+    if twins or is_unsure_prose or lacks_what_is_asked(query, quoted, stages.first_stage.lexical):
         first = replace(first, chance=min(first.chance, IN_DOUBT))
     ordered = [first, *twins, *(other for other in others if other not in twins)][:MOST_OFFERS]
     return [_excerpt(one, query, stages, has_twin=bool(twins) and one in (first, *twins)) for one in ordered]
@@ -139,6 +140,9 @@ def to_offer(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
 
 
 def _excerpt(quote: Quote, query: Query, stages: Stages, *, has_twin: bool) -> Excerpt:
-    best = quote.best.unit
-    answering = answering_words(best.section, query, stages.reader.terms_in)
+    best, scope = quote.best.unit, quote.best.profile.scope
+    # In a list with a figure for each degree, one figure in bold would pass for everybody's.
+    others = (stages.profile(unit).scope for unit in quote.units)
+    is_one_of_several = any(scope.is_twin_of(other, f) for other in others for f in scope.unnamed_by(query.scope))
+    answering = [] if is_one_of_several else answering_words(best.section, query, stages.reader.terms_in)
     return replace(excerpt_of(quote.units, best, stages.corpus, answering), confidence=quote.chance, has_twin=has_twin)

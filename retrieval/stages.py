@@ -52,7 +52,7 @@ class Stages:
         """Sections by their chance of answering, for a reply."""
         listed = shortlist(candidates, Comparer(query, self.first_stage.lexical), self.profile)
         choice, most = self._scaled(self.tuning.choice), self.recipe.answer_depth
-        return with_chances(read_likeliest(listed, partial(self.logit, query), choice, most), choice)
+        return with_chances(read_likeliest(listed, query, partial(self.logit, query), choice, most), choice)
 
     def _scaled(self, weights: Weights) -> Weights:
         factors = {"cosine": self.recipe.dense_weight, "logit": self.recipe.reranker_weight}

@@ -33,6 +33,7 @@ _MARKER = re.compile(
     r"(?P<bullet>[-*+\u2013] |[•·▪●○■➢✓] ?)"
     r"|\( ?(?P<clause>\d{1,2}) ?\)\.? ?"
     r"|(?P<decimal>\d{1,2}(?:\.[1-9]\d?)+)\.? (?=[A-Z])|(?P<dotted>\d\.[1-9])\. "
+    r"|(?P<dictum>PERTAMA|KE(?:SATU|DUA|TIGA|EMPAT|LIMA|ENAM|TUJUH|DELAPAN|SE[A-Z]+)) ?: "
     r"|[a-z]\.(?P<lettered>\d)\.? "
     r"|(?P<open>\()?(?P<count>\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})(?P<close>[.)])\.? "
 )
@@ -131,6 +132,8 @@ def _line(text: str, page: int | None, indent: int) -> TextLine:
 def _counts(marker: re.Match[str], indent: int) -> tuple[Count, ...]:
     if marker["bullet"]:
         return (Count(f"{BULLET}{marker['bullet'].strip()}{indent}", 1),)
+    if marker["dictum"]:
+        return (Count(f"{BULLET}dictum", 1),)
     if marker["clause"]:
         return (Count(CLAUSE, int(marker["clause"])),)
     if marker["lettered"]:

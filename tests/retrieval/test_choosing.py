@@ -22,7 +22,14 @@ a. persetujuan wali akademik; dan
 b. bukti bebas pustaka.
 (3) Biaya administrasinya ditetapkan dengan Keputusan Rektor.
 Pasal 4 Kelulusan
-Lulusan wajib mengumpulkan paling sedikit 40 Poin Keaktifan Mahasiswa."""
+Lulusan wajib mengumpulkan paling sedikit 40 Poin Keaktifan Mahasiswa.
+Pasal 5 Nilai
+Rentang: 80 - 100; Huruf: A.
+Rentang: 70 - 79; Huruf: B.
+Pasal 6 Magang
+Magang berlangsung:
+a. 4 bulan bagi Program Diploma Tiga;
+b. 2 bulan bagi Program Sarjana."""
 SEATS = """Program Studi: Akuntansi Perpajakan; Jenjang: D4; Daya Tampung: 170.
 Program Studi: Akuntansi; Jenjang: S1; Daya Tampung: 140.
 Program Studi: Manajemen; Jenjang: S1; Daya Tampung: 150.
@@ -91,8 +98,9 @@ def test_a_regulations_own_abbreviation_is_understood(index):
     assert "paling sedikit 40" in sent(index, "lulus butuh minimal berapa pokma?").text
 
 
-def test_a_section_without_an_amount_is_not_sent_for_one(index):
-    assert sent(index, "berapa biaya cuti?") is None
+@pytest.mark.parametrize("question", ["berapa biaya cuti?", "passing grade manajemen s1 berapa?"])
+def test_a_section_without_the_amount_asked_for_is_not_sent(index, question):
+    assert sent(index, question) is None
 
 
 def test_an_id_gives_the_same_text_until_that_text_changes(index, build):
@@ -108,3 +116,11 @@ def test_an_id_gives_the_same_text_until_that_text_changes(index, build):
 def test_the_whole_section_holds_every_clause_and_offers_nothing_more(index):
     whole = index.excerpt(sent(index, "masa studi s2 berapa lama").whole_id)
     assert (len(whole.text.splitlines()), whole.whole_id) == (3, None)
+
+
+def test_a_mark_finds_the_row_whose_range_holds_it(index):
+    assert any("70 - 79" in words for words in stressed(sent(index, "nilai 74 dapat huruf apa")))
+
+
+def test_a_list_for_several_degrees_stresses_no_one_figure(index):
+    assert stressed(sent(index, "magang berapa bulan")) == ["Program Diploma Tiga", "Program Sarjana"]
