@@ -8,8 +8,13 @@ INSTALLED := .venv/installed-$(EXTRAS)
 
 # Storage, delivery and the admin site's data. Any test runs on PostgreSQL with `pytest --postgres`.
 ON_POSTGRES := tests/knowledge_base/test_*.py tests/knowledge_base/importing \
-	tests/bot/server/test_running.py tests/bot/tickets tests/bot/quality/reports tests/bot/channels/telegram/test_outages.py \
+	tests/bot/server/test_running.py tests/bot/tickets tests/bot/quality/reports \
+	tests/bot/channels/telegram/test_outages.py tests/bot/channels/test_every_channel.py \
 	$(patsubst %,tests/bot/admin/test_%.py,access review ticket_pages)
+
+# Three processes keep two cores busy while tests wait for servers. With more than one thread each, the maths libraries
+# would spin against each other.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile
 
 .PHONY: run test test-postgres lint docs
 
@@ -17,11 +22,11 @@ run: $(INSTALLED)
 	$(BIN)/loket demo --port $(PORT)
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(PYTEST)
 
 # Needs PostgreSQL's server programs. The tests start a cluster of their own, and remove it.
 test-postgres: $(INSTALLED)
-	$(BIN)/pytest --postgres $(ON_POSTGRES)
+	$(PYTEST) --postgres $(ON_POSTGRES)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

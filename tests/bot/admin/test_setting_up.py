@@ -32,7 +32,7 @@ def test_home_walks_a_new_admin_through_four_steps(database, builder):
     home = words(admin.get("/admin/"))
     assert ("Siapkan Loket" in home, "Tersambung" in home) == (False, True)
     with database.write() as transaction:
-        linking.unlink(transaction, lost="kicked")
+        linking.chat_lost(transaction, Address("telegram", "-1"), "kicked")
     assert all("Grup terputus" in words(admin.get(path)) for path in ("/admin/", TELEGRAM))
     with database.write() as transaction:
         forbid_chat_services(transaction)
