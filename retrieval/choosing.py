@@ -105,6 +105,8 @@ def read_likeliest(
         hope, best = max(0, *(one.signals["logit"] for one in done)), max(0, *map(merit, done))
         waiting = [one for one in waiting[READ_AT_ONCE:] if merit(with_logit(one, hope)) > best - HOPELESS]
     first, seen = max(done, key=merit), {one.unit for one in done}
+    if merit(first) < 0:  # "none of these" is likelier
+        return done
     twins = (one for one in ordered if are_twins(first, with_logit(one, first.signals["logit"]), query))
     return done + after_reading([one for one in islice(twins, MOST_TWINS) if one.unit not in seen])
 
