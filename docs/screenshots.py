@@ -1,4 +1,7 @@
-"""Takes the staff guide's screenshots on the demo's data: `python -m docs.screenshots`. Needs Chromium."""
+"""Takes the staff guide's screenshots on the demo's data: `python -m docs.screenshots`.
+
+It needs Chromium and a font with emoji.
+"""
 
 import shutil
 import tempfile
