@@ -1,4 +1,4 @@
-"""Prints the table of methods in docs/retrieval.md.
+"""Prints the table of methods in benchmarks/README.md.
 
     python -m benchmarks.retrieval_methods DATA [--sample N]
 
