@@ -122,17 +122,20 @@ def _replace(source: Transaction, target: Transaction, *, is_a_move: bool) -> li
     is_going_back = is_same_base and not is_a_move and current_revision(target) >= current_revision(source)
     kept_switches = (*_PRESENT_SWITCHES, *(_ACCESS_SWITCHES if is_going_back else ()))
     present = {switch: switches.read(target, switch) for switch in kept_switches}
-    replaced = [table for table in _REPLACED if not (is_going_back and table is accounts)]
+    kept_accounts = target.execute(select(accounts)).mappings().all() if is_going_back else []
     first_rows = erasures.first_rows(target) if is_same_base else {}
     kept = open_tickets.set_apart(source, target)
 
     with indexed_afterwards(target):
-        for table in reversed(replaced):
+        for table in reversed(_REPLACED):
             target.execute(table.delete())
-        for table in replaced:
+        for table in _REPLACED:
             if table is not passes:  # a session or invitation that has been ended since must stay so
                 copy_rows(source, target, table)
 
+    for row in kept_accounts:
+        target.execute(accounts.delete().where((accounts.c.id == row["id"]) | (accounts.c.username == row["username"])))
+        target.execute(accounts.insert(), dict(row))
     target.execute(state.update().values(revision=revision))
     set_counters(target, numbers)
     for switch, value in present.items():
