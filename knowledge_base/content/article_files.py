@@ -7,6 +7,7 @@ from sqlalchemy import select
 from knowledge_base.records import Attachment, Status
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.upsert import insert_new
 
 _files, _articles = tables.article_files, tables.articles.c
 
@@ -14,8 +15,7 @@ _files, _articles = tables.article_files, tables.articles.c
 def store_article_files(transaction: Transaction, files: Iterable[Attachment]) -> None:
     """Stores articles' files. A file's id follows from its name and content, so storing it twice is harmless."""
     for file in files:
-        if not transaction.scalar(select(_files.c.id).where(_files.c.id == file.id)):
-            transaction.execute(_files.insert(), vars(file))
+        insert_new(transaction, _files, vars(file))
 
 
 def load_article_file(transaction: Transaction, id: str) -> Attachment | None:

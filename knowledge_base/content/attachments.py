@@ -6,6 +6,7 @@ from knowledge_base.errors import LoketError
 from knowledge_base.records import Attachment
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.upsert import insert_new
 
 MAX_BYTES = 10_000_000  # Telegram's limit for a photo
 _SIGNATURES = {b"%PDF-": "application/pdf", b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg"}
@@ -22,8 +23,7 @@ def store_attachment(transaction: Transaction, name: str, content: bytes) -> str
     if len(content) > MAX_BYTES:
         raise LoketError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB. Link to it instead.")
     file = Attachment.of(name, media_type, content)
-    if not transaction.scalar(select(tables.attachments.c.id).where(tables.attachments.c.id == file.id)):
-        transaction.execute(tables.attachments.insert(), vars(file))
+    insert_new(transaction, tables.attachments, vars(file))
     return file.id
 
 
