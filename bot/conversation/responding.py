@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from bot.answering.cascade import Cascade
 from bot.answering.reply import Outcome, Reason, Reply
+from bot.conversation.care import with_care
 from knowledge_base.chats.chat_log import Exchange
 from knowledge_base.chats.masking import without_personal
 from knowledge_base.cleaning import storable
-from nlu.dialogue.emergency import is_emergency, may_be_a_plea
 from nlu.dialogue.follow_ups import changes_subject_unsaid, complete, names_a_subject, picked_number
 from nlu.dialogue.questions import split_questions
 from nlu.dialogue.utterance import Utterance
@@ -38,18 +38,9 @@ def respond(cascade: Cascade, message: str | Utterance, previous: Exchange | Non
         context = _context(cascade, previous.outcome, previous.entry, previous.question) if previous else ""
         reply = _reply_to_each(cascade, message, context)
 
-    follows_danger = previous is not None and previous.evidence.get("urgent")
-    is_unanswered = reply.outcome in (Outcome.UNKNOWN, Outcome.CHOICES)
-    if is_emergency(message) or (follows_danger and is_unanswered and may_be_a_plea(message)):
-        reply = _with_help(cascade, reply)
+    reply = with_care(cascade, message, reply, previous)
     ms = 1000 * (time.perf_counter() - start)
     return replace(reply, question=reply.question or message.text, revision=cascade.revision, ms=ms)
-
-
-def _with_help(cascade: Cascade, reply: Reply) -> Reply:
-    """Opens the reply with where to get help. Of its parts only real answers stay, never a menu or "I don't know"."""
-    first, *rest = [part for part in reply.parts if part.is_answer] or [replace(reply, question="")]
-    return replace(cascade.wording.urgent(first), also=tuple(rest))
 
 
 def _reply_to_each(cascade: Cascade, message: Utterance, context: str) -> Reply:

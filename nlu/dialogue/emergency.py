@@ -2,9 +2,9 @@
 
 import re
 
-from nlu.dialogue.follow_ups import names_a_subject
 from nlu.dialogue.utterance import Utterance
-from nlu.text.stop_words import INTERROGATIVES
+from nlu.text.concepts import Role, role_of
+from nlu.text.stop_words import INTERROGATIVES, STOP_WORDS
 
 # The patterns read standard words. In them "_" is a space, and "~" is a space with up to two words in it.
 _BREATH = r"(?:ber)?na[pf]as\w*"
@@ -60,6 +60,6 @@ def is_emergency(message: Utterance) -> bool:
 
 def may_be_a_plea(message: Utterance) -> bool:
     """Whether a message that follows one of danger may go on about it, and is no new question."""
-    if not names_a_subject(message.question):
+    if not any(role_of(word) in (Role.SUBJECT, Role.OTHER) for word in message.words if word not in STOP_WORDS):
         return True
     return INTERROGATIVES.isdisjoint(message.words) and not _OF_ONESELF.isdisjoint(message.all_words)
