@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from nlu.matching.scope import Scope
 from nlu.text.concepts import Role
+from nlu.text.kinds import defers, defines
 from nlu.text.qualifiers import DEGREE, PROGRAMME, YEAR
 from retrieval.corpus import Unit
-from retrieval.kinds import defers, defines
 from retrieval.lexical import Lexical
 from retrieval.queries import Keyword, Query, QueryReader
 from retrieval.scope import ACADEMIC_YEAR, SCOPE_WORDS, scope_of_section

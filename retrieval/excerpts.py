@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from nlu.text.analyser import standardise
 from nlu.text.concepts import Role, role_of
+from nlu.text.kinds import VERDICT
 from nlu.text.qualifiers import DEGREE, PROGRAMME, YEAR
 from retrieval.comparison import scope_of
 from retrieval.corpus import Corpus, Unit
-from retrieval.kinds import VERDICT
 from retrieval.queries import Query
 from retrieval.quotes import LONGEST_WITH_MORE, list_of, quoted, whole_part
 from retrieval.scope import SCOPE_WORDS, scope_of_section

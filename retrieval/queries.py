@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from nlu.matching.scope import Scope
 from nlu.text.analyser import Analyser, Words, standardise
 from nlu.text.concepts import Role, thesaurus
+from nlu.text.kinds import Wanted
 from nlu.text.phrases import without_nya
 from nlu.text.spelling import Speller
 from nlu.text.stemming import is_indonesian, stem
@@ -15,7 +16,6 @@ from nlu.text.stop_words import ENGLISH_STOP_WORDS
 from nlu.text.tokens import fold
 from retrieval.corpus import Corpus
 from retrieval.glossary import Mention, names_by_initials
-from retrieval.kinds import Wanted
 from retrieval.scope import scope_of_question
 from retrieval.terms import FRAMING, NO_TOPIC, related_terms, topic_words
 
