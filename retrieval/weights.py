@@ -70,6 +70,11 @@ DEFAULT_TUNING = Tuning(
     },
 )
 
+FITTED_WITH = {
+    "encoder": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "reranker": "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1@1427fd652930e4ba29e8149678df786c240d8825",
+}
+
 # An excerpt is sent from this confidence up. Chosen from the same command's table, to keep over nine in ten right.
 RELEVANT = 0.6
 # Text under no heading, such as news, was less often right at the same confidence.

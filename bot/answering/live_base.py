@@ -10,6 +10,7 @@ from typing import Self
 
 from bot.answering.building import Builder
 from bot.answering.cascade import Cascade
+from bot.answering.fitted_weights import other_models
 from bot.answering.rebuilding import emptied, rebuild
 from bot.answering.recipes import Part
 from bot.answering.resources import open_runtime
@@ -36,6 +37,8 @@ class LiveBase:
 
     @classmethod
     def open(cls, settings: Settings, database: Database) -> Self:
+        for notice in other_models(settings):
+            logger.warning("%s", notice)
         return cls.on(database, Builder(open_runtime(settings), settings.method))
 
     @classmethod

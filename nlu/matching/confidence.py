@@ -19,6 +19,7 @@ from nlu.matching.match import Doubt
 from nlu.matching.recipe import EntryRecipe
 from nlu.matching.shortlist import Shortlist
 from nlu.models.parallel import on_all_cores
+from nlu.models.provenance import FittedWith
 
 WEIGHTS_FILE = Path(__file__).with_name("confidence.json")
 
@@ -58,6 +59,7 @@ class Confidence:
     words: Network
     meaning: Network
     reading: Network
+    models: FittedWith
 
     def judge(
         self,
@@ -83,11 +85,13 @@ class Confidence:
 
 @cache
 def fitted() -> Confidence:
+    saved = json.loads(WEIGHTS_FILE.read_bytes())
+    models = saved.pop("models")
     networks = {
         depth: Network(parts.pop("names"), **{part: np.array(values, np.float32) for part, values in parts.items()})
-        for depth, parts in json.loads(WEIGHTS_FILE.read_bytes()).items()
+        for depth, parts in saved.items()
     }
-    return Confidence(**networks)
+    return Confidence(**networks, models=models)
 
 
 def with_readings(listed: Shortlist, probabilities: Floats, read: Read, depth: int = EntryRecipe.depth) -> Floats:

@@ -8,9 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from nlu.dialogue.utterance import Utterance
 from nlu.matching.confidence import Confidence, fitted
-from nlu.matching.index import EntryIndex
+from nlu.matching.index import EntryIndex, bare_question
 from nlu.matching.match import Candidate, Doubt, Match, Topic
 from nlu.matching.reading import Reading
 from nlu.matching.recipe import EntryRecipe
@@ -19,7 +18,7 @@ from nlu.matching.shortlist import Comparison, Shortlist
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.lazy import Lazy
 from nlu.models.protocols import Encoder, Reranker
-from nlu.text.analyser import Analyser
+from nlu.text.analyser import Analyser, standardise
 from nlu.text.phrases import Words
 from nlu.text.tokens import fold, tokenise
 
@@ -67,7 +66,7 @@ class HybridMatcher:
         if self.index is None:
             return Match("")
         reader = self.index.reader
-        question = reader.read(reader.speller.repair(Utterance.read(message).words if words is None else words))
+        question = reader.read(reader.speller.repair(standardise(bare_question(message)) if words is None else words))
         compared = Comparison.of(self.index, question)
         normalised = " ".join(question.words)
         categories = dict(zip(self.index.categoriser.rvm.classes_.tolist(), compared.categories.tolist(), strict=True))

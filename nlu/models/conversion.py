@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+import ml_dtypes  # noqa: F401  Importing it teaches NumPy bfloat16, in which some models are published.
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
@@ -66,8 +67,6 @@ def _check(config: dict[str, Any], source: Path) -> None:
         raise _Unsupported(f"its architecture is {config['model_type']}")
     if config["hidden_act"] != "gelu" or config.get("position_embedding_type", "absolute") != "absolute":
         raise _Unsupported("its layers differ from BERT's")
-    if (config.get("dtype") or config.get("torch_dtype")) == "bfloat16":
-        raise _Unsupported("its weights are bfloat16")
     for file in (WEIGHTS, "tokenizer.json"):
         if not (source / file).is_file():
             raise _Unsupported(f"it has no {file}")

@@ -12,3 +12,5 @@ REVISIONS = {
     DEFAULT_RERANKER: "1427fd652930e4ba29e8149678df786c240d8825",
     DEFAULT_GENERATIVE: "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
 }
+# Recognises those commits in a folder, on a machine with no way to the hub: see `nlu.models.provenance.weights_digest`.
+WEIGHT_DIGESTS = {"1291ab6470363831": DEFAULT_ENCODER, "6473477cb9c4537f": DEFAULT_RERANKER}
