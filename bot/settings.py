@@ -55,7 +55,8 @@ class Settings(BaseSettings):
     self_tuning: bool = False  # whether the monitor adopts what it would otherwise propose
 
     web_chat: bool = True  # False keeps the public page and API off, whatever an admin chooses
-    web_rate_limit: int = Field(default=120, ge=0)  # questions a minute from one address; 0 for no limit
+    web_rate_limit: int = Field(default=120, ge=0)  # questions a minute from one student; 0 for no limit
+    web_ticket_limit: int = Field(default=20, ge=1)  # tickets from one address in a day that may await staff
     trusted_proxies: str = "127.0.0.1,::1"  # whose X-Forwarded-For and X-Forwarded-Proto are believed
 
     telegram: bool = True  # False keeps this server off Telegram, whatever token is set or stored

@@ -10,8 +10,10 @@ from knowledge_base.errors import LoketError
 if TYPE_CHECKING:
     from knowledge_base.storage.database import Transaction
     from knowledge_base.tickets.proposals import Proposal
+    from knowledge_base.tickets.threads import Note
 
 TICKET = click.IntRange(1, 2**31 - 1)
+_FORCE = click.option("--force", is_flag=True, help="Close even if a student's latest messages were never shown here.")
 
 
 @click.group()
@@ -40,14 +42,19 @@ def list_tickets() -> None:
 @click.argument("number", type=TICKET)
 def show(number: int) -> None:
     """Print everything said in a ticket."""
+    from bot.office.clock import now
     from bot.tickets.notices import Notices
+    from knowledge_base.delivery.inbox import first_sight
     from knowledge_base.tickets import threads
 
-    with opening.database().read() as transaction:
+    with opening.database().write() as transaction:
         if (ticket := threads.find_ticket(transaction, number)) is None:
             raise LoketError(f"There is no ticket {number}. `loket tickets list` shows the open ones.")
         zone, notes = Notices.within(transaction).office.zone, threads.notes_of(transaction, number)
-    terminal.echo(f"Ticket {number}, {'closed' if ticket.closed else f'from {ticket.name}'}")
+        if notes:
+            first_sight(transaction, _shown_key(notes[-1]), now())
+    asker = f"from {ticket.name}" if ticket.name else f"by {ticket.channel}"
+    terminal.echo(f"Ticket {number}, {'closed' if ticket.closed else asker}")
     for note in notes:
         file = f" ({note.file_kind}, which only the staff group can open)" if note.file_kind else ""
         fate = f" (not delivered: {note.undelivered})" if note.undelivered else ""
@@ -60,7 +67,8 @@ def show(number: int) -> None:
 @click.argument("text")
 @click.option("--close", is_flag=True, help="Close the tickets too.")
 @click.option("--draft", is_flag=True, help="Draft an entry from the first ticket and this reply.")
-def answer(numbers: tuple[int, ...], text: str, close: bool, draft: bool) -> None:
+@_FORCE
+def answer(numbers: tuple[int, ...], text: str, close: bool, draft: bool, force: bool) -> None:
     """Send TEXT to the student of each ticket in NUMBERS."""
     from bot.tickets import staff_side
     from bot.tickets.proposing import propose
@@ -68,24 +76,50 @@ def answer(numbers: tuple[int, ...], text: str, close: bool, draft: bool) -> Non
 
     staff = staff_side.Staff(opening.AUTHOR, opening.AUTHOR)
     with opening.database().write() as transaction:
+        if close and not force:
+            _check_all_read(transaction, numbers)
         notes = staff_side.answer(transaction, numbers, staff, Content(text), close=close)
         if missing := set(numbers) - {note.ticket for note in notes}:
             raise LoketError(f"Ticket {min(missing)} is not open, so nothing was sent.")
         if draft and not propose(transaction, notes[0].ticket, notes[0].id, staff):
             raise LoketError(f"Ticket {notes[0].ticket} has no question to draft an entry from, so nothing was sent.")
-    click.echo(f"Queued for {len(notes)} student(s). `loket serve` sends it.")
+    click.echo(f"Queued for {len(notes)} student(s). `loket serve` delivers it.")
 
 
 @tickets.command("close")
 @click.argument("number", type=TICKET)
-def close_ticket(number: int) -> None:
+@_FORCE
+def close_ticket(number: int, force: bool) -> None:
     """Close a ticket, and tell its student."""
     from bot.tickets import staff_side
 
     with opening.database().write() as transaction:
+        if not force:
+            _check_all_read(transaction, (number,))
         if not staff_side.close(transaction, number, staff_side.Staff(opening.AUTHOR, opening.AUTHOR)):
             raise LoketError(f"Ticket {number} is not open.")
     click.echo(f"Closed ticket {number}.")
+
+
+def _check_all_read(transaction: "Transaction", numbers: tuple[int, ...]) -> None:
+    """Refuses if a waiting student wrote more than the question that `list` prints, and `show` has not printed it."""
+    from bot.office.clock import now
+    from bot.tickets.staff_side import still_open
+    from knowledge_base.delivery.inbox import first_sight
+    from knowledge_base.tickets import threads
+
+    for number in sorted(numbers):
+        ticket, later = still_open(transaction, number), threads.notes_of(transaction, number)[1:]
+        # Raising undoes the sighting.
+        if ticket and ticket.due and later and first_sight(transaction, _shown_key(later[-1]), now()):
+            raise LoketError(
+                f"Ticket {number} has a message that was not shown here, so nothing was sent or closed. "
+                f"Read it with `loket tickets show {number}`, or add --force."
+            )
+
+
+def _shown_key(note: "Note") -> str:
+    return f"shown:{note.ticket}:{note.id}"
 
 
 @click.group()

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Self
 
 from bot.office.clock import now
-from bot.tickets.student_side import Content
+from bot.tickets.student_side import Allowance, Content
 from knowledge_base.cleaning import storable
 from knowledge_base.delivery.messages import Address, Tap
 
@@ -26,6 +26,7 @@ class Conversation:
     staff_link: str = ""  # where to go for a ticket, if none can be opened here
     takes_votes: bool = True
     flood_limit: int | None = None  # events a minute
+    allowance: Allowance | None = None  # of tickets, where one person can pose as any number of students
 
     @property
     def is_private(self) -> bool:

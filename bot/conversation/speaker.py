@@ -109,7 +109,7 @@ class Speaker:
             return self.say(where if conversation.staff_link else self.texts.unknown, self.staff_button())
         if about and not content:
             content = Content(originals.original_of(self.transaction, about.id, self.key) or about.question)
-        asker = Asker(self.student.pseudonym, conversation.address, conversation.name)
+        asker = Asker(self.student.pseudonym, conversation.address, conversation.name, conversation.allowance)
         return self.send(ask_staff(self.transaction, asker, content, about))
 
     def staff_button(self, exchange: int = 0) -> Buttons:

@@ -48,9 +48,29 @@ class Texts:
     chat_placeholder: str = "Tulis pertanyaan Anda"
     chat_send: str = "Kirim"
     chat_attachment: str = "Buka lampiran"
-    chat_staff: str = "Petugas membalas lewat Telegram. Buka tautan ini, lalu tulis pertanyaan Anda di sana."
+    chat_staff: str = "Untuk bertanya kepada petugas, buka tautan ini, lalu tulis pertanyaan Anda di sana."
     chat_staff_link: str = "Tanya petugas di Telegram"
     chat_closed: str = "Obrolan web sedang tidak tersedia. Silakan hubungi kantor secara langsung."
+    chat_role: str = "Asisten otomatis"
+    chat_common: str = "Yang sering ditanyakan:"
+    chat_you: str = "Anda"
+    chat_waiting: str = "Sedang mencari jawaban"
+    chat_unsent: str = "Belum ada jawaban. Periksa sambungan internet Anda, lalu coba lagi."
+    chat_retry: str = "Coba lagi"
+    chat_reply: str = "Balas"
+    chat_to_staff: str = "Pesan ini untuk petugas"
+    chat_cancel: str = "Batal"
+    chat_come_back: str = (
+        "Halaman ini boleh ditutup. Buka lagi dengan peramban yang sama untuk membaca balasannya. "
+        "Di komputer bersama, pemakai berikutnya juga bisa membacanya sampai Anda menghapus riwayat."
+    )
+    chat_new_reply: str = "Ada balasan petugas"
+    chat_file_gone: str = "Berkas ini sedang tidak dapat dibuka. Coba lagi nanti, atau minta petugas mengirim ulang."
+    chat_erased: str = "Riwayat Anda sudah dihapus dari perangkat ini dan dari catatan kami."
+    chat_half_erased: str = "Riwayat sudah dihapus dari perangkat ini, tetapi belum dari catatan kami."
+    chat_needs_script: str = "Aktifkan JavaScript di peramban Anda untuk memakai obrolan ini."
+    chat_open: str = "Tanya kami"
+    chat_close: str = "Tutup obrolan"
     failure: str = "Maaf, sedang ada gangguan. Silakan coba lagi sebentar lagi."
 
     help: str = (
@@ -105,6 +125,11 @@ class Texts:
     ticket_blank: str = "Tiket sudah dibuka. Silakan tulis pertanyaan Anda untuk petugas."
     ticket_added: str = "Pesan Anda sudah ditambahkan ke tiket ini."
     ticket_exists: str = "Tiket Anda masih terbuka."
+    ticket_full: str = "Pesan ini tidak ditambahkan, karena tiket Anda sudah penuh. Mohon tunggu balasan petugas."
+    ticket_too_many: str = (
+        "Maaf, tiket belum bisa dibuka, karena banyak tiket dari jaringan Anda masih menunggu balasan. "
+        "Silakan coba lagi nanti, atau hubungi kantor secara langsung."
+    )
     ticket_office_closed: str = "Kantor sedang tutup, dan buka lagi $opens."
     ticket_expected: str = "Perkiraan balasan: sebelum $due, di obrolan ini."
     ticket_late: str = "Maaf, balasan petugas lebih lama dari perkiraan."
@@ -112,9 +137,9 @@ class Texts:
         "Saya belum bisa memastikan kapan petugas membacanya. Jika mendesak, silakan hubungi kantor secara langsung."
     )
     ticket_not_passed_on: str = "Maaf, pesan Anda tersimpan tetapi belum sampai kepada petugas."
-    ticket_how: str = "Untuk menambah keterangan, balas (reply) pesan ini. Pertanyaan lain tetap saya jawab."
+    ticket_how: str = "Untuk menambah keterangan, balas pesan ini. Pertanyaan lain tetap saya jawab."
     ticket_answer: str = "Balasan petugas"
-    ticket_how_to_answer: str = "Untuk menanggapi, balas (reply) pesan ini."
+    ticket_how_to_answer: str = "Untuk menanggapi, balas pesan ini."
     ticket_closed: str = "Tiket ini sudah ditutup. Jika masih perlu bantuan, kirim /petugas."
 
     @classmethod

@@ -11,6 +11,7 @@ from knowledge_base.storage import switches
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.switches import Switch
 
+GROUP_CHANNEL = "telegram"
 CODE_LASTS = timedelta(hours=1)
 
 

@@ -13,7 +13,7 @@ from bot.office import staff_texts
 from bot.office.clock import now
 from bot.office.hours import Office
 from bot.office.texts import TICKET, Texts, fill
-from bot.tickets.group import StaffGroup, staff_group
+from bot.tickets.group import GROUP_CHANNEL, StaffGroup, staff_group, why_lost
 from knowledge_base.content.record_stores import read_preferences
 from knowledge_base.delivery.messages import Address, Button, Message, Tap, Verb
 from knowledge_base.delivery.outbox import enqueue
@@ -32,6 +32,11 @@ def ticket_named(text: str) -> int | None:
     """Reads the number that a message about a ticket starts with."""
     found = _HEADING.match(text)
     return int(found[1]) if found else None
+
+
+def asker_of(ticket: Ticket) -> str:
+    """Names a ticket's student for staff. The web chat knows no names."""
+    return ticket.name or staff_texts.NAMELESS.format(channel=ticket.channel)
 
 
 def about(ticket: Ticket, spans: Iterable[Span]) -> Message:
@@ -64,10 +69,12 @@ class Notices:
             enqueue(self.transaction, _address(ticket), message, student=ticket.student, ticket=ticket.id)
 
     def expectation(self, ticket: Ticket) -> str:
-        """Says when to expect a reply. A time is named only while there is a staff group to see the ticket."""
+        """Says when to expect a reply. A time is named only if the ticket is where staff will look for it."""
         if ticket.due is None:
             return ""
-        if self.group is None:
+        # With no group, staff work on the admin site. But an office that lost its group, or is on Telegram and has yet
+        # to link one, may not be looking there.
+        if self.group is None and (ticket.channel == GROUP_CHANNEL or why_lost(self.transaction)):
             return self.texts.ticket_unseen
         if ticket.due < now():
             return self.texts.ticket_late
@@ -103,7 +110,7 @@ class Notices:
         body = "\n\n".join([*(lines or [staff_texts.NO_QUESTION]), "\n".join(filter(None, footer))])
         claim = [] if ticket.owner else [Button(staff_texts.BUTTON_CLAIM, Tap(Verb.CLAIM, ticket.id))]
         buttons = ((*claim, Button(staff_texts.BUTTON_CLOSE, Tap(Verb.CLOSE, ticket.id))),)
-        spans = (Span(title.format(name=ticket.name), bold=True), Span(f"\n\n{body}"))
+        spans = (Span(title.format(name=asker_of(ticket)), bold=True), Span(f"\n\n{body}"))
         watched = ticket.id if first else None
         for message in [Message(spans, buttons, heading(ticket.id)), *_files(ticket, notes, staff_texts.FILE)]:
             enqueue(self.transaction, self.group.address, message, student=ticket.student, ticket=watched)

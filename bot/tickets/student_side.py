@@ -13,11 +13,14 @@ from knowledge_base.chats.masking import mask
 from knowledge_base.delivery.messages import Address, Message
 from knowledge_base.markup import Span, parse, shorten
 from knowledge_base.storage.database import Transaction
-from knowledge_base.tickets import threads
+from knowledge_base.tickets import sources, threads
 from knowledge_base.tickets.threads import Note, Ticket
 
 # A group takes twenty messages a minute, so one student's stream of follow-ups could keep other tickets out of it.
 _SHOWN_AT_MOST, _SHOWN_WITHIN = 10, timedelta(minutes=10)
+MOST_UNANSWERED = 100  # messages in a row that a ticket takes before staff reply
+_RESENT_WITHIN = timedelta(minutes=5)  # the same words again this soon are a second try, and no new message
+_ALLOWANCE_LASTS = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -33,18 +36,32 @@ class Content:
 
 
 @dataclass(frozen=True)
+class Allowance:
+    """How many of a day's tickets from one source may await staff. Each that staff answer or close frees a place."""
+
+    source: str  # a pseudonym, such as of a network address
+    tickets: int
+
+    def is_spent(self, transaction: Transaction) -> bool:
+        return sources.unhandled_from(transaction, self.source, now() - _ALLOWANCE_LASTS) >= self.tickets
+
+
+@dataclass(frozen=True)
 class Asker:
     """A student who opens a ticket, and the chat in which they get its replies."""
 
     pseudonym: str
     address: Address
     name: str
+    allowance: Allowance | None = None
 
 
 def ask_staff(transaction: Transaction, asker: Asker, content: Content, exchange: Exchange | None = None) -> Message:
     """Opens a ticket, or adds to the open one. `exchange` is the one that led to it."""
     ticket = threads.open_ticket_of(transaction, asker.pseudonym)
     if ticket is None:
+        if asker.allowance and asker.allowance.is_spent(transaction):
+            return Message(parse(Notices.within(transaction).texts.ticket_too_many))
         return _open(transaction, asker, content, exchange)
     if content and not any(_repeats(note, ticket, content) for note in threads.notes_of(transaction, ticket.id)):
         return follow_up(transaction, ticket, content)
@@ -55,18 +72,22 @@ def ask_staff(transaction: Transaction, asker: Asker, content: Content, exchange
 
 def follow_up(transaction: Transaction, ticket: Ticket, content: Content, *, waits: bool = True) -> Message:
     """Adds to an open ticket. `waits` is false for a mere "thanks", which staff should see and need not answer."""
-    notices = Notices.within(transaction)
+    notices, notes = Notices.within(transaction), threads.notes_of(transaction, ticket.id)
+    unanswered = list(takewhile(lambda note: not note.from_staff, reversed(notes)))
+    if len(unanswered) >= MOST_UNANSWERED:
+        return about(ticket, parse(notices.texts.ticket_full))
     if waits and ticket.due is None:
         due = notices.office.reply_due(now())
         ticket = threads.save_ticket(transaction, replace(ticket, due=due, remind=due))
-    notes = threads.notes_of(transaction, ticket.id)
-    unanswered = takewhile(lambda note: not note.from_staff and now() - note.at < _SHOWN_WITHIN, reversed(notes))
-    streak, note = len(list(unanswered)), _add_note(transaction, ticket, content)
+    receipt = about(ticket, parse(f"{notices.texts.ticket_added} {notices.expectation(ticket)}"))
+    if unanswered and now() - unanswered[0].at < _RESENT_WITHIN and _holds(unanswered[0], content):
+        return receipt
+    streak, note = sum(now() - one.at < _SHOWN_WITHIN for one in unanswered), _add_note(transaction, ticket, content)
     if streak < _SHOWN_AT_MOST:
         notices.show_staff(ticket, staff_texts.FOLLOW_UP, [note], first=waits)
     elif streak == _SHOWN_AT_MOST:
         notices.tell_staff(staff_texts.MANY_FOLLOW_UPS.format(number=ticket.id), ticket)
-    return about(ticket, parse(f"{notices.texts.ticket_added} {notices.expectation(ticket)}"))
+    return receipt
 
 
 def _open(transaction: Transaction, asker: Asker, content: Content, exchange: Exchange | None) -> Message:
@@ -83,6 +104,8 @@ def _open(transaction: Transaction, asker: Asker, content: Content, exchange: Ex
         remind=due,
     )
     ticket = replace(ticket, id=threads.add_ticket(transaction, ticket))
+    if asker.allowance:
+        sources.note_source(transaction, asker.allowance.source, ticket.id, now())
     notes = [_add_note(transaction, ticket, content)] if content else []
     aside = ""
     if exchange and exchange.outcome in (Outcome.ANSWER, Outcome.ARTICLE):
@@ -97,6 +120,10 @@ def _open(transaction: Transaction, asker: Asker, content: Content, exchange: Ex
 
 def _add_note(transaction: Transaction, ticket: Ticket, content: Content) -> Note:
     return threads.add_note(transaction, Note(ticket=ticket.id, at=now(), **vars(content)))
+
+
+def _holds(note: Note, content: Content) -> bool:
+    return (note.text, note.file_id) == (content.text, content.file_id)
 
 
 def _repeats(note: Note, ticket: Ticket, content: Content) -> bool:

@@ -3,18 +3,21 @@ from datetime import timedelta
 import pytest
 
 from bot.office.clock import now
+from bot.office.texts import Texts
 from bot.server.upkeep import expire, review_tickets
 from bot.tickets import staff_side
-from bot.tickets.group import new_link_code, spend_link_code
+from bot.tickets.group import new_link_code, spend_link_code, store_group
 from bot.tickets.proposing import propose
 from bot.tickets.staff_side import Staff
-from bot.tickets.student_side import Asker, Content, ask_staff
+from bot.tickets.student_side import MOST_UNANSWERED, Allowance, Asker, Content, ask_staff, follow_up
 from knowledge_base.chats.chat_log import Exchange, find_exchange, log_exchange
 from knowledge_base.chats.feedback import feedback_on, record_vote
+from knowledge_base.chats.retention import erase_student
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.delivery import outbox
 from knowledge_base.delivery.messages import Address
+from knowledge_base.markup import plain_text
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.proposals import approve, waiting_proposals
 
@@ -160,3 +163,51 @@ def test_commands_work_before_the_bot_has_ever_connected(loket, database):
     for command in (["tickets", "show"], ["tickets", "close"], ["drafts", "approve"], ["drafts", "reject"]):
         result = loket(*command, 7)
         assert (result.exit_code, "icket 7" in result.stderr) == (1, True)
+
+
+def asked_on_the_web(transaction, student, text="ijazah saya hilang", allowance=None):
+    asker = Asker(student, Address("web", student), "", allowance)
+    return plain_text(ask_staff(transaction, asker, Content(text)).spans)
+
+
+def test_time_is_promised_with_no_staff_group_unless_one_was_lost(transaction):
+    assert "Perkiraan balasan: sebelum" in asked_on_the_web(transaction, "a")
+    store_group(transaction, None, lost="kicked")
+    assert Texts.ticket_unseen in asked_on_the_web(transaction, "b")
+
+
+def test_source_has_a_few_tickets_waiting_and_only_staff_free_a_place(transaction):
+    def is_refused(student, source="ab12"):
+        return asked_on_the_web(transaction, student, allowance=Allowance(source, 2)) == Texts.ticket_too_many
+
+    assert [is_refused(student) for student in "abca"] == [False, False, True, False]
+    assert not is_refused("d", source="ab13")
+    erase_student(transaction, "a")
+    assert is_refused("c")
+    staff_side.answer(transaction, [threads.open_ticket_of(transaction, "b").id], BUDI, Content("Ya"))
+    assert [is_refused(student) for student in "ce"] == [False, True]
+
+
+def test_ticket_takes_a_resent_message_once_and_no_endless_stream(transaction):
+    ticket = threads.find_ticket(transaction, opened(transaction))
+    told = [follow_up(transaction, ticket, Content(f"pesan {number // 2}")) for number in range(2 * MOST_UNANSWERED)]
+    assert [note.text for note in threads.notes_of(transaction, ticket.id)][1:4] == ["pesan 0", "pesan 1", "pesan 2"]
+    assert len(threads.notes_of(transaction, ticket.id)) == MOST_UNANSWERED
+    assert plain_text(told[-1].spans) == Texts.ticket_full
+
+
+@pytest.mark.parametrize("command", [("answer", "Sudah", "--close"), ("close",)])
+def test_command_line_closes_no_ticket_over_a_message_that_it_never_showed(database, loket, command):
+    def write(text, student="a"):
+        with database.write() as transaction:
+            return opened(transaction, text, student)
+
+    def close(id, *options):
+        return loket("tickets", command[0], id, *command[1:], *options)
+
+    id = write("ijazah saya hilang")
+    loket("tickets", "show", id), write("transkrip juga")
+    assert [f"loket tickets show {id}" in close(id).output for _ in range(2)] == [True, True]
+    assert "Sudah" not in loket("tickets", "show", id).output
+    assert close(id).exit_code == close(write("satu saja", "b")).exit_code == 0
+    assert close([write("satu", "c"), write("dua", "c")][0], "--force").exit_code == 0
