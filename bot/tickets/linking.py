@@ -8,13 +8,15 @@ from bot.office import staff_texts
 from bot.office.clock import now
 from bot.tickets.group import StaffGroup, is_staff_group, staff_group, store_group, why_lost
 from bot.tickets.notices import Notices
-from bot.tickets.staff_side import still_open
+from bot.tickets.staff_side import CLOSE_AFTER_SILENCE, still_open
+from knowledge_base.chats.chat_log import base_secret, pseudonym
+from knowledge_base.chats.retention import rename_student
 from knowledge_base.delivery import outbox
 from knowledge_base.delivery.messages import Address
 from knowledge_base.delivery.outbox import Queued
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
-from knowledge_base.tickets.threads import Ticket
+from knowledge_base.tickets.threads import Note, Ticket
 
 logger = logging.getLogger(__name__)
 
@@ -45,23 +47,56 @@ def resume(transaction: Transaction, address: Address) -> None:
 
 
 def chat_moved(transaction: Transaction, old: Address, new: Address) -> None:
-    """Follows a chat to its new address. Old posts may be gone from the staff group, so tickets are shown anew."""
+    """Follows a chat to its new address. Old posts may be gone from the staff group, so tickets are shown anew.
+
+    A muted group is tried again at its new address, and is put out of use once more if the bot is still muted there.
+    """
     moved = outbox.readdress(transaction, old, new)
-    if (group := staff_group(transaction)) and group.address == old:
+    if (group := staff_group(transaction, or_muted=True)) and group.address == old:
         _move_in(transaction, replace(group, address=new), staff_texts.MOVED, [queued.ticket for queued in moved])
 
 
 def undelivered(transaction: Transaction, queued: Queued, cause: str) -> None:
-    """Tells whoever believes that a message about a ticket is on its way that it will not arrive."""
+    """Tells whoever believes that a message about a ticket is on its way that it will not arrive.
+
+    Staff read the cause, so it is in Indonesian.
+    """
     if queued.ticket and is_staff_group(transaction, queued.address):
         _admit_unseen(transaction, queued.ticket)
-    elif queued.ticket and (ticket := threads.find_ticket(transaction, queued.ticket)):
-        replies = [note for note in threads.notes_of(transaction, ticket.id) if note.from_staff]
-        # A reply is queued as soon as its note is written. Its text and its file are refused one by one.
-        refused = next((note for note in reversed(replies) if note.at <= queued.at), None)
-        if refused and not refused.undelivered:
+    else:
+        ticket, refused = _reply_in(transaction, queued)
+        if ticket and refused and not refused.undelivered:  # its text and its file are refused one by one
             threads.save_note(transaction, replace(refused, undelivered=cause))
             _unanswer(transaction, ticket, cause)
+
+
+def delivered_after_all(transaction: Transaction, queued: Queued) -> None:
+    """Takes back `undelivered`, if it was said of this reply."""
+    ticket, reply = _reply_in(transaction, queued)
+    if ticket and reply and reply.undelivered:
+        threads.save_note(transaction, replace(reply, undelivered=None))
+        ticket = replace(ticket, answered=min(ticket.answered or reply.at, reply.at))
+        if not ticket.closed and threads.notes_of(transaction, ticket.id)[-1].id == reply.id:
+            ticket = replace(ticket, due=None, remind=now() + CLOSE_AFTER_SILENCE)
+        threads.save_ticket(transaction, ticket)
+        Notices.within(transaction).tell_staff(staff_texts.DELIVERED_AFTER_ALL, ticket)
+
+
+def student_moved(transaction: Transaction, old: Address, new: Address) -> None:
+    """Follows a student whose id on their channel has changed, with their history and their open ticket."""
+    secret = base_secret(transaction)
+    before, after = (pseudonym(secret, address.channel, address.chat) for address in (old, new))
+    if ticket := threads.open_ticket_of(transaction, before):
+        threads.save_ticket(transaction, replace(ticket, address=new.chat))
+    rename_student(transaction, before, after)
+    outbox.readdress(transaction, old, new)
+
+
+def _reply_in(transaction: Transaction, queued: Queued) -> tuple[Ticket | None, Note | None]:
+    """Finds the ticket and the reply that a message carries. A reply is queued as soon as its note is written."""
+    ticket = threads.find_ticket(transaction, queued.ticket or 0)
+    notes = threads.notes_of(transaction, ticket.id) if ticket else []
+    return ticket, next((note for note in reversed(notes) if note.from_staff and note.at <= queued.at), None)
 
 
 def _unanswer(transaction: Transaction, ticket: Ticket, cause: str) -> None:

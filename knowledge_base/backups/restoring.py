@@ -32,16 +32,18 @@ from knowledge_base.storage.tables import (
     passes,
     seen,
     state,
+    ticket_receipts,
     tickets,
+    windows,
 )
 
 # These describe the present, so the database keeps its own. What was queued in a backup has long been sent.
 _QUEUES = (inbox, outbox)
-_PRESENT = (*_QUEUES, seen, lanes, floods, leases)
-_PRESENT_SWITCHES = (Switch.HEALTH, Switch.BACKUP, Switch.RESTORED_COPY)
+_PRESENT = (*_QUEUES, seen, lanes, floods, leases, windows, ticket_receipts)
+_PRESENT_SWITCHES = (Switch.HEALTH, Switch.WHATSAPP_HEALTH, Switch.BACKUP, Switch.RESTORED_COPY)
 # Who may read tickets and edit the base. A live database keeps its own, or a replaced group or a disabled account would
 # get its powers back.
-_ACCESS_SWITCHES = (Switch.TOKEN, Switch.STAFF_GROUP, Switch.LINK_CODE, Switch.PAUSE)
+_ACCESS_SWITCHES = (Switch.TOKEN, Switch.WHATSAPP_ACCOUNT, Switch.STAFF_GROUP, Switch.LINK_CODE, Switch.PAUSE)
 _REPLACED = [table for table in metadata.sorted_tables if table not in _PRESENT]
 
 # Staff reply to a ticket by its number. Another database cannot know which numbers were given out after the backup,
@@ -95,6 +97,8 @@ def restore(backup: Database, database: Database, backups_folder: Path, *, with_
                 permission.allow_chat_services(target)
                 for queue in _QUEUES:
                     copy_rows(source, target, queue, renumbered=True)
+                target.execute(windows.delete())
+                copy_rows(source, target, windows)  # or the queued answers could not be sent
             queued = sum(source.execute(select(func.count()).select_from(queue)).scalar_one() for queue in _QUEUES)
             allowed = permission.may_use_chat_services(target)
             return Restored(Contents.of(target), replaced, erased, kept_tickets, queued, allowed)

@@ -14,11 +14,12 @@ from knowledge_base.storage.tables import counts, exchanges, feedback, tickets
 
 @dataclass(frozen=True)
 class Volume:
-    """How many exchanges of one kind there were in one quarter of an hour."""
+    """How many exchanges of one kind there were on one channel in one quarter of an hour."""
 
     slot: int
     kind: str
     simulated: bool
+    channel: str
     count: int
 
 
@@ -42,9 +43,15 @@ class TicketTimes:
 
 
 def volumes(transaction: Transaction, slots: Slots) -> list[Volume]:
-    keys = (counts.c.slot, counts.c.kind, counts.c.simulated)
+    keys = (counts.c.slot, counts.c.kind, counts.c.simulated, counts.c.channel)
     query = select(*keys, func.count()).where(slots.hold(counts.c.slot)).group_by(*keys)
     return [Volume(*row) for row in transaction.execute(query)]
+
+
+def students(transaction: Transaction, slots: Slots) -> int:
+    """Counts the different students who wrote. Those who have since erased their history are left out."""
+    inside = (exchanges.c.at >= start_of(slots.first)) & (exchanges.c.at < start_of(slots.end))
+    return transaction.execute(select(func.count(exchanges.c.student.distinct())).where(inside)).scalar_one()
 
 
 def latencies(transaction: Transaction, slots: Slots) -> Counter[int]:

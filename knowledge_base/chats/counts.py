@@ -116,6 +116,7 @@ def _count(row: RowMapping, draw: Callable[[], float]) -> dict[str, object]:
         "entry": row["entry"] if row["outcome"] == "answer" and kind != SMALLTALK else None,
         "ms": round(row["ms"]),
         "simulated": row["channel"] == SIMULATED,
+        "channel": row["channel"],
         "lot": draw() if kind in QUESTIONS else None,
         "missed": kind in QUESTIONS and row["reason"] in _MISSES,
     }

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import func, select
 
 from knowledge_base.chats import erasures
+from knowledge_base.delivery import windows
 from knowledge_base.delivery.floods import WINDOW
 from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.storage.engines import LOCK_WAIT_SECONDS
@@ -19,11 +20,13 @@ from knowledge_base.storage.tables import (
     outbox,
     proposals,
     seen,
+    ticket_receipts,
     tickets,
 )
 
 # Telegram repeats an update for a day at most, and may use its number again after a week.
-_SEEN_FOR = timedelta(days=3)
+SEEN_FOR = timedelta(days=3)
+_RECEIPTS_FOR = timedelta(days=30)  # for so long WhatsApp tries to deliver a message
 _HAS_TEXT = (exchanges.c.question != "") | (exchanges.c.reply != "")
 
 
@@ -33,6 +36,14 @@ def erase_student(transaction: Transaction, student: str) -> None:
     for table in reversed(metadata.sorted_tables):
         if "student" in table.c and table is not floods:  # erasing must not reset the limit on messages
             transaction.execute(table.delete().where(table.c.student == student))
+
+
+def rename_student(transaction: Transaction, old: str, new: str) -> None:
+    """Moves a student's history to a new pseudonym, so that they can still erase it. Passing state is dropped."""
+    for table in metadata.sorted_tables:
+        if "student" in table.c and old != new:
+            change = table.delete() if table.c.student.primary_key else table.update().values(student=new)
+            transaction.execute(change.where(table.c.student == old))
 
 
 def count_expiring(transaction: Transaction, before: datetime) -> tuple[int, int]:
@@ -49,14 +60,16 @@ def expire_text(transaction: Transaction, before: datetime) -> None:
     transaction.execute(old.values(question="", reply=""))
     old_tickets = select(tickets.c.id).where(tickets.c.opened < before)
     transaction.execute(proposals.delete().where(proposals.c.ticket.in_(old_tickets)))
-    for table in (notes, inbox, outbox):
+    for table in (notes, inbox, outbox, ticket_receipts):
         transaction.execute(table.delete().where(table.c.at < before))
 
 
 def drop_spent_state(transaction: Transaction, now: datetime) -> None:
     transaction.execute(lanes.delete().where(lanes.c.due < now, lanes.c.counts_until < now))
     transaction.execute(floods.delete().where(floods.c.since < now - 2 * WINDOW))
-    transaction.execute(seen.delete().where(seen.c.at < now - _SEEN_FOR))
+    transaction.execute(seen.delete().where(seen.c.at < now - SEEN_FOR))
+    transaction.execute(ticket_receipts.delete().where(ticket_receipts.c.at < now - _RECEIPTS_FOR))
+    windows.drop_spent(transaction, now)
 
 
 def scrub_journal(database: Database) -> None:

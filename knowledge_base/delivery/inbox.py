@@ -36,8 +36,13 @@ def forget_sights(transaction: Transaction, prefix: str) -> list[str]:
 def receive(transaction: Transaction, key: str, chat: Address, content: dict[str, Any], now: datetime) -> None:
     """Stores an update from a chat. Receiving the same key again changes nothing."""
     if first_sight(transaction, key, now):
-        row = {"at": now, "channel": chat.channel, "lane": chat.chat, "content": content, "due": now}
-        transaction.execute(inbox.insert(), row)
+        add(transaction, chat, content, now)
+
+
+def add(transaction: Transaction, chat: Address, content: dict[str, Any], now: datetime) -> None:
+    """Stores an update that is known to be new."""
+    row = {"at": now, "channel": chat.channel, "lane": chat.chat, "content": content, "due": now}
+    transaction.execute(inbox.insert(), row)
 
 
 def claim(
@@ -59,7 +64,5 @@ def finish(transaction: Transaction, id: int) -> bool:
     return bool(transaction.execute(inbox.delete().where(inbox.c.id == id)).rowcount)
 
 
-def waiting(transaction: Transaction, channel: str | None = None) -> int:
-    """Counts the updates of one channel, or all."""
-    query = select(func.count()).select_from(inbox)
-    return transaction.execute(query.where(inbox.c.channel == channel) if channel else query).scalar_one()
+def waiting(transaction: Transaction, channel: str) -> int:
+    return transaction.execute(select(func.count()).where(inbox.c.channel == channel)).scalar_one()

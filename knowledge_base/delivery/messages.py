@@ -93,6 +93,7 @@ class Message:
     buttons: Buttons = ()
     heading: str = ""  # opens every piece, should the channel have to cut the message up
     urgent: bool = False  # it tells someone in danger where to get help
+    invites_more: bool = False  # it only says "go on", which is needless once the student has
     attachment: str | None = None  # the id of a stored file that follows the text
     # The rest are the channel's own ids.
     file_kind: str | None = None

@@ -32,6 +32,8 @@ class Queued:
     ticket: int | None
     pieces_sent: int  # of those that its channel cuts it into
     attempts: int  # at its next piece, that have failed
+    student: str | None = None
+    released: datetime | None = None  # when it was last free to leave again, if it was ever held
 
 
 def enqueue(
@@ -42,9 +44,15 @@ def enqueue(
     `student` is the pseudonym of whoever it is for or about, so that erasing finds it. `ticket` is given where someone
     must be told if it cannot be delivered.
     """
-    row = {"at": datetime.now(UTC), "channel": to.channel, "lane": to.chat, "topic": to.topic}
-    row |= {"content": _STORED.dump_python(message, mode="json", exclude_defaults=True)}
-    transaction.execute(outbox.insert(), {**row, "student": student, "ticket": ticket, "pieces_sent": 0, "attempts": 0})
+    requeue(transaction, Queued(0, datetime.now(UTC), to, message, ticket, 0, 0, student))
+
+
+def requeue(transaction: Transaction, queued: Queued) -> None:
+    """Queues a message afresh from its first piece. It keeps the time at which it was written."""
+    to, content = queued.address, _STORED.dump_python(queued.message, mode="json", exclude_defaults=True)
+    row = {"at": queued.at, "channel": to.channel, "lane": to.chat, "topic": to.topic, "content": content}
+    row |= {"student": queued.student, "ticket": queued.ticket, "released": queued.released}
+    transaction.execute(outbox.insert(), {**row, "pieces_sent": 0, "attempts": 0})
 
 
 def claim(
@@ -55,7 +63,7 @@ def claim(
     own_lanes = select(lanes.c.lane).where(lanes.c.channel == channel)
     counting = len(transaction.scalars(own_lanes.where(lanes.c.counts_until > now)).all())
     resting = own_lanes.where(lanes.c.due > now)
-    heads = select(func.min(outbox.c.id)).where(outbox.c.channel == channel).group_by(outbox.c.lane)
+    heads = select(func.min(outbox.c.id)).where(_to_send(channel)).group_by(outbox.c.lane)
     free = select(outbox).where(outbox.c.id.in_(heads), outbox.c.lane.not_in(resting), outbox.c.lane.not_in(busy))
     rows = transaction.execute(free.order_by(outbox.c.id).limit(max(0, per_second - counting))).mappings()
     claimed = [_queued(row) for row in rows]
@@ -82,6 +90,33 @@ def record_progress(transaction: Transaction, id: int, *, pieces_sent: int, atte
     transaction.execute(outbox.update().where(outbox.c.id == id).values(pieces_sent=pieces_sent, attempts=attempts))
 
 
+def find(transaction: Transaction, id: int) -> Queued | None:
+    row = transaction.execute(select(outbox).where(outbox.c.id == id)).mappings().first()
+    return _queued(row) if row else None
+
+
+def is_followed(transaction: Transaction, queued: Queued) -> bool:
+    """Whether a later message waits for the same chat."""
+    later = select(outbox.c.id).where(_in_chat(queued.address), outbox.c.id > queued.id)
+    return transaction.scalar(later.limit(1)) is not None
+
+
+def hold(transaction: Transaction, id: int) -> None:
+    """Keeps a message from being sent until its chat is released. It holds up no other."""
+    transaction.execute(outbox.update().where(outbox.c.id == id).values(is_held=True))
+
+
+def release(transaction: Transaction, address: Address, now: datetime) -> list[Queued]:
+    """Lets a chat's held messages go, ahead of any that were queued later, and returns them."""
+    freed = outbox.update().where(_in_chat(address), outbox.c.is_held).values(is_held=False, released=now, attempts=0)
+    return [_queued(row) for row in transaction.execute(freed.returning(outbox)).mappings()]
+
+
+def tickets_held(transaction: Transaction) -> set[int]:
+    """Lists the tickets that have a reply on hold."""
+    return set(transaction.scalars(select(outbox.c.ticket).where(outbox.c.is_held)))
+
+
 def readdress(transaction: Transaction, old: Address, new: Address) -> list[Queued]:
     """Sends what waits for one address to another, and returns it."""
     there = outbox.update().where(_in_chat(old), outbox.c.topic == old.topic)
@@ -102,10 +137,13 @@ def next_change(transaction: Transaction, now: datetime) -> datetime | None:
     return min(filter(None, moments), default=None)
 
 
-def waiting(transaction: Transaction, channel: str | None = None) -> int:
-    """Counts the messages for one channel, or all."""
-    query = select(func.count()).select_from(outbox)
-    return transaction.execute(query.where(outbox.c.channel == channel) if channel else query).scalar_one()
+def waiting(transaction: Transaction, channel: str) -> int:
+    """Counts a channel's messages, but for those on hold."""
+    return transaction.execute(select(func.count()).where(_to_send(channel))).scalar_one()
+
+
+def _to_send(channel: str) -> ColumnElement[bool]:
+    return (outbox.c.channel == channel) & ~outbox.c.is_held
 
 
 def _in_chat(address: Address) -> ColumnElement[bool]:
@@ -114,4 +152,5 @@ def _in_chat(address: Address) -> ColumnElement[bool]:
 
 def _queued(row: RowMapping) -> Queued:
     address, message = Address(row["channel"], row["lane"], row["topic"]), _STORED.validate_python(row["content"])
-    return Queued(row["id"], row["at"], address, message, row["ticket"], row["pieces_sent"], row["attempts"])
+    rest = (row[name] for name in ("ticket", "pieces_sent", "attempts", "student", "released"))
+    return Queued(row["id"], row["at"], address, message, *rest)

@@ -18,6 +18,8 @@ class Switch(StrEnum):
 
     TOKEN = "token"
     HEALTH = "health"
+    WHATSAPP_ACCOUNT = "whatsapp_account"
+    WHATSAPP_HEALTH = "whatsapp_health"
     STAFF_GROUP = "staff_group"
     LINK_CODE = "link_code"
     PAUSE = "pause"

@@ -30,7 +30,7 @@ from knowledge_base.storage.tables import entries, erasures, exchanges, metadata
 from knowledge_base.tickets.threads import Ticket, add_ticket
 from tests.support.bases import fill_every_table, rows_of
 
-NOT_RESTORED = ("inbox", "outbox", "seen", "lanes", "floods", "leases", "passes")
+NOT_RESTORED = ("inbox", "outbox", "seen", "lanes", "floods", "leases", "windows", "ticket_receipts", "passes")
 NOT_RESTORED += tuple(table.name for table in metadata.sorted_tables if not is_backed_up(table))
 
 

@@ -54,6 +54,7 @@ class Undeliverable:
     cause: str
     is_chat_lost: bool = False  # nor any other for this chat
     is_muted: bool = False  # that lasts only until the bot may write there again
+    advice: str = ""  # for staff, in Indonesian
 
 
 Result = Sent | Postponed | Moved | Undeliverable | Exception  # an exception is a fault that may pass
@@ -168,6 +169,6 @@ def _give_up(transaction: Transaction, queued: Queued, refusal: Undeliverable) -
     """Drops a message. A late toast, or a menu that was rewritten as it stood, is no loss."""
     if outbox.remove(transaction, queued.id) and not (queued.message.acknowledging or queued.message.replacing):
         logger.warning("Gave up on message %d: %s", queued.id, refusal.cause)
-        linking.undelivered(transaction, queued, refusal.cause)
+        linking.undelivered(transaction, queued, refusal.advice or refusal.cause)
         if refusal.is_chat_lost:
             linking.chat_lost(transaction, queued.address, refusal.cause, is_muted=refusal.is_muted)

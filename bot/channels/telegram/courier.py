@@ -12,6 +12,7 @@ from bot.channels.delivery.sending import Moved, Postponed, Result, Sent, Undeli
 from bot.channels.logs import describe
 from bot.channels.telegram.api import Api, seconds_asked
 from bot.channels.telegram.drawing import destination, draw
+from bot.office import staff_texts
 from knowledge_base.content.article_files import load_shared_file
 from knowledge_base.content.attachments import load_attachment
 from knowledge_base.delivery.messages import Address
@@ -63,7 +64,8 @@ class TelegramCourier:
                 return Moved(replace(address, topic=None))
             is_muted = bool(_MUTED.search(error.message))
             is_lost = is_muted or isinstance(error, Forbidden) or bool(_CHAT_IS_GONE.search(error.message))
-            return Undeliverable(describe(error), is_lost, is_muted)
+            advice = staff_texts.MAYBE_BLOCKED.format(cause=describe(error)) if is_lost else ""
+            return Undeliverable(describe(error), is_lost, is_muted, advice)
         return Sent(is_last=piece + 1 >= len(calls) + bool(attachment))
 
     async def _send_attachment(self, address: Address, id: str) -> None:

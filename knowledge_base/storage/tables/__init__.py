@@ -18,7 +18,18 @@ from knowledge_base.storage.tables.content import (
     synonyms,
     uploads,
 )
-from knowledge_base.storage.tables.queues import floods, inbox, lanes, leases, outbox, seen, switches
+from knowledge_base.storage.tables.queues import (
+    floods,
+    inbox,
+    lanes,
+    leases,
+    outbox,
+    receipts,
+    seen,
+    switches,
+    ticket_receipts,
+    windows,
+)
 from knowledge_base.storage.tables.staff import accounts, attempts, passes, submissions
 from knowledge_base.storage.tables.ticketing import notes, proposals, tickets
 
@@ -27,5 +38,6 @@ __all__ = [
     "changes", "counts", "encoder_files",
     "entries", "erasures", "exchanges", "feedback", "floods", "grades", "inbox", "lanes", "leases",
     "metadata", "notes", "originals", "out_of_scope", "outbox", "passes", "phrasings", "preferences", "proposals",
-    "seen", "set_aside", "state", "submissions", "switches", "synonyms", "tickets", "uploads",
+    "receipts", "seen", "set_aside", "state", "submissions", "switches", "synonyms", "ticket_receipts", "tickets",
+    "uploads", "windows",
 ]  # fmt: skip

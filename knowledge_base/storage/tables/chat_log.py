@@ -71,7 +71,8 @@ counts = Table(
     Column("lot", Double),
     Column("missed", Boolean, nullable=False),
     Column("review", BigInteger),  # the revision by which an editor dealt with it; 0 if that changed nothing
-    Index(None, "slot", "kind", "simulated", "ms", "entry"),
+    Column("channel", Text, nullable=False, server_default="unknown"),  # as for one erased before channels were counted
+    Index(None, "slot", "kind", "simulated", "channel", "ms", "entry"),
     Index(None, "lot", "slot"),
 )
 

@@ -1,6 +1,6 @@
 """The tables of the inbox, the outbox and the running state that processes share."""
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Index, Integer, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Index, Integer, Table, Text, false
 
 from knowledge_base.storage.tables.columns import Moment, Serial, metadata
 
@@ -33,6 +33,8 @@ outbox = Table(
     Column("student", Text),
     Column("ticket", BigInteger),
     Column("attempts", Integer, nullable=False),
+    Column("is_held", Boolean, nullable=False, server_default=false()),  # until the student writes again
+    Column("released", Moment),
     Index(None, "lane", "id"),
     sqlite_autoincrement=True,
 )
@@ -44,6 +46,31 @@ lanes = Table(
     Column("lane", Text, primary_key=True),
     Column("due", Moment, nullable=False),  # nothing leaves by this lane before then
     Column("counts_until", Moment, nullable=False),  # its last send counts towards the overall rate until then
+)
+
+windows = Table(
+    "windows", metadata, Column("chat", Text, primary_key=True), Column("written", Moment), Column("announced", Moment)
+)
+
+receipts = Table(
+    "receipts",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("at", Moment, nullable=False, index=True),
+    Column("is_template", Boolean, nullable=False),
+    Column("fate", Text, nullable=False),
+    Column("is_billable", Boolean, nullable=False),
+)
+
+ticket_receipts = Table(
+    "ticket_receipts",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("student", Text, index=True),
+    Column("ticket", BigInteger, nullable=False),
+    Column("reply", JSON),  # an `outbox.Queued`, until it is delivered
+    info={"backed_up": False},
 )
 
 floods = Table(

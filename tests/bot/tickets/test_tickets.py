@@ -104,7 +104,7 @@ def test_text_expires_and_counts_remain(transaction):
     assert (find_exchange(transaction, id).outcome, feedback_on(transaction, [id])[id].helpful) == ("unknown", False)
     sealed = threads.find_ticket(transaction, ticket)
     assert (sealed.name, sealed.address, threads.notes_of(transaction, ticket)) == ("", "", [])
-    assert (waiting_proposals(transaction), outbox.waiting(transaction)) == ([], 0)
+    assert (waiting_proposals(transaction), outbox.waiting(transaction, "telegram")) == ([], 0)
 
 
 def test_second_file_reaches_the_ticket_and_the_same_one_only_once(transaction):

@@ -298,6 +298,16 @@ def test_status_says_so_when_the_bot_may_not_write_in_the_group(live, loket, stu
     assert "Lapor ke BAAK" in student.read().text
 
 
+def test_muted_group_is_followed_when_it_becomes_a_supergroup(live, student, staff):
+    live.telegram.muted.add(staff.chat)
+    student.ask("/petugas ijazah saya hilang")
+    assert TEXTS.ticket_not_passed_on in student.read().text
+    moved = Person(live.telegram, group=next(_groups))
+    moved.write(migrate_from_chat_id=staff.chat)
+    moved.write("Lapor ke BAAK", reply_to=moved.read("ijazah saya hilang"))
+    assert "Lapor ke BAAK" in student.read().text
+
+
 def test_every_real_edit_of_a_reply_is_sent_as_a_correction(student, staff):
     reply = staff.write("Datang Senin", reply_to=open_ticket(student, staff))
     staff.react(reply), staff.edit(reply, "Datang Selasa"), staff.edit(reply, "Datang Senin")
