@@ -67,6 +67,17 @@ class Settings(BaseSettings):
     telegram_speed: float = Field(default=1, gt=0, le=1000)  # a multiple of Telegram's published sending rates
     telegram_flood_limit: int = Field(default=20, ge=1)  # messages and taps a minute from one sender
 
+    whatsapp: bool = True  # False keeps this server off WhatsApp, whatever account is set or stored
+    whatsapp_token: SecretStr | None = None
+    whatsapp_phone_id: str | None = None
+    whatsapp_app_secret: SecretStr | None = None
+    whatsapp_verify_token: SecretStr | None = None  # with none, one is derived from the database's own secret
+    whatsapp_api_url: str = "https://graph.facebook.com"
+    whatsapp_api_version: str = Field(default="v26.0", pattern=r"^v[0-9]+\.[0-9]+$")
+    whatsapp_template: str = Field(default="loket_balasan_tiket", pattern=r"^[a-z0-9_]{1,512}$")
+    whatsapp_speed: float = Field(default=1, gt=0, le=1000)  # a multiple of Meta's published sending rates
+    whatsapp_flood_limit: int = Field(default=20, ge=1)
+
     @field_validator("data", "cache", "backups")
     @classmethod
     def _at_home(cls, path: Path | None) -> Path | None:
@@ -89,12 +100,26 @@ class Settings(BaseSettings):
             raise ValueError("Give the words for yes and for no, as in yes,no")
         return answers
 
-    @field_validator("telegram_token", mode="before")
+    @field_validator("telegram_token", "whatsapp_token", "whatsapp_phone_id", "whatsapp_app_secret", mode="before")
     @classmethod
     def _trimmed(cls, token: object) -> object:
         return token.strip() if isinstance(token, str) else token
 
-    @field_validator("telegram_api_url", "telegram_webhook_url")
+    @field_validator("whatsapp_token")
+    @classmethod
+    def _one_word(cls, token: SecretStr | None) -> SecretStr | None:
+        if token and not re.fullmatch(r"[!-~]+", token.get_secret_value()):
+            raise ValueError("Copy the whole token again, with no spaces")
+        return token
+
+    @field_validator("whatsapp_phone_id")
+    @classmethod
+    def _no_phone_number(cls, id: str | None) -> str | None:
+        if id and not re.fullmatch(r"\w+", id, re.ASCII):
+            raise ValueError("Give the Phone number ID from Meta's dashboard, and not the number itself")
+        return id
+
+    @field_validator("telegram_api_url", "telegram_webhook_url", "whatsapp_api_url")
     @classmethod
     def _web_address(cls, url: str | None) -> str | None:
         return url and str(AnyHttpUrl(url)).rstrip("/")

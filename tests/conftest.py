@@ -29,6 +29,7 @@ def _no_real_settings(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("LOKET_")]:
             patch.delenv(name)
         patch.setenv("LOKET_TELEGRAM_API_URL", no_telegram())
+        patch.setenv("LOKET_WHATSAPP_API_URL", no_telegram())
         patch.chdir(tmp_path_factory.mktemp("cwd"))
         yield
 

@@ -3,7 +3,7 @@
 import logging
 import re
 
-_TOKEN = re.compile(r"\d{5,}(?::|%3[Aa])[\w-]{30,}")
+_TOKEN = re.compile(r"\d{5,}(?::|%3[Aa])[\w-]{30,}|\bEAA[A-Za-z0-9]{40,}")  # Telegram's, and Meta's
 _secrets: set[str] = set()
 
 

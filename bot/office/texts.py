@@ -110,6 +110,7 @@ class Texts:
     button_menu: str = "Daftar topik"
     button_previous: str = "« Sebelumnya"
     button_next: str = "Berikutnya »"
+    button_list: str = "Lihat pilihan"
     button_none: str = "Bukan semuanya"
     button_helpful: str = "👍 Membantu"
     button_unhelpful: str = "👎 Tidak membantu"

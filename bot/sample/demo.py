@@ -16,9 +16,9 @@ from knowledge_base.storage.database import Database
 
 
 def demo_settings(settings: Settings, folder: Path) -> Settings:
-    """Telegram is off too: with a real bot's token, the demo would take its messages and quote invented fees."""
+    """The chat services are off too: with a real token, the demo would take messages and quote invented fees."""
     apart = {"data": folder, "database_url": None, "backups": None, "telegram": False, "telegram_token": None}
-    return settings.model_copy(update=apart)
+    return settings.model_copy(update=apart | {"whatsapp": False})
 
 
 def demo_login(database: Database) -> str:

@@ -16,6 +16,8 @@ from bot.answering.live_base import LiveBase
 from bot.channels.telegram.channel import Channel
 from bot.channels.telegram.routes import routes as telegram_routes
 from bot.channels.web import chat
+from bot.channels.whatsapp.channel import WhatsApp
+from bot.channels.whatsapp.routes import routes as whatsapp_routes
 from bot.server import health
 from bot.server.headers import SafeHeaders
 from knowledge_base.storage.database import DatabaseUnavailable
@@ -23,12 +25,14 @@ from knowledge_base.storage.database import DatabaseUnavailable
 logger = logging.getLogger(__name__)
 
 
-def create_app(live_base: LiveBase, channel: Channel) -> FastAPI:
+def create_app(live_base: LiveBase, channel: Channel, whatsapp: WhatsApp) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.include_router(chat.routes(live_base, channel.settings))
     app.include_router(health.routes(live_base, channel.store))
     if channel.settings.telegram and channel.settings.telegram_webhook_url:
         app.include_router(telegram_routes(channel))
+    if channel.settings.whatsapp:
+        app.include_router(whatsapp_routes(whatsapp))
     app.mount("/admin", create_admin(live_base, channel.settings))
     app.mount("/static", StaticFiles(directory=Path(chat.__file__).with_name("static")))
     app.add_middleware(_limit_questions)

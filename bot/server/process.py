@@ -9,14 +9,18 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 from importlib.metadata import version
 
 import uvicorn
 
 from bot.answering.live_base import LiveBase
 from bot.channels.background import Store, leave_after
+from bot.channels.files import fetch_file
 from bot.channels.telegram.api import check_token
 from bot.channels.telegram.channel import Channel
+from bot.channels.whatsapp.account import fixed_account
+from bot.channels.whatsapp.channel import WhatsApp
 from bot.server.app import create_app
 from bot.server.backups import keep_backed_up
 from bot.server.logs import start_logging
@@ -30,7 +34,7 @@ from knowledge_base.storage.database import Database
 logger = logging.getLogger(__name__)
 
 _STOP_SECONDS = 10  # for requests in hand; a client that never finishes its own must not hold up a stop
-_LEAVE_SECONDS = 6  # after those, for everything else; Telegram's sends in flight get five
+_LEAVE_SECONDS = 6  # after those, for everything else; sends in flight get five
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -58,10 +62,12 @@ def run(
     start_logging()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with suppress(KeyboardInterrupt):
+        if settings.whatsapp:
+            fixed_account(settings)  # refuses one that is half set
         with database.read() as transaction:
             is_copy = not may_use_chat_services(transaction)
         if is_copy:
-            logger.warning("This is a restored copy, and stays off Telegram until `loket telegram on`.")
+            logger.warning("This is a restored copy, and stays off Telegram and WhatsApp until `loket telegram on`.")
         elif settings.telegram and settings.telegram_token:  # before the models load, so that a wrong one costs no wait
             token = settings.telegram_token.get_secret_value()
             asyncio.run(check_token(token, settings.telegram_api_url, name="LOKET_TELEGRAM_TOKEN"))
@@ -75,8 +81,9 @@ def run(
 
 
 async def _serve(settings: Settings, live_base: LiveBase, store: Store, listener: socket.socket) -> None:
-    channel = Channel(settings, live_base, store)
-    app, proxies = create_app(live_base, channel), settings.trusted_proxies
+    fetch = partial(fetch_file, settings, live_base.database)
+    channel, whatsapp = Channel(settings, live_base, store, fetch=fetch), WhatsApp(settings, live_base, store, fetch)
+    app, proxies = create_app(live_base, channel, whatsapp), settings.trusted_proxies
     config = uvicorn.Config(
         app, log_config=None, access_log=False, forwarded_allow_ips=proxies, timeout_graceful_shutdown=_STOP_SECONDS
     )
@@ -88,6 +95,8 @@ async def _serve(settings: Settings, live_base: LiveBase, store: Store, listener
         beside.append(tasks.create_task(keep_tuned(settings, live_base.database, live_base.builder.runtime)))
         if settings.telegram:
             beside.append(tasks.create_task(channel.run()))
+        if settings.whatsapp:
+            beside.append(tasks.create_task(whatsapp.run()))
         print(f"Loket is at {address_of(listener)}/", flush=True)
         await server.serve([listener])
         leave_after(_LEAVE_SECONDS)

@@ -86,8 +86,14 @@ def remove(transaction: Transaction, id: int) -> bool:
     return bool(transaction.execute(outbox.delete().where(outbox.c.id == id)).rowcount)
 
 
-def record_progress(transaction: Transaction, id: int, *, pieces_sent: int, attempts: int) -> None:
-    transaction.execute(outbox.update().where(outbox.c.id == id).values(pieces_sent=pieces_sent, attempts=attempts))
+def record_piece(transaction: Transaction, queued: Queued) -> None:
+    """Records that a message's next piece was sent."""
+    progress = {"pieces_sent": queued.pieces_sent + 1, "attempts": 0}
+    transaction.execute(outbox.update().where(outbox.c.id == queued.id).values(progress))
+
+
+def count_attempt(transaction: Transaction, id: int) -> None:
+    transaction.execute(outbox.update().where(outbox.c.id == id).values(attempts=outbox.c.attempts + 1))
 
 
 def find(transaction: Transaction, id: int) -> Queued | None:

@@ -32,6 +32,7 @@ class Server:
     def __init__(self, data_folder, command="serve", port=0, **variables):
         self._arguments = [LOKET, command, "--port", str(port)]
         defaults = {"LOKET_DATA": str(data_folder), "LOKET_TELEGRAM_API_URL": no_telegram()}
+        defaults |= {"LOKET_WHATSAPP_API_URL": no_telegram()}
         self._environment = os.environ | defaults | variables
 
     def __enter__(self):

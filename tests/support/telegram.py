@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote
 
 import httpx
 
@@ -70,12 +70,13 @@ class StandIn:
         self.muted = set()  # the groups in which the bot may not write
         self.migrated = {}  # from a group to the supergroup that it became
         self.commands, self.webhook = [], None
+        self.webhook_error = {}  # its date and message, as getWebhookInfo gives them
         self.proxied_to = []  # the addresses on loopback that the webhook's public URL leads to, in turn
         self.taken_by = Counter()  # how many updates each of them has confirmed
         self.numbers = itertools.count(1000)
         self._changed = threading.Condition()
         self._times, self._not_before, self._files, self._taps = [], {}, set(), set()
-        self._poll, self._open = 0, True
+        self._poll, self._open, self._photos = 0, True, set()
 
     def __enter__(self):
         self._server = _Server(("127.0.0.1", 0), _Request)
@@ -123,6 +124,7 @@ class StandIn:
         number = next(self.numbers)
         file = {"file_id": f"file-{number}", "file_unique_id": f"unique-{number}"}
         self._files.add(file["file_id"])
+        self._photos |= {file["file_id"]} if kind == "photo" else set()
         sizes = {"width": 9, "height": 9}
         return {"photo": [file | sizes], "document": file, "voice": file | {"duration": 1}}[kind]
 
@@ -217,8 +219,17 @@ class StandIn:
     def _getWebhookInfo(self):
         url = self.webhook["url"] if self.webhook else ""
         info = {"url": url, "has_custom_certificate": False, "pending_update_count": len(self.pending)}
+        info |= self.webhook_error
         self.shown.append(("WebhookInfo", info))
         return info
+
+    def _getFile(self, file_id):
+        if file_id not in self._files:
+            raise Refusal(400, "Bad Request: invalid file_id")
+        path = f"photos/{file_id}.jpg" if file_id in self._photos else f"documents/{file_id}.pdf"
+        file = {"file_id": file_id, "file_unique_id": f"unique-{file_id}", "file_path": path}
+        self.shown.append(("File", file))
+        return file
 
     def _setMyCommands(self, commands):
         self.commands = commands
@@ -280,6 +291,14 @@ class _Request(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         self.wfile.write(content)
+
+    def do_GET(self):
+        """Serves a file whose content is its path, as in b"photos/file-7.jpg"."""
+        token, _, path = unquote(self.path).removeprefix("/file/bot").partition("/")
+        self.send_response(200 if token == TOKEN else 404)
+        self.send_header("Content-Length", str(len(path)))
+        self.end_headers()
+        self.wfile.write(path.encode())
 
     def _form(self, body):
         kind = self.headers.get("Content-Type", "")

@@ -16,6 +16,7 @@ METHODS = {
     "setWebhook": {"url": "String!", "secret_token": "String", "allowed_updates": "Array of String"},
     "deleteWebhook": {},
     "getWebhookInfo": {},
+    "getFile": {"file_id": "String!"},
     "setMyCommands": {"commands": "Array of BotCommand!"},
     "sendMessage": _SENT | _TEXT | _KEYBOARD,
     "editMessageText": {"chat_id": "Integer!", "message_id": "Integer!"} | _TEXT | _KEYBOARD,

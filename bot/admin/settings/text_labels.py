@@ -63,6 +63,7 @@ GROUPS = {
         "button_menu": "Tombol daftar topik",
         "button_previous": "Tombol mundur",
         "button_next": "Tombol maju",
+        "button_list": "Tombol pembuka daftar di WhatsApp",
         "button_none": "Tombol menolak pilihan",
         "button_helpful": "Tombol membantu",
         "button_unhelpful": "Tombol tidak membantu",

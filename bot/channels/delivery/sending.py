@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
@@ -57,7 +58,14 @@ class Undeliverable:
     advice: str = ""  # for staff, in Indonesian
 
 
-Result = Sent | Postponed | Moved | Undeliverable | Exception  # an exception is a fault that may pass
+@dataclass(frozen=True)
+class Recorded:
+    """The channel moves the message on by itself, in the transaction that ends the send."""
+
+    record: Callable[[Transaction], None]
+
+
+Result = Sent | Postponed | Moved | Undeliverable | Recorded | Exception  # an exception is a fault that may pass
 
 
 class Courier(Protocol):
@@ -143,22 +151,25 @@ class Sender:
         """Records how a send went, and rests its lane."""
         self._claimed.discard(queued.address.chat)
         wait = gap = self.courier.gap(queued.address)
+        age = now() - (queued.released or queued.at)
         match result:
             case Sent(is_last=True):
                 outbox.remove(transaction, queued.id)
             case Sent():
-                outbox.record_progress(transaction, queued.id, pieces_sent=queued.pieces_sent + 1, attempts=0)
+                outbox.record_piece(transaction, queued)
             case Postponed(seconds):
+                outbox.count_attempt(transaction, queued.id)
                 wait = max(gap, seconds)
+            case Recorded(record):
+                record(transaction)
             case Moved(address):
                 linking.chat_moved(transaction, queued.address, address)
             case Undeliverable():
                 _give_up(transaction, queued, result)
-            case _ if now() - queued.at > (_KEEP_TRYING_TAP if queued.message.acknowledging else _KEEP_TRYING):
+            case _ if age > (_KEEP_TRYING_TAP if queued.message.acknowledging else _KEEP_TRYING):
                 _give_up(transaction, queued, Undeliverable(describe(result)))
             case _:
-                attempts = queued.attempts + 1
-                outbox.record_progress(transaction, queued.id, pieces_sent=queued.pieces_sent, attempts=attempts)
+                outbox.count_attempt(transaction, queued.id)
                 wait = growing_wait(queued.attempts, first=gap, longest=_LONGEST_WAIT_SECONDS)
                 if queued.attempts == _QUIET_ATTEMPTS:
                     logger.warning("Message %d is held up, and will be tried again: %s", queued.id, describe(result))

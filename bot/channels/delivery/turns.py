@@ -68,6 +68,7 @@ class Answerer:
     store: Store
     wake: asyncio.Event
     answered: asyncio.Event
+    pack: Callable[[Arrival, Response, Texts], Response] | None = None  # for a channel that sends fewer messages
     _handling: dict[int, asyncio.Task[None]] = field(default_factory=dict)
     _threads: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(_CHATS_AT_ONCE, "answer"))
 
@@ -108,7 +109,7 @@ class Answerer:
             case Arrival(conversation, event) as arrival:
                 prepare = partial(prepare_turn, self.live_base, conversation, event)
                 turn = await asyncio.get_running_loop().run_in_executor(self._threads, prepare)
-                await self._finish(update, partial(_commit, arrival, turn) if turn else None)
+                await self._finish(update, partial(self._commit, arrival, turn) if turn else None)
             case ChatChange(old, None):
                 await self._finish(update, partial(linking.chat_lost, address=old, cause="the bot was removed"))
             case ChatChange(old, new) if new == old:
@@ -119,8 +120,8 @@ class Answerer:
                 await self._finish(update)
 
     async def _own_up(self, update: Received) -> None:
-        sender, texts = self.reader.sender_of(update), self.live_base.cascade.wording.texts
-        await self._finish(update, partial(_apologise, sender, texts) if sender else None)
+        sender = self.reader.sender_of(update)
+        await self._finish(update, partial(self._apologise, sender) if sender else None)
 
     async def _finish(self, update: Received, act: Callable[[Transaction], None] | None = None) -> None:
         """The log's rows, the outbox's rows and the update's removal stand or fall together."""
@@ -131,28 +132,28 @@ class Answerer:
 
         await self.store.write(write)
 
+    def _commit(self, arrival: Arrival, turn: StudentTurn | StaffTurn, transaction: Transaction) -> None:
+        self._queue(transaction, arrival, turn.commit(transaction))
 
-def _commit(arrival: Arrival, turn: StudentTurn | StaffTurn, transaction: Transaction) -> None:
-    _queue(transaction, arrival, turn.commit(transaction))
+    def _apologise(self, sender: Arrival, transaction: Transaction) -> None:
+        """Says that something went wrong, except in a group, where the update may not be for the bot."""
+        texts = self.live_base.cascade.wording.texts
+        if isinstance(sender.event, Tapped):
+            self._queue(transaction, sender, Response(toast=texts.failure))
+        elif sender.conversation.is_private or is_staff_group(transaction, sender.conversation.address):
+            response = Response([Message(parse(texts.failure), quoting=sender.event.id)])
+            if is_emergency(read(sender.event.content.text)):
+                response.open_with_help(texts)
+            self._queue(transaction, sender, response)
 
-
-def _apologise(sender: Arrival, texts: Texts, transaction: Transaction) -> None:
-    """Says that something went wrong, except in a group where the update may not have been meant for the bot."""
-    if isinstance(sender.event, Tapped):
-        _queue(transaction, sender, Response(toast=texts.failure))
-    elif sender.conversation.is_private or is_staff_group(transaction, sender.conversation.address):
-        response = Response([Message(parse(texts.failure), quoting=sender.event.id)])
-        if is_emergency(read(sender.event.content.text)):
-            response.open_with_help(texts)
-        _queue(transaction, sender, response)
-
-
-def _queue(transaction: Transaction, arrival: Arrival, response: Response) -> None:
-    address, event = arrival.conversation.address, arrival.event
-    for message in response.messages:
-        # A notice of help is under no pseudonym, so that /hapus does not take it out of the outbox.
-        enqueue(transaction, address, message, student=None if message.urgent else response.student)
-    if isinstance(event, Tapped) and event.id and response.toast is not None:
-        # It has a lane of its own, since it is no message and must not wait behind any.
-        toast = Message((Span(response.toast),), acknowledging=event.id)
-        enqueue(transaction, Address(address.channel, f"tap:{event.id}"), toast)
+    def _queue(self, transaction: Transaction, arrival: Arrival, response: Response) -> None:
+        address, event = arrival.conversation.address, arrival.event
+        if self.pack:
+            response = self.pack(arrival, response, self.live_base.cascade.wording.texts)
+        for message in response.messages:
+            # A notice of help is under no pseudonym, so that /hapus does not take it out of the outbox.
+            enqueue(transaction, address, message, student=None if message.urgent else response.student)
+        if isinstance(event, Tapped) and event.id and response.toast is not None:
+            # It has a lane of its own, since it is no message and must not wait behind any.
+            toast = Message((Span(response.toast),), acknowledging=event.id)
+            enqueue(transaction, Address(address.channel, f"tap:{event.id}"), toast)

@@ -1,19 +1,23 @@
 """Calls to the Bot API."""
 
+import mimetypes
 import os
 import re
 import warnings
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
+from urllib.parse import quote
 
 from telegram import Bot
-from telegram.error import InvalidToken, RetryAfter, TelegramError
+from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
 from telegram.warnings import PTBUserWarning
 
-from bot.channels.logs import keep_secret
+from bot.channels.delivery.files import FileUnavailable, fetched
+from bot.channels.logs import describe, keep_secret
 from knowledge_base.errors import LoketError
+from knowledge_base.records import Attachment
 
 CHANNEL = "telegram"
 TIMEOUT_SECONDS = 15.0
@@ -63,6 +67,20 @@ async def check_token(token: str, server: str, *, name: str = "the token") -> Id
         return None
     finally:
         await api.disconnect()
+
+
+async def download(token: str, server: str, file_id: str) -> Attachment:
+    """Fetches a file that someone sent to the bot. Telegram gives a bot none of more than 20 MB."""
+    api = Api(token, server)
+    try:
+        path = (await api.call("getFile", {"file_id": file_id}))["file_path"]
+        content = await api.request.retrieve(f"{api.base_file_url}/{quote(path)}", read_timeout=TIMEOUT_SECONDS)
+    except TelegramError as error:
+        may_pass = not isinstance(error, BadRequest | InvalidToken)
+        raise FileUnavailable(f"Telegram: {describe(error)}", may_pass=may_pass) from None
+    finally:
+        await api.disconnect()
+    return fetched(content, "audio/ogg" if path.endswith(".oga") else mimetypes.guess_type(path)[0] or "")
 
 
 def seconds_asked(error: RetryAfter) -> float:

@@ -9,7 +9,9 @@ from typing import Any
 from telegram.error import TelegramError
 
 from bot.answering.live_base import LiveBase
-from bot.channels.background import LOOK_SECONDS, Store, repeat
+from bot.channels.background import Store, repeat
+from bot.channels.delivery.files import Fetch, fetch_nothing
+from bot.channels.delivery.running import Supervisor
 from bot.channels.delivery.sending import Sender
 from bot.channels.delivery.turns import Answerer
 from bot.channels.telegram import status
@@ -20,9 +22,8 @@ from bot.channels.telegram.receiving import HealthReporter, Poller, store_update
 from bot.channels.telegram.webhook import Registration, webhook_secret
 from bot.conversation.commands import command_list
 from bot.settings import Settings
-from knowledge_base.delivery.permission import may_use_chat_services
 from knowledge_base.markup import shorten
-from knowledge_base.storage.database import DatabaseUnavailable, Transaction
+from knowledge_base.storage.database import DatabaseUnavailable
 
 
 @dataclass
@@ -34,14 +35,10 @@ class Channel:
     store: Store
     token: str | None = None
     received: asyncio.Event = field(default_factory=asyncio.Event)
-    _running: asyncio.Task[None] | None = None
-    _secret: bytes = field(default=b"", repr=False)  # the base's, from which the webhook's was derived
+    fetch: Fetch = fetch_nothing
 
     async def run(self) -> None:
-        try:
-            await repeat(self._follow_token)
-        finally:
-            await self._stop()
+        await Supervisor(self._credentials, lambda credentials: self._serve(credentials[0])).run()
 
     def webhook_secret(self, token: str) -> str:
         return webhook_secret(self.settings, self.live_base.secret, token)
@@ -50,35 +47,17 @@ class Channel:
         await self.store.write(lambda transaction: store_updates(transaction, token, [update]))
         self.received.set()
 
-    async def _follow_token(self) -> float:
-        token = await self.store.read(self._token_to_use)
-        if (token, self.live_base.secret) != (self.token, self._secret) or (self._running and self._running.done()):
-            await self._stop()
-            self.token, self._secret = token, self.live_base.secret
-            if token:
-                self._running = asyncio.create_task(self._serve(token))
-        return LOOK_SECONDS
-
-    def _token_to_use(self, transaction: Transaction) -> str | None:
-        if not may_use_chat_services(transaction):
-            return None
-        fixed = self.settings.telegram_token
-        return fixed.get_secret_value() if fixed else status.stored_token(transaction)
-
-    async def _stop(self) -> None:
-        if running := self._running:
-            self._running = self.token = None
-            running.cancel()
-            await asyncio.wait([running])
-            if not running.cancelled():
-                running.result()
+    async def _credentials(self) -> tuple[str, bytes] | None:
+        """Gives the token, and the base's secret, from which the webhook's is derived."""
+        self.token = await self.store.read(partial(status.token_in_use, settings=self.settings))
+        return (self.token, self.live_base.secret) if self.token else None
 
     async def _serve(self, token: str) -> None:
         api, reporter = Api(token, self.settings.telegram_api_url), HealthReporter(self.store)
         answered = asyncio.Event()
         try:
             reader = TelegramReader(await _identify(api, reporter), self.settings.telegram_flood_limit)
-            courier = TelegramCourier(api, self.store, self.settings.telegram_speed)
+            courier = TelegramCourier(api, self.store, self.settings.telegram_speed, self.fetch)
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._listen(api, reporter))
                 tasks.create_task(_list_commands(api, self.live_base))

@@ -3,20 +3,23 @@
 import logging
 import re
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 from telegram import InputFile
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter
 
 from bot.channels.background import Store
+from bot.channels.delivery.files import FETCH_ATTEMPTS, WHATSAPP_FILE, Fetch, FileUnavailable, stored_file
 from bot.channels.delivery.sending import Moved, Postponed, Result, Sent, Undeliverable
 from bot.channels.logs import describe
 from bot.channels.telegram.api import Api, seconds_asked
 from bot.channels.telegram.drawing import destination, draw
 from bot.office import staff_texts
-from knowledge_base.content.article_files import load_shared_file
-from knowledge_base.content.attachments import load_attachment
 from knowledge_base.delivery.messages import Address
 from knowledge_base.delivery.outbox import Queued
+from knowledge_base.markup import plain_text
+from knowledge_base.records import Attachment
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +41,7 @@ class TelegramCourier:
     api: Api
     store: Store
     speed: float
+    fetch: Fetch
     _uploaded: dict[str, tuple[str, str]] = field(default_factory=dict)  # attachment -> its kind and Telegram's id
 
     @property
@@ -51,7 +55,9 @@ class TelegramCourier:
         address, attachment, piece = queued.address, queued.message.attachment, queued.pieces_sent
         calls = draw(address, queued.message)
         try:
-            if piece < len(calls):
+            if (queued.message.file_id or "").startswith(WHATSAPP_FILE):
+                await self._pass_on_file(queued)
+            elif piece < len(calls):
                 await self.api.call(calls[piece].method, calls[piece].parameters)
             elif attachment:
                 await self._send_attachment(address, attachment)
@@ -68,23 +74,39 @@ class TelegramCourier:
             return Undeliverable(describe(error), is_lost, is_muted, advice)
         return Sent(is_last=piece + 1 >= len(calls) + bool(attachment))
 
+    async def _pass_on_file(self, queued: Queued) -> None:
+        """Brings a student's file over from WhatsApp, or says in its place that it cannot be had."""
+        place, message = destination(queued.address), queued.message
+        try:
+            file = await self.fetch(message.file_id or "")
+        except FileUnavailable as error:
+            if error.may_pass and queued.attempts + 1 < FETCH_ATTEMPTS:
+                raise
+            logger.warning("Could not fetch a ticket's file. %s", error)
+            await self.api.call("sendMessage", place | {"text": message.heading + staff_texts.FILE_UNAVAILABLE})
+        else:
+            await self._upload(place | {"caption": message.heading + plain_text(message.spans)}, file)
+
     async def _send_attachment(self, address: Address, id: str) -> None:
         """Uploads a file once, and sends Telegram's id for it from then on."""
-
-        async def send(kind: str, file: str | InputFile) -> None:
-            message = await self.api.call(f"send{kind.title()}", {**destination(address), kind: file}, seconds=60)
-            if sent := message.get(kind):
-                self._uploaded[id] = kind, (sent[-1] if kind == "photo" else sent)["file_id"]
-
         if id in self._uploaded:
-            return await send(*self._uploaded[id])
-        attachment = await self.store.read(lambda within: load_attachment(within, id) or load_shared_file(within, id))
-        if attachment is None:
+            await self._send_file(destination(address), *self._uploaded[id])
+            return
+        if (attachment := await self.store.read(partial(stored_file, id=id))) is None:
             raise BadRequest("The attachment is gone")
-        upload = InputFile(attachment.content, attachment.name)
-        if attachment.media_type.startswith("image/"):
+        if uploaded := await self._upload(destination(address), attachment):
+            self._uploaded[id] = uploaded
+
+    async def _upload(self, parameters: dict[str, Any], file: Attachment) -> tuple[str, str] | None:
+        upload = InputFile(file.content, file.name)
+        if file.media_type.startswith("image/"):
             try:
-                return await send("photo", upload)
+                return await self._send_file(parameters, "photo", upload)
             except BadRequest:
-                logger.info("Telegram does not take %s as a photo, so it goes as a file", attachment.name)
-        return await send("document", upload)
+                logger.info("Telegram does not take %s as a photo, so it goes as a file", file.name)
+        return await self._send_file(parameters, "document", upload)
+
+    async def _send_file(self, parameters: dict[str, Any], kind: str, file: str | InputFile) -> tuple[str, str] | None:
+        """Sends a file, and returns its kind and Telegram's id for it."""
+        sent = (await self.api.call(f"send{kind.title()}", {**parameters, kind: file}, seconds=60)).get(kind)
+        return (kind, (sent[-1] if kind == "photo" else sent)["file_id"]) if sent else None

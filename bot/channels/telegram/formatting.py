@@ -5,9 +5,10 @@ from dataclasses import replace
 from html import escape
 from itertools import groupby
 
+from bot.channels.delivery.cutting import after_last_break, fitting, units
 from knowledge_base.markup import Span, plain_text
 
-MAX_LENGTH = 4096  # UTF-16 units of visible text, which is safe whether Telegram counts those or characters
+MAX_LENGTH = 4096  # UTF-16 units of visible text
 _MAX_MARKED = 45  # bold or linked spans. Each may be two entities, and Telegram ignores those past 100.
 _MAX_ADDRESS_BYTES = 6000  # with the text escaped at its worst, this keeps a message below Telegram's 32,768 bytes
 
@@ -17,10 +18,6 @@ def as_messages(spans: Iterable[Span], *, heading: str = "") -> list[str]:
     pages = _pages([_sendable(span) for span in spans], MAX_LENGTH - units(heading))
     shown = (page for page in pages if any(span.text.strip() for span in page))
     return [escape(heading, quote=False) + "".join(map(_html, _joined(page))).strip() for page in shown]
-
-
-def units(text: str) -> int:
-    return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def _sendable(span: Span) -> Span:
@@ -35,7 +32,7 @@ def _pages(spans: list[Span], room: int) -> Iterator[list[Span]]:
     while spans:
         page = _take(spans, room)
         if spans:
-            _give_back(page, spans, _last_break("".join(span.text for span in page)))
+            _give_back(page, spans, after_last_break("".join(span.text for span in page)))
         yield page
 
 
@@ -49,21 +46,13 @@ def _take(stack: list[Span], room: int) -> list[Span]:
         addresses += _address_bytes(span)
         if marked > _MAX_MARKED or addresses > _MAX_ADDRESS_BYTES:
             break
-        fitting = span.text[:room].encode("utf-16-le", "replace")[: 2 * room].decode("utf-16-le", "ignore")
-        page.append(replace(span, text=fitting))
-        if len(fitting) < len(span.text):
-            stack[-1] = replace(span, text=span.text[len(fitting) :])
+        start = fitting(span.text, room)
+        page.append(replace(span, text=start))
+        if len(start) < len(span.text):
+            stack[-1] = replace(span, text=span.text[len(start) :])
             break
         room -= units(stack.pop().text)
     return page
-
-
-def _last_break(text: str) -> int:
-    """How many characters follow the best place to cut: after a paragraph, a line, a sentence or a word."""
-    for mark in ("\n\n", "\n", ". ", " "):
-        if (place := text.rfind(mark, len(text) // 2)) >= 0:
-            return len(text) - place - len(mark)
-    return 0
 
 
 def _give_back(page: list[Span], stack: list[Span], characters: int) -> None:

@@ -6,7 +6,9 @@ from enum import StrEnum
 
 from bot.channels.telegram.api import CHANNEL, ticket_link
 from bot.office.clock import now
+from bot.settings import Settings
 from knowledge_base.delivery import inbox, outbox
+from knowledge_base.delivery.permission import may_use_chat_services
 from knowledge_base.storage import switches
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.switches import Switch
@@ -81,3 +83,13 @@ def store_token(transaction: Transaction, token: str | None) -> None:
 def stored_token(transaction: Transaction) -> str | None:
     stored = switches.read(transaction, Switch.TOKEN)
     return str(stored["token"]) if stored else None
+
+
+def token_of(transaction: Transaction, settings: Settings) -> str | None:
+    fixed = settings.telegram_token
+    return fixed.get_secret_value() if fixed else stored_token(transaction)
+
+
+def token_in_use(transaction: Transaction, settings: Settings) -> str | None:
+    """Gives the token, unless this server must stay off Telegram."""
+    return token_of(transaction, settings) if settings.telegram and may_use_chat_services(transaction) else None

@@ -8,6 +8,7 @@ from bot.channels.background import Store
 from bot.channels.telegram.channel import Channel
 from bot.channels.telegram.status import State, health
 from bot.channels.telegram.webhook import PATH, SECRET_HEADER
+from bot.channels.whatsapp.channel import WhatsApp
 from bot.server.app import create_app
 from bot.settings import Settings, load_settings
 from knowledge_base.errors import LoketError
@@ -19,7 +20,7 @@ UPDATE = b'{"update_id": 1, "message": {"chat": {"id": 5}}}'
 
 def test_webhook_needs_its_secret_and_stores_an_update_once(small_base, telegram):
     async def post_all(channel, requests):
-        transport = httpx.ASGITransport(create_app(small_base, channel))
+        transport = httpx.ASGITransport(create_app(small_base, channel, WhatsApp(channel.settings, small_base, store)))
         async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1") as client:
             return [(await client.post(PATH, content=body, headers=headers)).status_code for body, headers in requests]
 

@@ -1,0 +1,107 @@
+"""Draws a message as the fewest requests to the Cloud API that can show it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bot.channels.delivery.cutting import units
+from bot.channels.whatsapp.formatting import clipped, pages, written
+from bot.channels.whatsapp.packing import VOTES
+from knowledge_base.delivery.messages import Button, Message, Verb
+from knowledge_base.markup import Span
+
+Request = dict[str, Any]
+
+_TEXT = 4096
+_BODY = 1024  # of a caption, or of a message with buttons or a list
+_BUTTONS, _BUTTON_TITLE = 3, 20
+_ROWS, _ROW_TITLE, _ROW_DESCRIPTION = 10, 24, 72
+_ID_BYTES = 200
+_FEEDBACK = (*VOTES, Verb.NONE_FIT)  # never worth a message of its own
+_NAMES = (Verb.SHOW, Verb.MENU)  # their labels are nowhere in the text, so a cut one cannot be read
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that Meta holds for sending."""
+
+    kind: str  # image, document, audio or video
+    id: str
+    name: str
+
+    def drawn(self, caption: str = "") -> Request:
+        file = {"id": self.id} | ({"filename": self.name} if self.kind == "document" else {})
+        return {"type": self.kind, self.kind: file | ({"caption": caption} if caption else {})}
+
+
+def draw(message: Message, file: Upload | None, *, list_label: str) -> list[Request]:
+    """Lists the requests for a message. Buttons that only give feedback are left out if that saves a request."""
+    text, buttons = _text(message), [button for button in message.all_buttons if button.tap]
+    needed = [button for button in buttons if _verb(button) not in _FEEDBACK]
+    ways = [buttons, needed] if len(buttons) <= _ROWS else [_most_needed(needed)]
+    return min((_requests(text, kept, file, list_label) for kept in ways), key=len)
+
+
+def _text(message: Message) -> str:
+    """A message that `pack` joined has its heading in its text already."""
+    is_headed = Span(message.heading) in message.spans or not message.heading
+    return written(message.spans if is_headed else (Span(message.heading), *message.spans))
+
+
+def _most_needed(buttons: list[Button]) -> list[Button]:
+    """Keeps as many as a list holds, and among them the way to staff."""
+    staff = [button for button in buttons if _verb(button) is Verb.ASK_STAFF]
+    return [button for button in buttons if button not in staff][: _ROWS - len(staff)] + staff
+
+
+def _requests(text: str, buttons: list[Button], file: Upload | None, list_label: str) -> list[Request]:
+    """Long text goes first, in plain messages. Its end carries the buttons and, where it can, the file."""
+    *start, end = pages(text, _TEXT) or [""]
+    if buttons and units(end) > _BODY:
+        *rest, end = pages(end.rstrip(), _BODY)
+        start.append("".join(rest))
+    requests, end = [_plain(page) for page in start if page.strip()], end.strip()
+    if not buttons:
+        if file and file.kind != "audio" and units(end) <= _BODY:
+            return [*requests, file.drawn(end)]
+        return [*requests, *([_plain(end)] if end else []), *([file.drawn()] if file else [])]
+    interactive: Request = {"body": {"text": end or list_label}}
+    if not _fit_as_buttons(buttons, may_cut=file is not None):  # a list takes no file
+        interactive |= {"type": "list", "action": _list(buttons, list_label)}
+        return [*requests, {"type": "interactive", "interactive": interactive}, *([file.drawn()] if file else [])]
+    interactive |= {"type": "button", "action": {"buttons": [_reply_button(button) for button in buttons]}}
+    return [*requests, {"type": "interactive", "interactive": interactive | ({"header": file.drawn()} if file else {})}]
+
+
+def _plain(text: str) -> Request:
+    return {"type": "text", "text": {"body": text.strip(), "preview_url": False}}
+
+
+def _fit_as_buttons(buttons: list[Button], *, may_cut: bool) -> bool:
+    titles = {clipped(_label(button), _BUTTON_TITLE) for button in buttons}
+    is_cut = any(_verb(button) in _NAMES and units(button.label) > _BUTTON_TITLE for button in buttons)
+    return len(titles) == len(buttons) <= _BUTTONS and (may_cut or not is_cut)
+
+
+def _reply_button(button: Button) -> Request:
+    return {"type": "reply", "reply": {"id": _id(button), "title": clipped(_label(button), _BUTTON_TITLE)}}
+
+
+def _list(buttons: list[Button], label: str) -> Request:
+    rows = [
+        {"id": _id(button), "title": clipped(_label(button), _ROW_TITLE)}
+        | ({"description": clipped(button.label, _ROW_DESCRIPTION)} if units(_label(button)) > _ROW_TITLE else {})
+        for button in buttons
+    ]
+    return {"button": clipped(label, _BUTTON_TITLE), "sections": [{"rows": rows}]}
+
+
+def _label(button: Button) -> str:
+    return f"{button.number}. {button.label}" if button.number else button.label
+
+
+def _verb(button: Button) -> Verb | None:
+    return button.tap.verb if button.tap else None
+
+
+def _id(button: Button) -> str:
+    return button.tap.written(_ID_BYTES).strip() if button.tap else ""

@@ -1,0 +1,80 @@
+"""Reads a student's WhatsApp message into the core's events."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from bot.channels.delivery.files import WHATSAPP_FILE
+from bot.channels.delivery.turns import Arrival
+from bot.channels.whatsapp.account import CHANNEL
+from bot.channels.whatsapp.payloads import Contents, Incoming, Media
+from bot.conversation.events import Conversation, Event, Tapped, Written
+from bot.tickets.student_side import Content
+from knowledge_base.delivery.inbox import Received
+from knowledge_base.delivery.messages import Address, Tap, Verb
+
+
+class Update(BaseModel):
+    """A message as it waits in the inbox."""
+
+    user: str
+    name: str = ""
+    ticket: int | None = None  # that the message which it quotes was about
+    message: Incoming
+
+
+@dataclass(frozen=True)
+class WhatsAppReader:
+    """Reads the updates of one number."""
+
+    flood_limit: int
+
+    def read(self, received: Received) -> Arrival:
+        update = Update.model_validate(received.content)
+        address = Address(CHANNEL, update.user)
+        conversation = Conversation(address, update.user, update.name, has_outbox=True, flood_limit=self.flood_limit)
+        return Arrival(conversation, _event(update))
+
+    def sender_of(self, received: Received) -> Arrival:
+        """Only what could be read was stored, so this is the same."""
+        return self.read(received)
+
+
+def with_file(tap: Tap, content: Content) -> Tap:
+    """Makes a button that asks staff carry the student's file, since a tap brings back nothing but the button's id."""
+    return replace(tap, key=f"{content.file_kind} {content.file_id}")
+
+
+def _event(update: Update) -> Event:
+    message = update.message
+    if message.type in ("interactive", "button"):
+        chosen = message.interactive.button_reply or message.interactive.list_reply
+        return _tapped(Tap.read(chosen.id if chosen else message.button.payload), message.id, message.timestamp)
+    written = _written(message.edit.message if message.edit else message)
+    written = replace(written, at=message.timestamp, id=message.id, ticket=update.ticket)
+    if message.edit:  # WhatsApp lets a message be edited only in its first minutes
+        return replace(written, id=message.edit.original_message_id, first_written=message.timestamp)
+    return written
+
+
+def _tapped(tap: Tap | None, id: str, at: datetime) -> Tapped:
+    kind, _, file_id = tap.key.partition(" ") if tap and tap.verb is Verb.ASK_STAFF else ("", "", "")
+    has_file = file_id.startswith(WHATSAPP_FILE) and kind in ("photo", "document", "voice", "audio", "video")
+    return Tapped(tap, at, id, quoted=Written(Content("", kind, file_id)) if has_file else None)
+
+
+def _written(message: Contents) -> Written:
+    """A location, a contact or a type that is yet to come reads as a message with no words."""
+    kind, file = _file(message)
+    if file is None:
+        return Written.typed(message.text.body.strip())
+    written = Written.typed(file.caption.strip())
+    content = Content(written.content.text, kind, WHATSAPP_FILE + file.id)
+    return replace(written, content=content, file_identity=file.sha256 or file.id)
+
+
+def _file(message: Contents) -> tuple[str | None, Media | None]:
+    sound = "voice" if message.audio and message.audio.voice else "audio"
+    files = {"photo": message.image, "document": message.document, sound: message.audio, "video": message.video}
+    return next(((kind, file) for kind, file in files.items() if file), (None, None))
