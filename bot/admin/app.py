@@ -24,7 +24,7 @@ from bot.admin.knowledge import (
 )
 from bot.admin.once import RecordOutcomes
 from bot.admin.request import AdminSite
-from bot.admin.settings import office, telegram, texts, tuning
+from bot.admin.settings import office, telegram, texts, tuning, website
 from bot.answering.live_base import LiveBase
 from bot.settings import Settings
 
@@ -53,6 +53,7 @@ ROUTERS = (
     tickets.router,
     trying.router,
     tuning.router,
+    website.router,
 )
 
 

@@ -23,7 +23,7 @@ from starlette.datastructures import FormData
 from bot.admin.once import KEY_FIELD, SentForm
 from bot.admin.rendering import render
 from bot.answering.live_base import LiveBase
-from bot.channels.web.limits import sender_of
+from bot.channels.web.limits import network_of
 from bot.office.clock import now
 from bot.office.hours import Office
 from bot.quality.review.clustering import Clusterer
@@ -86,7 +86,7 @@ class AdminRequest:
 
     @property
     def address(self) -> str:
-        return sender_of(self.http.client.host) if self.http.client else ""
+        return network_of(self.http)
 
     @property
     def origin(self) -> str:

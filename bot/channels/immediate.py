@@ -1,4 +1,4 @@
-"""What the web, Rasa and the terminal share: they answer within the request, and cannot write to a student later."""
+"""What the web, Rasa and the terminal share: they answer within the request, with buttons that send back text."""
 
 from bot.channels.telegram.status import staff_link
 from bot.conversation.events import Conversation, Tapped
@@ -9,9 +9,9 @@ from knowledge_base.storage.database import Transaction
 _LONGEST_ACTION = 46  # bytes, which is what Rasa's payload leaves of a Telegram button's
 
 
-def conversation_on(transaction: Transaction, channel: str, user: str, *, takes_votes: bool) -> Conversation:
-    """Describes a student's conversation. Tickets need an outbox, so the way to staff is a link to Telegram."""
-    return Conversation(Address(channel, user), user, staff_link=staff_link(transaction), takes_votes=takes_votes)
+def conversation_on(transaction: Transaction, channel: str, user: str) -> Conversation:
+    """Describes a conversation that nothing can be delivered to later, whose way to staff is a link to Telegram."""
+    return Conversation(Address(channel, user), user, staff_link=staff_link(transaction), takes_votes=False)
 
 
 def is_answer_button(tap: Tap) -> bool:
@@ -36,4 +36,4 @@ def links_of(message: Message) -> tuple[Span, ...]:
 
 def text_of(message: Message) -> str:
     """Writes a message as plain text, with its choices numbered."""
-    return plain_text((*message.spans_with_choices, *links_of(message)))
+    return message.heading + plain_text((*message.spans_with_choices, *links_of(message)))

@@ -21,7 +21,7 @@ class TerminalChat:
     def say(self, line: str) -> str:
         """Takes a turn for a typed line, and returns what to print."""
         with self.live_base.database.read() as transaction:
-            conversation = conversation_on(transaction, "terminal", self.user, takes_votes=False)
+            conversation = conversation_on(transaction, "terminal", self.user)
         tap, self._taps = self._taps.get(line.strip()), {}
         response = take_turn(self.live_base, conversation, Tapped(tap) if tap else Written.typed(line))
         numbered = (replace(one, buttons=(tuple(map(self._numbered, one.all_buttons)),)) for one in response.messages)

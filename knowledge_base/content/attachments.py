@@ -1,5 +1,7 @@
 """Stores the images and PDFs that go with answers, in the database so that every process and backup has them."""
 
+from collections.abc import Collection
+
 from sqlalchemy import select
 
 from knowledge_base.errors import LoketError
@@ -25,6 +27,11 @@ def store_attachment(transaction: Transaction, name: str, content: bytes) -> str
     file = Attachment.of(name, media_type, content)
     insert_new(transaction, tables.attachments, vars(file))
     return file.id
+
+
+def pictures_among(transaction: Transaction, ids: Collection[str]) -> set[str]:
+    stored = tables.attachments.c
+    return set(transaction.scalars(select(stored.id).where(stored.id.in_(ids), stored.media_type.startswith("image/"))))
 
 
 def load_attachment(transaction: Transaction, id: str) -> Attachment | None:

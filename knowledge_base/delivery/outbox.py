@@ -130,6 +130,16 @@ def readdress(transaction: Transaction, old: Address, new: Address) -> list[Queu
     return [_queued(row) for row in rows]
 
 
+def waiting_for(transaction: Transaction, address: Address) -> list[Queued]:
+    """Lists a chat's messages, the oldest first, for a student who collects them. They stay until `collected`."""
+    rows = transaction.execute(select(outbox).where(_in_chat(address)).order_by(outbox.c.id)).mappings()
+    return [_queued(row) for row in rows]
+
+
+def collected(transaction: Transaction, address: Address, ids: Collection[int]) -> None:
+    transaction.execute(outbox.delete().where(_in_chat(address), outbox.c.id.in_(ids)))
+
+
 def clear_chat(transaction: Transaction, address: Address) -> list[Queued]:
     """Removes all that waits for a chat, and returns it."""
     rows = transaction.execute(outbox.delete().where(_in_chat(address)).returning(outbox)).mappings()

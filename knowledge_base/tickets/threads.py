@@ -7,6 +7,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, select
 
 from knowledge_base.chats.masking import mask, mask_reply
+from knowledge_base.delivery.messages import Address
 from knowledge_base.storage.database import Transaction, is_writing
 from knowledge_base.storage.tables import notes, tickets
 
@@ -64,6 +65,12 @@ def find_ticket(transaction: Transaction, id: int) -> Ticket | None:
 
 def open_ticket_of(transaction: Transaction, student: str) -> Ticket | None:
     return next(iter(_locked(transaction, (tickets.c.student == student) & tickets.c.closed.is_(None))), None)
+
+
+def open_ticket_at(transaction: Transaction, address: Address) -> int | None:
+    """Finds the number of the open ticket whose replies go to a chat."""
+    there = (tickets.c.channel == address.channel) & (tickets.c.address == address.chat)
+    return next((ticket.id for ticket in _locked(transaction, there & tickets.c.closed.is_(None))), None)
 
 
 def tickets_to_review(transaction: Transaction, now: datetime, *, opened_before: datetime) -> list[Ticket]:

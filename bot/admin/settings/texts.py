@@ -7,7 +7,6 @@ from fastapi import APIRouter, Response
 from bot.admin import forms
 from bot.admin.request import Editor, Refusal, StaffRequest
 from bot.admin.settings.text_labels import GROUPS, group_of, label_of
-from bot.channels.telegram.status import connected_bot
 from bot.office.texts import PREFERENCE_PREFIX, Texts
 from knowledge_base.content.history import fingerprint
 from knowledge_base.content.record_stores import PREFERENCES, read_preferences
@@ -72,7 +71,7 @@ def _current(transaction: Transaction) -> dict[str, str]:
 
 def _page(request: StaffRequest, status: int = 200, error: str = "") -> Response:
     with request.database.read() as transaction:
-        current, bot = _current(transaction), connected_bot(transaction)
+        current = _current(transaction)
     groups = {group: [name for name in labels if name in _DEFAULTS] for group, labels in GROUPS.items()}
     groups["Lainnya"] = [name for name in _DEFAULTS if group_of(name) not in GROUPS]
     return request.page(
@@ -81,7 +80,6 @@ def _page(request: StaffRequest, status: int = 200, error: str = "") -> Response
         error=error,
         posted=request.text,
         version=request.text("versi") if status != 409 else "",
-        bot=bot,
         groups=groups,
         current=current,
         defaults=_DEFAULTS,

@@ -8,7 +8,7 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-back]")) history.back();
-  if (target.matches("input[data-select]")) target.select();
+  if (target.matches("[data-select]")) target.select();
 });
 
 for (const button of document.querySelectorAll("[data-back]")) button.hidden = history.length < 2;

@@ -43,7 +43,7 @@ class AskLoket:
 
     def _take_turn(self, tracker: Tracker) -> Response:
         with self.live_base.database.read() as transaction:
-            conversation = conversation_on(transaction, "rasa", tracker.sender_id, takes_votes=False)
+            conversation = conversation_on(transaction, "rasa", tracker.sender_id)
         is_tap = (tracker.latest_message.get("intent") or {}).get("name") == _BUTTON_INTENT
         if is_tap and (id := next(tracker.get_latest_entity_values(_BUTTON_ENTITY), None)):
             return take_turn(self.live_base, conversation, tapped(str(id)))

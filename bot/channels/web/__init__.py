@@ -1,1 +1,1 @@
-"""The web chat: its page, `POST /api/ask`, and their limits."""
+"""The web chat: its page, the button that puts it on a campus's site, the API behind both, and their limits."""

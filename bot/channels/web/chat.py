@@ -1,50 +1,45 @@
-"""The public chat page and `POST /api/ask`."""
+"""The web chat's routes: asking, collecting staff's replies, and downloading files."""
 
 import logging
-from pathlib import Path
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
-from fastapi.responses import JSONResponse
-from fastapi.templating import Jinja2Templates
+from anyio import Semaphore, to_thread
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import JSONResponse, PlainTextResponse
 
 from bot.answering.live_base import LiveBase
-from bot.channels.web import channel
+from bot.channels.files import FileUnavailable, fetch_file
+from bot.channels.web import channel, pages, replies
 from bot.channels.web.downloads import attachment_response
-from bot.channels.web.limits import Overloaded, QuestionQueue, RateLimit
-from bot.office.texts import fill
+from bot.channels.web.limits import QuestionQueue, SharedAddressLimit, network_of
 from bot.settings import Settings
 from knowledge_base.content.article_files import load_shared_file
 from knowledge_base.content.attachments import load_attachment
-from knowledge_base.markup import parse
+from knowledge_base.markup import unmarked
+from knowledge_base.records import Attachment
 
 logger = logging.getLogger(__name__)
 
 MAX_BYTES = 64_000  # of a request; the longest message that Telegram carries fits, however it is escaped
-
-templates = Jinja2Templates(Path(__file__).with_name("templates"))
+_FETCHED_AT_ONCE = 4  # of staff's files, each of which may take 20 MB of memory
 
 
 def routes(live_base: LiveBase, settings: Settings) -> APIRouter:
-    router, limit, queue = APIRouter(), RateLimit(settings.web_rate_limit), QuestionQueue.before(live_base.database)
+    router = APIRouter()
+    for part in (_api, _files, pages.routes):
+        router.include_router(part(live_base, settings))
+    return router
 
-    async def within_limit(request: Request) -> None:
-        if not limit.allows(request.client.host if request.client else ""):
-            raise Overloaded(429, "Too many questions from this address. Wait a minute.", seconds=60)
 
-    @router.get("/")
-    def page(request: Request) -> Response:
-        texts, campus = live_base.cascade.wording.texts, live_base.cascade.office.campus
-        with live_base.database.read() as transaction:
-            is_open = channel.is_open(transaction, settings)
-        welcome = fill(texts.chat_welcome, campus=campus) if is_open else texts.chat_closed
-        context = {"texts": texts, "campus": campus, "welcome": parse(welcome), "is_open": is_open}
-        return templates.TemplateResponse(request, "chat.html", context, 200 if is_open else 404)
+def _api(live_base: LiveBase, settings: Settings) -> APIRouter:
+    router, queue = APIRouter(), QuestionQueue.before(live_base.database)
+    asking, collecting = SharedAddressLimit.of(settings.web_rate_limit), SharedAddressLimit.of(settings.web_rate_limit)
 
     @router.post("/api/ask")
     async def ask(request: Request, question: channel.Question) -> Response:
+        network = network_of(request)
         try:
-            await within_limit(request)
-            return JSONResponse(await queue.run(lambda: channel.answer(live_base, settings, question)))
+            asking.admit(network, question.conversation or question.key or "")
+            return JSONResponse(await queue.run(lambda: channel.answer(live_base, settings, question, network)))
         except channel.SwitchedOff:
             raise
         except Exception as error:
@@ -53,14 +48,41 @@ def routes(live_base: LiveBase, settings: Settings) -> APIRouter:
             logger.warning("Told of help in place of an answer: %s", error)
             return JSONResponse(urgent)
 
-    @router.get("/lampiran/{id}", dependencies=[Depends(within_limit)])
-    def attachment(id: str) -> Response:
-        """Serves the attachment of an entry that may be sent today, or an article's file that staff have shared."""
+    @router.post("/api/replies")
+    async def collect(request: Request, pickup: replies.Pickup) -> Response:
+        collecting.admit(network_of(request), pickup.key)
+        return JSONResponse(await queue.run(lambda: replies.collect(live_base, settings, pickup)))
+
+    return router
+
+
+def _files(live_base: LiveBase, settings: Settings) -> APIRouter:
+    router, limit, fetching = APIRouter(), SharedAddressLimit.of(settings.web_rate_limit), Semaphore(_FETCHED_AT_ONCE)
+
+    def load_public(id: str) -> Attachment | None:
         is_an_entrys = any(entry.attachment == id for entry in live_base.cascade.wording.entries.values())
         with live_base.database.read() as transaction:
             load = load_attachment if is_an_entrys else load_shared_file
-            if channel.is_open(transaction, settings) and (found := load(transaction, id)):
-                return attachment_response(found)
+            return load(transaction, id) if channel.is_open(transaction, settings) else None
+
+    @router.get("/lampiran/{id}")
+    async def attachment(request: Request, id: str) -> Response:
+        """Serves the attachment of an entry that may be sent today, or an article's file that staff have shared."""
+        limit.admit(network_of(request), id)
+        if found := await to_thread.run_sync(load_public, id):
+            return attachment_response(found)
         raise HTTPException(404, "There is no such attachment.")
+
+    @router.get("/berkas/{token}")
+    async def staff_file(request: Request, token: str) -> Response:
+        """Passes on a file that staff sent in a ticket. A student reads the refusal, in a tab of its own."""
+        limit.admit(network_of(request), token)
+        if file_id := await to_thread.run_sync(replies.file_behind, live_base, settings, token):
+            try:
+                async with fetching:
+                    return attachment_response(await fetch_file(settings, live_base.database, file_id))
+            except FileUnavailable as error:
+                logger.warning("A student could not get staff's file: %s", error)
+        return PlainTextResponse(unmarked(live_base.cascade.wording.texts.chat_file_gone), 502 if file_id else 404)
 
     return router

@@ -1,4 +1,4 @@
-"""How often each address may ask, and how many questions may wait.
+"""How often each student and each address may ask, and how many questions may wait.
 
 Counts are this process's own, so that a flood costs the database nothing.
 """
@@ -6,19 +6,20 @@ Counts are this process's own, so that a flood costs the database nothing.
 import ipaddress
 import time
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Self, TypeVar
 
 from anyio import CapacityLimiter, to_thread
-from fastapi import HTTPException
+from fastapi import HTTPException, Request
 
 from knowledge_base.storage.database import Database
 from nlu.models.parallel import THREADS
 
 Result = TypeVar("Result")
 
-_MOST_ADDRESSES = 50_000
+_MOST_SENDERS = 50_000
+STUDENTS_AT_ONCE = 25  # how many students' allowances one address has, since a whole campus may be behind it
 # On two cores, half a second's work for the Q&A base, or a few seconds' if every question needs the articles.
 MOST_IN_LINE = 100
 
@@ -54,25 +55,43 @@ class QuestionQueue:
 
 @dataclass
 class RateLimit:
-    """A token bucket for each address, which holds one minute's worth. Call it from one thread."""
+    """A token bucket for each sender, which holds one minute's worth. Call it from one thread."""
 
     per_minute: int  # 0 for no limit
-    _buckets: OrderedDict[str, tuple[float, float]] = field(default_factory=OrderedDict)  # tokens left, and when
+    _buckets: OrderedDict[Hashable, tuple[float, float]] = field(default_factory=OrderedDict)  # tokens left, and when
 
-    def allows(self, address: str, now: float | None = None) -> bool:
+    def allows(self, sender: Hashable, now: float | None = None) -> bool:
         if not self.per_minute:
             return True
-        key, now = sender_of(address), time.monotonic() if now is None else now
-        tokens, then = self._buckets.pop(key, (self.per_minute, now))
+        now = time.monotonic() if now is None else now
+        tokens, then = self._buckets.pop(sender, (self.per_minute, now))
         tokens = min(self.per_minute, tokens + (now - then) * self.per_minute / 60)
-        self._buckets[key] = (tokens - (tokens >= 1), now)
-        if len(self._buckets) > _MOST_ADDRESSES:
+        self._buckets[sender] = (tokens - (tokens >= 1), now)
+        if len(self._buckets) > _MOST_SENDERS:
             self._buckets.popitem(last=False)
         return tokens >= 1
 
 
-def sender_of(address: str) -> str:
-    """One subscriber has a whole /64 of IPv6 addresses."""
+@dataclass(frozen=True)
+class SharedAddressLimit:
+    """Limits each student at an address, and the address too, since a client can pose as any number of students."""
+
+    _each: RateLimit
+    _together: RateLimit
+
+    @classmethod
+    def of(cls, per_minute: int) -> Self:
+        return cls(RateLimit(per_minute), RateLimit(per_minute * STUDENTS_AT_ONCE))
+
+    def admit(self, network: str, student: str) -> None:
+        """Raises past either limit. What one student is refused costs the others nothing."""
+        if not (self._each.allows(hash((network, student))) and self._together.allows(network)):
+            raise Overloaded(429, "Too many requests from this conversation or address. Wait a minute.", seconds=60)
+
+
+def network_of(request: Request) -> str:
+    """Gives the subscriber that a request came from. One has a whole /64 of IPv6 addresses."""
+    address = request.client.host if request.client else ""
     try:
         parsed = ipaddress.IPv6Address(address)
     except ValueError:

@@ -1,64 +1,292 @@
-// Every text goes into the page as textContent, so nothing in it is ever read as markup.
-const log = document.getElementById("log");
-const form = document.getElementById("ask");
-const conversation = crypto.getRandomValues(new Uint32Array(4)).join("-");
-let lastRequest = Promise.resolve();
+// The chat page. Each change goes into `chat`, which is stored, and `render` makes the page show it.
+import { draw, drawWaiting, isVote } from "./bubbles.js";
+import { blank, openMemory, random } from "./memory.js";
 
-function element(tag, properties) {
-  return Object.assign(document.createElement(tag), properties);
+const TIMEOUT_MS = 15_000;
+const DOUBLE_TAP_MS = 800;
+const LOOK_MS = { watched: 3_000, unwatched: 30_000 }; // between two looks for staff's reply
+
+const byId = (id) => document.getElementById(id);
+const { opening, labels, notices, colour, retentionDays } = JSON.parse(byId("data").textContent);
+const [log, form] = [byId("log"), byId("ask")];
+const input = form.elements.text;
+const isFramed = parent !== window;
+const title = document.title;
+
+let chat, store;
+let isShown = !isFramed; // a frame loads unseen while a reply is awaited
+let isSending = false;
+let notice = null; // a last message that is not stored, with its `retry` if it tells of a failure
+let lastTap = {};
+let nextLook;
+let drawn = new Map(); // each message's element, by its `uid`
+
+// Only the origins that an admin listed can frame this page, and they are told nothing that was said.
+const tellHost = (news) => isFramed && parent.postMessage(news, "*");
+const isWatched = () => isShown && !document.hidden;
+const unsent = () => chat.messages.find((message) => message.request);
+
+function render() {
+  const messages = [...opening, ...chat.messages, ...(notice ? [notice] : [])];
+  const wanted = new Map(messages.map((one) => [(one.uid ??= random(6)), drawn.get(one.uid) ?? bubbleFor(one)]));
+  if (isSending) wanted.set("waiting", drawn.get("waiting") ?? drawWaiting(labels));
+  const hadFocus = log.contains(document.activeElement);
+  for (const [uid, bubble] of drawn) if (!wanted.has(uid)) bubble.remove();
+  [...wanted.values()].reduceRight((next, bubble) => (bubble.isConnected ? bubble : log.insertBefore(bubble, next)), null);
+  drawn = wanted;
+  if (hadFocus && !log.contains(document.activeElement)) log.focus({ preventScroll: true });
+
+  if (isWatched()) chat.unread = false;
+  document.title = chat.unread ? `${labels.chat_new_reply} · ${title}` : title;
+  byId("shortcuts").hidden = chat.toStaff;
+  byId("to-staff").hidden = !chat.toStaff;
+  byId("addressee").textContent = chat.toStaff ? labels.chat_to_staff : "";
+  tellHost({ status: { awaiting: Boolean(chat.ticket) || chat.unread, unread: chat.unread } });
 }
 
-// A PDF fails to load as an image, which leaves the link.
-function attached(href) {
-  const link = element("a", { className: "attachment", href, target: "_blank", textContent: log.dataset.attachment });
-  const image = element("img", { src: href, alt: "" });
-  image.onload = () => {
-    link.prepend(image);
-    log.scrollTop = log.scrollHeight;
-  };
-  return link;
+function commit() {
+  render();
+  store(chat);
 }
 
-function show(side, { spans, buttons = [], actions = [], attachment, urgent }) {
-  const bubble = element("div", { className: `bubble ${side}` });
-  bubble.classList.toggle("urgent", Boolean(urgent));
-  for (const { text, bold, url } of spans) {
-    const span = element(bold ? "strong" : "span", { textContent: text });
-    const link = url && element("a", { href: url, target: "_blank", rel: "noopener noreferrer" });
-    if (link) link.append(span);
-    bubble.append(link || span);
-  }
-  if (attachment) bubble.append(attached(attachment));
-  const button = ({ id, label }) => element("button", { textContent: label, onclick: () => send(label, { choice: id }) });
-  bubble.append(...buttons.map(button));
-  if (actions.length) bubble.appendChild(element("div", { className: "actions" })).append(...actions.map(button));
-  log.append(bubble);
-  bubble.scrollIntoView();
+function bubbleFor(message) {
+  const reply = message.ticket ? [{ id: "reply", label: labels.chat_reply }] : [];
+  const shown = { ...message, actions: [...(message.actions ?? []), ...reply] };
+  return draw(shown, labels, (button) => {
+    if (button === reply[0]) addressStaff(true);
+    else if (message.retry) message.retry();
+    else tap(button, message.uid);
+  });
 }
 
-async function ask(question) {
+// Scrolls to the end, or only as far as keeps the start of a long message in view. The host page never moves.
+function reveal(message) {
+  const start = drawn.get(message?.uid)?.offsetTop ?? Infinity;
+  log.scrollTop = Math.min(start - 12, log.scrollHeight);
+}
+
+function revealLatest() {
+  const start = chat.messages.findLast((message) => message.isFirst || message.side === "student");
+  if (start) reveal(notice ?? start);
+}
+
+function tell(name, retry) {
+  const actions = retry ? [{ id: "retry", label: labels.chat_retry }] : [];
+  notice = { side: retry ? "trouble" : "note", spans: notices[name], actions, retry };
+  render();
+  if (retry) reveal(notice);
+}
+
+async function post(path, body) {
+  const stop = new AbortController();
+  const timer = setTimeout(() => stop.abort(), TIMEOUT_MS);
   try {
-    const response = await fetch("api/ask", {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ ...question, conversation }),
-    });
-    const refusal = { 404: log.dataset.closed, 429: log.dataset.flood }[response.status];
-    if (refusal) return show("bot", { spans: [{ text: refusal }] });
-    (await response.json()).bubbles.forEach((bubble) => show("bot", bubble));
-  } catch {
-    show("bot", { spans: [{ text: log.dataset.failure }] });
+    const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+    const response = await fetch(`api/${path}`, { ...request, signal: stop.signal });
+    if (!response.ok) throw { status: response.status };
+    return await response.json();
+  } finally {
+    clearTimeout(timer);
   }
 }
 
-function send(text, question) {
-  show("student", { spans: [{ text }] });
-  lastRequest = lastRequest.then(() => ask(question));
+function tellOfFailure({ status }, retry) {
+  tell({ 404: "chat_closed", 429: "flood" }[status] ?? (status ? "failure" : "chat_unsent"), retry);
 }
 
-form?.addEventListener("submit", (event) => {
-  event.preventDefault();
-  const text = form.elements.text.value;
-  form.reset();
-  send(text, { text });
-});
+function add(messages, after = chat.messages.at(-1)) {
+  if (messages.length) messages[0].isFirst = true;
+  chat.messages.splice(chat.messages.indexOf(after) + 1, 0, ...messages);
+}
+
+function say(text, request) {
+  chat.messages.push({ side: "student", spans: [{ text }], request });
+  commit();
+  sendAll();
+}
+
+// Sends each message that has no answer yet, in order. One that fails stays, to be sent again as it is.
+async function sendAll() {
+  if (isSending) return reveal();
+  notice = null;
+  try {
+    for (let message; (message = unsent()); ) {
+      const { key } = chat;
+      isSending = true;
+      render();
+      reveal();
+      const reply = await post("ask", { ...message.request, key }).finally(() => (isSending = false));
+      const asked = key === chat.key && chat.messages.find(({ uid }) => uid === message.uid);
+      if (reply.erased) forget("chat_erased");
+      else if (asked) take(reply, asked);
+      else render();
+    }
+  } catch (error) {
+    if (unsent()) tellOfFailure(error, sendAll);
+    else render();
+  }
+}
+
+function take({ bubbles, urgent, referral }, asked) {
+  const messages = bubbles.filter(({ spans, attachment }) => spans.length || attachment);
+  const ticket = messages.find((message) => message.ticket)?.ticket;
+  if (ticket && ticket !== chat.ticket) {
+    messages.push({ side: "note", spans: notices.chat_come_back });
+    chat.ticket = ticket;
+    lookSoon();
+  }
+  // Words about danger or harassment are not left on a device that others may use.
+  if (asked) Object.assign(asked, { request: null, isConfidential: urgent || referral });
+  add(messages, asked);
+  commit();
+  if (messages.length) reveal(messages[0]);
+}
+
+function tap({ id, label }, uid) {
+  if (id === lastTap.id && performance.now() - lastTap.at < DOUBLE_TAP_MS) return;
+  lastTap = { id, at: performance.now() };
+  if (isVote(id)) vote(id, uid);
+  else if (chat.messages.some(({ request }) => request?.choice === id)) sendAll();
+  else say(label, { choice: id });
+}
+
+// A vote shows on its button. Its reply is drawn only if it offers something, as that to "not helpful" does.
+async function vote(id, uid) {
+  try {
+    const { bubbles } = await post("ask", { choice: id, key: chat.key });
+    const message = chat.messages.find((one) => one.uid === uid);
+    if (!message) return;
+    message.vote = id;
+    for (const one of drawn.get(uid).querySelectorAll("[aria-pressed]")) one.setAttribute("aria-pressed", one.value === id);
+    if (!unsent()) notice = bubbles[0].actions.length ? null : { side: "note", spans: bubbles[0].spans };
+    take({ bubbles: bubbles.filter(({ actions }) => actions.length) });
+    if (message === chat.messages.at(-1)) reveal();
+  } catch (error) {
+    tellOfFailure(error, () => vote(id, uid).then(sendAll));
+  }
+}
+
+function addressStaff(toStaff) {
+  chat.toStaff = toStaff;
+  commit();
+  input.focus();
+}
+
+function lookSoon(ms = LOOK_MS[isWatched() ? "watched" : "unwatched"]) {
+  clearTimeout(nextLook);
+  nextLook = setTimeout(lookForReplies, ms);
+}
+
+async function lookForReplies() {
+  const { key, received, ticket } = chat;
+  const found = await post("replies", { key, received }).catch(() => null);
+  if (found && key === chat.key) {
+    const news = found.bubbles.filter(({ id }) => !chat.received.includes(id));
+    const before = JSON.stringify([chat.ticket, chat.received]);
+    if (chat.ticket === ticket) chat.ticket = found.ticket; // unless one was opened meanwhile
+    chat.received = found.bubbles.map(({ id }) => id);
+    chat.unread ||= news.length > 0;
+    // What is typed next goes to staff if they wrote last, but nothing half typed changes its addressee.
+    if (news.some((one) => one.from_staff) && !input.value) chat.toStaff = Boolean(chat.ticket);
+    add(news);
+    if (news.length || before !== JSON.stringify([chat.ticket, chat.received])) commit();
+    if (news.length) reveal(news[0]);
+  }
+  if (found && chat.received.length) lookSoon(500);
+  else if (chat.ticket || chat.received.length) lookSoon();
+}
+
+function forget(name) {
+  chat = blank();
+  input.value = "";
+  commit();
+  if (name) tell(name);
+  reveal();
+}
+
+// The device forgets at once, since whoever leaves a shared computer cannot wait for the network.
+async function erase(key) {
+  try {
+    const { bubbles } = await post("ask", { text: "/hapus", key });
+    const { erased } = await post("ask", { choice: bubbles[0].actions[0].id, key });
+    if (!erased) throw new Error("The confirmation was refused.");
+    tell("chat_erased");
+    reveal();
+  } catch {
+    tell("chat_half_erased", () => erase(key));
+  }
+}
+
+function onAttention() {
+  if (!isWatched()) return;
+  if (chat.unread) commit();
+  if (chat.ticket) lookSoon(0);
+}
+
+function listen() {
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const text = input.value.trim();
+    if (!text) return;
+    const { toStaff, ticket } = chat;
+    input.value = "";
+    chat.toStaff = false;
+    if (!toStaff || text.startsWith("/")) say(text, { text });
+    else say(text, ticket ? { text, ticket } : { text: `/petugas ${text}` });
+  };
+  input.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    form.requestSubmit();
+  };
+  byId("menu").onclick = () => tap({ id: "open:0:", label: labels.button_menu });
+  byId("staff").onclick = () => {
+    const offer = chat.messages.at(-1)?.actions?.find(({ id }) => id.startsWith("staff:")); // with its question
+    offer ? tap(offer) : addressStaff(true);
+  };
+  byId("to-bot").onclick = () => addressStaff(false);
+  byId("erase").onclick = () => byId("confirm").showModal();
+  byId("confirmed").onclick = () => {
+    erase(chat.key);
+    notice = null;
+    forget();
+  };
+  document.onvisibilitychange = onAttention;
+  window.onpageshow = ({ persisted }) => persisted && location.reload(); // another tab may have erased the chat
+  if (!isFramed) return;
+  byId("close").onclick = () => tellHost({ close: true });
+  document.onkeydown = ({ key }) => key === "Escape" && !byId("confirm").open && tellHost({ close: true });
+  addEventListener("message", ({ source, data }) => {
+    if (source !== parent || data.shown === undefined) return;
+    isShown = data.shown;
+    onAttention();
+    revealLatest();
+    if (data.focus) focusInput();
+  });
+}
+
+// On a phone the keyboard would cover the opening.
+function focusInput() {
+  matchMedia("(pointer: coarse)").matches ? window.focus() : input.focus({ preventScroll: true });
+}
+
+async function start() {
+  document.documentElement.style.setProperty("--brand", colour);
+  document.documentElement.style.setProperty("--tint", `${colour}14`);
+  ({ chat, store } = await openMemory(retentionDays, (changed) => {
+    chat = changed;
+    render();
+    revealLatest();
+    if (chat.ticket) lookSoon();
+  }));
+  listen();
+  render();
+  revealLatest();
+  log.setAttribute("aria-live", "polite"); // only now, or a screen reader would read out the whole history
+  if (unsent()) tell("chat_unsent", sendAll);
+  if (chat.messages.length) lookSoon(0);
+  if (isFramed) tellHost({ ready: true });
+  else focusInput();
+}
+
+start();

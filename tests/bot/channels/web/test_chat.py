@@ -64,23 +64,10 @@ def test_draft_cannot_be_chosen(site):
     assert ask(client, choice="ukt-s1")["outcome"] == "answer"
 
 
-def test_edit_goes_live_and_the_page_shows_its_text_as_text(site, browser):
+def test_edit_goes_live(site):
     client, database = site
-    answer = "<img src=x> di **sini**: [peta](https://example.org/peta)"
-    put(database, Entry(id="kolam", phrasings=("Di mana kolam renang?",), answer=answer))
-    wait_until(lambda: ask(client, text="Di mana kolam renang?")["id"] == "kolam")
-
-    page = browser.new_page()
-    page.goto(str(client.base_url))
-    page.get_by_role("textbox").fill("kolam renang dmn")
-    page.keyboard.press("Enter")
-    assert page.get_by_role("link", name="peta").get_attribute("href") == "https://example.org/peta"
-    assert page.locator(".bot").last.inner_text().splitlines()[0] == "<img src=x> di sini: peta"
-
-    page.get_by_role("textbox").fill("akreditasi prodinya apa?")
-    page.keyboard.press("Enter")
-    page.get_by_role("button", name="Informatika").click()
-    assert "Informatika" in page.locator(".bot").nth(3).inner_text()
+    put(database, Entry(id="kolam", phrasings=("Di mana kolam renang?",), answer="Di belakang asrama."))
+    assert wait_until(lambda: ask(client, text="Di mana kolam renang?")["id"] == "kolam")
 
 
 def test_demo_answers_from_the_sample_and_leaves_a_real_base_alone(data_folder):

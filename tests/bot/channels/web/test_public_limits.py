@@ -1,4 +1,6 @@
-from bot.channels.web.limits import RateLimit
+from starlette.testclient import TestClient
+
+from bot.channels.web.limits import STUDENTS_AT_ONCE, RateLimit
 from tests.support.admin import app_for, client_for, soup
 from tests.support.forms import send
 
@@ -22,10 +24,22 @@ def test_large_and_frequent_requests_are_refused(live_base):
     assert "119" in client.post("/api/ask", json={"text": "teman saya pingsan"}).json()["text"]
 
 
-def test_allowance_refills_and_belongs_to_one_subscriber():
+def test_allowance_refills():
     limit = RateLimit(1)
-    asked = [("2001:db8::1", 0), ("2001:db8::2", 1), ("192.0.2.1", 1), ("2001:db8::1", 61)]
-    assert [limit.allows(*one) for one in asked] == [True, False, True, True]
+    assert [limit.allows(*one) for one in [("a", 0), ("a", 1), ("b", 1), ("a", 61)]] == [True, False, True, True]
+
+
+def test_students_behind_one_address_have_an_allowance_each_and_the_address_has_a_ceiling(live_base):
+    app = app_for(live_base, web_rate_limit=1)
+
+    def status(student, address="2001:db8::1"):
+        body = {"text": "/bantuan", "conversation": f"{student:016}"}
+        return TestClient(app, client=(address, 1)).post("/api/ask", json=body).status_code
+
+    assert [status(0) for _ in range(STUDENTS_AT_ONCE)] == [200] + [429] * (STUDENTS_AT_ONCE - 1)
+    assert {status(student) for student in range(1, STUDENTS_AT_ONCE)} == {200}
+    assert 429 in [status(student, "2001:db8::2") for student in range(100, 110)]
+    assert status(99, "192.0.2.1") == 200
 
 
 def test_pause_holds_answers_but_not_the_emergency_notice(live_base):

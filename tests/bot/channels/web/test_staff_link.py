@@ -1,16 +1,16 @@
 from bot.channels.telegram.status import State, report
 from knowledge_base.chats.chat_log import recent_exchanges
-from tests.support.admin import client_for, words
+from tests.support.admin import client_for
 
 LINK = "https://t.me/kampus_bot?start=petugas"
-REQUESTS = ("mau bicara dengan petugas", "/petugas tolong")
+REQUESTS = ("mau bicara dengan petugas", "/petugas")
 
 
 def ask(client, text):
     return client.post("/api/ask", json={"text": text}).json()
 
 
-def test_a_connected_bot_is_linked_wherever_a_person_is_needed(live_base):
+def test_a_caller_without_a_key_is_linked_to_the_bot_wherever_a_person_is_needed(live_base):
     with live_base.database.write() as transaction:
         report(transaction, State.WORKING, "", "kampus_bot")
     client = client_for(live_base)
@@ -23,7 +23,7 @@ def test_a_connected_bot_is_linked_wherever_a_person_is_needed(live_base):
     assert [LINK in ask(client, text)["text"] for text in ("Berapa biaya wisuda?", "🙏")] == [False, False]
 
 
-def test_with_no_bot_the_office_is_told_to_give_its_contact(live_base):
-    editor = client_for(live_base, "editor")
-    assert [ask(editor, text)["text"] for text in REQUESTS] == [live_base.cascade.wording.texts.unknown] * 2
-    assert "Tulis kontak kantor" in words(editor.get("/admin/pengaturan/teks"))
+def test_with_no_bot_a_caller_without_a_key_gets_the_offices_own_text(live_base):
+    assert [ask(client_for(live_base), text)["text"] for text in REQUESTS] == [
+        live_base.cascade.wording.texts.unknown
+    ] * 2

@@ -1,0 +1,86 @@
+"""Tickets through `/api/ask` and `/api/replies`, and who can read them."""
+
+import pytest
+from starlette.testclient import TestClient
+
+from bot.channels.web.keys import new_key
+from bot.office.texts import Texts
+from knowledge_base.tickets import threads
+from tests.support.admin import app_for, client_for, words
+
+GUESSABLE = "mahasiswa-0000001"
+
+
+@pytest.fixture
+def editor(small_base):
+    return client_for(small_base, "editor")
+
+
+def post(client, path, **body):
+    return client.post(f"/api/{path}", json=body).raise_for_status().json()
+
+
+def answer(editor, text, **options):
+    editor.submit("/admin/tiket/balas", {"tiket": 1, "balasan": text, **options}).raise_for_status()
+
+
+def test_reply_waits_on_any_replica_until_it_is_received(small_base, editor):
+    told = post(editor, "ask", text="/petugas ijazah saya hilang")
+    assert told["text"].startswith("Tiket #1 · ")
+    assert "Perkiraan balasan: sebelum" in told["text"]
+    assert "ijazah saya hilang" in words(editor.get("/admin/tiket"))
+    replica, key = client_for(small_base), told["key"]
+    assert post(replica, "replies", key=key) == {"text": "", "bubbles": [], "ticket": 1}
+    answer(editor, "Lapor ke BAAK.", tutup="on")
+    found = post(replica, "replies", key=key)
+    assert ("Lapor ke BAAK." in found["text"], found["ticket"]) == (True, None)
+    assert post(replica, "replies", key=key) == found
+    assert post(replica, "replies", key=key, received=[found["bubbles"][0]["id"]])["bubbles"] == []
+
+
+def test_guessing_a_conversation_reads_nothing_of_its_ticket(editor, database):
+    post(editor, "ask", text="ijazah hilang, NIM 2110511099", conversation=GUESSABLE)
+    key = post(editor, "ask", text="/petugas ijazah hilang", conversation=GUESSABLE)["key"]
+    answer(editor, "Sandi barunya melati.")
+    (waiting,) = post(editor, "replies", key=key)["bubbles"]
+    for text in ("/petugas", "/petugas halo", "mau bicara dengan petugas", "halo"):
+        for keyed in ({}, {"key": new_key()}):
+            told = post(editor, "ask", text=text, conversation=GUESSABLE, **keyed)
+            assert not any(secret in repr(told) for secret in ("ijazah", "melati", key))
+            assert post(editor, "replies", key=told["key"], received=[waiting["id"]])["bubbles"] == []
+    assert editor.post("/api/replies", json={"key": GUESSABLE}).status_code == 400
+    assert post(editor, "replies", key=key)["bubbles"] == [waiting]
+    with database.read() as transaction:
+        assert key.removeprefix("loket-") not in repr(threads.open_tickets(transaction))
+
+
+def test_bringing_a_key_to_a_guessed_conversation_hands_over_none_of_its_questions(editor):
+    post(editor, "ask", text="resep rendang", conversation=GUESSABLE)
+    for asked in ({"text": "/petugas"}, {"choice": "staff:1:"}):
+        assert "rendang" not in post(editor, "ask", **asked, conversation=GUESSABLE, key=new_key())["text"]
+
+
+def test_erasing_takes_the_reply_that_was_never_collected(editor):
+    key = post(editor, "ask", text="/petugas ijazah saya hilang")["key"]
+    answer(editor, "Lapor ke BAAK.")
+    assert not post(editor, "ask", choice="erase:1:old", key=key)["erased"]
+    (confirmation,) = post(editor, "ask", text="/hapus", key=key)["bubbles"][0]["actions"]
+    assert post(editor, "ask", choice=confirmation["id"], key=key)["erased"]
+    assert post(editor, "replies", key=key) == {"text": "", "bubbles": [], "ticket": None}
+
+
+def test_one_address_cannot_flood_staff_by_changing_its_key_or_its_replica(small_base):
+    replicas = [app_for(small_base, web_ticket_limit=3) for _ in range(2)]
+
+    def is_refused(number, address="192.0.2.1"):
+        client = TestClient(replicas[number % 2], client=(address, 1))
+        return post(client, "ask", text=f"/petugas nomor {number}")["text"] == Texts.ticket_too_many
+
+    assert [is_refused(number) for number in range(5)] == [False, False, False, True, True]
+    assert not is_refused(5, "192.0.2.2")
+
+
+def test_menus_text_lists_its_topics_and_an_answers_text_is_the_answer_alone(editor):
+    assert post(editor, "ask", text="/menu")["text"] == "Pilih topik:\n- Akademik\n- Biaya\n- Kampus\n- Lainnya"
+    assert "\n- Berapa UKT per semester?" in post(editor, "ask", choice="menu:0:Biaya")["text"]
+    assert post(editor, "ask", choice="ukt")["text"] == "UKT Rp5.000.000."
