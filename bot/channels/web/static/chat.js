@@ -255,7 +255,7 @@ function listen() {
   window.onpageshow = ({ persisted }) => persisted && location.reload(); // another tab may have erased the chat
   if (!isFramed) return;
   byId("close").onclick = () => tellHost({ close: true });
-  document.onkeydown = ({ key }) => key === "Escape" && !byId("confirm").open && tellHost({ close: true });
+  addEventListener("keydown", ({ key }) => key === "Escape" && !byId("confirm").open && tellHost({ close: true }));
   addEventListener("message", ({ source, data }) => {
     if (source !== parent || data.shown === undefined) return;
     isShown = data.shown;

@@ -254,13 +254,10 @@ def test_widget_works_with_third_party_cookies_blocked(browser, site, tmp_path, 
         page, chat = context.pages[0], context.pages[0].frame_locator("iframe")
         page.goto(site.listed)
         page.get_by_role("button", name=TEXTS.chat_open).press("Enter")
-        page.wait_for_timeout(1500)
-        print(
-            page.evaluate("document.querySelector('loket-chat').shadowRoot.activeElement?.tagName"),
-            page.frames[1].evaluate(
-                "[document.activeElement.tagName, document.hasFocus(), matchMedia('(pointer: coarse)').matches]"
-            ),
-        )
+        chat.get_by_role("textbox").wait_for()
+        wait_until(lambda: page.frames[1].evaluate("document.activeElement.name") == "text")
+        page.keyboard.type(f"{FEE}\n")
+        log(chat).to_contain_text(FEE_IS)
         assert page.frames[1].evaluate("document.cookie = 'a=1; SameSite=None; Secure', document.cookie") == ""
         chat.get_by_role("button", name=TEXTS.button_staff).click()
         write(chat, "ijazah saya hilang")
