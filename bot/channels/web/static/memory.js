@@ -2,7 +2,7 @@
 
 const NAME = "loket";
 const HOUR = 3_600_000;
-const MOST_MESSAGES = 200;
+const MOST_CHARACTERS = 300_000; // some hundreds of messages, and a small part of what a browser lets a site store
 
 export function random(bytes) {
   return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (one) => one.toString(16).padStart(2, "0")).join("");
@@ -24,13 +24,18 @@ function hoursKept(chat, retentionDays) {
   return 24 * Math.min(days, retentionDays);
 }
 
+function latestThatFit(messages) {
+  let characters = 0;
+  const tooOld = messages.findLastIndex((one) => (characters += JSON.stringify(one).length) > MOST_CHARACTERS);
+  return messages.slice(tooOld + 1);
+}
+
 // Gives the stored chat and a function that stores one. `onChange` gets what another tab stores.
 export async function openMemory(retentionDays, onChange) {
   const { text, write } = await openStorage((changed) => onChange(parsed(changed)));
   const store = (chat) => {
-    chat.messages = chat.messages.slice(-MOST_MESSAGES);
     chat.until = Date.now() + HOUR * hoursKept(chat, retentionDays);
-    const messages = chat.messages.map((one) => (one.isConfidential ? { ...one, spans: [{ text: "…" }] } : one));
+    const messages = latestThatFit(chat.messages).map((one) => (one.isConfidential ? { ...one, spans: [{ text: "…" }] } : one));
     write(messages.length ? JSON.stringify({ ...chat, messages }) : null);
   };
   const chat = parsed(text);

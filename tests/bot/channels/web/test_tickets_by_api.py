@@ -5,8 +5,12 @@ from starlette.testclient import TestClient
 
 from bot.channels.web.keys import new_key
 from bot.office.texts import Texts
+from bot.tickets.group import new_link_code
 from knowledge_base.tickets import threads
 from tests.support.admin import app_for, client_for, words
+from tests.support.server import wait_until
+from tests.support.telegram import TOKEN
+from tests.support.telegram_people import Person
 
 GUESSABLE = "mahasiswa-0000001"
 
@@ -18,6 +22,11 @@ def editor(small_base):
 
 def post(client, path, **body):
     return client.post(f"/api/{path}", json=body).raise_for_status().json()
+
+
+def erase(client, key):
+    (confirmation,) = post(client, "ask", text="/hapus", key=key)["bubbles"][0]["actions"]
+    return post(client, "ask", choice=confirmation["id"], key=key)["erased"]
 
 
 def answer(editor, text, **options):
@@ -64,9 +73,38 @@ def test_erasing_takes_the_reply_that_was_never_collected(editor):
     key = post(editor, "ask", text="/petugas ijazah saya hilang")["key"]
     answer(editor, "Lapor ke BAAK.")
     assert not post(editor, "ask", choice="erase:1:old", key=key)["erased"]
-    (confirmation,) = post(editor, "ask", text="/hapus", key=key)["bubbles"][0]["actions"]
-    assert post(editor, "ask", choice=confirmation["id"], key=key)["erased"]
+    assert erase(editor, key)
     assert post(editor, "replies", key=key) == {"text": "", "bubbles": [], "ticket": None}
+
+
+def test_staff_group_answers_with_a_file_whose_link_dies_on_erasing(small_base, database, telegram, channel):
+    student = client_for(small_base, app=app_for(small_base, telegram_api_url=telegram.url, telegram_token=TOKEN))
+    with database.write() as transaction:
+        code = new_link_code(transaction)
+    with channel(telegram_token=TOKEN):
+        staff = Person(telegram, "Budi", group=-100)
+        staff.ask(f"/hubungkan {code}")
+        key = post(student, "ask", text="/petugas minta denah")["key"]
+        card, photo = staff.read("minta denah"), telegram.file("photo")
+        assert "dari pengunjung web" in card.text
+        staff.write(reply_to=card, photo=photo, caption="Ini denahnya")
+        said, file = wait_until(lambda: post(student, "replies", key=key)["bubbles"])
+    assert ("Ini denahnya" in repr(said), "Budi" in repr(said), file["picture"]) == (True, False, True)
+    address, download = file["attachment"], student.get(file["attachment"])
+    assert (download.status_code, download.headers["Content-Type"]) == (200, "image/jpeg")
+    assert student.get(address[:20] + address[20:].swapcase()).status_code == 404
+    assert client_for(small_base).get(address).text == Texts.chat_file_gone  # a replica that has no token
+    assert erase(student, key)
+    assert student.get(address).status_code == 404
+
+
+def test_open_ticket_and_its_waiting_reply_outlive_a_restore(editor, loket, tmp_path):
+    loket("backup", tmp_path / "before.gz")
+    key = post(editor, "ask", text="/petugas ijazah saya hilang")["key"]
+    answer(editor, "Lapor ke BAAK.")
+    assert loket("restore", tmp_path / "before.gz", "--replace").exit_code == 0
+    found = post(editor, "replies", key=key)
+    assert ("Lapor ke BAAK." in found["text"], found["ticket"]) == (True, 1)
 
 
 def test_one_address_cannot_flood_staff_by_changing_its_key_or_its_replica(small_base):
