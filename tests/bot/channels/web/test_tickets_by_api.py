@@ -102,7 +102,7 @@ def test_open_ticket_and_its_waiting_reply_outlive_a_restore(editor, loket, tmp_
     loket("backup", tmp_path / "before.gz")
     key = post(editor, "ask", text="/petugas ijazah saya hilang")["key"]
     answer(editor, "Lapor ke BAAK.")
-    assert loket("restore", tmp_path / "before.gz", "--replace").exit_code == 0
+    assert loket("restore", tmp_path / "before.gz").exit_code == 0
     found = post(editor, "replies", key=key)
     assert ("Lapor ke BAAK." in found["text"], found["ticket"]) == (True, 1)
 
