@@ -16,11 +16,17 @@ _ADDRESS = re.compile(
     rf"|(?<![\w.+@/-])(?:(?P<mail>[\w.+-]++@{_HOST}[a-z]+)|(?:{_BARE})(?![\w@-]|\.\w)(?:[/?#]{_PATH})?)",
     re.IGNORECASE,
 )
+_DOT_IN_WORD = re.compile(r"\.[A-Za-z]")
 _ENDS_SENTENCE = ".,;:!?'*…"
 
 
 def with_links(spans: Iterable[Span]) -> list[Span]:
-    return [piece for span in spans for piece in ([span] if span.url else _split(span)) if piece.text]
+    return [piece for span in spans for piece in (_split(span) if _may_link(span) else [span]) if piece.text]
+
+
+def _may_link(span: Span) -> bool:
+    """Most texts have no address, and this says so far sooner than the full pattern."""
+    return not span.url and bool("://" in span.text or _DOT_IN_WORD.search(span.text))
 
 
 def _split(span: Span) -> Iterator[Span]:
