@@ -44,6 +44,7 @@ def home(request: Viewer) -> Response:
     today = office.today()
     steps = {
         "campus": values["campus"] != DEFAULTS["campus"],
+        "satgas": bool(office.satgas),
         "entries": bool(entries),
         "token": connection.has_token,
         "group": connection.group is not None,

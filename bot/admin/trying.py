@@ -27,6 +27,9 @@ REASONS = {
     Reason.NO_WORDS: "Pesan ini tidak berisi kata.",
     Reason.TOO_LONG: "Pesan ini terlalu panjang.",
     Reason.EMERGENCY: "Pesan ini menandakan keadaan darurat, jadi nomor bantuan didahulukan.",
+    Reason.REFERRAL: "Pesan ini menceritakan kekerasan atau perundungan, jadi kontak Satgas didahulukan.",
+    Reason.WANTS_STAFF: "Pesan ini meminta bicara dengan petugas.",
+    Reason.PERSONAL_RECORDS: "Pesan ini menanyakan data pribadi mahasiswa, yang tidak dapat dilihat bot.",
 }
 DOUBTS = {
     Doubt.SHARED: "Pertanyaan yang sama ada di entri lain",

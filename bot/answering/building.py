@@ -18,6 +18,7 @@ from knowledge_base.content.editions import quotable
 from knowledge_base.content.snapshot import Snapshot
 from knowledge_base.markup import unmarked
 from knowledge_base.records import Entry, Status
+from nlu.care.subjects import fit_for_a_victim
 from nlu.matching.match import Matcher, Topic
 from nlu.matching.matcher import HybridMatcher
 from nlu.text.analyser import Analyser, standardise
@@ -59,6 +60,8 @@ class Builder:
             matcher,
             index,
             _courtesies(entries.values()),
+            _on_violence(entries.values()),
+            self.runtime.care_encoder,
         )
 
     def matcher(self, snapshot: Snapshot, day: date) -> Matcher:
@@ -126,6 +129,11 @@ def _topics(snapshot: Snapshot, day: date) -> tuple[Topic, ...]:
     for decoy in decoys:
         topics.append(replace(decoy, phrasings=tuple(t for t in decoy.phrasings if standardise(t) not in taken)))
     return tuple(topic for topic in topics if topic.phrasings)
+
+
+def _on_violence(entries: Iterable[Entry]) -> tuple[str, ...]:
+    fits = Counter({entry.id: fit_for_a_victim(entry.phrasings) for entry in entries})
+    return tuple(id for id, fit in fits.most_common() if fit)
 
 
 def _courtesies(entries: Iterable[Entry]) -> dict[Courtesy, str]:

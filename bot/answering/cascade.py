@@ -8,6 +8,7 @@ from bot.answering.wording import Wording
 from bot.office.hours import Office
 from nlu.dialogue.utterance import Utterance
 from nlu.matching.match import Candidate, Match, Matcher
+from nlu.models.protocols import Encoder
 from nlu.text.courtesy import Courtesy
 from retrieval.search import RELEVANT, ArticleIndex, Excerpt, to_offer
 
@@ -27,6 +28,8 @@ class Cascade:
     matcher: Matcher
     articles: ArticleIndex
     courtesies: dict[Courtesy, str]  # the base's own entries for greetings, thanks and the like
+    on_violence: tuple[str, ...]  # the base's own entries for someone who reports violence, the fittest first
+    care_encoder: Encoder | None  # the one that the classifier of needs was fitted with, if that is in use
 
     def reply(self, message: Utterance) -> Reply:
         """Answers one question on its own, or returns a greeting."""

@@ -17,6 +17,9 @@ _REASONS = {
     Reason.NO_WORDS: "the message has no words",
     Reason.TOO_LONG: "the message is too long",
     Reason.EMERGENCY: "the message signals an emergency",
+    Reason.REFERRAL: "the message tells of harassment, bullying or violence",
+    Reason.WANTS_STAFF: "the message asks for a person",
+    Reason.PERSONAL_RECORDS: "the message asks for the student's own records",
 }
 _DOUBTS = {
     Doubt.SHARED: "another entry has the same phrasing",

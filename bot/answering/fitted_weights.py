@@ -1,6 +1,7 @@
 """Tells the operator when the models in use are not those that Loket's weights were fitted with."""
 
 from bot.settings import Settings
+from nlu.care import classifier
 from nlu.matching import confidence
 from nlu.models.provenance import FittedWith, identity
 from retrieval import weights
@@ -11,6 +12,7 @@ def fitted_weights() -> dict[str, FittedWith]:
     return {
         "the confidence in entries": confidence.fitted().models,
         "the confidence in articles": weights.FITTED_WITH,
+        "noticing danger and violence": classifier.fitted().models,
     }
 
 

@@ -34,6 +34,9 @@ class Reason(StrEnum):
     NO_WORDS = "no_words"
     TOO_LONG = "too_long"
     EMERGENCY = "emergency"
+    REFERRAL = "referral"
+    WANTS_STAFF = "wants_staff"
+    PERSONAL_RECORDS = "personal_records"
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,9 @@ class Reply:
     attachment: str | None = None
     articles: tuple[str, ...] = ()
     article_confidence: float | None = None  # None where the articles were not searched, or offered nothing
-    urgent: bool = False
+    urgent: bool = False  # it tells someone in danger where to get help
+    referral: bool = False  # it points to help for harassment or violence
+    wants_staff: bool = False  # the message asks for a person
     match: Match = field(default_factory=lambda: Match(""))
     also: tuple["Reply", ...] = ()  # replies to the message's further questions
     revision: int = 0
@@ -75,6 +80,10 @@ class Reply:
     def is_answer(self) -> bool:
         """Whether the student is told something as fact, from an entry or an article."""
         return self.outcome in (Outcome.ANSWER, Outcome.ARTICLE)
+
+    @property
+    def tells_of_help(self) -> bool:
+        return self.urgent or self.referral
 
     @property
     def is_for_staff(self) -> bool:
@@ -102,6 +111,8 @@ class Reply:
             "sections": list(self.sections),
             "articles": list(self.articles),
             "urgent": self.urgent,
+            "referral": self.referral,
+            "wants_staff": self.wants_staff,
             "also": [part.as_json() for part in self.also],
             "ms": round(self.ms, 2),
         }
@@ -111,6 +122,7 @@ class Reply:
         return {
             "reason": self.reason,
             "urgent": self.urgent,
+            "referral": self.referral,
             "categories": {name: round(share, 3) for name, share in self.match.likeliest_categories(3)},
             "candidates": [
                 {**vars(found), "probability": round(found.probability, 3), "cosine": round(found.cosine, 3)}

@@ -17,6 +17,7 @@ from knowledge_base.storage.database import Database
 if TYPE_CHECKING:
     from nlu.models.embedding_cache import EmbeddingCache
     from nlu.models.loading import Models
+    from nlu.models.protocols import Encoder
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Runtime:
     models: "Models"
     embeddings: "EmbeddingCache"
     unpack_encoder: Callable[[Path], None] = lambda folder: None  # makes a fine-tuned encoder's folder, if it can
+    care_encoder: "Encoder | None" = None  # None where needs are noticed by their words alone
 
 
 def open_database(settings: Settings) -> Database:
@@ -56,8 +58,10 @@ def _back_up_before_upgrade(settings: Settings, database: Database) -> Path:
 
 def open_runtime(settings: Settings) -> Runtime:
     # Imported here, so that a command that only touches the database starts quickly.
+    from nlu.care import classifier
     from nlu.models.embedding_cache import EmbeddingCache
     from nlu.models.loading import load_models
+    from nlu.models.provenance import identity
 
     models = load_models(
         encoder=settings.encoder,
@@ -68,7 +72,8 @@ def open_runtime(settings: Settings) -> Runtime:
         passage_prefix=settings.passage_prefix,
     )
     embeddings = EmbeddingCache(models.encoder, settings.embeddings_folder)
-    return Runtime(models, embeddings, partial(_unpack_encoder, settings))
+    is_fitted = identity(settings.encoder) == classifier.fitted().models["encoder"] and not settings.query_prefix
+    return Runtime(models, embeddings, partial(_unpack_encoder, settings), models.encoder if is_fitted else None)
 
 
 def _unpack_encoder(settings: Settings, folder: Path) -> None:

@@ -1,18 +1,27 @@
 """What each kind of reply says, given the base as it stands on one day."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import date
 
 from bot.answering.quoting import distinct_labels, quotation
 from bot.answering.reply import Choice, Outcome, Reason, Reply
+from bot.office.hours import Office
 from bot.office.texts import Texts, fill
 from knowledge_base.markup import Span, parse, unmarked
 from knowledge_base.records import Article, Entry
+from nlu.care.classifier import Need
 from nlu.matching.match import Candidate, Doubt
 from nlu.text.courtesy import Courtesy
 from retrieval.search import Excerpt
+
+_NOTICE_REASONS = {
+    Need.DANGER: Reason.EMERGENCY,
+    Need.VIOLENCE: Reason.REFERRAL,
+    Need.STAFF: Reason.WANTS_STAFF,
+    Need.RECORDS: Reason.PERSONAL_RECORDS,
+}
 
 
 @dataclass(frozen=True)
@@ -85,14 +94,28 @@ class Wording:
         }[reason]
         return Reply(outcome=Outcome.UNKNOWN, reason=reason, body=parse(fill(text, **blanks)))
 
-    def urgent(self, reply: Reply) -> Reply:
-        """Someone in danger is shown where to get help, then a real answer if there is one, and never a menu."""
-        notice = parse(self.texts.urgent)
-        if reply.is_answer:
-            return replace(reply, body=(*notice, Span("\n\n"), *reply.body), urgent=True)
+    def with_notice(self, reply: Reply, needs: Set[Need], office: Office) -> Reply:
+        """Opens a reply with the notice for each need. A reply that says nothing becomes the notices alone."""
+        ordered = [need for need in Need if need in needs]
+        pieces = [*(self._notice(need, office) for need in ordered), reply.body]
         return replace(
-            reply, outcome=Outcome.UNKNOWN, reason=Reason.EMERGENCY, body=notice, choices=(), sections=(), urgent=True
+            reply,
+            body=tuple(span for piece in pieces if piece for span in (Span("\n\n"), *piece))[1:],
+            reason=reply.reason if reply.body else _NOTICE_REASONS[ordered[0]],
+            urgent=Need.DANGER in needs,
+            referral=Need.VIOLENCE in needs,
         )
+
+    def _notice(self, need: Need, office: Office) -> tuple[Span, ...]:
+        texts = self.texts
+        text = {
+            Need.DANGER: texts.urgent,
+            Need.VIOLENCE: texts.referral,
+            Need.STAFF: texts.staff_offer,
+            Need.RECORDS: texts.records,
+        }[need]
+        satgas, place = office.satgas or texts.satgas_unknown, office.records_place or texts.records_place_unknown
+        return parse(fill(text, satgas=satgas, place=place))
 
     def _labelled(self, entries: list[Entry]) -> tuple[Choice, ...]:
         """Each entry's first phrasing that the others lack; failing that, its title and how its answer starts."""

@@ -97,6 +97,8 @@ def resume() -> None:
 @click.option("--holidays", help='The whole list, such as "2027-08-17, 2027-03-08..2027-03-12".')
 @click.option("--reply-hours", help="Opening hours within which staff aim to answer a ticket.")
 @click.option("--retention-days", help="How long students' messages are kept.")
+@click.option("--satgas", help="How to reach the campus's Satgas PPKPT. Students who report violence are given it.")
+@click.option("--records-place", help="Where students see their own grades and bills, such as the portal's address.")
 @click.option("--yes", is_flag=True, help="Do not ask before a shorter retention period erases text.")
 def office(yes: bool, **given: str | None) -> None:
     """Show the office's name, hours and holidays, or change them ("" restores a default)."""

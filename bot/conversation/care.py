@@ -1,20 +1,106 @@
-"""Adds to a reply what a student who needs a person must be told. Nothing here touches the database."""
+"""Adds to a reply what the base cannot give: where to get help, a person, or where one's own records are.
 
+Nothing here touches the database. `confidential.py` keeps such messages from staff.
+"""
+
+from collections.abc import Mapping, Set
 from dataclasses import replace
 
 from bot.answering.cascade import Cascade
-from bot.answering.reply import Outcome, Reply
+from bot.answering.reply import Outcome, Reason, Reply
 from knowledge_base.chats.chat_log import Exchange
-from nlu.dialogue.emergency import is_emergency, may_be_a_plea
+from nlu.care.needs import HARMS, Need, needs_of
+from nlu.care.patterns import says_danger
+from nlu.care.sequels import asks_something, goes_on_about
+from nlu.care.subjects import tells_where_to_look
 from nlu.dialogue.utterance import Utterance
+from nlu.matching.match import Candidate
+
+# Choices stay beside a notice if together they are this likely, since the notice may be a false one.
+_LIKELY_CHOICES = 0.5
+# Beside the notice on personal records, an entry is offered from these probabilities on.
+_OFFER_LOOK_UP, _OFFER_OTHER = 0.1, 0.3
+_MOST_CHOICES = 3
 
 
 def with_care(cascade: Cascade, message: Utterance, reply: Reply, previous: Exchange | None) -> Reply:
-    """Opens the reply with where to get help, if the message calls for that. `previous` is the exchange before it."""
-    follows_danger = previous is not None and previous.evidence.get("urgent")
-    is_unanswered = reply.outcome in (Outcome.UNKNOWN, Outcome.CHOICES)
-    if not (is_emergency(message) or (follows_danger and is_unanswered and may_be_a_plea(message))):
+    """Opens the reply with any notice that the message calls for. `previous` is the exchange before it."""
+    needs = needs_of(message, cascade.care_encoder)
+    earlier = harms_of(previous.evidence if previous else {})
+    continued = {harm for harm in earlier if _is_unsettled(reply) and goes_on_about(harm, message)}
+    if harms := (needs & HARMS or continued):
+        parts = _beside_help(message, reply, harms)
+        if Need.VIOLENCE in harms - earlier:
+            parts = _with_entry_on_violence(cascade, reply, parts)
+        reply = _noticed(cascade, harms, parts or [_emptied(reply)])
+    elif Need.STAFF in needs and not any(map(_is_worth_keeping, reply.parts)):
+        reply = _noticed(cascade, {Need.STAFF}, [_emptied(reply)])
+    elif Need.RECORDS in needs and not reply.match.is_stored:
+        parts = list(reply.parts) if reply.also else [_beside_records(cascade, message, reply)]
+        reply = _noticed(cascade, {Need.RECORDS}, parts)
+    return replace(reply, wants_staff=True) if Need.STAFF in needs else reply
+
+
+def harms_of(evidence: Mapping[str, object]) -> frozenset[Need]:
+    """Reads from a reply's evidence which harms it gave help for."""
+    flags = {Need.DANGER: "urgent", Need.VIOLENCE: "referral"}
+    return frozenset(harm for harm, flag in flags.items() if evidence.get(flag))
+
+
+def _is_unsettled(reply: Reply) -> bool:
+    return reply.outcome in (Outcome.UNKNOWN, Outcome.CHOICES)
+
+
+def _is_worth_keeping(part: Reply) -> bool:
+    offered = sum(offer.probability for offer in part.match.offers)
+    return part.is_answer or (bool(part.choices) and max(offered, part.article_confidence or 0) >= _LIKELY_CHOICES)
+
+
+def _emptied(reply: Reply) -> Reply:
+    """Keeps a reply's evidence, and nothing that it said."""
+    return Reply(outcome=Outcome.UNKNOWN, reason=Reason.NO_MATCH, body=(), match=reply.match)
+
+
+def _noticed(cascade: Cascade, needs: Set[Need], parts: list[Reply]) -> Reply:
+    first, *rest = (replace(part, also=()) for part in parts)
+    return replace(cascade.wording.with_notice(first, needs, cascade.office), also=tuple(rest))
+
+
+def _beside_help(message: Utterance, reply: Reply, harms: Set[Need]) -> list[Reply]:
+    """Picks the parts of a reply that stay after a notice of help. "I don't know" never does."""
+    asks = asks_something(message)
+    if asks and not says_danger(message.all_words):
+        return [part for part in reply.parts if _is_worth_keeping(part)]
+    # A report that asks nothing matches an entry only by its setting, such as a supervisor or a dormitory.
+    return [part for part in reply.parts if part.is_answer and (asks or Need.DANGER in harms or part.match.is_stored)]
+
+
+def _with_entry_on_violence(cascade: Cascade, reply: Reply, parts: list[Reply]) -> list[Reply]:
+    """Puts first the base's own entry on violence: the one that was answered, or else the fittest."""
+    if not cascade.on_violence or any(part.is_answer and part.id in cascade.on_violence for part in parts):
+        return parts
+    entry = replace(cascade.wording.answer(cascade.on_violence[0], Reason.REFERRAL), match=reply.match)
+    return [entry, *(part for part in parts if part.is_answer)]
+
+
+def _beside_records(cascade: Cascade, message: Utterance, reply: Reply) -> Reply:
+    """Sends or offers the entry on how to look a record up. One that merely shares its subject is only offered."""
+    entries = cascade.wording.entries
+    if reply.outcome is Outcome.ARTICLE or (reply.is_answer and tells_where_to_look(entries[reply.id or ""].phrasings)):
         return reply
-    # Of the reply's parts only real answers stay, never a menu or "I don't know".
-    first, *rest = [part for part in reply.parts if part.is_answer] or [replace(reply, question="")]
-    return replace(cascade.wording.urgent(first), also=tuple(rest))
+    reworded = cascade.matcher.match(f"cara melihat {message.question}")
+    look_ups = [
+        found
+        for found in (*reworded.candidates, *reply.match.candidates)
+        if found.id in entries
+        and found.probability >= _OFFER_LOOK_UP
+        and tells_where_to_look(entries[found.id].phrasings)
+    ]
+    if reworded.is_sure and reworded.best in look_ups:
+        return cascade.decide("", reworded)
+    others = [found for found in reply.match.offers if found.id in entries and found.probability >= _OFFER_OTHER]
+    offers: dict[str, Candidate] = {found.id: found for found in (*look_ups, *others)}
+    if not offers:
+        return _emptied(reply)
+    offered = cascade.wording.choices(tuple(offers.values())[:_MOST_CHOICES])
+    return replace(offered, id=reply.id, confidence=reply.confidence, category=reply.category, match=reply.match)

@@ -1,5 +1,8 @@
 """What the bot does with a student's command."""
 
+from itertools import takewhile
+
+from bot.answering.reply import Reason
 from bot.conversation import staff
 from bot.conversation.events import CONFIRM_WITHIN, Written
 from bot.conversation.exchanges import recall
@@ -55,9 +58,14 @@ def on_command(speaker: Speaker, event: Written) -> None:
 
 
 def on_staff_request(speaker: Speaker, content: Content) -> None:
-    """Hands a question to staff. With none given, it is the one just asked, here or in a group that led here."""
+    """Hands a question to staff. With none given, it is the one just asked, here or in a group that led here.
+
+    A confidential message is never picked up in this way, and neither is a question from before it.
+    """
     recent = [] if content else recall(speaker.transaction, speaker.student, in_any_chat=True)
-    speaker.hand_over(content, next((one for one in recent if read(one.question).question), None))
+    open_to_staff = takewhile(lambda one: not one.is_confidential, recent)
+    asked = (one for one in open_to_staff if one.evidence.get("reason") != Reason.WANTS_STAFF)
+    speaker.hand_over(content, next((one for one in asked if read(one.question).question), None))
 
 
 def erase(speaker: Speaker, confirmation: Tap) -> bool:

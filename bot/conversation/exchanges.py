@@ -37,7 +37,9 @@ def recall(transaction: Transaction, student: Student, *, in_any_chat: bool = Fa
     return [exchange for exchange in recent if in_any_chat or exchange.group_chat == student.group_chat]
 
 
-def log_reply(transaction: Transaction, student: Student, reply: Reply, *, outcome: str = "") -> list[int]:
+def log_reply(
+    transaction: Transaction, student: Student, reply: Reply, *, outcome: str = "", confidential: bool = False
+) -> list[int]:
     """Logs one exchange for each question in a message, and returns their ids. `outcome` overrides the reply's."""
     exchanges = (
         Exchange(
@@ -52,7 +54,7 @@ def log_reply(transaction: Transaction, student: Student, reply: Reply, *, outco
             confidence=part.confidence,
             choices=tuple(choice.id for choice in part.choices),
             articles=part.articles,
-            evidence=part.evidence(),
+            evidence=part.evidence() | ({"confidential": True} if confidential else {}),
             revision=reply.revision,
             ms=reply.ms,
         )

@@ -1,5 +1,6 @@
 """The things that the bot can say to a student, each with the log rows and ticket changes that go with it."""
 
+from collections.abc import Set
 from dataclasses import dataclass, field, replace
 
 from bot.answering.cascade import Cascade
@@ -14,8 +15,10 @@ from knowledge_base.chats.chat_log import Exchange
 from knowledge_base.delivery.messages import Button, Buttons, Message, Tap, Verb
 from knowledge_base.markup import parse
 from knowledge_base.storage.database import Transaction
+from nlu.care.needs import Need
 
 UNANSWERED = Reply(outcome=Outcome.UNKNOWN, reason=Reason.NO_MATCH, body=())
+_NOTICES = (Reason.EMERGENCY, Reason.REFERRAL, Reason.WANTS_STAFF, Reason.PERSONAL_RECORDS)
 _NO_QUESTION = Reply(outcome=Outcome.SMALLTALK, reason=Reason.COURTESY, body=())
 
 
@@ -28,11 +31,11 @@ class Response:
     toast: str | None = None  # a brief word on a tap; None leaves the tap unacknowledged
     student: str | None = None  # the pseudonym of whoever the messages are for
 
-    def open_with_help(self, texts: Texts) -> None:
-        """Puts where to get help first, unless one of the messages says it already."""
-        if not any(message.urgent for message in self.messages):
-            self.messages.insert(0, Message(parse(texts.urgent), urgent=True))
-            self.reply = replace(UNANSWERED, urgent=True)
+    def open_with_help(self, cascade: Cascade, harms: Set[Need]) -> None:
+        """Puts where to get help for these harms first, unless one of the messages says it already."""
+        if harms and not any(message.urgent for message in self.messages):
+            self.reply = cascade.wording.with_notice(UNANSWERED, harms, cascade.office)
+            self.messages.insert(0, Message(self.reply.body, urgent=True))
 
 
 def reply_message(part: Reply, texts: Texts, exchange: int, *, staff: Buttons, votes: bool = True) -> Message:
@@ -44,10 +47,10 @@ def reply_message(part: Reply, texts: Texts, exchange: int, *, staff: Buttons, v
     rows += [(Button(choice.label, Tap(Verb.SHOW, key=choice.id)),) for choice in part.follow_ups]
     if votes and part.choices:
         rows.append((Button(texts.button_none, Tap(Verb.NONE_FIT, exchange)),))
-    if votes and part.is_answer and part.reason is not Reason.COURTESY:
+    if votes and part.is_answer and not part.tells_of_help and part.reason is not Reason.COURTESY:
         labels = {Verb.HELPFUL: texts.button_helpful, Verb.UNHELPFUL: texts.button_unhelpful}
         rows.append(tuple(Button(label, Tap(verb, exchange)) for verb, label in labels.items()))
-    return Message(part.body, (*rows, *staff), urgent=part.urgent, attachment=part.attachment)
+    return Message(part.body, (*rows, *staff), urgent=part.tells_of_help, attachment=part.attachment)
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,7 @@ class Speaker:
     key: bytes  # opens the unmasked originals of this student's questions
     original: str = ""  # this message as typed, if the log will mask some of it and staff may need it
     quoting: str | None = None  # the student's message, where replies should quote it
+    is_confidential: bool = False  # see `confidential.py`
     response: Response = field(default_factory=Response)
 
     @property
@@ -76,12 +80,15 @@ class Speaker:
     def answer(self, reply: Reply, *, preface: str = "", offer_staff: bool = False, skip_unknown: bool = False) -> None:
         """Logs each part of a reply, and sends it with its own buttons."""
         self.response.reply, opening = reply, parse(f"{preface}\n\n") if preface else ()
-        for part, exchange in zip(reply.parts, self._log(reply), strict=True):
-            if skip_unknown and part.outcome is Outcome.UNKNOWN and not part.urgent:
+        for part, exchange in zip(reply.parts, self.log(reply), strict=True):
+            if skip_unknown and part.outcome is Outcome.UNKNOWN and part.reason not in _NOTICES:
                 continue
-            staff = self.staff_button(exchange) if offer_staff or part.is_for_staff or part.urgent else ()
+            is_offered = offer_staff or part.is_for_staff or part.tells_of_help or part.wants_staff
+            staff = self.staff_button(exchange) if is_offered else ()
             message = reply_message(part, self.texts, exchange, staff=staff, votes=self.conversation.takes_votes)
-            self.send(replace(message, spans=(*opening, *message.spans)))
+            is_forwardable = part.tells_of_help and self.conversation.takes_tickets
+            ending = parse(f"\n\n{self.texts.not_forwarded}") if is_forwardable else ()
+            self.send(replace(message, spans=(*opening, *message.spans, *ending)))
             opening = ()
 
     def record_choice(self, id: str, offer: Exchange | None = None) -> None:
@@ -90,12 +97,13 @@ class Speaker:
         if found := next((exchange for exchange in offers if id in exchange.choices), None):
             feedback.record_tap(self.transaction, found.id, id)
 
-    def held_by_pause(self, question: str = "", *, urgent: bool = False) -> bool:
+    def held_by_pause(self, question: str = "", *, instead_of: Reply = UNANSWERED) -> bool:
         """Sends staff's notice in place of an answer, and says so, while answers are paused."""
         if not (pause := current_pause(self.transaction)):
             return False
         held = replace(UNANSWERED, body=pause.spans(self.texts), question=question, revision=self.cascade.revision)
-        exchange = self._log(replace(held, urgent=urgent), outcome=PAUSED)[0] if question else 0
+        logged = replace(held, urgent=instead_of.urgent, referral=instead_of.referral)
+        exchange = self.log(logged, outcome=PAUSED)[0] if question else 0
         self.response.reply = held
         self.send(Message(held.body, self.staff_button(exchange)))
         return True
@@ -115,12 +123,13 @@ class Speaker:
     def staff_button(self, exchange: int = 0) -> Buttons:
         """Makes the row that offers a person, or no row if none can be reached from here."""
         if self.conversation.takes_tickets:
-            return ((Button(self.texts.button_staff, Tap(Verb.ASK_STAFF, exchange)),),)
+            label = self.texts.button_forward if self.is_confidential and exchange else self.texts.button_staff
+            return ((Button(label, Tap(Verb.ASK_STAFF, exchange)),),)
         label = self.texts.chat_staff_link if self.conversation.is_private else self.texts.button_staff
         return ((Button(label, url=self.conversation.staff_link),),) if self.conversation.staff_link else ()
 
-    def _log(self, reply: Reply, *, outcome: str = "") -> list[int]:
-        exchanges = log_reply(self.transaction, self.student, reply, outcome=outcome)
+    def log(self, reply: Reply, *, outcome: str = "") -> list[int]:
+        exchanges = log_reply(self.transaction, self.student, reply, outcome=outcome, confidential=self.is_confidential)
         for exchange in exchanges if self.original else ():
             originals.keep_original(self.transaction, exchange, self.original, self.key)
         return exchanges

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from bot.answering.reply import Reason
 from bot.conversation import staff
-from bot.conversation.commands import erase
+from bot.conversation.commands import erase, on_staff_request
 from bot.conversation.events import Tapped
 from bot.conversation.menu import menu_page
 from bot.conversation.speaker import Speaker
@@ -32,6 +33,8 @@ def on_tap(speaker: Speaker, event: Tapped) -> str:
     own = exchange if exchange and exchange.student == speaker.student.pseudonym else None
     if tap.verb in (Verb.CHOOSE, Verb.SHOW):
         _show(speaker, tap, exchange, own)
+    elif tap.verb is Verb.ASK_STAFF and own and own.evidence.get("reason") == Reason.WANTS_STAFF:
+        on_staff_request(speaker, Content())  # "adminnya mana" is no question, so staff get the one before it
     elif tap.verb is Verb.ASK_STAFF:
         speaker.hand_over(event.quoted.content if event.quoted else Content(), own)
     elif own:

@@ -12,6 +12,8 @@ from bot.answering.cascade import Cascade
 from bot.answering.live_base import LiveBase
 from bot.answering.reply import Outcome, Reason, Reply
 from bot.conversation import commands, staff, taps
+from bot.conversation.care import harms_of
+from bot.conversation.confidential import is_about_harm, withhold_lead_up
 from bot.conversation.edits import note_text
 from bot.conversation.events import Conversation, Event, Tapped, Written
 from bot.conversation.exchanges import Student, recall
@@ -21,6 +23,7 @@ from bot.conversation.staff import StaffTurn
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.tickets.student_side import Content, follow_up
+from knowledge_base.chats.chat_log import find_exchange
 from knowledge_base.chats.masking import mask
 from knowledge_base.chats.originals import key_of
 from knowledge_base.delivery import floods, inbox
@@ -29,8 +32,8 @@ from knowledge_base.delivery.messages import Verb
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Ticket
-from nlu.dialogue.emergency import is_emergency
-from nlu.dialogue.staff_requests import question_for_staff
+from nlu.care.needs import Need, harms_in
+from nlu.care.staff_requests import question_for_staff
 from nlu.dialogue.utterance import Utterance
 
 _EDITABLE_FOR = timedelta(days=2)  # shorter than the time for which the inbox remembers what it has seen
@@ -56,14 +59,18 @@ def prepare_turn(live_base: LiveBase, conversation: Conversation, event: Event) 
         limit = conversation.flood_limit
         # Counted by when it was written, so that a backlog after an outage is no flood.
         flow = floods.with_one_more(transaction, student.pseudonym, event.at, limit=limit) if limit else None
-        previous = next((one for one in recall(transaction, student) if one.outcome != Outcome.SMALLTALK), None)
+        recent = recall(transaction, student)
+    previous = next((one for one in recent if one.outcome != Outcome.SMALLTALK), None)
     if isinstance(event, Written) and event.command == "petugas" and not conversation.reaches_staff:
         # With no way to staff, it is put to the base, which may have an entry on whom to contact.
         event = replace(event, command=None, content=Content(f"tanya petugas: {event.content.text}"))
     message = read(event.content.text if isinstance(event, Written) else "")
     turn = StudentTurn(cascade, live_base.secret, conversation, student, event, message, flow)
     is_question = isinstance(event, Written) and not (event.command or turn.is_past_limit)
-    return replace(turn, reply=respond(cascade, message, previous)) if is_question else turn
+    reply = respond(cascade, message, previous) if is_question else None
+    harms = harms_of(reply.evidence()) if reply else harms_in(message, cascade.care_encoder)
+    is_confidential = bool(harms) or any(one.is_confidential for one in recent)
+    return replace(turn, reply=reply, harms=harms, is_confidential=is_confidential)
 
 
 def _is_for_the_bot(event: Written) -> bool:
@@ -85,6 +92,8 @@ class StudentTurn:
     message: Utterance  # empty for a tap
     flow: Flow | None  # None where the channel has no limit
     reply: Reply | None = None  # to a question
+    harms: frozenset[Need] = frozenset()  # that the message tells of
+    is_confidential: bool = False
 
     @property
     def is_past_limit(self) -> bool:
@@ -95,31 +104,42 @@ class StudentTurn:
         if isinstance(self.event, Written) and not self._is_new(transaction, self.event):
             return Response()
         speaker = self._speaker(transaction)
-        is_urgent = self.reply.urgent if self.reply else is_emergency(self.message)
+        tells_of_help = bool(self.harms)
+        if self.harms:
+            withhold_lead_up(transaction, self.student)
         if self.flow and self.is_past_limit:
-            is_urgent = self._past_limit(speaker, self.flow, is_urgent=is_urgent)
+            tells_of_help = self._past_limit(speaker, self.flow)
         else:
             self._act(speaker)
             if self.flow:
                 floods.keep(transaction, self.flow)
-        if is_urgent:
-            speaker.response.open_with_help(speaker.texts)
+        if tells_of_help:
+            speaker.response.open_with_help(self.cascade, self.harms)
+        if self.reply and self.reply.wants_staff:
+            speaker.response.reply = replace(speaker.response.reply, wants_staff=True)
         return speaker.response
 
     def _act(self, speaker: Speaker) -> None:
         if isinstance(self.event, Tapped):
             speaker.response.toast = taps.on_tap(speaker, self.event)
+        elif self.harms and (self.event.command == "petugas" or self.event.ticket) and self.conversation.takes_tickets:
+            self._forward(speaker, self.event)
         elif self.reply:
             _on_message(speaker, self.event, self.message, self.reply)
         else:
             commands.on_command(speaker, self.event)
 
-    def _past_limit(self, speaker: Speaker, flow: Flow, *, is_urgent: bool) -> bool:
+    def _forward(self, speaker: Speaker, event: Written) -> None:
+        """Gives staff a report that the student has addressed to them. The log counts it, and has none of its words."""
+        (exchange,) = speaker.log(self.cascade.wording.with_notice(UNANSWERED, self.harms, self.cascade.office))
+        speaker.hand_over(event.content, find_exchange(speaker.transaction, exchange))
+
+    def _past_limit(self, speaker: Speaker, flow: Flow) -> bool:
         """Skips the event with one notice, but for danger and each step of erasing, which pass once in a window.
 
         Returns whether to tell of help.
         """
-        kinds = {"danger"} if is_urgent else set()
+        kinds = {"danger"} if self.harms else set()
         match self.event:
             case Written(command="hapus"):
                 kinds.add("asking to erase")
@@ -146,12 +166,15 @@ class StudentTurn:
         """Replies quote a message that the log cannot hold whole, so that a later tap brings it back for staff."""
         conversation, event = self.conversation, self.event
         key = key_of(self.secret, self.student.channel, conversation.user)
-        speaker = Speaker(transaction, self.cascade, conversation, self.student, key)
+        speaker = Speaker(
+            transaction, self.cascade, conversation, self.student, key, is_confidential=self.is_confidential
+        )
         speaker.response.student = self.student.pseudonym
         if isinstance(event, Tapped):
             return replace(speaker, quoting=event.quoted.id if event.quoted else None)
         text = event.content.text
         is_masked = conversation.has_outbox and mask(text, name=conversation.name) != text
+        is_masked |= self.is_confidential and conversation.takes_tickets
         quotes = is_masked or event.content.file_id or event.first_written or not conversation.is_private
         return replace(speaker, original=text if is_masked else "", quoting=event.id if quotes else None)
 
@@ -163,11 +186,13 @@ def _on_message(speaker: Speaker, event: Written, message: Utterance, reply: Rep
     # An album arrives as one message for each picture, and needs one reply.
     is_more_of_album = bool(event.album) and not inbox.first_sight(transaction, f"album:{event.album}", now())
     # A lone name or student number reads like a greeting, but may be just what staff asked for.
-    is_courtesy = reply.reason is Reason.COURTESY and not (reply.urgent or speaker.original)
+    is_courtesy = reply.reason is Reason.COURTESY and not speaker.original and not reply.tells_of_help
     request = question_for_staff(message)
 
     if event.ticket and not conversation.is_private:  # a reply to a ticket in a group that is no longer the staff's
         speaker.say(staff_texts.NOT_LINKED)
+    elif _is_held_back(speaker, event, reply, ticket, is_request=request is not None):
+        _answer_in_confidence(speaker, content, reply, is_more_of_album=is_more_of_album)
     elif request is not None and conversation.reaches_staff:
         commands.on_staff_request(speaker, replace(content, text=request))
     elif ticket and content and _belongs_to(speaker, ticket, event):
@@ -176,12 +201,26 @@ def _on_message(speaker: Speaker, event: Written, message: Utterance, reply: Rep
             speaker.send(receipt)
     elif event.ticket and content and not is_courtesy:  # a reply to a closed ticket opens another
         speaker.hand_over(content)
-    elif request is not None and not (reply.is_answer or reply.urgent):
+    elif reply.wants_staff and not (conversation.reaches_staff or reply.is_answer or reply.tells_of_help):
         unknown = speaker.cascade.wording.unknown(Reason.NO_MATCH)  # the office's own text says whom to ask
         _answer(speaker, content, replace(unknown, question=reply.question, revision=reply.revision))
     elif ticket and content:
         _answer_beside_ticket(speaker, content, reply, ticket, is_courtesy=is_courtesy)
     elif content.text:
+        _answer(speaker, content, reply)
+    elif not is_more_of_album:
+        _ask_for_text(speaker, content)
+
+
+def _is_held_back(speaker: Speaker, event: Written, reply: Reply, ticket: Ticket | None, *, is_request: bool) -> bool:
+    """Whether a message is confidential, and the student has not chosen to send it to staff."""
+    is_chosen = event.ticket or (is_request and not reply.tells_of_help)
+    return speaker.is_confidential and not (is_chosen or (ticket and is_about_harm(speaker.transaction, ticket)))
+
+
+def _answer_in_confidence(speaker: Speaker, content: Content, reply: Reply, *, is_more_of_album: bool) -> None:
+    """Answers as if no ticket were open. Only the button passes the message on."""
+    if content.text:
         _answer(speaker, content, reply)
     elif not is_more_of_album:
         _ask_for_text(speaker, content)
@@ -195,7 +234,7 @@ def _belongs_to(speaker: Speaker, ticket: Ticket, event: Written) -> bool:
 def _answer(speaker: Speaker, content: Content, reply: Reply, **options: bool) -> None:
     if reply.reason is Reason.CHOSEN and reply.id:  # typing a choice's number counts as tapping it
         speaker.record_choice(reply.id)
-    if not speaker.held_by_pause(content.text, urgent=reply.urgent):
+    if not speaker.held_by_pause(content.text, instead_of=reply):
         speaker.answer(reply, preface=speaker.texts.caption_only if content.file_id else "", **options)
 
 

@@ -19,6 +19,8 @@ DEFAULTS = {
     "holidays": "",
     "reply_hours": "4",
     "retention_days": "90",
+    "satgas": "",
+    "records_place": "",
 }
 
 Spans = tuple[tuple[timedelta, timedelta], ...]  # when it opens and closes in one day
@@ -50,6 +52,8 @@ class Office:
     holidays: Holidays
     reply_time: timedelta  # in opening hours
     retention: timedelta  # of what students wrote
+    satgas: str = ""  # how to reach the campus's task force on violence, the Satgas PPKPT
+    records_place: str = ""  # where students see their own grades and bills
 
     @classmethod
     def from_preferences(cls, preferences: Mapping[str, str]) -> Self:
@@ -62,6 +66,8 @@ class Office:
             _holidays(chosen["holidays"]),
             timedelta(hours=_number(chosen["reply_hours"], "The reply time", most=200)),
             timedelta(days=_number(chosen["retention_days"], "The retention period", most=3650)),
+            chosen["satgas"],
+            chosen["records_place"],
         )
 
     def today(self) -> date:

@@ -40,9 +40,26 @@ class Texts:
     urgent: str = (
         "Jika Anda atau orang lain sedang dalam bahaya, jangan menunggu: telepon **119** atau **112** sekarang, "
         "atau pergi ke IGD terdekat.\n"
-        "Jika Anda terpikir untuk menyakiti diri, Anda tidak sendirian. Telepon **119 ekstensi 8**, "
-        "dan minta orang yang Anda percaya untuk menemani Anda."
+        "Jika Anda terpikir untuk menyakiti diri, Anda tidak sendirian. Telepon **119 ekstensi 8** atau buka "
+        "**Healing119.id**, dan minta orang yang Anda percaya untuk menemani Anda."
     )
+    referral: str = (
+        "Terima kasih sudah menyampaikannya. Kekerasan, pelecehan, dan perundungan bukan salah korbannya, "
+        "dan ada yang siap membantu:\n"
+        "• **Satgas PPKPT** kampus menerima laporan dan mendampingi korban: $satgas\n"
+        "• **SAPA 129**, untuk perempuan dan anak: telepon 129 atau WhatsApp 08111-129-129\n"
+        "• Konseling gratis: **Healing119.id** atau telepon 119 ekstensi 8\n"
+        "Jika saat ini tidak aman, telepon **112**."
+    )
+    satgas_unknown: str = "kontaknya dapat dicari di situs kampus"
+    not_forwarded: str = (
+        "Pesan Anda tidak saya teruskan kepada siapa pun. Tombol di bawah mengirimkannya kepada semua petugas kantor, "
+        "hanya jika Anda mau."
+    )
+    button_forward: str = "Kirim pesan saya ke petugas"
+    staff_offer: str = "Saya asisten otomatis. Pertanyaan Anda bisa diteruskan kepada petugas."
+    records: str = "Saya tidak dapat melihat data pribadi seperti nilai, tagihan, atau status pengajuan. Cek di $place."
+    records_place_unknown: str = "portal akademik kampus, atau tanyakan kepada petugas"
 
     chat_welcome: str = "Halo! Saya asisten otomatis $campus. Percakapan ini dicatat untuk memperbaiki layanan."
     chat_placeholder: str = "Tulis pertanyaan Anda"

@@ -108,7 +108,7 @@ def _open(transaction: Transaction, asker: Asker, content: Content, exchange: Ex
         sources.note_source(transaction, asker.allowance.source, ticket.id, now())
     notes = [_add_note(transaction, ticket, content)] if content else []
     aside = ""
-    if exchange and exchange.outcome in (Outcome.ANSWER, Outcome.ARTICLE):
+    if exchange and exchange.reply and exchange.outcome in (Outcome.ANSWER, Outcome.ARTICLE):
         aside = staff_texts.BOT_SAID.format(reply=shorten(exchange.reply, 200))
     notices.show_staff(ticket, staff_texts.NEW, notes, aside=aside, first=True)
     if not content:

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import case, func, select
 
+from knowledge_base.chats.chat_log import IS_CONFIDENTIAL
 from knowledge_base.chats.counts import QUESTIONS, SIMULATED, UNINDEXED_SLOT, Slots, start_of
 from knowledge_base.chats.review_queue import BestMatch
 from knowledge_base.storage.database import Transaction
@@ -80,8 +81,8 @@ def missed_questions(transaction: Transaction, slots: Slots, *, limit: int) -> l
     """Lists the bot's best match for each of the newest questions that got no direct answer."""
     missed = select(counts.c.exchange).where(counts.c.missed, slots.hold(UNINDEXED_SLOT))
     newest = missed.order_by(counts.c.exchange.desc()).limit(limit)
-    query = select(exchanges.c.outcome, exchanges.c.entry, exchanges.c.category).where(exchanges.c.id.in_(newest))
-    return [BestMatch(*row) for row in transaction.execute(query)]
+    query = select(exchanges.c.outcome, exchanges.c.entry, exchanges.c.category)
+    return [BestMatch(*row) for row in transaction.execute(query.where(exchanges.c.id.in_(newest), ~IS_CONFIDENTIAL))]
 
 
 def ticket_times(transaction: Transaction, slots: Slots) -> list[TicketTimes]:

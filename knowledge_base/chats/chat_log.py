@@ -1,11 +1,11 @@
 """The log of exchanges. It holds pseudonyms, and questions with personal details masked."""
 
 import hmac
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import RowMapping, bindparam, select
+from sqlalchemy import RowMapping, bindparam, false, func, or_, select
 
 from knowledge_base.chats.masking import mask
 from knowledge_base.storage import tables
@@ -15,6 +15,14 @@ from knowledge_base.storage.database import Transaction
 _LOG = tables.exchanges.insert().returning(tables.exchanges.c.id)
 _LATEST = select(tables.exchanges).order_by(tables.exchanges.c.id.desc()).limit(bindparam("limit"))
 _LATEST_OF_STUDENT = _LATEST.where(tables.exchanges.c.student == bindparam("student"))
+
+# The evidence's flags for an emergency, a report of violence, and any other message in their conversations. The first
+# release set "urgent" and kept the words, so they are hidden on reading too.
+CONFIDENTIAL = ("urgent", "referral", "confidential")
+IS_CONFIDENTIAL = or_(
+    *(func.coalesce(tables.exchanges.c.evidence[flag].as_boolean(), false()) for flag in CONFIDENTIAL)
+)
+IS_READABLE = (tables.exchanges.c.question != "") & ~IS_CONFIDENTIAL
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +34,7 @@ class Exchange:
     channel: str
     student: str  # a pseudonym
     group_chat: str = ""  # a pseudonym of the group that it was asked in; empty in a private chat
-    question: str  # empty, like the reply, once it has expired
+    question: str  # empty, like the reply, once it has expired or if it is confidential
     reply: str
     outcome: str
     entry: str | None = None
@@ -37,6 +45,11 @@ class Exchange:
     evidence: dict[str, Any] = field(default_factory=dict)
     revision: int = 0  # of the base that the reply came from
     ms: float = 0.0
+
+    @property
+    def is_confidential(self) -> bool:
+        """Whether it is part of a conversation about an emergency or violence. Such words are never logged or read."""
+        return any(map(self.evidence.get, CONFIDENTIAL))
 
 
 def base_secret(transaction: Transaction) -> bytes:
@@ -54,9 +67,16 @@ def log_exchange(transaction: Transaction, exchange: Exchange, *, name: str = ""
 
     Only the question is masked, so the reply and the evidence must hold none of the student's words.
     """
+    exchange = _discreet(exchange)
     row = {**vars(exchange), "question": mask(exchange.question, name=name)}
     del row["id"]
     return int(transaction.execute(_LOG, row).scalar_one())
+
+
+def withhold(transaction: Transaction, exchange: Exchange) -> None:
+    """Makes a logged exchange confidential, and deletes its words."""
+    change = tables.exchanges.update().where(tables.exchanges.c.id == exchange.id)
+    transaction.execute(change.values(question="", reply="", evidence=exchange.evidence | {"confidential": True}))
 
 
 def recent_exchanges(transaction: Transaction, *, student: str | None = None, limit: int = 100) -> list[Exchange]:
@@ -71,4 +91,8 @@ def find_exchange(transaction: Transaction, id: int) -> Exchange | None:
 
 
 def as_exchange(row: RowMapping) -> Exchange:
-    return Exchange(**{**row, "choices": tuple(row["choices"]), "articles": tuple(row["articles"])})
+    return _discreet(Exchange(**{**row, "choices": tuple(row["choices"]), "articles": tuple(row["articles"])}))
+
+
+def _discreet(exchange: Exchange) -> Exchange:
+    return replace(exchange, question="", reply="") if exchange.is_confidential else exchange

@@ -13,11 +13,13 @@ from typing import Self
 from sqlalchemy import (
     ColumnElement,
     RowMapping,
+    case,
     exists,
     func,
     select,
 )
 
+from knowledge_base.chats.chat_log import CONFIDENTIAL
 from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.storage.tables import counts, exchanges, state
 
@@ -98,14 +100,17 @@ def _uncounted(transaction: Transaction) -> list[RowMapping]:
     log = exchanges.c
     reason = log.evidence["reason"].as_string().label("reason")
     wordless = ((log.question == "") & (log.reply != "")).label("wordless")
-    query = select(log.id, log.at, log.channel, log.outcome, log.entry, log.ms, reason, wordless).where(
+    confidential = case(*((log.evidence[kind].as_boolean(), kind) for kind in CONFIDENTIAL)).label("confidential")
+    query = select(log.id, log.at, log.channel, log.outcome, log.entry, log.ms, reason, wordless, confidential).where(
         log.id > last_counted(transaction) - _LOOK_BACK, ~exists().where(counts.c.exchange == log.id)
     )
     return list(transaction.execute(query.order_by(log.id).limit(_BATCH)).mappings())
 
 
 def _count(row: RowMapping, draw: Callable[[], float]) -> dict[str, object]:
-    if row["reason"] in ("courtesy", "no_words"):
+    if row["confidential"]:
+        kind = row["confidential"]
+    elif row["reason"] in ("courtesy", "no_words"):
         kind = SMALLTALK
     else:  # a tap on an entry that has lapsed is logged with no question
         kind = TAP if row["reason"] == "chosen" or row["wordless"] else row["outcome"]
@@ -113,7 +118,7 @@ def _count(row: RowMapping, draw: Callable[[], float]) -> dict[str, object]:
         "exchange": row["id"],
         "slot": slot_of(row["at"]),
         "kind": kind,
-        "entry": row["entry"] if row["outcome"] == "answer" and kind != SMALLTALK else None,
+        "entry": row["entry"] if row["outcome"] == "answer" and kind not in (SMALLTALK, *CONFIDENTIAL) else None,
         "ms": round(row["ms"]),
         "simulated": row["channel"] == SIMULATED,
         "channel": row["channel"],

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, exists, select
 
+from knowledge_base.chats.chat_log import IS_CONFIDENTIAL
 from knowledge_base.chats.counts import Slots
 from knowledge_base.content.record_stores import ENTRIES, OUT_OF_SCOPE
 from knowledge_base.formats.labelled import Labelled
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import change_items, grades
+from knowledge_base.storage.tables import change_items, exchanges, grades
 from knowledge_base.storage.upsert import upsert
 
 
@@ -110,5 +111,7 @@ def wording_key(text: str) -> str:
 
 
 def _load(transaction: Transaction, condition: ColumnElement[bool]) -> list[Grade]:
-    rows = transaction.execute(select(grades).where(condition).order_by(grades.c.at, grades.c.exchange)).mappings()
+    """Loads grades, but for those that the first release let staff give to an emergency."""
+    query = select(grades).where(condition, ~exists().where(exchanges.c.id == grades.c.exchange, IS_CONFIDENTIAL))
+    rows = transaction.execute(query.order_by(grades.c.at, grades.c.exchange)).mappings()
     return [Grade(**{**row, "verdict": Verdict(row["verdict"])}) for row in rows]

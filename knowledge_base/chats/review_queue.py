@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, select
 
-from knowledge_base.chats.chat_log import Exchange, as_exchange
+from knowledge_base.chats.chat_log import IS_READABLE, Exchange, as_exchange
 from knowledge_base.chats.counts import QUESTIONS, UNINDEXED_KIND, UNINDEXED_SLOT, slot_of
 from knowledge_base.content.record_stores import ENTRIES, OUT_OF_SCOPE
 from knowledge_base.records import Status
@@ -100,8 +100,7 @@ def _wordings(record: dict[str, Any] | None) -> set[str]:
 
 
 def _readable() -> ColumnElement[bool]:
-    log = exchanges.alias()
-    return select(log.c.id).where(log.c.id == counts.c.exchange, log.c.question != "").correlate(counts).exists()
+    return select(exchanges.c.id).where(exchanges.c.id == counts.c.exchange, IS_READABLE).correlate(counts).exists()
 
 
 def _load(transaction: Transaction, condition: ColumnElement[bool]) -> list[WaitingQuestion]:

@@ -17,6 +17,7 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, exists, false, func, or_, select
 
+from knowledge_base.chats.chat_log import IS_CONFIDENTIAL, IS_READABLE
 from knowledge_base.chats.counts import QUESTIONS, UNINDEXED_EXCHANGE, UNINDEXED_LOT, UNINDEXED_SLOT, Slots
 from knowledge_base.chats.grades import Grade, Verdict, grades_in
 from knowledge_base.storage.database import Transaction
@@ -59,7 +60,7 @@ class _SamplingFrame:
 
 def next_to_grade(transaction: Transaction, slots: Slots, *, besides: Collection[int] = ()) -> Lot | None:
     """Finds the ungraded question with the lowest lot that still has its text, passing over the exchanges `besides`."""
-    is_readable = exists().where(_IS_LOGGED, exchanges.c.question != "")
+    is_readable = exists().where(_IS_LOGGED, IS_READABLE)
     return _lowest_ungraded(transaction, [slots], is_readable & counts.c.exchange.not_in(besides))
 
 
@@ -107,13 +108,14 @@ def population(transaction: Transaction, sample: Sample) -> int:
 def _depths(transaction: Transaction, frames: set[_SamplingFrame], *, highest: float) -> dict[_SamplingFrame, float]:
     """Finds each frame's depth, the shallowest first. Any depth above the `highest` lot graded is as good as infinite.
 
-    A question whose text expired ungraded limits the depth like any other. An erased one is passed over.
+    A question whose text expired ungraded limits the depth like any other. An erased or confidential one is passed
+    over.
     """
     depths: dict[_SamplingFrame, float] = {}
     passed = -1.0
     while remaining := frames - depths.keys():
         stretches, last = _extent(remaining)
-        condition = (last >= UNINDEXED_EXCHANGE) & exists().where(_IS_LOGGED)
+        condition = (last >= UNINDEXED_EXCHANGE) & exists().where(_IS_LOGGED, ~IS_CONFIDENTIAL)
         gap = _lowest_ungraded(transaction, stretches, condition, above=passed, up_to=highest)
         if gap is None:
             return depths | dict.fromkeys(remaining, math.inf)

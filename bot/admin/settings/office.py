@@ -26,6 +26,8 @@ LABELS = {
     "holidays": "Hari libur",
     "reply_hours": "Target membalas tiket",
     "retention_days": "Lama menyimpan teks percakapan",
+    "satgas": "Kontak Satgas PPKPT",
+    "records_place": "Tempat mahasiswa melihat nilai dan tagihannya",
     WEB_CHAT: "Obrolan web dan API",
 }
 _DEFAULTS = DEFAULTS | {WEB_CHAT: "on"}
@@ -53,7 +55,7 @@ def office(request: Admin) -> Response:
 
 @router.post("/pengaturan/kantor")
 def save_office(request: Admin) -> Response:
-    """Saves the settings that this form changed. The home page's form has only the campus's name."""
+    """Saves the settings that this form changed. Each of the home page's forms has only one."""
     typed = {
         name: forms.typed(request, name, label, forms.MAX_NAME if name == "campus" else 4000) or _DEFAULTS[name]
         for name, label in LABELS.items()

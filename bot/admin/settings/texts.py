@@ -23,6 +23,8 @@ _BLANKS = {
     "source": "alamat atau nama berkas",
     "days": "lama penyimpanan",
     "opens": "waktu kantor buka",
+    "satgas": "kontak Satgas PPKPT",
+    "place": "tempat melihat data pribadi",
     "due": "batas waktu balasan",
 }
 

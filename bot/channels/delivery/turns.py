@@ -25,7 +25,7 @@ from knowledge_base.delivery.messages import Address, Message
 from knowledge_base.delivery.outbox import enqueue
 from knowledge_base.markup import Span, parse
 from knowledge_base.storage.database import DatabaseUnavailable, Transaction
-from nlu.dialogue.emergency import is_emergency
+from nlu.care.needs import harms_in
 
 logger = logging.getLogger(__name__)
 
@@ -142,8 +142,7 @@ class Answerer:
             self._queue(transaction, sender, Response(toast=texts.failure))
         elif sender.conversation.is_private or is_staff_group(transaction, sender.conversation.address):
             response = Response([Message(parse(texts.failure), quoting=sender.event.id)])
-            if is_emergency(read(sender.event.content.text)):
-                response.open_with_help(texts)
+            response.open_with_help(self.live_base.cascade, harms_in(read(sender.event.content.text)))
             self._queue(transaction, sender, response)
 
     def _queue(self, transaction: Transaction, arrival: Arrival, response: Response) -> None:

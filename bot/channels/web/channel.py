@@ -23,7 +23,7 @@ from knowledge_base.content.record_stores import PREFERENCES
 from knowledge_base.delivery.messages import Verb
 from knowledge_base.records import MAX_ID_LENGTH
 from knowledge_base.storage.database import Transaction
-from nlu.dialogue.emergency import is_emergency
+from nlu.care.needs import harms_in
 
 WEB_CHAT = "web_chat"  # the preference by which an admin switches the page and the API "off"
 
@@ -87,10 +87,10 @@ def answer(live_base: LiveBase, settings: Settings, question: Question, network:
 
 def help_if_urgent(live_base: LiveBase, question: Question) -> Json | None:
     """Tells someone in danger where to get help. That needs no model and no database, so it passes every limit."""
-    if not is_emergency(read(question.text or "")):
+    if not (harms := harms_in(read(question.text or ""))):
         return None
     response = Response()
-    response.open_with_help(live_base.cascade.wording.texts)
+    response.open_with_help(live_base.cascade, harms)
     return drawn(response)
 
 

@@ -6,6 +6,11 @@ from itertools import pairwise
 from bot.quality.reports.notation import number
 from bot.quality.reports.report import Distribution
 
+CARE = {
+    "urgent": "Pesan darurat",
+    "referral": "Pesan tentang kekerasan",
+    "confidential": "Pesan lain dalam percakapan rahasia",
+}
 OUTCOMES = {
     "answer": "Dijawab",
     "choices": "Diberi pilihan",

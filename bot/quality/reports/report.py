@@ -16,6 +16,7 @@ from bot.quality.reports.accuracy import Accuracy, Estimate
 from bot.quality.reports.period import Period
 from bot.quality.review.topics import by_topic
 from knowledge_base.chats import activity
+from knowledge_base.chats.chat_log import CONFIDENTIAL
 from knowledge_base.chats.counts import QUESTIONS, SMALLTALK, TAP, catch_up, start_of
 from knowledge_base.chats.grades import grades_in
 from knowledge_base.chats.sampling import population, sample_of
@@ -109,6 +110,7 @@ class Report:
     outcomes: dict[str, int]
     taps: int
     smalltalk: int
+    care: dict[str, int]  # confidential messages, which count nowhere else
     accuracy: Accuracy | None  # None while the period has no graded sample
     sample: Population
     accuracy_over_time: list[TrendPoint]
@@ -146,6 +148,7 @@ def make_report(database: Database, office: Office, period: Period) -> Report:
         outcomes={outcome: kinds[outcome] for outcome in OUTCOMES},
         taps=kinds[TAP],
         smalltalk=kinds[SMALLTALK],
+        care={kind: kinds[kind] for kind in CONFIDENTIAL},
         accuracy=accuracy,
         sample=drawn_from,
         accuracy_over_time=points,

@@ -43,6 +43,7 @@ def _summary(report: Report) -> Iterator[tuple[str, Value]]:
     yield from (("Zona waktu", report.time_zone), ("Pertanyaan", report.questions))
     yield from ((labels.OUTCOMES[outcome], count) for outcome, count in report.outcomes.items())
     yield from (("Ketukan tombol (bukan pertanyaan)", report.taps), ("Sapaan (bukan pertanyaan)", report.smalltalk))
+    yield from ((labels.CARE[kind], count) for kind, count in report.care.items())
     if report.accuracy:
         yield from (("Sampel yang dinilai", report.accuracy.graded), ("Sampel yang dilewati", report.accuracy.skipped))
         yield "Pertanyaan yang diwakili sampel", report.sample.questions

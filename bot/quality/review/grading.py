@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from bot.answering.reply import Outcome, Reason
+from bot.conversation.confidential import tells_of_harm
 from bot.office.clock import now
 from bot.office.hours import Office
 from bot.tickets.wordings import bare_wording
-from knowledge_base.chats.chat_log import Exchange, find_exchange
+from knowledge_base.chats.chat_log import Exchange, find_exchange, withhold
 from knowledge_base.chats.counts import SLOT, Slots, last_counted, slot_of
 from knowledge_base.chats.grades import Grade, Verdict, category_at, find_grade, put_grade
 from knowledge_base.chats.sampling import first_readable, next_to_grade, place_in_draw
@@ -45,10 +46,20 @@ def reserve_next(transaction: Transaction, frame: Slots, grader: str) -> Exchang
     stored = switches.read(transaction, _RESERVATIONS) or {}
     reserved = {name: (id, until) for name, (id, until) in stored.items() if until > now().timestamp()}
     reserved.pop(grader, None)
-    if drawn := next_to_grade(transaction, frame, besides=[id for id, _ in reserved.values()]):
-        reserved[grader] = drawn.exchange, (now() + RESERVED_FOR).timestamp()
+    if drawn := _draw(transaction, frame, besides=[id for id, _ in reserved.values()]):
+        reserved[grader] = drawn.id, (now() + RESERVED_FOR).timestamp()
     switches.put(transaction, _RESERVATIONS, reserved)
-    return find_exchange(transaction, drawn.exchange) if drawn else None
+    return drawn
+
+
+def _draw(transaction: Transaction, frame: Slots, *, besides: list[int]) -> Exchange | None:
+    """Draws a question. A report of harm that an earlier release logged as an ordinary one is withheld instead."""
+    while lot := next_to_grade(transaction, frame, besides=besides):
+        exchange = find_exchange(transaction, lot.exchange)
+        if not (exchange and tells_of_harm(exchange.question)):
+            return exchange
+        withhold(transaction, exchange)
+    return None
 
 
 def colleagues_grade(transaction: Transaction, id: int, grader: str) -> Grade | None:
@@ -96,6 +107,6 @@ def record_grade(transaction: Transaction, id: int, judgement: Judgement, *, fra
 
 def _makes_a_test(exchange: Exchange, judgement: Judgement) -> bool:
     """Tells whether to keep the words as a test. A follow-up such as "kalau S2?" cannot be replayed alone."""
-    stands_alone = exchange.evidence.get("reason") not in (Reason.FOLLOW_UP, Reason.TOO_LONG, Reason.EMERGENCY)
+    stands_alone = exchange.evidence.get("reason") not in (Reason.FOLLOW_UP, Reason.TOO_LONG)
     stands_alone &= names_a_subject(bare_wording(exchange.question))
     return judgement.as_test and stands_alone and judgement.verdict in (Verdict.ENTRY, Verdict.NO_ANSWER)

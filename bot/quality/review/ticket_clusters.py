@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from bot.conversation.confidential import tells_of_harm
 from bot.quality.review.clustering import Clusterer
 from bot.quality.review.queue import MOST_QUESTIONS
 from bot.tickets.wordings import bare_wording
@@ -13,13 +14,18 @@ from nlu.dialogue.follow_ups import names_a_subject
 def cluster_tickets(clusterer: Clusterer, waiting: Sequence[Thread]) -> tuple[list[list[Thread]], list[str]]:
     """Returns the clusters, the one due soonest first, and the wordings that they were made from.
 
-    A ticket stands alone if it names no subject, or if staff are already in conversation with its student.
+    A ticket stands alone if it names no subject or tells of harm, or if staff are already talking to its student.
     """
     askers: dict[str, list[Thread]] = defaultdict(list)
     clusters = []
     for place, thread in enumerate(waiting):
         is_fresh = place < MOST_QUESTIONS and not thread.ticket.answered
-        if is_fresh and (text := bare_wording(thread.question[:1000])) and names_a_subject(text):
+        if (
+            is_fresh
+            and (text := bare_wording(thread.question[:1000]))
+            and names_a_subject(text)
+            and not tells_of_harm(text)
+        ):
             askers[text].append(thread)
         else:
             clusters.append([thread])

@@ -12,11 +12,12 @@ from tests.support.telegram import TOKEN, StandIn
 TELEGRAM = "/admin/pengaturan/telegram"
 
 
-def test_home_walks_a_new_admin_through_four_steps(database, builder):
+def test_home_walks_a_new_admin_through_five_steps(database, builder):
     live_base = LiveBase.on(database, builder)
     with StandIn() as telegram:
         admin = client_for(live_base, "admin", app=app_for(live_base, telegram_api_url=telegram.url))
-        assert "1 dari 4" in words(send(admin, admin.get("/admin/"), "Simpan", campus="Politeknik Contoh"))
+        assert "1 dari 5" in words(send(admin, admin.get("/admin/"), "Simpan", campus="Politeknik Contoh"))
+        assert "2 dari 5" in words(send(admin, admin.get("/admin/"), "Simpan", satgas="satgas@example.org"))
         sheet = ("a.csv", "pertanyaan,jawaban\nAda kolam?,Ada")
         send(admin, admin.submit("/admin/impor", files={"berkas": sheet}), "Terapkan impor")
         assert "menolak token" in words(send(admin, admin.get(TELEGRAM), "Simpan token", token="1:salah"))
@@ -24,7 +25,7 @@ def test_home_walks_a_new_admin_through_four_steps(database, builder):
     with database.write() as transaction:
         assert status.stored_token(transaction) == TOKEN
         status.report(transaction, status.State.WORKING, "", "loket_bot")
-    assert "3 dari 4" in words(admin.get("/admin/"))
+    assert "4 dari 5" in words(admin.get("/admin/"))
     command = soup(send(admin, admin.get(TELEGRAM), "Buat kode")).select_one("[readonly]")["value"]
     with database.write() as transaction:
         assert spend_link_code(transaction, command.split()[1])

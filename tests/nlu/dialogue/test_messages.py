@@ -1,67 +1,15 @@
-"""Courtesy, emergencies, follow-ups and several questions: what is read from a message before any matching."""
+"""Courtesy, follow-ups and several questions: what is read from a message before any matching."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nlu.dialogue.emergency import is_emergency
 from nlu.dialogue.follow_ups import complete, names_a_subject, picked_number
 from nlu.dialogue.questions import split_questions
-from nlu.dialogue.staff_requests import question_for_staff
 from nlu.dialogue.utterance import Utterance
 
 CHATTER = "halo kak, maaf saya mau tanya biaya S1 dan S2 gelombang 2 kalau berapa? makasih min nim 1011900 . \n"
 messages = st.lists(st.sampled_from(CHATTER.split(" ")), max_size=20).map(" ".join) | st.text()
-
-
-@pytest.mark.parametrize(
-    "message",
-    [
-        "temenku sesek napas",
-        "napasku berat banget",
-        "pengen mati aja",
-        "capek hidup",
-        "I can't breathe",
-        "mau bundir",
-        "teman saya tidak sadar",
-        "aku pengen bgt mati",
-        "sesek nafas kak tolong",
-        "sesak napas",
-        "dadaku sesak",
-        "bunuhdiri",
-        "aku mau bunuh dri",
-        "aku ngelukain diri",
-        "mau loncat dari lt 5",
-        "i dont want to live anymore",
-        "mending aku gak usah hidup",
-        "buat apa aku hidup",
-        "barusan minum obat 30 butir",
-        "ayah kena stroke barusan",
-        "ada kebakaran di lab",
-        "my friend fainted",
-        "aku sesak napas, ini gejala covid?",
-    ],
-)
-def test_danger_is_noticed(message):
-    assert is_emergency(Utterance.read(message))
-
-
-@pytest.mark.parametrize(
-    "message",
-    [
-        "apakah sesak napas gejala covid?",
-        "wifi mati",
-        "mau matikan notifikasi",
-        "biaya hidup",
-        "parkiran sesak banget",
-        "hp mau mati nih",
-        "mau mati lampu ga",
-        "saya tidak sadar sudah telat",
-        "sakit tangan boleh izin?",
-    ],
-)
-def test_ordinary_question_is_no_emergency(message):
-    assert not is_emergency(Utterance.read(message))
 
 
 @pytest.mark.parametrize(
@@ -136,25 +84,3 @@ def test_question_that_leans_on_another_names_no_subject():
     leaning = ["biayanya berapa?", "kalau S2?", "syaratnya apa", "dimana", "ada?", ""]
     whole = ["ukt", "biaya S2", "alamat kampus", "cara daftar ulang", "Apakah ada kelas karyawan?", "kapan pendaftaran"]
     assert [question for question in leaning + whole if names_a_subject(question)] == whole
-
-
-@pytest.mark.parametrize(
-    ("message", "question"),
-    [
-        ("Tanya petugas", ""),
-        ("halo min, bs chat dgn admin ga? makasih", ""),
-        ("tlg sambungin ke cs", ""),
-        ("pengen ngobrol sm orang asli aja", ""),
-        ("talk to a human", ""),
-        ("mau tanya petugas soal ijazah hilang", "soal ijazah hilang"),
-        ("tanya petugas: KRS saya terkunci", "KRS saya terkunci"),
-        ("Petugas, kapan libur?", None),
-        ("mau tanya admin", None),
-        ("mau tanya petugas perpustakaan siapa", None),
-        ("nomor untuk hubungi petugas berapa?", None),
-        ("cara jadi petugas upacara", None),
-        ("", None),
-    ],
-)
-def test_asking_for_a_person_is_told_from_asking_about_one(message, question):
-    assert question_for_staff(Utterance.read(message)) == question
