@@ -136,6 +136,11 @@ def waiting_for(transaction: Transaction, address: Address) -> list[Queued]:
     return [_queued(row) for row in rows]
 
 
+def is_reply_waiting(transaction: Transaction, channel: str, ticket: int) -> bool:
+    waiting = select(outbox.c.id).where(outbox.c.channel == channel, outbox.c.ticket == ticket)
+    return transaction.scalar(waiting.limit(1)) is not None
+
+
 def collected(transaction: Transaction, address: Address, ids: Collection[int]) -> None:
     transaction.execute(outbox.delete().where(_in_chat(address), outbox.c.id.in_(ids)))
 

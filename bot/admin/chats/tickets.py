@@ -6,6 +6,7 @@ from fastapi import APIRouter, BackgroundTasks, Path, Response
 
 from bot.admin.paging import ListPage
 from bot.admin.request import Editor, Refusal, StaffRequest, own_path
+from bot.channels.web.keys import CHANNEL as WEB
 from bot.office import staff_texts
 from bot.quality.review.ticket_clusters import cluster_tickets
 from bot.tickets import staff_side
@@ -13,6 +14,7 @@ from bot.tickets.group import staff_group
 from bot.tickets.proposing import propose
 from bot.tickets.student_side import Content
 from knowledge_base.chats.chat_log import find_exchange
+from knowledge_base.delivery import outbox
 from knowledge_base.markup import shorten
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
@@ -80,8 +82,10 @@ def show(request: Editor, id: Id) -> Response:
             raise Refusal("Tiket ini tidak ada, atau sudah dihapus oleh mahasiswanya.", 404)
         notes = threads.notes_of(transaction, id)
         exchange = find_exchange(transaction, ticket.exchange) if ticket.exchange else None
-        group = staff_group(transaction)
-    return request.page("chats/ticket.html", thread=Thread(ticket, notes), exchange=exchange, group=group)
+        group, is_unopened = staff_group(transaction), outbox.is_reply_waiting(transaction, WEB, id)
+    return request.page(
+        "chats/ticket.html", thread=Thread(ticket, notes), exchange=exchange, group=group, is_unopened=is_unopened
+    )
 
 
 @router.post("/{id}/ambil")

@@ -105,26 +105,34 @@ function say(text, request) {
   sendAll();
 }
 
-// Sends each message that has no answer yet, in order. One that fails stays, to be sent again as it is.
+// Sends each message that has no answer yet, in order. One that fails stays, to be sent again as it is. If the server
+// refused it, those after it still go: one of them may be a call for help, which passes every limit.
 async function sendAll() {
   if (isSending) return reveal();
   notice = null;
-  try {
-    for (let message; (message = unsent()); ) {
-      const { key } = chat;
-      isSending = true;
-      render();
-      reveal();
-      const reply = await post("ask", { ...message.request, key }).finally(() => (isSending = false));
-      const asked = key === chat.key && chat.messages.find(({ uid }) => uid === message.uid);
-      if (reply.erased) forget("chat_erased");
-      else if (asked) take(reply, asked);
-      else render();
+  const tried = new Set();
+  let failure;
+  for (let message; (message = chat.messages.find(({ request, uid }) => request && !tried.has(uid))); ) {
+    tried.add(message.uid);
+    try {
+      await send(message);
+    } catch (error) {
+      failure = error;
+      if (!error.status) break;
     }
-  } catch (error) {
-    if (unsent()) tellOfFailure(error, sendAll);
-    else render();
   }
+  if (failure && unsent()) tellOfFailure(failure, sendAll);
+  else render();
+}
+
+async function send({ request, uid }) {
+  isSending = true;
+  render();
+  reveal();
+  const reply = await post("ask", { ...request, key: chat.key }).finally(() => (isSending = false));
+  const asked = chat.messages.find((message) => message.uid === uid); // unless the chat was erased meanwhile
+  if (reply.erased) forget("chat_erased");
+  else if (asked) take(reply, asked);
 }
 
 function take({ bubbles, urgent, referral }, asked) {

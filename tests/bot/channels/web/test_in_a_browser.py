@@ -148,9 +148,15 @@ def test_addresses_are_links_in_a_new_tab_and_nothing_else_is_markup(page):
     links = page.get_by_role("link").evaluate_all("(all) => all.map((one) => [one.href, one.target])")
     addresses = ["https://example.org/peta", "https://pmb.example.org/a", "mailto:baak@example.org"]
     assert links == [[address, "_blank"] for address in addresses]
-    page.route("**/api/ask", lambda route: route.fulfill(status=429))
+
+
+def test_refused_question_is_told_without_markup_and_holds_up_no_later_one(page):
+    page.route("**/api/ask", lambda one: one.fulfill(status=429) if FEE in one.request.post_data else one.continue_())
     write(page, FEE)
     expect(page.locator(".trouble p")).to_have_text("Sabar dulu.")
+    write(page, "teman saya pingsan")
+    log(page).to_contain_text("119")
+    expect(button(page, TEXTS.chat_retry)).to_be_visible()
 
 
 def test_stalled_question_is_sent_again_by_keyboard_without_retyping(page):
@@ -271,8 +277,8 @@ def test_widget_works_with_third_party_cookies_blocked(browser, site, tmp_path, 
         page.reload()
         page.get_by_role("button", name=TEXTS.chat_new_reply).click()
         log(chat).to_contain_text("Lapor ke BAAK.")
-        if frame_has_storage:
-            assert not re.search("ijazah|BAAK|loket-[0-9a-f]{48}", page.evaluate("JSON.stringify(localStorage)"))
+        hosts = page.evaluate("JSON.stringify(localStorage)")
+        assert bool(re.search("ijazah|BAAK|loket-[0-9a-f]{48}", hosts)) is not frame_has_storage
         assert page.evaluate("[document.styleSheets.length, getComputedStyle(document.body).color]") == [
             1,
             "rgb(1, 2, 3)",

@@ -44,7 +44,9 @@ def test_reply_waits_on_any_replica_until_it_is_received(small_base, editor):
     found = post(replica, "replies", key=key)
     assert ("Lapor ke BAAK." in found["text"], found["ticket"]) == (True, None)
     assert post(replica, "replies", key=key) == found
+    assert "Belum dibuka" in words(editor.get("/admin/tiket/1"))
     assert post(replica, "replies", key=key, received=[found["bubbles"][0]["id"]])["bubbles"] == []
+    assert "Belum dibuka" not in words(editor.get("/admin/tiket/1"))
 
 
 def test_guessing_a_conversation_reads_nothing_of_its_ticket(editor, database):
