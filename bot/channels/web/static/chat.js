@@ -132,10 +132,10 @@ async function send({ request, uid }) {
   const reply = await post("ask", { ...request, key: chat.key }).finally(() => (isSending = false));
   const asked = chat.messages.find((message) => message.uid === uid); // unless the chat was erased meanwhile
   if (reply.erased) forget("chat_erased");
-  else if (asked) take(reply, asked);
+  else if (asked) take(reply.bubbles, asked);
 }
 
-function take({ bubbles, urgent, referral }, asked) {
+function take(bubbles, asked) {
   const messages = bubbles.filter(({ spans, attachment }) => spans.length || attachment);
   const ticket = messages.find((message) => message.ticket)?.ticket;
   if (ticket && ticket !== chat.ticket) {
@@ -143,8 +143,7 @@ function take({ bubbles, urgent, referral }, asked) {
     chat.ticket = ticket;
     lookSoon();
   }
-  // Words about danger or harassment are not left on a device that others may use.
-  if (asked) Object.assign(asked, { request: null, isConfidential: urgent || referral });
+  if (asked) delete asked.request;
   add(messages, asked);
   commit();
   if (messages.length) reveal(messages[0]);
@@ -167,7 +166,7 @@ async function vote(id, uid) {
     message.vote = id;
     for (const one of drawn.get(uid).querySelectorAll("[aria-pressed]")) one.setAttribute("aria-pressed", one.value === id);
     if (!unsent()) notice = bubbles[0].actions.length ? null : { side: "note", spans: bubbles[0].spans };
-    take({ bubbles: bubbles.filter(({ actions }) => actions.length) });
+    take(bubbles.filter(({ actions }) => actions.length));
     if (message === chat.messages.at(-1)) reveal();
   } catch (error) {
     tellOfFailure(error, () => vote(id, uid).then(sendAll));

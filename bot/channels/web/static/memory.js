@@ -24,6 +24,12 @@ function hoursKept(chat, retentionDays) {
   return 24 * Math.min(days, retentionDays);
 }
 
+// Once a student has been told of help, none of their words are left on a device that others may use.
+function discreet(messages) {
+  const isConfidential = messages.some((one) => one.urgent);
+  return messages.map((one) => (isConfidential && one.side === "student" ? { ...one, spans: [{ text: "…" }] } : one));
+}
+
 function latestThatFit(messages) {
   let characters = 0;
   const tooOld = messages.findLastIndex((one) => (characters += JSON.stringify(one).length) > MOST_CHARACTERS);
@@ -35,7 +41,7 @@ export async function openMemory(retentionDays, onChange) {
   const { text, write } = await openStorage((changed) => onChange(parsed(changed)));
   const store = (chat) => {
     chat.until = Date.now() + HOUR * hoursKept(chat, retentionDays);
-    const messages = latestThatFit(chat.messages).map((one) => (one.isConfidential ? { ...one, spans: [{ text: "…" }] } : one));
+    const messages = latestThatFit(discreet(chat.messages));
     write(messages.length ? JSON.stringify({ ...chat, messages }) : null);
   };
   const chat = parsed(text);

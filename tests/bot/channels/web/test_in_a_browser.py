@@ -212,7 +212,9 @@ def test_erasing_clears_every_tab_and_the_log_and_the_device_even_when_offline(p
 def test_shared_computer_keeps_no_cry_for_help_and_forgets_the_rest_overnight(page):
     write(page, "saya ingin bunuh diri")
     log(page).to_contain_text("119")
-    assert "bunuh" not in page.evaluate("localStorage.loket")
+    write(page, "Kapan latihan catur? saya takut")
+    log(page).to_contain_text("Klub catur")
+    assert not re.search("ingin bunuh|saya takut", page.evaluate("localStorage.loket"))
     page.clock.fast_forward(13 * HOUR)
     page.reload()
     expect(button(page, "Biaya")).to_be_visible()

@@ -19,7 +19,7 @@ def test_a_caller_without_a_key_is_linked_to_the_bot_wherever_a_person_is_needed
         assert (reply["outcome"], reply["choices"], reply["bubbles"][0]["spans"][-1]["url"]) == ("unknown", [], LINK)
         assert LINK in reply["text"]
     with live_base.database.read() as transaction:
-        assert [one.question for one in recent_exchanges(transaction)] == ["teman saya pingsan", "resep rendang"]
+        assert [one.question for one in recent_exchanges(transaction)] == ["", "resep rendang"]
     assert [LINK in ask(client, text)["text"] for text in ("Berapa biaya wisuda?", "🙏")] == [False, False]
 
 
