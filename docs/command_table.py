@@ -12,7 +12,7 @@ START, END = "<!-- Written by `make docs`. -->\n", "<!-- End of what it writes. 
 PAGES = {
     "answering": ["ask", "search"],
     "articles": ["articles"],
-    "channels": ["chat", "drafts", "office", "rasa-actions", "telegram", "texts", "tickets"],
+    "channels": ["chat", "check", "drafts", "office", "rasa-actions", "telegram", "texts", "tickets"],
     "importing": ["export", "import"],
     "quality": ["eval", "report", "tune"],
     "running": ["backup", "restore", "serve", "users"],

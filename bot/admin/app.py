@@ -7,7 +7,7 @@ from fastapi.staticfiles import StaticFiles
 
 from bot.admin import errors, home, trying
 from bot.admin.access import accounts, logging_in
-from bot.admin.chats import grading, proposals, reports, review, tickets
+from bot.admin.chats import grading, proposals, reports, review, ticket_files, tickets
 from bot.admin.gate import Gate
 from bot.admin.knowledge import (
     articles,
@@ -24,7 +24,7 @@ from bot.admin.knowledge import (
 )
 from bot.admin.once import RecordOutcomes
 from bot.admin.request import AdminSite
-from bot.admin.settings import office, telegram, texts, tuning, website
+from bot.admin.settings import office, telegram, texts, tuning, website, whatsapp
 from bot.answering.live_base import LiveBase
 from bot.settings import Settings
 
@@ -50,10 +50,12 @@ ROUTERS = (
     synonyms.router,
     telegram.router,
     texts.router,
+    ticket_files.router,
     tickets.router,
     trying.router,
     tuning.router,
     website.router,
+    whatsapp.router,
 )
 
 

@@ -10,6 +10,7 @@ from bot.admin.availability import SOON, Availability, availability
 from bot.admin.request import Admin, Viewer
 from bot.admin.settings.office import office_values
 from bot.admin.settings.telegram import Connection
+from bot.admin.settings.whatsapp import WhatsAppConnection
 from bot.answering.encoders import obstacles
 from bot.answering.recipes import live_recipes
 from bot.office.clock import now
@@ -33,6 +34,7 @@ _SHOWN = 5
 def home(request: Viewer) -> Response:
     with request.database.read() as transaction:
         values, connection = office_values(transaction), Connection.read(transaction, request.site.settings)
+        whatsapp = WhatsAppConnection.read(transaction, request.site.settings)
         entries, articles = ENTRIES.all(transaction), ARTICLES.all(transaction)
         waiting = [ticket for ticket in open_tickets(transaction) if ticket.due]
         tickets = [(ticket, question_of(transaction, ticket.id)) for ticket in waiting[:_SHOWN]]
@@ -54,6 +56,7 @@ def home(request: Viewer) -> Response:
         office=office,
         steps=steps if request.account.may("admin") and connection.is_allowed and not all(steps.values()) else None,
         connection=connection,
+        whatsapp=whatsapp,
         entries=Counter(availability(entry, today) for entry in entries),
         articles=sum(article.is_current(today) for article in articles),
         ending=_ending([*entries, *articles], today),

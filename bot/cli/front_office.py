@@ -33,7 +33,7 @@ def status() -> None:
 
 @telegram.command("on")
 def turn_on() -> None:
-    """Let a restored copy use Telegram. Stop the server that it was copied from first."""
+    """Let a restored copy use Telegram and WhatsApp. Stop the server that it was copied from first."""
     from knowledge_base.delivery.permission import allow_chat_services
 
     with opening.database().write() as transaction:

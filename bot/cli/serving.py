@@ -13,7 +13,7 @@ from bot.cli.options import host_option, port_option
 @host_option
 @port_option(8000)
 def serve(host: str, port: int) -> None:
-    """Serve the web chat, the admin site and the API, and Telegram once it has a token."""
+    """Serve the web chat, the admin site and the API, and Telegram and WhatsApp once each has a token."""
     from bot.server.process import listen, run
 
     settings = opening.settings()
@@ -25,7 +25,7 @@ def serve(host: str, port: int) -> None:
 @host_option
 @port_option(8000)
 def demo(host: str, port: int) -> None:
-    """Serve the sample university from a temporary folder. It never opens a real base or starts Telegram."""
+    """Serve the sample university from a temporary folder. It never opens a real base or starts a chat service."""
     from bot.sample.demo import demo_login, demo_settings, load_sample
     from bot.sample.history import simulate_history
     from bot.server.process import address_of, listen, run

@@ -1,6 +1,7 @@
 """Adds up a period's exchanges, votes and tickets in the database."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -49,10 +50,11 @@ def volumes(transaction: Transaction, slots: Slots) -> list[Volume]:
     return [Volume(*row) for row in transaction.execute(query)]
 
 
-def students(transaction: Transaction, slots: Slots) -> int:
-    """Counts the different students who wrote. Those who have since erased their history are left out."""
-    inside = (exchanges.c.at >= start_of(slots.first)) & (exchanges.c.at < start_of(slots.end))
-    return transaction.execute(select(func.count(exchanges.c.student.distinct())).where(inside)).scalar_one()
+def students(transaction: Transaction, slots: Slots, kinds: Collection[str]) -> int:
+    """Counts the different students with an exchange of these kinds, but for those who have erased their history."""
+    counted = select(counts.c.exchange).where(slots.hold(counts.c.slot), counts.c.kind.in_(kinds))
+    query = select(func.count(exchanges.c.student.distinct())).where(exchanges.c.id.in_(counted))
+    return transaction.execute(query).scalar_one()
 
 
 def latencies(transaction: Transaction, slots: Slots) -> Counter[int]:

@@ -18,6 +18,9 @@ LOKET = Path(sys.executable).with_name("loket")
 class _NoTelegram(BaseHTTPRequestHandler):
     """Having no methods, it answers every request with 501."""
 
+    def log_message(self, *_):
+        pass
+
 
 @cache
 def no_telegram():

@@ -79,7 +79,7 @@ class StandIn:
         self._poll, self._open, self._photos = 0, True, set()
 
     def __enter__(self):
-        self._server = _Server(("127.0.0.1", 0), _Request)
+        self._server = QuietServer(("127.0.0.1", 0), _Request)
         self._server.stand_in = self
         self.url = self.variables["LOKET_TELEGRAM_API_URL"] = f"http://127.0.0.1:{self._server.server_port}"
         self._threads = [
@@ -262,7 +262,7 @@ class StandIn:
                 time.sleep(0.1)
 
 
-class _Server(ThreadingHTTPServer):
+class QuietServer(ThreadingHTTPServer):
     request_queue_size = 128
 
     def handle_error(self, request, client_address):

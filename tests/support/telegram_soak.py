@@ -11,10 +11,10 @@ from itertools import groupby, pairwise
 from pathlib import Path
 
 from bot.channels.telegram.api import TIMEOUT_SECONDS
-from bot.channels.telegram.status import health
 from knowledge_base.chats.chat_log import base_secret, pseudonym, recent_exchanges
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ENTRIES
+from knowledge_base.delivery import inbox, outbox
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Database
 from tests.support.server import Server, wait_until
@@ -96,13 +96,12 @@ def _work_until_killed(telegram, script, chance):
     time.sleep(chance.random() ** 2 * 2 / telegram.speed)
 
 
-def drained(database):
+def drained(database, channel="telegram"):
     with database.read() as transaction:
-        queues = health(transaction)
-    return not (queues.unanswered or queues.unsent)
+        return not (inbox.waiting(transaction, channel) or outbox.waiting(transaction, channel))
 
 
-def judge(asked, database, killed, counts):
+def judge(asked, database, killed, counts, channel="telegram"):
     logged = defaultdict(list)
     with database.read() as transaction:
         secret = base_secret(transaction)
@@ -114,7 +113,7 @@ def judge(asked, database, killed, counts):
         counts["updates"] += len(questions)
         counts["unanswered"] += len(set(expected) - set(got))
         counts["out of order"] += got != [text for text in expected if text in got]
-        counts["wrongly logged"] += logged[pseudonym(secret, "telegram", str(person.chat))] != questions
+        counts["wrongly logged"] += logged[pseudonym(secret, channel, str(person.chat))] != questions
         for sent, again in (pair for run in runs for pair in pairwise(run)):
             cut = any(sent.at - IN_FLIGHT_SECONDS < moment < again.at for moment in killed)
             cause = "after a time-out" if not sent.answered else "after a kill" if cut else "without cause"

@@ -6,11 +6,11 @@ from fastapi import APIRouter, BackgroundTasks, Path, Response
 
 from bot.admin.paging import ListPage
 from bot.admin.request import Editor, Refusal, StaffRequest, own_path
+from bot.admin.settings.whatsapp import WhatsAppConnection
 from bot.channels.web.keys import CHANNEL as WEB
 from bot.office import staff_texts
 from bot.quality.review.ticket_clusters import cluster_tickets
 from bot.tickets import staff_side
-from bot.tickets.group import staff_group
 from bot.tickets.proposing import propose
 from bot.tickets.student_side import Content
 from knowledge_base.chats.chat_log import find_exchange
@@ -34,14 +34,14 @@ def waiting(request: Editor, later: BackgroundTasks, hal: int = 1) -> Response:
     clusters, texts = cluster_tickets(request.site.clusterer, found)
     later.add_task(request.site.clusterer.read_ahead, texts)
     page = ListPage.of(clusters, hal, CLUSTERS_A_PAGE)
-    return request.page("chats/tickets.html", page=page)
+    return _page(request, "chats/tickets.html", page=page)
 
 
 @router.get("/dibalas")
 def answered(request: Editor, hal: int = 1) -> Response:
     with request.database.read() as transaction:
         found = [thread for thread in reversed(open_threads(transaction)) if not thread.ticket.due]
-    return request.page("chats/ticket_list.html", page=ListPage.of(found, hal))
+    return _page(request, "chats/ticket_list.html", page=ListPage.of(found, hal))
 
 
 @router.get("/selesai")
@@ -50,7 +50,7 @@ def closed(request: Editor, hal: int = 1) -> Response:
         page = ListPage.fetched(
             lambda offset, limit: closed_threads(transaction, offset, limit), closed_count(transaction), hal
         )
-    return request.page("chats/ticket_list.html", page=page)
+    return _page(request, "chats/ticket_list.html", page=page)
 
 
 @router.post("/balas")
@@ -82,10 +82,8 @@ def show(request: Editor, id: Id) -> Response:
             raise Refusal("Tiket ini tidak ada, atau sudah dihapus oleh mahasiswanya.", 404)
         notes = threads.notes_of(transaction, id)
         exchange = find_exchange(transaction, ticket.exchange) if ticket.exchange else None
-        group, is_unopened = staff_group(transaction), outbox.is_reply_waiting(transaction, WEB, id)
-    return request.page(
-        "chats/ticket.html", thread=Thread(ticket, notes), exchange=exchange, group=group, is_unopened=is_unopened
-    )
+        is_unopened = outbox.is_reply_waiting(transaction, WEB, id)
+    return _page(request, "chats/ticket.html", thread=Thread(ticket, notes), exchange=exchange, is_unopened=is_unopened)
 
 
 @router.post("/{id}/ambil")
@@ -112,6 +110,13 @@ def close(request: Editor, id: Id) -> Response:
             return request.redirect(f"/admin/tiket/{id}", f"Belum ditutup. {news} Baca dahulu.", kind="warn")
         ticket = staff_side.close(transaction, id, request.staff)
     return request.redirect("/admin/tiket", f"Tiket #{id} ditutup." if ticket else _CLOSED)
+
+
+def _page(request: StaffRequest, template: str, **context: object) -> Response:
+    """Draws a page that also shows what keeps replies from reaching students on WhatsApp."""
+    with request.database.read() as transaction:
+        whatsapp = WhatsAppConnection.read(transaction, request.site.settings)
+    return request.page(template, status=200, whatsapp=whatsapp, **context)
 
 
 def _news(request: StaffRequest, transaction: Transaction, ids: list[int]) -> str:

@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 KINDS = ["message", "edited_message", "callback_query", "my_chat_member"]
 _POLL_SECONDS = 25
-_ADVICE = {
+ADVICE = {
     State.WORKING: "connected.",
     State.UNREACHABLE: "out of reach, and being tried again.",
     State.CONFLICT: "another program takes this bot's updates. Stop it, or give each its own bot.",
@@ -80,7 +80,7 @@ class HealthReporter:
         if state is not self._state:
             level = logging.INFO if state is State.WORKING else logging.WARNING
             bot = f" (@{self.username})" if self.username else ""
-            logger.log(level, "Telegram%s: %s", bot, f"{_ADVICE[state]} {detail}".strip())
+            logger.log(level, "Telegram%s: %s", bot, f"{ADVICE[state]} {detail}".strip())
         self._state, self._reported = state, now()
 
 

@@ -30,6 +30,16 @@ def webhook_secret(settings: Settings, base_secret: bytes, token: str) -> str:
     return secret
 
 
+def webhook_url(address: str) -> str:
+    return address if urlsplit(address).path else address + PATH
+
+
+def has_failed_lately(info: dict[str, Any]) -> bool:
+    """Whether Telegram's account of the webhook shows updates held up by a recent error."""
+    is_recent = now().timestamp() - info.get("last_error_date", 0) < 6 * REPORT_EVERY.total_seconds()
+    return bool(is_recent and info["pending_update_count"])
+
+
 def read_update(body: bytes) -> dict[str, Any] | None:
     try:
         update = json.loads(body)
@@ -49,7 +59,7 @@ class Registration:
     _registered: bool = False
 
     async def check(self) -> float:
-        url = self.address if urlsplit(self.address).path else self.address + PATH
+        url = webhook_url(self.address)
         try:
             if not self._registered:
                 await self.api.call("setWebhook", {"url": url, "secret_token": self.secret, "allowed_updates": KINDS})
@@ -61,11 +71,10 @@ class Registration:
         return REPORT_EVERY.total_seconds()
 
     async def _report(self, url: str, info: dict[str, Any]) -> None:
-        failed_lately = now().timestamp() - info.get("last_error_date", 0) < 6 * REPORT_EVERY.total_seconds()
         if info["url"] != url:
             self._registered = False
             await self.reporter.note(State.CONFLICT, "The webhook was changed or removed, and will be set again.")
-        elif failed_lately and info["pending_update_count"]:
+        elif has_failed_lately(info):
             await self.reporter.note(State.WEBHOOK_FAILING, describe(info.get("last_error_message", "")))
         else:
             await self.reporter.note(State.WORKING)

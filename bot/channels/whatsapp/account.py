@@ -13,6 +13,7 @@ from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.switches import Switch
 
 CHANNEL = "whatsapp"
+_SHORTEST_HIDDEN = 12  # a verify token such as "loket" would blank that word out of every line of the log
 
 
 @dataclass(frozen=True)
@@ -69,5 +70,6 @@ def verify_token(transaction: Transaction, settings: Settings) -> str:
         token = chosen.get_secret_value()
     else:
         token = hmac.new(base_secret(transaction), b"whatsapp:verify", "sha256").hexdigest()[:32]
-    keep_secret(token)
+    if len(token) >= _SHORTEST_HIDDEN:
+        keep_secret(token)
     return token

@@ -58,8 +58,6 @@ class Api(httpx.AsyncClient):
     async def about_number(self, fields: str, **query: str) -> dict[str, Any]:
         return await self.call("GET", self.account.phone_id, params={"fields": fields, **query})
 
-    async def identify(self, **query: str) -> str:
-        """Gives the number as people dial it, and the name that they see."""
-        found = await self.about_number("display_phone_number,verified_name", **query)
-        number, name = found.get("display_phone_number", ""), found.get("verified_name")
-        return describe(f"{number} ({name})" if name else number)
+    async def identify(self) -> str:
+        """Gives the number as people dial it."""
+        return describe((await self.about_number("display_phone_number")).get("display_phone_number", ""))

@@ -17,7 +17,7 @@ _BUTTONS, _BUTTON_TITLE = 3, 20
 _ROWS, _ROW_TITLE, _ROW_DESCRIPTION = 10, 24, 72
 _ID_BYTES = 200
 _FEEDBACK = (*VOTES, Verb.NONE_FIT)  # never worth a message of its own
-_NAMES = (Verb.SHOW, Verb.MENU)  # their labels are nowhere in the text, so a cut one cannot be read
+_NAMES = (Verb.CHOOSE, Verb.SHOW, Verb.MENU)  # these may differ only in their last word, which a list still shows
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def _plain(text: str) -> Request:
 
 def _fit_as_buttons(buttons: list[Button], *, may_cut: bool) -> bool:
     titles = {clipped(_label(button), _BUTTON_TITLE) for button in buttons}
-    is_cut = any(_verb(button) in _NAMES and units(button.label) > _BUTTON_TITLE for button in buttons)
+    is_cut = any(_verb(button) in _NAMES and units(_label(button)) > _BUTTON_TITLE for button in buttons)
     return len(titles) == len(buttons) <= _BUTTONS and (may_cut or not is_cut)
 
 

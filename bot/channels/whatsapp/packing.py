@@ -47,13 +47,13 @@ def _spans(messages: list[Message]) -> Iterator[Span]:
 def _buttons(messages: list[Message], event: Event) -> list[Button]:
     """Lists the buttons, with one way to staff. Where several parts have the same button, each says whose it is."""
     labels = [button.label for one in messages for button in one.all_buttons]
+    asked = event if isinstance(event, Written) else event.quoted
     found: dict[object, Button] = {}
     for message in messages:
         for button in message.all_buttons:
             if not (tap := button.tap):
                 continue
-            if tap.verb is Verb.ASK_STAFF and isinstance(event, Written) and event.content.file_id:
-                button = replace(button, tap=with_file(tap, event.content))
+            button = replace(button, tap=with_file(tap, asked.content) if asked else tap)
             if tap.verb in (*VOTES, Verb.NONE_FIT) and labels.count(button.label) > 1:
                 subject = message.all_buttons[0].label if tap.verb is Verb.NONE_FIT else plain_text(message.spans)
                 button = replace(button, label=f"{button.label}: {shorten(subject, 50)}")

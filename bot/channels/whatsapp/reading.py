@@ -14,6 +14,8 @@ from bot.tickets.student_side import Content
 from knowledge_base.delivery.inbox import Received
 from knowledge_base.delivery.messages import Address, Tap, Verb
 
+_TOWARDS_STAFF = (Verb.ASK_STAFF, Verb.UNHELPFUL, Verb.NONE_FIT)
+
 
 class Update(BaseModel):
     """A message as it waits in the inbox."""
@@ -42,8 +44,9 @@ class WhatsAppReader:
 
 
 def with_file(tap: Tap, content: Content) -> Tap:
-    """Makes a button that asks staff carry the student's file, since a tap brings back nothing but the button's id."""
-    return replace(tap, key=f"{content.file_kind} {content.file_id}")
+    """Makes a button that leads to staff carry the student's file, since a tap brings back only the button's id."""
+    is_needed = content.file_id and tap.verb in _TOWARDS_STAFF
+    return replace(tap, key=f"{content.file_kind} {content.file_id}") if is_needed else tap
 
 
 def _event(update: Update) -> Event:
@@ -59,7 +62,7 @@ def _event(update: Update) -> Event:
 
 
 def _tapped(tap: Tap | None, id: str, at: datetime) -> Tapped:
-    kind, _, file_id = tap.key.partition(" ") if tap and tap.verb is Verb.ASK_STAFF else ("", "", "")
+    kind, _, file_id = tap.key.partition(" ") if tap and tap.verb in _TOWARDS_STAFF else ("", "", "")
     has_file = file_id.startswith(WHATSAPP_FILE) and kind in ("photo", "document", "voice", "audio", "video")
     return Tapped(tap, at, id, quoted=Written(Content("", kind, file_id)) if has_file else None)
 

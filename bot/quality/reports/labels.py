@@ -19,6 +19,14 @@ OUTCOMES = {
     "unknown": "Tidak terjawab",
     "paused": "Sedang dijeda",
 }
+_CHANNELS = {"web": "Situs web", "whatsapp": "WhatsApp", "unknown": "Tidak diketahui"}
+WHATSAPP_MESSAGES = {
+    "sent": "Dikirim",
+    "delivered": "Sampai",
+    "failed": "Gagal",
+    "templates": "Berupa templat",
+    "billable": "Berbayar menurut Meta",
+}
 FIGURES = {
     "classification_accuracy": (
         "Akurasi klasifikasi",
@@ -40,6 +48,10 @@ SIMULATED = (
 )
 NOT_GRADED = "Belum ada sampel yang dinilai untuk periode ini, jadi akurasi belum dapat dihitung."
 VOTES_ARE_BIASED = "Hanya sebagian mahasiswa memberi suara, dan tidak secara acak. Ini bukan akurasi."
+
+
+def channel(name: str) -> str:
+    return _CHANNELS.get(name, name.capitalize())
 
 
 def milliseconds(value: int) -> str:

@@ -21,6 +21,7 @@ from knowledge_base.chats.counts import QUESTIONS, SMALLTALK, TAP, catch_up, sta
 from knowledge_base.chats.grades import grades_in
 from knowledge_base.chats.sampling import population, sample_of
 from knowledge_base.content.record_stores import ENTRIES
+from knowledge_base.delivery.receipts import MessageCounts, count_messages
 from knowledge_base.storage.database import Database, Transaction
 
 OUTCOMES = (*QUESTIONS, PAUSED)
@@ -107,6 +108,9 @@ class Report:
     made: datetime
     simulated: bool  # whether any of it is the demo's invented history
     questions: int
+    students: int  # who asked them
+    channels: dict[str, int]  # the questions of each, the busiest first
+    whatsapp_messages: MessageCounts  # which Meta charges for
     outcomes: dict[str, int]
     taps: int
     smalltalk: int
@@ -133,6 +137,8 @@ def make_report(database: Database, office: Office, period: Period) -> Report:
         volumes, votes = activity.volumes(transaction, period.slots), activity.votes(transaction, period.slots)
         tickets = activity.ticket_times(transaction, period.slots)
         accuracy, drawn_from, points = _graded(transaction, period)
+        students = activity.students(transaction, period.slots, OUTCOMES)
+        messages = count_messages(transaction, start_of(period.slots.first), start_of(period.slots.end))
         latencies = activity.latencies(transaction, period.slots)
         most_asked, worst_rated = _entries(transaction, activity.answers_sent(transaction, period.slots), votes)
         missed = by_topic(transaction, activity.missed_questions(transaction, period.slots, limit=MISSES_READ))
@@ -145,6 +151,9 @@ def make_report(database: Database, office: Office, period: Period) -> Report:
         made=now().astimezone(period.zone).replace(microsecond=0),
         simulated=any(one.simulated for one in volumes) or any(one.simulated for one in tickets),
         questions=sum(kinds[outcome] for outcome in OUTCOMES),
+        students=students,
+        channels=_by_channel(volumes),
+        whatsapp_messages=messages,
         outcomes={outcome: kinds[outcome] for outcome in OUTCOMES},
         taps=kinds[TAP],
         smalltalk=kinds[SMALLTALK],
@@ -192,6 +201,14 @@ def _add_up(
             days[local.date()][volume.kind] += volume.count
             hours[local.weekday()][local.hour] += volume.count
     return kinds, {day.isoformat(): counts for day, counts in days.items()}, hours
+
+
+def _by_channel(volumes: Sequence[activity.Volume]) -> dict[str, int]:
+    questions: Counter[str] = Counter()
+    for volume in volumes:
+        if volume.kind in OUTCOMES:
+            questions[volume.channel] += volume.count
+    return dict(questions.most_common())
 
 
 def _tickets(tickets: Sequence[activity.TicketTimes]) -> TicketCounts:

@@ -41,6 +41,8 @@ def _summary(report: Report) -> Iterator[tuple[str, Value]]:
         yield "Simulasi", labels.SIMULATED
     yield from (("Kampus", report.campus), ("Dari", report.first), ("Sampai", report.last))
     yield from (("Zona waktu", report.time_zone), ("Pertanyaan", report.questions))
+    yield "Mahasiswa yang bertanya", report.students
+    yield from ((f"Pertanyaan lewat {labels.channel(name)}", count) for name, count in report.channels.items())
     yield from ((labels.OUTCOMES[outcome], count) for outcome, count in report.outcomes.items())
     yield from (("Ketukan tombol (bukan pertanyaan)", report.taps), ("Sapaan (bukan pertanyaan)", report.smalltalk))
     yield from ((labels.CARE[kind], count) for kind, count in report.care.items())
@@ -59,6 +61,8 @@ def _summary(report: Report) -> Iterator[tuple[str, Value]]:
     yield from (("Tiket dibuka", tickets.opened), ("Tiket dibalas", tickets.answered))
     yield from (("Tiket tidak terjawab", tickets.unanswered), ("Di antaranya, masih menunggu", tickets.waiting))
     yield "Di antaranya, ditutup tanpa balasan yang sampai", tickets.unanswered - tickets.waiting
+    for kind, count in vars(report.whatsapp_messages).items() if report.whatsapp_messages.sent else ():
+        yield f"Pesan WhatsApp: {labels.WHATSAPP_MESSAGES[kind].lower()}", count
     yield from (("Suara: membantu", report.votes["helpful"]), ("Suara: tidak membantu", report.votes["unhelpful"]))
     yield "Tentang suara", labels.VOTES_ARE_BIASED
 

@@ -110,9 +110,10 @@ def test_a_proposal_is_checked_before_it_is_published(editor, database):
     assert take_snapshot(database).entries == before.entries
 
 
-def test_with_no_group_staff_are_told_why_a_file_cannot_be_opened(editor, database):
+def test_with_no_bot_staff_are_told_why_a_file_cannot_be_opened(editor, database):
     with database.write() as transaction:
         ask_staff(
             transaction, Asker("student-7", Address("telegram", "7"), "Sari"), Content("bukti bayar", "photo", "file-1")
         )
-    assert "belum dihubungkan" in words(editor.get("/admin/tiket/1"))
+    link = editor.read("/admin/tiket/1").select_one("a[href*=berkas]")
+    assert "tidak dapat diambil" in words(editor.get(link["href"]))

@@ -13,8 +13,10 @@ from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Database
+from tests.support import whatsapp
 from tests.support.server import Server, wait_until
 from tests.support.telegram import TOKEN, StandIn
+from tests.support.whatsapp_server import chat_server
 
 SPEED = 200  # times Telegram's rates, in the bot and the stand-in alike
 
@@ -93,6 +95,14 @@ def live(serving):
 def telegram():
     with StandIn(SPEED) as stand_in:
         yield stand_in
+
+
+@pytest.fixture
+def meta(small_base):
+    """The stand-in for WhatsApp, with the real server behind its webhook. No test may break a rule."""
+    with whatsapp.StandIn(SPEED) as stand_in, chat_server(small_base, stand_in):
+        yield stand_in
+    assert stand_in.violations == []
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """What a student can count on, whichever channel they write in. Each channel is driven as its users reach it."""
 
 import json
+import re
 import uuid
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -19,6 +20,7 @@ from tests.support.server import wait_until
 from tests.support.telegram import TOKEN
 from tests.support.telegram_people import Person
 from tests.support.telegram_soak import drained
+from tests.support.whatsapp_people import Student
 
 TEXTS = Texts()
 HELP = unmarked(TEXTS.urgent)
@@ -52,6 +54,19 @@ def on_telegram(request, live_base):
             for label in one.buttons
         }
         return Seen("\n\n".join(one.text for one in sent), buttons)
+
+    return lambda text: (student.write(text), seen())[1]
+
+
+def on_whatsapp(request, live_base):
+    student = Student(request.getfixturevalue("meta"))
+
+    def seen():
+        sent = student.read()
+        wait_until(lambda: drained(live_base.database, "whatsapp"))
+        assert student.unread == [], "an answer is one message"
+        buttons = {label: lambda label=label: (student.tap(sent, label), seen())[1] for label in sent.buttons}
+        return Seen(re.sub(r"\*(.+?)\*", r"\1", sent.text), buttons)
 
     return lambda text: (student.write(text), seen())[1]
 
@@ -98,7 +113,7 @@ def in_the_terminal(request, live_base):
     return say
 
 
-@pytest.fixture(params=[on_telegram, on_the_web, through_rasa, in_the_terminal])
+@pytest.fixture(params=[on_telegram, on_whatsapp, on_the_web, through_rasa, in_the_terminal])
 def say(request, small_base):
     return request.param(request, small_base)
 
@@ -156,7 +171,7 @@ def test_emergency_among_questions_gets_help_and_answers_but_no_menu(say):
     assert say("resep rendang").text == TEXTS.unknown
 
 
-@pytest.mark.parametrize("say", [on_telegram, on_the_web], indirect=True)
+@pytest.mark.parametrize("say", [on_telegram, on_whatsapp, on_the_web], indirect=True)
 def test_someone_in_danger_is_told_of_help_though_answering_fails(say, monkeypatch):
     monkeypatch.setattr("bot.conversation.turn.respond", lambda *_: 1 / 0)
     assert say("teman saya pingsan").text.startswith(HELP)
@@ -170,7 +185,7 @@ def test_hapus_erases_only_once_it_is_confirmed(say, database):
     assert logged(database)[0] == []
 
 
-@pytest.mark.parametrize("say", [on_telegram, on_the_web], indirect=True)
+@pytest.mark.parametrize("say", [on_telegram, on_whatsapp, on_the_web], indirect=True)
 def test_vote_is_recorded(say, database):
     assert say(FEE).tap("Tidak membantu").text == TEXTS.not_helped
     assert [one.helpful for one in logged(database)[1].values()] == [False]

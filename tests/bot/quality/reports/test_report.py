@@ -20,9 +20,10 @@ from bot.quality.review.grading import Judgement, record_grade
 from knowledge_base.chats import feedback
 from knowledge_base.chats.counts import catch_up
 from knowledge_base.chats.grades import Verdict
-from knowledge_base.chats.retention import expire_text
+from knowledge_base.chats.retention import erase_student, expire_text
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ENTRIES
+from knowledge_base.delivery.receipts import Fate, Receipt, add_receipt
 from knowledge_base.records import Entry
 from knowledge_base.tickets.threads import Ticket, add_ticket
 from tests.support.chats import log
@@ -215,3 +216,22 @@ def test_percentiles_and_bands_are_numpys(values):
 def test_a_periods_parts_hold_each_day_once(first, length, most):
     period = Period(first, first + timedelta(length), JAKARTA)
     assert [day for part in period.parts(most) for day in part.days] == period.days
+
+
+def test_questions_are_counted_by_channel_and_student_with_whatsapps_messages(loket, database, tmp_path):
+    with database.write() as transaction:
+        for channel, student in [("web", "a"), ("whatsapp", "b"), ("whatsapp", "b"), ("whatsapp", "c")]:
+            log(transaction, channel=channel, student=student, at=MONDAY)
+        log(transaction, "halo", "smalltalk", reason="courtesy", channel="telegram", student="d", at=MONDAY)
+        log(transaction, channel="rasa", student="e", at=MONDAY - timedelta(seconds=1))
+        add_receipt(transaction, Receipt("1", MONDAY, fate=Fate.DELIVERED, is_billable=True))
+        add_receipt(transaction, Receipt("2", MONDAY, is_template=True, fate=Fate.FAILED, is_billable=True))
+        add_receipt(transaction, Receipt("3", MONDAY - timedelta(seconds=1)))
+    catch_up(database)
+    with database.write() as transaction:
+        erase_student(transaction, "c")
+    report = json.loads(loket("report", "--json", *DAYS, tmp_path / "r.html").stdout)
+    assert (report["students"], report["channels"]) == (2, {"whatsapp": 3, "web": 1})
+    assert report["whatsapp_messages"] == {"sent": 2, "delivered": 1, "failed": 1, "templates": 1, "billable": 1}
+    page = (tmp_path / "r.html").read_text()
+    assert all(text in page for text in ("dari 2 mahasiswa", "WhatsApp: 3;", "Berbayar menurut Meta"))

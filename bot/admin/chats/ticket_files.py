@@ -1,0 +1,28 @@
+"""Opens a file in a ticket, by fetching it from the channel that holds it."""
+
+import asyncio
+
+from fastapi import APIRouter, Response
+
+from bot.admin.chats.tickets import Id
+from bot.admin.request import Editor, Refusal
+from bot.channels.files import FileUnavailable, fetch_file
+from bot.channels.web.downloads import attachment_response
+from knowledge_base.tickets import threads
+
+router = APIRouter()
+
+
+@router.get("/tiket/{id}/berkas/{note}")
+def open_file(request: Editor, id: Id, note: Id) -> Response:
+    with request.database.read() as transaction:
+        file_id = next((one.file_id for one in threads.notes_of(transaction, id) if one.id == note), None)
+    if not file_id:
+        raise Refusal("Berkas ini tidak ada, atau tiketnya sudah ditutup.", 404)
+    try:
+        return attachment_response(asyncio.run(fetch_file(request.site.settings, request.database, file_id)))
+    except FileUnavailable as error:
+        if error.may_pass:
+            raise Refusal(f"Berkas ini belum dapat diambil. Coba lagi sebentar lagi. ({error})", 500) from None
+        advice = "WhatsApp hanya menyimpan berkas selama tujuh hari. Minta pengirimnya mengirim lagi."
+        raise Refusal(f"Berkas ini tidak dapat diambil. {advice} ({error})", 404) from None

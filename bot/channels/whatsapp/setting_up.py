@@ -1,0 +1,46 @@
+"""The steps of setting up that Meta's dashboard has no page for, or that are easy to get wrong there."""
+
+from typing import Any
+
+from bot.channels.whatsapp import faults, template
+from bot.channels.whatsapp.api import Api, GraphError
+from bot.channels.whatsapp.payloads import Error
+
+APPROVED = "APPROVED"
+
+
+async def is_app_secret_wrong(api: Api) -> bool:
+    """Asks Meta to check a proof that the secret is that of the token's app."""
+    try:
+        await api.about_number("display_phone_number", appsecret_proof=api.account.signed(api.account.token.encode()))
+    except GraphError as refusal:
+        if "appsecret_proof" in refusal.error.message:
+            return True
+        raise
+    return False
+
+
+async def owners(api: Api) -> dict[str, dict[str, Any]]:
+    """Gives the id and standing of the number, its account and its app, as PHONE_NUMBER, WABA and APP."""
+    standing = (await api.about_number("health_status")).get("health_status", {})
+    return {entity["entity_type"]: entity for entity in standing.get("entities", [])}
+
+
+async def find_template(api: Api, business_account: str, name: str) -> dict[str, Any] | None:
+    found = await api.call("GET", f"{business_account}/message_templates", params={"name": name})
+    return next((one for one in found["data"] if (one["name"], one["language"]) == (name, template.LANGUAGE)), None)
+
+
+async def finish_set_up(api: Api, template_name: str, pin: str) -> str:
+    """Registers the number if a PIN is given, subscribes the app and submits the template. Returns that one's status.
+
+    Doing it again is harmless.
+    """
+    if pin:
+        await api.call("POST", f"{api.account.phone_id}/register", json={"messaging_product": "whatsapp", "pin": pin})
+    if not (business_account := (await owners(api)).get("WABA", {}).get("id")):
+        raise GraphError(Error(code=faults.UNKNOWN_TO_META, message="Meta does not name the number's account"))
+    await api.call("POST", f"{business_account}/subscribed_apps")
+    found = await find_template(api, business_account, template_name)
+    path, definition = f"{business_account}/message_templates", template.definition(template_name)
+    return str((found or await api.call("POST", path, json=definition))["status"])

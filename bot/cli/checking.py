@@ -1,0 +1,41 @@
+"""`loket check` tries each chat service from the server that Loket runs on."""
+
+import click
+
+from bot.cli import opening, terminal
+from knowledge_base.errors import LoketError
+
+
+@click.command()
+@click.option("--url", help="This server's public address, if it should be compared with WhatsApp's webhook.")
+def check(url: str | None) -> None:
+    """Try each channel's credentials and webhook, and say what is wrong and how to mend it.
+
+    Run it where `loket serve` runs, with the same settings. It sends no message, and exits with 1 on a fault.
+    """
+    import asyncio
+    import logging
+
+    from bot.channels.findings import Level
+    from bot.channels.logs import redact
+    from bot.channels.telegram.checking import check_telegram
+    from bot.channels.whatsapp.checking import check_whatsapp
+
+    if url and not url.startswith(("https://", "http://")):
+        raise click.BadParameter("Write it as https://loket.kampus.ac.id.", param_hint="--url")
+    logging.getLogger("telegram").addHandler(logging.NullHandler())  # or it prints a proxy's whole error page
+    settings = opening.settings()
+    database = opening.database(settings)
+
+    async def count_faults() -> int:
+        faults = 0
+        checks = {"Telegram": check_telegram(settings, database), "WhatsApp": check_whatsapp(settings, database, url)}
+        for channel, findings in checks.items():
+            click.echo(channel)
+            async for finding in findings:
+                terminal.echo(f"  {finding.level:<8}{redact(finding.text)}")
+                faults += finding.level is Level.FAULT
+        return faults
+
+    if faults := asyncio.run(count_faults()):
+        raise LoketError(f"Found {faults} fault{'s' * (faults > 1)}.")
