@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Self
 
 MAX_ID_LENGTH = 200
+MAX_TITLE_LENGTH = 80  # of an entry's title, which goes on a button
 
 
 class Status(StrEnum):
@@ -37,6 +38,7 @@ class Entry(Published):
 
     phrasings: tuple[str, ...]
     answer: str  # in the markup of `knowledge_base.markup`
+    given_title: str = ""  # what an editor calls it; questions are not matched with this
     next_answer: str = ""  # takes the answer's place from `next_answer_from`
     next_answer_from: date | None = None
     follow_ups: tuple[str, ...] = ()  # ids of the entries to suggest after this one
@@ -47,6 +49,11 @@ class Entry(Published):
 
     @property
     def title(self) -> str:
+        """What it is called in menus, reports and the admin site: its given title, or else its first phrasing."""
+        return self.given_title or self.first_phrasing
+
+    @property
+    def first_phrasing(self) -> str:
         return self.phrasings[0] if self.phrasings else self.id
 
     def answer_on(self, day: date) -> str:

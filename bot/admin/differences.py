@@ -11,6 +11,7 @@ from knowledge_base.records import Status
 
 _FIELDS = {
     "title": "Judul",
+    "given_title": "Judul",
     "phrasings": "Pertanyaan",
     "questions": "Pertanyaan",
     "terms": "Istilah",

@@ -12,13 +12,13 @@ from starlette.datastructures import UploadFile
 from bot.admin.request import Refusal, StaffRequest
 from bot.office.texts import written_date
 from bot.quality.reports.notation import number
-from knowledge_base.cleaning import tidy
+from knowledge_base.cleaning import one_line, tidy
 from knowledge_base.content.categories import as_known
 from knowledge_base.content.history import fingerprint, last_change_by, unused_id
 from knowledge_base.content.record_stores import RecordStore
 from knowledge_base.formats.dates import as_date
 from knowledge_base.importing.uploads import Upload
-from knowledge_base.records import Published, Status
+from knowledge_base.records import MAX_TITLE_LENGTH, Published, Status
 from knowledge_base.storage.database import Transaction
 
 MAX_NAME = 100
@@ -43,6 +43,11 @@ def confirm(request: StaffRequest, question: str, button: str, consequence: str 
 
 def typed(request: StaffRequest, name: str, label: str, most: int) -> str:
     return limited(tidy(request.text(name)), label, most)
+
+
+def typed_title(request: StaffRequest) -> str:
+    """Reads an entry's title, which may be empty."""
+    return limited(one_line(tidy(request.text("judul"))), "Judul", MAX_TITLE_LENGTH)
 
 
 def limited(text: str, label: str, most: int) -> str:

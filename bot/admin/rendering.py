@@ -20,7 +20,7 @@ from bot.quality.reports.notation import day, templates_in
 from knowledge_base.chats.counts import SIMULATED
 from knowledge_base.content.history import fingerprint
 from knowledge_base.markup import unmarked
-from knowledge_base.records import Article, Entry
+from knowledge_base.records import MAX_TITLE_LENGTH, Article, Entry
 
 _FOLDER = Path(__file__).parent
 
@@ -64,7 +64,7 @@ def _static(name: str) -> str:
 _environment = templates_in(_FOLDER / "templates")
 _environment.filters.update(moment=_moment, plain=unmarked, page=_page_of, author=_author, fingerprint=fingerprint)
 _environment.globals.update(url=url, here=_here, static=_static, differences=differences, availability=availability)
-_environment.globals.update(new_key=lambda: secrets.token_urlsafe(16))
+_environment.globals.update(new_key=lambda: secrets.token_urlsafe(16), MAX_TITLE_LENGTH=MAX_TITLE_LENGTH)
 _environment.globals.update(
     ROLES=ROLES, OUTCOMES=OUTCOMES, AVAILABILITIES=AVAILABILITIES, STATUSES=STATUSES, SIMULATED=SIMULATED
 )

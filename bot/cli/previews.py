@@ -67,13 +67,13 @@ def _conflict(decision: "Decision") -> str:
 def _differences(old: "Entry", new: "Entry", old_label: str, new_label: str) -> Iterator[str]:
     if old.answer != new.answer:
         yield from (f"{old_label}: {printable_line(old.answer)}", f"{new_label}: {printable_line(new.answer)}")
-    if old.title != new.title:
+    if old.title != new.title or old.given_title != new.given_title:
         yield printable_line(f"title: {old.title} -> {new.title}")
     kept = set(old.phrasings) & set(new.phrasings)
     yield from (f"+ {printable_line(text)}" for text in new.phrasings if text not in kept)
     yield from (f"- {printable_line(text)}" for text in old.phrasings if text not in kept)
     for name, before in vars(old).items():
-        if name not in ("answer", "phrasings") and (after := getattr(new, name)) != before:
+        if name not in ("answer", "phrasings", "given_title") and (after := getattr(new, name)) != before:
             yield printable_line(f"{name}: {before or 'none'} -> {after or 'none'}")
 
 

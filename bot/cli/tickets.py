@@ -146,15 +146,19 @@ def list_drafts() -> None:
 @click.option("--question", default="", help="Use this question in place of the student's.")
 @click.option("--answer", "text", default="", help="Use this answer in place of the reply.")
 @click.option("--category", help="The entry's category.")
-def approve(number: int, question: str, text: str, category: str | None) -> None:
+@click.option("--title", default="", help="What the entry is called on buttons and in menus.")
+def approve(number: int, question: str, text: str, category: str | None, title: str) -> None:
     """Publish the oldest draft from ticket NUMBER."""
     from dataclasses import replace
 
     from bot.quality.checks.names import likely_names
     from bot.quality.checks.subjects import subjectless
     from knowledge_base.cleaning import printable_line
+    from knowledge_base.records import MAX_TITLE_LENGTH
     from knowledge_base.tickets import proposals
 
+    if len(title := printable_line(title)) > MAX_TITLE_LENGTH:
+        raise LoketError(f"A title has at most {MAX_TITLE_LENGTH} characters. Shorten --title.")
     with opening.edit(f"Setujui draf dari tiket #{number}") as edit:
         drafted, question, text = _oldest_draft(edit.transaction, number), question.strip(), text.strip()
         if not question and subjectless([drafted.question]):
@@ -169,7 +173,7 @@ def approve(number: int, question: str, text: str, category: str | None) -> None
                     f"Reword it with {option}, or repeat it there to keep a name."
                 )
         reworded = replace(drafted, question=question or drafted.question, answer=text or drafted.answer)
-        entry = proposals.approve(edit, reworded, category)
+        entry = proposals.approve(edit, reworded, category, title)
     click.echo(f"Published in the entry {entry.id}.")
 
 

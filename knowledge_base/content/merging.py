@@ -57,7 +57,7 @@ def with_schedule_applied(entry: Entry, today: date) -> Entry:
 
 
 def _merge_items(base: tuple[str, ...], mine: tuple[str, ...], theirs: tuple[str, ...]) -> tuple[str, ...]:
-    """Drops what either side removed, and keeps what either added. A side that changed the title sets the order."""
+    """Drops what either side removed, and keeps what either added. A side that changed the first sets the order."""
     removed = set(base) - (set(mine) & set(theirs))
     ordered = (*theirs, *mine) if mine[:1] == base[:1] else (*mine, *theirs)
     return tuple(item for item in dict.fromkeys(ordered) if item not in removed)

@@ -77,7 +77,7 @@ def read_attachment(database: Database, id: str) -> tuple[str, str]:
 def texts_of(record: Entry | Article) -> tuple[str, ...]:
     """Lists the parts of a record that are searched."""
     if isinstance(record, Entry):
-        return (record.answer, record.next_answer, *record.phrasings, record.id)
+        return (record.answer, record.next_answer, record.given_title, *record.phrasings, record.id)
     return (record.text, record.summary, record.title, record.source)
 
 

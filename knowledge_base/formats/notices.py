@@ -203,6 +203,22 @@ class Kind(Enum):
         "jawabannya diisi atau dipilih saat bot berjalan, jadi disimpan sebagai draf",
     )
     IGNORED_COLUMNS = ("these columns were not read: {columns}", "kolom ini tidak dibaca: {columns}")
+    SHARED_TITLE = (
+        'the title "{title}" was not read, since {count} entries have it. Give each its own',
+        'judul "{title}" tidak dibaca, karena dipakai {count} entri. Beri tiap entri judulnya sendiri',
+    )
+    TWO_TITLES = (
+        'no title was read, since the rows of one entry have both "{title}" and "{other}"',
+        'judulnya tidak dibaca, karena baris-baris satu entri memuat "{title}" dan "{other}"',
+    )
+    NOT_A_TITLE = (
+        '"{title}" was not read as a title, which is plain words of at most {limit} characters',
+        '"{title}" tidak dibaca sebagai judul. Judul berupa kata-kata biasa, paling banyak {limit} karakter',
+    )
+    KEPT_TITLE = (
+        '{id} keeps the title that an editor gave it: "{title}"',
+        '{id} tetap memakai judul dari editor: "{title}"',
+    )
     SHARED_QUESTION = (
         '"{title}" is also filed under {id}, with another answer',
         '"{title}" juga tercatat di {id}, dengan jawaban lain',

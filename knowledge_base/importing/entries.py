@@ -129,7 +129,8 @@ def _lookalikes(matching: Matching) -> Iterator[Decision]:
     for index, old in matching.lookalikes.items():
         one = matching.incoming[index]
         notice = one.place.notice(Kind.MAY_BE_SAME, title=shorten(one.phrasings[0]), other=shorten(old.title))
-        overwritten = replace(old, phrasings=one.phrasings, answer=one.answer, **one.stated)
+        title = one.title or old.given_title
+        overwritten = replace(old, phrasings=one.phrasings, answer=one.answer, given_title=title, **one.stated)
         yield Decision(old.id, notice, old, overwritten, overwrite=index in matching.pairs)
 
 
@@ -144,7 +145,8 @@ def _one_for_each_name(entries: Sequence[Incoming]) -> tuple[list[Incoming], lis
             refused.append(one.place.notice(Kind.TWO_ANSWERS, id=one.name, other=first.place))
         elif first is not one:
             phrasings = tuple(dict.fromkeys([*first.phrasings, *one.phrasings]))
-            kept[key] = replace(first, phrasings=phrasings, stated={**one.stated, **first.stated})
+            title = one.title if one.title and not first.title else first.title
+            kept[key] = replace(first, phrasings=phrasings, title=title, stated={**one.stated, **first.stated})
     return list(kept.values()), refused
 
 

@@ -26,6 +26,7 @@ class Handiwork:
     phrasings: dict[str, set[str]]
     retired: set[str]
     outdated_answers: dict[str, set[str]]  # replaced by hand, with no import of an answer since
+    outdated_titles: dict[str, set[str]]  # likewise; an empty one is always among them
 
 
 def import_summary(names: Iterable[str]) -> str:
@@ -40,11 +41,16 @@ def handiwork(transaction: Transaction, record_store: RecordStore[Record]) -> Ha
         .where(_items.kind == record_store.table.name, _items.key.in_(edited.correlate(None)))
         .order_by(_items.revision)
     )
-    found = Handiwork(defaultdict(set), set(), defaultdict(set))
+    found = Handiwork(defaultdict(set), set(), defaultdict(set), defaultdict(set))
     for id, before, after, is_import in transaction.execute(query):
         before = before or {}
         if not after or (is_import and before.get("answer") != after.get("answer")):
             found.outdated_answers.pop(id, None)
+        old_title, new_title = (record.get("given_title", "") for record in (before, after or {}))
+        if old_title != new_title and (is_import or not after):
+            found.outdated_titles.pop(id, None)
+        elif old_title != new_title:
+            found.outdated_titles[id] |= {old_title, ""}
         if after and not is_import:
             found.phrasings[id] |= set(after.get("phrasings", ())) - set(before.get("phrasings", ()))
             found.outdated_answers[id].add(before.get("answer", ""))

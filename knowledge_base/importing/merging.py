@@ -37,13 +37,14 @@ class Merger:
         if old is None:
             id = one.name or self._new_id(one)
             entry = Entry(id=id, phrasings=one.phrasings, answer=one.answer, origin=self._origins[one.origin])
-            entry = replace(entry, **one.stated)
+            entry = replace(entry, given_title=one.title or "", **one.stated)
             status = Status.LIVE
         else:
             is_renamed = one.id or index in self.matching.reused or old.id in self._names
             id = (one.name or self._new_id(one)) if is_renamed else old.id
             entry = replace(old, id=id, phrasings=self._phrasings(index, old), answer=one.answer)
             entry = self._with_answer_in_sight(replace(entry, **one.stated), one, old)
+            entry = replace(entry, given_title=self._title(index, old))
             status = self._status(one, old)
         self._check_dates(entry, one, old)
         if entry.category and entry.category not in self._stored_categories:
@@ -93,6 +94,17 @@ class Merger:
         merged = (*one.phrasings, *kept)
         return old.phrasings if kept and set(merged) == set(old.phrasings) else merged
 
+    def _title(self, index: int, old: Entry) -> str:
+        """Keeps what an editor made of the title, unless the file is an export or brings a title that is new."""
+        one = self.matching.incoming[index]
+        if one.title is None or (not one.title and _has_lost_first_row(one, old)):
+            return old.given_title
+        if self.matching.is_exported(index) or one.title not in self.handiwork.outdated_titles.get(old.id, ()):
+            return one.title
+        if one.title and old.given_title not in ("", one.title):
+            self.notes.append(one.place.notice(Kind.KEPT_TITLE, id=old.id, title=old.title))
+        return old.given_title
+
     def _status(self, one: Incoming, old: Entry) -> Status:
         """Decides the status of an entry whose file states none."""
         if old.status is Status.RETIRED and old.id in self.handiwork.retired:
@@ -103,7 +115,7 @@ class Merger:
 
     @cached_property
     def _is_sorted(self) -> bool:
-        """Whether the rows were sorted by question, which is a way to look at them and no change of any title."""
+        """Whether the rows were sorted by question, which is a way to look at them and no change of their order."""
         runs = [one.phrasings for one in self.matching.incoming]
         runs.append(tuple(run[0] for run in runs if run))
         keys = [[phrasing_key(text) for text in run] for run in runs]
@@ -150,7 +162,7 @@ def _has_lost_first_row(one: Incoming, old: Entry) -> bool:
     """Whether the row that held its values was deleted from an xlsx export. Then its empty cells clear nothing."""
     if one.stamp:
         return one.is_continuation
-    return bool(one.id and old.answer and not one.answer and old.title not in one.phrasings)
+    return bool(one.id and old.answer and not one.answer and old.first_phrasing not in one.phrasings)
 
 
 def _flaw(entry: Entry) -> Kind | None:

@@ -54,15 +54,20 @@ def discard_proposal(transaction: Transaction, id: int) -> None:
     transaction.execute(proposals.delete().where(proposals.c.id == id))
 
 
-def proposed_entry(transaction: Transaction, proposal: Proposal, category: str | None = None) -> Entry | None:
+def proposed_entry(
+    transaction: Transaction, proposal: Proposal, category: str | None = None, title: str = ""
+) -> Entry | None:
     """Gives the entry as publishing the proposal would leave it, or None if it is for an entry that is gone."""
     if proposal.entry is None:
         id = unused_id(transaction, "entries", f"tiket-{proposal.ticket}")
-        return Entry(id=id, phrasings=(proposal.question,), answer=proposal.answer, category=category)
+        return Entry(
+            id=id, phrasings=(proposal.question,), answer=proposal.answer, given_title=title, category=category
+        )
     if (old := ENTRIES.get(transaction, proposal.entry)) is None:
         return None
     phrasings = tuple(dict.fromkeys([*old.phrasings, proposal.question]))
-    return replace(old, phrasings=phrasings, answer=proposal.answer or old.answer, category=category or old.category)
+    entry = replace(old, phrasings=phrasings, answer=proposal.answer or old.answer)
+    return replace(entry, given_title=title or old.given_title, category=category or old.category)
 
 
 def mark_left_in(proposal: Proposal) -> str | None:
@@ -70,11 +75,11 @@ def mark_left_in(proposal: Proposal) -> str | None:
     return next((mark for mark in MARKS if mark in proposal.question or mark in proposal.answer), None)
 
 
-def approve(edit: Edit, proposal: Proposal, category: str | None = None) -> Entry:
+def approve(edit: Edit, proposal: Proposal, category: str | None = None, title: str = "") -> Entry:
     """Publishes a proposal, as the editor has reworded it. Only that wording reaches the history."""
     if mark := mark_left_in(proposal):
         raise LoketError(f"The draft has {mark} where something personal stood. Reword its question or answer.")
-    if (entry := proposed_entry(edit.transaction, proposal, category)) is None:
+    if (entry := proposed_entry(edit.transaction, proposal, category, title)) is None:
         raise LoketError(f"The entry {proposal.entry} no longer exists. Reject this draft.")
     edit.put(ENTRIES, [entry])
     discard_proposal(edit.transaction, proposal.id)

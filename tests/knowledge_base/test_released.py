@@ -51,6 +51,7 @@ def assert_whole(database, kind, scratch, *, but=()):
 
     fee, brochure, *_ = take_snapshot(database).entries
     assert (fee.answer, fee.next_answer_from.year, fee.follow_ups) == ("UKT **Rp5.000.000**.", 2099, ("brosur",))
+    assert (fee.given_title, fee.title) == ("", fee.phrasings[0])
     with database.read() as transaction:
         assert compare_metadata(MigrationContext.configure(transaction), metadata) == []
         assert load_attachment(transaction, brochure.attachment).content == b"%PDF-1.7 brosur beasiswa"

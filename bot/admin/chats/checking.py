@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from fastapi import Response
 
 from bot.admin.request import StaffRequest
-from bot.quality.checks.duplicates import near_duplicates
+from bot.quality.checks.duplicates import namesakes, near_duplicates
 from bot.quality.checks.names import likely_names
 from bot.quality.checks.regressions import regressions
 from bot.quality.checks.subjects import subjectless
@@ -31,7 +31,8 @@ def warning(request: StaffRequest, entry: Entry, *, unlike: Sequence[Entry], stu
     return _ask_first(
         request,
         entry,
-        names=_names([*entry.phrasings, entry.answer], student_name, known=[*old.phrasings, old.answer] if old else []),
+        names=_names(_texts(entry), student_name, known=_texts(old) if old else []),
+        namesakes=namesakes(unlike, entry, was=old),
         unclear=subjectless(entry.phrasings, known=old.phrasings if old else ()),
         alike=near_duplicates(request.live_base.cascade.matcher, unlike, entry) if unlike else [],
         spoilt=spoilt,
@@ -57,6 +58,10 @@ def out_of_scope_warning(request: StaffRequest, mark: OutOfScope, exchanges: Col
         answerable=answerable,
         entries=entries,
     )
+
+
+def _texts(entry: Entry) -> list[str]:
+    return [entry.given_title, *entry.phrasings, entry.answer]
 
 
 def _names(texts: Sequence[str], student_name: str = "", *, known: Sequence[str] = ()) -> list[str]:

@@ -15,10 +15,11 @@ def entry_options(entries: Iterable[Entry]) -> list[str]:
 
 
 def picked_entry(entries: Iterable[Entry], typed: str) -> Entry | None:
-    """Finds the entry with that option or id, or else the only one whose title holds every typed word."""
+    """Finds the entry with that option or id, or else the only one whose title and first phrasing hold each word."""
     listed = list(entries)
     options = zip(listed, entry_options(listed), strict=True)
-    words = wording_key(typed).split()
     found = [entry for entry, option in options if typed in (option, entry.id)]
-    found = found or [entry for entry in listed if words and all(word in wording_key(entry.title) for word in words)]
+    if not found and (words := wording_key(typed).split()):
+        names = ((entry, wording_key(f"{entry.given_title} {entry.first_phrasing}")) for entry in listed)
+        found = [entry for entry, name in names if all(word in name for word in words)]
     return found[0] if len(found) == 1 else None

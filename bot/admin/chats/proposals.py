@@ -42,7 +42,7 @@ def approve(request: Editor, id: Id) -> Response:
         return page
     with request.editing(f"Setujui usulan dari tiket #{proposal.ticket}") as edit:
         proposal, entry = _reworded(request, edit.transaction, id)
-        proposals.approve(edit, proposal, entry.category)
+        proposals.approve(edit, proposal, entry.category, entry.given_title)
     return forms.saved(request, "/admin/tiket/usulan", "Usulan diterbitkan.", changed=edit.touched)
 
 
@@ -58,7 +58,8 @@ def _reworded(request: StaffRequest, transaction: Transaction, id: int) -> tuple
     question, answer = " ".join(request.text("pertanyaan").split()), request.text("jawaban")
     stored, category = proposals.find_proposal(transaction, id), CATEGORIES.get(transaction, request.text("kategori"))
     proposal = stored and replace(stored, question=question, answer=answer)
-    entry = proposal and proposals.proposed_entry(transaction, proposal, category.id if category else None)
+    title = forms.typed_title(request)
+    entry = proposal and proposals.proposed_entry(transaction, proposal, category.id if category else None, title)
     if not (proposal and entry):
         raise Refusal("Usulan ini sudah ditangani, atau entrinya sudah tidak ada.", 409)
     if mark := proposals.mark_left_in(proposal):

@@ -80,8 +80,9 @@ def start_entry(request: Editor) -> Response:
     def new(transaction: Transaction, selection: Selection) -> Entry:
         known = CATEGORIES.get(transaction, request.text("kategori"))
         status = Status.DRAFT if request.text("draf") else Status.LIVE
-        id = forms.new_id(transaction, ENTRIES, selection.title)
-        return Entry(id=id, phrasings=(), answer=answer, category=known.id if known else None, status=status)
+        category, title = known.id if known else None, forms.typed_title(request)
+        id = forms.new_id(transaction, ENTRIES, title or selection.title)
+        return Entry(id=id, phrasings=(), answer=answer, given_title=title, category=category, status=status)
 
     if not 0 < len(answer := request.text("jawaban")) <= MAX_ANSWER:
         raise Refusal("Tulis jawabannya dahulu, paling banyak 20.000 karakter.")

@@ -14,7 +14,7 @@ from bot.admin.knowledge.sources import source_of
 from bot.admin.previews import Shown, show_answer
 from bot.admin.rendering import url
 from bot.admin.request import Editor, Refusal, StaffRequest, Viewer
-from bot.quality.checks.duplicates import near_duplicates
+from bot.quality.checks.duplicates import namesakes, near_duplicates
 from bot.quality.checks.regressions import regressions
 from bot.quality.checks.subjects import subjectless
 from knowledge_base.content import history
@@ -98,9 +98,10 @@ def _warning(request: StaffRequest, subject: _Subject, fields: EntryFields, entr
     spoilt = regressions(request.live_base, [tried])
     unclear = subjectless(entry.phrasings, known=subject.old.phrasings)
     names = entry_form.new_names(subject.old, entry)
-    if not (alike or spoilt or unclear or names):
+    twins = namesakes(subject.base.values(), tried, was=subject.old)
+    findings = {"duplicates": alike, "regressions": spoilt, "unclear": unclear, "names": names, "namesakes": twins}
+    if not any(findings.values()):
         return None
-    findings = {"duplicates": alike, "regressions": spoilt, "unclear": unclear, "names": names}
     return _form(request, subject, fields, 200, checked=fingerprint(entry), **findings)
 
 

@@ -26,6 +26,7 @@ class EntryFields:
 
     pertanyaan: str
     jawaban: str
+    judul: str
     kategori: str
     status: str
     mulai: str
@@ -40,6 +41,7 @@ class EntryFields:
         return cls(
             "\n".join(entry.phrasings),
             entry.answer,
+            entry.given_title,
             entry.category or "",
             entry.status,
             forms.day_text(entry.valid_from),
@@ -75,6 +77,7 @@ def read_entry(
         old,
         phrasings=_phrasings(fields.pertanyaan, old),
         answer=read_answer(fields.jawaban, old),
+        given_title=old.given_title if fields.judul == old.given_title else forms.typed_title(request),
         category=forms.typed_category(request, categories),
         status=forms.typed_status(request),
         valid_from=forms.typed_date(request, "mulai", "Tanggal mulai"),
@@ -110,7 +113,7 @@ def check_entry(entry: Entry) -> None:
 
 def new_names(old: Entry, new: Entry) -> list[str]:
     """Lists the likely personal names in an entry, except those that it has published already."""
-    before, after = ("\n".join([*one.phrasings, one.answer, one.next_answer]) for one in (old, new))
+    before, after = ("\n".join([one.given_title, *one.phrasings, one.answer, one.next_answer]) for one in (old, new))
     return likely_names(after, already_in=before if old.status is Status.LIVE else "")
 
 
@@ -129,10 +132,11 @@ def _phrasings(text: str, old: Entry) -> tuple[str, ...]:
 
 
 def _follow_up(text: str, old: Entry, base: dict[str, Entry]) -> str:
-    """Finds the id of the entry that a text names by id or by title."""
+    """Finds the id of the entry that a text names by id, title or first phrasing. A live entry comes first."""
     if text in base or text in old.follow_ups:
         return text
     key = phrasing_key(text)
-    if (id := next((id for id, entry in base.items() if phrasing_key(entry.title) == key), None)) is None:
+    named = [entry for entry in base.values() if key in map(phrasing_key, (entry.title, entry.first_phrasing))]
+    if not named:
         raise Refusal(f"Tidak ada entri “{shorten(text)}”. Pilih pertanyaan lanjutan dari daftar yang muncul.")
-    return id
+    return min(named, key=lambda entry: (entry.status is not Status.LIVE, phrasing_key(entry.title) != key)).id

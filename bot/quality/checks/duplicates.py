@@ -1,7 +1,8 @@
 """Entries that ask or say nearly the same as one that is about to be saved."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from rapidfuzz import fuzz, process
 
@@ -42,6 +43,21 @@ def near_duplicates(matcher: Matcher, base: Sequence[Entry], entry: Entry) -> li
     for duplicate in found:
         first.setdefault(duplicate.entry.id, duplicate)
     return list(first.values())[:_MOST_SHOWN]
+
+
+def namesakes(base: Iterable[Entry], entry: Entry, *, was: Entry | None) -> list[Entry]:
+    """Finds the live entries that would stand in a menu under the title that an edit gives this one."""
+    is_known = was and (was.given_title, was.status) == (entry.given_title, entry.status)
+    if is_known or not entry.given_title:
+        return []
+    key = phrasing_key(entry.given_title)
+    same = (one for one in base if one.id != entry.id and phrasing_key(one.title) == key)
+    return [one for one in same if _are_ever_both_current(one, entry)][:_MOST_SHOWN]
+
+
+def _are_ever_both_current(one: Entry, other: Entry) -> bool:
+    later_start = max(one.valid_from or date.min, other.valid_from or date.min)
+    return one.is_current(later_start) and other.is_current(later_start)
 
 
 def _by_letters(texts: Sequence[str], others: Sequence[Entry]) -> Iterator[Duplicate]:

@@ -17,6 +17,7 @@ class Column(StrEnum):
     CATEGORY = "kategori"
     QUESTION = "pertanyaan"
     ANSWER = "jawaban"
+    TITLE = "judul"
     STATUS = "status"
     VALID_FROM = "berlaku_mulai"
     VALID_UNTIL = "berlaku_sampai"
@@ -56,6 +57,7 @@ _OTHER_NAMES = {
         contohkalimat kalimatcontoh kalimattanya contohucapan""",
     Column.ANSWER: """answer answers a jawab response responses respon respons tanggapan balasan reply jawabanbot
         jawabanbaru jawabanterbaru jawabanrevisi revisijawaban koreksijawaban newanswer revisedanswer""",
+    Column.TITLE: "title judulentri judulfaq judultombol labeltombol entrytitle buttontitle buttonlabel",
     Column.STATUS: "enabled",
     Column.VALID_FROM: "validfrom berlakudari berlakusejak mulaiberlaku tanggalmulai tglmulai mulai startdate",
     Column.VALID_UNTIL: """validuntil validto berlakuhingga berlakusd berlakusampaidengan tanggalberakhir tglberakhir

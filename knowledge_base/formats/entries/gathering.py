@@ -11,6 +11,7 @@ from knowledge_base.formats.dates import read_date
 from knowledge_base.formats.entries.columns import STATUSES, Column
 from knowledge_base.formats.entries.rows import Findings, Row, name_key
 from knowledge_base.formats.entries.stamps import CONTINUED, Stamp, read_stamp
+from knowledge_base.formats.entries.titles import titles_of
 from knowledge_base.formats.notices import Kind, Place
 from knowledge_base.formats.sheets import header_key
 from knowledge_base.markup import shorten
@@ -27,6 +28,7 @@ class Incoming:
     tag: str  # names the entry where there is no id
     phrasings: tuple[str, ...]
     answer: str
+    title: str | None  # None where the file says nothing of it
     stated: Mapping[str, Any]  # other fields of `Entry`, only those that the file has a column for
     numbers: frozenset[str]  # in its rows' "No" column
     broad_tag: str  # covers several answers, so it names none of them
@@ -62,9 +64,9 @@ def gather(findings: Findings, origin: str) -> list[Incoming]:
     for row in _with_broad_tags_as_categories(list(_spelled_alike(findings.rows))):
         groups[_group_key(row)].append(row)
     entries = []
-    for rows in groups.values():
+    for rows, title in zip(groups.values(), titles_of(list(groups.values()), findings), strict=True):
         with findings.refusing():
-            entry = _entry(rows, origin)
+            entry = _entry(rows, title, origin)
             if entry.phrasings or (entry.id and rows[0].is_verbatim):
                 entries.append(entry)
             elif rows[0][Column.TAG] or not entry.answer:
@@ -112,7 +114,7 @@ def _with_broad_tags_as_categories(rows: Sequence[Row]) -> list[Row]:
     ]
 
 
-def _entry(rows: list[Row], origin: str) -> Incoming:
+def _entry(rows: list[Row], title: str | None, origin: str) -> Incoming:
     first = next((row for row in rows if row.is_verbatim), rows[0])
     _check_lengths(rows)
     clean = str if first.is_verbatim else clean_answer
@@ -139,6 +141,7 @@ def _entry(rows: list[Row], origin: str) -> Incoming:
         tag="" if first[Column.ID] else first[Column.TAG],
         phrasings=tuple(dict.fromkeys(text for row in rows for text in row.questions)),
         answer=answer,
+        title=title,
         stated=stated,
         numbers=frozenset(row[Column.NUMBER] for row in rows) - {""},
         broad_tag=first.broad_tag,

@@ -9,7 +9,7 @@ from knowledge_base.formats.entries.rows import Findings, Row
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Place, PositionUnit
 from knowledge_base.formats.sheets import check_size, header_key
-from knowledge_base.formats.structured import as_texts, laid_out_as, load_json, numbered_lines
+from knowledge_base.formats.structured import as_text, as_texts, laid_out_as, load_json, numbered_lines
 
 _FORMAT = '{"question": …, "answer": …} / {"tag": …, "patterns": […], "responses": […]}'
 
@@ -78,6 +78,8 @@ def _read_item(item: Any, place: Place, findings: Findings) -> None:
                 responses += as_texts(_in_indonesian(value))
             elif column is Column.FOLLOW_UPS:
                 cells[column] = "\n".join(as_texts(value))
+            elif column is Column.TITLE:
+                cells |= {column: as_text(value)} if isinstance(value, str | None) else {}
             elif column:
                 cells[column] = next(iter(as_texts(value)), "")
         if not {Column.QUESTION, Column.ANSWER} & set(columns) and Column.TAG not in cells:

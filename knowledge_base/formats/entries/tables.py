@@ -91,9 +91,8 @@ def _is_further_header(cells: Cells, first: Cells) -> bool:
     unknown = {cell for cell in new if not column_named(cell)}
     if 2 * len(unknown) > len(set(cells) - {""}) or not _is_header(cells):
         return False
-    return not any(
-        cell in unknown and column_named(name) is Column.ID for cell, name in zip(cells, first, strict=False)
-    )
+    ids = (cell for cell, name in zip(cells, first, strict=False) if column_named(name) is Column.ID)
+    return not any(cell in unknown or column_named(cell) is Column.TITLE for cell in ids)  # "judul" is a likely id
 
 
 def _first_rows(sheet: Sheet) -> list[Cells]:
@@ -139,7 +138,7 @@ class _Layout:
             is_numbered = column is Column.ANSWER and re.search(r"\D\d\d?$", key)  # a year is no alternative
             twin = first.setdefault(key if is_numbered else column, index)
             is_merged = len(set(header[twin : index + 1])) == 1
-            if column not in (None, Column.QUESTION, Column.TAG, Column.NUMBER) and not is_merged:
+            if column not in (None, Column.QUESTION, Column.TITLE, Column.TAG, Column.NUMBER) and not is_merged:
                 raise place.refusal(Kind.TWO_COLUMNS, first=header[twin], second=header[index])
         questions, answers, unread = (
             [index for index, column in enumerate(columns) if column is wanted]

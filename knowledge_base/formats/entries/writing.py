@@ -12,6 +12,7 @@ from knowledge_base.formats.entries.columns import STATUS_NAMES, VERBATIM, Colum
 from knowledge_base.formats.entries.rows import name_key, split_phrasings
 from knowledge_base.formats.entries.stamps import CONTINUED, Stamp
 from knowledge_base.formats.entries.tables import GUIDE_HEADER, SHORTENED
+from knowledge_base.formats.entries.titles import reads_as_title
 from knowledge_base.formats.notices import Kind, Place
 from knowledge_base.formats.sheet_writing import OutputSheet, Value, csv_bytes, xlsx_bytes
 from knowledge_base.records import Entry, Status
@@ -19,7 +20,8 @@ from knowledge_base.records import Entry, Status
 _PLAIN = (Column.ID, Column.CATEGORY, Column.QUESTION, Column.ANSWER)
 _DATES = (Column.VALID_FROM, Column.VALID_UNTIL)
 _SCHEDULE = (Column.NEXT_ANSWER, Column.NEXT_ANSWER_FROM)
-_WIDTHS = (24, 18, 50, 80)
+_WIDTHS = {Column.ID: 24, Column.QUESTION: 50, Column.ANSWER: 80, Column.TITLE: 36}
+_OTHER_WIDTH = 18
 
 _GUIDE = (
     (Column.ID, "Boleh kosong. Nama tetap untuk satu jawaban, misalnya biaya-pendaftaran."),
@@ -28,18 +30,24 @@ _GUIDE = (
     (Column.ANSWER, "Teks yang dikirim kepada mahasiswa. Boleh memakai **tebal** dan [label](https://alamat)."),
     (Column.VALID_FROM, "Boleh kosong. Hari pertama jawaban dikirim, misalnya 1 Februari 2027."),
     (Column.VALID_UNTIL, "Boleh kosong. Hari terakhir jawaban dikirim, misalnya 31/07/2027."),
+    (Column.TITLE, "Boleh kosong. Tulisan singkat pada tombol dan menu, misalnya Biaya pendaftaran S1."),
 )
 
 
 def export_bytes(entries: Sequence[Entry], name: str, stamp: Stamp | None = None) -> bytes:
     """Writes an export in the format that `name` ends in, with the four plain columns and any that an entry needs."""
     alike = _lookalikes({entry.id for entry in entries}) | _lookalikes({entry.category or "" for entry in entries})
+    if not stamp:  # only in a stamped file may entries share a title
+        uses = Counter(name_key(entry.given_title) for entry in entries)
+        alike |= {entry.id for entry in entries if entry.given_title and uses[name_key(entry.given_title)] > 1}
     cells = [_cells(entry, alike) | {Column.STAMP: str(stamp or "")} for entry in entries]
     columns = [*_PLAIN]
     if any(entry.status is not Status.LIVE or not entry.answer for entry in entries):
         columns.append(Column.STATUS)
-    for group in (_DATES, _SCHEDULE, [Column.FOLLOW_UPS], [Column.FORMAT], [Column.STAMP]):
-        if any(row[column] for row in cells for column in group):
+    # The sheet that staff edit always has room for titles.
+    wanted = {Column.TITLE} if name.lower().endswith(".xlsx") else set()
+    for group in (_DATES, _SCHEDULE, [Column.FOLLOW_UPS], [Column.TITLE], [Column.FORMAT], [Column.STAMP]):
+        if any(column in wanted or row[column] for row in cells for column in group):
             columns += group
 
     def rows(*, repeat: bool) -> Iterator[list[Value]]:
@@ -66,13 +74,14 @@ def export_bytes(entries: Sequence[Entry], name: str, stamp: Stamp | None = None
 
 
 def template_bytes(name: str) -> bytes:
-    table = _table([*_PLAIN, *_DATES], iter(()))
+    table = _table([*_PLAIN, *_DATES, Column.TITLE], iter(()))
     guide = OutputSheet("Petunjuk", GUIDE_HEADER, [(key.value, text) for key, text in _GUIDE], (18, 100))
     return _written(name, xlsx=lambda: xlsx_bytes([table, guide]), csv=lambda: csv_bytes(table))
 
 
 def _table(columns: Sequence[Column], rows: Iterator[list[Value]]) -> OutputSheet:
-    return OutputSheet("Tanya jawab", [column.value for column in columns], rows, _WIDTHS)
+    widths = [_WIDTHS.get(column, _OTHER_WIDTH) for column in columns]
+    return OutputSheet("Tanya jawab", [column.value for column in columns], rows, widths)
 
 
 def _written(name: str, **writers: Callable[[], bytes]) -> bytes:
@@ -93,6 +102,7 @@ def _cells(entry: Entry, alike: set[str]) -> dict[Column, Value]:
         Column.ID: entry.id,
         Column.CATEGORY: entry.category,
         Column.ANSWER: entry.answer,
+        Column.TITLE: entry.given_title,
         Column.STATUS: STATUS_NAMES[entry.status],
         Column.VALID_FROM: entry.valid_from,
         Column.VALID_UNTIL: entry.valid_until,
@@ -118,7 +128,8 @@ def _survives_reading(entry: Entry) -> bool:
         and bool(entry.next_answer) == bool(entry.next_answer_from)
         and (entry.valid_from or date.min) <= (entry.valid_until or date.max)
         and entry.answer not in entry.phrasings
-        and not any(text.startswith(("#", "'")) for text in texts)
+        and not any(text.startswith(("#", "'")) for text in (*texts, entry.given_title))
+        and reads_as_title(entry.given_title)
         and not any(pattern.fullmatch(entry.answer) for pattern in (SHORTENED, DITTO, UNANSWERED))
         and all(clean_answer(answer) == answer for answer in (entry.answer, entry.next_answer))
         and all(split_phrasings(text, has_id=True) == [text] for text in entry.phrasings)

@@ -66,6 +66,7 @@ entries = Table(
     Column("origin", Text, nullable=False),
     Column("source_article", Text, nullable=False, server_default=""),
     Column("source_fingerprint", Text, nullable=False, server_default=""),
+    Column("given_title", Text, nullable=False, server_default=""),
 )
 
 phrasings = Table(

@@ -15,6 +15,7 @@ from knowledge_base.chats.feedback import feedback_on, record_vote
 from knowledge_base.chats.retention import erase_student
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ENTRIES
+from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.delivery import outbox
 from knowledge_base.delivery.messages import Address
 from knowledge_base.markup import plain_text
@@ -133,7 +134,10 @@ def test_draft_with_no_subject_is_approved_only_in_the_editors_words(database, l
         (note,) = staff_side.answer(transaction, [ticket], BUDI, Content("Rp1"))
         propose(transaction, ticket, note.id, BUDI)
     assert "no subject" in loket("drafts", "approve", ticket).stderr
-    assert loket("drafts", "approve", ticket, "--question", "Berapa biaya toga?").exit_code == 0
+    reworded = ("drafts", "approve", ticket, "--question", "Berapa biaya toga?", "--title")
+    assert "at most 80" in loket(*reworded, "x" * 81).stderr
+    assert loket(*reworded, "Biaya toga").exit_code == 0
+    assert take_snapshot(database).entries[-1].given_title == "Biaya toga"
 
 
 def test_shorter_retention_asks_before_it_erases(database, loket):

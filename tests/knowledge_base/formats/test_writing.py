@@ -27,6 +27,7 @@ entries = st.builds(
     category=st.none() | texts,
     phrasings=st.lists(texts, max_size=3, unique=True).map(tuple),
     answer=texts | st.just(""),
+    given_title=texts | st.sampled_from(["", "Biaya", "biaya", "sda", "a_b"]),
     status=st.sampled_from(Status),
     valid_from=days,
     valid_until=st.none() | st.just(date(2099, 2, 1)),
