@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from bot.quality.reports.notation import number
-from bot.quality.reports.report import Distribution
+from bot.quality.reports.report import Distribution, Report
 
 CARE = {
     "urgent": "Pesan darurat",
@@ -52,6 +52,21 @@ VOTES_ARE_BIASED = "Hanya sebagian mahasiswa memberi suara, dan tidak secara aca
 
 def channel(name: str) -> str:
     return _CHANNELS.get(name, name.capitalize())
+
+
+def comparison(report: Report) -> list[tuple[str, int, int]]:
+    """Names the main totals, each with its value in the period before and in this one."""
+    both = report.previous, report
+    channels = dict.fromkeys([*report.channels, *report.previous.channels])
+    rows = {
+        "Pertanyaan": [one.questions for one in both],
+        **{f"Pertanyaan lewat {channel(name)}": [one.channels.get(name, 0) for one in both] for name in channels},
+        "Mahasiswa yang bertanya": [one.students for one in both],
+        OUTCOMES["unknown"]: [one.outcomes["unknown"] for one in both],
+        "Tiket dibuka": [one.tickets.opened for one in both],
+        "Pesan WhatsApp yang sampai": [one.whatsapp_messages.delivered for one in both],
+    }
+    return [(label, before, current) for label, (before, current) in rows.items() if before or current]
 
 
 def milliseconds(value: int) -> str:

@@ -44,6 +44,11 @@ class Period:
         return [self.first + timedelta(offset) for offset in range((self.last - self.first).days + 1)]
 
     @property
+    def previous(self) -> "Period":
+        """As many days, ending just before these."""
+        return Period(self.first - timedelta(len(self.days)), self.first - timedelta(1), self.zone)
+
+    @property
     def title(self) -> str:
         return " \N{EN DASH} ".join(map(written_date, dict.fromkeys([self.first, self.last])))
 

@@ -98,31 +98,38 @@ class Ranked:
 
 
 @dataclass(frozen=True)
-class Report:
-    """What happened in a period. It holds none of a student's own words."""
+class Totals:
+    """How much happened in a period."""
 
-    campus: str
     first: date
     last: date
-    time_zone: str
-    made: datetime
-    simulated: bool  # whether any of it is the demo's invented history
     questions: int
     students: int  # who asked them
     channels: dict[str, int]  # the questions of each, the busiest first
-    whatsapp_messages: MessageCounts  # which Meta charges for
     outcomes: dict[str, int]
     taps: int
     smalltalk: int
     care: dict[str, int]  # confidential messages, which count nowhere else
+    tickets: TicketCounts
+    votes: dict[str, int]
+    whatsapp_messages: MessageCounts  # which Meta charges for
+
+
+@dataclass(frozen=True)
+class Report(Totals):
+    """What happened in a period. It holds none of a student's own words."""
+
+    campus: str
+    time_zone: str
+    made: datetime
+    simulated: bool  # whether any of it is the demo's invented history
+    previous: Totals  # of as many days, just before
     accuracy: Accuracy | None  # None while the period has no graded sample
     sample: Population
     accuracy_over_time: list[TrendPoint]
     days: dict[str, dict[str, int]]
     busy_hours: list[list[int]]  # from Monday, and from midnight
     latency_ms: Distribution
-    tickets: TicketCounts
-    votes: dict[str, int]
     most_asked: list[Ranked]
     worst_rated: list[Ranked]
     most_missed: list[Ranked]
@@ -131,41 +138,82 @@ class Report:
         return json.dumps(asdict(self), default=lambda moment: moment.isoformat(), ensure_ascii=False) + "\n"
 
 
+@dataclass(frozen=True)
+class _Activity:
+    """A period's counts as the database gives them."""
+
+    period: Period
+    volumes: list[activity.Volume]
+    votes: list[activity.Votes]
+    tickets: list[activity.TicketTimes]
+    students: int
+    messages: MessageCounts
+
+    @classmethod
+    def read(cls, transaction: Transaction, period: Period) -> Self:
+        slots = period.slots
+        return cls(
+            period,
+            activity.volumes(transaction, slots),
+            activity.votes(transaction, slots),
+            activity.ticket_times(transaction, slots),
+            activity.students(transaction, slots, OUTCOMES),
+            count_messages(transaction, start_of(slots.first), start_of(slots.end)),
+        )
+
+    @property
+    def is_simulated(self) -> bool:
+        return any(one.simulated for one in self.volumes) or any(one.simulated for one in self.tickets)
+
+    def totals(self) -> Totals:
+        kinds: Counter[str] = Counter()
+        channels: Counter[str] = Counter()
+        for volume in self.volumes:
+            kinds[volume.kind] += volume.count
+            if volume.kind in OUTCOMES:
+                channels[volume.channel] += volume.count
+        votes = self.votes
+        return Totals(
+            first=self.period.first,
+            last=self.period.last,
+            questions=channels.total(),
+            students=self.students,
+            channels=dict(channels.most_common()),
+            outcomes={outcome: kinds[outcome] for outcome in OUTCOMES},
+            taps=kinds[TAP],
+            smalltalk=kinds[SMALLTALK],
+            care={kind: kinds[kind] for kind in CONFIDENTIAL},
+            tickets=_tickets(self.tickets),
+            votes={"helpful": sum(one.helpful for one in votes), "unhelpful": sum(one.unhelpful for one in votes)},
+            whatsapp_messages=self.messages,
+        )
+
+
 def make_report(database: Database, office: Office, period: Period) -> Report:
     catch_up(database)
     with database.read() as transaction:
-        volumes, votes = activity.volumes(transaction, period.slots), activity.votes(transaction, period.slots)
-        tickets = activity.ticket_times(transaction, period.slots)
+        current, previous = _Activity.read(transaction, period), _Activity.read(transaction, period.previous)
         accuracy, drawn_from, points = _graded(transaction, period)
-        students = activity.students(transaction, period.slots, OUTCOMES)
-        messages = count_messages(transaction, start_of(period.slots.first), start_of(period.slots.end))
-        latencies = activity.latencies(transaction, period.slots)
-        most_asked, worst_rated = _entries(transaction, activity.answers_sent(transaction, period.slots), votes)
+        latencies, sent = (
+            activity.latencies(transaction, period.slots),
+            activity.answers_sent(transaction, period.slots),
+        )
+        most_asked, worst_rated = _entries(transaction, sent, current.votes)
         missed = by_topic(transaction, activity.missed_questions(transaction, period.slots, limit=MISSES_READ))
-    kinds, days, hours = _add_up(volumes, period)
+    days, hours = _over_time(current.volumes, period)
     return Report(
+        **vars(current.totals()),
         campus=office.campus,
-        first=period.first,
-        last=period.last,
         time_zone=period.zone.key,
         made=now().astimezone(period.zone).replace(microsecond=0),
-        simulated=any(one.simulated for one in volumes) or any(one.simulated for one in tickets),
-        questions=sum(kinds[outcome] for outcome in OUTCOMES),
-        students=students,
-        channels=_by_channel(volumes),
-        whatsapp_messages=messages,
-        outcomes={outcome: kinds[outcome] for outcome in OUTCOMES},
-        taps=kinds[TAP],
-        smalltalk=kinds[SMALLTALK],
-        care={kind: kinds[kind] for kind in CONFIDENTIAL},
+        simulated=current.is_simulated or previous.is_simulated,
+        previous=previous.totals(),
         accuracy=accuracy,
         sample=drawn_from,
         accuracy_over_time=points,
         days=days,
         busy_hours=hours,
         latency_ms=Distribution.of(latencies, _MS_BANDS),
-        tickets=_tickets(tickets),
-        votes={"helpful": sum(one.helpful for one in votes), "unhelpful": sum(one.unhelpful for one in votes)},
         most_asked=most_asked,
         worst_rated=worst_rated,
         most_missed=[Ranked(topic.label, len(times), topic.entry) for topic, times in missed.items()][:TOP],
@@ -188,27 +236,16 @@ def _day_of(slot: int, period: Period) -> date:
     return start_of(slot).astimezone(period.zone).date()
 
 
-def _add_up(
-    volumes: Sequence[activity.Volume], period: Period
-) -> tuple[Counter[str], dict[str, dict[str, int]], list[list[int]]]:
-    kinds: Counter[str] = Counter()
+def _over_time(volumes: Sequence[activity.Volume], period: Period) -> tuple[dict[str, dict[str, int]], list[list[int]]]:
+    """Counts the questions of each day by outcome, and those of each hour of the week."""
     days = {day: dict.fromkeys(OUTCOMES, 0) for day in period.days}
     hours = [[0] * 24 for _ in range(7)]
     for volume in volumes:
-        kinds[volume.kind] += volume.count
         if volume.kind in OUTCOMES:
             local = start_of(volume.slot).astimezone(period.zone)
             days[local.date()][volume.kind] += volume.count
             hours[local.weekday()][local.hour] += volume.count
-    return kinds, {day.isoformat(): counts for day, counts in days.items()}, hours
-
-
-def _by_channel(volumes: Sequence[activity.Volume]) -> dict[str, int]:
-    questions: Counter[str] = Counter()
-    for volume in volumes:
-        if volume.kind in OUTCOMES:
-            questions[volume.channel] += volume.count
-    return dict(questions.most_common())
+    return {day.isoformat(): counts for day, counts in days.items()}, hours
 
 
 def _tickets(tickets: Sequence[activity.TicketTimes]) -> TicketCounts:

@@ -18,6 +18,7 @@ def report_workbook(report: Report) -> bytes:
     waits = labels.bands(report.tickets.minutes_to_first_reply, labels.minutes)
     worst = [(one.question, one.entry, one.count, one.helpful) for one in report.worst_rated]
     missed = [(one.question, one.entry, one.count) for one in report.most_missed]
+    before = f"{report.previous.first} sampai {report.previous.last}"
     return xlsx_bytes([
         OutputSheet("Ringkasan", ("Ukuran", "Nilai"), _summary(report), (48, 60)),
         *(_accuracy(report, report.accuracy) if report.accuracy else ()),
@@ -33,6 +34,7 @@ def report_workbook(report: Report) -> bytes:
         ),
         OutputSheet("Suara terburuk", ("Pertanyaan", "Entri", "Tidak membantu", "Membantu"), worst, (60,)),
         OutputSheet("Sering terlewat", ("Entri atau topik terdekat", "Entri", "Kali"), missed, (60,)),
+        OutputSheet("Periode sebelumnya", ("Ukuran", before, "Periode ini"), labels.comparison(report), (48, 28)),
     ])  # fmt: skip
 
 

@@ -143,6 +143,16 @@ def test_activity_matches_the_same_log_in_the_offices_days(loket, ids):
     ]
 
 
+def test_previous_period_has_the_totals_of_its_own_report(loket, ids, tmp_path):
+    own, next_days = report(loket), ("--from", "2026-03-04", "--to", "2026-03-05")
+    previous = json.loads(loket("report", *next_days, "--json").stdout)["previous"]
+    assert previous == {name: own[name] for name in previous}
+    assert {"first", "last", "questions", "students", "channels", "outcomes", "tickets"} <= previous.keys()
+    loket("report", tmp_path / "r.html", *next_days), loket("report", tmp_path / "r.xlsx", *next_days)
+    assert "Pertanyaan 10 1 " in BeautifulSoup((tmp_path / "r.html").read_text(), "lxml").get_text(" ", strip=True)
+    assert ("Pertanyaan", 10, 1) in load_workbook(tmp_path / "r.xlsx")["Periode sebelumnya"].values
+
+
 def test_expiry_leaves_every_figure(loket, database, ids):
     grade(database, ids)
     before = report(loket)
