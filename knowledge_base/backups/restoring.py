@@ -88,17 +88,15 @@ def restore(backup: Database, database: Database, backups_folder: Path, *, with_
             if current_revision(target) or Contents.of(target):
                 back_up(database, replaced := files.new_path(backups_folder, files.BackupKind.BEFORE_RESTORE))
             erased_rows = erasures.recorded(source) | erasures.recorded(target)
-            if base_secret(source) == base_secret(target):
+            if is_same_base := base_secret(source) == base_secret(target):
                 erased_rows |= erasures.unrecorded(source, target)
             erased = _erase_again(source, erased_rows)
             _erase_again(target, erased_rows)  # a stale copy's open tickets are carried over too
             kept_tickets = _replace(source, target, is_a_move=with_queues)
             if with_queues:
-                permission.allow_chat_services(target)
-                for queue in _QUEUES:
-                    copy_rows(source, target, queue, renumbered=True)
-                target.execute(windows.delete())
-                copy_rows(source, target, windows)  # or the queued answers could not be sent
+                _take_over_queues(source, target)
+            elif not is_same_base:
+                _move_awaited_replies(source, target)
             queued = sum(source.execute(select(func.count()).select_from(queue)).scalar_one() for queue in _QUEUES)
             allowed = permission.may_use_chat_services(target)
             return Restored(Contents.of(target), replaced, erased, kept_tickets, queued, allowed)
@@ -107,6 +105,22 @@ def restore(backup: Database, database: Database, backups_folder: Path, *, with_
         raise LoketError(f"The backup holds a row that the database refuses: {cause}. Nothing was changed.") from error
     except exc.OperationalError as error:  # the target's are wrapped already
         raise LoketError(f"Cannot work on the unpacked backup: {error.orig}. {CHECK_THE_DISK}") from error
+
+
+def _take_over_queues(source: Transaction, target: Transaction) -> None:
+    permission.allow_chat_services(target)
+    for queue in _QUEUES:
+        copy_rows(source, target, queue, renumbered=True)
+    for table in (windows, ticket_receipts):  # without which answers could not be sent, nor quotes find their ticket
+        target.execute(table.delete())
+        copy_rows(source, target, table)
+
+
+def _move_awaited_replies(source: Transaction, target: Transaction) -> None:
+    """Keeps what waits for its student to come back. That may take weeks, so it has probably not been sent since."""
+    awaited = outbox.delete().where(outbox.c.is_held | (outbox.c.channel == "web")).returning(outbox)
+    for row in sorted(source.execute(awaited).mappings(), key=lambda row: row["id"]):
+        target.execute(outbox.insert(), {name: value for name, value in row.items() if name != "id"})
 
 
 def _erase_again(transaction: Transaction, erased_rows: Set[str]) -> int:

@@ -72,6 +72,7 @@ def test_every_row_of_every_table_comes_back_on_either_database(database, other,
     fill_every_table(database)
     with database.write() as transaction:
         transaction.execute(erasures.update().values(row="of a student who is not there"))
+        transaction.execute(metadata.tables["outbox"].update().values(is_held=False))
     answer(other, "to be replaced")
     back_up(database, file)
     restore(file, other)

@@ -16,7 +16,10 @@ from knowledge_base.chats import erasures
 from knowledge_base.chats.chat_log import Exchange, base_secret, log_exchange, pseudonym, recent_exchanges
 from knowledge_base.chats.counts import catch_up
 from knowledge_base.chats.retention import erase_student
+from knowledge_base.delivery import outbox
+from knowledge_base.delivery.messages import Address, Message
 from knowledge_base.delivery.permission import allow_chat_services, may_use_chat_services
+from knowledge_base.markup import Span
 from knowledge_base.storage import switches
 from knowledge_base.storage.database import Database
 from knowledge_base.storage.switches import Switch
@@ -205,6 +208,29 @@ def test_copy_stays_off_the_chat_services_until_it_is_turned_on(office, elsewher
     elsewhere.do(allow_chat_services)
     elsewhere.restore(file)
     assert elsewhere.do(may_use_chat_services)
+
+
+def test_replies_that_await_their_student_survive_the_loss_of_the_database(office, elsewhere):
+    chats = [Address("whatsapp", "ID.1"), Address("web", "key"), Address("telegram", "7")]
+    for address in chats:
+        office.do(partial(outbox.enqueue, ticket=1), address, Message((Span("Sudah lunas."),)))
+    office.do(outbox.hold, office.do(outbox.waiting_for, chats[0])[0].id)
+    file = office.back_up()
+    assert (elsewhere.restore(file).queued, elsewhere.restore(file).queued) == (1, 3)
+    assert [len(elsewhere.do(outbox.waiting_for, address)) for address in chats] == [1, 1, 0]
+    assert elsewhere.do(outbox.tickets_held) == {1}
+
+
+def test_whatsapps_account_is_restored_as_telegrams_token_is(office, elsewhere):
+    both = Switch.TOKEN, Switch.WHATSAPP_ACCOUNT
+    for switch in both:
+        office.do(switches.put, switch, {"token": "revoked"})
+    file = office.back_up()
+    for switch in both:
+        office.do(switches.put, switch, {"token": "current"})
+    for one, token, is_live in [(office, "current", True), (elsewhere, "revoked", False)]:
+        assert one.restore(file).may_use_chat_services is is_live
+        assert [one.do(switches.read, switch) for switch in both] == [{"token": token}] * 2
 
 
 def test_move_takes_over_the_chat_services(office, elsewhere):
