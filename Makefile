@@ -10,6 +10,7 @@ INSTALLED := .venv/installed-$(EXTRAS)
 ON_POSTGRES := tests/knowledge_base/test_*.py tests/knowledge_base/importing \
 	tests/bot/server/test_running.py tests/bot/tickets tests/bot/quality/reports \
 	tests/bot/channels/telegram/test_outages.py tests/bot/channels/test_every_channel.py \
+	tests/bot/channels/whatsapp/test_tickets.py \
 	$(patsubst %,tests/bot/admin/test_%.py,access review ticket_pages)
 
 # Three processes keep two cores busy while tests wait for servers. With more than one thread each, the maths libraries

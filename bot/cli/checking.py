@@ -1,4 +1,4 @@
-"""`loket check` tries each chat service from the server that Loket runs on."""
+"""`loket check` tries each channel from the server that Loket runs on."""
 
 import click
 
@@ -7,7 +7,7 @@ from knowledge_base.errors import LoketError
 
 
 @click.command()
-@click.option("--url", help="This server's public address, if it should be compared with WhatsApp's webhook.")
+@click.option("--url", help="This server's public address. The web chat is tried there, and WhatsApp must post there.")
 def check(url: str | None) -> None:
     """Try each channel's credentials and webhook, and say what is wrong and how to mend it.
 
@@ -19,9 +19,12 @@ def check(url: str | None) -> None:
     from bot.channels.findings import Level
     from bot.channels.logs import redact
     from bot.channels.telegram.checking import check_telegram
+    from bot.channels.web.checking import check_web_chat
+    from bot.channels.web.website import origin_of
     from bot.channels.whatsapp.checking import check_whatsapp
 
-    if url and not url.startswith(("https://", "http://")):
+    origin = url and origin_of(url)
+    if url and not origin:
         raise click.BadParameter("Write it as https://loket.kampus.ac.id.", param_hint="--url")
     logging.getLogger("telegram").addHandler(logging.NullHandler())  # or it prints a proxy's whole error page
     settings = opening.settings()
@@ -29,7 +32,11 @@ def check(url: str | None) -> None:
 
     async def count_faults() -> int:
         faults = 0
-        checks = {"Telegram": check_telegram(settings, database), "WhatsApp": check_whatsapp(settings, database, url)}
+        checks = {
+            "Web chat": check_web_chat(settings, database, origin),
+            "Telegram": check_telegram(settings, database),
+            "WhatsApp": check_whatsapp(settings, database, origin),
+        }
         for channel, findings in checks.items():
             click.echo(channel)
             async for finding in findings:

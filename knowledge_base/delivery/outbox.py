@@ -101,10 +101,11 @@ def find(transaction: Transaction, id: int) -> Queued | None:
     return _queued(row) if row else None
 
 
-def is_followed(transaction: Transaction, queued: Queued) -> bool:
-    """Whether a later message waits for the same chat."""
-    later = select(outbox.c.id).where(_in_chat(queued.address), outbox.c.id > queued.id)
-    return transaction.scalar(later.limit(1)) is not None
+def next_after(transaction: Transaction, queued: Queued) -> Queued | None:
+    """Finds the message that waits behind this one, for the same chat."""
+    later = select(outbox).where(_in_chat(queued.address), outbox.c.id > queued.id).order_by(outbox.c.id)
+    row = transaction.execute(later.limit(1)).mappings().first()
+    return _queued(row) if row else None
 
 
 def hold(transaction: Transaction, id: int) -> None:

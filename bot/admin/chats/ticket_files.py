@@ -6,11 +6,18 @@ from fastapi import APIRouter, Response
 
 from bot.admin.chats.tickets import Id
 from bot.admin.request import Editor, Refusal
+from bot.channels.delivery.files import MAX_BYTES, WHATSAPP_FILE
 from bot.channels.files import FileUnavailable, fetch_file
 from bot.channels.web.downloads import attachment_response
 from knowledge_base.tickets import threads
 
 router = APIRouter()
+
+_WHATSAPP_LIMITS = (
+    f"WhatsApp menyimpannya tujuh hari, dan Loket mengambil paling besar {MAX_BYTES // 1_000_000} MB. "
+    "Minta pengirimnya mengirim lagi."
+)
+_TELEGRAM_LIMITS = "Berkas di atas 20 MB hanya dapat dibuka di grup petugas."
 
 
 @router.get("/tiket/{id}/berkas/{note}")
@@ -24,5 +31,5 @@ def open_file(request: Editor, id: Id, note: Id) -> Response:
     except FileUnavailable as error:
         if error.may_pass:
             raise Refusal(f"Berkas ini belum dapat diambil. Coba lagi sebentar lagi. ({error})", 500) from None
-        advice = "WhatsApp hanya menyimpan berkas selama tujuh hari. Minta pengirimnya mengirim lagi."
-        raise Refusal(f"Berkas ini tidak dapat diambil. {advice} ({error})", 404) from None
+        limits = _WHATSAPP_LIMITS if file_id.startswith(WHATSAPP_FILE) else _TELEGRAM_LIMITS
+        raise Refusal(f"Berkas ini tidak dapat diambil. {limits} ({error})", 404) from None

@@ -25,8 +25,9 @@ router = APIRouter(prefix="/pengaturan/whatsapp")
 
 _HERE = "/admin/pengaturan/whatsapp"
 _NOT_A_NUMBER = "Isi Phone number ID dengan deretan angka dari halaman API Setup, bukan dengan nomor teleponnya."
-_WRONG_SECRET = "App secret itu salah. Salin lagi dari App settings > Basic, di aplikasi yang sama dengan tokennya."
 _REFUSALS = {
+    Trouble.UNREACHABLE: "Server tidak dapat menghubungi Meta. Coba lagi.",
+    Trouble.APP_SECRET: "App secret itu salah. Salin lagi dari App settings > Basic, di aplikasi pemilik tokennya.",
     Trouble.TOKEN: "Meta menolak token itu. Salin lagi seluruh token, atau buat yang baru.",
     Trouble.PERMISSION: f"Token itu tidak berhak memakai nomor ini. {_NOT_A_NUMBER} Periksa juga izin tokennya.",
 }
@@ -61,6 +62,10 @@ class WhatsAppConnection:
             outbox.waiting(transaction, CHANNEL),
             outbox.tickets_held(transaction),
         )
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self.phone_id) and not self.is_restored_copy
 
     @property
     def state(self) -> tuple[str, str, str]:
@@ -98,11 +103,9 @@ def connect(request: Admin) -> Response:
         return _page(request, error="Salin lagi seluruh token dan app secret, tanpa spasi.")
     account = Account(phone_id, token, secret)
     try:
-        number, is_secret_wrong = asyncio.run(_try(account, settings))
+        number = asyncio.run(_identify(account, settings))
     except GraphError as refusal:
         return _page(request, error=f"Belum disimpan. {_why(refusal)}")
-    if is_secret_wrong:
-        return _page(request, error=f"Belum disimpan. {_WRONG_SECRET}")
     with request.database.write() as transaction:
         store_account(transaction, account)
         health.note_number(transaction, number)
@@ -114,7 +117,7 @@ def finish(request: Admin) -> Response:
     settings, pin = request.site.settings, request.text("pin")
     with request.database.read() as transaction:
         if not (account := account_in_use(transaction, settings)):
-            raise Refusal("Simpan akun WhatsApp dahulu.")
+            raise Refusal("WhatsApp belum menyala. Simpan akunnya dahulu, atau nyalakan salinan ini dari Beranda.")
     if pin and not re.fullmatch(r"[0-9]{6}", pin):
         return _page(request, error="PIN terdiri dari enam angka.")
     try:
@@ -132,12 +135,13 @@ def finish(request: Admin) -> Response:
 def disconnect(request: Admin) -> Response:
     with request.database.write() as transaction:
         store_account(transaction, None)
+        health.forget(transaction)
     return request.redirect(_HERE, "Akun dihapus. Bot berhenti menjawab di WhatsApp.")
 
 
-async def _try(account: Account, settings: Settings) -> tuple[str, bool]:
+async def _identify(account: Account, settings: Settings) -> str:
     async with Api(account, settings, seconds=CHECK_SECONDS) as api:
-        return await api.identify(), await setting_up.is_app_secret_wrong(api)
+        return await api.identify()
 
 
 async def _finish(account: Account, settings: Settings, pin: str) -> str:
@@ -146,9 +150,7 @@ async def _finish(account: Account, settings: Settings, pin: str) -> str:
 
 
 def _why(refusal: GraphError) -> str:
-    if faults.may_pass(refusal.error):
-        return "Server tidak dapat menghubungi Meta. Coba lagi."
-    trouble = faults.trouble_in(refusal.error)
+    trouble = faults.trouble_in_asking(refusal.error)
     return f"{_REFUSALS.get(trouble, trouble.value.advice) if trouble else 'Meta menolak permintaan itu.'} ({refusal})"
 
 

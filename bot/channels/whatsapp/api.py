@@ -59,5 +59,7 @@ class Api(httpx.AsyncClient):
         return await self.call("GET", self.account.phone_id, params={"fields": fields, **query})
 
     async def identify(self) -> str:
-        """Gives the number as people dial it."""
-        return describe((await self.about_number("display_phone_number")).get("display_phone_number", ""))
+        """Gives the number as people dial it. Meta refuses unless the token, phone id and app secret are all right."""
+        proof = self.account.signed(self.account.token.encode())
+        about = await self.about_number("display_phone_number", appsecret_proof=proof)
+        return describe(about.get("display_phone_number", ""))

@@ -15,7 +15,6 @@ from bot.channels.whatsapp.account import CHANNEL, Account, account_in_use
 from bot.channels.whatsapp.api import Api, GraphError
 from bot.channels.whatsapp.courier import WhatsAppCourier
 from bot.channels.whatsapp.fates import Ledger
-from bot.channels.whatsapp.faults import Trouble
 from bot.channels.whatsapp.packing import pack
 from bot.channels.whatsapp.payloads import Delivery
 from bot.channels.whatsapp.reading import WhatsAppReader
@@ -59,12 +58,11 @@ class WhatsApp:
             tasks.create_task(repeat(partial(self._watch, api)))
 
     async def _watch(self, api: Api) -> float:
-        """Asks Meta about the number now and then, so that an expired token shows before a student meets it."""
+        """Asks Meta about the number now and then, so that staff soon learn of an expired token or a changed secret."""
         try:
             number = await api.identify()
         except GraphError as refusal:
-            trouble = Trouble.UNREACHABLE if faults.may_pass(refusal.error) else faults.trouble_in(refusal.error)
-            if trouble in (Trouble.TOKEN, Trouble.UNREACHABLE):  # a token may send without being allowed to ask this
+            if (trouble := faults.trouble_in_asking(refusal.error)) in faults.FOUND_BY_ASKING:
                 await self.store.write(partial(health.note_trouble, trouble=trouble, detail=str(refusal)))
             return _WATCH_AGAIN_SECONDS
         await self.store.write(partial(health.note_number, number=number))

@@ -55,9 +55,9 @@ async def check_whatsapp(settings: Settings, database: Database, public_url: str
 
 async def _credentials(api: Api) -> Finding:
     try:
-        return Finding(Level.GOOD, f"The token and phone id are those of {await api.identify()}.")
+        return Finding(Level.GOOD, f"The token, phone id and app secret are those of {await api.identify()}.")
     except GraphError as refusal:
-        trouble = Trouble.UNREACHABLE if faults.may_pass(refusal.error) else faults.trouble_in(refusal.error)
+        trouble = faults.trouble_in_asking(refusal.error)
         mend = trouble.value.mend if trouble else "Meta refuses to describe the number."
         return Finding(Level.FAULT, f"{mend} ({refusal})")
 
@@ -73,7 +73,6 @@ class _Check:
     public_url: str | None
 
     async def findings(self) -> AsyncIterator[Finding]:
-        yield await _tried("the app secret", self._app_secret())
         yield await _tried("when the token expires", self._expiry())
         yield await _tried("that the number is registered", self._registration())
         try:
@@ -93,12 +92,6 @@ class _Check:
             yield Finding(Level.GOOD, f"Meta last posted at {heard:%Y-%m-%d %H:%M} UTC.")
         else:
             yield Finding(Level.WARNING, "No message has arrived yet. Make the app Live, and write to the number.")
-
-    async def _app_secret(self) -> Finding:
-        if await setting_up.is_app_secret_wrong(self.api):
-            advice = "Copy it again from App settings > Basic, in the app that the token is for."
-            return Finding(Level.FAULT, f"The app secret is wrong, so every message is refused. {advice}")
-        return Finding(Level.GOOD, "The app secret is right.")
 
     async def _expiry(self) -> Finding:
         about = await self.api.call("GET", "debug_token", params={"input_token": self.api.account.token})
@@ -128,7 +121,7 @@ class _Check:
         """Tries the address that Meta posts to. The number's own wins over its account's, and that over its app's."""
         named = (await self.api.about_number("webhook_configuration")).get("webhook_configuration", {})
         url = named.get("phone_number") or named.get("whatsapp_business_account") or named.get("application")
-        wanted = self.public_url and self.public_url.rstrip("/").removesuffix(PATH) + PATH
+        wanted = self.public_url and self.public_url + PATH
         advice = f"Enter {wanted or f'https://YOUR-SERVER{PATH}'} as the callback URL in the app's WhatsApp settings."
         if url and wanted and url != wanted:
             return Finding(Level.FAULT, f"Meta posts to {url}. {advice}")
@@ -189,6 +182,6 @@ class _Check:
 async def _tried(subject: str, step: Awaitable[Finding]) -> Finding:
     try:
         return await step
-    except (GraphError, KeyError) as error:
+    except (GraphError, LookupError, TypeError) as error:  # the last two, if its answer has another shape
         cause = error if isinstance(error, GraphError) else "Meta does not say"
         return Finding(Level.WARNING, f"Could not check {subject} ({cause}).")

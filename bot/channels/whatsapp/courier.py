@@ -57,7 +57,7 @@ class WhatsAppCourier:
             with suppress(GraphError):  # the ticks are a courtesy
                 await self.api.post_message({"status": "read", "message_id": queued.message.acknowledging})
             return Sent(is_last=True)
-        if queued.message.invites_more and (result := await self._unless_continued(queued)):
+        if result := await self._unless_needless(queued):
             return result
         started, secret = now(), self.live_base.secret
         window = await self.store.read(lambda within: Ledger(within, secret).window(queued.address))
@@ -74,17 +74,26 @@ class WhatsAppCourier:
         except FileUnavailable as error:
             is_final = not error.may_pass or queued.attempts + 1 >= FETCH_ATTEMPTS
             return Undeliverable(str(error), advice=_NO_FILE) if is_final else error
+        except media.FileRefused as refusal:
+            return Undeliverable(str(refusal), advice=f"{faults.BAD_FILE} ({refusal})")
         except GraphError as refusal:
             if is_open and refusal.error.code == faults.WINDOW_CLOSED:
                 return self._recorded(lambda ledger: ledger.close_window(queued.address, started))
             return await self._refused(queued, refusal, is_announcement=not is_open)
 
-    async def _unless_continued(self, queued: Queued) -> Result | None:
-        """Waits a little with a mere "go on", and drops it once there is a reply to the student's next message."""
-        if await self.store.read(partial(outbox.is_followed, queued=queued)):
-            return Sent(is_last=True)
+    async def _unless_needless(self, queued: Queued) -> Result | None:
+        """Drops a message that the next one makes needless, since each costs money.
+
+        One is a mere "go on", which waits a little for the student to do so. The other is a ticket's notice that the
+        next repeats, as when a student sends several photos at once.
+        """
+        message = queued.message
+        if not (message.invites_more or (message.heading and not queued.ticket)):
+            return None
+        if later := await self.store.read(partial(outbox.next_after, queued=queued)):
+            return Sent(is_last=True) if message.invites_more or later.message == message else None
         is_early = (now() - queued.at).total_seconds() < _TYPING_SECONDS / self.settings.whatsapp_speed
-        return Postponed(0) if is_early else None
+        return Postponed(0) if message.invites_more and is_early else None
 
     async def _send_piece(self, queued: Queued) -> Result:
         label = self.live_base.cascade.wording.texts.button_list
@@ -111,9 +120,7 @@ class WhatsAppCourier:
                 return None
             try:
                 self._uploaded[id] = await media.upload(self.api, file), now()
-            except GraphError as refusal:
-                if faults.may_pass(refusal.error) or faults.trouble_in(refusal.error):
-                    raise
+            except media.FileRefused as refusal:
                 logger.warning("WhatsApp does not take %s, so its answer goes without it. %s", file.name, refusal)
                 return None
         return self._uploaded[id][0]

@@ -188,9 +188,10 @@ class Ledger:
 
     def _clear_troubles(self, receipt: Receipt, *, is_delivered: bool) -> None:
         """Ends each trouble that would have stopped this message."""
+        not_needed = {Trouble.APP_SECRET} if receipt.is_template else {Trouble.APP_SECRET, Trouble.TEMPLATE}
 
         def is_over(trouble: Trouble, seen: health.Sighting) -> bool:
             is_proof = seen.at < receipt.at and (is_delivered or not seen.is_late)
-            return is_proof and (receipt.is_template or trouble is not Trouble.TEMPLATE)
+            return is_proof and trouble not in not_needed
 
         health.clear_troubles(self.transaction, is_over)

@@ -36,6 +36,13 @@ class Trouble(Enum):
         "memasangnya menurut Pengaturan > WhatsApp.",
         "The token has expired or is wrong. Generate a system user's token that never expires.",
     )
+    APP_SECRET = Words(
+        "App secret salah",
+        "App secret sudah diganti di Meta, jadi semua pesan mahasiswa tertolak. Admin perlu menyalinnya lagi dari App "
+        "settings > Basic, lalu memasangnya menurut Pengaturan > WhatsApp.",
+        "The app secret is wrong, so every message is refused. Copy it again from App settings > Basic, in the app "
+        "that the token is for.",
+    )
     PERMISSION = Words(
         "Izin kurang",
         "Token tidak berhak memakai nomor ini. Admin perlu memeriksa Phone number ID, lalu memberi system user akses "
@@ -68,6 +75,9 @@ class Trouble(Enum):
     )
 
 
+# Asking about the number finds these, and ends them. A token may send without being allowed to ask anything else.
+FOUND_BY_ASKING = (Trouble.UNREACHABLE, Trouble.TOKEN, Trouble.APP_SECRET)
+
 _CODES = {
     Trouble.TOKEN: {0, 190},
     Trouble.PERMISSION: {3, 10, *range(200, 300), 131005},
@@ -79,19 +89,26 @@ _CODES = {
 _BLOCKED = "Nomor kantor memblokir mahasiswa ini. Buka blokirnya, lalu kirim lagi."
 _UNREACHED = "Mungkin ia memblokir nomor ini atau tidak lagi memakai WhatsApp. Hubungi ia dengan cara lain."
 _HELD_BACK = "Meta menolak mengantar pesan ini kepadanya. Hubungi ia dengan cara lain."
-_BAD_FILE = "WhatsApp tidak menerima jenis atau ukuran berkas itu. Kirim sebagai PDF, JPG, atau PNG."
-_ADVICE = {130403: _BLOCKED, 131026: _UNREACHED, 131049: _HELD_BACK, 131050: _HELD_BACK, 131053: _BAD_FILE}
+BAD_FILE = "WhatsApp tidak menerima jenis atau ukuran berkas itu. Kirim sebagai PDF, JPG, atau PNG."
+_ADVICE = {130403: _BLOCKED, 131026: _UNREACHED, 131049: _HELD_BACK, 131050: _HELD_BACK, 131053: BAD_FILE}
 _TRY_AGAIN = "WhatsApp gagal mengirimnya. Coba kirim lagi."
 
 
 def trouble_in(error: Error) -> Trouble | None:
     if (error.code, error.error_subcode) == _NO_SUCH_OBJECT:
         return Trouble.PERMISSION
+    if "Invalid appsecret_proof" in error.message:  # it has no code of its own
+        return Trouble.APP_SECRET
     return next((trouble for trouble, codes in _CODES.items() if error.code in codes), None)
 
 
 def may_pass(error: Error) -> bool:
     return error.code in _PASSING or error.is_transient
+
+
+def trouble_in_asking(error: Error) -> Trouble | None:
+    """Names what kept a question about the number from being answered."""
+    return Trouble.UNREACHABLE if may_pass(error) else trouble_in(error)
 
 
 def advice_on(error: Error) -> str:

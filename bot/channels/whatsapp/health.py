@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from pydantic import TypeAdapter
 
-from bot.channels.whatsapp.faults import Trouble
+from bot.channels.whatsapp.faults import FOUND_BY_ASKING, Trouble
 from bot.office.clock import now
 from bot.tickets.notices import Notices
 from knowledge_base.storage import switches
@@ -52,9 +52,13 @@ def health(transaction: Transaction) -> Health:
 
 
 def note_number(transaction: Transaction, number: str) -> None:
-    """Records that Meta knows the token and the number. What was known of another number is forgotten."""
+    """Records that Meta knows the account. What was known of another number is forgotten."""
     _change(transaction, lambda old: replace(old if old.number in ("", number) else Health(), number=number))
-    clear_troubles(transaction, lambda trouble, _: trouble in (Trouble.TOKEN, Trouble.UNREACHABLE))
+    clear_troubles(transaction, lambda trouble, _: trouble in FOUND_BY_ASKING)
+
+
+def forget(transaction: Transaction) -> None:
+    switches.clear(transaction, Switch.WHATSAPP_HEALTH)
 
 
 def note_heard(transaction: Transaction) -> None:

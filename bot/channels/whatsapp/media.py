@@ -18,8 +18,13 @@ from knowledge_base.records import Attachment
 _IMAGE_BYTES = 5_000_000
 _IMAGE_SIDE = 2560  # at which a JPEG is well within that
 _UPLOAD_SECONDS = 120
+_BAD_FILE_CODES = (100, 131009, 131053)
 _KINDS = {"image/jpeg": "image", "image/png": "image", "video/mp4": "video"}
 _KINDS |= dict.fromkeys(("audio/aac", "audio/amr", "audio/mp4", "audio/mpeg", "audio/ogg"), "audio")
+
+
+class FileRefused(Exception):
+    """WhatsApp does not take a file of this type or size."""
 
 
 async def upload(api: Api, file: Attachment) -> Upload:
@@ -28,7 +33,13 @@ async def upload(api: Api, file: Attachment) -> Upload:
         file = await asyncio.to_thread(_sendable_image, file)
     form = {"messaging_product": "whatsapp", "type": file.media_type}
     files = {"file": (file.name, file.content, file.media_type)}
-    answer = await api.call("POST", f"{api.account.phone_id}/media", data=form, files=files, timeout=_UPLOAD_SECONDS)
+    path = f"{api.account.phone_id}/media"
+    try:
+        answer = await api.call("POST", path, data=form, files=files, timeout=_UPLOAD_SECONDS)
+    except GraphError as refusal:
+        if refusal.error.code in _BAD_FILE_CODES and not faults.trouble_in(refusal.error):
+            raise FileRefused(str(refusal)) from None
+        raise
     return Upload(kind, answer["id"], file.name)
 
 

@@ -2,7 +2,18 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, Field, OnErrorOmit
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    OnErrorOmit,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
 
 from bot.office.clock import now
 from knowledge_base.cleaning import storable
@@ -12,11 +23,25 @@ Text = Annotated[str, BeforeValidator(lambda text: storable(text) if isinstance(
 Past = Annotated[AwareDatetime, AfterValidator(lambda moment: min(moment, now()))]
 
 
-class ErrorData(BaseModel):
+class Lenient(BaseModel):
+    """Takes a field that it cannot read as if it were absent, so that a change at Meta loses no message."""
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _or_default(cls, value: object, read: ValidatorFunctionWrapHandler, info: ValidationInfo) -> object:
+        try:
+            return read(value)
+        except ValidationError:
+            if (field := cls.model_fields[str(info.field_name)]).is_required():
+                raise
+            return field.get_default(call_default_factory=True)
+
+
+class ErrorData(Lenient):
     details: Text = ""
 
 
-class Error(BaseModel):
+class Error(Lenient):
     """Why a request was refused or a message failed."""
 
     code: int
@@ -31,31 +56,31 @@ class Error(BaseModel):
         return f"{self.code}: {details or self.message or self.title}"
 
 
-class Body(BaseModel):
+class Body(Lenient):
     body: Text = ""
 
 
-class Media(BaseModel):
+class Media(Lenient):
     id: str = Field(pattern=r"^[\w.-]{1,100}$")
     caption: Text = ""
     sha256: Text = ""
     voice: bool = False
 
 
-class Reference(BaseModel):
+class Reference(Lenient):
     id: Text = ""
 
 
-class Interactive(BaseModel):
+class Interactive(Lenient):
     button_reply: Reference | None = None
     list_reply: Reference | None = None
 
 
-class TemplateButton(BaseModel):
+class TemplateButton(Lenient):
     payload: Text = ""
 
 
-class System(BaseModel):
+class System(Lenient):
     """News of a student, such as a new number."""
 
     previous_user_id: Text = ""
@@ -63,7 +88,7 @@ class System(BaseModel):
     wa_id: Text = ""
 
 
-class Contents(BaseModel):
+class Contents(Lenient):
     """What a message says, or what it says now that it is edited."""
 
     type: Text = ""
@@ -77,7 +102,7 @@ class Contents(BaseModel):
     button: TemplateButton = TemplateButton()
 
 
-class Edit(BaseModel):
+class Edit(Lenient):
     original_message_id: Text
     message: Contents
 
@@ -94,12 +119,12 @@ class Incoming(Contents):
     system: System | None = None
 
 
-class Profile(BaseModel):
+class Profile(Lenient):
     name: Text = ""
     username: Text = ""
 
 
-class Contact(BaseModel):
+class Contact(Lenient):
     """Who sent a message. The phone number is missing for someone who goes by a username."""
 
     user_id: Text = ""
@@ -107,7 +132,7 @@ class Contact(BaseModel):
     profile: Profile = Profile()
 
 
-class Pricing(BaseModel):
+class Pricing(Lenient):
     billable: bool = False
     type: Text = ""
     subtype: Text = ""
@@ -117,7 +142,7 @@ class Pricing(BaseModel):
         return (self.billable or self.type == "regular") and self.subtype != "paid_exempt"
 
 
-class Status(BaseModel):
+class Status(Lenient):
     """News of a message that Meta had accepted."""
 
     id: Text
@@ -131,7 +156,7 @@ class Metadata(BaseModel):
     phone_number_id: Text
 
 
-class Value(BaseModel):
+class Value(Lenient):
     """One number's news. An item that cannot be read is left out, so that it does not spoil its batch."""
 
     metadata: Metadata

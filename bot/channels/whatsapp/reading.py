@@ -15,6 +15,7 @@ from knowledge_base.delivery.inbox import Received
 from knowledge_base.delivery.messages import Address, Tap, Verb
 
 _TOWARDS_STAFF = (Verb.ASK_STAFF, Verb.UNHELPFUL, Verb.NONE_FIT)
+_BARE_COMMANDS = ("menu", "bantuan")  # WhatsApp lists no commands, so students type these with no slash
 
 
 class Update(BaseModel):
@@ -55,6 +56,9 @@ def _event(update: Update) -> Event:
         chosen = message.interactive.button_reply or message.interactive.list_reply
         return _tapped(Tap.read(chosen.id if chosen else message.button.payload), message.id, message.timestamp)
     written = _written(message.edit.message if message.edit else message)
+    word = written.content.text.casefold().rstrip(".!?")
+    if word in _BARE_COMMANDS and not (written.command or written.content.file_id or update.ticket):
+        written = Written.typed(f"/{word}")
     written = replace(written, at=message.timestamp, id=message.id, ticket=update.ticket)
     if message.edit:  # WhatsApp lets a message be edited only in its first minutes
         return replace(written, id=message.edit.original_message_id, first_written=message.timestamp)

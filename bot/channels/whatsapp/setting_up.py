@@ -9,21 +9,10 @@ from bot.channels.whatsapp.payloads import Error
 APPROVED = "APPROVED"
 
 
-async def is_app_secret_wrong(api: Api) -> bool:
-    """Asks Meta to check a proof that the secret is that of the token's app."""
-    try:
-        await api.about_number("display_phone_number", appsecret_proof=api.account.signed(api.account.token.encode()))
-    except GraphError as refusal:
-        if "appsecret_proof" in refusal.error.message:
-            return True
-        raise
-    return False
-
-
 async def owners(api: Api) -> dict[str, dict[str, Any]]:
     """Gives the id and standing of the number, its account and its app, as PHONE_NUMBER, WABA and APP."""
     standing = (await api.about_number("health_status")).get("health_status", {})
-    return {entity["entity_type"]: entity for entity in standing.get("entities", [])}
+    return {entity.get("entity_type"): entity for entity in standing.get("entities", [])}
 
 
 async def find_template(api: Api, business_account: str, name: str) -> dict[str, Any] | None:

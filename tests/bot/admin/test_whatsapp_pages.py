@@ -80,6 +80,8 @@ def test_editor_sees_troubles_a_held_reply_and_the_students_files(live_base, dat
     for page in ("/admin/", "/admin/tiket", "/admin/tiket/1"):
         assert Trouble.PAYMENT.value.advice in words(editor.get(page))
     assert "Balasan ditahan" in words(editor.get("/admin/tiket/1"))
+    assert "tidak tersambung" not in words(editor.get("/admin/tiket/1"))
+    assert "WhatsApp tidak tersambung" in words(client_for(live_base, "editor").get("/admin/tiket/1"))
 
     links = [link["href"] for link in editor.read("/admin/tiket/1").select("a[href*=berkas]")]
     photo, drawing, gone = map(editor.get, links)

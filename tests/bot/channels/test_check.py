@@ -5,12 +5,18 @@ import time
 import pytest
 
 from bot.channels.telegram.status import State, report
+from bot.channels.web.website import ORIGINS
 from bot.channels.whatsapp import health
 from bot.channels.whatsapp.faults import Trouble
 from bot.channels.whatsapp.routes import PATH
 from bot.tickets.group import store_group
+from knowledge_base.chats.chat_log import recent_exchanges
+from knowledge_base.content.editing import editing
+from knowledge_base.content.record_stores import PREFERENCES
 from knowledge_base.delivery.permission import forbid_chat_services
+from knowledge_base.records import Preference
 from tests.support import whatsapp
+from tests.support.admin import serving
 from tests.support.server import no_telegram
 from tests.support.telegram import TOKEN
 from tests.support.whatsapp_server import chat_server
@@ -39,12 +45,32 @@ def test_channel_that_is_not_set_up_is_no_fault(loket):
     assert (result.exit_code, result.output.count("off     It has no token.")) == (0, 2)
 
 
+def test_each_fault_of_the_web_chat_is_named_with_its_remedy(small_base, faults, loket, database, monkeypatch):
+    assert "was not tried" in loket("check").output
+    assert "LOKET_WEB_CHAT is false" in loket("check", LOKET_WEB_CHAT="false").output
+    assert loket("check", "--url", "ftp://").exit_code == 2
+    assert "does not answer as Loket does (HTTP 501)" in faults({}, "--url", no_telegram())
+    with serving(small_base, web_chat=False) as url:
+        assert "has the chat switched off. Restart" in faults({}, "--url", url)
+    with serving(small_base) as url:
+        assert "No site may show the chat button" in loket("check", "--url", f"{url}/admin/").output
+        with editing(database, author="test", summary="test") as edit:
+            edit.put(PREFERENCES, [Preference(id=ORIGINS, value="https://kampus.example")])
+        assert "may be shown on https://kampus.example" in loket("check", "--url", url).output
+        monkeypatch.setattr(
+            "bot.server.headers._POLICY", "frame-ancestors 'self', default-src 'self'"
+        )  # as a proxy may
+        assert "The proxy changes which sites" in faults({}, "--url", url)
+    with database.read() as transaction:
+        assert recent_exchanges(transaction) == []
+
+
 def test_each_fault_of_whatsapp_is_named_with_its_remedy(meta, faults, loket, database, monkeypatch):
     meta.callback = meta.proxied_to[0] + PATH
     healthy = loket("check", **meta.variables).output
     assert f"The webhook works at {meta.callback}." in healthy and "Could not check" not in healthy
     assert faults(meta.variables, "--url", meta.proxied_to[0]) == ""
-    assert faults(meta.variables, "--url", no_telegram()).startswith(f"Meta posts to {meta.callback}. Enter")
+    assert f"Meta posts to {meta.callback}. Enter" in faults(meta.variables, "--url", no_telegram())
     for name, value, expected in [
         ("TOKEN", "EAAexpired", Trouble.TOKEN.value.mend),
         ("PHONE_ID", "628111000200", Trouble.PERMISSION.value.mend),

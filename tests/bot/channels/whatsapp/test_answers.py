@@ -52,6 +52,11 @@ def test_picture_that_is_too_large_for_whatsapp_is_made_smaller(meta, student, s
     assert (media_type, Image.open(io.BytesIO(content)).size) == ("image/jpeg", (1400, 1400))
 
 
+def test_menu_and_help_need_no_slash(student):
+    assert student.ask("Menu").text == TEXTS.menu
+    assert "/hapus" in student.ask("bantuan?").text
+
+
 def test_very_long_answer_arrives_whole_and_in_order(student, settled):
     student.ask("Apa isi tata tertib asrama?")
     settled()

@@ -5,20 +5,24 @@ from datetime import timedelta
 
 import pytest
 
+from bot.channels.whatsapp.courier import WhatsAppCourier
 from bot.channels.whatsapp.fates import Ledger
-from bot.channels.whatsapp.faults import Trouble
+from bot.channels.whatsapp.faults import BAD_FILE, Trouble
 from bot.channels.whatsapp.health import health
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.office.texts import Texts
+from bot.server.upkeep import expire
 from bot.tickets import staff_side
 from bot.tickets.group import StaffGroup, store_group
 from bot.tickets.student_side import Content
 from knowledge_base.chats.chat_log import recent_exchanges
+from knowledge_base.chats.retention import drop_spent_state
 from knowledge_base.delivery import outbox, windows
-from knowledge_base.delivery.messages import Address
+from knowledge_base.delivery.messages import Address, Message
 from knowledge_base.delivery.receipts import MessageCounts, count_messages
-from knowledge_base.storage.tables import ticket_receipts
+from knowledge_base.markup import Span
+from knowledge_base.storage.tables import metadata, ticket_receipts
 from knowledge_base.tickets import threads
 from tests.support import whatsapp
 from tests.support.server import wait_until
@@ -160,6 +164,57 @@ def test_messages_wait_out_an_expired_token(meta, student, read):
     meta.token = whatsapp.TOKEN
     assert student.read().text.startswith("Klub catur")
     wait_until(lambda: not read(health).troubles)
+
+
+def test_changed_app_secret_is_noticed_and_no_send_hides_it(small_base, read):
+    with whatsapp.StandIn(200) as meta, chat_server(small_base, meta, whatsapp_app_secret="the one before"):
+        wait_until(lambda: Trouble.APP_SECRET in read(health).troubles)
+        student = Student(meta)
+        student.value("text", {})
+        with small_base.database.write() as transaction:
+            Ledger(transaction, small_base.secret).open_window(address := Address("whatsapp", student.chat), now())
+            outbox.enqueue(transaction, address, Message((Span("Lapor ke BAAK."),)))
+        wait_until(lambda: counted(read).sent)
+        assert list(read(health).troubles) == [Trouble.APP_SECRET]
+
+
+def test_photos_sent_together_all_reach_the_ticket_and_share_a_receipt(ticket, meta, student, settled, read):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(WhatsAppCourier, "gap", lambda *_: 0.5)
+        meta.push(*(student.value("image", {"id": str(number)}) for number in range(6)))
+        wait_until(lambda: len(read(threads.notes_of, ticket)) == 7)
+    settled()
+    assert 1 <= len(student.unread) <= 3 and TEXTS.ticket_added in student.unread[-1].text
+
+
+def test_staff_learn_that_whatsapp_does_not_take_their_file(ticket, meta, database, settled, read):
+    meta.media["7"] = "application/zip", b"PK"
+    with database.write() as transaction:
+        staff_side.answer(transaction, [ticket], BUDI, Content("", "document", "whatsapp:7"))
+    settled()
+    assert read(threads.notes_of, ticket)[-1].undelivered.startswith(BAD_FILE)
+
+
+def test_hapus_and_retention_reach_held_replies_and_files(a_day_later, student, reply, settled, database, read):
+    def stored():
+        with database.write() as transaction:
+            drop_spent_state(transaction, now() + timedelta(minutes=1))
+            return repr([transaction.execute(table.select()).all() for table in metadata.sorted_tables])
+
+    reply("Lapor ke polsek.", close=True), student.read(), settled()
+    assert student.user_id in stored()
+    with database.write() as transaction:
+        expire(transaction, now() + timedelta(days=91))
+    assert not any(detail in stored() for detail in (student.user_id, "polsek"))
+
+    student.ask("/petugas ktm hilang")
+    file = student.send_file("image", "image/jpeg", b"bukti")
+    student.read(), fail(student.meta, LateFailure(131026))
+    with database.write() as transaction:
+        staff_side.answer(transaction, [2], BUDI, Content("Lapor ke satpam."))
+    settled(), mend(student.meta)
+    student.tap(student.ask("/hapus")), student.read(), settled()
+    assert not any(detail in stored() for detail in (student.user_id, student.name, file, "satpam"))
 
 
 def test_send_whose_answer_was_lost_is_not_repeated_once_its_status_is_in(meta, student, settled, read):

@@ -107,6 +107,16 @@ def test_message_that_cannot_be_read_is_asked_for_in_words(student):
     assert student.read().text == TEXTS.old_button
 
 
+def test_field_of_an_unexpected_shape_loses_no_message(meta, student):
+    value = student.value("text", CHESS)
+    value["messages"][0] |= {"context": None, "from_user_id": None, "from": None, "image": {"id": "a/b"}}
+    value["contacts"][0]["profile"] = {"name": None}
+    meta.push(value)
+    assert student.read().text == CHESS_ANSWER
+    student.send("text", "no object")
+    assert student.read().text == TEXTS.no_words
+
+
 def test_edited_question_is_answered_again(student):
     first = student.write("Kapan latihan debat?")["messages"][0]["id"]
     student.read()
