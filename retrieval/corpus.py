@@ -1,39 +1,48 @@
-"""The articles as every retriever sees them: cut into sections and analysed, once."""
+"""The articles as every retriever sees them: their analyses, read in the light of the synonyms and of each other."""
 
-import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
-from pathlib import Path
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nlu.models.protocols import Vector
 from nlu.text.analyser import Analyser, Words
-from retrieval.glossary import Glossary, usual_names
-from retrieval.structure.sections import Document, Section, split_sections
-from retrieval.terms import NO_TOPIC, stem_vocabulary
+from nlu.text.phrases import Phrases
+from nlu.text.stemming import stem
+from retrieval.analysis.articles import Analysis, glossary_of, read_section, words_of_sections
+from retrieval.analysis.string_lists import Addition, StringLists
+from retrieval.glossary import Glossary, Mention, names_by_initials, usual_names
+from retrieval.structure.sections import Document, Section
+from retrieval.terms import NO_TOPIC
 
 Rows = NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
 class Unit:
-    """A section in its place. Its part is the run of sections under the same heading, such as one Pasal."""
+    """A section in its place. Its part is the run of sections under the same heading, such as one Pasal.
+
+    Its text and terms are unpacked at their first use, which for most sections of a large base never comes.
+    """
 
     row: int
     document: Document
-    section: Section
     part: int
-    terms: list[str]  # the stems of the section in its context, and the glossary's meanings that it names
+    fingerprint: str  # changes with the section's words and with those above it, and not with its place
+    _written: str = field(repr=False)
+    _all_terms: StringLists = field(repr=False)
 
-    @property
-    def fingerprint(self) -> str:
-        """Changes with the section's words and with those above it, and not with its place."""
-        content = repr((self.document.id, self.section.headings, self.section.leads, self.section.text))
-        return hashlib.blake2b(content.encode(), digest_size=6).hexdigest()
+    @cached_property
+    def section(self) -> Section:
+        return read_section(self._written)
+
+    @cached_property
+    def terms(self) -> list[str]:
+        """The stems of the section in its context, and the glossary's meanings that it names."""
+        return self._all_terms[self.row]
 
 
 @dataclass(frozen=True)
@@ -42,31 +51,32 @@ class Corpus:
 
     units: list[Unit]
     parts: list[list[Unit]]
+    terms: StringLists  # of each section
     stems: dict[str, str]
     bounds: Rows  # the row at which each article's sections start, and the row after the last
     glossary: Glossary
     usual_names: dict[str, Words]  # of the glossary's meanings
+    spellings: dict[str, str]  # each word with the capitals that it most often has, the commonest first
+    initials: dict[str, Words]  # of long names
 
     @classmethod
-    def from_documents(cls, documents: Sequence[Document], analyser: Analyser, cache: Path) -> "Corpus":
-        runs = [
-            (document, list(sections))
-            for document in documents
-            for _, sections in groupby(split_sections(document), key=lambda section: section.headings)
-        ]
-        placed = [(document, section, part) for part, (document, run) in enumerate(runs) for section in run]
-        texts = [analyser.words(section.in_context()) for _, section, _ in placed]
-        stems = stem_vocabulary({word for words in texts for word in words}, cache)
-        glossary = Glossary.from_texts([document.text for document in documents])
-        mentions = list(map(glossary.in_article, texts))
-        units = []
-        for row, (words, found) in enumerate(zip(texts, mentions, strict=True)):
-            meanings = [meaning for mention in found for meaning in sorted(mention.meanings)]
-            units.append(Unit(row, *placed[row], [stems[word] for word in words if word not in NO_TOPIC] + meanings))
-        parts = [list(own) for _, own in groupby(units, lambda unit: unit.part)]
-        sizes = (len(list(own)) for _, own in groupby(units, lambda unit: unit.document.id))
-        names = usual_names((words, one) for words, found in zip(texts, mentions, strict=True) for one in found)
-        return cls(units, parts, stems, np.cumsum([0, *sizes]), glossary, names)
+    def from_analysis(cls, documents: Sequence[Document], analysis: Analysis, analyser: Analyser) -> "Corpus":
+        words, stems = words_of_sections(analysis)
+        if analyser.replacements:
+            words = words.rewritten(Phrases(analyser.replacements))
+            stems = {word: stems.get(word) or stem(word) for word in words.vocabulary}
+        glossary = glossary_of(analysis)
+        mentions = [Mention(*found) for found in words.find(glossary.in_articles)]
+        terms = _terms(words, stems, mentions)
+        units, parts = _units(documents, analysis, terms)
+        names = usual_names((tuple(words.between(start, end)), meanings) for start, end, meanings in mentions)
+        spellings: dict[str, str] = {}
+        for word, _ in analysis.written.counts().most_common():
+            spellings.setdefault(word.lower(), word)
+        initials = names_by_initials(analysis.long_names.counts())
+        return cls(
+            units, parts, terms, stems, np.unique(analysis.sections.bounds), glossary, names, spellings, initials
+        )
 
     @cached_property
     def by_fingerprint(self) -> dict[str, Unit]:
@@ -80,6 +90,32 @@ class Corpus:
         articles = best_rows(np.maximum.reduceat(scores, self.bounds[:-1]), count)
         spans = zip(self.bounds[articles], self.bounds[articles + 1], strict=True)
         return np.array([start + scores[start:end].argmax() for start, end in spans], dtype=np.int64)
+
+
+def _terms(words: StringLists, stems: dict[str, str], mentions: Sequence[Mention]) -> StringLists:
+    """For each section, the stems of the words that carry a topic, and then the meanings that it mentions."""
+    rows, ends = words.rows_at([mention.start for mention in mentions]), words.bounds[1:].tolist()
+    meanings = [
+        Addition(row, ends[row], meaning)
+        for row, mention in zip(rows, mentions, strict=True)
+        for meaning in sorted(mention.meanings)
+    ]
+    return words.mapped(stems.__getitem__).edited(words.where(NO_TOPIC.__contains__), meanings)
+
+
+def _units(
+    documents: Sequence[Document], analysis: Analysis, terms: StringLists
+) -> tuple[list[Unit], list[list[Unit]]]:
+    """Gives the sections in their places, and the same in parts."""
+    headings = analysis.headings
+    bounds = np.union1d(headings.bounds, np.flatnonzero(np.diff(headings.ids)) + 1)
+    article_of, part_of = (np.repeat(np.arange(len(one) - 1), np.diff(one)) for one in (headings.bounds, bounds))
+    columns = (article_of.tolist(), part_of.tolist(), analysis.fingerprints.strings(), analysis.sections.strings())
+    units = [
+        Unit(row, documents[article], part, fingerprint, written, terms)
+        for row, (article, part, fingerprint, written) in enumerate(zip(*columns, strict=True))
+    ]
+    return units, [units[start:end] for start, end in pairwise(bounds.tolist())]
 
 
 def best_rows(scores: Vector, count: int) -> Rows:

@@ -1,5 +1,6 @@
 """Nearest sections by embedding."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import faiss
@@ -7,7 +8,7 @@ import numpy as np
 
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.protocols import Encoder, Vector
-from retrieval.corpus import Corpus, Rows
+from retrieval.corpus import Rows
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,8 @@ class DenseIndex:
     _index: faiss.Index
 
     @classmethod
-    def build(cls, corpus: Corpus, embeddings: EmbeddingCache) -> "DenseIndex":
-        vectors = embeddings.passages([unit.section.in_context() for unit in corpus.units])
+    def build(cls, texts: Sequence[str], embeddings: EmbeddingCache) -> "DenseIndex":
+        vectors = embeddings.passages(texts)
         index = faiss.index_factory(vectors.shape[1], "SQ8", faiss.METRIC_INNER_PRODUCT)
         index.train(vectors)
         index.add(vectors)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -34,18 +34,24 @@ class Mention(NamedTuple):
 class Glossary:
     """The terms that every campus uses, and those that the articles themselves define."""
 
-    _in_articles: Phrases[frozenset[str]]
+    in_articles: Phrases[frozenset[str]]
     _in_questions: Phrases[frozenset[str]]
 
     @classmethod
-    def from_texts(cls, texts: Sequence[str]) -> "Glossary":
+    def from_definitions(cls, own_acronyms: dict[str, Words], names: Iterable[tuple[Words, Words]]) -> "Glossary":
+        """Adds the articles' acronyms and short names to the usual ones. An acronym that is a word is left alone."""
         official: dict[Words, frozenset[str]] = defaultdict(frozenset)
         informal: dict[Words, frozenset[str]] = defaultdict(frozenset)
         for number, line in enumerate(word_lists.lines("official_terms")):
             for meanings, terms in zip((official, informal), line.split("|"), strict=False):
                 for words in filter(None, map(standardise, terms.split(","))):
                     meanings[without_nya(words)] |= {f"={number}"}
-        for short, full in _short_forms(texts):
+        spelt_out = [
+            ((acronym,), full)
+            for acronym, full in (acronyms((), ()) | own_acronyms).items()
+            if acronym not in STOP_WORDS and (acronym not in root_words() or len(acronym) < 4)
+        ]
+        for short, full in (*spelt_out, *names):
             shared = official.get(full) or frozenset({"=" + " ".join(full)})
             official[full] |= shared
             official[short] |= shared
@@ -53,7 +59,7 @@ class Glossary:
         return cls(Phrases(dict(official)), Phrases(asked))
 
     def in_article(self, words: Words) -> list[Mention]:
-        return [Mention(*found) for found in self._in_articles.find(without_nya(words))]
+        return [Mention(*found) for found in self.in_articles.find(without_nya(words))]
 
     def in_question(self, words: Words) -> list[Mention]:
         """Two names in a row for one thing, as in "batas maksimal", are one mention."""
@@ -64,30 +70,29 @@ class Glossary:
         return mentions
 
 
-def usual_names(mentioned: Iterable[tuple[Words, Mention]]) -> dict[str, Words]:
+def usual_names(mentioned: Iterable[tuple[Words, frozenset[str]]]) -> dict[str, Words]:
     """For each meaning, the words that the articles most often name it by."""
-    counts = Counter((one, words[start:end]) for words, (start, end, meanings) in mentioned for one in meanings)
+    counts = Counter((one, words) for words, meanings in mentioned for one in meanings)
     return {meaning: name for (meaning, name), _ in reversed(counts.most_common())}
 
 
-def names_by_initials(texts: Iterable[str]) -> dict[str, Words]:
+def long_names(text: str) -> list[str]:
+    return _LONG_NAME.findall(text)
+
+
+def names_by_initials(counts: Counter[str]) -> dict[str, Words]:
     """Students shorten any long name to its initials, whether or not a document does: DKV, TPB."""
-    counts = Counter(name for text in texts for name in _LONG_NAME.findall(text))
     names = (tuple(name.lower().split()) for name, _ in reversed(counts.most_common()))
     return {"".join(word[0] for word in words): words for words in names}
 
 
-def _short_forms(texts: Sequence[str]) -> Iterator[tuple[Words, Words]]:
-    """Each acronym or short name with what it stands for. An acronym that is also a word is left alone."""
-    for acronym, full in acronyms(texts, ()).items():
-        if acronym not in STOP_WORDS and (acronym not in root_words() or len(acronym) < 4):
-            yield (acronym,), full
-    for text in texts:
-        yield from _made_of_syllables(text)
-        for found in _DEFINITION.finditer(text) if "selanjutnya" in text else ():
-            full, short = standardise(found[1]), standardise(found[2])
-            if full and not set(short) <= {*full, *STOP_WORDS}:  # "Mahasiswa" is not only "Mahasiswa Universitas X"
-                yield short, full
+def short_forms(text: str) -> Iterator[tuple[Words, Words]]:
+    """Each short name that a text defines, other than by initials, with what it stands for."""
+    yield from _made_of_syllables(text)
+    for found in _DEFINITION.finditer(text) if "selanjutnya" in text else ():
+        full, short = standardise(found[1]), standardise(found[2])
+        if full and not set(short) <= {*full, *STOP_WORDS}:  # "Mahasiswa" is not only "Mahasiswa Universitas X"
+            yield short, full
 
 
 def _made_of_syllables(text: str) -> Iterator[tuple[Words, Words]]:

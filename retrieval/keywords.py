@@ -1,10 +1,10 @@
 """The inverted index that every lexical method reads: how often each text holds each term."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from nlu.models.protocols import Vector
+from retrieval.analysis.string_lists import StringLists
 
 # A question's terms, each with its weight.
 Terms = Mapping[str, float]
@@ -26,14 +27,11 @@ class KeywordIndex:
     lengths: Vector  # of the texts
 
     @classmethod
-    def build(cls, texts: Sequence[Sequence[str]]) -> "KeywordIndex":
-        columns = dict(zip(dict.fromkeys(chain.from_iterable(texts)), count()))
-        column_of = np.fromiter(map(columns.__getitem__, chain.from_iterable(texts)), np.int32)
-        lengths = [len(text) for text in texts]
-        row_of = np.repeat(np.arange(len(texts), dtype=np.int32), lengths)
-        ones = np.ones(len(row_of), dtype=np.float32)
-        counts = sparse.csc_array((ones, (row_of, column_of)), shape=(len(texts), len(columns)))
-        return cls(columns, counts, np.array(lengths, dtype=np.float32))
+    def build(cls, texts: StringLists) -> "KeywordIndex":
+        cells = (np.ones(len(texts.ids), np.float32), texts.ids, texts.bounds.astype(np.int32))
+        counts = sparse.csr_array(cells, shape=(len(texts), len(texts.vocabulary))).tocsc()
+        counts.sum_duplicates()
+        return cls(dict(zip(texts.vocabulary, count())), counts, np.diff(texts.bounds).astype(np.float32))
 
     def joined(self, groups: NDArray[np.int64]) -> "KeywordIndex":
         """The index of longer texts, each made of the texts that `groups` gives its number."""

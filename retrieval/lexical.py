@@ -39,7 +39,7 @@ class Lexical:
 
     @classmethod
     def build(cls, corpus: Corpus) -> "Lexical":
-        sections = KeywordIndex.build([unit.terms for unit in corpus.units])
+        sections = KeywordIndex.build(corpus.terms)
         part_of = np.array([unit.part for unit in corpus.units])
         parts = sections.joined(part_of)
         scorers = cache(lambda formula: (FORMULAS[formula](sections), FORMULAS[formula](parts)))

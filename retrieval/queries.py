@@ -1,7 +1,6 @@
 """Rewrites a student's question in the words that the articles use, since neither BM25 nor the models read slang."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 
@@ -14,15 +13,15 @@ from nlu.text.spelling import Speller
 from nlu.text.stemming import is_indonesian, stem
 from nlu.text.stop_words import ENGLISH_STOP_WORDS
 from nlu.text.tokens import fold
+from retrieval.analysis.articles import WORD
 from retrieval.corpus import Corpus
-from retrieval.glossary import Mention, names_by_initials
+from retrieval.glossary import Mention
 from retrieval.scope import scope_of_question
 from retrieval.terms import FRAMING, NO_TOPIC, related_terms, topic_words
 
 # The models read no further than this, and a longer message is a story and no search.
 MOST_WORDS = 64
 
-_WORD = re.compile(r"[^\W_]+")
 # The analyser gives all the disease's names one word, and the models know it best by this one.
 _FULL_NAMES = {"covid": "COVID-19"}
 
@@ -80,22 +79,13 @@ class QueryReader:
     analyser: Analyser
     _corpus: Corpus
     _speller: Speller
-    _spellings: dict[str, str]
-    _initials: dict[str, Words]
 
     @classmethod
     def from_corpus(cls, corpus: Corpus, analyser: Analyser) -> "QueryReader":
-        sentences = (sentence for unit in corpus.units for sentence in (*unit.section.leads, *unit.section.sentences))
-        # A sentence's first word has a capital whatever it is.
-        written = Counter(word for sentence in sentences for word in _WORD.findall(sentence)[1:])
-        spellings: dict[str, str] = {}
-        for word, _ in written.most_common():
-            spellings.setdefault(word.lower(), word)
         # The commonest first, so that it wins among words equally near to a typo.
-        known = [word for word in (*spellings, *sorted(corpus.stems)) if word in corpus.stems]
+        known = [word for word in (*corpus.spellings, *sorted(corpus.stems)) if word in corpus.stems]
         speller = Speller.from_words(known, [*corpus.stems.values(), *NO_TOPIC])
-        initials = names_by_initials(unit.section.text for unit in corpus.units)
-        return cls(analyser, corpus, speller, spellings, initials)
+        return cls(analyser, corpus, speller)
 
     def read(self, question: str) -> Query:
         words = tuple(word for typed in self.analyser.words(question)[:MOST_WORDS] for word in self._repair(typed))
@@ -149,15 +139,16 @@ class QueryReader:
         """Articles hold so many scraps that almost any name could be cut into some, so pieces must be Indonesian."""
         if self._corpus.glossary.in_question((word,)):
             return (word,)
-        if word in self._initials and word not in self._corpus.stems and not is_indonesian(word):
-            return self._initials[word]
+        if word in self._corpus.initials and word not in self._corpus.stems and not is_indonesian(word):
+            return self._corpus.initials[word]
         pieces = self._speller.repair((word,))
         return pieces if len(pieces) == 1 or all(map(is_indonesian, topic_words(pieces))) else (word,)
 
     def _write(self, words: Iterable[str], typed: str) -> str:
         """The models tell "PCR" from "pcr", so a word takes the capitals that the asker or the articles give it."""
-        names = {fold(word): word for word in _WORD.findall(typed)[1:] if not (word.islower() or typed.isupper())}
-        text = " ".join(_FULL_NAMES.get(word) or names.get(word) or self._spellings.get(word, word) for word in words)
+        names = {fold(word): word for word in WORD.findall(typed)[1:] if not (word.islower() or typed.isupper())}
+        spellings = self._corpus.spellings
+        text = " ".join(_FULL_NAMES.get(word) or names.get(word) or spellings.get(word, word) for word in words)
         return f"{text[:1].upper()}{text[1:]}?"
 
 

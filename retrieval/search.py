@@ -7,6 +7,7 @@ from functools import lru_cache
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.protocols import Reranker
 from nlu.text.analyser import Analyser
+from retrieval.analysis.cache import analysis_of
 from retrieval.candidates import FirstStage, Retrieved
 from retrieval.choosing import are_twins, lacks_what_is_asked, names_something_else
 from retrieval.comparison import Profile
@@ -58,10 +59,12 @@ class ArticleIndex:
         further: Sequence[EmbeddingCache] = (),
     ) -> "ArticleIndex":
         """`further` makes a dense index for each of a recipe's further encoders."""
-        corpus = Corpus.from_documents(documents, analyser, embeddings.folder)
+        analysis = analysis_of(documents, embeddings.folder / "articles")
+        corpus, texts = Corpus.from_analysis(documents, analysis, analyser), analysis.contexts.strings()
+        del analysis  # before the vectors are read, which lowers the peak of memory
         if not corpus.units:
             return cls(None)
-        dense = tuple(DenseIndex.build(corpus, cache) for cache in (embeddings, *further))
+        dense = tuple(DenseIndex.build(texts, cache) for cache in (embeddings, *further))
         reader = QueryReader.from_corpus(corpus, analyser)
         profile = lru_cache(PROFILES_KEPT)(lambda unit: Profile.of(unit.section, reader))
         return cls(Stages(corpus, reader, FirstStage(Lexical.build(corpus), dense), profile, reranker))

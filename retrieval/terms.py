@@ -1,17 +1,9 @@
 """The terms that keyword search compares: the stems of the words that carry a topic."""
 
-import inspect
-import json
-import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Set
-from contextlib import suppress
+from collections.abc import Iterable
 from functools import cache, lru_cache
-from importlib.metadata import version
-from pathlib import Path
 
-from nlu.models.sources import digest
-from nlu.text import stemming
 from nlu.text.concepts import Role, thesaurus
 from nlu.text.stop_words import STOP_WORDS
 
@@ -50,19 +42,3 @@ def _members() -> dict[str, list[str]]:
             if len(roots) == 1 and thesaurus().roles[concept] is not Role.ASKING:
                 members[concept].append(roots[0])
     return dict(members)
-
-
-def stem_vocabulary(words: Set[str], folder: Path) -> dict[str, str]:
-    """Each word's stem. Stemming would be most of a start's work, so the last vocabulary's stems are kept on disk."""
-    path = folder / "stems.json"
-    stemmer = digest(inspect.getsource(stemming) + version("PySastrawi"))
-    known: dict[str, str] = {}
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        known = dict(json.loads(path.read_bytes())[stemmer])
-    stems = {word: known.get(word) or stemming.stem(word) for word in words}
-    if stems != known:
-        partial = folder / f"{uuid.uuid4().hex}.part"
-        with suppress(OSError):
-            partial.write_text(json.dumps({stemmer: stems}))
-            partial.replace(path)
-    return stems

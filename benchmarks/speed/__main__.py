@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.speed import articles, entries, everything, growth, load
+from benchmarks.speed import articles, entries, everything, growth, load, passages
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.timing import HEADER
 
@@ -28,7 +28,8 @@ PARTS = {
     "postgres": load.on_postgres,
     "memory": load.flat_memory,
     "phrasings": growth.many_phrasings,
-    "passages": growth.many_passages,
+    "passages": passages.searching,
+    "changing": passages.changing,
     "log": everything.long_log,
     "importers": everything.importers,
     "commands": everything.commands,

@@ -86,7 +86,7 @@ def _titled(article: Article) -> Article:
 @lru_cache(maxsize=2)
 def _candidates(articles: tuple[Article, ...]) -> list[tuple[Article, Article, bool]]:
     """Each two that are alike, and whether they are about the same thing too."""
-    shares = {(one, other): share for one, other, share in lookalikes([one.text for one in articles]) if share >= _AKIN}
+    shares = lookalikes([one.text for one in articles], least=_AKIN)
     titles = [_words(one.title) if not is_generic(one.title) else frozenset() for one in articles]
     names = [_words(_stem(one)) for one in articles]
     dated = defaultdict(list)

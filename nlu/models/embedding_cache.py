@@ -1,6 +1,5 @@
 """Embeddings kept by content, so that a start embeds nothing and an edit embeds only what changed."""
 
-import hashlib
 import shutil
 import tempfile
 import weakref
@@ -12,7 +11,7 @@ from tqdm import tqdm
 
 from nlu.models.parallel import on_all_cores
 from nlu.models.protocols import Encoder, Matrix, Vector
-from nlu.models.shards import KEY_BYTES, ShardFolder
+from nlu.models.shards import MERGE_AFTER, SMALL_SHARD_BYTES, ShardFolder, key_of
 
 # A long job is saved in steps of this many texts, so that an interrupted one resumes.
 TEXTS_A_STEP = 2048
@@ -28,7 +27,7 @@ class EmbeddingCache:
             weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         self.encoder = encoder
         self.folder = folder
-        self._shards = ShardFolder(folder)
+        self._shards = ShardFolder(folder, ["vectors"])
 
     def queries(self, texts: Sequence[str]) -> Matrix:
         """Gives a row for each text, exactly as `encoder.encode_query` gives it."""
@@ -39,30 +38,39 @@ class EmbeddingCache:
         return self._embed(texts, "passage", self.encoder.encode_passage)
 
     def _embed(self, texts: Sequence[str], kind: str, encode: Callable[[str], Vector]) -> Matrix:
-        if not texts:
-            return np.empty((0, self.encoder.dimension), dtype=np.float32)
         scope = f"{self.encoder.name}\n{kind}\n"
-        keys = [_key(scope + text) for text in texts]
-        vectors = self._shards.find(set(keys))
-        missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}
-        if missing:
-            vectors |= self._encode_and_save(missing, encode)
-        return np.stack([vectors[key] for key in keys])
+        keys = [key_of(scope + text) for text in texts]
+        rows = {key: row for row, key in enumerate(keys)}
+        vectors = np.empty((len(texts), self.encoder.dimension), dtype=np.float32)
+        if missing := self._load(rows, vectors):
+            self._encode_and_save(missing, vectors, lambda row: encode(texts[row]))
+        repeats = [row for row, key in enumerate(keys) if rows[key] != row]
+        vectors[repeats] = vectors[[rows[keys[row]] for row in repeats]]
+        return vectors
 
-    def _encode_and_save(self, texts: dict[bytes, str], encode: Callable[[str], Vector]) -> dict[bytes, Vector]:
-        keys = list(texts)
-        vectors: dict[bytes, Vector] = {}
+    def _load(self, rows: dict[bytes, int], vectors: Matrix) -> dict[bytes, int]:
+        """Fills in the rows whose keys are stored, and returns the others."""
+        missing, scattered = dict(rows), list[list[bytes]]()
+        for shard in self._shards.find(rows.keys()):
+            found = shard.arrays["vectors"][list(shard.rows.values())]
+            vectors[list(map(missing.pop, shard.rows))] = found
+            if found.nbytes < SMALL_SHARD_BYTES:
+                scattered.append(list(shard.rows))
+        if len(scattered) > MERGE_AFTER:
+            self._save({key: rows[key] for keys in scattered for key in keys}, vectors)
+        return missing
+
+    def _encode_and_save(self, rows: dict[bytes, int], vectors: Matrix, encode: Callable[[int], Vector]) -> None:
+        keys = list(rows)
         with tqdm(
             total=len(keys), desc="Embedding", unit=" texts", delay=SECONDS_BEFORE_PROGRESS, mininterval=1
         ) as bar:
             for start in range(0, len(keys), TEXTS_A_STEP):
-                step = keys[start : start + TEXTS_A_STEP]
-                for key, vector in zip(step, on_all_cores(encode, [texts[key] for key in step]), strict=True):
-                    vectors[key] = vector
+                step = {key: rows[key] for key in keys[start : start + TEXTS_A_STEP]}
+                for row, vector in zip(step.values(), on_all_cores(encode, list(step.values())), strict=True):
+                    vectors[row] = vector
                     bar.update()
-                self._shards.add({key: vectors[key] for key in step})
-        return vectors
+                self._save(step, vectors)
 
-
-def _key(content: str) -> bytes:
-    return hashlib.blake2b(content.encode(errors="surrogatepass"), digest_size=KEY_BYTES).digest()
+    def _save(self, rows: dict[bytes, int], vectors: Matrix) -> None:
+        self._shards.add(list(rows), {"vectors": vectors[list(rows.values())]})

@@ -19,10 +19,12 @@ def acronyms(texts: Iterable[str], standardised: Iterable[Words]) -> dict[str, W
     """Maps acronyms to their words. A base's own "Kerja Praktik (KP)" overrides the usual meaning."""
     meanings = _programme_initials(standardised)
     meanings |= {short[0]: standardise(" ".join(full)) for short, full in word_lists.pairs("abbreviations")}
-    return meanings | {short: full for text in texts if "(" in text for short, full in _definitions(text)}
+    return meanings | {short: full for text in texts for short, full in defined_acronyms(text)}
 
 
-def _definitions(text: str) -> Iterator[tuple[str, Words]]:
+def defined_acronyms(text: str) -> Iterator[tuple[str, Words]]:
+    if "(" not in text:
+        return
     defined = [(found[1], found[2]) for found in _ACRONYM_FIRST.finditer(text)]
     defined += [(found[1], text[max(found.start() - 90, 0) : found.start()]) for found in _ACRONYM_LAST.finditer(text)]
     for acronym, context in defined:

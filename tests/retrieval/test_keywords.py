@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from retrieval.analysis.string_lists import StringLists
 from retrieval.expansion import FEEDBACK_WEIGHT, SYNONYM_WEIGHT, with_feedback, with_synonyms
 from retrieval.formulas import FORMULAS, K1, RESTART, B, bm25, query_likelihood, random_walk, tfidf
 from retrieval.keywords import KeywordIndex
@@ -18,7 +19,7 @@ QUERIES = st.lists(st.sampled_from("abcxyz"), unique=True)
 
 
 def scores(formula, texts, query):
-    return formula(KeywordIndex.build(texts))(dict.fromkeys(query, 1.0)).tolist()
+    return formula(KeywordIndex.build(StringLists.of(texts)))(dict.fromkeys(query, 1.0)).tolist()
 
 
 def reference_bm25(texts):
@@ -35,7 +36,7 @@ def test_bm25_agrees_with_bm25s(texts, query):
 @given(TEXTS, QUERIES, st.integers(1, 3))
 @pytest.mark.parametrize("formula", FORMULAS.values())
 def test_joined_texts_score_as_if_each_were_written_out_whole(formula, texts, query, size):
-    joined = KeywordIndex.build(texts).joined(np.arange(len(texts)) // size)
+    joined = KeywordIndex.build(StringLists.of(texts)).joined(np.arange(len(texts)) // size)
     whole = [list(chain(*texts[start : start + size])) for start in range(0, len(texts), size)]
     assert formula(joined)(dict.fromkeys(query, 1.0)) == pytest.approx(scores(formula, whole, query), abs=1e-5)
 
@@ -77,7 +78,7 @@ def test_nothing_to_match_scores_nothing(formula, texts, query):
 
 
 def test_a_word_that_no_text_holds_is_the_rarest():
-    index = KeywordIndex.build([["gejala", "covid"], ["vaksin", "covid"]])
+    index = KeywordIndex.build(StringLists.of([["gejala", "covid"], ["vaksin", "covid"]]))
     rarities = {term: index.rarity(term) for term in ("gejala", "tipes")}
     assert rarities == pytest.approx({"gejala": 0.5, "tipes": 1})
 

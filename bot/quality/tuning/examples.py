@@ -11,6 +11,7 @@ from nlu.matching.matcher import HybridMatcher
 from nlu.matching.reading import Reading
 from nlu.models.fine_tuning import Example, Text
 from nlu.models.loading import Backend
+from retrieval.analysis.string_lists import StringLists
 from retrieval.corpus import best_rows
 from retrieval.formulas import bm25
 from retrieval.keywords import KeywordIndex
@@ -34,7 +35,10 @@ def entry_examples(cascade: Cascade, questions: Sequence[KnownQuestion], backend
         if has_prose and len(topic.phrasings) == 1  # it has nothing else to be drawn towards
     ]
     texts = [Text(backend.query_prefix + reading.sentence, id) for id, reading in rows]
-    owners, scorer = np.array([id for id, _ in rows]), bm25(KeywordIndex.build([_stems(one) for _, one in rows]))
+    owners, scorer = (
+        np.array([id for id, _ in rows]),
+        bm25(KeywordIndex.build(StringLists.of([_stems(one) for _, one in rows]))),
+    )
     for right, reading in asked:
         question, is_right = backend.query_prefix + reading.sentence, np.isin(owners, list(right))
         if positives := [texts[row] for row in np.flatnonzero(is_right) if texts[row].text != question]:

@@ -80,11 +80,11 @@ def test_damage_anywhere_in_a_file_never_changes_a_vector(encoder, folder):
 def test_a_folder_that_cannot_be_written_only_costs_time(encoder, folder, caplog):
     folder.write_text("a file in the folder's place")
     assert EmbeddingCache(encoder, folder).queries(TEXTS).shape == (3, encoder.dimension)
-    assert "Could not save embeddings" in caplog.text
+    assert "Could not save to the cache" in caplog.text
 
 
 def test_endless_edits_fill_a_bounded_space_and_keep_what_is_in_use(encoder, folder, monkeypatch):
-    monkeypatch.setattr(shards, "MERGE_AFTER", 3)
+    monkeypatch.setattr(embedding_cache, "MERGE_AFTER", 3)
     monkeypatch.setattr(shards, "MOST_SMALL_SHARDS", 12)
     cache = EmbeddingCache(encoder, folder)
     for edit in range(40):

@@ -1,0 +1,1 @@
+"""What is worked out from each article alone, and kept on disk so that an edit analyses only what changed."""
