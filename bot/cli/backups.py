@@ -56,7 +56,7 @@ def backup(path: str | None) -> None:
 def restore(file: Path, with_queues: bool) -> None:
     """Replace the whole database with a backup, from SQLite or PostgreSQL.
 
-    What the database held is backed up first. Open tickets, erasures by /hapus, accounts, the token, the staff group
+    What the database held is backed up first. Open tickets, erasures by /hapus, accounts, tokens, the staff group
     and a pause stay as they are now. Restored to another database, the copy stays off the chat services until it is
     turned on.
     """

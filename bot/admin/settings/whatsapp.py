@@ -68,6 +68,12 @@ class WhatsAppConnection:
         return bool(self.phone_id) and not self.is_restored_copy
 
     @property
+    def link(self) -> str:
+        """The address that opens a chat with the number, once that is known."""
+        digits = "".join(filter(str.isdecimal, self.health.number))
+        return digits and f"https://wa.me/{digits}"
+
+    @property
     def state(self) -> tuple[str, str, str]:
         """The label, its colour and what to do. Troubles have notices of their own."""
         if not self.is_allowed:
@@ -97,6 +103,9 @@ def connect(request: Admin) -> Response:
     phone_id, token, secret = (
         without_invisible(forms.typed(request, *field, 1000)).strip() for field in labels.items()
     )
+    with request.database.read() as transaction:
+        if stored := account_of(transaction, settings):  # Meta shows a token only once, so it may be left as it is
+            token, secret = token or stored.token, secret or stored.app_secret
     if not re.fullmatch(r"[1-9][0-9]+", phone_id):
         return _page(request, error=_NOT_A_NUMBER)
     if not all(re.fullmatch(r"[!-~]{16,}", one) for one in (token, secret)):
