@@ -1,5 +1,7 @@
 # Loket on PostgreSQL. First put a password in .env, beside any LOKET_* settings:
 #   echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" >> .env
+# WhatsApp's LOKET_WHATSAPP_* settings go there too. Its webhook needs an HTTPS proxy in front of port 8000; try it with:
+#   docker compose exec loket loket check --url https://loket.kampus.ac.id
 services:
   loket:
     build: .
