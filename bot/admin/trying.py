@@ -17,6 +17,8 @@ router = APIRouter()
 REASONS = {
     Reason.CONFIDENT: "Satu entri cukup meyakinkan, jadi jawabannya langsung dikirim.",
     Reason.FOLLOW_UP: "Pesan ini melanjutkan pertanyaan sebelumnya.",
+    Reason.DETAIL: "Jawaban sebelumnya sudah memuat hal ini, jadi hanya kalimatnya yang dikirim.",
+    Reason.TOPICS: "Pesan ini meminta daftar topik.",
     Reason.CHOSEN: "Mahasiswa memilih entri ini.",
     Reason.DOUBTFUL: "Ada entri yang mirip, tetapi belum cukup meyakinkan, jadi mahasiswa diminta memilih.",
     Reason.RELEVANT_ARTICLE: "Tidak ada entri yang meyakinkan, tetapi ada artikel yang relevan.",

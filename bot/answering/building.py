@@ -19,6 +19,7 @@ from knowledge_base.content.snapshot import Snapshot
 from knowledge_base.markup import unmarked
 from knowledge_base.records import Entry, Status
 from nlu.care.subjects import fit_for_a_victim
+from nlu.dialogue.interpreter import Interpreter
 from nlu.matching.match import Matcher, Topic
 from nlu.matching.matcher import HybridMatcher
 from nlu.text.analyser import Analyser, standardise
@@ -58,6 +59,7 @@ class Builder:
             Office.from_preferences(snapshot.preferences),
             Wording(Texts.from_preferences(snapshot.preferences), day, entries, articles),
             matcher,
+            Interpreter.for_matcher(matcher) if isinstance(matcher, HybridMatcher) else None,
             index,
             _courtesies(entries.values()),
             _on_violence(entries.values()),

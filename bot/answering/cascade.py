@@ -6,6 +6,8 @@ from bot.answering.quoting import section_label
 from bot.answering.reply import Reason, Reply
 from bot.answering.wording import Wording
 from bot.office.hours import Office
+from nlu.dialogue.interpreter import Interpretation, Interpreter
+from nlu.dialogue.state import Move, State
 from nlu.dialogue.utterance import Utterance
 from nlu.matching.match import Candidate, Match, Matcher
 from nlu.models.protocols import Encoder
@@ -26,19 +28,44 @@ class Cascade:
     office: Office
     wording: Wording
     matcher: Matcher
+    interpreter: Interpreter | None  # the published pipeline has none, and takes each question on its own
     articles: ArticleIndex
     courtesies: dict[Courtesy, str]  # the base's own entries for greetings, thanks and the like
     on_violence: tuple[str, ...]  # the base's own entries for someone who reports violence, the fittest first
     care_encoder: Encoder | None  # the one that the classifier of needs was fitted with, if that is in use
 
-    def reply(self, message: Utterance) -> Reply:
-        """Answers one question on its own, or returns a greeting."""
+    def reply(self, message: Utterance, state: State, *, may_wait: bool = False) -> Reply:
+        """Answers one question in its conversation, or returns a greeting.
+
+        With `may_wait`, a message that only opens a question is told to go on.
+        """
         match, courtesy = self.matcher.match(message.text, message.words), message.courtesy
+        if message.question and self.interpreter:
+            return self._reply_to(self.interpreter.interpret(message, match, state, may_wait=may_wait), state)
         if message.question or match.is_stored:
             return self.decide(message.question, match)
         if courtesy in self.courtesies:
             return self.wording.answer(self.courtesies[courtesy], Reason.COURTESY)
         return self.wording.smalltalk(courtesy) if courtesy else self.wording.unknown(Reason.NO_WORDS)
+
+    def _reply_to(self, meaning: Interpretation, state: State) -> Reply:
+        if meaning.move is Move.PIECE:
+            return self.wording.go_on()
+        if state.answer and meaning.move is Move.DETAIL:
+            return self._detail(state.answer.id, meaning)
+        reply = self.decide(meaning.question, meaning.match)
+        if state.answer and state.is_answered and meaning.sentences and reply.section == state.answer.id:
+            return self._detail(state.answer.id, meaning)  # the search has only found the last excerpt again
+        leans = reply.reason is Reason.CONFIDENT and meaning.move in (Move.SAME_SUBJECT, Move.SAME_ASKED)
+        return replace(reply, move=meaning.move, reason=Reason.FOLLOW_UP if leans else reply.reason)
+
+    def _detail(self, id: str, meaning: Interpretation) -> Reply:
+        if id not in self.wording.entries and (excerpt := self.articles.excerpt(id)):
+            reply = replace(self.wording.part_of_excerpt(excerpt, meaning.sentences), article_confidence=meaning.detail)
+        else:
+            confidence = max(meaning.detail, meaning.match.confidence)
+            reply = replace(self.wording.part_of_answer(id, meaning.sentences), confidence=confidence)
+        return replace(reply, move=Move.DETAIL, match=meaning.match)
 
     def decide(self, question: str, match: Match) -> Reply:
         offers = tuple(offer for offer in match.offers if offer.id in self.wording.entries)

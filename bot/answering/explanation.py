@@ -6,6 +6,8 @@ from nlu.matching.match import Doubt
 _REASONS = {
     Reason.CONFIDENT: "the best entry's probability is at least {sure_from}",
     Reason.FOLLOW_UP: "it completes the previous question",
+    Reason.DETAIL: "the last answer holds what it asks",
+    Reason.TOPICS: "the message asks for the topics",
     Reason.CHOSEN: "the student chose it",
     Reason.DOUBTFUL: "some entries are likely, but none is sure enough to send",
     Reason.RELEVANT_ARTICLE: "no entry is likely, and an article is relevant",

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from knowledge_base.markup import Span, plain_text
+from nlu.dialogue.state import Move
 from nlu.matching.match import Match
 
 
@@ -23,6 +24,10 @@ class Reason(StrEnum):
 
     CONFIDENT = "confident"
     FOLLOW_UP = "follow_up"
+    DETAIL = "detail"
+    UNFINISHED = "unfinished"
+    REJECTED = "rejected"
+    TOPICS = "topics"
     CHOSEN = "chosen"
     DOUBTFUL = "doubtful"
     RELEVANT_ARTICLE = "relevant_article"
@@ -55,6 +60,7 @@ class Reply:
     reason: Reason
     body: tuple[Span, ...]
     question: str = ""  # the message, or the part of it that this answers
+    move: Move = Move.NEW  # how that stands to the conversation before it
     id: str | None = None  # the best entry, whatever the outcome
     confidence: float = 0.0
     category: str | None = None
@@ -63,6 +69,7 @@ class Reply:
     follow_ups: tuple[Choice, ...] = ()  # what an answer suggests next
     attachment: str | None = None
     articles: tuple[str, ...] = ()
+    section: str | None = None  # the id of the excerpt that is quoted
     article_confidence: float | None = None  # None where the articles were not searched, or offered nothing
     urgent: bool = False  # it tells someone in danger where to get help
     referral: bool = False  # it points to help for harassment or violence
@@ -121,6 +128,8 @@ class Reply:
         """Holds none of the student's words, so it can stay in the log after they have expired."""
         return {
             "reason": self.reason,
+            "move": self.move,
+            "section": self.section,
             "urgent": self.urgent,
             "referral": self.referral,
             "categories": {name: round(share, 3) for name, share in self.match.likeliest_categories(3)},

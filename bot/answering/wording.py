@@ -1,21 +1,24 @@
 """What each kind of reply says, given the base as it stands on one day."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import date
 
 from bot.answering.quoting import distinct_labels, quotation
 from bot.answering.reply import Choice, Outcome, Reason, Reply
+from bot.answering.sentences import only_sentences
 from bot.office.hours import Office
 from bot.office.texts import Texts, fill
-from knowledge_base.markup import Span, parse, unmarked
+from knowledge_base.markup import Span, parse, plain_text, unmarked
 from knowledge_base.records import Article, Entry
 from nlu.care.classifier import Need
+from nlu.dialogue.state import Move
 from nlu.matching.match import Candidate, Doubt
 from nlu.text.courtesy import Courtesy
 from retrieval.search import Excerpt
 
+_QUESTIONS_LISTED = 8  # in place of topics, for a base with no categories
 _NOTICE_REASONS = {
     Need.DANGER: Reason.EMERGENCY,
     Need.VIOLENCE: Reason.REFERRAL,
@@ -46,6 +49,13 @@ class Wording:
             attachment=entry.attachment,
         )
 
+    def part_of_answer(self, id: str, sentences: Collection[int]) -> Reply:
+        """Sends some sentences of an entry's answer, with a button for the whole."""
+        whole = self.answer(id, Reason.DETAIL)
+        if not (part := only_sentences(whole.body, sentences)):
+            return whole
+        return replace(whole, body=part, follow_ups=(Choice(id, self.texts.button_whole_answer),), attachment=None)
+
     def choices(self, offers: tuple[Candidate, ...]) -> Reply:
         which = offers[0].doubt in (Doubt.UNSPECIFIED, Doubt.SHARED)
         entries = [self.entries[offer.id] for offer in offers]
@@ -68,7 +78,15 @@ class Wording:
             # A chat app sends the file itself, so it comes with the whole section and not with every quote from one.
             attachment=None if excerpt.whole_id else article.shared_file or None,
             articles=(article.id,),
+            section=excerpt.section_id,
         )
+
+    def part_of_excerpt(self, excerpt: Excerpt, sentences: Collection[int]) -> Reply:
+        """Quotes some sentences of an excerpt, under the same citation."""
+        if part := only_sentences([Span(excerpt.text)], sentences):
+            whole_id = excerpt.whole_id or excerpt.section_id
+            excerpt = replace(excerpt, text=plain_text(part), stressed=(), is_cut=False, whole_id=whole_id)
+        return self.excerpt(excerpt, Reason.DETAIL)
 
     def sections(self, excerpts: Sequence[Excerpt]) -> Reply:
         """Offers sections as buttons. If the rule differs by degree or the like, it says so."""
@@ -84,6 +102,17 @@ class Wording:
     def smalltalk(self, courtesy: Courtesy) -> Reply:
         return Reply(outcome=Outcome.SMALLTALK, reason=Reason.COURTESY, body=parse(getattr(self.texts, courtesy)))
 
+    def go_on(self) -> Reply:
+        return Reply(outcome=Outcome.SMALLTALK, reason=Reason.UNFINISHED, move=Move.PIECE, body=parse(self.texts.go_on))
+
+    def topics(self) -> Reply:
+        """Lists the topics as text. A conversation shows the menu in its place."""
+        names = sorted({entry.category for entry in self.entries.values() if entry.category}, key=str.casefold)
+        listed = names or [entry.title for entry in self.entries.values()][:_QUESTIONS_LISTED]
+        opening = self.texts.menu if names else self.texts.menu_entries if listed else self.texts.menu_empty
+        body = (*parse(opening), *(Span(f"\n• {name}") for name in listed))
+        return Reply(outcome=Outcome.SMALLTALK, reason=Reason.TOPICS, body=body)
+
     def unknown(self, reason: Reason, **blanks: object) -> Reply:
         text = {
             Reason.NO_MATCH: self.texts.unknown,
@@ -91,6 +120,7 @@ class Wording:
             Reason.OUT_OF_DATE: self.texts.out_of_date,
             Reason.NO_WORDS: self.texts.no_words,
             Reason.TOO_LONG: self.texts.too_long,
+            Reason.REJECTED: self.texts.not_helped,
         }[reason]
         return Reply(outcome=Outcome.UNKNOWN, reason=reason, body=parse(fill(text, **blanks)))
 

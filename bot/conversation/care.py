@@ -48,7 +48,7 @@ def harms_of(evidence: Mapping[str, object]) -> frozenset[Need]:
 
 
 def _is_unsettled(reply: Reply) -> bool:
-    return reply.outcome in (Outcome.UNKNOWN, Outcome.CHOICES)
+    return reply.outcome in (Outcome.UNKNOWN, Outcome.CHOICES) or reply.reason in (Reason.UNFINISHED, Reason.TOPICS)
 
 
 def _is_worth_keeping(part: Reply) -> bool:

@@ -4,10 +4,10 @@ from itertools import takewhile
 
 from bot.answering.reply import Reason
 from bot.conversation import staff
+from bot.conversation.context import read
 from bot.conversation.events import CONFIRM_WITHIN, Written
 from bot.conversation.exchanges import recall
 from bot.conversation.menu import menu_page
-from bot.conversation.responding import read
 from bot.conversation.speaker import Speaker
 from bot.office import staff_texts
 from bot.office.clock import now
@@ -43,8 +43,7 @@ def on_command(speaker: Speaker, event: Written) -> None:
             text = f"{fill(texts.help, campus=office.campus)}\n\n{fill(texts.privacy, days=office.retention.days)}"
             speaker.say(text, ((Button(texts.button_menu, Tap(Verb.OPEN_MENU)),),))
         case "menu", _:
-            if not speaker.held_by_pause():
-                speaker.send(menu_page(speaker.cascade.wording, Tap(Verb.MENU)))
+            show_menu(speaker)
         case "petugas", _:
             on_staff_request(speaker, event.content)
         case "hapus", _:  # a command in any message is a link that one stray tap sends
@@ -57,6 +56,11 @@ def on_command(speaker: Speaker, event: Written) -> None:
             speaker.say(staff_texts.NOT_LINKED if is_staffs else texts.unknown_command)
 
 
+def show_menu(speaker: Speaker) -> None:
+    if not speaker.held_by_pause():
+        speaker.send(menu_page(speaker.cascade.wording, Tap(Verb.MENU)))
+
+
 def on_staff_request(speaker: Speaker, content: Content) -> None:
     """Hands a question to staff. With none given, it is the one just asked, here or in a group that led here.
 
@@ -64,7 +68,7 @@ def on_staff_request(speaker: Speaker, content: Content) -> None:
     """
     recent = [] if content else recall(speaker.transaction, speaker.student, in_any_chat=True)
     open_to_staff = takewhile(lambda one: not one.is_confidential, recent)
-    asked = (one for one in open_to_staff if one.evidence.get("reason") != Reason.WANTS_STAFF)
+    asked = (one for one in open_to_staff if one.evidence.get("reason") not in (Reason.WANTS_STAFF, Reason.REJECTED))
     speaker.hand_over(content, next((one for one in asked if read(one.question).question), None))
 
 

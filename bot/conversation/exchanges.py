@@ -11,7 +11,7 @@ from knowledge_base.chats.chat_log import Exchange, log_exchange, pseudonym, rec
 from knowledge_base.storage.database import Transaction
 
 CONVERSATION_GAP = timedelta(minutes=15)  # after this much silence, a message starts a new conversation
-_RECALLED = 6  # thanks, or a question in another chat, may come between a question and its follow-up
+_RECALLED = 10  # enough for a subject to outlast a run of details, thanks and questions in another chat
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from bot.answering.cascade import Cascade
 from bot.answering.reply import Outcome, Reason, Reply
 from bot.conversation.events import Conversation
 from bot.conversation.exchanges import Student, log_reply, recall
+from bot.conversation.rejections import last_question
 from bot.office.pause import PAUSED, current_pause
 from bot.office.texts import Texts
 from bot.tickets.student_side import Asker, Content, ask_staff
@@ -50,7 +51,8 @@ def reply_message(part: Reply, texts: Texts, exchange: int, *, staff: Buttons, v
     if votes and part.is_answer and not part.tells_of_help and part.reason is not Reason.COURTESY:
         labels = {Verb.HELPFUL: texts.button_helpful, Verb.UNHELPFUL: texts.button_unhelpful}
         rows.append(tuple(Button(label, Tap(verb, exchange)) for verb, label in labels.items()))
-    return Message(part.body, (*rows, *staff), urgent=part.tells_of_help, attachment=part.attachment)
+    message = Message(part.body, (*rows, *staff), urgent=part.tells_of_help, attachment=part.attachment)
+    return replace(message, invites_more=part.reason is Reason.UNFINISHED)
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,8 @@ class Speaker:
         """Logs each part of a reply, and sends it with its own buttons."""
         self.response.reply, opening = reply, parse(f"{preface}\n\n") if preface else ()
         for part, exchange in zip(reply.parts, self.log(reply), strict=True):
-            if skip_unknown and part.outcome is Outcome.UNKNOWN and part.reason not in _NOTICES:
+            is_empty = part.outcome is Outcome.UNKNOWN or part.reason is Reason.UNFINISHED
+            if skip_unknown and is_empty and part.reason not in _NOTICES:
                 continue
             is_offered = offer_staff or part.is_for_staff or part.tells_of_help or part.wants_staff
             staff = self.staff_button(exchange) if is_offered else ()
@@ -91,11 +94,26 @@ class Speaker:
             self.send(replace(message, spans=(*opening, *message.spans, *ending)))
             opening = ()
 
+    def offer_instead(self, next_best: Reply, rejected: Exchange | None) -> None:
+        """Sends the next best for a reply that was turned down. Nothing new was asked, so it counts as small talk."""
+        if self.held_by_pause():
+            return
+        self.response.reply = next_best
+        asked = self._question_behind(rejected) if rejected else None
+        exchange = self.log(next_best, outcome=Outcome.SMALLTALK)[0] if next_best.choices else 0
+        staff = self.staff_button(asked.id if asked else 0)
+        self.send(reply_message(next_best, self.texts, exchange, staff=staff, votes=self.conversation.takes_votes))
+
     def record_choice(self, id: str, offer: Exchange | None = None) -> None:
         """Records which of an exchange's choices the student took. With no exchange, it is the last that offered it."""
         offers = [offer] if offer else recall(self.transaction, self.student)
         if found := next((exchange for exchange in offers if id in exchange.choices), None):
-            feedback.record_tap(self.transaction, found.id, id)
+            feedback.record_tap(self.transaction, self._question_behind(found).id, id)
+
+    def _question_behind(self, exchange: Exchange) -> Exchange:
+        """Goes back from a chosen answer, or from the next best, to the exchange that holds the student's question."""
+        earlier = [one for one in recall(self.transaction, self.student) if one.id <= exchange.id]
+        return last_question(earlier) or exchange
 
     def held_by_pause(self, question: str = "", *, instead_of: Reply = UNANSWERED) -> bool:
         """Sends staff's notice in place of an answer, and says so, while answers are paused."""
@@ -109,14 +127,15 @@ class Speaker:
         return True
 
     def hand_over(self, content: Content, about: Exchange | None = None) -> None:
-        """Opens a ticket, or says where one can be opened. With no content, it gets that exchange's question."""
+        """Opens a ticket, or says where one can be opened. With no text, it gets that exchange's question."""
         conversation = self.conversation
         self.response.reply = UNANSWERED
         if not conversation.takes_tickets:
             where = self.texts.chat_staff if conversation.is_private else self.texts.ticket_in_private
             return self.say(where if conversation.staff_link else self.texts.unknown, self.staff_button())
-        if about and not content:
-            content = Content(originals.original_of(self.transaction, about.id, self.key) or about.question)
+        if about and not content.text:
+            question = originals.original_of(self.transaction, about.id, self.key) or about.question
+            content = replace(content, text=question)
         asker = Asker(self.student.pseudonym, conversation.address, conversation.name, conversation.allowance)
         return self.send(ask_staff(self.transaction, asker, content, about))
 

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
-from bot.answering.reply import Reason
+from bot.answering.reply import Reason, Reply
 from bot.conversation import staff
 from bot.conversation.commands import erase, on_staff_request
 from bot.conversation.events import Tapped
+from bot.conversation.exchanges import recall
 from bot.conversation.menu import menu_page
+from bot.conversation.rejections import last_reply
 from bot.conversation.speaker import Speaker
 from bot.office import staff_texts
 from bot.tickets.student_side import Content
@@ -15,8 +17,8 @@ from knowledge_base.chats.chat_log import Exchange, find_exchange
 from knowledge_base.delivery.messages import Tap, Verb
 
 
-def on_tap(speaker: Speaker, event: Tapped) -> str:
-    """Acts on a tap, and returns the toast."""
+def on_tap(speaker: Speaker, event: Tapped, next_best: Reply | None) -> str:
+    """Acts on a tap, and returns the toast. `next_best` is given for a tap that turns a reply down."""
     tap, texts = event.tap, speaker.texts
     if tap is None:
         return texts.old_button
@@ -38,10 +40,18 @@ def on_tap(speaker: Speaker, event: Tapped) -> str:
     elif tap.verb is Verb.ASK_STAFF:
         speaker.hand_over(event.quoted.content if event.quoted else Content(), own)
     elif own:
-        return _take_vote(speaker, tap.verb, own)
+        return _take_vote(speaker, tap.verb, own, next_best)
     else:
         return texts.not_your_button if exchange and not speaker.conversation.is_private else texts.old_button
     return ""
+
+
+def on_typed_rejection(speaker: Speaker, next_best: Reply) -> None:
+    """Counts "bukan itu" as the tap that says the same."""
+    rejected = last_reply(recall(speaker.transaction, speaker.student))
+    if rejected:
+        _record_vote(speaker, Verb.NONE_FIT if rejected.choices else Verb.UNHELPFUL, rejected)
+    speaker.offer_instead(next_best, rejected)
 
 
 def _show(speaker: Speaker, tap: Tap, offer: Exchange | None, own: Exchange | None) -> None:
@@ -53,13 +63,17 @@ def _show(speaker: Speaker, tap: Tap, offer: Exchange | None, own: Exchange | No
         speaker.answer(speaker.cascade.chosen(id))
 
 
-def _take_vote(speaker: Speaker, verb: Verb, exchange: Exchange) -> str:
-    """Records a vote or "none of these". A student who was not helped is offered staff, once."""
+def _take_vote(speaker: Speaker, verb: Verb, exchange: Exchange, next_best: Reply | None) -> str:
+    """Records a vote or "none of these". A student who was not helped is offered the next best and staff, once."""
     before = feedback.feedback_on(speaker.transaction, [exchange.id])
+    _record_vote(speaker, verb, exchange)
+    if next_best and before != feedback.feedback_on(speaker.transaction, [exchange.id]):
+        speaker.offer_instead(next_best, exchange)
+    return "" if verb is Verb.NONE_FIT else speaker.texts.voted
+
+
+def _record_vote(speaker: Speaker, verb: Verb, exchange: Exchange) -> None:
     if verb is Verb.NONE_FIT:
         feedback.record_tap(speaker.transaction, exchange.id, None)
     else:
         feedback.record_vote(speaker.transaction, exchange.id, helpful=verb is Verb.HELPFUL)
-    if verb is not Verb.HELPFUL and before != feedback.feedback_on(speaker.transaction, [exchange.id]):
-        speaker.say(speaker.texts.not_helped, speaker.staff_button(exchange.id))
-    return "" if verb is Verb.NONE_FIT else speaker.texts.voted

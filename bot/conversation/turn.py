@@ -10,20 +10,22 @@ from datetime import timedelta
 
 from bot.answering.cascade import Cascade
 from bot.answering.live_base import LiveBase
-from bot.answering.reply import Outcome, Reason, Reply
+from bot.answering.reply import Reason, Reply
 from bot.conversation import commands, staff, taps
 from bot.conversation.care import harms_of
 from bot.conversation.confidential import is_about_harm, withhold_lead_up
+from bot.conversation.context import read, state_of
 from bot.conversation.edits import note_text
 from bot.conversation.events import Conversation, Event, Tapped, Written
 from bot.conversation.exchanges import Student, recall
-from bot.conversation.responding import read, respond
+from bot.conversation.rejections import next_best
+from bot.conversation.responding import respond
 from bot.conversation.speaker import UNANSWERED, Response, Speaker
 from bot.conversation.staff import StaffTurn
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.tickets.student_side import Content, follow_up
-from knowledge_base.chats.chat_log import find_exchange
+from knowledge_base.chats.chat_log import Exchange, find_exchange
 from knowledge_base.chats.masking import mask
 from knowledge_base.chats.originals import key_of
 from knowledge_base.delivery import floods, inbox
@@ -60,17 +62,23 @@ def prepare_turn(live_base: LiveBase, conversation: Conversation, event: Event) 
         # Counted by when it was written, so that a backlog after an outage is no flood.
         flow = floods.with_one_more(transaction, student.pseudonym, event.at, limit=limit) if limit else None
         recent = recall(transaction, student)
-    previous = next((one for one in recent if one.outcome != Outcome.SMALLTALK), None)
     if isinstance(event, Written) and event.command == "petugas" and not conversation.reaches_staff:
         # With no way to staff, it is put to the base, which may have an entry on whom to contact.
         event = replace(event, command=None, content=Content(f"tanya petugas: {event.content.text}"))
     message = read(event.content.text if isinstance(event, Written) else "")
     turn = StudentTurn(cascade, live_base.secret, conversation, student, event, message, flow)
     is_question = isinstance(event, Written) and not (event.command or turn.is_past_limit)
-    reply = respond(cascade, message, previous) if is_question else None
+    reply = respond(cascade, message, recent) if is_question else _after_a_vote(cascade, event, recent)
     harms = harms_of(reply.evidence()) if reply else harms_in(message, cascade.care_encoder)
     is_confidential = bool(harms) or any(one.is_confidential for one in recent)
     return replace(turn, reply=reply, harms=harms, is_confidential=is_confidential)
+
+
+def _after_a_vote(cascade: Cascade, event: Event, recent: list[Exchange]) -> Reply | None:
+    """Finds the next best for a tap that turns a reply down. One from before this conversation has none."""
+    if isinstance(event, Tapped) and event.tap and event.tap.verb in (Verb.UNHELPFUL, Verb.NONE_FIT):
+        return next_best(cascade, state_of(cascade, [one for one in recent if one.id <= event.tap.number]))
+    return None
 
 
 def _is_for_the_bot(event: Written) -> bool:
@@ -91,7 +99,7 @@ class StudentTurn:
     event: Event
     message: Utterance  # empty for a tap
     flow: Flow | None  # None where the channel has no limit
-    reply: Reply | None = None  # to a question
+    reply: Reply | None = None  # to a question, or to a tap that turns a reply down
     harms: frozenset[Need] = frozenset()  # that the message tells of
     is_confidential: bool = False
 
@@ -121,7 +129,7 @@ class StudentTurn:
 
     def _act(self, speaker: Speaker) -> None:
         if isinstance(self.event, Tapped):
-            speaker.response.toast = taps.on_tap(speaker, self.event)
+            speaker.response.toast = taps.on_tap(speaker, self.event, self.reply)
         elif self.harms and (self.event.command == "petugas" or self.event.ticket) and self.conversation.takes_tickets:
             self._forward(speaker, self.event)
         elif self.reply:
@@ -234,7 +242,11 @@ def _belongs_to(speaker: Speaker, ticket: Ticket, event: Written) -> bool:
 def _answer(speaker: Speaker, content: Content, reply: Reply, **options: bool) -> None:
     if reply.reason is Reason.CHOSEN and reply.id:  # typing a choice's number counts as tapping it
         speaker.record_choice(reply.id)
-    if not speaker.held_by_pause(content.text, instead_of=reply):
+    if reply.reason is Reason.REJECTED:
+        taps.on_typed_rejection(speaker, reply)
+    elif reply.reason is Reason.TOPICS:
+        commands.show_menu(speaker)
+    elif not speaker.held_by_pause(content.text, instead_of=reply):
         speaker.answer(reply, preface=speaker.texts.caption_only if content.file_id else "", **options)
 
 
@@ -242,7 +254,8 @@ def _answer_beside_ticket(
     speaker: Speaker, content: Content, reply: Reply, ticket: Ticket, *, is_courtesy: bool
 ) -> None:
     """Answers what it can while a ticket is open, and passes the rest to the ticket."""
-    is_settled = is_courtesy or reply.reason is Reason.NO_WORDS or all(part.is_answer for part in reply.parts)
+    is_settled = is_courtesy or reply.reason in (Reason.NO_WORDS, Reason.TOPICS)
+    is_settled |= all(part.is_answer for part in reply.parts)
     _answer(speaker, content, reply, offer_staff=is_settled and not is_courtesy, skip_unknown=not is_settled)
     if not is_settled:
         speaker.send(follow_up(speaker.transaction, ticket, content))

@@ -10,8 +10,8 @@ from typing import Protocol
 
 from bot.answering.live_base import LiveBase
 from bot.channels.background import LOOK_SECONDS, Store, repeat
+from bot.conversation.context import read
 from bot.conversation.events import Conversation, Event, Tapped
-from bot.conversation.responding import read
 from bot.conversation.speaker import Response
 from bot.conversation.staff import StaffTurn
 from bot.conversation.turn import StudentTurn, prepare_turn

@@ -11,8 +11,8 @@ from bot.channels.immediate import tapped
 from bot.channels.telegram.status import staff_link
 from bot.channels.web.drawing import Json, drawn
 from bot.channels.web.keys import CHANNEL, Key, address_of, new_key
+from bot.conversation.context import read
 from bot.conversation.events import Conversation, Event, Tapped, Written
-from bot.conversation.responding import read
 from bot.conversation.speaker import Response
 from bot.conversation.turn import take_turn
 from bot.settings import Settings

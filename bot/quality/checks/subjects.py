@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from nlu.dialogue.follow_ups import names_a_subject
+from nlu.dialogue.subjects import names_a_subject
 
 
 def subjectless(phrasings: Iterable[str], *, known: Collection[str] = ()) -> list[str]:

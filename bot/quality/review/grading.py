@@ -16,7 +16,8 @@ from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.storage import switches
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.leases import take_turns
-from nlu.dialogue.follow_ups import names_a_subject
+from nlu.dialogue.state import Move
+from nlu.dialogue.subjects import names_a_subject
 
 RESERVED_FOR = timedelta(minutes=10)  # after which a question left on one grader's screen is shown to another
 _RESERVATIONS = "grading"  # the switch that holds, for each grader, the exchange on their screen and until when
@@ -108,5 +109,6 @@ def record_grade(transaction: Transaction, id: int, judgement: Judgement, *, fra
 def _makes_a_test(exchange: Exchange, judgement: Judgement) -> bool:
     """Tells whether to keep the words as a test. A follow-up such as "kalau S2?" cannot be replayed alone."""
     stands_alone = exchange.evidence.get("reason") not in (Reason.FOLLOW_UP, Reason.TOO_LONG)
+    stands_alone &= exchange.evidence.get("move", Move.NEW) in (Move.NEW, Move.REST)
     stands_alone &= names_a_subject(bare_wording(exchange.question))
     return judgement.as_test and stands_alone and judgement.verdict in (Verdict.ENTRY, Verdict.NO_ANSWER)

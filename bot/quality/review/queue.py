@@ -18,7 +18,7 @@ from knowledge_base.chats.grades import wording_key
 from knowledge_base.chats.review_queue import WaitingQuestion, asked_before
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction
-from nlu.dialogue.follow_ups import names_a_subject
+from nlu.dialogue.subjects import names_a_subject
 
 # Clustering takes time by the square of this. Older questions come up as the newer are dealt with.
 MOST_QUESTIONS = 1000

@@ -8,7 +8,7 @@ from bot.quality.review.clustering import Clusterer
 from bot.quality.review.queue import MOST_QUESTIONS
 from bot.tickets.wordings import bare_wording
 from knowledge_base.tickets.lists import Thread
-from nlu.dialogue.follow_ups import names_a_subject
+from nlu.dialogue.subjects import names_a_subject
 
 
 def cluster_tickets(clusterer: Clusterer, waiting: Sequence[Thread]) -> tuple[list[list[Thread]], list[str]]:

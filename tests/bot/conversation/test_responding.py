@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.conversation import responding
+from bot.conversation import context
 from bot.conversation.events import Conversation, Written
 from bot.conversation.turn import take_turn
 from knowledge_base.chats.chat_log import Exchange, log_exchange, pseudonym, recent_exchanges
@@ -72,7 +72,7 @@ def test_message_is_read_and_matched_once(talk, monkeypatch):
         function = getattr(owner, name)
         monkeypatch.setattr(owner, name, lambda *given: calls.append(name) or function(*given))
 
-    counted(utterance, "split_courtesy"), counted(HybridMatcher, "match"), counted(responding, "without_personal")
+    counted(utterance, "split_courtesy"), counted(HybridMatcher, "match"), counted(context, "without_personal")
     assert sent(talk("Halo kak, NIM saya 10119001, biaya pendaftarannya brp ya?")) == "biaya-pendaftaran"
     assert calls == ["without_personal", "split_courtesy", "match"]
 

@@ -4,31 +4,56 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nlu.dialogue.follow_ups import complete, names_a_subject, picked_number
+from nlu.dialogue.completion import meant_and_ruled_out
 from nlu.dialogue.questions import split_questions
+from nlu.dialogue.remarks import Remark, picked_number, remark_in
+from nlu.dialogue.state import Move, State
+from nlu.dialogue.subjects import names_a_subject
 from nlu.dialogue.utterance import Utterance
 
 CHATTER = "halo kak, maaf saya mau tanya biaya S1 dan S2 gelombang 2 kalau berapa? makasih min nim 1011900 . \n"
 messages = st.lists(st.sampled_from(CHATTER.split(" ")), max_size=20).map(" ".join) | st.text()
 
 
+def written_out(previous, message):
+    state = State().asked(previous, Move.NEW)
+    return set(state.written_out(state.read(message), state.leaning(state.read(message))))
+
+
 @pytest.mark.parametrize(
-    "previous, message, completed",
+    "previous, message, kept, dropped",
     [
-        ("biaya S1 berapa", "klo s2 brp?", "biaya s2 berapa"),
-        ("kapan gelombang 1 dibuka", "kalau yang kedua?", "kapan gelombang 2 dibuka"),
-        ("akreditasinya apa", "prodi manajemen", "akreditasinya apa program studi manajemen"),
-        ("cara daftar wisuda", "syaratnya apa aja?", "syaratnya apa wisuda daftar"),
-        ("berapa biaya kuliah S1", "kalau asrama?", "berapa biaya asrama"),
-        *(
-            ("kapan wisuda", new, None)
-            for new in ["kalau KTM hilang?", "biaya pendaftarannya berapa?", "cara daftar", "krs"]
-        ),
+        ("biaya S1 berapa", "klo s2 brp?", "biaya s2", "s1"),
+        ("kapan gelombang 1 dibuka", "kalau yang kedua?", "kapan gelombang 2", "1"),
+        ("cara daftar wisuda", "syaratnya apa aja?", "syaratnya wisuda", "cara"),
+        ("berapa biaya kuliah S1", "kalau asrama?", "berapa biaya asrama", "kuliah s1"),
+        ("syarat daftar S1", "bukan yang S1, yang S2", "syarat daftar s2", "s1 bukan"),
     ],
 )
-def test_follow_up_is_completed_and_a_new_question_is_not(previous, message, completed):
-    completion = complete(Utterance.read(message), previous)
-    assert (completion and sorted(completion.split())) == (completed and sorted(completed.split()))
+def test_follow_up_is_written_out_with_what_it_leaves_unsaid(previous, message, kept, dropped):
+    words = written_out(previous, message)
+    assert words >= set(kept.split()) and words.isdisjoint(dropped.split())
+
+
+def test_students_degree_outlasts_the_question_that_gave_it_and_a_wave_does_not():
+    state = State().asked("saya mahasiswa S2, kapan gelombang 1?", Move.NEW).asked("kapan wisuda", Move.NEW)
+    assert [words for _, words in state.student.details] == [("s2",)]
+    assert state.question.words == ("kapan", "wisuda")
+
+
+@pytest.mark.parametrize(
+    "remark, texts",
+    [
+        (
+            Remark.REJECTION,
+            ["bukan itu", "tidak membantu", "bkn itu maksud saya kak", "jawabannya ga nyambung", "salah"],
+        ),
+        (Remark.TOPICS, ["menu", "bantuan", "kamu bisa jawab apa", "bisa tanya apa aja min?", "daftar topik"]),
+        (None, ["bukan itu, yang S2", "menu kantin", "bantuan ukt", "salah transfer", "nama saya salah", "makasih"]),
+    ],
+)
+def test_remark_is_a_message_that_says_nothing_more(remark, texts):
+    assert [remark_in(Utterance.read(text)) for text in texts] == [remark] * len(texts)
 
 
 def picked(text, choices):
@@ -76,8 +101,7 @@ def test_only_whole_questions_are_split_off(message, count):
 @given(messages, messages)
 def test_any_message_gives_one_to_five_questions(message, previous):
     assert 1 <= len(split_questions(Utterance.read(message))) <= 5
-    completion = complete(Utterance.read(message), previous)
-    assert completion is None or completion.strip()
+    assert written_out(previous, message) >= set(meant_and_ruled_out(message)[0].asked)
 
 
 def test_question_that_leans_on_another_names_no_subject():

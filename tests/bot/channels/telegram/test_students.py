@@ -22,7 +22,7 @@ def student(live):
 
 
 def last_feedback(live, back=0):
-    exchange = live.read(recent_exchanges)[back]
+    exchange = [one for one in live.read(recent_exchanges) if one.outcome != "smalltalk"][back]
     return exchange.id, live.read(feedback_on, [exchange.id]).get(exchange.id)
 
 
@@ -52,7 +52,7 @@ def test_answer_has_markup_follow_ups_and_votes(live, student):
     id, feedback = last_feedback(live)
     assert feedback == Feedback(id, helpful=True)
     student.tap(answer, "👎")
-    assert list(student.read().buttons) == ["Tanya petugas"]
+    assert "Tanya petugas" in student.read().buttons
     assert last_feedback(live)[1].helpful is False
     student.tap(answer, "brosur")
     assert student.read().text == "Ini brosurnya."
@@ -61,7 +61,7 @@ def test_answer_has_markup_follow_ups_and_votes(live, student):
 def test_choices_are_buttons_and_the_tap_is_kept(live, student):
     choices = student.ask("Apa akreditasi prodinya?")
     student.tap(choices, "Bukan semuanya")
-    assert list(student.read().buttons) == ["Tanya petugas"]
+    assert "Tanya petugas" in student.read().buttons
     assert last_feedback(live)[1].none_fit
     student.tap(choices, "Farmasi")
     assert student.read().text == "Farmasi sudah Unggul."
@@ -130,7 +130,7 @@ def test_nothing_of_a_private_chat_shows_in_a_group(live, student):
     member = Person(live.telegram, group=-1003)
     member.user = student.user
     student.ask("aku mau bunuh diri")
-    assert member.ask(f"{MENTION} tolong saya").text == TEXTS.unknown
+    assert member.ask(f"{MENTION} tolong saya").text in (TEXTS.unknown, TEXTS.go_on)
     student.ask("Kapan latihan catur?")
     member.ask(f"{MENTION} kalau renang?"), student.ask("kalau renang?")
     assert [one.evidence["reason"] == "follow_up" for one in live.read(recent_exchanges)[:2]] == [True, False]

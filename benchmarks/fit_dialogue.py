@@ -1,0 +1,246 @@
+"""Fits how a message is read in its conversation, and reports figures with whole campuses left out of the fit.
+
+    python -m benchmarks.fit_dialogue
+
+It needs the torch extra, takes about five minutes on two cores, and rewrites nlu/dialogue/dialogue.json. Run it after
+`benchmarks.fit_confidence`, whose probabilities are among its signals.
+"""
+
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+from platformdirs import user_cache_path
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.suites import PRACTICE, Question, csv_rows, read_suite
+from benchmarks.training import fit_network
+from bot.answering.sentences import sentences_of
+from nlu.dialogue.cues import Cues, Kind, cues_in
+from nlu.dialogue.interpreter import WEIGHTS_FILE, Interpretation, Interpreter, Weights
+from nlu.dialogue.options import OptionFinder, Options, kind_signals
+from nlu.dialogue.state import Answer, Move, State
+from nlu.dialogue.utterance import Utterance
+from nlu.matching.match import Match, Topic
+from nlu.matching.matcher import HybridMatcher
+from nlu.models.embedding_cache import EmbeddingCache
+from nlu.models.loading import load_models
+from nlu.models.provenance import default_models
+from nlu.text.analyser import Analyser
+
+FOLDERS = [PRACTICE]
+KINDS = {
+    "awal": Kind.NEW,
+    "ganti": Kind.NEW,
+    "asked alone": Kind.NEW,
+    "lanjut": Kind.NEIGHBOUR,
+    "sama": Kind.DETAIL,
+    "ralat": Kind.CORRECTION,
+    "potongan": Kind.PIECE,
+    "pecah": Kind.REST,
+}
+LEANING = ("lanjut", "sama", "ralat", "pecah")
+FOLDS = 4
+CAMPUSES_WITH_A_CUE = 3  # a word that fewer campuses use says more about them than about conversation
+UNTAPPED = 0.1  # the share of questions that get choices, of which the student taps none
+AS_ARTICLES = 0.12  # the share of turns that are tried again as if the last answer had been an excerpt
+ASKED_ALONE = 60  # a campus's test questions with no answer, and as many with one, are put as changes of subject
+
+
+@dataclass(frozen=True)
+class Turn:
+    campus: str
+    kind: str  # as labelled
+    message: Utterance
+    right: tuple[str, ...]
+    quote: str  # a phrase of the answer that holds a detail
+    state: State
+    alone: Match
+    options: Options | None  # None at the start of a conversation
+    is_varied: bool = False
+
+    @property
+    def right_row(self) -> int:
+        """The row of `Options.table` to choose, or -1."""
+        if self.kind == "sama" and self.state.answer and self.state.answer.id in self.right:
+            return 0
+        return next((row for row, id in enumerate(self.options.ids, start=1) if id in self.right), -1)
+
+
+def turns_of(folder: Path, matcher: HybridMatcher, no_entries: OptionFinder) -> Iterator[Turn]:
+    """Plays a campus's dialogues to a bot that is always right, though it sometimes only offers the answer."""
+    finder, chance = OptionFinder.for_matcher(matcher), random.Random(folder.name)
+    topics, states = {topic.id: topic for topic in matcher.topics}, []
+
+    def turn(finder: OptionFinder, text: str, kind: str, right: Sequence[str], state: State, quote: str = "") -> Turn:
+        message = Utterance.read(text)
+        alone = finder.matcher.match(message.text, message.words)
+        options = None if state.is_empty else finder.options(message.question, alone, state)
+        return Turn(folder.name, kind, message, tuple(right), quote, state, alone, options)
+
+    for _, rows in groupby(csv_rows(folder / "dialogs.csv"), key=lambda row: row["dialog"]):
+        state = State()
+        for row in (row for row in rows if Utterance.read(row["pesan"]).question):
+            labels = row["pesan"], row["jenis"], list(filter(None, row["id"].split("|"))), state, row["kutipan"]
+            yield (played := turn(finder, *labels))
+            if state.answer and chance.random() < AS_ARTICLES:
+                other = no_entries if chance.random() < 0.6 else _without(finder, state.answer.id)
+                yield replace(turn(other, *labels), is_varied=True)
+            states.append(state := _after(played, topics, is_tapped=chance.random() > UNTAPPED))
+    for question in _asked_alone(folder, chance):
+        state = chance.choice([one for one in states if one.is_answered and not one.pieces])
+        if question.id != state.answer.id:
+            yield replace(
+                turn(finder, question.text, "asked alone", [question.id][: bool(question.id)], state), is_varied=True
+            )
+
+
+def _after(turn: Turn, topics: dict[str, Topic], *, is_tapped: bool) -> State:
+    text, state = turn.message.question, turn.state
+    moves = {Kind.NEW: Move.NEW, Kind.PIECE: Move.PIECE} | ({Kind.DETAIL: Move.DETAIL} if state.is_answered else {})
+    move = moves.get(KINDS.get(turn.kind)) or state.leaning(state.read(text))
+    if not turn.right or move is Move.PIECE or not is_tapped:
+        return state.asked(text, move, tuple(offer.id for offer in turn.alone.offers))
+    topic = topics[turn.right[0]]
+    answer = Answer(topic.id, topic.phrasings, tuple(sentence.text for sentence in sentences_of(topic.answer)))
+    return state.asked(text, move).answered(answer, is_entry=True)
+
+
+def _without(finder: OptionFinder, id: str) -> OptionFinder:
+    """Hides one entry, so that its answer stands for an excerpt."""
+
+    def match(*question: object) -> Match:
+        found = finder.matcher.match(*question)
+        return replace(found, candidates=tuple(one for one in found.candidates if one.id != id))
+
+    places = {other: place for other, place in finder.places.items() if other != id}
+    return replace(finder, matcher=SimpleNamespace(match=match), places=places)
+
+
+def _asked_alone(folder: Path, chance: random.Random) -> list[Question]:
+    questions = read_suite(folder).questions if (folder / "test.csv").exists() else []
+    groups = [
+        [one for one in questions if bool(one.id) is has and Utterance.read(one.text).question] for has in (True, False)
+    ]
+    return [one for group in groups for one in chance.sample(group, min(ASKED_ALONE, len(group)))]
+
+
+def all_turns() -> list[Turn]:
+    cache = user_cache_path("loket")
+    models = load_models(cache_dir=cache)
+    embeddings = EmbeddingCache(models.encoder, cache / "fit-dialogue")
+
+    def matcher(topics: Sequence[Topic]) -> HybridMatcher:
+        return HybridMatcher.build(topics, analyser=Analyser(), embeddings=embeddings, reranker=models.reranker)
+
+    no_entries = OptionFinder.for_matcher(matcher([]))
+    folders = sorted(path.parent for folder in FOLDERS for path in folder.glob("*/dialogs.csv"))
+    return [turn for folder in folders for turn in turns_of(folder, matcher(read_suite(folder).topics), no_entries)]
+
+
+def fit_cues(turns: Sequence[Turn]) -> Cues:
+    taught = [turn for turn in turns if turn.kind in KINDS and (turn.kind == "asked alone" or not turn.is_varied)]
+    found, campuses = [cues_in(turn.message.text) for turn in taught], defaultdict(set)
+    for turn, cues in zip(taught, found, strict=True):
+        for cue in cues:
+            campuses[cue].add(turn.campus)
+    vectoriser = DictVectorizer()
+    rows = vectoriser.fit_transform(
+        {cue: 1 for cue in cues if len(campuses[cue]) >= CAMPUSES_WITH_A_CUE} for cues in found
+    )
+    model = LogisticRegression(C=0.4, fit_intercept=False, max_iter=300)
+    model.fit(rows, [list(Kind).index(KINDS[turn.kind]) for turn in taught])
+    weights = zip(vectoriser.feature_names_, model.coef_.T.round(2).tolist(), strict=True)
+    return Cues({cue: own for cue, own in weights if max(map(abs, own)) >= 0.05 or cue == "always"})
+
+
+def fit_weights(turns: Sequence[Turn], cues: Cues, unseen_cues: dict[str, Cues], *, members: int) -> Weights:
+    """Fits both networks. They read cues that were fitted without the turn's campus, as a new office's will be."""
+    taught = [turn for turn in turns if turn.options and turn.kind != "potongan"]
+    full = next(turn.options for turn in taught if turn.options.detail and turn.options.ids)
+    names = list(full.entries | full.detail | full.turn | kind_signals(dict.fromkeys(Kind, 0.0)))
+    tables = [turn.options.table(names, unseen_cues[turn.campus].chances(turn.message.text)) for turn in taught]
+    readings = fit_network(names, tables, [turn.right_row for turn in taught], [1.0] * len(taught), members=members)
+    details = [(turn, place) for turn in taught if not turn.right_row and (place := _quoted_sentence(turn)) is not None]
+    tables, places = [turn.options.sentence_table() for turn, _ in details], [place for _, place in details]
+    sentences = fit_network(list(full.sentences), tables, places, [1.0] * len(places), members=1)
+    return Weights(cues, readings, sentences, default_models("encoder"))
+
+
+def _quoted_sentence(turn: Turn) -> int | None:
+    return next((place for place, text in enumerate(turn.state.answer.sentences) if turn.quote in text), None)
+
+
+def interpret(turn: Turn, weights: Weights) -> Interpretation:
+    return Interpreter(SimpleNamespace(options=lambda *_: turn.options), weights).interpret(
+        turn.message, turn.alone, turn.state, may_wait=True
+    )
+
+
+def report(outcomes: Sequence[tuple[Turn, Interpretation]]) -> None:
+    def sent(turn: Turn, found: Interpretation) -> str | None:
+        if found.move is Move.DETAIL:
+            return turn.state.answer.id
+        return found.match.best.id if found.match.is_sure and found.move is not Move.PIECE else None
+
+    def offered(found: Interpretation) -> set[str]:
+        return set() if found.move in (Move.PIECE, Move.DETAIL) else {offer.id for offer in found.match.offers}
+
+    def share(flags: Sequence[object]) -> str:
+        return f"{100 * np.mean([bool(flag) for flag in flags]):8.1f}" if flags else f"{'-':>8}"
+
+    played = [(turn, found, sent(turn, found)) for turn, found in outcomes if not turn.is_varied]
+    rows = {kind: [one for one in played if one[0].kind == kind] for kind in [*KINDS, "tidak_ada"]}
+    rows |= {"leaning": [one for one in played if one[0].kind in LEANING]}
+    rows |= {"all but pieces": [one for one in played if one[0].kind != "potongan"]}
+    for name, has in (("asked alone", True), ("alone, no answer", False)):
+        rows[name] = [(t, f, sent(t, f)) for t, f in outcomes if t.kind == "asked alone" and bool(t.right) is has]
+    print(f"{'':18}   turns precision  direct    reach    wrong    go on")
+    for name, own in rows.items():
+        columns = (
+            [id in turn.right for turn, _, id in own if id],
+            [id in turn.right for turn, _, id in own if turn.right],
+            [{id, *offered(found)} & {*turn.right} for turn, found, id in own if turn.right],
+            [id and id not in turn.right for turn, _, id in own],
+            [found.move is Move.PIECE for _, found, _ in own],
+        )
+        print(f"{name:18}{len(own):8}", *map(share, columns))
+    details = [(turn, found) for turn, found, id in played if found.move is Move.DETAIL and turn.kind == "sama"]
+    details = [(turn, found) for turn, found in details if len(turn.state.answer.sentences) > 2]
+    held = share(
+        [_quoted_sentence(turn) in found.sentences for turn, found in details if _quoted_sentence(turn) is not None]
+    )
+    kept = np.mean([len(found.sentences) / len(turn.state.answer.sentences) for turn, found in details])
+    print(f"Of answers with three sentences or more, {100 * kept:.0f}% is sent. It holds the detail in{held}%.")
+
+
+def save(weights: Weights) -> None:
+    networks = {"readings": vars(weights.readings), "sentences": vars(weights.sentences)}
+    saved = {"models": weights.models, "cues": weights.cues.weights, **networks}
+    WEIGHTS_FILE.write_text(
+        json.dumps(saved, separators=(",", ":"), default=lambda one: one.astype(float).round(4).tolist()) + "\n"
+    )
+
+
+def fit_and_report(turns: Sequence[Turn]) -> Weights:
+    campuses = sorted({turn.campus for turn in turns})
+    folds = [campuses[start::FOLDS] for start in range(FOLDS)]
+    others = [[turn for turn in turns if turn.campus not in fold] for fold in folds]
+    unseen = {campus: cues for fold, cues in zip(folds, map(fit_cues, others), strict=True) for campus in fold}
+    outcomes = []
+    for fold, taught in zip(folds, others, strict=True):
+        weights = fit_weights(taught, unseen[fold[0]], unseen, members=2)
+        outcomes += [(turn, interpret(turn, weights)) for turn in turns if turn.campus in fold]
+    report(outcomes)
+    return fit_weights(turns, fit_cues(turns), unseen, members=4)
+
+
+if __name__ == "__main__":
+    save(fit_and_report(all_turns()))

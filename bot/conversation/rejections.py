@@ -1,0 +1,43 @@
+"""What a student gets for "bukan itu", a thumb down or "Bukan semuanya": the next best, and a way to staff."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.answering.cascade import Cascade
+from bot.answering.reply import Outcome, Reason, Reply
+from knowledge_base.chats.chat_log import Exchange
+from knowledge_base.markup import parse
+from nlu.dialogue.state import State
+
+_MOST_CHOICES = 3
+
+
+def last_reply(history: Sequence[Exchange]) -> Exchange | None:
+    """Finds the exchange that a remark such as "bukan itu" or "yang kedua" is about. Thanks may have come between."""
+    return next((one for one in history if one.outcome != Outcome.SMALLTALK or is_rejection(one)), None)
+
+
+def last_question(history: Sequence[Exchange]) -> Exchange | None:
+    """Finds the last exchange in which the student asked something, and did not just react to a reply."""
+    asked = (one for one in history if one.outcome != Outcome.SMALLTALK)
+    return next((one for one in asked if one.evidence.get("reason") != Reason.CHOSEN), None)
+
+
+def is_rejection(exchange: Exchange) -> bool:
+    return exchange.evidence.get("reason") == Reason.REJECTED
+
+
+def next_best(cascade: Cascade, state: State) -> Reply:
+    """Offers what else may answer the last question: other sections after an excerpt, and otherwise other entries."""
+    wording, state = cascade.wording, state.rejected()
+    if state.turned_down and state.turned_down[-1] not in wording.entries:
+        found = cascade.articles.likeliest(" ".join(state.as_asked.words))
+        sections = [one for one in found if one.section_id not in state.turned_down]
+        offer = wording.sections(sections) if sections else None
+    else:
+        entries = cascade.interpreter.next_best(state) if cascade.interpreter else []
+        current = tuple(one for one in entries if one.id in wording.entries)[:_MOST_CHOICES]
+        offer = wording.choices(current) if current else None
+    if not offer:
+        return replace(wording.unknown(Reason.REJECTED), revision=cascade.revision)
+    return replace(offer, reason=Reason.REJECTED, body=parse(wording.texts.next_best), revision=cascade.revision)

@@ -1,0 +1,126 @@
+"""Writes out a question that leans on the one before it: "kalau S2?", "syaratnya apa?", "bukan, yang asrama"."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+from nlu.dialogue.subjects import is_action_noun
+from nlu.text.analyser import standardise
+from nlu.text.concepts import Role, role_of, thesaurus
+from nlu.text.phrases import Words
+from nlu.text.qualifiers import as_digits, named_values, write_numbers
+from nlu.text.stemming import stem
+from nlu.text.stop_words import INTERROGATIVES, STOP_WORDS
+
+_SHORT = 4  # words
+# These only tie a message to the conversation, so a completed question does without them.
+_CONNECTIVES = frozenset("""
+    about and barusan berarti btw gitu iya kalau lalu lanjut maksud maksudku maksudnya melainkan min oh oiya oke ok
+    ralat sekalian tadi terus typo yaudah
+""".split())  # fmt: skip
+# The thesaurus does not know these, and they name no subject.
+_NO_SUBJECT = STOP_WORDS | frozenset("""
+    baru belum benar biasanya bukan cuma dulu hanya jadi jangan juga kemarin kira lagi langsung lebih lewat masih
+    memang misal misalnya nanti paling pas punya saat salah sama sampai sekali semua sendiri setelah sudah tetap tidak
+""".split())  # fmt: skip
+# In "bukan yang S1, yang S2" and "S2, bukan S1", it runs to the next pause or turn of phrase.
+_RULED_OUT = re.compile(
+    r"(?i)\b(?:bukan|bkn|not)\s+(?!(?:tapi|tp|maksud|mksd))(.+?)(?=[,.;!?\n]|\s(?:tapi|tp|melainkan|maksud|mksd|but)|$)"
+)
+
+
+@dataclass(frozen=True)
+class Question:
+    """A question's standard words, parted into its subject, what is asked of that, and details such as a degree."""
+
+    words: Words = ()
+    subject: Words = ()  # "ktm"
+    action: Words = ()  # "mengganti"
+    asked: Words = ()  # "berapa biaya"
+    details: tuple[tuple[str, Words], ...] = ()  # each with its facet: ("degree", ("s2",))
+
+    @classmethod
+    def of(cls, standardised: Words) -> Self:
+        words = write_numbers(tuple(word for word in standardised if word not in _CONNECTIVES))
+        # In a message as short as "kalau sipil?", an everyday word is more likely the programme of that name.
+        named = [one for one in named_values(words, everyday_words=len(words) <= _SHORT) if one[2] != "bound"]
+        in_details = {place for start, end, _, _ in named for place in range(start, end)}
+        parts: dict[Role, list[str]] = {role: [] for role in Role}
+        for place, (word, role) in enumerate(zip(words, roles_of(words), strict=True)):
+            if place not in in_details and (word not in _NO_SUBJECT or role is Role.SUBJECT):
+                parts[Role.SUBJECT if role is Role.OTHER or is_action_noun(word, role) else role].append(word)
+        # "Biaya kuliah" names a subject, and asks for its cost too.
+        aspects = (word for word in parts[Role.SUBJECT] if role_of(word) is Role.ASPECT)
+        asked = (*parts[Role.ASKING], *parts[Role.ASPECT], *aspects)
+        details = tuple((facet, words[start:end]) for start, end, facet, _ in named)
+        return cls(words, tuple(parts[Role.SUBJECT]), tuple(parts[Role.ACTION]), asked, details)
+
+    @property
+    def facets(self) -> frozenset[str]:
+        return frozenset(facet for facet, _ in self.details)
+
+    @property
+    def known_subject(self) -> Words:
+        """The words of the subject that the thesaurus knows for one."""
+        return tuple(
+            word for word, role in zip(self.subject, roles_of(self.subject), strict=True) if role is Role.SUBJECT
+        )
+
+    @property
+    def asks_something(self) -> bool:
+        """Whether it says what it wants to know. "Asrama bagaimana?" does not."""
+        return bool({*self.asked} - {"bagaimana", "apa"})
+
+    def details_beside(self, other: "Question") -> Words:
+        """The words of the details that the other question leaves open."""
+        return tuple(word for facet, words in self.details if facet not in other.facets for word in words)
+
+    def renumbered(self, before: "Question") -> "Question":
+        """Reads "kalau yang kedua?" after a question about wave 1 as "kalau gelombang 2?"."""
+        numbers = [as_digits(word) for word in self.subject]
+        numbered = [words for _, words in before.details if len(words) == 2 and words[1].isdigit()]
+        if len(numbers) != 1 or not numbers[0].isdigit() or not numbered:
+            return self
+        return Question.of(
+            (numbered[0][0], numbers[0], *(one for one in self.words if one not in (*self.subject, "ke")))
+        )
+
+    def about_same_subject(self, before: "Question") -> Words:
+        """Adds the earlier question's subject: after the graduation's date, "biayanya?" is its fee."""
+        is_asked = bool({*self.asked} - INTERROGATIVES or self.action or (self.asked and not self.details))
+        action = () if self.action and before.subject else before.action
+        asked = () if is_asked and (before.subject or before.action) else before.asked
+        return _joined(self.words, (*asked, *action, *before.subject, *before.details_beside(self)))
+
+    def asking_the_same(self, before: "Question") -> Words:
+        """Adds what the earlier question asked: after the tuition fee, "kalau asrama?" is the dormitory's fee."""
+        return _joined(self.words, (*before.asked, *(() if self.action else before.action)))
+
+
+def names_something(word: str) -> bool:
+    """Whether a word may say what a message is about, as "asrama" does and "terus" does not."""
+    return word not in _NO_SUBJECT and word not in _CONNECTIVES
+
+
+def roles_of(words: Words) -> list[Role]:
+    """Gives each word's role among its neighbours."""
+    concepts = thesaurus().concepts(words, tuple(map(stem, words)))
+    return [thesaurus().role(word, own) for word, own in zip(words, concepts, strict=True)]
+
+
+@lru_cache(maxsize=4096)  # the same phrasings and earlier messages are read at every turn
+def meant_and_ruled_out(text: str) -> tuple[Question, Question]:
+    """Reads a message as what it asks, and what it says that it does not mean."""
+    ruled_out = " ".join(_RULED_OUT.findall(text))
+    meant = Question.of(standardise(_RULED_OUT.sub(" ", text)))
+    if not (meant.subject or meant.action or meant.asked or meant.details):  # "bukan mahasiswa sini"
+        return Question.of(standardise(text)), Question()
+    return meant, Question.of(standardise(ruled_out))
+
+
+def _joined(words: Words, added: Words) -> Words:
+    """Appends the words whose stems are new. They go before a closing "tidak", which only makes it a question."""
+    stems = set(map(stem, words))
+    end = len(words) - (words[-1:] == ("tidak",))
+    return (*words[:end], *(word for word in added if stem(word) not in stems or word.isdigit()), *words[end:])

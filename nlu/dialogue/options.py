@@ -1,0 +1,132 @@
+"""Lists the ways in which a message may be meant, each with the signals that the fitted networks read."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Self
+
+import numpy as np
+
+from nlu.dialogue.completion import meant_and_ruled_out
+from nlu.dialogue.cues import Kind
+from nlu.dialogue.details import AnswerIndex, Signals
+from nlu.dialogue.signals import MATCHED_MOVES, Fit, opinions
+from nlu.dialogue.state import Answer, Move, State
+from nlu.matching.features import Floats
+from nlu.matching.index import EntryIndex
+from nlu.matching.match import Match, Matcher
+from nlu.matching.matcher import HybridMatcher
+from nlu.matching.reading import Reader
+from nlu.models.protocols import Encoder
+from nlu.text.analyser import Analyser
+from nlu.text.phrases import Words
+
+_LISTED_BY_EACH_MATCH = 3
+_ANSWERS_KEPT = 512
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a message may ask for: a detail of the last answer, or one of some entries."""
+
+    matches: dict[Move, Match]  # for each way of writing the question out
+    ids: list[str]
+    entries: Signals  # a value for each id
+    detail: Signals  # of the last answer as a whole; empty if there is none
+    sentences: Signals  # a value for each sentence of that answer
+    turn: Signals  # of the message and the conversation
+
+    def table(self, names: list[str], kinds: Mapping[Kind, float]) -> Floats:
+        """Sets the named signals out in rows: the first for the detail, and then one for each entry."""
+        columns = {name: column for column, name in enumerate(names)}
+        table = np.zeros((1 + len(self.ids), len(names)), dtype=np.float32)
+        for name, values in self.entries.items():
+            if name in columns:
+                table[1:, columns[name]] = values
+        if (last := np.flatnonzero(self.entries.get("is the last answer", []))).size:
+            table[0] = table[1 + last[0]]
+        for name, value in self.detail.items():
+            table[0, columns[name]] = value
+        for name, value in (self.turn | kind_signals(kinds)).items():
+            table[:, columns[name]] = value
+        return table
+
+    def sentence_table(self) -> Floats:
+        """Gives a row for each sentence: its signals, and by how much each trails the best sentence's."""
+        table = np.array(list(self.sentences.values()), dtype=np.float32).T
+        return np.hstack([table, table - table.max(axis=0)])
+
+
+def kind_signals(kinds: Mapping[Kind, float]) -> Signals:
+    logs = {f"log cue: {kind}": float(np.log(chance + 0.02)) for kind, chance in kinds.items()}
+    return {**{f"cue: {kind}": chance for kind, chance in kinds.items()}, **logs}
+
+
+@dataclass(frozen=True)
+class OptionFinder:
+    """Finds a message's options in one base."""
+
+    matcher: Matcher
+    index: EntryIndex | None  # None where there are no entries
+    ids: list[str]  # of the index's entries
+    places: dict[str, int]
+    reader: Reader
+    encoder: Encoder
+    answer_index: Callable[[Answer], AnswerIndex]
+
+    @classmethod
+    def for_matcher(cls, matcher: HybridMatcher) -> Self:
+        ids, encoder = [topic.id for topic in matcher.topics], matcher.encoder
+        reader = matcher.index.reader if matcher.index else Reader.for_base([], [], Analyser())
+        answer_index = lru_cache(_ANSWERS_KEPT)(partial(AnswerIndex.build, reader=reader, encoder=encoder))
+        return cls(matcher, matcher.index, ids, {id: n for n, id in enumerate(ids)}, reader, encoder, answer_index)
+
+    def options(self, text: str, alone: Match, state: State) -> Options:
+        """Lists the options of a question. `alone` is its match as it was typed."""
+        message, (_, ruled_out) = state.read(text), meant_and_ruled_out(text)
+        matches = {Move.NEW: self.match(message.words) if ruled_out.words else alone}
+        for move in state.moves_for(message):
+            words = state.written_out(message, move)
+            matches[move] = self.match(words) if words != message.words else matches[Move.NEW]
+        reading = self.reader.read(self.reader.speller.repair(message.words))
+        embedding = self.encoder.encode_query(reading.sentence)
+        ids: list[str] = []
+        entries: Signals = {}
+        if self.index:
+            whole = self.reader.read(self.reader.speller.repair(state.written_out(message, state.leaning(message))))
+            embeddings = {"alone": embedding, "in full": self.encoder.encode_query(whole.sentence)}
+            ids, entries = self._entries(Fit.of(self.index, reading, embeddings, ruled_out, state), state, matches)
+        sentences, detail = self.answer_index(state.answer).compare(reading, embedding) if state.answer else ({}, {})
+        turn: Signals = {
+            "is stored": alone.is_stored,
+            "has a subject": np.log1p(len(message.subject)),
+            "has a known subject": bool(message.known_subject),
+            "has an action": bool(message.action),
+            "asks": bool(message.asked),
+            "has details": bool(message.details),
+            "words": np.log1p(len(message.words)),
+            "follows an answer": state.is_answered,
+            "follows an excerpt": bool(state.answer and state.answer.id not in self.places),
+            "follows pieces": bool(state.pieces),
+            "follows pieces with a subject": bool(state.piece.subject),
+            **{f"{move}: best chance": matches[move].confidence if move in matches else 0 for move in MATCHED_MOVES},
+        }
+        return Options(matches, ids, entries, detail, sentences, turn)
+
+    def match(self, words: Words) -> Match:
+        return self.matcher.match(" ".join(words), words)
+
+    def _entries(self, fit: Fit, state: State, matches: dict[Move, Match]) -> tuple[list[str], Signals]:
+        last = state.answer.id if state.answer else ""
+        found = (one.id for match in matches.values() for one in match.candidates[:_LISTED_BY_EACH_MATCH])
+        listed = (*found, *(self.ids[place] for place in fit.likeliest()), last, *state.offered)
+        ids = [id for id in dict.fromkeys(listed) if id in self.places]
+        places = np.array([self.places[id] for id in ids], dtype=np.intp)
+        return ids, {
+            **fit.signals(places, state),
+            **opinions(matches, ids),
+            "is the last answer": np.array([id == last for id in ids]),
+            "was sent": np.array([id in state.sent for id in ids]),
+            "was offered": np.array([id in state.offered for id in ids]),
+            "like the last answer": fit.likeness_to(self.places.get(last), places),
+        }

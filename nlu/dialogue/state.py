@@ -1,0 +1,119 @@
+"""What a conversation has established so far, which the next message may lean on."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from nlu.dialogue.completion import Question, meant_and_ruled_out
+from nlu.text.phrases import Words
+from nlu.text.qualifiers import DEGREE, PROGRAMME
+
+# These describe the student, so they outlast the question that named them. A wave or an exam does not.
+_OF_THE_STUDENT = frozenset({DEGREE, PROGRAMME, "class", "route"})
+_EARLIER_KEPT = 3
+
+
+class Move(StrEnum):
+    """How a message stands to the conversation before it."""
+
+    NEW = "new"  # a question of its own, which inherits nothing
+    SAME_SUBJECT = "same_subject"  # "syaratnya apa?", "kalau S2?"
+    SAME_ASKED = "same_asked"  # "kalau asrama?"
+    DETAIL = "detail"  # asks for something that the last answer holds
+    PIECE = "piece"  # opens a question, and the rest is still to come
+    REST = "rest"  # ends a question that was typed in pieces
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An answer that was sent: an entry's, or an article's excerpt."""
+
+    id: str  # of the entry or the section
+    titles: tuple[str, ...]  # the entry's phrasings, or the section's heading
+    sentences: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class State:
+    """The subject and what was asked, the last answer, and the details that the student has given."""
+
+    question: Question = field(default_factory=Question)  # the last one, as the entry that answered it would put it
+    as_asked: Question = field(default_factory=Question)  # the same, written out in the student's words
+    answer: Answer | None = None  # the last one sent
+    is_answered: bool = False  # whether that answer was to that question
+    offered: tuple[str, ...] = ()  # the choices that the last question got
+    turned_down: tuple[str, ...] = ()  # the answers and choices for it that the student has said are wrong
+    pieces: tuple[str, ...] = ()  # the messages of a question that is still being typed
+    student: Question = field(default_factory=Question)  # its details are the student's degree and the like
+    earlier: tuple[Question, ...] = ()  # the questions before the last, the newest first
+    sent: tuple[str, ...] = ()  # the ids of all answers so far
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.question.words or self.pieces)
+
+    @property
+    def piece(self) -> Question:
+        """All that the pieces say so far."""
+        return meant_and_ruled_out(" ".join(self.pieces))[0]
+
+    def read(self, text: str) -> Question:
+        """Reads what a message asks, leaving out what it says that it does not mean."""
+        return meant_and_ruled_out(text)[0].renumbered(self.question)
+
+    def moves_for(self, message: Question) -> list[Move]:
+        """Lists the ways of writing a message out that could differ from reading it alone."""
+        moves = [Move.REST] if self.pieces else []
+        if self.question.words:
+            moves += [
+                Move.SAME_SUBJECT,
+                *[Move.SAME_ASKED] * bool(message.subject or message.details or message.action),
+            ]
+        return moves
+
+    def leaning(self, message: Question) -> Move:
+        """Gives the likeliest move of a message that is known to lean on the conversation."""
+        if self.piece.subject or not self.question.words:
+            return Move.REST
+        is_only_a_subject = message.subject and not message.asks_something and not message.action
+        return Move.SAME_ASKED if is_only_a_subject else Move.SAME_SUBJECT
+
+    def written_out(self, message: Question, move: Move) -> Words:
+        """Gives the whole question that a message stands for, if it makes this move."""
+        match move:
+            case Move.REST | Move.PIECE:
+                words = (*self.piece.words, *message.words)
+            case Move.SAME_SUBJECT | Move.DETAIL:
+                words = message.about_same_subject(self.question)
+            case Move.SAME_ASKED:
+                words = message.asking_the_same(self.question)
+            case Move.NEW:
+                words = message.words
+        return words
+
+    def asked(self, text: str, move: Move, offered: tuple[str, ...] = ()) -> "State":
+        """Gives the state after a student's message."""
+        message = self.read(text)
+        given = {facet: words for facet, words in (*self.student.details, *message.details) if facet in _OF_THE_STUDENT}
+        student = Question(details=tuple(given.items()))
+        if move is Move.PIECE:
+            return replace(self, pieces=(*self.pieces, text), student=student)
+        if move is Move.DETAIL:
+            return replace(self, pieces=(), student=student)
+        question = Question.of(self.written_out(message, move))
+        earlier = (self.question, *self.earlier)[:_EARLIER_KEPT]
+        return State(question, question, self.answer, False, offered, (), (), student, earlier, self.sent)
+
+    def rejected(self, offered: tuple[str, ...] = ()) -> "State":
+        """Gives the state after the student has said that the last reply did not help, and been offered others."""
+        turned_down = (*self.turned_down, *(self.sent[-1:] if self.is_answered else self.offered))
+        return replace(self, question=self.as_asked, is_answered=False, offered=offered, turned_down=turned_down)
+
+    def answered(self, answer: Answer, *, is_entry: bool) -> "State":
+        """Gives the state after an answer. An entry's nearest phrasing says the question better than the student."""
+        question = self.question
+        if is_entry:
+            phrasings = (meant_and_ruled_out(text)[0] for text in answer.titles[:20])
+            nearest = max(phrasings, key=lambda one: len({*one.words} & {*question.words}) + bool(one.subject))
+            subject = () if nearest.known_subject else question.known_subject
+            question = Question.of((*nearest.words, *subject, *question.details_beside(nearest)))
+        return replace(self, question=question, answer=answer, is_answered=True, sent=(*self.sent, answer.id))

@@ -1,0 +1,117 @@
+"""A conversation on the sample university: details, pieces, changes of subject, and replies that are turned down."""
+
+import pytest
+
+from bot.conversation import respond
+from bot.office.texts import Texts
+from knowledge_base.chats.chat_log import recent_exchanges
+from knowledge_base.chats.feedback import feedback_on
+from knowledge_base.content.editing import editing
+from knowledge_base.content.record_stores import ARTICLES, ENTRIES
+from knowledge_base.records import Article
+from knowledge_base.tickets.threads import notes_of
+
+TEXTS = Texts()
+LEAVE, FEE = "Bagaimana mengajukan cuti kuliah?", "Berapa biaya wisuda?"
+LOCKERS = """# Panduan Loker
+
+## Sewa loker
+
+Loker disewakan di pos satpam gedung B. Sewa loker berbiaya Rp20.000 sebulan. Kunci yang hilang didenda Rp35.000.
+"""
+
+
+def button(response, label):
+    return next(one for message in response.messages for one in message.all_buttons if label in one.label)
+
+
+def logged(database):
+    with database.read() as transaction:
+        exchanges = recent_exchanges(transaction)[::-1]
+        return exchanges, feedback_on(transaction, [one.id for one in exchanges])
+
+
+@pytest.mark.parametrize("detail", ["tetep bayar ga?", "paling lama berapa"])
+def test_detail_gets_the_sentence_that_holds_it_and_a_button_for_the_rest(turn, detail):
+    turn(LEAVE)
+    response = turn(detail)
+    assert response.reply.id == "cuti"
+    assert response.reply.text == "Cuti boleh diambil mulai semester 3, paling lama dua semester, tanpa membayar UKT."
+    assert "Ajukan di menu Cuti" in turn(button(response, TEXTS.button_whole_answer)).reply.text
+
+
+def test_details_follow_one_another_across_thanks(turn):
+    turn(LEAVE), turn("paling lama berapa"), turn("oke makasih")
+    assert turn("ngajuinnya di mana?").reply.text == "Ajukan di menu Cuti SIAKAD sebelum masa KRS berakhir."
+
+
+def test_detail_of_an_excerpt_is_cited_as_the_excerpt_was(turn, live_base):
+    with editing(live_base.database, author="uji", summary="Tambah artikel") as edit:
+        edit.put(ARTICLES, [Article(id="loker", title="Panduan Loker", text=LOCKERS)])
+    live_base.refresh()
+    assert turn("berapa biaya sewa loker?").reply.articles == ("loker",)
+    reply = turn("kalau kuncinya hilang kena denda berapa?").reply
+    assert "Panduan Loker" in reply.text and "Rp35.000" in reply.text and "satpam" not in reply.text
+
+
+def test_new_subject_inherits_nothing(turn):
+    turn("gejala covid apa aja?")
+    reply = turn("kalau ukt S2?").reply
+    assert (reply.outcome, reply.id) == ("answer", "ukt-s2")
+
+
+def test_question_in_pieces_gets_one_answer_and_no_menu(turn, database):
+    responses = [turn(text) for text in ("kak", "mau tanya soal KTM", "ilang kemarin")]
+    assert [one.reply.outcome for one in responses] == ["smalltalk", "smalltalk", "answer"]
+    assert responses[1].messages[0].invites_more and not responses[1].messages[0].buttons
+    last = logged(database)[0][-1]
+    assert (last.question, last.entry) == ("KTM ilang kemarin", "ktm-hilang")
+
+
+def test_question_on_its_own_is_never_told_to_go_on(live_base):
+    assert respond(live_base.cascade, "mau tanya soal KTM").outcome in ("answer", "choices")
+
+
+def test_piece_reaches_an_open_ticket(turn, database):
+    turn("/petugas ijazah saya salah cetak")
+    turn("mau tanya soal KTM")
+    with database.read() as transaction:
+        assert notes_of(transaction, 1)[-1].text == "mau tanya soal KTM"
+
+
+@pytest.mark.parametrize("how", ["bukan itu", "tidak membantu", None])
+def test_reply_that_is_turned_down_gets_a_vote_the_next_best_and_staff(turn, database, how):
+    answer = turn(FEE)
+    response = turn(how or button(answer, TEXTS.button_unhelpful))
+    offered = [choice.id for choice in response.reply.choices]
+    assert offered and "biaya-wisuda" not in offered
+    assert turn("1").reply.id == offered[0]
+    turn(button(response, TEXTS.button_staff))
+    exchanges, feedback = logged(database)
+    assert [one.outcome for one in exchanges] == ["answer", "smalltalk", "answer"]
+    assert [(id, one.helpful, one.chosen) for id, one in feedback.items()] == [(exchanges[0].id, False, offered[0])]
+    with database.read() as transaction:
+        assert notes_of(transaction, 1)[0].text == FEE
+
+
+def test_nothing_is_offered_twice_and_staff_remain(turn):
+    seen = [turn(FEE).reply.id]
+    for _ in range(5):
+        response = turn("bukan itu")
+        seen += [choice.id for choice in response.reply.choices]
+    assert len(seen) == len(set(seen))
+    assert response.reply.text == TEXTS.not_helped and button(response, TEXTS.button_staff)
+
+
+@pytest.mark.parametrize("text", ["menu", "bantuan", "kamu bisa jawab apa"])
+def test_asking_what_can_be_asked_shows_the_topics(turn, live_base, text):
+    assert button(turn(text), "Beasiswa")
+    assert "• Beasiswa" in respond(live_base.cascade, text).text
+
+
+def test_detail_of_an_answer_that_has_since_been_deleted_is_not_sent(turn, live_base):
+    turn(LEAVE)
+    with editing(live_base.database, author="uji", summary="Hapus entri") as edit:
+        edit.remove(ENTRIES, ["cuti"])
+    live_base.refresh()
+    assert turn("paling lama berapa").reply.id != "cuti"
