@@ -7,6 +7,7 @@ from itertools import takewhile
 from bot.answering.reply import Outcome
 from bot.office import staff_texts
 from bot.office.clock import now
+from bot.office.texts import fill
 from bot.tickets.notices import Notices, about
 from knowledge_base.chats.chat_log import Exchange
 from knowledge_base.chats.masking import mask
@@ -17,7 +18,9 @@ from knowledge_base.tickets import sources, threads
 from knowledge_base.tickets.threads import Note, Ticket
 
 # A group takes twenty messages a minute, so one student's stream of follow-ups could keep other tickets out of it.
-_SHOWN_AT_MOST, _SHOWN_WITHIN = 10, timedelta(minutes=10)
+# So it is shown only this many in a row, within this time. One script may be behind many tickets that have no name.
+_SHOWN, _SHOWN_IF_NAMELESS = (10, timedelta(minutes=10)), (3, timedelta.max)
+_LONGEST = 4096  # characters in a message, as in the chat apps; the group gets a longer one in many pieces
 MOST_UNANSWERED = 100  # messages in a row that a ticket takes before staff reply
 _RESENT_WITHIN = timedelta(minutes=5)  # the same words again this soon are a second try, and no new message
 _ALLOWANCE_LASTS = timedelta(days=1)
@@ -37,13 +40,16 @@ class Content:
 
 @dataclass(frozen=True)
 class Allowance:
-    """How many of a day's tickets from one source may await staff. Each that staff answer or close frees a place."""
+    """How many of a day's tickets from one source may go unanswered.
+
+    Each that staff answer frees a place. One that they only close does not, or clearing a flood would let in the next.
+    """
 
     source: str  # a pseudonym, such as of a network address
     tickets: int
 
     def is_spent(self, transaction: Transaction) -> bool:
-        return sources.unhandled_from(transaction, self.source, now() - _ALLOWANCE_LASTS) >= self.tickets
+        return sources.unanswered_from(transaction, self.source, now() - _ALLOWANCE_LASTS) >= self.tickets
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,8 @@ class Asker:
 
 def ask_staff(transaction: Transaction, asker: Asker, content: Content, exchange: Exchange | None = None) -> Message:
     """Opens a ticket, or adds to the open one. `exchange` is the one that led to it."""
+    if refusal := _too_long(transaction, content):
+        return refusal
     ticket = threads.open_ticket_of(transaction, asker.pseudonym)
     if ticket is None:
         if asker.allowance and asker.allowance.is_spent(transaction):
@@ -72,6 +80,8 @@ def ask_staff(transaction: Transaction, asker: Asker, content: Content, exchange
 
 def follow_up(transaction: Transaction, ticket: Ticket, content: Content, *, waits: bool = True) -> Message:
     """Adds to an open ticket. `waits` is false for a mere "thanks", which staff should see and need not answer."""
+    if refusal := _too_long(transaction, content):
+        return refusal
     notices, notes = Notices.within(transaction), threads.notes_of(transaction, ticket.id)
     unanswered = list(takewhile(lambda note: not note.from_staff, reversed(notes)))
     if len(unanswered) >= MOST_UNANSWERED:
@@ -82,12 +92,19 @@ def follow_up(transaction: Transaction, ticket: Ticket, content: Content, *, wai
     receipt = about(ticket, parse(f"{notices.texts.ticket_added} {notices.expectation(ticket)}"))
     if unanswered and now() - unanswered[0].at < _RESENT_WITHIN and _holds(unanswered[0], content):
         return receipt
-    streak, note = sum(now() - one.at < _SHOWN_WITHIN for one in unanswered), _add_note(transaction, ticket, content)
-    if streak < _SHOWN_AT_MOST:
+    most, within = _SHOWN if ticket.name else _SHOWN_IF_NAMELESS
+    streak, note = sum(now() - one.at < within for one in unanswered), _add_note(transaction, ticket, content)
+    if streak < most:
         notices.show_staff(ticket, staff_texts.FOLLOW_UP, [note], first=waits)
-    elif streak == _SHOWN_AT_MOST:
+    elif streak == most:
         notices.tell_staff(staff_texts.MANY_FOLLOW_UPS.format(number=ticket.id), ticket)
     return receipt
+
+
+def _too_long(transaction: Transaction, content: Content) -> Message | None:
+    if len(content.text) <= _LONGEST:
+        return None
+    return Message(parse(fill(Notices.within(transaction).texts.too_long, limit=_LONGEST)))
 
 
 def _open(transaction: Transaction, asker: Asker, content: Content, exchange: Exchange | None) -> Message:

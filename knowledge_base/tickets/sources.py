@@ -19,9 +19,9 @@ def note_source(transaction: Transaction, source: str, ticket: int, now: datetim
     first_sight(transaction, f"{source}{ticket:0{_DIGITS}}", now)
 
 
-def unhandled_from(transaction: Transaction, source: str, since: datetime) -> int:
-    """Counts a source's tickets since a moment that staff have neither answered nor closed, erased ones included."""
+def unanswered_from(transaction: Transaction, source: str, since: datetime) -> int:
+    """Counts a source's tickets since a moment that staff have not answered, closed and erased ones included."""
     own = seen.c.key.between(source + "0" * _DIGITS, source + "9" * _DIGITS)
     ids = [int(key[-_DIGITS:]) for key in transaction.scalars(select(seen.c.key).where(own, seen.c.at > since))]
-    is_handled = tickets.c.answered.is_not(None) | tickets.c.closed.is_not(None)
-    return len(ids) - transaction.execute(select(func.count()).where(tickets.c.id.in_(ids), is_handled)).scalar_one()
+    is_answered = tickets.c.answered.is_not(None)
+    return len(ids) - transaction.execute(select(func.count()).where(tickets.c.id.in_(ids), is_answered)).scalar_one()

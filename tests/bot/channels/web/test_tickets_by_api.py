@@ -5,7 +5,11 @@ from starlette.testclient import TestClient
 
 from bot.channels.web.keys import new_key
 from bot.office.texts import Texts
-from bot.tickets.group import new_link_code
+from bot.tickets import staff_side
+from bot.tickets.group import StaffGroup, new_link_code, store_group
+from bot.tickets.student_side import Content
+from knowledge_base.delivery import outbox
+from knowledge_base.delivery.messages import Address
 from knowledge_base.tickets import threads
 from tests.support.admin import app_for, client_for, words
 from tests.support.server import wait_until
@@ -13,6 +17,7 @@ from tests.support.telegram import TOKEN
 from tests.support.telegram_people import Person
 
 GUESSABLE = "mahasiswa-0000001"
+BUDI = staff_side.Staff("account:1", "Budi")
 
 
 @pytest.fixture
@@ -118,6 +123,32 @@ def test_one_address_cannot_flood_staff_by_changing_its_key_or_its_replica(small
 
     assert [is_refused(number) for number in range(5)] == [False, False, False, True, True]
     assert not is_refused(5, "192.0.2.2")
+
+
+def test_clearing_a_flood_lets_in_no_other_and_answering_does(small_base, database):
+    client = client_for(small_base, app=app_for(small_base, web_ticket_limit=2))
+    for number in range(2):
+        post(client, "ask", text=f"/petugas nomor {number}")
+    with database.write() as transaction:
+        staff_side.close(transaction, 1, BUDI)
+    assert post(client, "ask", text="/petugas lagi")["text"] == Texts.ticket_too_many
+    with database.write() as transaction:
+        staff_side.answer(transaction, [2], BUDI, Content("Ya"), close=True)
+    assert post(client, "ask", text="/petugas lagi")["text"].startswith("Tiket #3")
+
+
+def test_one_ticket_cannot_fill_the_staff_group_by_many_messages_or_long_ones(editor, database):
+    key, group = new_key(), Address("telegram", "-100")
+    with database.write() as transaction:
+        store_group(transaction, StaffGroup(group, "Petugas"))
+    assert "4096 karakter" in post(editor, "ask", text=f"/petugas {'kata ' * 820}", key=key)["text"]
+    for number in range(6):
+        post(editor, "ask", text=f"/petugas nomor {number}", key=key)
+    assert "4096 karakter" in post(editor, "ask", text="kata " * 820, key=key, ticket=1)["text"]
+    with database.read() as transaction:
+        assert len(threads.notes_of(transaction, 1)) == 6
+        *shown, notice = outbox.waiting_for(transaction, group)
+    assert (len(shown), "/tiket 1" in repr(notice)) == (3, True)
 
 
 def test_menus_text_lists_its_topics_and_an_answers_text_is_the_answer_alone(editor):
