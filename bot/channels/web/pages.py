@@ -20,7 +20,8 @@ FRAMED_BY = "framed_by"  # where a request's state names the origins that may sh
 
 # The texts that the script shows by itself: as labels, and as messages.
 _LABELS = (
-    "button_menu button_staff chat_attachment chat_you chat_waiting chat_retry chat_reply chat_to_staff chat_new_reply"
+    "button_menu button_staff chat_attachment chat_you chat_role chat_waiting chat_retry chat_reply chat_to_staff "
+    "chat_new_reply"
 )
 _NOTICES = "chat_unsent chat_closed chat_come_back chat_erased chat_half_erased failure flood"
 

@@ -27,11 +27,12 @@ export function draw(message, labels, onTap) {
     if (isVote(one.id)) made.setAttribute("aria-pressed", one.id === message.vote);
     return made;
   };
+  const speaker = !message.from_staff && { student: labels.chat_you, bot: labels.chat_role }[side];
   const image = picture && element("img", { src: attachment, alt: "", loading: "lazy" });
   const bubble = element(
     "div",
     { className: `bubble ${side}` },
-    side === "student" && element("span", { className: "unseen" }, `${labels.chat_you}: `),
+    speaker && element("span", { className: "unseen" }, `${speaker}: `),
     ticket && element("small", { className: "ticket" }, `${labels.ticket} #${ticket}`),
     element("p", {}, ...spans.map(span)),
     attachment && link(attachment, "attachment", image, labels.chat_attachment),

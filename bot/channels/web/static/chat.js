@@ -132,10 +132,10 @@ async function send({ request, uid }) {
   const reply = await post("ask", { ...request, key: chat.key }).finally(() => (isSending = false));
   const asked = chat.messages.find((message) => message.uid === uid); // unless the chat was erased meanwhile
   if (reply.erased) forget("chat_erased");
-  else if (asked) take(reply.bubbles, asked);
+  else if (asked) take(reply, asked);
 }
 
-function take(bubbles, asked) {
+function take({ bubbles, outcome }, asked) {
   const messages = bubbles.filter(({ spans, attachment }) => spans.length || attachment);
   const ticket = messages.find((message) => message.ticket)?.ticket;
   if (ticket && ticket !== chat.ticket) {
@@ -143,7 +143,7 @@ function take(bubbles, asked) {
     chat.ticket = ticket;
     lookSoon();
   }
-  if (asked) delete asked.request;
+  if (asked) Object.assign(asked, { request: undefined, sentTo: ticket, isQuestion: outcome !== "smalltalk" });
   add(messages, asked);
   commit();
   if (messages.length) reveal(messages[0]);
@@ -166,7 +166,7 @@ async function vote(id, uid) {
     message.vote = id;
     for (const one of drawn.get(uid).querySelectorAll("[aria-pressed]")) one.setAttribute("aria-pressed", one.value === id);
     if (!unsent()) notice = bubbles[0].actions.length ? null : { side: "note", spans: bubbles[0].spans };
-    take(bubbles.filter(({ actions }) => actions.length));
+    take({ bubbles: bubbles.filter(({ actions }) => actions.length) });
     if (message === chat.messages.at(-1)) reveal();
   } catch (error) {
     tellOfFailure(error, () => vote(id, uid).then(sendAll));
@@ -177,6 +177,19 @@ function addressStaff(toStaff) {
   chat.toStaff = toStaff;
   commit();
   input.focus();
+}
+
+// Takes the last message's own offer of staff, or else puts the last question in the box, to be sent or typed over.
+// Confidential words go only by the button that says so, which has another label.
+function askStaff() {
+  const offer = chat.messages.at(-1)?.actions?.find(({ id }) => id.startsWith("staff:"));
+  if (offer?.label === labels.button_staff) return tap(offer);
+  const last = chat.messages.findLast((one) => one.isQuestion || one.ticket);
+  if (!input.value && last?.isQuestion && !chat.messages.some((one) => one.urgent)) {
+    input.value = last.spans[0].text;
+    input.select();
+  }
+  addressStaff(true);
 }
 
 function lookSoon(ms = LOOK_MS[isWatched() ? "watched" : "unwatched"]) {
@@ -193,8 +206,8 @@ async function lookForReplies() {
     if (chat.ticket === ticket) chat.ticket = found.ticket; // unless one was opened meanwhile
     chat.received = found.bubbles.map(({ id }) => id);
     chat.unread ||= news.length > 0;
-    // What is typed next goes to staff if they wrote last, but nothing half typed changes its addressee.
-    if (news.some((one) => one.from_staff) && !input.value) chat.toStaff = Boolean(chat.ticket);
+    // What is typed next goes to staff if they wrote last and the ticket is open. Nothing half typed changes addressee.
+    if (news.length && !input.value) chat.toStaff = Boolean(chat.ticket) && news.some((one) => one.from_staff);
     add(news);
     if (news.length || before !== JSON.stringify([chat.ticket, chat.received])) commit();
     if (news.length) reveal(news[0]);
@@ -247,10 +260,7 @@ function listen() {
     form.requestSubmit();
   };
   byId("menu").onclick = () => tap({ id: "open:0:", label: labels.button_menu });
-  byId("staff").onclick = () => {
-    const offer = chat.messages.at(-1)?.actions?.find(({ id }) => id.startsWith("staff:")); // with its question
-    offer ? tap(offer) : addressStaff(true);
-  };
+  byId("staff").onclick = askStaff;
   byId("to-bot").onclick = () => addressStaff(false);
   byId("erase").onclick = () => byId("confirm").showModal();
   byId("confirmed").onclick = () => {

@@ -1,7 +1,7 @@
 // Keeps the conversation in this browser. The server has only the masked log, and never gives that back.
 
 const NAME = "loket";
-const HOUR = 3_600_000;
+const DAY = 86_400_000;
 const MOST_CHARACTERS = 300_000; // some hundreds of messages, and a small part of what a browser lets a site store
 
 export function random(bytes) {
@@ -15,13 +15,20 @@ export function blank() {
 
 function parsed(text) {
   const chat = JSON.parse(text ?? "null");
-  return chat?.until > Date.now() ? chat : blank();
+  if (!(chat?.until > Date.now())) return blank();
+  return { ...chat, messages: chat.messages.filter(({ until }) => until > Date.now()) };
 }
 
-// A shared computer forgets by the next morning, unless staff have written or are yet to.
-function hoursKept(chat, retentionDays) {
-  const days = chat.ticket || chat.unread ? retentionDays : chat.messages.some((one) => one.ticket) ? 7 : 0.5;
-  return 24 * Math.min(days, retentionDays);
+// Each message ends by its own age, so that a shared computer forgets by the next morning however much it is used.
+// Only what belongs to a ticket stays longer. The key stays while any message does.
+function dated(chat, retentionDays) {
+  const end = ({ at }, days) => at + DAY * Math.min(days, retentionDays);
+  const messages = chat.messages.map((one) => {
+    const ticket = one.ticket ?? one.sentTo;
+    one.at ??= Date.now();
+    return { ...one, until: end(one, !ticket ? 0.5 : ticket === chat.ticket || chat.unread ? Infinity : 7) };
+  });
+  return { ...chat, messages, until: Math.max(0, ...messages.map(({ until }) => until)) };
 }
 
 // Once a student has been told of help, none of their words are left on a device that others may use.
@@ -30,22 +37,22 @@ function discreet(messages) {
   return messages.map((one) => (isConfidential && one.side === "student" ? { ...one, spans: [{ text: "…" }] } : one));
 }
 
+// A ticket's messages are never pushed out, since staff's replies cannot be collected twice.
 function latestThatFit(messages) {
   let characters = 0;
   const tooOld = messages.findLastIndex((one) => (characters += JSON.stringify(one).length) > MOST_CHARACTERS);
-  return messages.slice(tooOld + 1);
+  return messages.filter((one, index) => index > tooOld || one.ticket);
 }
 
 // Gives the stored chat and a function that stores one. `onChange` gets what another tab stores.
 export async function openMemory(retentionDays, onChange) {
   const { text, write } = await openStorage((changed) => onChange(parsed(changed)));
   const store = (chat) => {
-    chat.until = Date.now() + HOUR * hoursKept(chat, retentionDays);
-    const messages = latestThatFit(discreet(chat.messages));
-    write(messages.length ? JSON.stringify({ ...chat, messages }) : null);
+    const { messages, ...rest } = dated(chat, retentionDays);
+    write(messages.length ? JSON.stringify({ ...rest, messages: latestThatFit(discreet(messages)) }) : null);
   };
   const chat = parsed(text);
-  if (text && !chat.messages.length) write(null);
+  if (text) store(chat); // without what has ended
   return { chat, store };
 }
 

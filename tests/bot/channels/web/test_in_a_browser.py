@@ -33,7 +33,11 @@ TEXTS = Texts()
 FEE, FEE_IS = "Berapa UKT per semester?", "UKT Rp5.000.000."
 HOUR = 3_600_000
 SMALL_PHONE = {"width": 320, "height": 568}
-HOST_STYLE = "button, iframe, loket-chat { display: none !important } body { color: rgb(1, 2, 3) }"
+HOST_STYLE = """
+    button, iframe, dialog, loket-chat { display: none !important }
+    body { color: rgb(1, 2, 3); height: 3000px; transform: translateZ(0) }
+    html::after { content: "a banner"; position: fixed; inset: 80% 0 0; z-index: 2147483647 }
+"""
 
 
 @dataclass
@@ -68,7 +72,8 @@ def campus_site(loket):
             self.send_header("Content-Security-Policy", f"default-src 'self' {loket}; style-src 'nonce-own'")
             self.end_headers()
             script = f'<script src="{loket}/widget.js" async></script>'
-            self.wfile.write(f'<!doctype html><style nonce="own">{HOST_STYLE}</style><h1>Kampus</h1>{script}'.encode())
+            body = f'<style nonce="own">{HOST_STYLE}</style><a href="/">Kampus</a>{script}'
+            self.wfile.write(f"<!doctype html>{body}".encode())
 
         def log_message(self, *_):
             pass
@@ -212,13 +217,47 @@ def test_erasing_clears_every_tab_and_the_log_and_the_device_even_when_offline(p
 def test_shared_computer_keeps_no_cry_for_help_and_forgets_the_rest_overnight(page):
     write(page, "saya ingin bunuh diri")
     log(page).to_contain_text("119")
-    write(page, "Kapan latihan catur? saya takut")
+    write(page, "Kapan latihan catur?")
     log(page).to_contain_text("Klub catur")
-    assert not re.search("ingin bunuh|saya takut", page.evaluate("localStorage.loket"))
+    assert not re.search("ingin bunuh|Kapan latihan", page.evaluate("localStorage.loket"))
     page.clock.fast_forward(13 * HOUR)
     page.reload()
     expect(button(page, "Biaya")).to_be_visible()
     assert (page.locator(".student").count(), page.evaluate("localStorage.length")) == (0, 0)
+
+
+def test_busy_shared_computer_forgets_each_day_and_keeps_only_a_ticket(page):
+    write(page, FEE)
+    log(page).to_contain_text(FEE_IS)
+    write(page, "/petugas kartu saya hilang")
+    log(page).to_contain_text(TEXTS.ticket_opened)
+    for club in ("catur", "renang"):
+        page.clock.fast_forward(7 * HOUR)
+        page.reload()
+        write(page, f"Kapan latihan {club}?")
+        log(page).to_contain_text(f"Klub {club}")
+    expect(page.locator(".student")).to_contain_text(["kartu saya hilang", "catur", "renang"])
+    assert FEE_IS not in page.evaluate("localStorage.loket")
+
+
+def test_staff_shortcut_offers_the_last_question_and_never_forwards_a_confidential_one(page):
+    shortcut, box = page.locator("form").get_by_role("button", name=TEXTS.button_staff), page.get_by_role("textbox")
+    write(page, FEE)
+    write(page, "makasih")
+    log(page).to_contain_text(TEXTS.thanks)
+    shortcut.click()
+    expect(box).to_have_value(FEE)
+    page.get_by_role("button", name=TEXTS.chat_cancel).click()
+    write(page, "saya ingin bunuh diri")
+    expect(button(page, TEXTS.button_forward)).to_be_visible()
+    shortcut.click()
+    expect(page.get_by_text(TEXTS.chat_to_staff)).to_be_visible()
+    expect(box).to_have_value("")
+
+
+def test_screen_reader_is_told_who_speaks(page):
+    write(page, FEE)
+    log(page).to_contain_text(f"{TEXTS.chat_you}: {FEE}{TEXTS.chat_role}: {FEE_IS}")
 
 
 def test_tickets_round_trip_through_the_admin_site(page, browser, site):
@@ -291,10 +330,13 @@ def test_widget_fills_a_phone_and_is_not_on_an_unlisted_site(browser, site):
     with browser.new_context(viewport=SMALL_PHONE) as context:
         page = context.new_page()
         page.goto(site.listed)
+        expect(page.get_by_role("button", name=TEXTS.chat_open)).to_be_in_viewport()
         page.get_by_role("button", name=TEXTS.chat_open).click()
-        expect(page.locator("iframe")).to_have_css("width", "320px")
+        wait_until(lambda: page.locator("iframe").bounding_box() == {"x": 0, "y": 0, **SMALL_PHONE})
+        assert not page.get_by_text("Kampus").evaluate("(covered) => (covered.focus(), covered.matches(':focus'))")
         page.frame_locator("iframe").get_by_role("button", name=TEXTS.chat_close).click()
         expect(page.locator("iframe")).to_be_hidden()
+        expect(page.get_by_role("button", name=TEXTS.chat_open)).to_be_focused()
 
         with page.expect_console_message(lambda message: "is not listed" in message.text):
             page.goto(site.unlisted)
