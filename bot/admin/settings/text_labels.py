@@ -85,6 +85,7 @@ GROUPS = {
         "not_helped": "Setelah “tidak membantu”",
         "old_button": "Tombol lama",
         "not_your_button": "Tombol milik orang lain",
+        "whatsapp_footer": "Catatan kaki di WhatsApp, paling banyak 60 karakter",
         "command_menu": "Keterangan /menu",
         "command_staff": "Keterangan /petugas",
         "command_erase": "Keterangan /hapus",
