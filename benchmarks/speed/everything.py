@@ -93,7 +93,7 @@ def _office(bench: Bench, size: int) -> Path:
     def fill(folder: Path) -> None:
         entries = office.entries(bench.scaled(size * ENTRIES))
         files = office.entry_files(entries) | office.article_files(documents_of(bench)[: size * ARTICLES])
-        asked = [f'"{one.title.replace(chr(34), "")} ya kak",{one.id}' for one in entries[::5]]
+        asked = [f'"{one.first_phrasing.replace(chr(34), "")} ya kak",{one.id}' for one in entries[::5]]
         files["asked.csv"] = "\n".join(["pertanyaan,id", *asked]).encode()
         for name, content in files.items():
             (folder / name).write_bytes(content)

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from bot.admin.request import StaffRequest
 from bot.answering.reply import Reason, Reply
-from bot.channels.telegram.drawing import label_of
+from bot.channels.telegram.drawing import labels_of
 from bot.channels.telegram.formatting import as_messages
 from bot.conversation.speaker import reply_message
 from knowledge_base.content.attachments import load_attachment
@@ -26,7 +26,8 @@ class Shown:
 def show_reply(request: StaffRequest, reply: Reply) -> Shown:
     texts = request.live_base.cascade.wording.texts
     message = reply_message(reply, texts, 0, staff=((Button(texts.button_staff),),) if reply.is_for_staff else ())
-    buttons = [[label_of(button) for button in row] for row in message.buttons]
+    labels = labels_of(message)
+    buttons = [[labels[button] for button in row] for row in message.buttons]
     with request.database.read() as transaction:
         attachment = load_attachment(transaction, reply.attachment) if reply.attachment else None
     return Shown([Markup(html) for html in as_messages(message.spans_with_choices)], buttons, attachment)

@@ -76,31 +76,34 @@ class Cascade:
         elif match.is_sure:
             reply = self.wording.answer(offers[0].id, Reason.CONFIDENT)
         elif sum(offer.probability for offer in offers) >= STRONG_CHOICES:
-            reply = self.wording.choices(offers)
+            reply = self.wording.choices(offers, match.normalised)
         else:
             excerpts = self.articles.likeliest(question)
-            reply = self._entries_or_articles(offers, excerpts)
+            reply = self._entries_or_articles(match, offers, excerpts)
         return self._with_evidence(reply, match, next(iter(excerpts), None))
 
-    def _entries_or_articles(self, offers: tuple[Candidate, ...], excerpts: list[Excerpt]) -> Reply:
+    def _entries_or_articles(self, match: Match, offers: tuple[Candidate, ...], excerpts: list[Excerpt]) -> Reply:
         """Whichever is likelier, so that a health question is not offered tuition fees."""
         offered = sum(offer.probability for offer in offers)
         if excerpts and excerpts[0].confidence >= max(RELEVANT, offered):
             return self.wording.excerpt(excerpts[0], Reason.RELEVANT_ARTICLE)
         sections = to_offer(excerpts)
         if offered > sum(section.confidence for section in sections):
-            return self.wording.choices(offers)
+            return self.wording.choices(offers, match.normalised)
         return self.wording.sections(sections) if sections else self.wording.unknown(Reason.NO_MATCH)
 
-    def chosen(self, id: str) -> Reply:
-        """The reply to a button, which may be older than an edit that retired its entry or changed its section."""
+    def chosen(self, id: str, label: str = "") -> Reply:
+        """The reply to a button, which may be older than an edit that retired its entry or changed its section.
+
+        Its question is the button's `label`, where that is known.
+        """
         if id in self.wording.entries:
             reply = replace(self.wording.answer(id, Reason.CHOSEN), question=self.wording.entries[id].title)
         elif excerpt := self.articles.excerpt(id):
             reply = replace(self.wording.excerpt(excerpt, Reason.CHOSEN), question=section_label(excerpt))
         else:
             reply = self.wording.unknown(Reason.OUT_OF_DATE)
-        return replace(reply, revision=self.revision)
+        return replace(reply, question=label if label and reply.is_answer else reply.question, revision=self.revision)
 
     def _with_evidence(self, reply: Reply, match: Match, excerpt: Excerpt | None) -> Reply:
         entry = self.wording.entries.get(match.best.id) if match.best else None

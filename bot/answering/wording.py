@@ -5,12 +5,13 @@ from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import date
 
+from bot.answering.labels.choosing import Offer, labels_for
 from bot.answering.quoting import distinct_labels, quotation
 from bot.answering.reply import Choice, Outcome, Reason, Reply
 from bot.answering.sentences import only_sentences
 from bot.office.hours import Office
 from bot.office.texts import Texts, fill
-from knowledge_base.markup import Span, parse, plain_text, unmarked
+from knowledge_base.markup import Span, parse, plain_text
 from knowledge_base.records import Article, Entry
 from nlu.care.classifier import Need
 from nlu.dialogue.state import Move
@@ -56,16 +57,19 @@ class Wording:
             return whole
         return replace(whole, body=part, follow_ups=(Choice(id, self.texts.button_whole_answer),), attachment=None)
 
-    def choices(self, offers: tuple[Candidate, ...]) -> Reply:
+    def choices(self, offers: tuple[Candidate, ...], question: str) -> Reply:
+        """Offers entries as buttons, each labelled for the question, which is in standard words."""
         which = offers[0].doubt in (Doubt.UNSPECIFIED, Doubt.SHARED)
-        entries = [self.entries[offer.id] for offer in offers]
+        entries = ((self.entries[offer.id], offer.phrasing) for offer in offers)
+        listed = [Offer(entry, entry.answer_on(self.day), nearest) for entry, nearest in entries]
         if all(offer.doubt in (Doubt.UNSPECIFIED, Doubt.CONFLICT) for offer in offers):
-            entries.sort(key=lambda entry: re.findall(r"\d+", entry.title))  # so that choice 1 is wave 1
+            listed.sort(key=lambda one: re.findall(r"\d+", one.entry.title))  # so that choice 1 is wave 1
+        labels = labels_for(listed, question, also=self.texts.label_also)
         return Reply(
             outcome=Outcome.CHOICES,
             reason=Reason.DOUBTFUL,
             body=parse(self.texts.which if which else self.texts.choices),
-            choices=self._labelled(entries),
+            choices=tuple(Choice(one.entry.id, label) for one, label in zip(listed, labels, strict=True)),
         )
 
     def excerpt(self, excerpt: Excerpt, reason: Reason) -> Reply:
@@ -146,13 +150,3 @@ class Wording:
         }[need]
         satgas, place = office.satgas or texts.satgas_unknown, office.records_place or texts.records_place_unknown
         return parse(fill(text, satgas=satgas, place=place))
-
-    def _labelled(self, entries: list[Entry]) -> tuple[Choice, ...]:
-        """Each entry's first phrasing that the others lack; failing that, its title and how its answer starts."""
-        choices = []
-        for entry in entries:
-            taken = {text.casefold() for other in entries if other is not entry for text in other.phrasings}
-            opening = " ".join(unmarked(entry.answer_on(self.day)).split())[:60]
-            own = (text for text in entry.phrasings if text.casefold() not in taken)
-            choices.append(Choice(entry.id, next(own, f"{entry.title} ({opening})")))
-        return tuple(choices)

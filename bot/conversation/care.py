@@ -102,5 +102,5 @@ def _beside_records(cascade: Cascade, message: Utterance, reply: Reply) -> Reply
     offers: dict[str, Candidate] = {found.id: found for found in (*look_ups, *others)}
     if not offers:
         return _emptied(reply)
-    offered = cascade.wording.choices(tuple(offers.values())[:_MOST_CHOICES])
+    offered = cascade.wording.choices(tuple(offers.values())[:_MOST_CHOICES], reworded.normalised)
     return replace(offered, id=reply.id, confidence=reply.confidence, category=reply.category, match=reply.match)

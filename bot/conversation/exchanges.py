@@ -1,5 +1,6 @@
 """Writing a conversation's exchanges to the log, and reading back those that a new message may lean on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Self
@@ -35,6 +36,19 @@ def recall(transaction: Transaction, student: Student, *, in_any_chat: bool = Fa
     latest = recent_exchanges(transaction, student=student.pseudonym, limit=_RECALLED)
     recent = (exchange for exchange in latest if now() - exchange.at < CONVERSATION_GAP)
     return [exchange for exchange in recent if in_any_chat or exchange.group_chat == student.group_chat]
+
+
+def label_shown(exchanges: Iterable[Exchange], id: str) -> str:
+    """Finds the label under which the first of these exchanges to offer a choice showed it.
+
+    A logged reply ends with its choices, one a line. The label is empty if none offered it, or its words have expired.
+    """
+    for exchange in exchanges:
+        if id in exchange.choices:
+            lines = exchange.reply.split("\n")[-len(exchange.choices) :]
+            number = f"{exchange.choices.index(id) + 1}. "
+            return next((line.removeprefix(number) for line in lines if line.startswith(number)), "")
+    return ""
 
 
 def log_reply(

@@ -37,7 +37,7 @@ def next_best(cascade: Cascade, state: State) -> Reply:
     else:
         entries = cascade.interpreter.next_best(state) if cascade.interpreter else []
         current = tuple(one for one in entries if one.id in wording.entries)[:_MOST_CHOICES]
-        offer = wording.choices(current) if current else None
+        offer = wording.choices(current, " ".join(state.as_asked.words)) if current else None
     if not offer:
         return replace(wording.unknown(Reason.REJECTED), revision=cascade.revision)
     return replace(offer, reason=Reason.REJECTED, body=parse(wording.texts.next_best), revision=cascade.revision)

@@ -8,6 +8,7 @@ from bot.answering.cascade import Cascade
 from bot.answering.reply import Reason, Reply
 from bot.conversation.care import with_care
 from bot.conversation.context import read, state_after, state_of
+from bot.conversation.exchanges import label_shown
 from bot.conversation.rejections import last_reply, next_best
 from knowledge_base.chats.chat_log import Exchange
 from nlu.dialogue.questions import split_questions
@@ -28,7 +29,7 @@ def respond(cascade: Cascade, message: str | Utterance, history: Sequence[Exchan
     if len(message.text) > MAX_MESSAGE:
         reply = cascade.wording.unknown(Reason.TOO_LONG, limit=MAX_MESSAGE)
     elif choices and (number := picked_number(message, len(choices))):
-        reply = cascade.chosen(choices[number - 1])
+        reply = cascade.chosen(choices[number - 1], label_shown(history or (), choices[number - 1]))
     elif previous and remark is Remark.REJECTION:
         reply = next_best(cascade, state)
     elif remark is Remark.TOPICS and not cascade.matcher.match(message.text, message.words).is_stored:

@@ -6,7 +6,7 @@ from bot.answering.reply import Reason, Reply
 from bot.conversation import staff
 from bot.conversation.commands import erase, on_staff_request
 from bot.conversation.events import Tapped
-from bot.conversation.exchanges import recall
+from bot.conversation.exchanges import label_shown, recall
 from bot.conversation.menu import menu_page
 from bot.conversation.rejections import last_reply
 from bot.conversation.speaker import Speaker
@@ -60,7 +60,8 @@ def _show(speaker: Speaker, tap: Tap, offer: Exchange | None, own: Exchange | No
     if tap.verb is Verb.CHOOSE and (own or not tap.number):
         speaker.record_choice(id, own)
     if not speaker.held_by_pause():
-        speaker.answer(speaker.cascade.chosen(id))
+        offers = [offer] if offer else recall(speaker.transaction, speaker.student) if tap.verb is Verb.CHOOSE else []
+        speaker.answer(speaker.cascade.chosen(id, label_shown(offers, id)))
 
 
 def _take_vote(speaker: Speaker, verb: Verb, exchange: Exchange, next_best: Reply | None) -> str:

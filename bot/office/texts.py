@@ -27,6 +27,7 @@ class Texts:
     too_long: str = "Pesan Anda terlalu panjang. Tolong tulis pertanyaannya saja, paling banyak $limit karakter."
     choices: str = "Apakah maksud Anda salah satu dari ini?"
     which: str = "Yang mana yang Anda maksud?"
+    label_also: str = "(juga $names)"
     go_on: str = "Baik, silakan lanjutkan. Apa yang ingin Anda tanyakan?"
     next_best: str = "Maaf, jawaban tadi belum tepat. Mungkin salah satu dari ini?"
     button_whole_answer: str = "Baca jawaban lengkap"

@@ -14,7 +14,7 @@ from random import Random
 from bot.answering.live_base import LiveBase
 from bot.answering.reply import Outcome, Reply
 from bot.conversation import respond
-from bot.conversation.exchanges import Student, log_reply
+from bot.conversation.exchanges import Student, label_shown, log_reply
 from bot.office.clock import now
 from bot.office.hours import Office
 from bot.quality.reports.period import Period
@@ -107,7 +107,8 @@ def _react(transaction: Transaction, live_base: LiveBase, script: _Script, excha
         chosen = script.right if script.right in exchange.choices else None
         feedback.record_tap(transaction, exchange.id, chosen)
         if chosen:
-            _log(transaction, live_base.cascade.chosen(chosen), exchange.student, exchange.at)
+            reply = live_base.cascade.chosen(chosen, label_shown([exchange], chosen))
+            _log(transaction, reply, exchange.student, exchange.at)
     elif script.reply.is_answer and random.random() < (0.2 if script.is_met else 0.5):
         feedback.record_vote(transaction, exchange.id, helpful=script.is_met and random.random() < 0.93)
 

@@ -6,6 +6,7 @@ GROUPS = {
         "out_of_date": "Informasinya tidak berlaku",
         "choices": "Menawarkan pilihan",
         "which": "Menanyakan yang mana",
+        "label_also": "Tambahan pada pilihan yang juga memuat prodi penanya",
         "go_on": "Pertanyaan belum selesai ditulis",
         "next_best": "Menawarkan pilihan lain",
         "button_whole_answer": "Tombol jawaban lengkap",

@@ -17,6 +17,7 @@ router = APIRouter()
 
 _DEFAULTS: dict[str, str] = vars(Texts())
 _BLANKS = {
+    "names": "fakultas, prodi, atau jenjang yang ditanyakan",
     "campus": "nama kampus",
     "limit": "batas panjang pesan",
     "page": "nomor halaman",

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from bot.channels.delivery.cutting import button_texts
 from bot.channels.telegram.formatting import as_messages
 from knowledge_base.delivery.messages import Address, Button, Message
 from knowledge_base.markup import plain_text, shorten
@@ -45,8 +46,10 @@ def destination(address: Address) -> dict[str, Any]:
     return {"chat_id": int(address.chat)} | ({"message_thread_id": address.topic} if address.topic else {})
 
 
-def label_of(button: Button) -> str:
-    return shorten(f"{button.number}. {button.label}" if button.number else button.label, _LABEL_LENGTH) or "…"
+def labels_of(message: Message) -> dict[Button, str]:
+    """Gives the words that Telegram is to show on each of a message's buttons."""
+    texts = button_texts(message.all_buttons, _LABEL_LENGTH)
+    return {button: shorten(text, _LABEL_LENGTH) or "…" for button, text in texts.items()}
 
 
 def _text(html: str) -> dict[str, Any]:
@@ -54,10 +57,11 @@ def _text(html: str) -> dict[str, Any]:
 
 
 def _keyboard(message: Message) -> dict[str, Any]:
-    rows = [[_button(button) for button in row] for row in message.buttons if row]
+    labels = labels_of(message)
+    rows = [[_button(button, labels[button]) for button in row] for row in message.buttons if row]
     return {"reply_markup": {"inline_keyboard": rows}} if rows else {}
 
 
-def _button(button: Button) -> dict[str, str]:
+def _button(button: Button, label: str) -> dict[str, str]:
     action = {"callback_data": button.tap.written(_DATA_BYTES)} if button.tap else {"url": button.url}
-    return {"text": label_of(button), **action}
+    return {"text": label, **action}

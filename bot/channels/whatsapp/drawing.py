@@ -1,9 +1,9 @@
 """Draws a message as the fewest requests to the Cloud API that can show it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.channels.delivery.cutting import units
+from bot.channels.delivery.cutting import button_texts, units
 from bot.channels.whatsapp.formatting import clipped, pages, written
 from bot.channels.whatsapp.packing import VOTES
 from knowledge_base.delivery.messages import Button, Message, Verb
@@ -68,7 +68,7 @@ def _requests(text: str, buttons: list[Button], file: Upload | None, list_label:
     if not _fit_as_buttons(buttons, may_cut=file is not None):  # a list takes no file
         interactive |= {"type": "list", "action": _list(buttons, list_label)}
         return [*requests, {"type": "interactive", "interactive": interactive}, *([file.drawn()] if file else [])]
-    interactive |= {"type": "button", "action": {"buttons": [_reply_button(button) for button in buttons]}}
+    interactive |= {"type": "button", "action": {"buttons": _reply_buttons(buttons)}}
     return [*requests, {"type": "interactive", "interactive": interactive | ({"header": file.drawn()} if file else {})}]
 
 
@@ -77,20 +77,27 @@ def _plain(text: str) -> Request:
 
 
 def _fit_as_buttons(buttons: list[Button], *, may_cut: bool) -> bool:
-    titles = {clipped(_label(button), _BUTTON_TITLE) for button in buttons}
+    titles = set(_titles(buttons, _BUTTON_TITLE))
     is_cut = any(_verb(button) in _NAMES and units(_label(button)) > _BUTTON_TITLE for button in buttons)
     return len(titles) == len(buttons) <= _BUTTONS and (may_cut or not is_cut)
 
 
-def _reply_button(button: Button) -> Request:
-    return {"type": "reply", "reply": {"id": _id(button), "title": clipped(_label(button), _BUTTON_TITLE)}}
+def _titles(buttons: list[Button], room: int) -> list[str]:
+    texts = button_texts(buttons, room)
+    return [clipped(texts[button], room) for button in buttons]
+
+
+def _reply_buttons(buttons: list[Button]) -> list[Request]:
+    titled = zip(buttons, _titles(buttons, _BUTTON_TITLE), strict=True)
+    return [{"type": "reply", "reply": {"id": _id(button), "title": title}} for button, title in titled]
 
 
 def _list(buttons: list[Button], label: str) -> Request:
+    """A row whose title cannot hold its whole label has that as its description."""
+    descriptions = _titles([replace(button, number=None) for button in buttons], _ROW_DESCRIPTION)
     rows = [
-        {"id": _id(button), "title": clipped(_label(button), _ROW_TITLE)}
-        | ({"description": clipped(button.label, _ROW_DESCRIPTION)} if units(_label(button)) > _ROW_TITLE else {})
-        for button in buttons
+        {"id": _id(button), "title": title} | ({} if title.endswith(description) else {"description": description})
+        for button, title, description in zip(buttons, _titles(buttons, _ROW_TITLE), descriptions, strict=True)
     ]
     return {"button": clipped(label, _BUTTON_TITLE), "sections": [{"rows": rows}]}
 

@@ -16,6 +16,7 @@ from knowledge_base.chats.chat_log import recent_exchanges
 from knowledge_base.chats.feedback import feedback_on
 from knowledge_base.markup import unmarked
 from tests.support.admin import client_for
+from tests.support.importing import Base
 from tests.support.server import wait_until
 from tests.support.telegram import TOKEN
 from tests.support.telegram_people import Person
@@ -145,6 +146,18 @@ def test_choice_is_recorded_whether_tapped_or_typed(say, database):
     first = say("1").text.split()[0].lower()
     exchanges, feedback = logged(database)
     assert [feedback[one.id].chosen for one in exchanges if one.choices] == ["farmasi", first]
+
+
+def test_choice_is_logged_under_the_label_that_the_student_saw(say, small_base, database):
+    def retitle(title):
+        Base(database).edit("farmasi", given_title=title)
+        small_base.refresh()
+
+    retitle("Mutu Farmasi")
+    offered = say(ACCREDITATION)
+    retitle("Peringkat Farmasi")
+    offered.tap("Mutu Farmasi")
+    assert logged(database)[0][-1].question == "Mutu Farmasi"
 
 
 def test_menu_leads_to_an_answer(say):

@@ -7,6 +7,16 @@ from knowledge_base.delivery.messages import Address, Button, Message, Tap, Verb
 from knowledge_base.markup import Span
 from tests.support.telegram_rules import checked, visible
 
+
+def test_long_entries_that_start_alike_are_told_apart_in_a_menu():
+    opening = "Apa saja persyaratan administrasi untuk pendaftaran mahasiswa baru program"
+    rows = tuple((Button(f"{opening} {degree}?", Tap(Verb.SHOW, key=degree)),) for degree in ("S1", "S2"))
+    (call,) = draw(Address("telegram", "1"), Message((Span("Pilih"),), rows))
+    assert [row[0]["text"] for row in call.parameters["reply_markup"]["inline_keyboard"]] == [
+        f"…administrasi untuk pendaftaran mahasiswa baru program {degree}?" for degree in ("S1", "S2")
+    ]
+
+
 texts = st.builds(lambda text, times: text * times, st.text('a <>&"🙂\n.', max_size=6), st.sampled_from([1, 40, 1500]))
 addresses = st.sampled_from([None, None, 'https://example.org/?a="1"&b=<2>', "https://example.org/" + "&" * 1100])
 spans = st.builds(

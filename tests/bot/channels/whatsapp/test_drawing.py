@@ -28,6 +28,22 @@ def drawn(text, buttons=(), file=None):
     return [Sent(0, "", request, True) for request in requests]
 
 
+def test_entries_that_start_alike_are_told_apart_on_buttons_and_in_a_list():
+    labels = [f"Berapa besaran UKT program {degree}?" for degree in ("magister", "doktor")]
+
+    def action(verb, numbers=(None, None), file=None):
+        buttons = [Button(one, Tap(verb, key=one), number=n) for one, n in zip(labels, numbers, strict=True)]
+        (request,) = draw(Message((Span("Pilih"),), (tuple(buttons),)), file, list_label="Lihat")
+        return request["interactive"]["action"]
+
+    titles = [one["reply"]["title"] for one in action(Verb.CHOOSE, (1, 2), PDF)["buttons"]]
+    assert titles == ["1. …magister?", "2. …doktor?"]
+    assert [(row["title"], row["description"]) for row in action(Verb.SHOW)["sections"][0]["rows"]] == [
+        ("…UKT program magister?", labels[0]),
+        ("…UKT program doktor?", labels[1]),
+    ]
+
+
 texts = st.builds(lambda text, times: "a" + text * times, st.text("ab .\n😀é", max_size=30), st.integers(1, 400))
 buttons = st.builds(
     Button,

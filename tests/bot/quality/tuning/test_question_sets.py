@@ -36,7 +36,7 @@ def test_repeats_stored_phrasings_and_questions_whose_entry_is_gone_test_nothing
     known = [
         stray,
         stray,
-        KnownQuestion(entry.title.upper(), frozenset([entry.id])),
+        KnownQuestion(entry.first_phrasing.upper(), frozenset([entry.id])),
         KnownQuestion("x", frozenset(["gone"])),
     ]
     assert make_question_set(Part.ENTRIES, QuestionSource.FILE, sample, known).questions == [stray]
