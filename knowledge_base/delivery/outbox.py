@@ -101,6 +101,12 @@ def find(transaction: Transaction, id: int) -> Queued | None:
     return _queued(row) if row else None
 
 
+def is_unmoved(transaction: Transaction, queued: Queued) -> bool:
+    """Whether a message still waits at the same piece, and has been neither held nor released since it was read."""
+    same = outbox.c.id == queued.id, outbox.c.pieces_sent == queued.pieces_sent, outbox.c.released == queued.released
+    return transaction.scalar(select(outbox.c.id).where(*same, ~outbox.c.is_held)) is not None
+
+
 def next_after(transaction: Transaction, queued: Queued) -> Queued | None:
     """Finds the message that waits behind this one, for the same chat."""
     later = select(outbox).where(_in_chat(queued.address), outbox.c.id > queued.id).order_by(outbox.c.id)

@@ -116,12 +116,11 @@ class Ledger:
             linking.undelivered(self.transaction, queued, f"{faults.advice_on(error)} {_STILL_HELD}")
 
     def accepted(self, queued: Queued, step: Step, message_id: str) -> None:
-        """Moves the outbox on, once for each message that Meta accepts."""
+        """Counts a message that Meta accepted, and moves the outbox on unless earlier news of it has done so."""
         receipt = Receipt(self.key(message_id), now(), is_template=step is Step.ANNOUNCEMENT)
-        if not receipts.add_receipt(self.transaction, receipt):
-            return
-        self._clear_troubles(receipt, is_delivered=False)
-        if not outbox.find(self.transaction, queued.id):  # it was erased meanwhile, or sent twice
+        if receipts.add_receipt(self.transaction, receipt):
+            self._clear_troubles(receipt, is_delivered=False)
+        if not outbox.is_unmoved(self.transaction, queued):
             return
         if ticket := ticket_named(queued.message.heading):
             receipts.link_ticket(self.transaction, receipt.key, ticket, queued)

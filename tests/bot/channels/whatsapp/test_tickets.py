@@ -80,7 +80,7 @@ def test_reply_to_a_tickets_message_goes_to_staff_though_the_bot_knows_the_answe
     answer = student.read()
     assert answer.text.startswith("Tiket #1 · *Balasan petugas*\n\nKapan hilangnya?")
     assert TEXTS.ticket_added in student.ask("Kapan latihan catur?", reply_to=answer).text
-    both = student.ask("Kapan latihan catur? Resep rendang apa?").text
+    both = student.ask("Resep rendang apa? Kapan latihan catur?").text
     assert both.startswith(f"Klub catur berlatih tiap Sabtu.\n\nTiket #1 · {TEXTS.ticket_added}")
     settled()
     assert len(read(threads.notes_of, 1)) == 4
@@ -223,6 +223,13 @@ def test_send_whose_answer_was_lost_is_not_repeated_once_its_status_is_in(meta, 
     assert student.ask("Kapan latihan debat?").text.startswith("Klub debat")
 
 
+def test_accepted_message_is_not_sent_again_whatever_id_it_is_given(meta, student, settled, monkeypatch):
+    questions = [student.value("text", {"body": f"Kapan latihan {club}?"}) for club in ("catur", "debat")]
+    monkeypatch.setattr(meta, "new_id", lambda: "wamid.same")
+    meta.push(*questions), settled()
+    assert len(student.unread) == 2
+
+
 @pytest.mark.parametrize(("code", "tries"), [(131026, 1), (1, 4)])
 def test_refused_reply_is_given_up_and_staff_are_told(code, tries, meta, reply, settled, read):
     def refuse(request):
@@ -255,7 +262,7 @@ def test_files_cross_between_whatsapp_and_the_staff_group(small_base, telegram):
         student.send_file("image", "image/jpeg", b"bukti", caption="resep rendang")
         student.tap(student.read(), TEXTS.button_staff)
         card, photo = staff.read(), staff.read()
-        assert "Sari (@sari)" in card.text
+        assert "Sari (@sari)" in card.text and "resep rendang" in card.text
         assert photo.request["photo"] == ("berkas.jpg", b"bukti")
 
         student.read()
