@@ -45,7 +45,9 @@ def reply_message(part: Reply, texts: Texts, exchange: int, *, staff: Buttons, v
         (Button(choice.label, Tap(Verb.CHOOSE, exchange, choice.id), number=number),)
         for number, choice in enumerate(part.choices, start=1)
     ]
-    rows += [(Button(choice.label, Tap(Verb.SHOW, key=choice.id)),) for choice in part.follow_ups]
+    for choice in part.follow_ups:
+        leads_elsewhere = part.outcome is Outcome.ANSWER and choice.id != part.id  # and not to the rest of this reply
+        rows.append((Button(choice.label, Tap(Verb.SHOW, key=choice.id), is_suggestion=leads_elsewhere),))
     if votes and part.choices:
         rows.append((Button(texts.button_none, Tap(Verb.NONE_FIT, exchange)),))
     if votes and part.is_answer and not part.tells_of_help and part.reason is not Reason.COURTESY:

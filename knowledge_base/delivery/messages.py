@@ -80,6 +80,7 @@ class Button:
     tap: Tap | None = None
     url: str = ""
     number: int | None = None  # of a choice, which the student may type in place of tapping
+    is_suggestion: bool = False  # it offers something else to read, which a channel may leave out
 
 
 Buttons = tuple[tuple[Button, ...], ...]  # in rows

@@ -11,6 +11,7 @@ LIMITS = {
     "text": 4096,
     "caption": 1024,
     "body": 1024,
+    "footer": 60,
     "buttons": 3,
     "button title": 20,
     "button id": 256,
@@ -73,7 +74,8 @@ def _check_media(kind, media, uploads, optional):
 
 
 def _check_interactive(interactive, uploads):
-    fields(interactive, "type body action", "header")
+    fields(interactive, "type body action", "header footer")
+    within(fields(interactive.get("footer", {"text": "-"}), "text")["text"], "footer")
     within(fields(interactive["body"], "text")["text"], "body")
     if header := interactive.get("header"):
         require(interactive["type"] == "button", "a list takes no media header")

@@ -35,6 +35,11 @@ class Sent:
 
 
 @dataclass(frozen=True)
+class Skipped:
+    """The message has become needless. Nothing was sent, so the next need not wait."""
+
+
+@dataclass(frozen=True)
 class Postponed:
     """The service asks for a wait."""
 
@@ -65,7 +70,8 @@ class Recorded:
     record: Callable[[Transaction], None]
 
 
-Result = Sent | Postponed | Moved | Undeliverable | Recorded | Exception  # an exception is a fault that may pass
+# An exception is a fault that may pass.
+Result = Sent | Skipped | Postponed | Moved | Undeliverable | Recorded | Exception
 
 
 class Courier(Protocol):
@@ -157,6 +163,9 @@ class Sender:
                 outbox.remove(transaction, queued.id)
             case Sent():
                 outbox.record_piece(transaction, queued)
+            case Skipped():
+                outbox.remove(transaction, queued.id)
+                wait = 0
             case Postponed(seconds):
                 outbox.count_attempt(transaction, queued.id)
                 wait = max(gap, seconds)

@@ -10,7 +10,7 @@ from functools import partial
 from bot.answering.live_base import LiveBase
 from bot.channels.background import Store, growing_wait
 from bot.channels.delivery.files import FETCH_ATTEMPTS, Fetch, FileUnavailable, stored_file
-from bot.channels.delivery.sending import Postponed, Recorded, Result, Sent, Undeliverable
+from bot.channels.delivery.sending import Postponed, Recorded, Result, Sent, Skipped, Undeliverable
 from bot.channels.whatsapp import faults, health, media, template
 from bot.channels.whatsapp.api import Api, GraphError
 from bot.channels.whatsapp.drawing import Request, Upload, draw
@@ -91,13 +91,13 @@ class WhatsAppCourier:
         if not (message.invites_more or (message.heading and not queued.ticket)):
             return None
         if later := await self.store.read(partial(outbox.next_after, queued=queued)):
-            return Sent(is_last=True) if message.invites_more or later.message == message else None
+            return Skipped() if message.invites_more or later.message == message else None
         is_early = (now() - queued.at).total_seconds() < _TYPING_SECONDS / self.settings.whatsapp_speed
         return Postponed(0) if message.invites_more and is_early else None
 
     async def _send_piece(self, queued: Queued) -> Result:
-        label = self.live_base.cascade.wording.texts.button_list
-        requests = draw(queued.message, await self._file_of(queued.message), list_label=label)[queued.pieces_sent :]
+        texts = self.live_base.cascade.wording.texts
+        requests = draw(queued.message, await self._file_of(queued.message), texts)[queued.pieces_sent :]
         if not requests:
             return Sent(is_last=True)
         return await self._post(queued, requests[0], Step.PIECE if requests[1:] else Step.LAST_PIECE)

@@ -6,6 +6,7 @@ from typing import Any
 from bot.channels.delivery.cutting import button_texts, units
 from bot.channels.whatsapp.formatting import clipped, pages, written
 from bot.channels.whatsapp.packing import VOTES
+from bot.office.texts import Texts
 from knowledge_base.delivery.messages import Button, Message, Verb
 from knowledge_base.markup import Span
 
@@ -13,6 +14,7 @@ Request = dict[str, Any]
 
 _TEXT = 4096
 _BODY = 1024  # of a caption, or of a message with buttons or a list
+_FOOTER = 60
 _BUTTONS, _BUTTON_TITLE = 3, 20
 _ROWS, _ROW_TITLE, _ROW_DESCRIPTION = 10, 24, 72
 _ID_BYTES = 200
@@ -33,12 +35,16 @@ class Upload:
         return {"type": self.kind, self.kind: file | ({"caption": caption} if caption else {})}
 
 
-def draw(message: Message, file: Upload | None, *, list_label: str) -> list[Request]:
-    """Lists the requests for a message. Buttons that only give feedback are left out if that saves a request."""
+def draw(message: Message, file: Upload | None, texts: Texts) -> list[Request]:
+    """Lists the requests for a message. Feedback, and then suggestions, are left out if that saves a request."""
     text, buttons = _text(message), [button for button in message.all_buttons if button.tap]
-    needed = [button for button in buttons if _verb(button) not in _FEEDBACK]
-    ways = [buttons, needed] if len(buttons) <= _ROWS else [_most_needed(needed)]
-    return min((_requests(text, kept, file, list_label) for kept in ways), key=len)
+    leading_on = [button for button in buttons if _verb(button) not in _FEEDBACK]
+    own = [button for button in buttons if not button.is_suggestion]
+    ways = (buttons, leading_on, own, [button for button in own if button in leading_on])
+    fitting = [kept for kept in ways if len(kept) <= _ROWS] or [_most_needed(ways[-1])]
+    # Nothing greets a student on WhatsApp, so the footer says what this is. Notices of help are not logged.
+    footer = "" if message.urgent or message.heading else clipped(texts.whatsapp_footer, _FOOTER)
+    return min((_requests(text, kept, file, texts.button_list, footer) for kept in fitting), key=len)
 
 
 def _text(message: Message) -> str:
@@ -53,7 +59,7 @@ def _most_needed(buttons: list[Button]) -> list[Button]:
     return [button for button in buttons if button not in staff][: _ROWS - len(staff)] + staff
 
 
-def _requests(text: str, buttons: list[Button], file: Upload | None, list_label: str) -> list[Request]:
+def _requests(text: str, buttons: list[Button], file: Upload | None, list_label: str, footer: str) -> list[Request]:
     """Long text goes first, in plain messages. Its end carries the buttons and, where it can, the file."""
     *start, end = pages(text, _TEXT) or [""]
     if buttons and units(end) > _BODY:
@@ -64,7 +70,7 @@ def _requests(text: str, buttons: list[Button], file: Upload | None, list_label:
         if file and file.kind != "audio" and units(end) <= _BODY:
             return [*requests, file.drawn(end)]
         return [*requests, *([_plain(end)] if end else []), *([file.drawn()] if file else [])]
-    interactive: Request = {"body": {"text": end or list_label}}
+    interactive: Request = {"body": {"text": end or list_label}} | ({"footer": {"text": footer}} if footer else {})
     if not _fit_as_buttons(buttons, may_cut=file is not None):  # a list takes no file
         interactive |= {"type": "list", "action": _list(buttons, list_label)}
         return [*requests, {"type": "interactive", "interactive": interactive}, *([file.drawn()] if file else [])]

@@ -12,6 +12,7 @@ from knowledge_base.content.attachments import store_attachment
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.records import Entry
+from tests.support.whatsapp_people import Student
 
 TEXTS = Texts()
 
@@ -52,9 +53,35 @@ def test_picture_that_is_too_large_for_whatsapp_is_made_smaller(meta, student, s
     assert (media_type, Image.open(io.BytesIO(content)).size) == ("image/jpeg", (1400, 1400))
 
 
+def test_go_on_is_sent_only_to_a_student_who_does_not(student, settled, monkeypatch):
+    opening = "Saya mahasiswa semester 5"
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.channels.whatsapp.courier._TYPING_SECONDS", 10**6)
+        student.write(opening)
+        assert student.ask("Kapan latihan catur?").text.startswith("Klub catur")
+    settled()
+    assert student.unread == []
+    assert Student(student.meta).ask(opening).text == TEXTS.go_on
+
+
+def test_answer_says_that_it_is_automatic_but_a_notice_of_help_does_not(student):
+    assert student.ask("Kapan latihan catur?").request["interactive"]["footer"] == {"text": TEXTS.whatsapp_footer}
+    assert "footer" not in student.ask("saya dilecehkan dosen").request["interactive"]
+
+
 def test_menu_and_help_need_no_slash(student):
     assert student.ask("Menu").text == TEXTS.menu
     assert "/hapus" in student.ask("bantuan?").text
+
+
+def test_long_answer_with_a_follow_up_is_one_message(student, small_base, settled):
+    entry = Entry(id="cuti", phrasings=("Apa aturan cuti?",), answer="Boleh cuti. " * 300, follow_ups=("ukt",))
+    with editing(small_base.database, author="test", summary="test") as edit:
+        edit.put(ENTRIES, [entry])
+    small_base.refresh()
+    assert student.ask("Apa aturan cuti?").text == entry.answer.strip()
+    settled()
+    assert student.unread == []
 
 
 def test_very_long_answer_arrives_whole_and_in_order(student, settled):

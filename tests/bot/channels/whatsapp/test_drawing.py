@@ -8,8 +8,10 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.channels.delivery.cutting import units
 from bot.channels.whatsapp.drawing import Upload, draw
 from bot.channels.whatsapp.formatting import pages, written
+from bot.office.texts import Texts
 from knowledge_base.delivery.messages import Button, Message, Tap, Verb
 from knowledge_base.markup import Span, parse
 from tests.support.whatsapp import Sent
@@ -19,10 +21,11 @@ ENVELOPE = {"messaging_product": "whatsapp", "recipient_type": "individual", "re
 PDF = Upload("document", "7", "brosur.pdf")
 VOTES = [Button("👍 Membantu", Tap(Verb.HELPFUL, 1)), Button("👎 Tidak membantu", Tap(Verb.UNHELPFUL, 1))]
 STAFF = Button("Tanya petugas", Tap(Verb.ASK_STAFF, 1))
+SUGGESTIONS = [Button(f"Lain {key}", Tap(Verb.SHOW, key=key), is_suggestion=True) for key in "abcd"]
 
 
 def drawn(text, buttons=(), file=None):
-    requests = draw(Message((Span(text),), (tuple(buttons),)), file, list_label="Lihat pilihan")
+    requests = draw(Message((Span(text),), (tuple(buttons),)), file, Texts())
     for request in requests:
         check_message(ENVELOPE | request, {"7": file and file.kind})
     return [Sent(0, "", request, True) for request in requests]
@@ -33,7 +36,7 @@ def test_entries_that_start_alike_are_told_apart_on_buttons_and_in_a_list():
 
     def action(verb, numbers=(None, None), file=None):
         buttons = [Button(one, Tap(verb, key=one), number=n) for one, n in zip(labels, numbers, strict=True)]
-        (request,) = draw(Message((Span("Pilih"),), (tuple(buttons),)), file, list_label="Lihat")
+        (request,) = draw(Message((Span("Pilih"),), (tuple(buttons),)), file, Texts())
         return request["interactive"]["action"]
 
     titles = [one["reply"]["title"] for one in action(Verb.CHOOSE, (1, 2), PDF)["buttons"]]
@@ -71,10 +74,20 @@ def test_any_message_is_drawn_whole_within_the_limits(text, buttons, file):
         (9, [Button("Berapa biaya wisuda tahun ini?", Tap(Verb.SHOW)), *VOTES], None, [("list", 3)]),
         (9, [Button(f"Lain {key}", Tap(Verb.SHOW, key=key)) for key in "ab"] + VOTES, PDF, [("button", 2)]),
         (9, [Button("Ya, hapus riwayat saya", Tap(Verb.ERASE))], None, [("button", 1)]),
+        (9, [*SUGGESTIONS, *VOTES], None, [("list", 6)]),
+        (9, [*SUGGESTIONS, *VOTES], PDF, [("button", 2)]),
+        (4096, [*SUGGESTIONS, *VOTES], None, [("text", 0)]),
+        (2000, [Button("Baca bagian lengkap", Tap(Verb.SHOW)), *VOTES], None, [("text", 0), ("button", 3)]),
     ],
 )
-def test_votes_never_cost_a_message_and_other_buttons_are_never_lost(length, buttons, file, expected):
+def test_votes_and_suggestions_never_cost_a_message_and_other_buttons_are_never_lost(length, buttons, file, expected):
     assert [(one.kind, len(one.buttons)) for one in drawn("a" * length, buttons, file)] == expected
+
+
+def test_no_fixed_button_or_footer_is_cut():
+    labels = [text for name, text in vars(Texts()).items() if name.startswith("button_")]
+    assert [label for label in labels if units(label) > LIMITS["button title"]] == []
+    assert units(Texts().whatsapp_footer) <= LIMITS["footer"]
 
 
 def test_list_that_overflows_keeps_the_way_to_staff():
@@ -109,6 +122,7 @@ def test_stand_ins_limits_are_those_of_the_openapi_file():
     reply, section = replies["buttons"]["items"]["properties"]["reply"], schemas["SectionObject"]["properties"]
     texts = {"body": schemas["BodyObject"]["properties"]["text"], "list button": lists["button"]}
     texts |= {f"button {name}": one for name, one in reply["properties"].items()} | {"section title": section["title"]}
+    texts["footer"] = schemas["FooterObject"]["properties"]["text"]
     texts |= {f"row {name}": one for name, one in section["rows"]["items"]["properties"].items()}
     published = {name: one["maxLength"] for name, one in texts.items()}
     published |= {"buttons": replies["buttons"]["maxItems"], "rows": section["rows"]["maxItems"]}
