@@ -17,10 +17,10 @@ from tests.support import telegram_soak
 from tests.support.server import Server, wait_until
 from tests.support.telegram import Silence
 from tests.support.telegram_soak import ANSWERS, drained, fill_base, forget_settings, interleaved, judge
-from tests.support.whatsapp import Refusal, StandIn
+from tests.support.whatsapp import APP_SECRET, TOKEN, Refusal, StandIn
 from tests.support.whatsapp_people import Student
 
-FAULTS = (*telegram_soak.FAULTS, "miscounted")
+FAULTS = (*telegram_soak.FAULTS, "miscounted", "secrets in the log")
 
 
 def soak(folder, database, *, chats, kills, seed=1, speed=1, silence=TIMEOUT_SECONDS + 1):
@@ -43,6 +43,7 @@ def soak(folder, database, *, chats, kills, seed=1, speed=1, silence=TIMEOUT_SEC
                         student.write(text)
                     wait_until(lambda: not meta.pending and drained(database, "whatsapp") and not meta.pending, 300)
                 counts["tracebacks"] += server.output.count("Traceback")
+                counts["secrets in the log"] += server.output.count(TOKEN) + server.output.count(APP_SECRET)
                 meta.proxied_to = []
                 server.process.kill()
                 killed.append(time.monotonic())

@@ -166,6 +166,18 @@ def test_messages_wait_out_an_expired_token(meta, student, read):
     wait_until(lambda: not read(health).troubles)
 
 
+def test_secret_that_meta_repeats_in_an_error_is_neither_logged_nor_stored(meta, reply, settled, read, caplog):
+    secrets = whatsapp.TOKEN, whatsapp.APP_SECRET
+    fail(meta, Refusal(190, f"Malformed access token {' '.join(secrets)}"))
+    reply("Lapor ke BAAK.")
+    wait_until(lambda: Trouble.TOKEN in read(health).troubles)
+    stored = repr(read(health))
+    fail(meta, Refusal(100, f"Invalid parameter {' '.join(secrets)}")), settled()
+    stored += repr(read(threads.notes_of, 1))
+    for text in (stored, caplog.text):
+        assert text.count("[secret] [secret]") == 2 and not any(secret in text for secret in secrets)
+
+
 def test_changed_app_secret_is_noticed_and_no_send_hides_it(small_base, read):
     with whatsapp.StandIn(200) as meta, chat_server(small_base, meta, whatsapp_app_secret="the one before"):
         wait_until(lambda: Trouble.APP_SECRET in read(health).troubles)
