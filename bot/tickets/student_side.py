@@ -23,6 +23,7 @@ _SHOWN, _SHOWN_IF_NAMELESS = (10, timedelta(minutes=10)), (3, timedelta.max)
 _LONGEST = 4096  # characters in a message, as in the chat apps; the group gets a longer one in many pieces
 MOST_UNANSWERED = 100  # messages in a row that a ticket takes before staff reply
 _RESENT_WITHIN = timedelta(minutes=5)  # the same words again this soon are a second try, and no new message
+_COMPARED = 5  # of the latest notes, in search of a repeat; each is masked while other writers wait
 _ALLOWANCE_LASTS = timedelta(days=1)
 
 
@@ -71,7 +72,8 @@ def ask_staff(transaction: Transaction, asker: Asker, content: Content, exchange
         if asker.allowance and asker.allowance.is_spent(transaction):
             return Message(parse(Notices.within(transaction).texts.ticket_too_many))
         return _open(transaction, asker, content, exchange)
-    if content and not any(_repeats(note, ticket, content) for note in threads.notes_of(transaction, ticket.id)):
+    latest = threads.notes_of(transaction, ticket.id)[-_COMPARED:]
+    if content and not any(_repeats(note, ticket, content) for note in latest):
         return follow_up(transaction, ticket, content)
     notices = Notices.within(transaction)
     texts = notices.texts
