@@ -143,7 +143,8 @@ function take({ bubbles, outcome }, asked) {
     chat.ticket = ticket;
     lookSoon();
   }
-  if (asked) Object.assign(asked, { request: undefined, sentTo: ticket, isQuestion: outcome !== "smalltalk" });
+  const isQuestion = Boolean(asked?.request?.text) && outcome !== "smalltalk"; // a button's label is none
+  if (asked) Object.assign(asked, { request: undefined, sentTo: ticket, isQuestion });
   add(messages, asked);
   commit();
   if (messages.length) reveal(messages[0]);
@@ -179,7 +180,7 @@ function addressStaff(toStaff) {
   input.focus();
 }
 
-// Takes the last message's own offer of staff, or else puts the last question in the box, to be sent or typed over.
+// Takes the last message's own offer of staff, or else puts the last typed question in the box, selected.
 // Confidential words go only by the button that says so, which has another label.
 function askStaff() {
   const offer = chat.messages.at(-1)?.actions?.find(({ id }) => id.startsWith("staff:"));

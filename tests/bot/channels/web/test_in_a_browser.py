@@ -243,6 +243,7 @@ def test_busy_shared_computer_forgets_each_day_and_keeps_only_a_ticket(page):
 def test_staff_shortcut_offers_the_last_question_and_never_forwards_a_confidential_one(page):
     shortcut, box = page.locator("form").get_by_role("button", name=TEXTS.button_staff), page.get_by_role("textbox")
     write(page, FEE)
+    button(page, "brosur").click()
     write(page, "makasih")
     log(page).to_contain_text(TEXTS.thanks)
     shortcut.click()
