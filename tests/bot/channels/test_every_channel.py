@@ -10,6 +10,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from bot.channels.terminal import TerminalChat
+from bot.channels.web.keys import new_key
 from bot.office import pause
 from bot.office.texts import Texts
 from knowledge_base.chats.chat_log import recent_exchanges
@@ -73,10 +74,18 @@ def on_whatsapp(request, live_base):
 
 
 def on_the_web(request, live_base):
-    client, conversation = client_for(live_base), uuid.uuid4().hex
+    return _posting(live_base, key=new_key())
+
+
+def through_the_api(request, live_base):
+    return _posting(live_base, conversation=uuid.uuid4().hex)
+
+
+def _posting(live_base, **student):
+    client = client_for(live_base)
 
     def post(**fields):
-        reply = client.post("/api/ask", json={**fields, "conversation": conversation}).raise_for_status().json()
+        reply = client.post("/api/ask", json=fields | student).raise_for_status().json()
         buttons = [button for bubble in reply["bubbles"] for button in (*bubble["buttons"], *bubble["actions"])]
         return Seen(reply["text"], {one["label"]: lambda one=one: post(choice=one["id"]) for one in buttons})
 
@@ -114,7 +123,7 @@ def in_the_terminal(request, live_base):
     return say
 
 
-@pytest.fixture(params=[on_telegram, on_whatsapp, on_the_web, through_rasa, in_the_terminal])
+@pytest.fixture(params=[on_telegram, on_whatsapp, on_the_web, through_the_api, through_rasa, in_the_terminal])
 def say(request, small_base):
     return request.param(request, small_base)
 
