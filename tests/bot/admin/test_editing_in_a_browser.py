@@ -23,7 +23,7 @@ def test_log_in_add_an_entry_get_it_from_the_chat_page_and_undo_it(live_base, br
             chat.goto("/")
             chat.get_by_role("textbox").fill(QUESTION)
             chat.keyboard.press("Enter")
-            return chat.locator(".bot").nth(1).inner_text()
+            return chat.locator(".student:nth-last-child(2) + .bot p").inner_text()
 
         wait_until(lambda: reply().splitlines()[0] == "Di belakang <gedung> olahraga.")
         page.get_by_role("button", name="Urungkan").click()

@@ -179,6 +179,14 @@ def test_stalled_question_is_sent_again_by_keyboard_without_retyping(page):
     log(page).to_be_focused()
 
 
+def test_question_sent_before_the_script_loads_stays_in_the_box_and_out_of_the_address(page):
+    page.route("**/chat.js", lambda route: route.abort())
+    page.reload()
+    page.get_by_role("textbox").fill(FEE)
+    page.get_by_role("button", name=TEXTS.chat_send).click()
+    assert (page.get_by_role("textbox").input_value(), "?" in page.url) == (FEE, False)
+
+
 def test_double_tap_sends_once(page):
     asked = []
     page.on("request", lambda request: "api/ask" in request.url and asked.append(request))
