@@ -11,41 +11,52 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 from platformdirs import user_cache_path
 
-from benchmarks.suites import PRACTICE, Question, Suite, near_miss, read_suites, shrunk, with_typo
+from benchmarks.suites import (
+    PRACTICE,
+    Question,
+    Suite,
+    dialogue_openings,
+    echo,
+    judge_campuses,
+    near_miss,
+    read_suites,
+    shrunk,
+    with_typo,
+)
 from benchmarks.training import fit_network
-from nlu.matching.confidence import WEIGHTS_FILE, Confidence, Network, Read, with_readings
-from nlu.matching.index import bare_question
+from nlu.matching.confidence import WEIGHTS_FILE, Confidence, Network, with_doubts
+from nlu.matching.index import EntryIndex, bare_question
+from nlu.matching.judging import judged
 from nlu.matching.match import Candidate, Match
-from nlu.matching.matcher import HybridMatcher
 from nlu.matching.shortlist import CATEGORY_WEIGHT, Comparison, Shortlist
 from nlu.models.embedding_cache import EmbeddingCache
+from nlu.models.judge import Judge
 from nlu.models.loading import load_models
-from nlu.models.protocols import Reranker
+from nlu.models.memory import Memory, RememberingJudge
+from nlu.models.provenance import default_models
 from nlu.text.analyser import Analyser
 from nlu.text.courtesy import split_courtesy
 
 # For each source: its share of the loss, and how many smaller bases are drawn from each of its suites.
 SOURCES = {
-    "campus": (0.26, 10),
-    "practice, reworded": (0.2, 6),
-    "practice, held out": (0.18, 8),
-    "hint3": (0.12, 8),
-    "massive": (0.08, 14),
-    "banking77": (0.08, 14),
-    "clinc150": (0.08, 14),
+    "campus": (0.2, 8),
+    "practice, reworded": (0.17, 6),
+    "practice, held out": (0.2, 8),
+    "untaught": (0.08, 3),
+    "openings": (0.07, 1),
+    "hint3": (0.1, 8),
+    "massive": (0.06, 12),
+    "banking77": (0.06, 12),
+    "clinc150": (0.06, 12),
 }
 REWORDED = {"admisi", "institut", "pascasarjana", "perpustakaan", "politeknik", "portal"}
 MOST_QUESTIONS = 1500
-NEAR_MISSES = 24  # tried for each varied base
-# Wider than the band in which the cross-encoder is asked, so that its edges are well fitted.
-TAUGHT = (0.06, 0.98)
+NEAR_COPIES = 24  # of each kind, tried for each varied base
 
 
 @dataclass(frozen=True)
@@ -56,17 +67,25 @@ class Example:
     right: int  # the right entry, or -1
     by_words: Shortlist
     by_meaning: Shortlist
-    read: Read
+    judged: Shortlist
+
+
+def sources(public: Path) -> Iterator[tuple[str, str, Suite]]:
+    """Lists the suites, each with its source and its row of the report. The judge was trained on none of them."""
+    for suite in read_suites(public):
+        yield suite.name.split("-")[0], suite.name, suite
+    for suite in read_suites(PRACTICE):
+        source = "practice, reworded" if suite.name in REWORDED else "practice, held out"
+        yield source, source, suite
+    for source, suites in (("untaught", judge_campuses(taught=False)), ("openings", dialogue_openings())):
+        for suite in suites:
+            yield source, source, suite
 
 
 def bases(public: Path) -> Iterator[tuple[str, str, Suite]]:
-    practice = read_suites(PRACTICE)
-    for suite in [*read_suites(public), *practice]:
-        source = suite.name.split("-")[0]
-        if suite in practice:
-            source = "practice, reworded" if suite.name in REWORDED else "practice, held out"
+    for source, row, suite in sources(public):
         chance = random.Random(suite.name)
-        yield source, suite.name, replace(suite, questions=_some(suite.questions, MOST_QUESTIONS, chance))
+        yield source, row, replace(suite, questions=_some(suite.questions, MOST_QUESTIONS, chance))
         for _ in range(SOURCES[source][1]):
             yield source, f"{source}, varied", varied(suite, chance)
 
@@ -83,35 +102,38 @@ def varied(suite: Suite, chance: random.Random) -> Suite:
         for kind, count in counts.items()
         for question in _some([question for question in small.questions if question.kind == kind], count, chance)
     ]
-    return replace(small, questions=[*questions, *_near_misses(small, min(NEAR_MISSES, 2 * entries))])
+    return replace(small, questions=[*questions, *_near_copies(small, min(NEAR_COPIES, 3 * entries))])
 
 
-def _near_misses(suite: Suite, count: int) -> list[Question]:
-    chance = random.Random(suite.topics[0].phrasings[0])
-    texts = (near_miss(chance.choice(one.phrasings), one, chance) for one in chance.choices(suite.topics, k=count))
-    return [Question(text, "", "miss") for text in texts if text]
+def _near_copies(suite: Suite, count: int) -> list[Question]:
+    """Stored phrasings with a small change, of which some mean another thing and some the same."""
+    chance, questions = random.Random(suite.topics[0].phrasings[0]), []
+    for topic in chance.choices(suite.topics, k=count):
+        stored = chance.choice(topic.phrasings)
+        questions.append(Question(near_miss(stored, topic, chance) or "", "", "miss"))
+        questions.append(Question(echo(stored, chance) or "", topic.id, "echo"))
+    return [question for question in questions if question.text]
 
 
 def _some(questions: list[Question], most: int, chance: random.Random) -> list[Question]:
     return chance.sample(questions, min(most, len(questions)))
 
 
-def examples(public: Path, reranker: Reranker, embeddings: EmbeddingCache, *, rvm: bool) -> Iterator[Example]:
+def examples(public: Path, judge: Judge, embeddings: EmbeddingCache, *, rvm: bool) -> Iterator[Example]:
     for source, row, suite in bases(public):
-        matcher = HybridMatcher.build(suite.topics, analyser=Analyser(), embeddings=embeddings, reranker=reranker)
+        index = EntryIndex.build(suite.topics, Analyser(), embeddings)
         questions = [question for question in suite.questions if split_courtesy(question.text)[0]]
-        readings = [matcher.index.reader.question(bare_question(question.text)) for question in questions]
+        readings = [index.reader.question(bare_question(question.text)) for question in questions]
         vectors = embeddings.queries([reading.sentence for reading in readings])
         places = {topic.id: place for place, topic in enumerate(suite.topics)}
         for question, reading, vector in zip(questions, readings, vectors, strict=True):
-            compared = Comparison.of(matcher.index, reading)
+            compared = Comparison.of(index, reading)
             if not rvm:
-                bonus = compared.bonus - CATEGORY_WEIGHT * compared.categories[matcher.index.categoriser.of_entry]
+                bonus = compared.bonus - CATEGORY_WEIGHT * compared.categories[index.categoriser.of_entry]
                 compared = replace(compared, categories=0 * compared.categories, bonus=bonus)
-            lists = compared.by_words(), compared.by_meaning(vector)
-            yield Example(
-                source, row, question.kind, places.get(question.id, -1), *lists, partial(matcher.read, reading)
-            )
+            by_meaning = compared.by_meaning(vector)
+            lists = compared.by_words(), by_meaning, judged(judge, index, reading, by_meaning)
+            yield Example(source, row, question.kind, places.get(question.id, -1), *lists)
 
 
 def fit_each_way(lessons: Sequence[tuple[Example, Shortlist]], sizes: Counter[str]) -> dict[str | None, Network]:
@@ -133,18 +155,14 @@ def fit_all(everything: list[Example]) -> dict[str | None, Confidence]:
     sizes = Counter(example.source for example in everything)
     words = fit_each_way([(example, example.by_words) for example in everything], sizes)
     meaning = fit_each_way([(example, example.by_meaning) for example in everything], sizes)
-    doubtful = []
-    for example in everything:
-        listed = example.by_meaning
-        probabilities = meaning[None].probabilities(listed.signals)
-        if TAUGHT[0] < probabilities.max() < TAUGHT[1]:
-            doubtful.append((example, replace(listed, signals=with_readings(listed, probabilities, example.read))))
-    reading = fit_each_way(doubtful, sizes)
-    return {left_out: Confidence(words[left_out], meaning[left_out], reading[left_out]) for left_out in words}
+    with_judge = fit_each_way([(example, example.judged) for example in everything], sizes)
+    models = default_models("encoder")
+    return {out: Confidence(words[out], meaning[out], with_judge[out], models) for out in words}
 
 
 def outcome(example: Example, confidence: Confidence) -> Match:
-    listed, shares = confidence.judge(example.by_words, lambda: example.by_meaning, example.read)
+    listed, shares = confidence.weigh(example.by_words, lambda: example.by_meaning, lambda _: example.judged)
+    shares = with_doubts(shares, listed.doubts)
     best_first = np.argsort(-shares)
     return Match("", {}, tuple(Candidate(str(listed.entries[place]), shares[place], "", 0) for place in best_first))
 
@@ -152,7 +170,7 @@ def outcome(example: Example, confidence: Confidence) -> Match:
 def report(outcomes: Sequence[tuple[Example, Match]]) -> None:
     misses = [match.is_sure for example, match in outcomes if example.kind == "miss"]
     print(f"Of {len(misses)} generated near misses, {100 * np.mean(misses):.1f}% get an answer. Without them:")
-    outcomes = [pair for pair in outcomes if pair[0].kind != "miss"]
+    outcomes = [pair for pair in outcomes if pair[0].kind not in ("miss", "echo")]
     print(f"{'':28} top1  precision  direct  reach  far answered  far offered")
     for row in [*dict.fromkeys(example.row for example, _ in outcomes), "all"]:
         own = [(example, match, str(example.right)) for example, match in outcomes if row in (example.row, "all")]
@@ -170,14 +188,8 @@ def report(outcomes: Sequence[tuple[Example, Match]]) -> None:
 
 
 def save(confidence: Confidence) -> None:
-    networks = {
-        depth: {
-            part: values if part == "names" else values.astype(float).round(4).tolist()
-            for part, values in vars(network).items()
-        }
-        for depth, network in vars(confidence).items()
-    }
-    WEIGHTS_FILE.write_text(json.dumps(networks, separators=(",", ":")) + "\n")
+    saved = {part: one.as_json() if isinstance(one, Network) else one for part, one in vars(confidence).items()}
+    WEIGHTS_FILE.write_text(json.dumps(saved, separators=(",", ":")) + "\n")
 
 
 def main() -> None:
@@ -187,9 +199,9 @@ def main() -> None:
     options = parser.parse_args()
     folder = user_cache_path("loket")
     models = load_models(cache_dir=folder)
-    reranker = SimpleNamespace(logit=cache(models.reranker.logit))
+    judge = RememberingJudge(models.judge, Memory())
     embeddings = EmbeddingCache(models.encoder, folder / "fit-confidence")
-    everything = list(examples(options.public, reranker, embeddings, rvm=not options.no_rvm))
+    everything = list(examples(options.public, judge, embeddings, rvm=not options.no_rvm))
     fitted = fit_all(everything)
     report([(example, outcome(example, fitted[example.source])) for example in everything])
     if not options.no_rvm:

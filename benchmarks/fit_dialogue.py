@@ -138,7 +138,7 @@ def all_turns() -> list[Turn]:
     embeddings = EmbeddingCache(models.encoder, cache / "fit-dialogue")
 
     def matcher(topics: Sequence[Topic]) -> HybridMatcher:
-        return HybridMatcher.build(topics, analyser=Analyser(), embeddings=embeddings, reranker=models.reranker)
+        return HybridMatcher.build(topics, analyser=Analyser(), embeddings=embeddings, judge=models.judge)
 
     no_entries = OptionFinder.for_matcher(matcher([]))
     folders = sorted(path.parent for folder in FOLDERS for path in folder.glob("*/dialogs.csv"))

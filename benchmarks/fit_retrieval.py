@@ -25,6 +25,7 @@ from benchmarks.retrieval_sources import HELD_OUT, PRACTICE_DOCUMENTS, Base, Que
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.loading import load_models
 from nlu.models.protocols import Reranker
+from nlu.models.provenance import default_models
 from nlu.models.sources import digest
 from nlu.text.analyser import Analyser
 from nlu.text.courtesy import split_courtesy
@@ -50,6 +51,8 @@ PARTLY_JUDGED = "covid-id"
 RANKED_TOGETHER = 8
 ORDER_PENALTY = 0.05
 CHOICE_PENALTY = 0.3
+# Signals that vary far less than the others, and by how much. They need larger weights, which must not cost more.
+SPREADS = {"cosine": 0.3}
 THRESHOLDS = (RELEVANT - 0.05, RELEVANT, RELEVANT + 0.05)
 
 # Each section's signals, and whether it is right.
@@ -134,10 +137,12 @@ def fit_softmax(names: Iterable[str], lists: Iterable[tuple[float, Rivals]], pen
         x[row, : len(rivals)] = [[signals.get(name, 0) for name in names] for signals, _ in rivals]
         present[row, : len(rivals)], right[row, : len(rivals)] = True, [ok for _, ok in rivals]
 
+    penalties = penalty * np.array([SPREADS.get(name, 1) for name in names]) ** 2
+
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         of_all, of_right = (softmax(np.where(mask, x @ weights, -np.inf), axis=1) for mask in (present, right))
-        gradient = np.einsum("q,qr,qrs->s", shares, of_all - of_right, x, optimize=True) + 2 * penalty * weights
-        return -shares @ np.log((of_all * right).sum(axis=1) + 1e-300) + penalty * weights @ weights, gradient
+        gradient = np.einsum("q,qr,qrs->s", shares, of_all - of_right, x, optimize=True) + 2 * penalties * weights
+        return -shares @ np.log((of_all * right).sum(axis=1) + 1e-300) + penalties @ weights**2, gradient
 
     weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
     return dict(zip(names, weights.round(2).tolist(), strict=True))
@@ -187,8 +192,8 @@ def figures(cases: Sequence[Case], tuning: Tuning) -> str:
 
 def report(cases: Sequence[Case]) -> None:
     fitted = [case for case in cases if case.source not in NEVER_FITTED]
-    tuning = fit(fitted)
-    print("For retrieval/weights.py:", json.dumps(asdict(tuning)), flush=True)
+    tuning, models = fit(fitted), default_models("encoder", "reranker")
+    print("For retrieval/weights.py:", json.dumps(asdict(tuning) | {"models": models}), flush=True)
     for source in dict.fromkeys(case.source for case in cases):
         # The long articles are made of tydi-id's passages, so the two are left out together.
         same = {"tydi-id", "long articles"} if source in ("tydi-id", "long articles") else {source}

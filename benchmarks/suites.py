@@ -12,9 +12,14 @@ from nlu.matching.match import Topic
 from nlu.text.analyser import standardise
 from nlu.text.concepts import Role, thesaurus
 from nlu.text.stemming import stem
-from nlu.text.stop_words import ENGLISH_STOP_WORDS
+from nlu.text.stop_words import ENGLISH_STOP_WORDS, STOP_WORDS
 
 PRACTICE = Path(__file__).with_name("campuses")
+JUDGE_CAMPUSES = Path(__file__).with_name("judge_campuses")
+DIALOGUES = Path(__file__).with_name("dialogues")
+# These are kept from the judge's training, to measure it and to fit the confidence on.
+UNTAUGHT = {"asrama-fasilitas", "fakultas-hukum", "koreksi-pddikti", "riset-pkm", "ujian-jadwal"}
+_QUESTION_WORDS = {"apa", "bagaimana", "berapa", "kapan", "kenapa", "siapa"}
 
 
 @dataclass(frozen=True)
@@ -31,11 +36,12 @@ class Suite:
     questions: list[Question]
 
 
-def read_suite(folder: Path) -> Suite:
+def read_topics(folder: Path) -> list[Topic]:
+    """Reads a folder's base.csv."""
     rows = defaultdict(list)
     for row in csv_rows(folder / "base.csv"):
         rows[row["id"]].append(row)
-    topics = [
+    return [
         Topic(
             id,
             tuple(row["pertanyaan"] for row in own),
@@ -44,12 +50,30 @@ def read_suite(folder: Path) -> Suite:
         )
         for id, own in rows.items()
     ]
+
+
+def read_suite(folder: Path) -> Suite:
     questions = [Question(row["pertanyaan"], row["id"], row["jenis"]) for row in csv_rows(folder / "test.csv")]
-    return Suite(folder.name, topics, questions)
+    return Suite(folder.name, read_topics(folder), questions)
 
 
 def read_suites(folder: Path) -> list[Suite]:
     return [read_suite(base.parent) for base in sorted(folder.glob("*/base.csv"))]
+
+
+def judge_campuses(*, taught: bool) -> list[Suite]:
+    """Reads the campuses that the judge is trained on, or the rest."""
+    return [suite for suite in read_suites(JUDGE_CAMPUSES) if (suite.name not in UNTAUGHT) == taught]
+
+
+def dialogue_openings() -> list[Suite]:
+    """Reads the dialogues' campuses as suites, of the messages that open a dialogue or change its subject."""
+    suites = []
+    for path in sorted(DIALOGUES.glob("*/dialogs.csv")):
+        rows = [row for row in csv_rows(path) if row["jenis"] in ("awal", "ganti") and row["id"]]
+        questions = [Question(row["pesan"], row["id"], "in") for row in rows]
+        suites.append(Suite(path.parent.name, read_topics(path.parent), questions))
+    return suites
 
 
 def shrunk(suite: Suite, chance: random.Random, *, entries: int, phrasings: int, categories: bool) -> Suite:
@@ -77,6 +101,15 @@ def with_typo(text: str, chance: random.Random) -> str:
     place = chance.randrange(1, max(len(text), 2))
     before, letter, after = text[:place], text[place : place + 1], text[place + 1 :]
     return before + chance.choice([after, letter * 2 + after, after[:1] + letter + after[1:]])
+
+
+def echo(text: str, chance: random.Random) -> str | None:
+    """The question with its question word moved to the end or its small words dropped, as students retype one."""
+    words = list(standardise(text))
+    if words and words[0] in _QUESTION_WORDS and chance.random() < 0.7:
+        words = [*words[1:], words[0]]
+    kept = tuple(word for word in words if word not in STOP_WORDS or chance.random() < 0.4)
+    return " ".join(kept) if kept and kept != standardise(text) else None
 
 
 def near_miss(text: str, topic: Topic, chance: random.Random) -> str | None:

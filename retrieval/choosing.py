@@ -27,7 +27,7 @@ SHORTLISTED = 24
 LOOKED_AT = 60
 # Where no section's coverage reaches the first, nor its coverage plus cosine the second, none is worth reading.
 LEAST_COVERAGE = 0.3
-LEAST_PROMISE = 0.7
+LEAST_PROMISE = 0.95  # suits the default encoder, which gives even unrelated texts a cosine of about 0.6
 # Fixed, and not the number of cores, so that every machine reads the same sections.
 READ_AT_ONCE = 2
 MOST_OF_ONE_LIST = 3

@@ -89,7 +89,7 @@ class Builder:
             topics,
             analyser=Analyser.from_synonyms(synonyms),
             embeddings=self._encoders.main(encoder),
-            reranker=self.runtime.models.reranker,
+            judge=self.runtime.models.judge,
         )
 
     def _build_index(

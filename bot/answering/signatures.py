@@ -8,7 +8,7 @@ Signature = tuple[float, ...]
 
 _PROBE = "kapan batas pembayaran uang kuliah"
 _COMPONENTS = 64
-# On the probe, the default encoder's two backends agree at a cosine of 0.99, and a query prefix brings it to 0.82.
+# On the probe, the default encoder's two backends agree at a cosine of 0.99, and a query prefix brings it to 0.86.
 _SAME_COSINE = 0.97
 
 

@@ -1,38 +1,34 @@
 """Turns a shortlist's signals into the probability that each entry is the right answer.
 
 A small network scores each entry, and a softmax sets the scores against each other and against "none of them".
-There are three networks: one uses the words alone, the next adds the embedding, and the last adds the cross-encoder.
-Each costs several times the one before, so the next runs only while the result is in doubt.
+There are three networks: one uses the words alone, the next adds the embedding, and the last adds the judge.
+Each costs more than the one before, so the next runs only while the result is in doubt.
 `python -m benchmarks.fit_confidence` fits all three, and writes `confidence.json`.
 """
 
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 
 from nlu.matching.features import Floats
 from nlu.matching.match import Doubt
-from nlu.matching.recipe import EntryRecipe
 from nlu.matching.shortlist import Shortlist
-from nlu.models.parallel import on_all_cores
 from nlu.models.provenance import FittedWith
 
 WEIGHTS_FILE = Path(__file__).with_name("confidence.json")
 
 # From this probability up, the words alone decide. That costs up to 0.4 points of precision (campus and HINT3 suites).
-DECISIVE = 0.87
-# The cross-encoder runs only within this band of probability. On the suites, running it above the band stopped no
-# more than one wrong answer in 800.
-DOUBTFUL = (0.1, 0.9)
-WORTH_READING = 0.06  # the cross-encoder skips entries that are less likely than this
+DECISIVE = 0.93
+# The judge is asked only within this band of probability. Outside it, it changes almost no outcome on the suites.
+DOUBTFUL = (0.02, 0.95)
 # An entry under a doubt keeps this share of its probability, which leaves it below `nlu.matching.match.SURE`.
 DOUBTED = 0.7
 
-Read = Callable[[Shortlist, int], float]  # the cross-encoder's logit for a place on a shortlist
 Opinion = Callable[[Shortlist, Floats], Floats]  # adjusts the probabilities with a second classifier
 
 
@@ -46,6 +42,15 @@ class Network:
     output: Floats
     output_bias: Floats
 
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        weights = {part: np.array(values, np.float32) for part, values in saved.items() if part != "names"}
+        return cls(saved["names"], **weights)
+
+    def as_json(self) -> dict[str, Any]:
+        weights = {part: values for part, values in vars(self).items() if part != "names"}
+        return {"names": self.names} | {part: one.astype(float).round(4).tolist() for part, one in weights.items()}
+
     def probabilities(self, signals: Floats) -> Floats:
         scores = np.tanh(signals @ self.hidden + self.hidden_bias) @ self.output + self.output_bias
         odds: Floats = np.exp(scores, dtype=np.float64)
@@ -54,54 +59,48 @@ class Network:
 
 @dataclass(frozen=True)
 class Confidence:
-    """The three networks, from the cheapest to the one that uses the cross-encoder."""
+    """The three networks, from the cheapest to the one that uses the judge."""
 
     words: Network
     meaning: Network
-    reading: Network
+    judged: Network
     models: FittedWith
 
-    def judge(
+    def weigh(
         self,
         by_words: Shortlist,
         by_meaning: Callable[[], Shortlist],
-        read: Read,
-        *,
-        depth: int = EntryRecipe.depth,
+        judged: Callable[[Shortlist], Shortlist] | None,
         opinion: Opinion | None = None,
     ) -> tuple[Shortlist, Floats]:
-        probabilities = with_doubts(self.words.probabilities(by_words.signals), by_words.doubts)
-        if probabilities.max() >= DECISIVE:
+        """Gives the first shortlist that leaves little doubt, with its probabilities before `with_doubts`."""
+        probabilities = self.words.probabilities(by_words.signals)
+        if with_doubts(probabilities, by_words.doubts).max() >= DECISIVE:
             return by_words, probabilities
         listed = by_meaning()
         probabilities = self.meaning.probabilities(listed.signals)
         if DOUBTFUL[0] < probabilities.max() < DOUBTFUL[1]:
-            if depth:
-                probabilities = self.reading.probabilities(with_readings(listed, probabilities, read, depth))
+            if judged:
+                listed = judged(listed)
+                probabilities = _with_twins_kept(self.judged.probabilities(listed.signals), probabilities, listed)
             if opinion:
                 probabilities = opinion(listed, probabilities)
-        return listed, with_doubts(probabilities, listed.doubts)
+        return listed, probabilities
 
 
 @cache
 def fitted() -> Confidence:
     saved = json.loads(WEIGHTS_FILE.read_bytes())
     models = saved.pop("models")
-    networks = {
-        depth: Network(parts.pop("names"), **{part: np.array(values, np.float32) for part, values in parts.items()})
-        for depth, parts in saved.items()
-    }
-    return Confidence(**networks, models=models)
+    return Confidence(**{stage: Network.from_json(parts) for stage, parts in saved.items()}, models=models)
 
 
-def with_readings(listed: Shortlist, probabilities: Floats, read: Read, depth: int = EntryRecipe.depth) -> Floats:
-    """Appends three signals: whether the cross-encoder scored the entry, its logit, and its gap to the best."""
-    places = [place for place in np.argsort(-probabilities)[:depth] if probabilities[place] >= WORTH_READING]
-    logits = list(on_all_cores(partial(read, listed), places))
-    readings = np.zeros((len(probabilities), 3), dtype=np.float32)
-    for place, logit in zip(places, logits, strict=True):
-        readings[place] = 1, logit, logit - max(logits)
-    return np.hstack([listed.signals, readings])
+def _with_twins_kept(judged: Floats, before: Floats, listed: Shortlist) -> Floats:
+    """The judge finds that "ada beasiswa?" asks for no one scholarship. They should still be offered."""
+    twins = np.array([doubt is Doubt.UNSPECIFIED for doubt in listed.doubts])
+    if before[twins].sum() <= judged[twins].sum():
+        return judged
+    return np.where(twins, before * (1 - judged[~twins].sum()), judged)
 
 
 def with_doubts(probabilities: Floats, doubts: Sequence[Doubt | None]) -> Floats:

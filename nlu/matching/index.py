@@ -28,6 +28,38 @@ _URL = re.compile(r"https?://\S+")
 
 
 @dataclass(frozen=True)
+class BaseTexts:
+    """The entries' phrasings and answers, read with the base's own spelling and acronyms."""
+
+    reader: Reader
+    phrasings: list[list[Reading]]
+    answer_texts: list[str]
+    answers: list[Reading]
+    openings: list[Reading]
+
+    @classmethod
+    def read(cls, topics: Sequence[Topic], analyser: Analyser) -> "BaseTexts":
+        answer_texts = [_URL.sub(" ", topic.answer[:ANSWER_CHARACTERS]) for topic in topics]
+        phrasing_words = [[standardise(bare_question(text)) for text in topic.phrasings] for topic in topics]
+        answer_words = [standardise(text) for text in answer_texts]
+        texts = [*(text for topic in topics for text in topic.phrasings), *answer_texts]
+        reader = Reader.for_base(texts, [*(words for own in phrasing_words for words in own), *answer_words], analyser)
+        phrasings = [[reader.read(words) for words in own] for own in phrasing_words]
+        answers = [reader.read(words) for words in answer_words]
+        openings = [reader.read(words[:OPENING_WORDS]) for words in answer_words]
+        return cls(reader, phrasings, answer_texts, answers, openings)
+
+    @property
+    def has_prose(self) -> list[bool]:
+        return [len(answer.terms) > 3 for answer in self.answers]
+
+    @property
+    def judged_answers(self) -> list[str]:
+        """What the judge reads of each answer."""
+        return [opening.sentence if has else "" for opening, has in zip(self.openings, self.has_prose, strict=True)]
+
+
+@dataclass(frozen=True)
 class EntryIndex:
     """The searchable form of all entries. Each has a row for each phrasing, then one for its answer's opening."""
 
@@ -43,19 +75,14 @@ class EntryIndex:
     traits: dict[str, Floats]  # signals of each entry that do not depend on the question
     summed_length: Floats  # of the sum of each entry's TF-IDF rows
     has_prose: Floats  # 0 for an answer such as "Ya." or a bare link, whose closeness to a question means nothing
+    judged_answers: list[str]
 
     @classmethod
     def build(cls, topics: Sequence[Topic], analyser: Analyser, embeddings: EmbeddingCache) -> "EntryIndex":
         # Set for the whole process: our matrices are so small that waking a second thread costs ten times the work.
         threadpool_limits(1, user_api="blas")
-        answer_texts = [_URL.sub(" ", topic.answer[:ANSWER_CHARACTERS]) for topic in topics]
-        phrasing_words = [[standardise(bare_question(text)) for text in topic.phrasings] for topic in topics]
-        answer_words = [standardise(text) for text in answer_texts]
-        texts = [*(text for topic in topics for text in topic.phrasings), *answer_texts]
-        reader = Reader.for_base(texts, [*(words for own in phrasing_words for words in own), *answer_words], analyser)
-        phrasings = [[reader.read(words) for words in own] for own in phrasing_words]
-        answers = [reader.read(words) for words in answer_words]
-        openings = [reader.read(words[:OPENING_WORDS]) for words in answer_words]
+        texts = BaseTexts.read(topics, analyser)
+        phrasings, answers, openings = texts.phrasings, texts.answers, texts.openings
         rows = [row for own, opening in zip(phrasings, openings, strict=True) for row in (*own, opening)]
         owners = np.repeat(np.arange(len(topics)), [len(own) + 1 for own in phrasings])
         starts = np.searchsorted(owners, np.arange(len(topics) + 1))
@@ -65,12 +92,12 @@ class EntryIndex:
         categories = working_categories(topics, unit(sums))
         vocabulary = Vocabulary.fit(phrasings, answers, embeddings.encoder.word_vector)
         categoriser = Categoriser.fit(neighbours.wording, owners, categories)
-        specifics = list(map(Specifics.of_entry, phrasings, answers, answer_texts))
+        specifics = list(map(Specifics.of_entry, phrasings, answers, texts.answer_texts))
         traits = _traits(phrasings, sums - neighbours.meaning[starts[1:] - 1])
         summed_length = np.maximum(norm(membership @ neighbours.wording, axis=1), 1e-9)
-        has_prose = np.array([len(answer.terms) > 3 for answer in answers], dtype=np.float32)
-        per_entry = categories, categoriser, specifics, traits, summed_length, has_prose
-        return cls(reader, phrasings, owners, starts, neighbours, vocabulary, *per_entry)
+        has_prose = np.array(texts.has_prose, dtype=np.float32)
+        per_entry = categories, categoriser, specifics, traits, summed_length, has_prose, texts.judged_answers
+        return cls(texts.reader, phrasings, owners, starts, neighbours, vocabulary, *per_entry)
 
 
 def bare_question(message: str) -> str:

@@ -8,38 +8,37 @@ from typing import Self
 
 import numpy as np
 
-from nlu.matching.confidence import Confidence, fitted
+from nlu.matching.confidence import Confidence, fitted, with_doubts
 from nlu.matching.index import EntryIndex, bare_question
+from nlu.matching.judging import judged
 from nlu.matching.match import Candidate, Doubt, Match, Topic
-from nlu.matching.reading import Reading
 from nlu.matching.recipe import EntryRecipe
 from nlu.matching.second_opinion import heard
-from nlu.matching.shortlist import Comparison, Shortlist
+from nlu.matching.shortlist import Comparison
 from nlu.models.embedding_cache import EmbeddingCache
+from nlu.models.judge import Judge
 from nlu.models.lazy import Lazy
-from nlu.models.protocols import Encoder, Reranker
+from nlu.models.protocols import Encoder
 from nlu.text.analyser import Analyser, standardise
 from nlu.text.phrases import Words
 from nlu.text.tokens import fold, tokenise
 
-ANSWER_READ = 250  # characters
-
 
 @dataclass(frozen=True)
 class HybridMatcher:
-    """Matches by words and by meaning, and asks the cross-encoder where those leave doubt."""
+    """Matches by words and by meaning, and asks the judge where those leave doubt."""
 
     topics: Sequence[Topic]
     index: EntryIndex | None  # None for a base with no entries
     stored: dict[str | Words, dict[int, str]]  # from a phrasing, as typed and as read, to the entries that have it
     encoder: Encoder
-    reranker: Reranker
+    judge: Judge | None  # None under another encoder than the default
     confidence: Confidence
     recipe: EntryRecipe = field(default_factory=EntryRecipe)
 
     @classmethod
     def build(
-        cls, topics: Sequence[Topic], *, analyser: Analyser, embeddings: EmbeddingCache, reranker: Reranker
+        cls, topics: Sequence[Topic], *, analyser: Analyser, embeddings: EmbeddingCache, judge: Judge | None
     ) -> Self:
         index = EntryIndex.build(topics, analyser, embeddings) if topics else None
         stored: dict[str | Words, dict[int, str]] = defaultdict(dict)
@@ -48,7 +47,7 @@ class HybridMatcher:
                 for key in (_as_typed(text), reading.words):
                     if key:
                         stored[key].setdefault(entry, text)
-        return cls(topics, index, dict(stored), embeddings.encoder, reranker, fitted())
+        return cls(topics, index, dict(stored), embeddings.encoder, judge, fitted())
 
     def using(self, recipe: EntryRecipe) -> Self:
         """The same index, under other choices. The recipe's encoder is the one that it was built with."""
@@ -65,43 +64,43 @@ class HybridMatcher:
     def match(self, message: str, words: Words | None = None) -> Match:
         if self.index is None:
             return Match("")
-        reader = self.index.reader
-        question = reader.read(reader.speller.repair(standardise(bare_question(message)) if words is None else words))
-        compared = Comparison.of(self.index, question)
-        normalised = " ".join(question.words)
-        categories = dict(zip(self.index.categoriser.rvm.classes_.tolist(), compared.categories.tolist(), strict=True))
-        if owners := self.stored.get(_as_typed(message)) or self.stored.get(question.words):
+        compared = _compared(self.index, standardise(bare_question(message)) if words is None else words)
+        if owners := self.stored.get(_as_typed(message)) or self.stored.get(compared.question.words):
             doubt = Doubt.SHARED if len(owners) > 1 else None
             found = (Candidate(self.topics[i].id, 1 / len(owners), text, 1.0, doubt) for i, text in owners.items())
-            return Match(normalised, categories, tuple(found), is_stored=True)
+            return replace(_as_read(compared), candidates=tuple(found), is_stored=True)
+        return self._weighed(compared)
+
+    def nearest(self, words: Words) -> Match:
+        """Gives the whole shortlist for a question's standard words, even where they are a stored phrasing."""
+        return self._weighed(_compared(self.index, words)) if self.index else Match("")
+
+    def _weighed(self, compared: Comparison) -> Match:
+        index, question, depth = compared.index, compared.question, self.recipe.depth
         embed = Lazy(partial(self.encoder.encode_query, question.sentence))
-        listed, probabilities = self.confidence.judge(
+        listed, probabilities = self.confidence.weigh(
             compared.by_words(),
             lambda: compared.by_meaning(embed()),
-            partial(self.read, question),
-            depth=self.recipe.depth,
-            opinion=partial(heard, self.recipe, self.index, question, embed),
+            partial(judged, self.judge, index, question, depth=depth) if self.judge and depth else None,
+            partial(heard, self.recipe, index, question, embed),
         )
-        candidates = (
-            Candidate(
-                self.topics[listed.entries[place]].id,
-                float(probabilities[place]),
-                self._phrasing(listed, place),
-                float(listed.cosines[place]),
-                listed.doubts[place],
-            )
-            for place in np.argsort(-probabilities, kind="stable").tolist()
-        )
-        return Match(normalised, categories, tuple(candidates))
+        probabilities = with_doubts(probabilities, listed.doubts)
+        candidates = []
+        for place in np.argsort(-probabilities, kind="stable").tolist():
+            topic = self.topics[listed.entries[place]]
+            phrasing, cosine = topic.phrasings[listed.nearest[place][0]], float(listed.cosines[place])
+            candidates.append(Candidate(topic.id, float(probabilities[place]), phrasing, cosine, listed.doubts[place]))
+        return replace(_as_read(compared), candidates=tuple(candidates))
 
-    def read(self, question: Reading, listed: Shortlist, place: int) -> float:
-        """The cross-encoder's opinion of a shortlisted entry: its nearest phrasing, then how its answer starts."""
-        entry = listed.entries[place]
-        answer = self.topics[entry].answer[:ANSWER_READ] if self.index and self.index.has_prose[entry] else ""
-        return self.reranker.logit(f"{question.sentence}?", f"{self._phrasing(listed, place)} {answer}")
 
-    def _phrasing(self, listed: Shortlist, place: int) -> str:
-        return self.topics[int(listed.entries[place])].phrasings[int(listed.nearest[place])]
+def _compared(index: EntryIndex, words: Words) -> Comparison:
+    return Comparison.of(index, index.reader.read(index.reader.speller.repair(words)))
+
+
+def _as_read(compared: Comparison) -> Match:
+    """Makes a match that tells how the question was read, and has no candidates yet."""
+    names = compared.index.categoriser.rvm.classes_.tolist()
+    return Match(" ".join(compared.question.words), dict(zip(names, compared.categories.tolist(), strict=True)))
 
 
 def _as_typed(text: str) -> str:

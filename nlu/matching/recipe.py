@@ -30,7 +30,7 @@ class EntryRecipe:
     classifier_weight: float = 0.3
     # A multiple of the embedding's usual share of the cosine between two texts. The wording has the rest.
     meaning_weight: float = 1.0
-    depth: int = 3  # the most entries that the cross-encoder scores
+    depth: int = 3  # the most phrasings of an entry that the judge reads; at 0 it is not asked
     encoder: str = ""  # the name of a fine-tuned encoder, or empty for the default
 
     @property

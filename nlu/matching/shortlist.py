@@ -18,6 +18,7 @@ SHORTLIST = 6
 ANSWER_WEIGHT = 0.85
 COVERAGE_WEIGHT = 0.3
 CATEGORY_WEIGHT = 0.02
+RIVAL_SHARPNESS = 12.0  # a rival whose cosine is 0.1 lower counts a third as much
 # The model also sees by how much an entry leads its best rival in each of these.
 _COMPARED = {"ridge", "cosine", "centroid", "wording", "meaning", "covered", "covered by phrasings", "keys left out"}
 _BY_ROLE = [f"{role} {fate}" for fate in ("left out", "shared", "missed") for role in Role.__members__]
@@ -30,8 +31,8 @@ class Shortlist:
     """The likeliest entries for a question, with each one's signals and doubts."""
 
     entries: Indices
-    nearest: Indices  # which of each entry's phrasings is nearest
-    cosines: Floats  # to that phrasing
+    nearest: list[Indices]  # each entry's phrasings, the nearest first
+    cosines: Floats  # to each entry's nearest phrasing
     doubts: list[Doubt | None]
     names: list[str]
     signals: Floats  # a row for each entry, a column for each name
@@ -88,17 +89,20 @@ class Comparison:
 
     def _with_signals(self, entries: Indices, cosines: Floats, known: Signals) -> Shortlist:
         index, own = self.index, [cosines[span] for span in self._phrasing_rows(entries)]
-        nearest = np.array([each.argmax() for each in own])
-        closest = cosines[index.starts[entries] + nearest]
+        nearest = [(-each).argsort(kind="stable") for each in own]
+        closest = np.array([each[order[0]] for each, order in zip(own, nearest, strict=True)])
         aligned, specifics = self.alignment.among(entries), [index.specifics[entry] for entry in entries]
+        keys, left_out = index.vocabulary.keys(aligned, entries)
         signals = known | {
             "category": self.categories[index.categoriser.of_entry[entries]],
             "cosine": closest,
             "mean cosine": [each.sum() / len(each) for each in own],
             "centroid": self.centroid[entries],
             "answer wording": self.wording[index.starts[entries + 1] - 1] * index.has_prose[entries],
-            **_coverage(aligned, self.alignment.held.max(axis=1), *index.vocabulary.keys(aligned, entries)),
+            **_coverage(aligned, self.alignment.held.max(axis=1), keys, left_out),
             **_agreement(self.asked, specifics),
+            **_parting(aligned, closest, left_out),
+            "entries": np.log(min(len(index.phrasings), 30)),
             **{name: values[entries] for name, values in index.traits.items()},
         }
         found = doubts(self.question, self.asked, specifics, aligned, np.asarray(signals["keys left out"]))
@@ -140,6 +144,27 @@ def _coverage(aligned: Alignment, anywhere: Floats, keys: Floats, left_out: Floa
         "chief word of another": (weights * (anywhere[:, np.newaxis] - phrased)).max(axis=0, initial=0),
         "keys left out": left_out.sum(axis=0) / np.maximum(keys.sum(axis=0), 1e-9),
         **dict(zip(_BY_ROLE, by_role, strict=True)),
+    }
+
+
+def _parting(aligned: Alignment, cosines: Floats, left_out: Floats) -> Signals:
+    """Weighs each word by how well it parts the shortlist, so that the words which rivals share drown nothing.
+
+    An entry's rivals count by their closeness. None of these sums is divided by the question's length.
+    """
+    rivalry = np.exp(RIVAL_SHARPNESS * cosines) * (1 - np.eye(len(cosines), dtype=np.float32))
+    rivalry /= np.maximum(rivalry.sum(axis=1, keepdims=True), 1e-9)
+    phrased, weights = aligned.in_phrasings**2, aligned.weights[:, np.newaxis]
+    ahead = weights * (phrased - phrased @ rivalry.T)
+    omitted = left_out[Role.ACTION :].sum(axis=0)
+    missed = (weights * (1 - aligned.held))[aligned.roles >= Role.ACTION].sum(axis=0)
+    return {
+        "words only it has": np.sqrt(np.maximum(ahead, 0).sum(axis=0)),
+        "words only rivals have": np.sqrt(np.maximum(-ahead, 0).sum(axis=0)),
+        "best parting word": ahead.max(axis=0, initial=0),
+        "keys left out beyond rivals": np.tanh(omitted - rivalry @ omitted),
+        # One telling word stands where the entry has another, as "kolam renang" does for "lapangan futsal".
+        "word exchanged": np.sqrt(np.minimum(omitted, missed)),
     }
 
 

@@ -10,9 +10,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from nlu.models.defaults import REVISIONS
 from nlu.models.sources import FILES, WEIGHTS, fetch
-from nlu.models.torch_backend import loading, sparing_torch
+from nlu.models.torch_backend import load_with_torch, sparing_torch
 
 # Customary values for small encoders, fitted on nothing.
 BATCH = 16
@@ -44,9 +43,8 @@ def fine_tune(
 ) -> int:
     """Trains `name` for `EPOCHS` or `seconds`, whichever ends first, into `folder`. Returns the number of steps."""
     end = time.monotonic() + seconds
-    with loading(name) as source:
-        torch = sparing_torch()
-        model = import_module("sentence_transformers").SentenceTransformer(source, revision=REVISIONS.get(name)).train()
+    model = load_with_torch("SentenceTransformer", name).train()
+    torch = sparing_torch()
     published = fetch(name)
     # The word table is four fifths of a multilingual model, and the optimiser would pass over all of it at each step.
     model.transformers_model.get_input_embeddings().requires_grad_(False)

@@ -19,8 +19,8 @@ _RUNTIME_OPS = "com.microsoft"
 
 
 def build_graph(weights: Weights, config: Mapping[str, Any], head: Head) -> ModelProto:
-    graph = _Graph(weights, config)
-    states = graph.embeddings()
+    graph = Graph(weights, config)
+    states = graph.embeddings("words")
     layers = config["num_hidden_layers"]
     for layer in range(layers):
         states = graph.layer(states, f"encoder.layer.{layer}", first_token_only=head != "mean" and layer == layers - 1)
@@ -29,7 +29,9 @@ def build_graph(weights: Weights, config: Mapping[str, Any], head: Head) -> Mode
     return graph.model(graph.op("ReduceMean", states, graph.integers(0), keepdims=0))
 
 
-class _Graph:
+class Graph:
+    """A graph under construction. Each method adds operators, and gives the name of their result."""
+
     def __init__(self, weights: Weights, config: Mapping[str, Any]) -> None:
         self._weights = weights
         self._config = config
@@ -50,11 +52,11 @@ class _Graph:
     def integers(self, *values: int) -> str:
         return self.constant(np.array(values, dtype=np.int64))
 
-    def embeddings(self) -> str:
+    def embeddings(self, words: str) -> str:
         positions = self._weights("embeddings.position_embeddings.weight")[first_position(self._config) :]
         placed = self.op("Slice", self.constant(positions), self.integers(0), self.op("Shape", "types"))
         typed = self.op("Gather", self.constant(self._weights("embeddings.token_type_embeddings.weight")), "types")
-        return self._add_and_norm(self.op("Add", "words", typed), placed, "embeddings.LayerNorm")
+        return self._add_and_norm(self.op("Add", words, typed), placed, "embeddings.LayerNorm")
 
     def layer(self, states: str, name: str, *, first_token_only: bool) -> str:
         kept = self.op("Slice", states, self.integers(0), self.integers(1)) if first_token_only else states
@@ -68,15 +70,18 @@ class _Graph:
     def classifier(self, state: str) -> str:
         is_bert = self._config["model_type"] == "bert"
         hidden, output = ("pooler.dense", "classifier") if is_bert else ("classifier.dense", "classifier.out_proj")
-        state = self.op("Tanh", self.op("Gemm", state, *self._parameters(hidden), transB=1))
-        return self.op("Gemm", state, *self._parameters(output), transB=1)
+        return self.dense(self.op("Tanh", self.dense(state, hidden)), output)
 
-    def model(self, output: str) -> ModelProto:
+    def dense(self, rows: str, name: str) -> str:
+        """Adds a dense layer whose weights are not rounded."""
+        return self.op("Gemm", rows, *self._parameters(name), transB=1)
+
+    def model(self, *results: str) -> ModelProto:
         inputs = [
             helper.make_tensor_value_info("words", TensorProto.FLOAT, ["tokens", self._width]),
             helper.make_tensor_value_info("types", TensorProto.INT64, ["tokens"]),
         ]
-        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
+        outputs = [helper.make_tensor_value_info(result, TensorProto.FLOAT, None) for result in results]
         graph = helper.make_graph(self._nodes, "transformer", inputs, outputs, self._constants)
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME_OPS, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=9)

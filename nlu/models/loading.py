@@ -1,12 +1,16 @@
-"""Makes the encoder and the reranker from their names. Each loads at its first use."""
+"""Makes the encoder, the reranker and the judge from their names. Each loads at its first use."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from nlu.models.builds import find_or_build
 from nlu.models.defaults import DEFAULT_ENCODER, DEFAULT_RERANKER
+from nlu.models.judge import Judge
 from nlu.models.onnx_backend import OnnxEncoder, OnnxReranker
 from nlu.models.protocols import Encoder, Reranker
+from nlu.models.provenance import identity
 from nlu.models.torch_backend import TorchEncoder, TorchReranker
 
 
@@ -28,6 +32,12 @@ class Backend:
     def reranker(self, name: str) -> Reranker:
         return TorchReranker(name) if self.kind == "torch" else OnnxReranker(name, self.cache_dir)
 
+    def judge(self, encoder: str) -> Judge | None:
+        """Loads the judge, always on ONNX. It needs the default encoder's word table, so another encoder has none."""
+        if identity(encoder) != identity(DEFAULT_ENCODER):
+            return None
+        return Judge(partial(find_or_build, encoder, "encoder", self.cache_dir))
+
     def further_encoder(self, name: str) -> Encoder:
         """Loads an extra encoder for article search. It gets no prefixes, which belong to the main one."""
         return Backend(self.kind, self.cache_dir).encoder(name)
@@ -39,16 +49,19 @@ class Backend:
 
 @dataclass(frozen=True)
 class Models:
-    """The two models that answering needs."""
+    """The models that answering needs."""
 
     encoder: Encoder
     reranker: Reranker
     backend: Backend
+    judge: Judge | None = None
 
     def warm_up(self) -> None:
-        """Loads both models now, so that no question waits for them. Raises `ModelError` if either fails."""
+        """Loads the models now, so that no question waits for them. Raises `ModelError` if one fails."""
         self.encoder.encode_query("halo")
         self.reranker.logit("halo", "halo")
+        if self.judge:
+            self.judge.logit("halo", "halo")
 
 
 def load_models(
@@ -65,4 +78,4 @@ def load_models(
     `cache_dir` keeps the int8 graphs built from them.
     """
     chosen = Backend(backend, cache_dir, query_prefix, passage_prefix)
-    return Models(chosen.encoder(encoder), chosen.reranker(reranker), chosen)
+    return Models(chosen.encoder(encoder), chosen.reranker(reranker), chosen, chosen.judge(encoder))

@@ -2,10 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from nlu.models.protocols import Encoder, Reranker, Vector
+from nlu.models.judge import Judge, ReadText
+from nlu.models.protocols import Encoder, Matrix, Reranker, Vector
 
 T = TypeVar("T")
 
@@ -62,3 +63,19 @@ class RememberingReranker(Reranker):
 
     def logit(self, question: str, text: str) -> float:
         return self._memory.recall(self._reranker.logit, question, text)
+
+
+class RememberingJudge(Judge):
+    """A judge that reads each question once."""
+
+    def __init__(self, judge: Judge, memory: Memory) -> None:
+        self._judge, self._memory = judge, memory
+
+    def read(self, text: str) -> ReadText:
+        return self._memory.recall(self._judge.read, text)
+
+    def read_ahead(self, text: str) -> None:
+        self._judge.read_ahead(text)
+
+    def compare(self, question: ReadText, pairs: Sequence[tuple[str, str]]) -> Matrix:
+        return self._judge.compare(question, pairs)

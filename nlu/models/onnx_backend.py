@@ -19,16 +19,19 @@ LONGEST_QUESTION = 500
 
 
 @dataclass(frozen=True)
-class _Network:
+class Network:
+    """A graph that is ready to run, with its word table and tokenizer."""
+
     session: Any
     words: NDArray[np.float16]
     tokenizer: Tokenizer
     token_limit: int
 
     @classmethod
-    def load(cls, build: Build) -> "_Network":
+    def load(cls, build: Build, graph: Path | None = None) -> "Network":
+        """Loads a build, or another graph that uses the build's words."""
         try:
-            session = _session(build.folder / GRAPH)
+            session = _session(graph or build.folder / GRAPH)
             # Mapped, not read: of a multilingual table, only the rows in use ever take memory.
             words = np.asarray(np.load(build.folder / WORDS, mmap_mode="r"))
             tokenizer = shared_tokenizer(build.folder / TOKENIZER, build.manifest.tokenizer)
@@ -37,6 +40,10 @@ class _Network:
                 f"Could not load a model ({first_line(error)}): delete {build.folder}, and it will be built again."
             ) from error
         return cls(session, words, tokenizer, build.manifest.token_limit)
+
+    def note(self, name: str) -> str:
+        """Gives a text that was saved in the graph."""
+        return str(self.session.get_modelmeta().custom_metadata_map[name])
 
     def run(self, *texts: str) -> Vector:
         tokens = self.tokenizer.tokens(*texts, limit=self.token_limit)
@@ -76,7 +83,7 @@ class OnnxEncoder(Encoder):
         self._query_prefix = query_prefix
         self._passage_prefix = passage_prefix
         self._build = Lazy(lambda: find_or_build(name, "encoder", cache_dir))
-        self._network = Lazy(lambda: _Network.load(self._build()))
+        self._network = Lazy(lambda: Network.load(self._build()))
 
     @property
     def name(self) -> str:
@@ -107,7 +114,7 @@ class OnnxReranker(Reranker):
     """A cross-encoder on ONNX Runtime."""
 
     def __init__(self, name: str, cache_dir: Path) -> None:
-        self._network = Lazy(lambda: _Network.load(find_or_build(name, "reranker", cache_dir)))
+        self._network = Lazy(lambda: Network.load(find_or_build(name, "reranker", cache_dir)))
 
     def logit(self, question: str, text: str) -> float:
         return float(self._network().run(question[:LONGEST_QUESTION], text)[0])

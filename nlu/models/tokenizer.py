@@ -48,10 +48,22 @@ class Tokenizer:
 
 def copy_tokenizer(source: Path, target: Path) -> str:
     """Copies a tokenizer without its preset padding and truncation. Equal return values mean equal token ids."""
-    spec = json.loads(source.read_bytes()) | {"padding": None, "truncation": None}
+    spec = _splitting_at_spaces(json.loads(source.read_bytes()) | {"padding": None, "truncation": None})
     target.write_text(json.dumps(spec, ensure_ascii=False), encoding="utf-8")
     steps = [spec[step] for step in ("normalizer", "pre_tokenizer", "model", "post_processor")]
     return digest(json.dumps([steps, [(token["id"], token["content"]) for token in spec["added_tokens"]]]))
+
+
+def _splitting_at_spaces(spec: dict[str, Any]) -> dict[str, Any]:
+    """Gives XLM-R's tokenizer, which is published in two forms, the same form always, so that models can share it.
+
+    One form squeezes runs of spaces and the other splits at them. They differ only on a space that ends the text.
+    """
+    normalisers = (spec["normalizer"] or {}).get("normalizers", [])
+    if normalisers[1:] != [{"type": "Replace", "pattern": {"Regex": " {2,}"}, "content": " "}]:
+        return spec
+    steps = [{"type": "WhitespaceSplit"}, spec["pre_tokenizer"]]
+    return spec | {"normalizer": normalisers[0], "pre_tokenizer": {"type": "Sequence", "pretokenizers": steps}}
 
 
 _loaded: WeakValueDictionary[str, Tokenizer] = WeakValueDictionary()

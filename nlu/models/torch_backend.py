@@ -42,9 +42,11 @@ def sparing_torch() -> Any:
     return torch
 
 
-def _load(kind: str, name: str) -> Any:
+def load_with_torch(kind: str, name: str) -> Any:
+    """Loads a class of sentence-transformers. In bfloat16, most processors are slow and training's steps are lost."""
     with loading(name) as source:
-        return getattr(import_module("sentence_transformers"), kind)(source, revision=REVISIONS.get(name))
+        model = getattr(import_module("sentence_transformers"), kind)
+        return model(source, revision=REVISIONS.get(name), model_kwargs={"dtype": "float32"})
 
 
 class TorchEncoder(Encoder):
@@ -54,7 +56,7 @@ class TorchEncoder(Encoder):
         self._name = f"torch {fingerprint(name)}{REVISIONS.get(name, '')} {query_prefix!r} {passage_prefix!r}"
         self._query_prefix = query_prefix
         self._passage_prefix = passage_prefix
-        self._model = Lazy(lambda: _load("SentenceTransformer", name))
+        self._model = Lazy(lambda: load_with_torch("SentenceTransformer", name))
         self._dimension = Lazy(lambda: len(self.encode_query("")))
 
     @property
@@ -88,7 +90,7 @@ class TorchReranker(Reranker):
     """A cross-encoder run by sentence-transformers."""
 
     def __init__(self, name: str) -> None:
-        self._model = Lazy(lambda: _load("CrossEncoder", name))
+        self._model = Lazy(lambda: load_with_torch("CrossEncoder", name))
 
     def logit(self, question: str, text: str) -> float:
         with one_at_a_time:

@@ -10,6 +10,7 @@ from nlu.matching import neighbours
 from nlu.matching.confidence import fitted, with_doubts
 from nlu.matching.features import TfIdf, concepts
 from nlu.matching.index import EntryIndex
+from nlu.matching.judging import judged
 from nlu.matching.match import SURE, Doubt, Topic
 from nlu.matching.reading import Reader
 from nlu.matching.shortlist import Comparison, leads
@@ -60,7 +61,9 @@ def test_confidence_was_fitted_on_todays_signals_and_gives_probabilities(index, 
     compared = Comparison.of(index, question)
     by_words, by_meaning = compared.by_words(), compared.by_meaning(models.encoder.encode_query(question.sentence))
     assert (by_words.names, by_meaning.names) == (fitted().words.names, fitted().meaning.names)
-    assert 0 < fitted().judge(by_words, lambda: by_meaning, lambda listed, place: 0.0)[1].sum() < 1
+    with_judge = judged(models.judge, index, question, by_meaning)
+    assert with_judge.names == fitted().judged.names
+    assert 0 < fitted().weigh(by_words, lambda: by_meaning, lambda _: with_judge)[1].sum() < 1
     assert compared.categories.sum() == pytest.approx(1)
     assert all(name.startswith("~") for name in index.categories)
 

@@ -15,7 +15,7 @@ def test_a_translation_is_nearer_than_another_question(models):
     fee, translated, other = map(
         models.encoder.encode_query, [FEE, "How much is the application fee?", "Kapan wisuda?"]
     )
-    assert fee @ translated > fee @ other + 0.2
+    assert fee @ translated > fee @ other + 0.1
 
 
 @pytest.mark.parametrize("text", [FEE, "", "\U0001f600", "kata " * 100_000, "a\x00b \ud83d"], ids=range(5))

@@ -1,0 +1,1 @@
+"""Trains the judge of `nlu.models.judge`."""

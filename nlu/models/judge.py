@@ -1,0 +1,84 @@
+"""The judge: a small network, trained on campus questions, that says whether a question asks what an entry answers.
+
+It is a cross-encoder whose two sides meet only at the top (late interaction). Its six layers read each text alone, and
+give a vector for the whole, and for each token a vector and how much that token matters. Each token is then set
+against the closest one on the other side. So an entry is read once, and a question once for all its entries.
+
+The layers are in `judge.onnx`, which `python -m benchmarks.judge` trains. They use the default encoder's word table.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from nlu.models.builds import Build
+from nlu.models.lazy import Lazy
+from nlu.models.onnx_backend import Network
+from nlu.models.protocols import Matrix, Vector
+
+GRAPH_FILE = Path(__file__).with_name("judge.onnx")
+TOKEN_LIMIT = 48
+# What `compare` measures. Training weighs these five into one logit.
+PARTS = ("closeness", "closeness to the answer", "question phrased", "question held", "phrasing asked")
+TEXTS_KEPT = 8192  # of the base, at about 6 kB each
+LEAST_WEIGHT = 1e-3  # keeps a text whose tokens all weigh nothing from dividing by zero
+
+
+@dataclass(frozen=True)
+class ReadText:
+    """A text as the judge has read it."""
+
+    whole: Vector
+    tokens: Matrix  # a unit vector for each
+    # A row for each token: the cost of finding it in no phrasing, in no part of the entry, or in no question.
+    weights: Matrix
+
+
+class Judge:
+    """Compares questions with entries. It remembers the base's texts as read, and never a question."""
+
+    def __init__(self, build: Callable[[], Build], graph: Path = GRAPH_FILE) -> None:
+        self._network = Lazy(lambda: Network.load(build(), graph))
+        self._blend = Lazy(lambda: np.array(self._network().note("blend").split(), dtype=np.float32))
+        self._read_stored = lru_cache(TEXTS_KEPT)(self.read)
+
+    def read(self, text: str) -> ReadText:
+        network = self._network()
+        ids = np.array(network.tokenizer.tokens(text, limit=TOKEN_LIMIT).ids)
+        inputs = {"words": network.words[ids].astype(np.float32), "types": np.zeros_like(ids), "ids": ids}
+        whole, tokens, weights = network.session.run(None, inputs)
+        inner = slice(1, max(len(ids) - 1, 2))  # without the opening and closing marks, unless there is nothing else
+        weights = weights[inner]
+        return ReadText(whole[0], tokens[inner], weights / np.sqrt(weights.sum(axis=0) + LEAST_WEIGHT))
+
+    def read_ahead(self, text: str) -> None:
+        """Reads a text of the base now, so that no question waits for it."""
+        self._read_stored(text)
+
+    def compare(self, question: ReadText, pairs: Sequence[tuple[str, str]]) -> Matrix:
+        """Gives a row for each pair of a phrasing and its answer: the logit that it fits, and then the `PARTS`."""
+        texts = [self._read_stored(text) for pair in pairs for text in pair]
+        starts = np.cumsum([0, *(len(text.tokens) for text in texts[:-1])])
+        likeness = np.concatenate([text.tokens for text in texts]) @ question.tokens.T
+        found = np.maximum.reduceat(likeness, starts)  # for each text, how well it holds each token of the question
+        unasked = np.concatenate([text.weights[:, 2] for text in texts]) * (likeness.max(axis=1) - 1)
+        closeness = np.array([text.whole for text in texts]) @ question.whole
+        phrased, held = found[::2], np.maximum(found[::2], found[1::2])
+        parts = np.array(
+            [
+                closeness[::2],
+                closeness[1::2],
+                (phrased - 1) @ question.weights[:, 0],
+                (held - 1) @ question.weights[:, 1],
+                np.add.reduceat(unasked, starts)[::2],
+            ]
+        )
+        blend = self._blend()
+        return np.vstack([blend[:-1] @ parts + blend[-1], parts]).T
+
+    def logit(self, question: str, phrasing: str, answer: str = "") -> float:
+        """Scores one pair. Each text should be a `Reading.sentence`, as in training."""
+        return float(self.compare(self.read(question), [(phrasing, answer)])[0, 0])
