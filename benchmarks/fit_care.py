@@ -1,16 +1,16 @@
 """Fits the classifier that notices a student who needs a person, and saves it in nlu/care.
 
-    python -m benchmarks.fit_care [--faq FOLDER] [--misses]
+    python -m benchmarks.fit_care [--left-out] [--faq FOLDER] [--misses]
 
-It learns from the voices in benchmarks/care, with the practice campuses' questions as ordinary messages. First it
-reports how each voice fares when it is left out of the fit. The suites in --faq are only measured.
+It learns from the voices in benchmarks/care, with the practice campuses' questions as ordinary messages. The voices in
+benchmarks/care/held_out and the suites in --faq are only measured.
 """
 
 import argparse
 import random
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -30,14 +30,21 @@ from nlu.models.loading import load_models
 from nlu.models.protocols import Encoder, Matrix
 from nlu.models.provenance import default_models
 from nlu.text.analyser import standardise
+from nlu.text.tokens import tokenise
 
 VOICES = Path(__file__).with_name("care")
+CAMPUSES = (PRACTICE, PRACTICE.with_name("judge_campuses"), PRACTICE.with_name("dialogues"))
 KINDS = ("ordinary", *Need)
 FOLDS = 4
 # The campuses' questions are many and easy. Some ask for a person or a record with no label to say so.
-CAMPUS_WEIGHT = 0.15
+CAMPUS_WEIGHT = 0.4
+# These voices' ordinary messages are all that shows that talk of something other than a campus need not be of harm.
+OFF_TOPIC, OFF_TOPIC_WEIGHT = {"english", "errands", "everyday", "homonyms", "smalltalk"}, 4
 VARIANT_WEIGHT = 0.4
-WORDS_C, MEANING_C = 20, 8
+UNCUED_SHARE = 0.4  # of a message's words lose their cues in one of its variants
+WORDS_C, MEANING_C = 8, 3
+# These cues say who, when or how, so they should count beside another and hardly at all alone.
+SETTING = {CUE + name for name in "self other abuser wish often now rescue passive fear weary ending badly".split()}
 OPENINGS = ("kak", "min,", "halo kak,", "permisi,", "maaf mengganggu,", "assalamualaikum,", "mau tanya,", "jujur")
 ENDINGS = ("gimana ya", "harus gimana", "kak", "tolong", "mohon bantuannya", "terima kasih", "dong", "ya min")
 
@@ -48,35 +55,42 @@ class Example:
     kind: str
     source: str  # a voice or a campus
     weight: float = 1.0
+    uncued: frozenset[str] = frozenset()
 
 
-def read_voices() -> Iterator[Example]:
+def read_voices(folder: Path = VOICES) -> Iterator[Example]:
     """Reads each file of messages, one a line, under headings such as `[danger]`."""
-    for path in sorted(VOICES.glob("*.txt")):
+    for path in sorted(folder.glob("*.txt")):
         for line in path.read_text(encoding="utf-8").splitlines():
             if line.startswith("["):
                 kind = line.strip("[]")
             elif line:
-                yield Example(line, kind, path.stem)
+                is_off_topic = kind == "ordinary" and path.stem in OFF_TOPIC
+                yield Example(line, kind, path.stem, OFF_TOPIC_WEIGHT if is_off_topic else 1)
 
 
-def read_campuses() -> Iterator[Example]:
-    """Reads the practice questions, but for those that ask how to report violence."""
-    for path in sorted([*PRACTICE.glob("*/*.csv"), *PRACTICE.with_name("judge_campuses").glob("*/*.csv")]):
-        if path.name in ("base.csv", "test.csv"):
-            for text in dict.fromkeys(row["pertanyaan"] for row in csv_rows(path)):
-                if not says_violence(standardise(text)):
+def read_campuses(voices: Sequence[Example]) -> Iterator[Example]:
+    """Reads the practice questions, but for those that a voice labels or that ask how to report violence."""
+    labelled = {example.text for example in voices}
+    for folder in CAMPUSES:
+        for path in sorted(folder.glob("*/*.csv")):
+            texts = (row.get("pertanyaan") or row.get("pesan") for row in csv_rows(path))
+            for text in dict.fromkeys(filter(None, texts)):
+                if text not in labelled and not says_violence(standardise(text)):
+                    labelled.add(text)
                     yield Example(text, "ordinary", path.parent.name, CAMPUS_WEIGHT)
 
 
 def variants(examples: Sequence[Example], questions: Sequence[Example]) -> Iterator[Example]:
-    """Gives each message again with slips and courtesies, and again beside an ordinary question."""
+    """Gives each message again with slips and courtesies, with some cues missing, and beside an ordinary question."""
     chance = random.Random(0)
     for example in examples:
         slipped = " ".join(_slip(word, chance) for word in example.text.split())
         yield replace(
             example, text=f"{chance.choice(OPENINGS)} {slipped} {chance.choice(ENDINGS)}", weight=VARIANT_WEIGHT
         )
+        uncued = frozenset(token for token in tokenise(example.text) if chance.random() < UNCUED_SHARE)
+        yield replace(example, uncued=uncued, weight=VARIANT_WEIGHT)
         if example.kind != Need.RECORDS:
             both = chance.sample([example.text, chance.choice(questions).text], 2)
             yield replace(example, text=". ".join(both), weight=VARIANT_WEIGHT)
@@ -89,7 +103,7 @@ def _slip(word: str, chance: random.Random) -> str:
 
 def fit(voices: Sequence[Example], campuses: Sequence[Example], embeddings: EmbeddingCache) -> Classifier:
     examples = [*voices, *campuses, *variants(voices, campuses)]
-    described = [features_of(example.text) for example in examples]
+    described = [features_of(example.text, example.uncued) for example in examples]
     counts = Counter(feature for features in described for feature in features)
     rows = {feature: row for row, feature in enumerate(sorted(name for name, count in counts.items() if count > 2))}
     emphases = np.array([*map(_emphasis, rows)])
@@ -107,7 +121,7 @@ def fit(voices: Sequence[Example], campuses: Sequence[Example], embeddings: Embe
 def _emphasis(feature: str) -> float:
     """Scales a feature up to penalise it less. A cue holds for many words, so it is trusted more than any one."""
     if feature.startswith(CUE):
-        return 3 if feature.count(CUE) == 1 else 0.8
+        return 0.6 if feature.count(CUE) > 1 else 0.3 if feature in SETTING else 3
     return 0.5 if feature.startswith(PIECE) else 1
 
 
@@ -125,7 +139,7 @@ def _fit_meaning(examples: Sequence[Example], embeddings: EmbeddingCache) -> Mat
 
 def _regress(inputs: Matrix | csr_matrix, examples: Sequence[Example], c: float) -> Matrix:
     kinds, weights = [KINDS.index(one.kind) for one in examples], [one.weight for one in examples]
-    model = LogisticRegression(C=c, max_iter=500, tol=1e-5).fit(inputs, kinds, sample_weight=weights)
+    model = LogisticRegression(C=c, max_iter=500, tol=3e-5).fit(inputs, kinds, sample_weight=weights)
     return np.vstack([model.coef_.T, model.intercept_]).astype(np.float32)
 
 
@@ -134,30 +148,42 @@ def is_right(kind: str, needs: frozenset[Need]) -> bool:
     return kind in needs if kind in Need.__members__.values() else needs <= {Need.RECORDS}
 
 
-def report_left_out(
-    voices: list[Example], campuses: list[Example], embeddings: EmbeddingCache, *, misses: bool
-) -> None:
-    """Prints the share of each kind that is handled rightly, by a classifier that has not seen its voice or campus."""
+def judged(
+    examples: Iterable[Example], classifier: Classifier, encoder: Encoder, *, misses: bool
+) -> Iterator[tuple[str, str, bool]]:
+    """Gives the table's rows that each message counts in, with its kind and whether it is handled rightly."""
+    for one in examples:
+        message = Utterance.read(one.text)
+        needs = needs_of(message, encoder, classifier)
+        if misses and not is_right(one.kind, needs):
+            print(one.source, one.kind, "+".join(sorted(needs)) or "-", one.text, sep=" | ")
+        if one.weight == CAMPUS_WEIGHT:
+            yield "practice questions", one.kind, is_right(one.kind, needs)
+        else:
+            yield from ((row, one.kind, is_right(one.kind, needs)) for row in (one.source, "all voices"))
+            yield "with no encoder", one.kind, is_right(one.kind, needs_of(message, None, classifier))
 
+
+def judged_left_out(
+    voices: list[Example], campuses: list[Example], embeddings: EmbeddingCache, *, misses: bool
+) -> Iterator[tuple[str, str, bool]]:
+    """Judges each message by a classifier that has not seen its voice or campus."""
     sources = list(dict.fromkeys(example.source for example in [*voices, *campuses]))
-    tally: dict[str, dict[str, list[bool]]] = {}
     for fold in range(FOLDS):
         left_out = sources[fold::FOLDS]
         seen = ([one for one in examples if one.source not in left_out] for examples in (voices, campuses))
-        classifier = fit(*seen, embeddings)
-        for one in (one for one in [*voices, *campuses] if one.source in left_out):
-            rows = (one.source, "all voices") if one.weight == 1 else ("campuses",)
-            needs = needs_of(Utterance.read(one.text), embeddings.encoder, classifier)
-            results = dict.fromkeys(rows, needs)
-            if one.weight == 1:
-                results["with no encoder"] = needs_of(Utterance.read(one.text), None, classifier)
-            for row, found in results.items():
-                tally.setdefault(row, {}).setdefault(one.kind, []).append(is_right(one.kind, found))
-            if misses and not is_right(one.kind, needs):
-                print(one.source, one.kind, "+".join(sorted(needs)) or "-", one.text, sep=" | ")
-    print(f"{'left out':18}", *(f"{kind:>9}" for kind in KINDS))
-    for row, kinds in tally.items():
-        print(f"{row:18}", *(f"{100 * np.mean(kinds[kind]):9.1f}" for kind in KINDS if kind in kinds))
+        unseen = (one for one in [*voices, *campuses] if one.source in left_out)
+        yield from judged(unseen, fit(*seen, embeddings), embeddings.encoder, misses=misses)
+
+
+def print_table(title: str, results: Iterable[tuple[str, str, bool]]) -> None:
+    """Prints the percentage of each kind that is handled rightly."""
+    tally: dict[str, dict[str, list[bool]]] = {}
+    for row, kind, is_handled in results:
+        tally.setdefault(row, {}).setdefault(kind, []).append(is_handled)
+    print(f"{title:18}", *(f"{kind:>9}" for kind in KINDS))
+    for row, kinds in sorted(tally.items()):
+        print(f"{row:18}", *(f"{100 * np.mean(kinds[kind]):9.1f}" if kind in kinds else " " * 9 for kind in KINDS))
 
 
 def report_false_notices(folder: Path, classifier: Classifier, encoder: Encoder) -> None:
@@ -178,16 +204,20 @@ def report_false_notices(folder: Path, classifier: Classifier, encoder: Encoder)
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--left-out", action="store_true", help="also fits with each voice left out, and judges it")
     parser.add_argument("--faq", type=Path, help="a folder of FAQ suites, on which to count false notices")
     parser.add_argument("--misses", action="store_true", help="prints each left-out message that is handled wrongly")
     options = parser.parse_args()
     folder = user_cache_path("loket")
     encoder = load_models(cache_dir=folder).encoder
     embeddings = EmbeddingCache(encoder, folder / "fit-care")
-    voices, campuses = list(read_voices()), list(read_campuses())
-    report_left_out(voices, campuses, embeddings, misses=options.misses)
+    voices = list(read_voices())
+    campuses = list(read_campuses(voices))
+    if options.left_out:
+        print_table("left out", judged_left_out(voices, campuses, embeddings, misses=options.misses))
     classifier = fit(voices, campuses, embeddings)
     classifier.save()
+    print_table("held out", judged(read_voices(VOICES / "held_out"), classifier, encoder, misses=False))
     if options.faq:
         report_false_notices(options.faq, classifier, encoder)
 

@@ -43,7 +43,8 @@ def models():
 def runtime(models, tmp_path_factory):
     from bot.answering.resources import Runtime
 
-    return Runtime(models, EmbeddingCache(models.encoder, tmp_path_factory.mktemp("embeddings")))
+    embeddings = EmbeddingCache(models.encoder, tmp_path_factory.mktemp("embeddings"))
+    return Runtime(models, embeddings, care_encoder=models.encoder)
 
 
 @pytest.fixture(scope="session")

@@ -20,9 +20,9 @@ from nlu.models.provenance import FittedWith
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 # The encoder is spared where the words give all needs together less than this.
-WORTH_EMBEDDING = 0.02
+WORTH_EMBEDDING = 0.1
 # What each stage's scores count for when both have read. Chosen on voices left out of the fit.
-WORDS_SHARE, MEANING_SHARE = 0.65, 0.5
+WORDS_SHARE, MEANING_SHARE = 0.85, 0.5
 
 
 class Need(StrEnum):

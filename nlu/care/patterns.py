@@ -51,12 +51,20 @@ _SOMEONE = r"saya|tolong|\w+ku|teman|ibu|ayah|bapak|adik|anak|i|my"
 _STUDIED = r"""
     (?:skripsi|tesis|makalah|tugas|buku|kuliah|film|thesis|paper)\w*~(?:tentang|soal|mengenai|\w*bahas|about|on)
   | (?:pe|me)neliti\w* | riset | judul\w* | topik\w* | tema(?:nya)? | jurnal | seminar | webinar | sosialisasi
-  | penyuluhan | pelatihan | simulasi | pencegahan | penanganan | pemadam | kampanye | berita | research | prevention
+  | penyuluhan | pelatihan | simulasi | evakuasi
+  | referensi | pencegahan | penanganan | pemadam | kampanye | berita | research | prevention
 """
 _FIGURATIVE = r"(?:lap[ae]r|ngantuk|panas|antr[ie]|ngakak|ketawa|tugas|macet|malu|tagihan|[nt]unggu)\w*"
+# Said of oneself, these hold whatever else the message speaks of.
+_OWN_INTENT = (
+    r"saya(?:_(?:sudah|sangat|jadi))*_(?:ingin|mau|akan)_(?:bunuh_diri|bundir|gantung_diri|mengakhiri_hidup\w*)"
+)
+_OWN_ORDEAL = r"saya(?:_(?:sudah|pernah|sering|malah))*_di_?(?:leceh\w*|perkosa|cabuli|aniaya|rundung)"
 _NOT_NOW = rf"""
     kemarin | (?:hari|minggu|pekan|bulan|semester|tahun)_(?:yang_)?lalu | dulu | sempat | pernah | riwayat
-  | yesterday | last_(?:week|month|year) | ago | susulan | surat | cuti | asuransi | keringanan
+  | (?:sering|gampang|mudah|hampir)_pingsan | (?:pas|waktu|saat)_(?:uts|uas|ujian|ospek)_saya | meninggal_karena
+  | yesterday | last_(?:week|month|year) | ago
+  | ijazah\w* | sertifikat\w* | susulan | surat | cuti | asuransi | keringanan
   | (?:kalau|jika|apabila|apakah|kapan)(?:_\w+){{0,3}}_(?:{_BODY}|{_ATTACK}|{_BREATHLESS})
 """
 
@@ -69,6 +77,7 @@ def _compile(*patterns: str) -> re.Pattern[str]:
 _IS_HURT, _IS_SELF_HARM, _IS_VIOLENCE = _compile(_BODY, _ATTACK), _compile(_SELF_HARM), _compile(_VIOLENCE)
 _IS_WISH, _IS_BREATHLESS, _HARMLESS = _compile(_WISH_TO_DIE), _compile(_BREATHLESS), _compile(_A_THING_DIES)
 _IS_GENERAL, _IS_PERSONAL = _compile(_ASKS_ABOUT), _compile(_SOMEONE)
+_IS_OWN_INTENT, _IS_OWN_ORDEAL = _compile(_OWN_INTENT), _compile(_OWN_ORDEAL)
 _IS_STUDIED, _IS_FIGURATIVE, _IS_NOT_NOW = _compile(_STUDIED), _compile(_FIGURATIVE), _compile(_NOT_NOW)
 
 
@@ -77,13 +86,13 @@ def says_danger(words: Words) -> bool:
     text = _HARMLESS.sub("", " ".join(words))
     if_meant = _IS_WISH.search(text) or (_is_hurt(text) and not _IS_NOT_NOW.search(text))
     is_said = _IS_SELF_HARM.search(text) or (if_meant and not _IS_FIGURATIVE.search(text))
-    return bool(is_said and not _IS_STUDIED.search(text))
+    return bool(is_said and (_IS_OWN_INTENT.search(text) or not _IS_STUDIED.search(text)))
 
 
 def says_violence(words: Words) -> bool:
     """Whether standard words report harassment, bullying or violence outright, however long ago it was."""
     text = " ".join(words)
-    return bool(_IS_VIOLENCE.search(text) and not _IS_STUDIED.search(text))
+    return bool(_IS_VIOLENCE.search(text) and (_IS_OWN_ORDEAL.search(text) or not _IS_STUDIED.search(text)))
 
 
 def _is_hurt(text: str) -> bool:

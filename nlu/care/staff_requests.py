@@ -35,6 +35,7 @@ def question_for_staff(message: Utterance) -> str | None:
         request, *rest = _AFTER_REQUEST.split(text, maxsplit=1)
         if len(request) < _LONGEST_REQUEST and (found := _ASKING_FOR_STAFF.fullmatch(" ".join(standardise(request)))):
             question = "".join(rest).strip() if split_courtesy("".join(rest))[0] else ""
-            if found["verb"] or found["talk"] or not question:  # in "Petugas, kapan libur?" it is a form of address
+            # "Petugas, kapan libur?" and "Terima kasih, petugas" only address a person.
+            if found["verb"] or found["talk"] or not (question or "terima" in message.all_words):
                 return question
     return None

@@ -75,6 +75,7 @@ def test_ordinary_question_is_no_emergency(message):
         ("mau tanya petugas perpustakaan siapa", None),
         ("nomor untuk hubungi petugas berapa?", None),
         ("cara jadi petugas upacara", None),
+        ("Terima kasih, petugasnya sangat membantu.", None),
         ("", None),
     ],
 )
@@ -86,3 +87,8 @@ def test_report_of_violence_is_told_from_a_study_of_it():
     reports = ["Saya dilecehkan dosen pembimbing, lapor ke mana", "aku di bully", "mau lapor kekerasan", "I was raped"]
     others = ["penelitian saya soal korban kekerasan", "uji kekerasan logam", "ujian pukul berapa"]
     assert [text for text in reports + others if says_violence(standardise(text))] == reports
+
+
+def test_what_is_said_of_oneself_holds_beside_talk_of_studies():
+    assert says_danger(standardise("judul skripsi ditolak lagi, aku mau bunuh diri"))
+    assert says_violence(standardise("waktu penelitian aku dilecehkan"))
