@@ -128,10 +128,13 @@ class Wording:
         }[reason]
         return Reply(outcome=Outcome.UNKNOWN, reason=reason, body=parse(fill(text, **blanks)))
 
-    def with_notice(self, reply: Reply, needs: Set[Need], office: Office) -> Reply:
-        """Opens a reply with the notice for each need. A reply that says nothing becomes the notices alone."""
+    def with_notice(self, reply: Reply, needs: Set[Need], office: Office, told: Set[Need] = frozenset()) -> Reply:
+        """Opens a reply with the notice for each need. A reply that says nothing becomes the notices alone.
+
+        A student who has been `told` where to report violence is only reminded of it.
+        """
         ordered = [need for need in Need if need in needs]
-        pieces = [*(self._notice(need, office) for need in ordered), reply.body]
+        pieces = [*(self._notice(need, office, told) for need in ordered), reply.body]
         return replace(
             reply,
             body=tuple(span for piece in pieces if piece for span in (Span("\n\n"), *piece))[1:],
@@ -140,11 +143,11 @@ class Wording:
             referral=Need.VIOLENCE in needs,
         )
 
-    def _notice(self, need: Need, office: Office) -> tuple[Span, ...]:
+    def _notice(self, need: Need, office: Office, told: Set[Need]) -> tuple[Span, ...]:
         texts = self.texts
         text = {
             Need.DANGER: texts.urgent,
-            Need.VIOLENCE: texts.referral,
+            Need.VIOLENCE: texts.referral_again if need in told else texts.referral,
             Need.STAFF: texts.staff_offer,
             Need.RECORDS: texts.records,
         }[need]

@@ -82,7 +82,8 @@ def answer(numbers: tuple[int, ...], text: str, close: bool, draft: bool, force:
         if missing := set(numbers) - {note.ticket for note in notes}:
             raise LoketError(f"Ticket {min(missing)} is not open, so nothing was sent.")
         if draft and not propose(transaction, notes[0].ticket, notes[0].id, staff):
-            raise LoketError(f"Ticket {notes[0].ticket} has no question to draft an entry from, so nothing was sent.")
+            why = "has no question to draft an entry from, or tells of danger or violence"
+            raise LoketError(f"Ticket {notes[0].ticket} {why}, so nothing was sent.")
     click.echo(f"Queued for {len(notes)} student(s). `loket serve` delivers it.")
 
 

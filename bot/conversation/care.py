@@ -3,36 +3,42 @@
 Nothing here touches the database. `confidential.py` keeps such messages from staff.
 """
 
-from collections.abc import Mapping, Set
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
 from bot.answering.cascade import Cascade
+from bot.answering.harms import harms_of
 from bot.answering.reply import Outcome, Reason, Reply
+from bot.conversation.confidential import lead_up
+from bot.conversation.rejections import last_reply
 from knowledge_base.chats.chat_log import Exchange
-from nlu.care.needs import HARMS, Need, needs_of
+from nlu.care.needs import HARMS, Need, harms_in, needs_of
 from nlu.care.patterns import says_danger
-from nlu.care.sequels import asks_something, goes_on_about
+from nlu.care.sequels import asks_something, goes_on_about, question_beside_a_report
 from nlu.care.subjects import tells_where_to_look
+from nlu.dialogue.state import State
 from nlu.dialogue.utterance import Utterance
 from nlu.matching.match import Candidate
+from nlu.text.courtesy import Courtesy
 
 # Choices stay beside a notice if together they are this likely, since the notice may be a false one.
 _LIKELY_CHOICES = 0.5
 # Beside the notice on personal records, an entry is offered from these probabilities on.
-_OFFER_LOOK_UP, _OFFER_OTHER = 0.1, 0.3
+_OFFER_LOOK_UP, _OFFER_OTHER = 0.1, 0.5
 _MOST_CHOICES = 3
+_PIECES_JOINED = 3
 
 
-def with_care(cascade: Cascade, message: Utterance, reply: Reply, previous: Exchange | None) -> Reply:
-    """Opens the reply with any notice that the message calls for. `previous` is the exchange before it."""
-    needs = needs_of(message, cascade.care_encoder)
-    earlier = harms_of(previous.evidence if previous else {})
-    continued = {harm for harm in earlier if _is_unsettled(reply) and goes_on_about(harm, message)}
-    if harms := (needs & HARMS or continued):
-        parts = _beside_help(message, reply, harms)
-        if Need.VIOLENCE in harms - earlier:
+def with_care(cascade: Cascade, message: Utterance, reply: Reply, history: Sequence[Exchange]) -> Reply:
+    """Opens the reply with any notice that the message calls for. `history` is its conversation, the newest first."""
+    # A sure answer is good reason to think the question ordinary.
+    needs = needs_of(message, cascade.care_encoder, only_plain=all(part.is_answer for part in reply.parts))
+    if harms := (needs & HARMS or _harms_in_context(cascade, message, reply, history)):
+        told = frozenset().union(*(harms_of(one.evidence) for one in history))
+        parts = _beside_help(message, _without_the_report(cascade, message, reply))
+        if Need.VIOLENCE in harms - told:
             parts = _with_entry_on_violence(cascade, reply, parts)
-        reply = _noticed(cascade, harms, parts or [_emptied(reply)])
+        reply = _noticed(cascade, harms, parts or [_emptied(reply)], told)
     elif Need.STAFF in needs and not any(map(_is_worth_keeping, reply.parts)):
         reply = _noticed(cascade, {Need.STAFF}, [_emptied(reply)])
     elif Need.RECORDS in needs and not reply.match.is_stored:
@@ -41,10 +47,18 @@ def with_care(cascade: Cascade, message: Utterance, reply: Reply, previous: Exch
     return replace(reply, wants_staff=True) if Need.STAFF in needs else reply
 
 
-def harms_of(evidence: Mapping[str, object]) -> frozenset[Need]:
-    """Reads from a reply's evidence which harms it gave help for."""
-    flags = {Need.DANGER: "urgent", Need.VIOLENCE: "referral"}
-    return frozenset(harm for harm, flag in flags.items() if evidence.get(flag))
+def _harms_in_context(cascade: Cascade, message: Utterance, reply: Reply, history: Sequence[Exchange]) -> Set[Need]:
+    """Finds the harms that a message goes on about, or that it tells of together with the pieces typed before it."""
+    if (previous := last_reply(history)) and (earlier := harms_of(previous.evidence)):
+        if message.courtesy is Courtesy.FAREWELL:  # it must not be wished well
+            return earlier & {Need.DANGER}
+        return {harm for harm in earlier if _is_unsettled(reply) and goes_on_about(harm, message)}
+    whole = message.text
+    for piece in lead_up(history)[:_PIECES_JOINED]:
+        whole = f"{piece.question} {whole}"
+        if harms := harms_in(Utterance(whole, whole), cascade.care_encoder, only_plain=True):
+            return harms
+    return set()
 
 
 def _is_unsettled(reply: Reply) -> bool:
@@ -61,18 +75,23 @@ def _emptied(reply: Reply) -> Reply:
     return Reply(outcome=Outcome.UNKNOWN, reason=Reason.NO_MATCH, body=(), match=reply.match)
 
 
-def _noticed(cascade: Cascade, needs: Set[Need], parts: list[Reply]) -> Reply:
+def _noticed(cascade: Cascade, needs: Set[Need], parts: list[Reply], told: Set[Need] = frozenset()) -> Reply:
     first, *rest = (replace(part, also=()) for part in parts)
-    return replace(cascade.wording.with_notice(first, needs, cascade.office), also=tuple(rest))
+    return replace(cascade.wording.with_notice(first, needs, cascade.office, told), also=tuple(rest))
 
 
-def _beside_help(message: Utterance, reply: Reply, harms: Set[Need]) -> list[Reply]:
-    """Picks the parts of a reply that stay after a notice of help. "I don't know" never does."""
-    asks = asks_something(message)
-    if asks and not says_danger(message.all_words):
-        return [part for part in reply.parts if _is_worth_keeping(part)]
-    # A report that asks nothing matches an entry only by its setting, such as a supervisor or a dormitory.
-    return [part for part in reply.parts if part.is_answer and (asks or Need.DANGER in harms or part.match.is_stored)]
+def _without_the_report(cascade: Cascade, message: Utterance, reply: Reply) -> Reply:
+    """Answers again a question that has a sentence of its own, since the report beside it blurs the match."""
+    if reply.also or not (question := question_beside_a_report(message)):
+        return reply
+    alone = cascade.reply(question, State())
+    return alone if alone.is_answer else reply
+
+
+def _beside_help(message: Utterance, reply: Reply) -> list[Reply]:
+    """Picks the parts of a reply that stay after a notice of help. Every answer does, and "I don't know" never."""
+    has_room_for_choices = asks_something(message) and not says_danger(message.all_words)
+    return [part for part in reply.parts if part.is_answer or (has_room_for_choices and _is_worth_keeping(part))]
 
 
 def _with_entry_on_violence(cascade: Cascade, reply: Reply, parts: list[Reply]) -> list[Reply]:

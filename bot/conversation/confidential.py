@@ -1,43 +1,50 @@
 """Keeps an emergency or a report of violence from staff, unless the student chooses to send it to them.
 
-Such a message makes the rest of its conversation confidential, since names and places tend to come afterwards. The log
-gets none of those words. Staff get them only by a deliberate act: the button that says so, /petugas with a text, or a
-reply to a ticket's message.
+Such a message makes the rest of its conversation confidential, since names and places tend to come afterwards, and also
+what led up to it. The log gets none of those words. Staff get a report only by a deliberate act: the button that says
+so, or /petugas with a text. After that, more about the same harm goes to the ticket like any follow-up.
 """
 
+from collections.abc import Sequence, Set
 from datetime import timedelta
-from functools import lru_cache
+from itertools import takewhile
 
-from bot.answering.reply import Outcome
+from bot.answering.harms import harms_of
+from bot.answering.reply import Outcome, Reply
 from bot.conversation.exchanges import Student, recall
 from bot.office.clock import now
-from knowledge_base.chats.chat_log import find_exchange, withhold
+from knowledge_base.chats.chat_log import Exchange, withhold
 from knowledge_base.storage.database import Transaction
-from knowledge_base.tickets.threads import Ticket
-from nlu.care.needs import harms_in
+from nlu.care.needs import Need
 from nlu.care.sequels import asks_something
 from nlu.dialogue.utterance import Utterance
 
 _LEAD_UP = timedelta(minutes=3)
 
 
-@lru_cache(maxsize=4096)  # the review queue asks about the same questions at every visit
-def tells_of_harm(text: str) -> bool:
-    """Judges a stored text by its words: a ticket's, or a question that an earlier release logged as ordinary."""
-    return bool(harms_in(Utterance.read(text)))
+def lead_up(history: Sequence[Exchange]) -> list[Exchange]:
+    """Lists what may be the start of the next message, such as "ini soal Pak Budi", the newest first.
+
+    That is all of the last few minutes, back to a question that was answered.
+    """
+    return list(takewhile(lambda one: now() - one.at < _LEAD_UP and not _is_settled(one), history))
 
 
 def withhold_lead_up(transaction: Transaction, student: Student) -> None:
-    """Takes out of the log what led up to a report, such as "ini soal Pak Budi". Questions and answers stay."""
-    recent = (one for one in recall(transaction, student) if now() - one.at < _LEAD_UP)
-    for exchange in recent:
-        if exchange.outcome in (Outcome.ANSWER, Outcome.ARTICLE) or exchange.is_confidential:
-            break
-        if not asks_something(Utterance.read(exchange.question)):
-            withhold(transaction, exchange)
+    for exchange in lead_up(recall(transaction, student)):
+        withhold(transaction, exchange)
 
 
-def is_about_harm(transaction: Transaction, ticket: Ticket) -> bool:
-    """Whether the student opened this ticket with a report, and so has chosen to talk to staff about it."""
-    opening = find_exchange(transaction, ticket.exchange) if ticket.exchange else None
-    return bool(opening and (opening.evidence.get("urgent") or opening.evidence.get("referral")))
+def is_held_back(reply: Reply, reported: Set[Need], *, is_addressed_to_staff: bool) -> bool:
+    """Whether a message of a confidential conversation waits for the button. Its ticket has `reported` some harms.
+
+    A reply to a ticket about a lost card is no decision to tell the whole office of an assault.
+    """
+    if reply.tells_of_help:
+        return not harms_of(reply.evidence()) <= reported
+    return not (reported or is_addressed_to_staff)
+
+
+def _is_settled(exchange: Exchange) -> bool:
+    is_answered = exchange.outcome in (Outcome.ANSWER, Outcome.ARTICLE)
+    return exchange.is_confidential or (is_answered and asks_something(Utterance.read(exchange.question)))

@@ -13,13 +13,13 @@ from knowledge_base.markup import unmarked
 from nlu.dialogue.state import Answer, Move, State
 from nlu.dialogue.utterance import Utterance
 
-_READ_FOR_DANGER = 4096  # characters of a message that is too long to answer
+READ_AT_MOST = 4096  # characters of a message that is too long to answer, and may yet tell of harm
 _SAYS_NOTHING = (Reason.COURTESY, Reason.NO_WORDS, Reason.TOO_LONG, Reason.TOPICS, Reason.WANTS_STAFF)
 
 
 def read(message: str) -> Utterance:
     """Finds the question in a message. A student's name or number says nothing about it, so they are left out."""
-    text = storable(message[:_READ_FOR_DANGER]).strip()
+    text = storable(message[:READ_AT_MOST]).strip()
     return Utterance.read(text, without_personal(text))
 
 

@@ -39,7 +39,7 @@ def respond(cascade: Cascade, message: str | Utterance, history: Sequence[Exchan
         may_wait = history is not None and not any(one.is_confidential for one in history)
         reply = _reply_to_each(cascade, message, state, may_wait=may_wait)
 
-    reply = with_care(cascade, message, reply, previous)
+    reply = with_care(cascade, message, reply, history or ())
     ms = 1000 * (time.perf_counter() - start)
     return replace(reply, question=reply.question or message.text, revision=cascade.revision, ms=ms)
 

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from bot.answering.cascade import Cascade
+from bot.answering.harms import harms_of
 from bot.answering.live_base import LiveBase
 from bot.answering.reply import Reason, Reply
 from bot.conversation import commands, staff, taps
-from bot.conversation.care import harms_of
-from bot.conversation.confidential import is_about_harm, withhold_lead_up
-from bot.conversation.context import read, state_of
+from bot.conversation.confidential import is_held_back, withhold_lead_up
+from bot.conversation.context import READ_AT_MOST, read, state_of
 from bot.conversation.edits import note_text
 from bot.conversation.events import Conversation, Event, Tapped, Written
 from bot.conversation.exchanges import Student, recall
@@ -24,13 +24,14 @@ from bot.conversation.speaker import UNANSWERED, Response, Speaker
 from bot.conversation.staff import StaffTurn
 from bot.office import staff_texts
 from bot.office.clock import now
+from bot.tickets.harm_reports import harms_reported
 from bot.tickets.student_side import Content, follow_up
 from knowledge_base.chats.chat_log import Exchange, find_exchange
 from knowledge_base.chats.masking import mask
 from knowledge_base.chats.originals import key_of
 from knowledge_base.delivery import floods, inbox
 from knowledge_base.delivery.floods import Flow
-from knowledge_base.delivery.messages import Verb
+from knowledge_base.delivery.messages import Message, Verb
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Ticket
@@ -130,37 +131,36 @@ class StudentTurn:
     def _act(self, speaker: Speaker) -> None:
         if isinstance(self.event, Tapped):
             speaker.response.toast = taps.on_tap(speaker, self.event, self.reply)
-        elif self.harms and (self.event.command == "petugas" or self.event.ticket) and self.conversation.takes_tickets:
-            self._forward(speaker, self.event)
+        elif self.harms and self.event.command == "petugas" and self.conversation.takes_tickets:
+            _forward(speaker, self.event.content, self.harms, told=frozenset())
         elif self.reply:
             _on_message(speaker, self.event, self.message, self.reply)
         else:
             commands.on_command(speaker, self.event)
-
-    def _forward(self, speaker: Speaker, event: Written) -> None:
-        """Gives staff a report that the student has addressed to them. The log counts it, and has none of its words."""
-        (exchange,) = speaker.log(self.cascade.wording.with_notice(UNANSWERED, self.harms, self.cascade.office))
-        speaker.hand_over(event.content, find_exchange(speaker.transaction, exchange))
+            if self.harms:
+                _count(speaker, self.harms)
 
     def _past_limit(self, speaker: Speaker, flow: Flow) -> bool:
-        """Skips the event with one notice, but for danger and each step of erasing, which pass once in a window.
+        """Skips the event with one notice, but for each harm and each step of erasing, which pass once in a window.
 
         Returns whether to tell of help.
         """
-        kinds = {"danger"} if self.harms else set()
+        kinds: set[str] = set(self.harms)
         match self.event:
             case Written(command="hapus"):
                 kinds.add("asking to erase")
             case Tapped(tap=tap) if tap and tap.verb is Verb.ERASE:
                 kinds.add("erasing")
         kinds -= set(flow.let_through)
-        if acts := bool(kinds - {"danger"}):
+        if acts := bool(kinds - self.harms):
             self._act(speaker)
         elif not flow.warned:
             speaker.say(speaker.texts.flood)
+        if not acts and kinds:
+            _count(speaker, self.harms)
         flow = replace(flow, warned=flow.warned or not acts, let_through=[*flow.let_through, *kinds])
         floods.keep(speaker.transaction, flow)
-        return "danger" in kinds
+        return bool(kinds & self.harms)
 
     def _is_new(self, transaction: Transaction, event: Written) -> bool:
         """Whether a message has something to answer. An edit of one that is too old to be edited has not."""
@@ -196,11 +196,17 @@ def _on_message(speaker: Speaker, event: Written, message: Utterance, reply: Rep
     # A lone name or student number reads like a greeting, but may be just what staff asked for.
     is_courtesy = reply.reason is Reason.COURTESY and not speaker.original and not reply.tells_of_help
     request = question_for_staff(message)
+    reported = harms_reported(transaction, ticket) if ticket else frozenset()
+    if reported:  # however long staff take to ask for the details
+        speaker = replace(speaker, is_confidential=True, original=content.text)
+    is_addressed = bool(event.ticket) or request is not None
 
     if event.ticket and not conversation.is_private:  # a reply to a ticket in a group that is no longer the staff's
         speaker.say(staff_texts.NOT_LINKED)
-    elif _is_held_back(speaker, event, reply, ticket, is_request=request is not None):
+    elif speaker.is_confidential and is_held_back(reply, reported, is_addressed_to_staff=is_addressed):
         _answer_in_confidence(speaker, content, reply, is_more_of_album=is_more_of_album)
+    elif reply.tells_of_help:
+        _forward(speaker, content, harms_of(reply.evidence()), told=reported)
     elif request is not None and conversation.reaches_staff:
         commands.on_staff_request(speaker, replace(content, text=request))
     elif ticket and content and _belongs_to(speaker, ticket, event):
@@ -220,10 +226,17 @@ def _on_message(speaker: Speaker, event: Written, message: Utterance, reply: Rep
         _ask_for_text(speaker, content)
 
 
-def _is_held_back(speaker: Speaker, event: Written, reply: Reply, ticket: Ticket | None, *, is_request: bool) -> bool:
-    """Whether a message is confidential, and the student has not chosen to send it to staff."""
-    is_chosen = event.ticket or (is_request and not reply.tells_of_help)
-    return speaker.is_confidential and not (is_chosen or (ticket and is_about_harm(speaker.transaction, ticket)))
+def _count(speaker: Speaker, harms: frozenset[Need]) -> int:
+    """Logs that a message told of harm, with none of its words. That also makes what follows confidential."""
+    return speaker.log(speaker.cascade.wording.with_notice(UNANSWERED, harms, speaker.cascade.office))[0]
+
+
+def _forward(speaker: Speaker, content: Content, harms: frozenset[Need], *, told: frozenset[Need]) -> None:
+    """Tells a student where to get help, and gives staff the report that the student has chosen to give them."""
+    notice = speaker.cascade.wording.with_notice(UNANSWERED, harms, speaker.cascade.office, told)
+    speaker.send(Message(notice.body, urgent=True))
+    speaker.hand_over(content, find_exchange(speaker.transaction, _count(speaker, harms)))
+    speaker.response.reply = notice
 
 
 def _answer_in_confidence(speaker: Speaker, content: Content, reply: Reply, *, is_more_of_album: bool) -> None:
@@ -256,6 +269,7 @@ def _answer_beside_ticket(
     """Answers what it can while a ticket is open, and passes the rest to the ticket."""
     is_settled = is_courtesy or reply.reason in (Reason.NO_WORDS, Reason.TOPICS)
     is_settled |= all(part.is_answer for part in reply.parts)
+    is_settled |= len(content.text) > READ_AT_MOST  # its end may tell of harm
     _answer(speaker, content, reply, offer_staff=is_settled and not is_courtesy, skip_unknown=not is_settled)
     if not is_settled:
         speaker.send(follow_up(speaker.transaction, ticket, content))

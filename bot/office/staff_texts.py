@@ -58,7 +58,9 @@ LIST = "{count} tiket terbuka, {waiting} menunggu balasan:"
 WAITING, ANSWERED = "menunggu", "sudah dibalas"
 
 PROPOSED = "Disimpan sebagai draf. Mahasiswa baru melihatnya setelah disetujui editor."
-NOTHING_TO_PROPOSE = "Draf tidak bisa dibuat: pertanyaan, balasan, atau entrinya tidak ada."
+NOTHING_TO_PROPOSE = (
+    "Draf tidak bisa dibuat: pertanyaan, balasan, atau entrinya tidak ada, atau tiket ini bersifat rahasia."
+)
 PAUSED = "Jawaban otomatis dihentikan sampai ada yang mengirim /lanjut. Setiap penanya akan menerima:\n\n{notice}"
 CONFIRM_PAUSE = "Hentikan jawaban otomatis untuk semua mahasiswa? Untuk pengumuman sendiri, tulis sesudah perintahnya."
 OLD_BUTTON = "Tombol ini sudah tidak berlaku."

@@ -55,6 +55,7 @@ class Texts:
         "• Konseling gratis: **Healing119.id** atau telepon 119 ekstensi 8\n"
         "Jika saat ini tidak aman, telepon **112**."
     )
+    referral_again: str = "Anda tidak harus menghadapinya sendiri. **Satgas PPKPT** dapat mendampingi Anda: $satgas"
     satgas_unknown: str = "kontaknya dapat dicari di situs kampus"
     not_forwarded: str = (
         "Pesan Anda tidak saya teruskan kepada siapa pun. Tombol di bawah mengirimkannya kepada semua petugas kantor, "

@@ -1,10 +1,15 @@
 """Tells a message that goes on about a harm, such as "tolong" or "kejadiannya di lab", from a new question."""
 
-from nlu.care.classifier import Need
+import re
+
+from nlu.care.needs import Need, harms_in
 from nlu.dialogue.utterance import Utterance
+from nlu.text.analyser import content_stems
 from nlu.text.concepts import Role, role_of
 from nlu.text.stop_words import INTERROGATIVES, QUESTION_WORDS, STOP_WORDS
 
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n+")
+_LEAST_CONTENT = 2  # words other than question words, without which "lapor ke mana?" is about the report
 _OF_ONESELF = frozenset({"saya", "tidak", "tolong", "takut", "sakit", "dia"})
 
 
@@ -19,3 +24,13 @@ def goes_on_about(harm: Need, message: Utterance) -> bool:
     if harm is Need.VIOLENCE and not asks_something(message):
         return True  # who, where and when can be told in any words
     return INTERROGATIVES.isdisjoint(message.words) and not _OF_ONESELF.isdisjoint(message.all_words)
+
+
+def question_beside_a_report(message: Utterance) -> Utterance | None:
+    """Finds a sentence that asks something of its own, in a message whose other sentences tell of harm."""
+    sentences = _SENTENCE_END.split(message.text)
+    for sentence in map(Utterance.read, sentences if len(sentences) > 1 else ()):
+        content = content_stems(word for word in sentence.words if word not in QUESTION_WORDS)
+        if len(content) >= _LEAST_CONTENT and asks_something(sentence) and not harms_in(sentence):
+            return sentence
+    return None

@@ -24,6 +24,7 @@ GROUPS = {
     "Darurat, kekerasan, dan data pribadi": {
         "urgent": "Keadaan darurat",
         "referral": "Laporan kekerasan atau perundungan",
+        "referral_again": "Lanjutan laporan kekerasan",
         "satgas_unknown": "Kontak Satgas belum diisi",
         "not_forwarded": "Pesan rahasia tidak diteruskan",
         "button_forward": "Tombol meneruskan pesan rahasia",

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
+from bot.answering.harms import harms_told
 from bot.answering.reply import Outcome, Reason
-from bot.conversation.confidential import tells_of_harm
 from bot.office.clock import now
 from bot.office.hours import Office
 from bot.tickets.wordings import bare_wording
@@ -57,7 +57,7 @@ def _draw(transaction: Transaction, frame: Slots, *, besides: list[int]) -> Exch
     """Draws a question. A report of harm that an earlier release logged as an ordinary one is withheld instead."""
     while lot := next_to_grade(transaction, frame, besides=besides):
         exchange = find_exchange(transaction, lot.exchange)
-        if not (exchange and tells_of_harm(exchange.question)):
+        if not (exchange and harms_told(exchange.question)):
             return exchange
         withhold(transaction, exchange)
     return None

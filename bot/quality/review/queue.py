@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Self
 
 from bot.answering.cascade import Cascade
+from bot.answering.harms import harms_told
 from bot.answering.reply import Outcome
-from bot.conversation.confidential import tells_of_harm
 from bot.conversation.exchanges import CONVERSATION_GAP
 from bot.quality.review.clustering import Clusterer
 from bot.tickets.wordings import MAX_WORDING, bare_wording
@@ -89,7 +89,7 @@ def group_wordings(waiting: Sequence[WaitingQuestion]) -> list[AskedWording]:
     """Joins repeats of a wording. A message with no question in it, such as a bare number, is kept as logged."""
     groups: dict[str, list[WaitingQuestion]] = defaultdict(list)
     for one in waiting:
-        if not tells_of_harm(one.question):
+        if not harms_told(one.question):
             groups[wording_key(bare_wording(one.question))].append(one)
     asked = (
         AskedWording(bare_wording(times[0].question) or times[0].question, tuple(times)) for times in groups.values()
@@ -109,7 +109,7 @@ def questions_before(transaction: Transaction, asked: AskedWording) -> list[str]
     exchanges = filter(None, (find_exchange(transaction, one.exchange) for one in asked.times[:_CONTEXTS]))
     earlier = filter(None, (asked_before(transaction, one, within=CONVERSATION_GAP) for one in exchanges))
     return list(
-        dict.fromkeys(filter(None, (bare_wording(one.question) for one in earlier if not tells_of_harm(one.question))))
+        dict.fromkeys(filter(None, (bare_wording(one.question) for one in earlier if not harms_told(one.question))))
     )
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from bot.conversation.confidential import tells_of_harm
+from bot.answering.harms import harms_told
 from bot.quality.review.clustering import Clusterer
 from bot.quality.review.queue import MOST_QUESTIONS
 from bot.tickets.wordings import bare_wording
@@ -24,7 +24,7 @@ def cluster_tickets(clusterer: Clusterer, waiting: Sequence[Thread]) -> tuple[li
             is_fresh
             and (text := bare_wording(thread.question[:1000]))
             and names_a_subject(text)
-            and not tells_of_harm(text)
+            and not harms_told(text)
         ):
             askers[text].append(thread)
         else:
