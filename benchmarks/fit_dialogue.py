@@ -20,7 +20,16 @@ from platformdirs import user_cache_path
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.suites import PRACTICE, Question, csv_rows, read_suite
+from benchmarks.suites import (
+    DIALOGUES,
+    JUDGE_CAMPUSES,
+    PRACTICE,
+    Question,
+    csv_rows,
+    read_suite,
+    read_suites,
+    read_topics,
+)
 from benchmarks.training import fit_network
 from bot.answering.sentences import sentences_of
 from nlu.dialogue.cues import Cues, Kind, cues_in
@@ -35,7 +44,6 @@ from nlu.models.loading import load_models
 from nlu.models.provenance import default_models
 from nlu.text.analyser import Analyser
 
-FOLDERS = [PRACTICE]
 KINDS = {
     "awal": Kind.NEW,
     "ganti": Kind.NEW,
@@ -52,6 +60,8 @@ CAMPUSES_WITH_A_CUE = 3  # a word that fewer campuses use says more about them t
 UNTAPPED = 0.1  # the share of questions that get choices, of which the student taps none
 AS_ARTICLES = 0.12  # the share of turns that are tried again as if the last answer had been an excerpt
 ASKED_ALONE = 60  # a campus's test questions with no answer, and as many with one, are put as changes of subject
+OFF_TOPIC = 20  # and so are this many questions that no campus answers
+WITHOUT_JUDGE = 0.1  # the share of turns that are taught again as under another encoder, which has no judge
 
 
 @dataclass(frozen=True)
@@ -74,7 +84,9 @@ class Turn:
         return next((row for row, id in enumerate(self.options.ids, start=1) if id in self.right), -1)
 
 
-def turns_of(folder: Path, matcher: HybridMatcher, no_entries: OptionFinder) -> Iterator[Turn]:
+def turns_of(
+    folder: Path, matcher: HybridMatcher, no_entries: OptionFinder, off_topic: list[Question]
+) -> Iterator[Turn]:
     """Plays a campus's dialogues to a bot that is always right, though it sometimes only offers the answer."""
     finder, chance = OptionFinder.for_matcher(matcher), random.Random(folder.name)
     topics, states = {topic.id: topic for topic in matcher.topics}, []
@@ -94,7 +106,7 @@ def turns_of(folder: Path, matcher: HybridMatcher, no_entries: OptionFinder) -> 
                 other = no_entries if chance.random() < 0.6 else _without(finder, state.answer.id)
                 yield replace(turn(other, *labels), is_varied=True)
             states.append(state := _after(played, topics, is_tapped=chance.random() > UNTAPPED))
-    for question in _asked_alone(folder, chance):
+    for question in [*_asked_alone(folder, chance), *chance.sample(off_topic, OFF_TOPIC)]:
         state = chance.choice([one for one in states if one.is_answered and not one.pieces])
         if question.id != state.answer.id:
             yield replace(
@@ -141,8 +153,9 @@ def all_turns() -> list[Turn]:
         return HybridMatcher.build(topics, analyser=Analyser(), embeddings=embeddings, judge=models.judge)
 
     no_entries = OptionFinder.for_matcher(matcher([]))
-    folders = sorted(path.parent for folder in FOLDERS for path in folder.glob("*/dialogs.csv"))
-    return [turn for folder in folders for turn in turns_of(folder, matcher(read_suite(folder).topics), no_entries)]
+    far = [one for suite in read_suites(JUDGE_CAMPUSES) for one in suite.questions if one.kind == "far"]
+    folders = sorted(path.parent for folder in (PRACTICE, DIALOGUES) for path in folder.glob("*/dialogs.csv"))
+    return [turn for folder in folders for turn in turns_of(folder, matcher(read_topics(folder)), no_entries, far)]
 
 
 def fit_cues(turns: Sequence[Turn]) -> Cues:
@@ -164,14 +177,26 @@ def fit_cues(turns: Sequence[Turn]) -> Cues:
 def fit_weights(turns: Sequence[Turn], cues: Cues, unseen_cues: dict[str, Cues], *, members: int) -> Weights:
     """Fits both networks. They read cues that were fitted without the turn's campus, as a new office's will be."""
     taught = [turn for turn in turns if turn.options and turn.kind != "potongan"]
+    taught += map(_without_judge, random.Random(0).sample(taught, int(WITHOUT_JUDGE * len(taught))))
     full = next(turn.options for turn in taught if turn.options.detail and turn.options.ids)
     names = list(full.entries | full.detail | full.turn | kind_signals(dict.fromkeys(Kind, 0.0)))
     tables = [turn.options.table(names, unseen_cues[turn.campus].chances(turn.message.text)) for turn in taught]
     readings = fit_network(names, tables, [turn.right_row for turn in taught], [1.0] * len(taught), members=members)
     details = [(turn, place) for turn in taught if not turn.right_row and (place := _quoted_sentence(turn)) is not None]
-    tables, places = [turn.options.sentence_table() for turn, _ in details], [place for _, place in details]
+    tables, places = (
+        [turn.options.sentence_table(list(full.sentences)) for turn, _ in details],
+        [place for _, place in details],
+    )
     sentences = fit_network(list(full.sentences), tables, places, [1.0] * len(places), members=1)
     return Weights(cues, readings, sentences, default_models("encoder"))
+
+
+def _without_judge(turn: Turn) -> Turn:
+    signals = {
+        part: {name: values for name, values in getattr(turn.options, part).items() if "judge" not in name}
+        for part in ("entries", "detail", "sentences", "turn")
+    }
+    return replace(turn, options=replace(turn.options, **signals))
 
 
 def _quoted_sentence(turn: Turn) -> int | None:
@@ -222,11 +247,9 @@ def report(outcomes: Sequence[tuple[Turn, Interpretation]]) -> None:
 
 
 def save(weights: Weights) -> None:
-    networks = {"readings": vars(weights.readings), "sentences": vars(weights.sentences)}
+    networks = {"readings": weights.readings.as_json(), "sentences": weights.sentences.as_json()}
     saved = {"models": weights.models, "cues": weights.cues.weights, **networks}
-    WEIGHTS_FILE.write_text(
-        json.dumps(saved, separators=(",", ":"), default=lambda one: one.astype(float).round(4).tolist()) + "\n"
-    )
+    WEIGHTS_FILE.write_text(json.dumps(saved, separators=(",", ":")) + "\n")
 
 
 def fit_and_report(turns: Sequence[Turn]) -> Weights:
@@ -239,7 +262,7 @@ def fit_and_report(turns: Sequence[Turn]) -> Weights:
         weights = fit_weights(taught, unseen[fold[0]], unseen, members=2)
         outcomes += [(turn, interpret(turn, weights)) for turn in turns if turn.campus in fold]
     report(outcomes)
-    return fit_weights(turns, fit_cues(turns), unseen, members=4)
+    return fit_weights(turns, fit_cues(turns), unseen, members=5)
 
 
 if __name__ == "__main__":

@@ -55,10 +55,12 @@ def _reply_to_each(cascade: Cascade, message: Utterance, state: State, *, may_wa
     for question in questions:
         part = replace(cascade.reply(Utterance.read(question), state), question=question)
         state = state_after(cascade, state, part)
-        parts.setdefault(part.body if part.is_answer else question, part)
+        parts.setdefault(part.section or part.id if part.is_answer else question, part)
     answers = [part.body for part in parts.values() if part.is_answer]
     # One question asked twice over, as in "bisa dicicil? gimana caranya?", has one best entry.
-    is_one_question = len(answers) == 1 and len({part.id for part in parts.values()}) == 1
+    is_one_question = (
+        len(answers) == 1 and len({part.id if part.match.offers else None for part in parts.values()}) == 1
+    )
     is_one_question &= not any(part.match.best and part.match.best.doubt is Doubt.CONFLICT for part in parts.values())
     if not answers or (is_one_question and whole.is_answer):
         return whole

@@ -16,7 +16,7 @@ from nlu.text.stop_words import INTERROGATIVES, STOP_WORDS
 _SHORT = 4  # words
 # These only tie a message to the conversation, so a completed question does without them.
 _CONNECTIVES = frozenset("""
-    about and barusan berarti btw gitu iya kalau lalu lanjut maksud maksudku maksudnya melainkan min oh oiya oke ok
+    about and barusan berarti btw eh gitu iya kalau lalu lanjut maksud maksudku maksudnya melainkan min oh oiya oke ok
     ralat sekalian tadi terus typo yaudah
 """.split())  # fmt: skip
 # The thesaurus does not know these, and they name no subject.
@@ -24,6 +24,12 @@ _NO_SUBJECT = STOP_WORDS | frozenset("""
     baru belum benar biasanya bukan cuma dulu hanya jadi jangan juga kemarin kira lagi langsung lebih lewat masih
     memang misal misalnya nanti paling pas punya saat salah sama sampai sekali semua sendiri setelah sudah tetap tidak
 """.split())  # fmt: skip
+# An apology for the last message, unlike the "salah" of "salah transfer".
+_SLIP = re.compile(
+    r"(?i)(?:^|(?<=[,.;!]))\W*(?:(?:e+h+|oh|maaf|sorry|sori|bukan|bkn)\W+)*"
+    r"(?:salah(?: (?:ketik|tulis|tanya|nanya))?|keliru|bukan(?: itu)?|bkn(?: itu)?|e+h+)"
+    r"(?: (?:kak|min|deng|ding))?\s*(?:[,.;!]|$)"
+)
 # In "bukan yang S1, yang S2" and "S2, bukan S1", it runs to the next pause or turn of phrase.
 _RULED_OUT = re.compile(
     r"(?i)\b(?:bukan|bkn|not)\s+(?!(?:tapi|tp|maksud|mksd))(.+?)(?=[,.;!?\n]|\s(?:tapi|tp|melainkan|maksud|mksd|but)|$)"
@@ -112,8 +118,9 @@ def roles_of(words: Words) -> list[Role]:
 @lru_cache(maxsize=4096)  # the same phrasings and earlier messages are read at every turn
 def meant_and_ruled_out(text: str) -> tuple[Question, Question]:
     """Reads a message as what it asks, and what it says that it does not mean."""
-    ruled_out = " ".join(_RULED_OUT.findall(text))
-    meant = Question.of(standardise(_RULED_OUT.sub(" ", text)))
+    corrected = _SLIP.sub(" ", text)
+    ruled_out = " ".join(_RULED_OUT.findall(corrected))
+    meant = Question.of(standardise(_RULED_OUT.sub(" ", corrected)))
     if not (meant.subject or meant.action or meant.asked or meant.details):  # "bukan mahasiswa sini"
         return Question.of(standardise(text)), Question()
     return meant, Question.of(standardise(ruled_out))

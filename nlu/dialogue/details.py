@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from nlu.dialogue.completion import names_something
+from nlu.dialogue.judging import Judged
 from nlu.dialogue.state import Answer
 from nlu.matching.coverage import Vocabulary
 from nlu.matching.features import Floats
@@ -37,11 +38,11 @@ _ANSWERED_BY = {
 
 @dataclass(frozen=True)
 class AnswerIndex:
-    """An answer's words and embeddings, a sentence at a time. Its titles come last, as one more text."""
+    """An answer's words, a sentence at a time. Its titles come last, as one more text."""
 
     answer: Answer
+    texts: list[str]  # its first title and then its sentences, as the models read them
     vocabulary: Vocabulary
-    embeddings: Floats
     named: list[Qualifiers]  # by each sentence
     scope: Scope  # all that it names
 
@@ -50,12 +51,12 @@ class AnswerIndex:
         texts = [reader.read(standardise(text)) for text in (*answer.sentences, " ".join(answer.titles[:5]))]
         nothing = reader.read(())
         vocabulary = Vocabulary.fit([[text] for text in texts], [nothing] * len(texts), encoder.word_vector)
-        embeddings = np.array([encoder.encode_query(text.sentence) for text in texts[:-1]])
         named = [qualifiers(text.words, everyday_words=True) for text in texts[:-1]]
         scope = Scope(named=qualifiers(tuple(word for text in texts for word in text.words), everyday_words=True))
-        return cls(answer, vocabulary, embeddings, named, scope)
+        title = reader.read(standardise(answer.titles[0]))
+        return cls(answer, [text.sentence for text in (title, *texts[:-1])], vocabulary, named, scope)
 
-    def compare(self, message: Reading, embedding: Floats) -> tuple[Signals, Signals]:
+    def compare(self, message: Reading, judged: Judged | None) -> tuple[Signals, Signals]:
         """Gives the signals of each sentence, and those of the answer as a whole."""
         aligned = self.vocabulary.align(message)
         telling = np.array([names_something(term.word) for term in aligned.terms], dtype=bool)
@@ -68,10 +69,10 @@ class AnswerIndex:
             "covered": weights @ in_sentences**2 / total,
             "covered beyond the titles": beyond_titles @ in_sentences**2 / (beyond_titles.sum() + 0.1),
             "likest word": (beyond_titles[:, np.newaxis] * in_sentences).max(axis=0, initial=0),
-            "meaning": self.embeddings @ embedding,
-            "place": np.arange(len(self.embeddings)) / len(self.embeddings),
+            "place": np.arange(len(self.named)) / len(self.named),
             "length": np.log([len(sentence) for sentence in self.answer.sentences]),
             **self._kinds_told(message),
+            **(judged.sentences(self.texts[0], self.texts[1:]) if judged else {}),
         }
         whole: Signals = {
             **{f"best {name}": float(np.max(values)) for name, values in each.items()},

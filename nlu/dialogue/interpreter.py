@@ -6,6 +6,7 @@ sets them against "none of them", as for a question on its own. `python -m bench
 """
 
 import json
+from collections.abc import Set
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -27,11 +28,12 @@ WEIGHTS_FILE = Path(__file__).with_name("dialogue.json")
 
 # These were chosen on the practice dialogues, and are chances by the message's wording alone.
 STANDS_ALONE = 0.9  # from which a question with a sure answer is read in no other way
-IS_A_PIECE = 0.4  # from which the student is asked to go on, and is not offered choices
+IS_A_PIECE = 0.35  # from which the student is asked to go on, and is not offered choices
 IS_SURELY_A_PIECE = 0.8  # from which that beats a sure answer too
 # Sentences are added to a detail's reply until one of them is this likely to hold it.
 HOLDS_THE_DETAIL = 0.85
 _MOST_PIECES = 3
+_DOUBT_SIGNALS = ("other details", "takes the subject for granted", "agrees with given details")
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,7 @@ class Weights:
 @cache
 def fitted() -> Weights:
     saved = json.loads(WEIGHTS_FILE.read_bytes())
-    readings, sentences = (
-        Network(parts.pop("names"), **{part: np.array(values, np.float32) for part, values in parts.items()})
-        for parts in (saved["readings"], saved["sentences"])
-    )
+    readings, sentences = (Network.from_json(saved[name]) for name in ("readings", "sentences"))
     return Weights(Cues(saved["cues"]), readings, sentences, saved["models"])
 
 
@@ -98,53 +97,66 @@ class Interpreter:
         """Chooses among a message's options."""
         network = self.weights.readings
         probabilities = network.probabilities(options.table(network.names, kinds))
-        detail = (
-            float(probabilities[0]) * (DOUBTED if options.detail.get("other details") else 1) * bool(options.detail)
-        )
-        last = state.answer.id if state.answer else None
-        reads_as_new = kinds[Kind.NEW] > 0.5 and not state.piece.subject
-        is_last = np.array(options.ids, dtype=object) == last
-        candidates = _candidates(options, probabilities[1:] + detail * is_last, leans=not reads_as_new)
+        detail = float(probabilities[0]) if options.detail else 0.0
+        detail *= DOUBTED if options.detail.get("other details") else 1
+        # The last entry has the chance of a detail and of being asked for again, since either would send its words.
+        is_last = np.asarray(options.entries.get("is the last answer", []), dtype=bool)
+        candidates = _candidates(options, probabilities[1:] + detail * is_last)
         match = replace(options.matches[Move.NEW], candidates=candidates, is_stored=False)
-        best = match.best.id if match.best else None
-        if detail >= SURE or (match.is_sure and best == last and detail > match.confidence / 2):
-            return Interpretation(Move.DETAIL, message.question, match, detail, self._sentences(options))
         meant = state.read(message.question)
-        move = Move.NEW if reads_as_new else state.leaning(meant)
-        if match.is_sure and _chance(options.matches.get(move), best) < SURE:
-            move = max(options.matches, key=lambda move: _chance(options.matches[move], best))
+        if detail >= SURE or (match.is_sure and detail > match.confidence / 2):
+            move = Move.DETAIL
+        else:
+            move = Move.NEW if kinds[Kind.NEW] > 0.5 and not state.piece.subject else state.leaning(meant)
+            move = _finder_of(match, options, move)
         question = message.question if move is Move.NEW else " ".join(state.written_out(meant, move))
         return Interpretation(move, question, match, detail, self._sentences(options))
 
     def next_best(self, state: State) -> list[Candidate]:
         """Lists the entries for the last question that are worth a button, given that those turned down are wrong."""
-        found = self.finder.match(("tanya", *state.as_asked.words)).candidates if state.as_asked.words else ()
+        found = self.finder.matcher.nearest(state.as_asked.words).candidates if state.as_asked.words else ()
         left = 1 - sum(one.probability for one in found if one.id in state.turned_down)
         return [one for one in found if one.id not in state.turned_down and one.probability >= WORTH_A_BUTTON * left]
 
     def _sentences(self, options: Options) -> tuple[int, ...]:
         if not options.sentences:
             return ()
-        chances = self.weights.sentences.probabilities(options.sentence_table())
+        chances = self.weights.sentences.probabilities(options.sentence_table(self.weights.sentences.names))
         likeliest = np.argsort(-chances, kind="stable")
         count = np.searchsorted(np.cumsum(chances[likeliest]), HOLDS_THE_DETAIL * chances.sum()) + 1
         return tuple(sorted(likeliest[:count].tolist()))
 
 
-def _chance(match: Match | None, id: str | None) -> float:
-    return next((one.probability for one in match.candidates if one.id == id), 0.0) if match else 0.0
+def _finder_of(match: Match, options: Options, likeliest: Move) -> Move:
+    """Gives the move that found a sure entry. That is the likeliest by wording, unless only another one is sure."""
+    if not (match.is_sure and (best := match.best)):
+        return likeliest
+    chances = {
+        move: sum(one.probability for one in found.candidates if one.id == best.id)
+        for move, found in options.matches.items()
+    }
+    return (
+        likeliest
+        if chances.get(likeliest, 0) >= min(SURE, max(chances.values()))
+        else max(chances, key=chances.__getitem__)
+    )
 
 
-def _candidates(options: Options, probabilities: Floats, *, leans: bool) -> tuple[Candidate, ...]:
-    """Gives each entry the evidence of the reading that suits it best. A doubt that every reading has still holds."""
+def _candidates(options: Options, probabilities: Floats) -> tuple[Candidate, ...]:
+    """Gives each entry the evidence of the reading that suits it best."""
     candidates = []
     for place, id in enumerate(options.ids):
         found = [one for match in options.matches.values() for one in match.candidates if one.id == id]
         best = max(found, key=lambda one: (one.doubt is None, one.probability), default=Candidate(id, 0, "", 0))
-        doubt = Doubt.CONFLICT if np.asarray(options.entries["other details"])[place] else best.doubt
-        doubt = None if doubt is Doubt.THIN else doubt
-        doubt = Doubt.CONFLICT if leans and np.asarray(options.entries["assumes a subject"])[place] else doubt
-        candidates.append(
-            replace(best, probability=float(probabilities[place]) * (DOUBTED if doubt else 1), doubt=doubt)
-        )
+        doubt = _doubt(best.doubt, {name for name in _DOUBT_SIGNALS if np.asarray(options.entries[name])[place]})
+        probability = float(probabilities[place]) * (DOUBTED if doubt else 1)
+        candidates.append(replace(best, probability=probability, doubt=doubt))
     return tuple(sorted(candidates, key=lambda one: -one.probability))
+
+
+def _doubt(of_every_reading: Doubt | None, signals: Set[str]) -> Doubt | None:
+    """Keeps a doubt unless the conversation settles it, as the student's degree settles which twin is meant."""
+    if "other details" in signals or "takes the subject for granted" in signals:
+        return Doubt.CONFLICT
+    settled = (Doubt.THIN, *[Doubt.UNSPECIFIED] * ("agrees with given details" in signals))
+    return None if of_every_reading in settled else of_every_reading

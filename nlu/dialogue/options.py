@@ -10,15 +10,16 @@ import numpy as np
 from nlu.dialogue.completion import meant_and_ruled_out
 from nlu.dialogue.cues import Kind
 from nlu.dialogue.details import AnswerIndex, Signals
+from nlu.dialogue.judging import Judged
 from nlu.dialogue.signals import MATCHED_MOVES, Fit, opinions
 from nlu.dialogue.state import Answer, Move, State
 from nlu.matching.features import Floats
 from nlu.matching.index import EntryIndex
-from nlu.matching.match import Match, Matcher
+from nlu.matching.match import Match
 from nlu.matching.matcher import HybridMatcher
-from nlu.matching.reading import Reader
-from nlu.models.protocols import Encoder
-from nlu.text.analyser import Analyser
+from nlu.matching.reading import Reader, Reading
+from nlu.models.judge import Judge
+from nlu.text.analyser import Analyser, standardise
 from nlu.text.phrases import Words
 
 _LISTED_BY_EACH_MATCH = 3
@@ -41,8 +42,7 @@ class Options:
         columns = {name: column for column, name in enumerate(names)}
         table = np.zeros((1 + len(self.ids), len(names)), dtype=np.float32)
         for name, values in self.entries.items():
-            if name in columns:
-                table[1:, columns[name]] = values
+            table[1:, columns[name]] = values
         if (last := np.flatnonzero(self.entries.get("is the last answer", []))).size:
             table[0] = table[1 + last[0]]
         for name, value in self.detail.items():
@@ -51,9 +51,10 @@ class Options:
             table[:, columns[name]] = value
         return table
 
-    def sentence_table(self) -> Floats:
-        """Gives a row for each sentence: its signals, and by how much each trails the best sentence's."""
-        table = np.array(list(self.sentences.values()), dtype=np.float32).T
+    def sentence_table(self, names: list[str]) -> Floats:
+        """Gives a row for each sentence: the named signals, and by how much each trails the best sentence's."""
+        absent = np.zeros_like(self.sentences["place"])
+        table = np.array([self.sentences.get(name, absent) for name in names], dtype=np.float32).T
         return np.hstack([table, table - table.max(axis=0)])
 
 
@@ -66,38 +67,37 @@ def kind_signals(kinds: Mapping[Kind, float]) -> Signals:
 class OptionFinder:
     """Finds a message's options in one base."""
 
-    matcher: Matcher
+    matcher: HybridMatcher
     index: EntryIndex | None  # None where there are no entries
     ids: list[str]  # of the index's entries
     places: dict[str, int]
     reader: Reader
-    encoder: Encoder
+    judge: Judge | None
     answer_index: Callable[[Answer], AnswerIndex]
 
     @classmethod
     def for_matcher(cls, matcher: HybridMatcher) -> Self:
-        ids, encoder = [topic.id for topic in matcher.topics], matcher.encoder
+        ids = [topic.id for topic in matcher.topics]
         reader = matcher.index.reader if matcher.index else Reader.for_base([], [], Analyser())
-        answer_index = lru_cache(_ANSWERS_KEPT)(partial(AnswerIndex.build, reader=reader, encoder=encoder))
-        return cls(matcher, matcher.index, ids, {id: n for n, id in enumerate(ids)}, reader, encoder, answer_index)
+        answer_index = lru_cache(_ANSWERS_KEPT)(partial(AnswerIndex.build, reader=reader, encoder=matcher.encoder))
+        places = {id: place for place, id in enumerate(ids)}
+        return cls(matcher, matcher.index, ids, places, reader, matcher.judge, answer_index)
 
     def options(self, text: str, alone: Match, state: State) -> Options:
         """Lists the options of a question. `alone` is its match as it was typed."""
         message, (_, ruled_out) = state.read(text), meant_and_ruled_out(text)
-        matches = {Move.NEW: self.match(message.words) if ruled_out.words else alone}
+        is_as_typed = alone.is_stored or message.words == standardise(text)
+        matches = {Move.NEW: alone if is_as_typed else self.match(message.words)}
         for move in state.moves_for(message):
             words = state.written_out(message, move)
             matches[move] = self.match(words) if words != message.words else matches[Move.NEW]
-        reading = self.reader.read(self.reader.speller.repair(message.words))
-        embedding = self.encoder.encode_query(reading.sentence)
-        ids: list[str] = []
-        entries: Signals = {}
-        if self.index:
-            whole = self.reader.read(self.reader.speller.repair(state.written_out(message, state.leaning(message))))
-            embeddings = {"alone": embedding, "in full": self.encoder.encode_query(whole.sentence)}
-            ids, entries = self._entries(Fit.of(self.index, reading, embeddings, ruled_out, state), state, matches)
-        sentences, detail = self.answer_index(state.answer).compare(reading, embedding) if state.answer else ({}, {})
+        reading, before = self._read(message.words), self._read(state.leaned_on.words)
+        judged = Judged.of(self.judge, reading, before) if self.judge else None
+        fit = Fit.of(self.index, reading, ruled_out, state) if self.index else None
+        ids, entries = self._entries(fit, state, matches, judged) if fit else ([], {})
+        sentences, detail = self.answer_index(state.answer).compare(reading, judged) if state.answer else ({}, {})
         turn: Signals = {
+            "judge is asked": bool(judged),
             "is stored": alone.is_stored,
             "has a subject": np.log1p(len(message.subject)),
             "has a known subject": bool(message.known_subject),
@@ -116,7 +116,12 @@ class OptionFinder:
     def match(self, words: Words) -> Match:
         return self.matcher.match(" ".join(words), words)
 
-    def _entries(self, fit: Fit, state: State, matches: dict[Move, Match]) -> tuple[list[str], Signals]:
+    def _read(self, words: Words) -> Reading:
+        return self.reader.read(self.reader.speller.repair(words))
+
+    def _entries(
+        self, fit: Fit, state: State, matches: dict[Move, Match], judged: Judged | None
+    ) -> tuple[list[str], Signals]:
         last = state.answer.id if state.answer else ""
         found = (one.id for match in matches.values() for one in match.candidates[:_LISTED_BY_EACH_MATCH])
         listed = (*found, *(self.ids[place] for place in fit.likeliest()), last, *state.offered)
@@ -125,8 +130,9 @@ class OptionFinder:
         return ids, {
             **fit.signals(places, state),
             **opinions(matches, ids),
+            **(judged.entries(fit.index, places) if judged and ids else {}),
             "is the last answer": np.array([id == last for id in ids]),
             "was sent": np.array([id in state.sent for id in ids]),
             "was offered": np.array([id in state.offered for id in ids]),
-            "like the last answer": fit.likeness_to(self.places.get(last), places),
+            **fit.nearness_to(self.places.get(last), places),
         }

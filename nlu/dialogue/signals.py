@@ -12,12 +12,11 @@ import numpy as np
 from nlu.dialogue.completion import Question, names_something
 from nlu.dialogue.details import Signals
 from nlu.dialogue.state import Move, State
-from nlu.dialogue.subjects import assumes_a_subject
+from nlu.dialogue.subjects import assumes_a_subject, known_subjects
 from nlu.matching.coverage import Alignment
 from nlu.matching.features import Floats, Indices
 from nlu.matching.index import EntryIndex
 from nlu.matching.match import Doubt, Match
-from nlu.matching.neighbours import unit
 from nlu.matching.reading import Reading
 from nlu.matching.scope import Scope
 from nlu.matching.twins import Specifics
@@ -27,7 +26,8 @@ from nlu.text.phrases import Words
 from nlu.text.qualifiers import qualifiers
 
 MATCHED_MOVES = (Move.NEW, Move.SAME_SUBJECT, Move.SAME_ASKED, Move.REST)
-_LISTED_BY_WORDS, _LISTED_BY_MEANING = 5, 3
+_LISTED = 8
+_MOSTLY = 0.5
 _PHRASINGS_READ = 20
 _ANSWER_READ = 600  # characters
 
@@ -43,12 +43,9 @@ class Fit:
     context: dict[str, Alignment]
     ruled_out: Alignment
     keys: dict[str, Floats]  # the shares of each entry's key words that the message names, and that the context does
-    meanings: dict[str, Floats]  # cosines to each entry's nearest phrasing and to its answer
 
     @classmethod
-    def of(
-        cls, index: EntryIndex, message: Reading, embeddings: Mapping[str, Floats], ruled_out: Question, state: State
-    ) -> Self:
+    def of(cls, index: EntryIndex, message: Reading, ruled_out: Question, state: State) -> Self:
         def aligned(words: Words) -> Alignment:
             return index.vocabulary.align(index.reader.read(index.reader.speller.repair(words)))
 
@@ -61,24 +58,20 @@ class Fit:
             "earlier": tuple(word for question in state.earlier for word in question.words),
         }
         own, context = index.vocabulary.align(message), {name: aligned(words) for name, words in sources.items()}
-        keys, meanings = _key_shares(index, own, context), _meanings(index, embeddings)
-        return cls(
-            index, message.words, Specifics.of_question(message), own, context, aligned(ruled_out.words), keys, meanings
-        )
+        asked, keys = Specifics.of_question(message), _key_shares(index, own, context)
+        return cls(index, message.words, asked, own, context, aligned(ruled_out.words), keys)
 
     def likeliest(self) -> list[int]:
-        """The entries that best cover the message with the fewest key words unsaid, and those nearest in meaning."""
+        """The entries that best cover the message with the fewest key words unsaid."""
         covered = _share(self.message, self.message.held) + _share(self.message, self.message.in_phrasings)
-        by_words = np.argsort(self.keys["keys unsaid"] + self.keys["subject keys unsaid"] - covered, kind="stable")
-        by_meaning = np.argsort(-np.sum(list(self.meanings.values()), axis=0), kind="stable")
-        return [*by_words[:_LISTED_BY_WORDS].tolist(), *by_meaning[:_LISTED_BY_MEANING].tolist()]
+        order = np.argsort(self.keys["keys unsaid"] + self.keys["subject keys unsaid"] - covered, kind="stable")
+        return [int(entry) for entry in order[:_LISTED]]
 
     def signals(self, entries: Indices, state: State) -> Signals:
         message, question, pieces = self.message, self.context["question"], self.context["pieces"]
         covered = _share(message, message.in_phrasings)
         everything: Signals = {
             **self.keys,
-            **self.meanings,
             "covered by phrasings": covered,
             "behind in coverage": covered - covered.max(),
             "covered by the base": _share(message, message.held.max(axis=1, keepdims=True)) + 0 * covered,
@@ -101,7 +94,7 @@ class Fit:
         given = {facet: values for facet, values in given.items() if facet not in self.asked.mentioned}
         carried = Scope(named=given, mentioned=given)
         phrasings = [[one.words for one in self.index.phrasings[entry][:_PHRASINGS_READ]] for entry in entries]
-        before = state.piece.words if state.piece.subject else state.question.words
+        before = state.leaned_on.words
         flags = {
             "conflict": [entry.conflicts_with(self.asked) for entry in own],
             "other details": [entry.excludes(self.asked) for entry in own],
@@ -113,15 +106,25 @@ class Fit:
             "assumes a subject": [assumes_a_subject(words, self.words, before) for words in phrasings],
             "unnamed": [bool(entry.unnamed_by(self.asked) & entry.unnamed_by(carried)) for entry in own],
         }
+        is_bare = not known_subjects(self.words)
+        flags["takes the subject for granted"] = [
+            is_bare and assumes and self.keys["subject keys unsaid"][entry] > _MOSTLY
+            for entry, assumes in zip(entries, flags["assumes a subject"], strict=True)
+        ]
         return {
             **{name: np.asarray(values)[entries] for name, values in everything.items()},
             **{name: np.array(values, dtype=np.float32) for name, values in flags.items()},
         }
 
-    def likeness_to(self, entry: int | None, entries: Indices) -> Floats:
-        """The cosine between each entry's first phrasing and that entry's."""
-        meaning, starts = self.index.neighbours.meaning, self.index.starts
-        return np.zeros(len(entries)) if entry is None else unit(meaning[starts[entries]]) @ meaning[starts[entry]]
+    def nearness_to(self, last: int | None, entries: Indices) -> Signals:
+        """How near each entry is to the one that was last sent, in meaning and by category."""
+        if last is None:
+            return dict.fromkeys(("like the last answer", "same category"), np.zeros(len(entries)))
+        meaning, starts, categories = self.index.neighbours.meaning, self.index.starts, self.index.categoriser.of_entry
+        return {
+            "like the last answer": meaning[starts[entries]] @ meaning[starts[last]],
+            "same category": categories[entries] == categories[last],
+        }
 
 
 def opinions(matches: Mapping[Move, Match], ids: list[str]) -> Signals:
@@ -140,15 +143,6 @@ def opinions(matches: Mapping[Move, Match], ids: list[str]) -> Signals:
             f"{move}: doubt": np.array([doubt not in (None, Doubt.CONFLICT) for doubt in doubts]),
         }
     return signals
-
-
-def _meanings(index: EntryIndex, embeddings: Mapping[str, Floats]) -> dict[str, Floats]:
-    neighbours, answers, meanings = index.neighbours, index.starts[1:] - 1, {}
-    for name, embedding in embeddings.items():
-        cosines = neighbours.meaning @ unit(embedding - neighbours.centre)
-        meanings[f"answer meaning {name}"], cosines[answers] = cosines[answers], -1
-        meanings[f"meaning {name}"] = np.maximum.reduceat(cosines, index.starts[:-1])
-    return meanings | {f"{name} behind": values - values.max() for name, values in meanings.items()}
 
 
 def _weights(aligned: Alignment, lowest: Role, highest: Role) -> Floats:

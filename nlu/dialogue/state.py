@@ -56,6 +56,11 @@ class State:
         """All that the pieces say so far."""
         return meant_and_ruled_out(" ".join(self.pieces))[0]
 
+    @property
+    def leaned_on(self) -> Question:
+        """What gives a message its subject: the pieces if they name one, and otherwise the last question."""
+        return self.piece if self.piece.subject or not self.question.words else self.question
+
     def read(self, text: str) -> Question:
         """Reads what a message asks, leaving out what it says that it does not mean."""
         return meant_and_ruled_out(text)[0].renumbered(self.question)

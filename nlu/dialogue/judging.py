@@ -1,0 +1,54 @@
+"""Asks the judge how a message fits some entries and the last answer's sentences, alone and in its conversation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from heapq import nlargest
+from typing import Self
+
+import numpy as np
+
+from nlu.matching.features import Floats, Indices
+from nlu.matching.index import EntryIndex
+from nlu.matching.reading import Reading
+from nlu.models.judge import PARTS, Judge, ReadText
+
+_PHRASINGS_READ = 4  # of an entry, the nearest first
+
+
+@dataclass(frozen=True)
+class Judged:
+    """A message as the judge has read it: alone, and after the question that it may lean on."""
+
+    judge: Judge
+    questions: dict[str, ReadText]
+    words: frozenset[str]  # of both
+
+    @classmethod
+    def of(cls, judge: Judge, message: Reading, before: Reading) -> Self:
+        texts = {"alone": message.sentence, "after": f"{before.sentence} {message.sentence}"}
+        words = frozenset((*message.words, *before.words))
+        return cls(judge, {name: judge.read(text) for name, text in texts.items()}, words)
+
+    def entries(self, index: EntryIndex, entries: Indices) -> dict[str, Floats]:
+        """Gives each entry's signals by the phrasing that fits best, among those that share most words."""
+        groups = []
+        for entry in entries.tolist():
+            nearest = nlargest(_PHRASINGS_READ, index.phrasings[entry], lambda one: len(self.words & {*one.words}))
+            groups.append([(phrasing.sentence, index.judged_answers[entry]) for phrasing in nearest])
+        signals = self._best_of(groups)
+        logits = {name: values for name, values in signals.items() if name.endswith("logit")}
+        return signals | {f"{name} behind": values - values.max() for name, values in logits.items()}
+
+    def sentences(self, title: str, sentences: Sequence[str]) -> dict[str, Floats]:
+        """Gives each sentence's signals, as if it were all of the answer under that title."""
+        signals = self._best_of([[(title, sentence)] for sentence in sentences])
+        return {f"{name}, by sentence": values for name, values in signals.items()}
+
+    def _best_of(self, groups: Sequence[Sequence[tuple[str, str]]]) -> dict[str, Floats]:
+        counts = np.array([len(group) for group in groups])
+        starts, pairs, signals = counts.cumsum() - counts, [pair for group in groups for pair in group], {}
+        for name, question in self.questions.items():
+            verdicts = self.judge.compare(question, pairs)
+            best = verdicts[np.lexsort((-verdicts[:, 0], np.repeat(starts, counts)))[starts]]
+            signals |= {f"judge {name}: {part}": own for part, own in zip(("logit", *PARTS), best.T, strict=True)}
+        return signals
