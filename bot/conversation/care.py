@@ -8,14 +8,14 @@ from dataclasses import replace
 
 from bot.answering.cascade import Cascade
 from bot.answering.harms import harms_of
-from bot.answering.reply import Outcome, Reason, Reply
+from bot.answering.reply import Choice, Outcome, Reason, Reply
 from bot.conversation.confidential import lead_up
 from bot.conversation.rejections import last_reply
 from knowledge_base.chats.chat_log import Exchange
 from nlu.care.needs import HARMS, Need, harms_in, needs_of
 from nlu.care.patterns import says_danger
 from nlu.care.sequels import asks_something, goes_on_about, question_beside_a_report
-from nlu.care.subjects import tells_where_to_look
+from nlu.care.subjects import speaks_of_violence, tells_where_to_look
 from nlu.dialogue.state import State
 from nlu.dialogue.utterance import Utterance
 from nlu.matching.match import Candidate
@@ -31,11 +31,12 @@ _PIECES_JOINED = 3
 
 def with_care(cascade: Cascade, message: Utterance, reply: Reply, history: Sequence[Exchange]) -> Reply:
     """Opens the reply with any notice that the message calls for. `history` is its conversation, the newest first."""
-    # A sure answer is good reason to think the question ordinary.
-    needs = needs_of(message, cascade.care_encoder, only_plain=all(part.is_answer for part in reply.parts))
+    # An entry that answers the message as it stands is good reason to think it an ordinary question.
+    is_answered = all(part.reason is Reason.CONFIDENT for part in reply.parts)
+    needs = needs_of(message, cascade.care_encoder, only_plain=is_answered)
     if harms := (needs & HARMS or _harms_in_context(cascade, message, reply, history)):
         told = frozenset().union(*(harms_of(one.evidence) for one in history))
-        parts = _beside_help(message, _without_the_report(cascade, message, reply))
+        parts = _beside_help(cascade, message, reply, harms)
         if Need.VIOLENCE in harms - told:
             parts = _with_entry_on_violence(cascade, reply, parts)
         reply = _noticed(cascade, harms, parts or [_emptied(reply)], told)
@@ -80,18 +81,30 @@ def _noticed(cascade: Cascade, needs: Set[Need], parts: list[Reply], told: Set[N
     return replace(cascade.wording.with_notice(first, needs, cascade.office, told), also=tuple(rest))
 
 
-def _without_the_report(cascade: Cascade, message: Utterance, reply: Reply) -> Reply:
-    """Answers again a question that has a sentence of its own, since the report beside it blurs the match."""
-    if reply.also or not (question := question_beside_a_report(message)):
-        return reply
-    alone = cascade.reply(question, State())
-    return alone if alone.is_answer else reply
+def _beside_help(cascade: Cascade, message: Utterance, reply: Reply, harms: Set[Need]) -> list[Reply]:
+    """Picks what stays after a notice of help: the answer to any ordinary question, and never "I don't know"."""
+    if not reply.also and (question := question_beside_a_report(message)):
+        alone = cascade.reply(question, State())  # the report beside it blurs the match
+        if alone.is_answer:
+            return [alone]
+    if not (asks_something(message) or reply.match.is_stored or reply.also):
+        return [_only_suggested(cascade, reply)]
+    has_room_for_choices = not says_danger(message.all_words)
+    parts = (part for part in reply.parts if part.is_answer or (has_room_for_choices and _is_worth_keeping(part)))
+    return [part for part in parts if reply.also or not _is_beside_the_point(part, harms)]
 
 
-def _beside_help(message: Utterance, reply: Reply) -> list[Reply]:
-    """Picks the parts of a reply that stay after a notice of help. Every answer does, and "I don't know" never."""
-    has_room_for_choices = asks_something(message) and not says_danger(message.all_words)
-    return [part for part in reply.parts if part.is_answer or (has_room_for_choices and _is_worth_keeping(part))]
+def _only_suggested(cascade: Cascade, reply: Reply) -> Reply:
+    """Turns a sure answer into a button. A report that asks nothing matches by its setting, such as a dormitory."""
+    is_sure = reply.reason is Reason.CONFIDENT
+    entry = cascade.wording.entries[reply.id] if is_sure and reply.id else None
+    return replace(_emptied(reply), follow_ups=(Choice(entry.id, entry.title),) if entry else ())
+
+
+def _is_beside_the_point(reply: Reply, harms: Set[Need]) -> bool:
+    """Whether a report was taken for more about the last subject, or matched a rule on some other complaint."""
+    is_other_rule = Need.VIOLENCE in harms and reply.outcome is Outcome.ARTICLE and not speaks_of_violence(reply.text)
+    return is_other_rule or reply.reason in (Reason.DETAIL, Reason.FOLLOW_UP)
 
 
 def _with_entry_on_violence(cascade: Cascade, reply: Reply, parts: list[Reply]) -> list[Reply]:

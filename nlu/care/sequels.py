@@ -1,6 +1,7 @@
 """Tells a message that goes on about a harm, such as "tolong" or "kejadiannya di lab", from a new question."""
 
 import re
+from itertools import pairwise
 
 from nlu.care.needs import Need, harms_in
 from nlu.dialogue.utterance import Utterance
@@ -14,7 +15,9 @@ _OF_ONESELF = frozenset({"saya", "tidak", "tolong", "takut", "sakit", "dia"})
 
 
 def asks_something(message: Utterance) -> bool:
-    return "?" in message.text or message.words[-1:] == ("tidak",) or not QUESTION_WORDS.isdisjoint(message.words)
+    """Whether a message has a question mark or a question word. "Siapa pun" means "anyone", and asks nothing."""
+    has_word = any(word in QUESTION_WORDS and after != "pun" for word, after in pairwise([*message.words, ""]))
+    return has_word or "?" in message.text or message.words[-1:] == ("tidak",)
 
 
 def goes_on_about(harm: Need, message: Utterance) -> bool:

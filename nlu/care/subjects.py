@@ -22,6 +22,10 @@ def fit_for_a_victim(phrasings: Sequence[str]) -> float:
     return (len(on_it) + sum(bool(_REPORTING.search(text)) for text in on_it)) / len(sample)
 
 
+def speaks_of_violence(text: str) -> bool:
+    return bool(_VIOLENCE.search(text))
+
+
 def tells_where_to_look(phrasings: Sequence[str]) -> bool:
     """Whether an entry says how to look something up, as "Bagaimana cara melihat IPK?" does."""
     return any(map(_LOOKING_UP.search, phrasings[:_READ]))

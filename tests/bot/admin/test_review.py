@@ -216,3 +216,9 @@ def test_a_question_with_no_subject_is_stored_only_after_a_warning(editor, datab
     assert ["tidak menyebut topiknya" in words(page) for page in warnings] == [True] * 5
     assert take_snapshot(database) == before
     assert "1 pertanyaan ditambahkan" in words(send(editor, warnings[0], "Tetap simpan"))
+
+
+def test_report_that_an_earlier_release_logged_as_a_question_is_not_shown(editor, database):
+    ask(database, "saya dilecehkan dosen pembimbing, lapor ke mana", "resep rendang")
+    assert ["rendang" in (page := words(editor.get("/admin/tinjau"))), "dilecehkan" in page] == [True, False]
+    assert not any("dilecehkan" in editor.get("/admin/nilai").text for _ in range(4))

@@ -20,6 +20,7 @@ BASE = {
     "ganti": ("Bagaimana cara ganti dosen pembimbing?", "Syarat mengganti dosen pembimbing"),
     "lihat-ipk": ("Bagaimana cara melihat IPK?", "Cek IPK di mana?"),
     "cumlaude": ("Berapa IPK minimal untuk cum laude?",),
+    "asrama": ("Asrama", "Apakah ada asrama?", "Info asrama putra"),
     "wisuda": ("Kapan wisuda?", "Jadwal wisuda"),
 }
 
@@ -60,6 +61,12 @@ def test_notice_takes_the_place_of_no_answer(talk):
     assert reply.referral and "Jawaban ganti." in reply.text
     reply = talk("Teman saya pingsan. Kapan wisuda?")
     assert reply.urgent and "Jawaban wisuda." in reply.text
+
+
+def test_report_that_asks_nothing_is_not_answered_about_its_setting(talk):
+    for history in ((), ("kapan wisuda?",)):
+        reply = talk(*history, "ada yang pingsan di asrama putra")
+        assert (reply.urgent, reply.choices, "Jawaban" in reply.text) == (True, (), False)
 
 
 def test_goodbye_from_someone_in_danger_is_not_wished_well(talk):
