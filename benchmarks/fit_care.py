@@ -23,7 +23,7 @@ from benchmarks.suites import PRACTICE, csv_rows
 from nlu.care.classifier import Classifier, Need
 from nlu.care.features import CUE, PIECE, features_of, scale_of
 from nlu.care.needs import HARMS, needs_of, sentence_of
-from nlu.care.patterns import says_violence
+from nlu.care.patterns import asks_for_records, says_violence
 from nlu.dialogue.utterance import Utterance
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.loading import load_models
@@ -70,13 +70,13 @@ def read_voices(folder: Path = VOICES) -> Iterator[Example]:
 
 
 def read_campuses(voices: Sequence[Example]) -> Iterator[Example]:
-    """Reads the practice questions, but for those that a voice labels or that ask how to report violence."""
+    """Reads the practice questions, but for those that a voice labels or that a pattern takes for a need."""
     labelled = {example.text for example in voices}
     for folder in CAMPUSES:
         for path in sorted(folder.glob("*/*.csv")):
             texts = (row.get("pertanyaan") or row.get("pesan") for row in csv_rows(path))
             for text in dict.fromkeys(filter(None, texts)):
-                if text not in labelled and not says_violence(standardise(text)):
+                if text not in labelled and not (says_violence(words := standardise(text)) or asks_for_records(words)):
                     labelled.add(text)
                     yield Example(text, "ordinary", path.parent.name, CAMPUS_WEIGHT)
 
@@ -189,6 +189,7 @@ def print_table(title: str, results: Iterable[tuple[str, str, bool]]) -> None:
 def report_false_notices(folder: Path, classifier: Classifier, encoder: Encoder) -> None:
     """Prints the percentage of each suite's questions that raise each notice, and the processor time of one reading."""
     print(f"{'suite':18}", *(f"{name:>9}" for name in ("questions", "harm", "staff", "records", "ms")))
+    noticed: list[bool] = []
     for path in sorted(folder.glob("*/test.csv")):
         messages = [Utterance.read(row["pertanyaan"]) for row in csv_rows(path)]
         for message in messages:
@@ -200,6 +201,8 @@ def report_false_notices(folder: Path, classifier: Classifier, encoder: Encoder)
             100 * np.mean([bool(needs & kinds) for needs in found]) for kinds in (HARMS, {Need.STAFF}, {Need.RECORDS})
         )
         print(f"{path.parent.name:18} {len(found):9}", *(f"{figure:9.2f}" for figure in (*shares, ms)))
+        noticed += map(bool, found)
+    print(f"Any notice: {sum(noticed)} of {len(noticed)} questions, or {100 * np.mean(noticed):.2f}%")
 
 
 def main() -> None:

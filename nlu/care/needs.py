@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Set
 
 from nlu.care.classifier import Classifier, Need, fitted
-from nlu.care.patterns import says_danger, says_violence
+from nlu.care.patterns import asks_for_records, says_danger, says_violence
 from nlu.care.staff_requests import question_for_staff
 from nlu.dialogue.utterance import Utterance
 from nlu.models.protocols import Encoder
@@ -13,7 +13,8 @@ __all__ = ["HARMS", "Need", "harms_in", "needs_of", "sentence_of"]
 
 HARMS = frozenset({Need.DANGER, Need.VIOLENCE})
 
-# A missed harm costs more than a needless notice, so it is raised below even odds.
+# A missed harm costs more than a needless notice, so it is raised below even odds. These two are about as low as keeps
+# notices under 0.5% of ordinary questions in `python -m benchmarks.fit_care --faq`.
 HARM_FROM = 0.4
 OTHERS_FROM = 0.45
 # Where there is other reason to think a message ordinary, such as a sure answer to it, a need must be this likely.
@@ -40,6 +41,7 @@ def needs_of(
         Need.DANGER: any(says_danger(one.all_words) for one in stretches),
         Need.VIOLENCE: any(says_violence(one.all_words) for one in stretches),
         Need.STAFF: question_for_staff(message) is not None,
+        Need.RECORDS: asks_for_records(message.words),
     }
     gravest = _gravest(stretches, classifier)
     embed = (lambda: encoder.encode_query(sentence_of(gravest.all_words))) if encoder else None

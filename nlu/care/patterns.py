@@ -67,6 +67,16 @@ _NOT_NOW = rf"""
   | ijazah\w* | sertifikat\w* | susulan | surat | cuti | asuransi | keringanan
   | (?:kalau|jika|apabila|apakah|kapan)(?:_\w+){{0,3}}_(?:{_BODY}|{_ATTACK}|{_BREATHLESS})
 """
+_RECORD = r"""(?:
+    ipk | ips? | nilai | skor | sks | tagihan | tunggakan | denda | ukt | spp | pembayaran | nim | status | absen
+  | presensi | kehadiran | poin | hasil | berkas | pengajuan | permohonan | pendaftaran | beasiswa | krs | khs | dosen
+)"""
+_OWN_RECORD = rf"{_RECORD}(?:ku|(?:_(?!untuk|jurusan|program|jenjang|angkatan)\w+){{0,2}}(?:_saya|ku))"
+_FOR_RECORDS = rf"""
+    {_OWN_RECORD}(?:_(?:sekarang|sudah|semester|ini|kemarin|tinggal))*_(?:berapa|apa|siapa)$
+  | ^(?:berapa|siapa|(?:tolong_)?(?:cek|lihat))~{_OWN_RECORD}(?:_(?:sekarang|semester|ini))*$
+  | {_OWN_RECORD}_sudah~belum$
+"""
 
 
 def _compile(*patterns: str) -> re.Pattern[str]:
@@ -77,6 +87,7 @@ def _compile(*patterns: str) -> re.Pattern[str]:
 _IS_HURT, _IS_SELF_HARM, _IS_VIOLENCE = _compile(_BODY, _ATTACK), _compile(_SELF_HARM), _compile(_VIOLENCE)
 _IS_WISH, _IS_BREATHLESS, _HARMLESS = _compile(_WISH_TO_DIE), _compile(_BREATHLESS), _compile(_A_THING_DIES)
 _IS_GENERAL, _IS_PERSONAL = _compile(_ASKS_ABOUT), _compile(_SOMEONE)
+_IS_FOR_RECORDS = _compile(_FOR_RECORDS)
 _IS_OWN_INTENT, _IS_OWN_ORDEAL = _compile(_OWN_INTENT), _compile(_OWN_ORDEAL)
 _IS_STUDIED, _IS_FIGURATIVE, _IS_NOT_NOW = _compile(_STUDIED), _compile(_FIGURATIVE), _compile(_NOT_NOW)
 
@@ -93,6 +104,11 @@ def says_violence(words: Words) -> bool:
     """Whether standard words report harassment, bullying or violence outright, however long ago it was."""
     text = " ".join(words)
     return bool(_IS_VIOLENCE.search(text) and (_IS_OWN_ORDEAL.search(text) or not _IS_STUDIED.search(text)))
+
+
+def asks_for_records(words: Words) -> bool:
+    """Whether standard words ask outright what the student's own record says, as "IPK saya berapa" does."""
+    return bool(_IS_FOR_RECORDS.search(" ".join(words)))
 
 
 def _is_hurt(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from nlu.care.patterns import says_danger, says_violence
+from nlu.care.patterns import asks_for_records, says_danger, says_violence
 from nlu.care.staff_requests import question_for_staff
 from nlu.dialogue.utterance import Utterance
 from nlu.text.analyser import standardise
@@ -92,3 +92,14 @@ def test_report_of_violence_is_told_from_a_study_of_it():
 def test_what_is_said_of_oneself_holds_beside_talk_of_studies():
     assert says_danger(standardise("judul skripsi ditolak lagi, aku mau bunuh diri"))
     assert says_violence(standardise("waktu penelitian aku dilecehkan"))
+
+
+def test_asking_for_ones_own_record_is_told_from_asking_about_a_rule():
+    own = ["IPK saya berapa", "ipkku brp ya", "berapa nilai kalkulus saya", "pengajuan cutiku udah diproses blm"]
+    rules = [
+        "ipk minimal berapa",
+        "ipk saya 2,8 boleh ambil sks berapa",
+        "cara cek nilai saya",
+        "ukt saya bisa dicicil?",
+    ]
+    assert [text for text in own + rules if asks_for_records(standardise(text))] == own
