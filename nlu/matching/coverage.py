@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -17,6 +18,8 @@ RELATED = 0.8
 DISTINCT = 0.5
 # At 1, a written-out acronym would weigh exactly one word. It is usually the subject, so it gets a little more.
 ACRONYM_POWER = 0.75
+# Questions share most of their words, so each word's likenesses are kept: up to this many numbers, or 16 MB.
+LIKENESSES_KEPT = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,8 @@ class EntryWords:
     shares: Floats  # the share of the entry's texts that have the word's stem
 
     def best(self, likeness: Floats) -> Floats:
-        """Returns, for each word of the question and each entry, the likeness of the entry's most similar word."""
-        return np.maximum.reduceat(likeness.take(self.columns, axis=1), self.starts[:-1], axis=1)
+        """Returns, for one word of the question and each entry, the likeness of the entry's most similar word."""
+        return np.maximum.reduceat(likeness[self.columns], self.starts[:-1])
 
 
 @dataclass(frozen=True)
@@ -90,22 +93,29 @@ class Vocabulary:
 
     def align(self, question: Reading) -> Alignment:
         terms = list({term.stem: term for term in question.terms}.values())
-        vectors = self.vectors[[self.by_word.get(term.word, 0) for term in terms]]
-        for row, term in enumerate(terms):
-            if term.word not in self.by_word:
-                vectors[row] = unit(unit(self.word_vector(term.word)) - self.centre)
-        likeness = np.clip(vectors @ self.vectors.T, 0, RELATED)
-        roles = np.array([term.role for term in terms], dtype=np.intp)
-        likeness[np.outer(roles != Role.OTHER, self.roles != Role.OTHER)] *= DISTINCT
-        for row, term in zip(likeness, terms, strict=True):
-            for concept in term.concepts:
-                row[self.by_concept.get(concept, [])] = RELATED
-            row[self.by_stem.get(term.stem, [])] = 1
-        weights = self.weights[[self.by_stem.get(term.stem, [0])[0] for term in terms]]
-        weights = weights / self.weights[0] * np.take(ROLE_WEIGHTS, roles).astype(np.float32)
-        weights *= np.array([question.share(term, ACRONYM_POWER) for term in terms], dtype=np.float32)
+        words, entries = len(self.vectors), len(self.phrasings.starts) - 1
+        rows = np.array(list(map(self._kept_row, terms)), dtype=np.float32).reshape(len(terms), words + 2 * entries + 1)
+        likeness, phrased, held = rows[:, :words], rows[:, words : words + entries], rows[:, words + entries : -1]
+        weights = rows[:, -1] * np.array([question.share(term, ACRONYM_POWER) for term in terms], dtype=np.float32)
+        return Alignment(terms, likeness, weights, np.array([term.role for term in terms], np.intp), phrased, held)
+
+    @cached_property
+    def _kept_row(self) -> Callable[[Term], Floats]:
+        return lru_cache(min(len(self.vectors), LIKENESSES_KEPT // len(self.vectors)))(self._row)
+
+    def _row(self, term: Term) -> Floats:
+        """Gives a word's likeness to each word, to each entry's phrasings and to each whole entry, then its weight."""
+        column = self.by_word.get(term.word)
+        vector = self.vectors[column] if column else unit(unit(self.word_vector(term.word)) - self.centre)
+        likeness = (self.vectors @ vector).clip(0, RELATED)
+        if term.role is not Role.OTHER:
+            likeness[self.roles != Role.OTHER] *= DISTINCT
+        for concept in term.concepts:
+            likeness[self.by_concept.get(concept, [])] = RELATED
+        likeness[self.by_stem.get(term.stem, [])] = 1
+        weight = self.weights[self.by_stem.get(term.stem, [0])[0]] / self.weights[0] * ROLE_WEIGHTS[term.role]
         phrased = self.phrasings.best(likeness)
-        return Alignment(terms, likeness, weights, roles, phrased, np.maximum(phrased, self.answers.best(likeness)))
+        return np.concatenate([likeness, phrased, np.maximum(phrased, self.answers.best(likeness)), [weight]])
 
     def keys(self, alignment: Alignment, entries: Indices) -> tuple[Floats, Floats]:
         """Returns, by role and entry, the weight of the entry's key words and of those that the question omits."""
