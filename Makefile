@@ -14,8 +14,10 @@ ON_POSTGRES := tests/knowledge_base/test_*.py tests/knowledge_base/importing \
 	$(patsubst %,tests/bot/admin/test_%.py,access review ticket_pages)
 
 # Three processes keep two cores busy while tests wait for servers. With more than one thread each, the maths libraries
-# would spin against each other.
-PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile
+# would spin against each other. Without bytecode, each server that a test starts would compile Loket again. Files run in
+# their own order, since xdist's would leave the slowest, which have the fewest tests, for last.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 .PHONY: run test test-postgres lint docs
 

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from contextlib import ExitStack, closing, contextmanager
@@ -20,6 +21,10 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="run on a throwaway PostgreSQL in place of SQLite")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would look through every imported module and collected test
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -106,12 +106,11 @@ def meta(small_base):
 
 
 @pytest.fixture
-def small_base(database, runtime):
-    from bot.answering.building import Builder
+def small_base(database, builder):
     from bot.answering.live_base import LiveBase
 
     fill_base(database)
-    return LiveBase.on(database, Builder(runtime))
+    return LiveBase.on(database, builder)
 
 
 @pytest.fixture
