@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from bot.channels.background import Store
 from bot.channels.delivery import sending
+from bot.channels.delivery.files import fetch_nothing
 from bot.channels.telegram.api import Api
 from bot.channels.telegram.courier import TelegramCourier
 from bot.office.clock import now
@@ -26,9 +27,8 @@ def test_what_another_replica_sent_during_an_outage_is_not_sent_again(database, 
 
     async def run(store):
         api = Api(TOKEN, telegram.url)
-        sender = asyncio.create_task(
-            sending.Sender("telegram", TelegramCourier(api, store, telegram.speed), store, asyncio.Event()).run()
-        )
+        courier = TelegramCourier(api, store, telegram.speed, fetch_nothing)
+        sender = asyncio.create_task(sending.Sender("telegram", courier, store, asyncio.Event()).run())
         with database.write_alone():  # for longer than the other's claim lasts
             await asyncio.sleep(LEASE.total_seconds() + 0.1)
         await asyncio.sleep(0.1)
