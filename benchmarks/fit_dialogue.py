@@ -9,7 +9,7 @@ It needs the torch extra, takes about five minutes on two cores, and rewrites nl
 import json
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
@@ -58,10 +58,12 @@ LEANING = ("lanjut", "sama", "ralat", "pecah")
 FOLDS = 4
 CAMPUSES_WITH_A_CUE = 3  # a word that fewer campuses use says more about them than about conversation
 UNTAPPED = 0.1  # the share of questions that get choices, of which the student taps none
-AS_ARTICLES = 0.12  # the share of turns that are tried again as if the last answer had been an excerpt
+WITH_HALF_THE_ENTRIES, WITH_NO_ENTRIES = 0.3, 0.12  # the shares of dialogues that are played again so
 ASKED_ALONE = 60  # a campus's test questions with no answer, and as many with one, are put as changes of subject
 OFF_TOPIC = 20  # and so are this many questions that no campus answers
 WITHOUT_JUDGE = 0.1  # the share of turns that are taught again as under another encoder, which has no judge
+
+Row = dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -84,56 +86,52 @@ class Turn:
         return next((row for row, id in enumerate(self.options.ids, start=1) if id in self.right), -1)
 
 
-def turns_of(
-    folder: Path, matcher: HybridMatcher, no_entries: OptionFinder, off_topic: list[Question]
-) -> Iterator[Turn]:
-    """Plays a campus's dialogues to a bot that is always right, though it sometimes only offers the answer."""
-    finder, chance = OptionFinder.for_matcher(matcher), random.Random(folder.name)
-    topics, states = {topic.id: topic for topic in matcher.topics}, []
-
-    def turn(finder: OptionFinder, text: str, kind: str, right: Sequence[str], state: State, quote: str = "") -> Turn:
-        message = Utterance.read(text)
-        alone = finder.matcher.match(message.text, message.words)
-        options = None if state.is_empty else finder.options(message.question, alone, state)
-        return Turn(folder.name, kind, message, tuple(right), quote, state, alone, options)
-
-    for _, rows in groupby(csv_rows(folder / "dialogs.csv"), key=lambda row: row["dialog"]):
-        state = State()
-        for row in (row for row in rows if Utterance.read(row["pesan"]).question):
-            labels = row["pesan"], row["jenis"], list(filter(None, row["id"].split("|"))), state, row["kutipan"]
-            yield (played := turn(finder, *labels))
-            if state.answer and chance.random() < AS_ARTICLES:
-                other = no_entries if chance.random() < 0.6 else _without(finder, state.answer.id)
-                yield replace(turn(other, *labels), is_varied=True)
-            states.append(state := _after(played, topics, is_tapped=chance.random() > UNTAPPED))
+def turns_of(folder: Path, finder_for: Callable[[list[Topic]], OptionFinder], off_topic: list[Question]) -> list[Turn]:
+    """Plays a campus's dialogues, and then some of them again to an office that has documents in place of entries."""
+    topics, chance = read_topics(folder), random.Random(folder.name)
+    dialogues = [list(rows) for _, rows in groupby(csv_rows(folder / "dialogs.csv"), key=lambda row: row["dialog"])]
+    finder, by_id = finder_for(topics), {topic.id: topic for topic in topics}
+    turns = [turn for rows in dialogues for turn in _played(folder.name, rows, finder, by_id, chance)]
+    states, varied = [turn.state for turn in turns if turn.state.is_answered and not turn.state.pieces], []
     for question in [*_asked_alone(folder, chance), *chance.sample(off_topic, OFF_TOPIC)]:
-        state = chance.choice([one for one in states if one.is_answered and not one.pieces])
-        if question.id != state.answer.id:
-            yield replace(
-                turn(finder, question.text, "asked alone", [question.id][: bool(question.id)], state), is_varied=True
-            )
+        if (state := chance.choice(states)).answer.id != question.id:
+            row = {"pesan": question.text, "jenis": "asked alone", "id": question.id, "kutipan": ""}
+            varied.append(_turn(folder.name, row, finder, state))
+    start = chance.randrange(len(topics))  # neighbours in a base share a subject, so whole subjects go
+    halved = (topics[start:] + topics[:start])[: len(topics) // 2]
+    for kept, share in ((halved, WITH_HALF_THE_ENTRIES), ([], WITH_NO_ENTRIES)):
+        finder = finder_for(kept)
+        for rows in chance.sample(dialogues, int(share * len(dialogues))):
+            varied += _played(folder.name, rows, finder, by_id, chance)
+    return turns + [replace(turn, is_varied=True) for turn in varied]
 
 
-def _after(turn: Turn, topics: dict[str, Topic], *, is_tapped: bool) -> State:
-    text, state = turn.message.question, turn.state
-    moves = {Kind.NEW: Move.NEW, Kind.PIECE: Move.PIECE} | ({Kind.DETAIL: Move.DETAIL} if state.is_answered else {})
-    move = moves.get(KINDS.get(turn.kind)) or state.leaning(state.read(text))
-    if not turn.right or move is Move.PIECE or not is_tapped:
-        return state.asked(text, move, tuple(offer.id for offer in turn.alone.offers))
-    topic = topics[turn.right[0]]
-    answer = Answer(topic.id, topic.phrasings, tuple(sentence.text for sentence in sentences_of(topic.answer)))
-    return state.asked(text, move).answered(answer, is_entry=True)
+def _played(
+    campus: str, rows: list[Row], finder: OptionFinder, topics: dict[str, Topic], chance: random.Random
+) -> Iterator[Turn]:
+    """Plays a dialogue to a bot that is always right, though it sometimes only offers the answer.
+
+    The answer of an entry that the finder lacks stands for an article's excerpt.
+    """
+    state = State()
+    for row in (row for row in rows if Utterance.read(row["pesan"]).question):
+        yield (turn := _turn(campus, row, finder, state))
+        text, topic = turn.message.question, topics[turn.right[0]] if turn.right else None
+        moves = {Kind.NEW: Move.NEW, Kind.PIECE: Move.PIECE} | ({Kind.DETAIL: Move.DETAIL} if state.is_answered else {})
+        move = moves.get(KINDS.get(turn.kind)) or state.leaning(state.read(text))
+        if not topic or move is Move.PIECE or chance.random() < UNTAPPED:
+            state = state.asked(text, move, tuple(offer.id for offer in turn.alone.offers))
+        else:
+            is_entry, sentences = topic.id in finder.places, tuple(one.text for one in sentences_of(topic.answer))
+            answer = Answer(topic.id, topic.phrasings if is_entry else topic.phrasings[:1], sentences, is_entry)
+            state = state.asked(text, move).answered(answer)
 
 
-def _without(finder: OptionFinder, id: str) -> OptionFinder:
-    """Hides one entry, so that its answer stands for an excerpt."""
-
-    def match(*question: object) -> Match:
-        found = finder.matcher.match(*question)
-        return replace(found, candidates=tuple(one for one in found.candidates if one.id != id))
-
-    places = {other: place for other, place in finder.places.items() if other != id}
-    return replace(finder, matcher=SimpleNamespace(match=match), places=places)
+def _turn(campus: str, row: Row, finder: OptionFinder, state: State) -> Turn:
+    message, right = Utterance.read(row["pesan"]), tuple(filter(None, row["id"].split("|")))
+    alone = finder.matcher.match(message.text, message.words)
+    options = None if state.is_empty else finder.options(message.question, alone, state)
+    return Turn(campus, row["jenis"], message, right, row["kutipan"], state, alone, options)
 
 
 def _asked_alone(folder: Path, chance: random.Random) -> list[Question]:
@@ -149,13 +147,13 @@ def all_turns() -> list[Turn]:
     models = load_models(cache_dir=cache)
     embeddings = EmbeddingCache(models.encoder, cache / "fit-dialogue")
 
-    def matcher(topics: Sequence[Topic]) -> HybridMatcher:
-        return HybridMatcher.build(topics, analyser=Analyser(), embeddings=embeddings, judge=models.judge)
+    def finder_for(topics: list[Topic]) -> OptionFinder:
+        matcher = HybridMatcher.build(topics, analyser=Analyser(), embeddings=embeddings, judge=models.judge)
+        return OptionFinder.for_matcher(matcher)
 
-    no_entries = OptionFinder.for_matcher(matcher([]))
     far = [one for suite in read_suites(JUDGE_CAMPUSES) for one in suite.questions if one.kind == "far"]
     folders = sorted(path.parent for folder in (PRACTICE, DIALOGUES) for path in folder.glob("*/dialogs.csv"))
-    return [turn for folder in folders for turn in turns_of(folder, matcher(read_topics(folder)), no_entries, far)]
+    return [turn for folder in folders for turn in turns_of(folder, finder_for, far)]
 
 
 def fit_cues(turns: Sequence[Turn]) -> Cues:
@@ -204,9 +202,9 @@ def _quoted_sentence(turn: Turn) -> int | None:
 
 
 def interpret(turn: Turn, weights: Weights) -> Interpretation:
-    return Interpreter(SimpleNamespace(options=lambda *_: turn.options), weights).interpret(
-        turn.message, turn.alone, turn.state, may_wait=True
-    )
+    """Reads a turn as the bot would, with the options that were found for it before."""
+    finder = SimpleNamespace(options=lambda *_: turn.options, in_answer=lambda *_: turn.options)
+    return Interpreter(finder, weights).interpret(turn.message, turn.alone, turn.state, may_wait=True)
 
 
 def report(outcomes: Sequence[tuple[Turn, Interpretation]]) -> None:
@@ -237,12 +235,13 @@ def report(outcomes: Sequence[tuple[Turn, Interpretation]]) -> None:
             [found.move is Move.PIECE for _, found, _ in own],
         )
         print(f"{name:18}{len(own):8}", *map(share, columns))
-    details = [(turn, found) for turn, found, id in played if found.move is Move.DETAIL and turn.kind == "sama"]
-    details = [(turn, found) for turn, found in details if len(turn.state.answer.sentences) > 2]
-    held = share(
-        [_quoted_sentence(turn) in found.sentences for turn, found in details if _quoted_sentence(turn) is not None]
-    )
-    kept = np.mean([len(found.sentences) / len(turn.state.answer.sentences) for turn, found in details])
+    details = [
+        (turn, found.held_by(turn.state.answer).sentences)
+        for turn, found, _ in played
+        if found.move is Move.DETAIL and turn.kind == "sama" and len(turn.state.answer.sentences) > 2
+    ]
+    held = share([place in places for turn, places in details if (place := _quoted_sentence(turn)) is not None])
+    kept = np.mean([len(places) / len(turn.state.answer.sentences) for turn, places in details])
     print(f"Of answers with three sentences or more, {100 * kept:.0f}% is sent. It holds the detail in{held}%.")
 
 

@@ -1,13 +1,15 @@
 """The way of one question: the stored answer, choices, an article's excerpt, or "I don't know"."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from bot.answering.follow_ups import excerpts_for
 from bot.answering.quoting import section_label
 from bot.answering.reply import Reason, Reply
 from bot.answering.wording import Wording
 from bot.office.hours import Office
 from nlu.dialogue.interpreter import Interpretation, Interpreter
-from nlu.dialogue.state import Move, State
+from nlu.dialogue.state import Answer, Move, State
 from nlu.dialogue.utterance import Utterance
 from nlu.matching.match import Candidate, Match, Matcher
 from nlu.models.protocols import Encoder
@@ -43,7 +45,7 @@ class Cascade:
         if message.question and self.interpreter:
             return self._reply_to(self.interpreter.interpret(message, match, state, may_wait=may_wait), state)
         if message.question or match.is_stored:
-            return self.decide(message.question, match)
+            return self.decide(match, lambda: self.articles.likeliest(message.question))
         if courtesy in self.courtesies:
             return self.wording.answer(self.courtesies[courtesy], Reason.COURTESY)
         return self.wording.smalltalk(courtesy) if courtesy else self.wording.unknown(Reason.NO_WORDS)
@@ -52,22 +54,23 @@ class Cascade:
         if meaning.move is Move.PIECE:
             return self.wording.go_on()
         if state.answer and meaning.move is Move.DETAIL:
-            return self._detail(state.answer.id, meaning)
-        reply = self.decide(meaning.question, meaning.match)
-        if state.answer and state.is_answered and meaning.sentences and reply.section == state.answer.id:
-            return self._detail(state.answer.id, meaning)  # the search has only found the last excerpt again
-        leans = reply.reason is Reason.CONFIDENT and meaning.move in (Move.SAME_SUBJECT, Move.SAME_ASKED)
-        return replace(reply, move=meaning.move, reason=Reason.FOLLOW_UP if leans else reply.reason)
+            return self._detail(state.answer, meaning)
+        reply = self.decide(meaning.match, lambda: excerpts_for(meaning, self.articles))
+        if state.answer and meaning.leans and reply.section == state.answer.id:
+            return self._detail(state.answer, meaning)
+        is_follow_up = meaning.leans and reply.reason is Reason.CONFIDENT
+        return replace(reply, move=meaning.move, reason=Reason.FOLLOW_UP if is_follow_up else reply.reason)
 
-    def _detail(self, id: str, meaning: Interpretation) -> Reply:
-        if id not in self.wording.entries and (excerpt := self.articles.excerpt(id)):
-            reply = replace(self.wording.part_of_excerpt(excerpt, meaning.sentences), article_confidence=meaning.detail)
+    def _detail(self, answer: Answer, meaning: Interpretation) -> Reply:
+        held = meaning.held_by(answer)
+        if not answer.is_entry and (excerpt := self.articles.excerpt(answer.id)):
+            reply = replace(self.wording.part_of_excerpt(excerpt, held.sentences), article_confidence=held.chance)
         else:
-            confidence = max(meaning.detail, meaning.match.confidence)
-            reply = replace(self.wording.part_of_answer(id, meaning.sentences), confidence=confidence)
+            reply = replace(self.wording.part_of_answer(answer.id, held.sentences), confidence=meaning.match.confidence)
         return replace(reply, move=Move.DETAIL, match=meaning.match)
 
-    def decide(self, question: str, match: Match) -> Reply:
+    def decide(self, match: Match, search: Callable[[], list[Excerpt]] = list) -> Reply:
+        """Makes the reply for a match. `search` finds the articles' excerpts, should no entry be likely enough."""
         offers = tuple(offer for offer in match.offers if offer.id in self.wording.entries)
         excerpts: list[Excerpt] = []
         if match.offers and match.offers[0].id not in self.wording.entries:
@@ -78,7 +81,7 @@ class Cascade:
         elif sum(offer.probability for offer in offers) >= STRONG_CHOICES:
             reply = self.wording.choices(offers, match.normalised)
         else:
-            excerpts = self.articles.likeliest(question)
+            excerpts = search()
             reply = self._entries_or_articles(match, offers, excerpts)
         return self._with_evidence(reply, match, next(iter(excerpts), None))
 

@@ -2,6 +2,7 @@
 
 from bot.settings import Settings
 from nlu.care import classifier
+from nlu.dialogue import interpreter
 from nlu.matching import confidence
 from nlu.models.provenance import FittedWith, identity
 from retrieval import weights
@@ -12,6 +13,7 @@ def fitted_weights() -> dict[str, FittedWith]:
     return {
         "the confidence in entries": confidence.fitted().models,
         "the confidence in articles": weights.FITTED_WITH,
+        "reading a conversation": interpreter.fitted().models,
         "noticing danger and violence": classifier.fitted().models,
     }
 

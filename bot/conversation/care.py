@@ -129,7 +129,7 @@ def _beside_records(cascade: Cascade, message: Utterance, reply: Reply) -> Reply
         and tells_where_to_look(entries[found.id].phrasings)
     ]
     if reworded.is_sure and reworded.best in look_ups:
-        return cascade.decide("", reworded)
+        return cascade.decide(reworded)
     others = [found for found in reply.match.offers if found.id in entries and found.probability >= _OFFER_OTHER]
     offers: dict[str, Candidate] = {found.id: found for found in (*look_ups, *others)}
     if not offers:

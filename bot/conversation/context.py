@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from bot.answering.cascade import Cascade
+from bot.answering.follow_ups import as_answer
 from bot.answering.reply import Outcome, Reason, Reply
 from bot.answering.sentences import sentences_of
 from knowledge_base.chats.chat_log import Exchange
@@ -41,6 +43,13 @@ def state_after(cascade: Cascade, state: State, reply: Reply) -> State:
     )
 
 
+def lead_up(history: Sequence[Exchange]) -> list[str]:
+    """Lists the earlier questions without which the newest makes no sense, the oldest first."""
+    asked = [one for one in history if one.outcome != Outcome.SMALLTALK and one.evidence.get("reason") != Reason.CHOSEN]
+    leaning = list(takewhile(lambda one: one.evidence.get("move", Move.NEW) not in (Move.NEW, Move.REST), asked))
+    return [one.question for one in reversed(asked[1 : len(leaning) + 1]) if one.question]
+
+
 def _after(
     cascade: Cascade,
     state: State,
@@ -59,18 +68,15 @@ def _after(
     else:
         return state
     answer = _answer(cascade, sent) if sent else None
-    return state.answered(answer, is_entry=sent in cascade.wording.entries) if answer else state
+    return state.answered(answer) if answer and answer.sentences else state
 
 
 def _answer(cascade: Cascade, id: str) -> Answer | None:
     if entry := cascade.wording.entries.get(id):
-        titles, text = entry.phrasings, unmarked(entry.answer_on(cascade.wording.day))
-    elif excerpt := cascade.articles.excerpt(id):
-        titles, text = (excerpt.heading or excerpt.title,), excerpt.text
-    else:
-        return None
-    sentences = tuple(sentence.text for sentence in sentences_of(text))
-    return Answer(id, titles, sentences) if sentences else None
+        sentences = sentences_of(unmarked(entry.answer_on(cascade.wording.day)))
+        return Answer(id, entry.phrasings, tuple(sentence.text for sentence in sentences))
+    excerpt = cascade.articles.excerpt(id)
+    return as_answer(excerpt) if excerpt else None
 
 
 @lru_cache(maxsize=4096)  # each is read again at every later turn of its conversation

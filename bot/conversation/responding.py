@@ -32,6 +32,8 @@ def respond(cascade: Cascade, message: str | Utterance, history: Sequence[Exchan
         reply = cascade.chosen(choices[number - 1], label_shown(history or (), choices[number - 1]))
     elif previous and remark is Remark.REJECTION:
         reply = next_best(cascade, state)
+    elif remark is Remark.MORE and previous and state.answer and state.is_answered:
+        reply = _more(cascade, state.answer.id, previous)
     elif remark is Remark.TOPICS and not cascade.matcher.match(message.text, message.words).is_stored:
         reply = cascade.wording.topics()
     else:
@@ -42,6 +44,14 @@ def respond(cascade: Cascade, message: str | Utterance, history: Sequence[Exchan
     reply = with_care(cascade, message, reply, history or ())
     ms = 1000 * (time.perf_counter() - start)
     return replace(reply, question=reply.question or message.text, revision=cascade.revision, ms=ms)
+
+
+def _more(cascade: Cascade, id: str, previous: Exchange) -> Reply:
+    """Sends the whole of an answer or a section that came in part. Where it came whole, only staff can say more."""
+    excerpt = cascade.articles.excerpt(id)
+    if whole := (excerpt and excerpt.whole_id) or (previous.evidence.get("reason") == Reason.DETAIL and id):
+        return cascade.chosen(whole)
+    return replace(cascade.wording.unknown(Reason.NO_MATCH), move=Move.DETAIL)
 
 
 def _reply_to_each(cascade: Cascade, message: Utterance, state: State, *, may_wait: bool) -> Reply:

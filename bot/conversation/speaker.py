@@ -2,9 +2,11 @@
 
 from collections.abc import Set
 from dataclasses import dataclass, field, replace
+from itertools import dropwhile
 
 from bot.answering.cascade import Cascade
 from bot.answering.reply import Outcome, Reason, Reply
+from bot.conversation.context import lead_up
 from bot.conversation.events import Conversation
 from bot.conversation.exchanges import Student, log_reply, recall
 from bot.conversation.rejections import last_question
@@ -114,8 +116,11 @@ class Speaker:
 
     def _question_behind(self, exchange: Exchange) -> Exchange:
         """Goes back from a chosen answer, or from the next best, to the exchange that holds the student's question."""
-        earlier = [one for one in recall(self.transaction, self.student) if one.id <= exchange.id]
-        return last_question(earlier) or exchange
+        return last_question(self._up_to(exchange)) or exchange
+
+    def _up_to(self, exchange: Exchange) -> list[Exchange]:
+        """Lists this conversation as far as an exchange, the newest first. It is empty if that is no part of it."""
+        return list(dropwhile(lambda one: one.id != exchange.id, recall(self.transaction, self.student)))
 
     def held_by_pause(self, question: str = "", *, instead_of: Reply = UNANSWERED) -> bool:
         """Sends staff's notice in place of an answer, and says so, while answers are paused."""
@@ -129,7 +134,7 @@ class Speaker:
         return True
 
     def hand_over(self, content: Content, about: Exchange | None = None) -> None:
-        """Opens a ticket, or says where one can be opened. With no text, it gets that exchange's question."""
+        """Opens a ticket, or says where one can be opened. With no text, it gets that exchange's question in full."""
         conversation = self.conversation
         self.response.reply = UNANSWERED
         if not conversation.takes_tickets:
@@ -137,7 +142,7 @@ class Speaker:
             return self.say(where if conversation.staff_link else self.texts.unknown, self.staff_button())
         if about and not content.text:
             question = originals.original_of(self.transaction, about.id, self.key) or about.question
-            content = replace(content, text=question)
+            content = replace(content, text="\n".join([*lead_up(self._up_to(about)), question]))
         asker = Asker(self.student.pseudonym, conversation.address, conversation.name, conversation.allowance)
         return self.send(ask_staff(self.transaction, asker, content, about))
 

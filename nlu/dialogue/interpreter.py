@@ -6,17 +6,18 @@ sets them against "none of them", as for a question on its own. `python -m bench
 """
 
 import json
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
+from nlu.dialogue.completion import Question
 from nlu.dialogue.cues import Cues, Kind
 from nlu.dialogue.options import OptionFinder, Options
-from nlu.dialogue.state import Move, State
+from nlu.dialogue.state import LEANING, Answer, Move, State
 from nlu.dialogue.utterance import Utterance
 from nlu.matching.confidence import DOUBTED, Network
 from nlu.matching.features import Floats
@@ -54,14 +55,25 @@ def fitted() -> Weights:
 
 
 @dataclass(frozen=True)
+class Held:
+    """The chance that an answer holds what a message asks, and the places of the sentences that are likeliest to."""
+
+    chance: float
+    sentences: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Interpretation:
     """The likeliest meaning of a message."""
 
     move: Move
-    question: str  # written out in full, to search the articles with
     match: Match
-    detail: float = 0.0  # the chance that the last answer holds what it asks
-    sentences: tuple[int, ...] = ()  # the places of those in the last answer that are likeliest to hold it
+    questions: list[str]  # the ways of writing it out in full, to search the articles with
+    held_by: Callable[[Answer], Held]
+
+    @property
+    def leans(self) -> bool:
+        return self.move in LEANING
 
 
 @dataclass(frozen=True)
@@ -80,51 +92,54 @@ class Interpreter:
 
         It can be a piece of a question only if `may_wait` says that the rest could follow.
         """
+        held_by = partial(self._held_by, message, state)
         if state.is_empty and not may_wait:
-            return Interpretation(Move.NEW, message.question, alone)
-        kinds = self.weights.cues.chances(message.text)
-        has_subject = bool(state.read(message.question).known_subject)
-        stands_alone = (alone.is_stored and has_subject) or (alone.is_sure and kinds[Kind.NEW] >= STANDS_ALONE)
+            return Interpretation(Move.NEW, alone, [message.question], held_by)
+        kinds, meant = self.weights.cues.chances(message.text), state.read(message.question)
+        stands_alone = (alone.is_stored and meant.known_subject) or (alone.is_sure and kinds[Kind.NEW] >= STANDS_ALONE)
         if state.is_empty or (stands_alone and not state.piece.subject):
-            found = Interpretation(Move.NEW, message.question, alone)
+            move, match = Move.NEW, alone
         else:
-            found = self.weigh(message, self.finder.options(message.question, alone, state), kinds, state)
-        is_sure = found.match.is_sure or found.move is Move.DETAIL
-        goes_on = may_wait and kinds[Kind.PIECE] >= (IS_SURELY_A_PIECE if is_sure else IS_A_PIECE)
-        return replace(found, move=Move.PIECE) if goes_on and len(state.pieces) < _MOST_PIECES else found
+            move, match = self._weigh(meant, self.finder.options(message.question, alone, state), kinds, state)
+        is_sure = match.is_sure or move is Move.DETAIL
+        if may_wait and len(state.pieces) < _MOST_PIECES:
+            move = Move.PIECE if kinds[Kind.PIECE] >= (IS_SURELY_A_PIECE if is_sure else IS_A_PIECE) else move
+        as_typed = [" ".join([message.question, *state.student.details_beside(meant)])]
+        return Interpretation(move, match, as_typed if move is Move.NEW else state.ways_to_put(meant, move), held_by)
 
-    def weigh(self, message: Utterance, options: Options, kinds: dict[Kind, float], state: State) -> Interpretation:
-        """Chooses among a message's options."""
+    def _weigh(self, meant: Question, options: Options, kinds: dict[Kind, float], state: State) -> tuple[Move, Match]:
+        detail, probabilities = self._chances(options, kinds)
+        # The last entry has the chance of a detail and of being asked for again, since either would send its words.
+        is_last = np.asarray(options.entries.get("is the last answer", []), dtype=bool)
+        candidates = _candidates(options, probabilities + detail * is_last)
+        match = replace(options.matches[Move.NEW], candidates=candidates, is_stored=False)
+        if state.is_asked_again(meant):
+            return Move.NEW, match
+        if detail >= SURE or (match.is_sure and detail > match.confidence / 2):
+            return Move.DETAIL, match
+        likeliest = Move.NEW if kinds[Kind.NEW] > 0.5 and not state.piece.subject else state.leaning(meant)
+        return _finder_of(match, options, likeliest), match
+
+    def _chances(self, options: Options, kinds: dict[Kind, float]) -> tuple[float, Floats]:
+        """Gives the chance of a detail, and those of the entries."""
         network = self.weights.readings
         probabilities = network.probabilities(options.table(network.names, kinds))
         detail = float(probabilities[0]) if options.detail else 0.0
-        detail *= DOUBTED if options.detail.get("other details") else 1
-        # The last entry has the chance of a detail and of being asked for again, since either would send its words.
-        is_last = np.asarray(options.entries.get("is the last answer", []), dtype=bool)
-        candidates = _candidates(options, probabilities[1:] + detail * is_last)
-        match = replace(options.matches[Move.NEW], candidates=candidates, is_stored=False)
-        meant = state.read(message.question)
-        if detail >= SURE or (match.is_sure and detail > match.confidence / 2):
-            move = Move.DETAIL
-        else:
-            move = Move.NEW if kinds[Kind.NEW] > 0.5 and not state.piece.subject else state.leaning(meant)
-            move = _finder_of(match, options, move)
-        question = message.question if move is Move.NEW else " ".join(state.written_out(meant, move))
-        return Interpretation(move, question, match, detail, self._sentences(options))
+        return detail * (DOUBTED if options.detail.get("other details") else 1), probabilities[1:]
+
+    def _held_by(self, message: Utterance, state: State, answer: Answer) -> Held:
+        options, network = self.finder.in_answer(message.question, state, answer), self.weights.sentences
+        chances = network.probabilities(options.sentence_table(network.names))
+        likeliest = np.argsort(-chances, kind="stable")
+        count = np.searchsorted(np.cumsum(chances[likeliest]), HOLDS_THE_DETAIL * chances.sum()) + 1
+        chance, _ = self._chances(options, self.weights.cues.chances(message.text))
+        return Held(chance, tuple(sorted(likeliest[:count].tolist())))
 
     def next_best(self, state: State) -> list[Candidate]:
         """Lists the entries for the last question that are worth a button, given that those turned down are wrong."""
         found = self.finder.matcher.nearest(state.as_asked.words).candidates if state.as_asked.words else ()
         left = 1 - sum(one.probability for one in found if one.id in state.turned_down)
         return [one for one in found if one.id not in state.turned_down and one.probability >= WORTH_A_BUTTON * left]
-
-    def _sentences(self, options: Options) -> tuple[int, ...]:
-        if not options.sentences:
-            return ()
-        chances = self.weights.sentences.probabilities(options.sentence_table(self.weights.sentences.names))
-        likeliest = np.argsort(-chances, kind="stable")
-        count = np.searchsorted(np.cumsum(chances[likeliest]), HOLDS_THE_DETAIL * chances.sum()) + 1
-        return tuple(sorted(likeliest[:count].tolist()))
 
 
 def _finder_of(match: Match, options: Options, likeliest: Move) -> Move:

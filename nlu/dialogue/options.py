@@ -1,7 +1,7 @@
 """Lists the ways in which a message may be meant, each with the signals that the fitted networks read."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Self
 
@@ -15,7 +15,7 @@ from nlu.dialogue.signals import MATCHED_MOVES, Fit, opinions
 from nlu.dialogue.state import Answer, Move, State
 from nlu.matching.features import Floats
 from nlu.matching.index import EntryIndex
-from nlu.matching.match import Match
+from nlu.matching.match import Doubt, Match
 from nlu.matching.matcher import HybridMatcher
 from nlu.matching.reading import Reader, Reading
 from nlu.models.judge import Judge
@@ -85,20 +85,31 @@ class OptionFinder:
 
     def options(self, text: str, alone: Match, state: State) -> Options:
         """Lists the options of a question. `alone` is its match as it was typed."""
-        message, (_, ruled_out) = state.read(text), meant_and_ruled_out(text)
-        is_as_typed = alone.is_stored or message.words == standardise(text)
-        matches = {Move.NEW: alone if is_as_typed else self.match(message.words)}
+        message = state.read(text)
+        # What the student has said of themselves settles which of several twins a question means.
+        has_twins = any(one.doubt is Doubt.UNSPECIFIED for one in alone.offers)
+        words = (*message.words, *state.student.details_beside(message) * has_twins)
+        matches = {Move.NEW: alone if alone.is_stored or words == standardise(text) else self.match(words)}
         for move in state.moves_for(message):
             words = state.written_out(message, move)
             matches[move] = self.match(words) if words != message.words else matches[Move.NEW]
+        return self._among(matches, self.index, text, state)
+
+    def in_answer(self, text: str, state: State, answer: Answer) -> Options:
+        """Gives a question one option: a detail of this answer, as if it had just been sent and no entry existed."""
+        return self._among({}, None, text, replace(state, answer=replace(answer, is_entry=False), is_answered=True))
+
+    def _among(self, matches: dict[Move, Match], index: EntryIndex | None, text: str, state: State) -> Options:
+        message, (_, ruled_out) = state.read(text), meant_and_ruled_out(text)
         reading, before = self._read(message.words), self._read(state.leaned_on.words)
         judged = Judged.of(self.judge, reading, before) if self.judge else None
-        fit = Fit.of(self.index, reading, ruled_out, state) if self.index else None
-        ids, entries = self._entries(fit, state, matches, judged) if fit else ([], {})
+        ids, entries = (
+            self._entries(Fit.of(index, reading, ruled_out, state), state, matches, judged) if index else ([], {})
+        )
         sentences, detail = self.answer_index(state.answer).compare(reading, judged) if state.answer else ({}, {})
         turn: Signals = {
             "judge is asked": bool(judged),
-            "is stored": alone.is_stored,
+            "is stored": Move.NEW in matches and matches[Move.NEW].is_stored,
             "has a subject": np.log1p(len(message.subject)),
             "has a known subject": bool(message.known_subject),
             "has an action": bool(message.action),
@@ -106,7 +117,7 @@ class OptionFinder:
             "has details": bool(message.details),
             "words": np.log1p(len(message.words)),
             "follows an answer": state.is_answered,
-            "follows an excerpt": bool(state.answer and state.answer.id not in self.places),
+            "follows an excerpt": bool(state.answer and not state.answer.is_entry),
             "follows pieces": bool(state.pieces),
             "follows pieces with a subject": bool(state.piece.subject),
             **{f"{move}: best chance": matches[move].confidence if move in matches else 0 for move in MATCHED_MOVES},

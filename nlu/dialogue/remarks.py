@@ -14,6 +14,7 @@ class Remark(StrEnum):
     """What a message says of the conversation, where that is all that it says."""
 
     REJECTION = "rejection"  # the last reply did not help
+    MORE = "more"  # it asks for more of the same
     TOPICS = "topics"  # it asks what can be asked
 
 
@@ -28,13 +29,19 @@ _VOCABULARY = STOP_WORDS | frozenset("""
     informasi is isi jadi jawab jelas jenis kasih kategori keliru kembali kurang lagi lain layan lihat list loket main
     maksud mana masih meant menu min minta mula ngaco ngawur ngerti no nope not oh opsi paham pakai panduan pas
     perlu pilih relevan sama salah sambung satu sedia sekali semua sesuai sini situ soal tadi tahu tampil tanya tepat
-    that thats tidak topic topics topik tunjuk useless utama waduh what wrong yah you
+    that thats tidak topic topics topik tunjuk useless utama
+    cuma detail erti hanya lalu lanjut lebih lengkap mengerti rinci terus waduh what wrong yah you
 """.split())  # fmt: skip
 _SIGNS = {
     Remark.REJECTION: re.compile(
         r"\b(?:bukan|salah|keliru|ngaco|ngawur|wrong|nope|useless|not (?:that|what|help\w*)|^tidak ada$"
         r"|(?:tidak|kurang|belum)(?: \w+){0,2} (?:bantu|sesuai|sambung|tepat|pas|cocok|jawab|relevan|benar"
         r"|guna|hubung)|beda .*(?:tanya|maksud))\b"
+    ),
+    Remark.MORE: re.compile(
+        r"\b(?:lebih (?:lanjut|detail|rinci|jelas|lengkap)|^(?:yang )?(?:detail|rinci|lengkap|jelas|maksud)(?: \w+)?$"
+        r"|^(?:(?:terus|lalu|ada) )?(?:apa )?lagi$|^(?:itu|cuma itu|hanya itu) saja$"
+        r"|^tidak (?:paham|ngerti|mengerti)$)\b"
     ),
     Remark.TOPICS: re.compile(
         r"\b(?:menu|topik|topics?|faq|^(?:(?:minta|lihat) )?(?:bantu|help|kategori)$|daftar tanya"

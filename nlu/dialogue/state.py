@@ -9,6 +9,8 @@ from nlu.text.qualifiers import DEGREE, PROGRAMME
 
 # These describe the student, so they outlast the question that named them. A wave or an exam does not.
 _OF_THE_STUDENT = frozenset({DEGREE, PROGRAMME, "class", "route"})
+# With one of these the student speaks of themselves. "Berapa UKT S2?" says nothing about who asks.
+_OF_ONESELF = frozenset({"saya", "aku", "kami", "anak", "i", "my"})
 _EARLIER_KEPT = 3
 
 
@@ -23,6 +25,9 @@ class Move(StrEnum):
     REST = "rest"  # ends a question that was typed in pieces
 
 
+LEANING = (Move.SAME_SUBJECT, Move.SAME_ASKED)  # these take words from the last question
+
+
 @dataclass(frozen=True)
 class Answer:
     """An answer that was sent: an entry's, or an article's excerpt."""
@@ -30,6 +35,7 @@ class Answer:
     id: str  # of the entry or the section
     titles: tuple[str, ...]  # the entry's phrasings, or the section's heading
     sentences: tuple[str, ...]
+    is_entry: bool = True
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,10 @@ class State:
         """Reads what a message asks, leaving out what it says that it does not mean."""
         return meant_and_ruled_out(text)[0].renumbered(self.question)
 
+    def is_asked_again(self, message: Question) -> bool:
+        """Whether a message only repeats the last question."""
+        return bool(message.subject) and {*message.words} <= {*self.as_asked.words}
+
     def moves_for(self, message: Question) -> list[Move]:
         """Lists the ways of writing a message out that could differ from reading it alone."""
         moves = [Move.REST] if self.pieces else []
@@ -82,6 +92,12 @@ class State:
         is_only_a_subject = message.subject and not message.asks_something and not message.action
         return Move.SAME_ASKED if is_only_a_subject else Move.SAME_SUBJECT
 
+    def ways_to_put(self, message: Question, move: Move) -> list[str]:
+        """Writes a message out for searching, by its likeliest move and then by the other that leans, if any."""
+        others = [one for one in self.moves_for(message) if one is not Move.REST] if move in LEANING else []
+        questions = (Question.of(self.written_out(message, one)) for one in (move, *others))
+        return list(dict.fromkeys(" ".join((*one.words, *self.student.details_beside(one))) for one in questions))
+
     def written_out(self, message: Question, move: Move) -> Words:
         """Gives the whole question that a message stands for, if it makes this move."""
         match move:
@@ -98,27 +114,31 @@ class State:
     def asked(self, text: str, move: Move, offered: tuple[str, ...] = ()) -> "State":
         """Gives the state after a student's message."""
         message = self.read(text)
-        given = {facet: words for facet, words in (*self.student.details, *message.details) if facet in _OF_THE_STUDENT}
+        told = message.details if move is Move.PIECE or not _OF_ONESELF.isdisjoint(message.words) else ()
+        given = {facet: words for facet, words in (*self.student.details, *told) if facet in _OF_THE_STUDENT}
         student = Question(details=tuple(given.items()))
         if move is Move.PIECE:
             return replace(self, pieces=(*self.pieces, text), student=student)
         if move is Move.DETAIL:
             return replace(self, pieces=(), student=student)
-        question = Question.of(self.written_out(message, move))
+        question = as_asked = Question.of(self.written_out(message, move))
+        if move is Move.SAME_SUBJECT:  # stray words would pile up in the subject, turn after turn
+            stray = {*message.subject} - {*message.known_subject, *self.question.words}
+            question = Question.of(tuple(word for word in as_asked.words if word not in stray))
         earlier = (self.question, *self.earlier)[:_EARLIER_KEPT]
-        return State(question, question, self.answer, False, offered, (), (), student, earlier, self.sent)
+        return State(question, as_asked, self.answer, False, offered, (), (), student, earlier, self.sent)
 
     def rejected(self, offered: tuple[str, ...] = ()) -> "State":
         """Gives the state after the student has said that the last reply did not help, and been offered others."""
         turned_down = (*self.turned_down, *(self.sent[-1:] if self.is_answered else self.offered))
         return replace(self, question=self.as_asked, is_answered=False, offered=offered, turned_down=turned_down)
 
-    def answered(self, answer: Answer, *, is_entry: bool) -> "State":
+    def answered(self, answer: Answer) -> "State":
         """Gives the state after an answer. An entry's nearest phrasing says the question better than the student."""
         question = self.question
-        if is_entry:
+        if answer.is_entry:
             phrasings = (meant_and_ruled_out(text)[0] for text in answer.titles[:20])
-            nearest = max(phrasings, key=lambda one: len({*one.words} & {*question.words}) + bool(one.subject))
+            nearest = max(phrasings, key=lambda one: len({*one.words} & {*self.as_asked.words}) + bool(one.subject))
             subject = () if nearest.known_subject else question.known_subject
             question = Question.of((*nearest.words, *subject, *question.details_beside(nearest)))
         return replace(self, question=question, answer=answer, is_answered=True, sent=(*self.sent, answer.id))
