@@ -46,7 +46,8 @@ class Judged:
 
     def _best_of(self, groups: Sequence[Sequence[tuple[str, str]]]) -> dict[str, Floats]:
         counts = np.array([len(group) for group in groups])
-        starts, pairs, signals = counts.cumsum() - counts, [pair for group in groups for pair in group], {}
+        starts, pairs = counts.cumsum() - counts, [pair for group in groups for pair in group]
+        signals: dict[str, Floats] = {}
         for name, question in self.questions.items():
             verdicts = self.judge.compare(question, pairs)
             best = verdicts[np.lexsort((-verdicts[:, 0], np.repeat(starts, counts)))[starts]]

@@ -115,3 +115,30 @@ def test_detail_of_an_answer_that_has_since_been_deleted_is_not_sent(turn, live_
         edit.remove(ENTRIES, ["cuti"])
     live_base.refresh()
     assert turn("paling lama berapa").reply.id != "cuti"
+
+
+def test_repeated_question_gets_the_whole_answer_again(turn):
+    assert turn("ktm hilang gimana").reply.text == turn("ktm hilang").reply.text
+
+
+def test_asking_for_more_gets_the_rest_and_then_staff(turn):
+    whole = turn(LEAVE).reply.text
+    turn("paling lama berapa")
+    assert turn("jelaskan lebih lengkap").reply.text == whole
+    assert turn("apa lagi?").reply.is_for_staff
+
+
+def test_degree_that_the_student_gave_settles_a_later_question(turn):
+    turn("saya mahasiswa S2"), turn("ktm hilang gimana")
+    assert turn("berapa biaya kuliah per semester?").reply.id == "ukt-s2"
+
+
+def test_staff_get_the_question_that_a_follow_up_leans_on(turn, database):
+    turn("ktm hilang gimana"), turn("Berapa biaya kuliah S1?"), turn("kalau S3?"), turn("/petugas")
+    with database.read() as transaction:
+        assert notes_of(transaction, 1)[0].text == "Berapa biaya kuliah S1?\nkalau S3?"
+
+
+def test_excerpt_is_not_sent_for_the_inherited_subject_alone(turn):
+    assert turn("berapa lama masa studi S2?").reply.is_answer
+    assert not turn("parkirnya di mana?").reply.articles

@@ -48,6 +48,7 @@ def test_students_degree_outlasts_the_question_that_gave_it_and_a_wave_does_not(
             Remark.REJECTION,
             ["bukan itu", "tidak membantu", "bkn itu maksud saya kak", "jawabannya ga nyambung", "salah"],
         ),
+        (Remark.MORE, ["jelaskan lebih lanjut", "apa lagi?", "yang lengkap dong", "maksudnya?"]),
         (Remark.TOPICS, ["menu", "bantuan", "kamu bisa jawab apa", "bisa tanya apa aja min?", "daftar topik"]),
         (None, ["bukan itu, yang S2", "menu kantin", "bantuan ukt", "salah transfer", "nama saya salah", "makasih"]),
     ],
