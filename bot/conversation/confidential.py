@@ -13,6 +13,7 @@ from bot.answering.harms import harms_of
 from bot.answering.reply import Outcome, Reply
 from bot.conversation.exchanges import Student, recall
 from bot.office.clock import now
+from knowledge_base.chats import originals
 from knowledge_base.chats.chat_log import Exchange, withhold
 from knowledge_base.storage.database import Transaction
 from nlu.care.needs import Need
@@ -30,8 +31,11 @@ def lead_up(history: Sequence[Exchange]) -> list[Exchange]:
     return list(takewhile(lambda one: now() - one.at < _LEAD_UP and not _is_settled(one), history))
 
 
-def withhold_lead_up(transaction: Transaction, student: Student) -> None:
+def withhold_lead_up(transaction: Transaction, student: Student, key: bytes) -> None:
+    """Takes the lead-up out of the log. Each message is kept encrypted for a while, so that its button still works."""
     for exchange in lead_up(recall(transaction, student)):
+        if originals.original_of(transaction, exchange.id, key) is None:
+            originals.keep_original(transaction, exchange.id, exchange.question, key)
         withhold(transaction, exchange)
 
 

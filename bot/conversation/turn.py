@@ -115,7 +115,7 @@ class StudentTurn:
         speaker = self._speaker(transaction)
         tells_of_help = bool(self.harms)
         if self.harms:
-            withhold_lead_up(transaction, self.student)
+            withhold_lead_up(transaction, self.student, speaker.key)
         if self.flow and self.is_past_limit:
             tells_of_help = self._past_limit(speaker, self.flow)
         else:
