@@ -87,24 +87,29 @@ def _beside_help(cascade: Cascade, message: Utterance, reply: Reply, harms: Set[
         alone = cascade.reply(question, State())  # the report beside it blurs the match
         if alone.is_answer:
             return [alone]
-    if not (asks_something(message) or reply.match.is_stored or reply.also):
+    if not (reply.also or reply.match.is_stored) and _is_beside_the_point(cascade, message, reply, harms):
         return [_only_suggested(cascade, reply)]
-    has_room_for_choices = not says_danger(message.all_words)
-    parts = (part for part in reply.parts if part.is_answer or (has_room_for_choices and _is_worth_keeping(part)))
-    return [part for part in parts if reply.also or not _is_beside_the_point(part, harms)]
+    has_room_for_choices = asks_something(message) and not says_danger(message.all_words)
+    return [part for part in reply.parts if part.is_answer or (has_room_for_choices and _is_worth_keeping(part))]
+
+
+def _is_beside_the_point(cascade: Cascade, message: Utterance, reply: Reply, harms: Set[Need]) -> bool:
+    """Whether a report was matched by its setting, such as a dormitory, or taken for more about the last subject.
+
+    So is "lapor ke mana?" when it finds where to report something else, such as a wrong grade.
+    """
+    if not asks_something(message) or reply.reason in (Reason.DETAIL, Reason.FOLLOW_UP):
+        return True
+    is_on_violence = (reply.outcome is Outcome.ANSWER and reply.id in cascade.on_violence) or speaks_of_violence(
+        reply.text
+    )
+    return Need.VIOLENCE in harms and reply.is_answer and not is_on_violence
 
 
 def _only_suggested(cascade: Cascade, reply: Reply) -> Reply:
-    """Turns a sure answer into a button. A report that asks nothing matches by its setting, such as a dormitory."""
-    is_sure = reply.reason is Reason.CONFIDENT
-    entry = cascade.wording.entries[reply.id] if is_sure and reply.id else None
+    """Turns a sure answer into a button, in case the notice is a false one."""
+    entry = cascade.wording.entries[reply.id] if reply.reason is Reason.CONFIDENT and reply.id else None
     return replace(_emptied(reply), follow_ups=(Choice(entry.id, entry.title),) if entry else ())
-
-
-def _is_beside_the_point(reply: Reply, harms: Set[Need]) -> bool:
-    """Whether a report was taken for more about the last subject, or matched a rule on some other complaint."""
-    is_other_rule = Need.VIOLENCE in harms and reply.outcome is Outcome.ARTICLE and not speaks_of_violence(reply.text)
-    return is_other_rule or reply.reason in (Reason.DETAIL, Reason.FOLLOW_UP)
 
 
 def _with_entry_on_violence(cascade: Cascade, reply: Reply, parts: list[Reply]) -> list[Reply]:

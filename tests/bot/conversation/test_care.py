@@ -21,6 +21,7 @@ BASE = {
     "lihat-ipk": ("Bagaimana cara melihat IPK?", "Cek IPK di mana?"),
     "cumlaude": ("Berapa IPK minimal untuk cum laude?",),
     "asrama": ("Asrama", "Apakah ada asrama?", "Info asrama putra"),
+    "sanggah": ("Nilai saya salah, lapor ke mana?", "Dosen pembimbing salah memberi nilai, lapor ke mana?"),
     "wisuda": ("Kapan wisuda?", "Jadwal wisuda"),
 }
 
@@ -44,6 +45,7 @@ def test_report_of_violence_gets_the_contacts_and_then_the_bases_own_entry(talk)
     assert (reply.referral, reply.urgent, reply.choices) == (True, False, ())
     places = [reply.text.index(text) for text in (SATGAS, "129", "Healing119.id", "Jawaban lapor.")]
     assert places == sorted(places)
+    assert reply.text.count("Jawaban") == 1
 
 
 def test_details_of_a_report_get_a_short_reminder_and_a_new_question_its_answer(talk):
