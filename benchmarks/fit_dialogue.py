@@ -30,7 +30,7 @@ from benchmarks.suites import (
     read_suites,
     read_topics,
 )
-from benchmarks.training import fit_network
+from benchmarks.training import Training, fit_network
 from bot.answering.sentences import sentences_of
 from nlu.dialogue.cues import Cues, Kind, cues_in
 from nlu.dialogue.interpreter import WEIGHTS_FILE, Interpretation, Interpreter, Weights
@@ -55,7 +55,8 @@ KINDS = {
     "pecah": Kind.REST,
 }
 LEANING = ("lanjut", "sama", "ralat", "pecah")
-FOLDS = 4
+FOLDS = 3
+TRAINING = Training(hidden=48, steps=1500, dropout=0.08)
 CAMPUSES_WITH_A_CUE = 3  # a word that fewer campuses use says more about them than about conversation
 UNTAPPED = 0.1  # the share of questions that get choices, of which the student taps none
 WITH_HALF_THE_ENTRIES, WITH_NO_ENTRIES = 0.3, 0.12  # the shares of dialogues that are played again so
@@ -179,7 +180,9 @@ def fit_weights(turns: Sequence[Turn], cues: Cues, unseen_cues: dict[str, Cues],
     full = next(turn.options for turn in taught if turn.options.detail and turn.options.ids)
     names = list(full.entries | full.detail | full.turn | kind_signals(dict.fromkeys(Kind, 0.0)))
     tables = [turn.options.table(names, unseen_cues[turn.campus].chances(turn.message.text)) for turn in taught]
-    readings = fit_network(names, tables, [turn.right_row for turn in taught], [1.0] * len(taught), members=members)
+    readings = fit_network(
+        names, tables, [turn.right_row for turn in taught], [1.0] * len(taught), members=members, training=TRAINING
+    )
     details = [(turn, place) for turn in taught if not turn.right_row and (place := _quoted_sentence(turn)) is not None]
     tables, places = (
         [turn.options.sentence_table(list(full.sentences)) for turn, _ in details],
@@ -258,10 +261,10 @@ def fit_and_report(turns: Sequence[Turn]) -> Weights:
     unseen = {campus: cues for fold, cues in zip(folds, map(fit_cues, others), strict=True) for campus in fold}
     outcomes = []
     for fold, taught in zip(folds, others, strict=True):
-        weights = fit_weights(taught, unseen[fold[0]], unseen, members=2)
+        weights = fit_weights(taught, unseen[fold[0]], unseen, members=1)
         outcomes += [(turn, interpret(turn, weights)) for turn in turns if turn.campus in fold]
     report(outcomes)
-    return fit_weights(turns, fit_cues(turns), unseen, members=5)
+    return fit_weights(turns, fit_cues(turns), unseen, members=3)
 
 
 if __name__ == "__main__":

@@ -28,8 +28,8 @@ from nlu.models.provenance import FittedWith
 WEIGHTS_FILE = Path(__file__).with_name("dialogue.json")
 
 # These were chosen on the practice dialogues, and are chances by the message's wording alone.
-STANDS_ALONE = 0.9  # from which a question with a sure answer is read in no other way
-IS_A_PIECE = 0.35  # from which the student is asked to go on, and is not offered choices
+STANDS_ALONE = 0.7  # from which a question with a sure answer is read in no other way
+IS_A_PIECE = 0.4  # from which the student is asked to go on, and is not offered choices
 IS_SURELY_A_PIECE = 0.8  # from which that beats a sure answer too
 # Sentences are added to a detail's reply until one of them is this likely to hold it.
 HOLDS_THE_DETAIL = 0.85

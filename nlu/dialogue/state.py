@@ -73,7 +73,7 @@ class State:
 
     def is_asked_again(self, message: Question) -> bool:
         """Whether a message only repeats the last question."""
-        return bool(message.subject) and {*message.words} <= {*self.as_asked.words}
+        return bool(message.subject) and {*message.words} <= {*self.as_asked.words, *self.question.words}
 
     def moves_for(self, message: Question) -> list[Move]:
         """Lists the ways of writing a message out that could differ from reading it alone."""

@@ -41,8 +41,8 @@ def test_follow_up_keeps_the_subject_of_the_last_question(talk):
 
 def test_short_question_is_not_answered_about_a_subject_that_nobody_named(talk):
     assert sent(talk("bayarnya lewat bank apa?")) == "cara-bayar"
-    assert sent(talk("berapa biaya wisuda?", "bayarnya lewat bank apa?")) is None
-    assert sent(talk("berapa biaya wisuda?", "bayar ukt lewat bank apa?")) == "cara-bayar"
+    assert sent(talk("berapa biaya wisuda?", "bayarnya lewat bank apa?", user="2")) is None
+    assert sent(talk("berapa biaya wisuda?", "bayar ukt lewat bank apa?", user="3")) == "cara-bayar"
 
 
 def test_stored_phrasing_with_no_subject_is_not_sent_after_another_subject(talk, live_base):
