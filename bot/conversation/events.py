@@ -25,6 +25,7 @@ class Conversation:
     has_outbox: bool = False  # whether the channel can deliver a message later, which a ticket needs
     staff_link: str = ""  # where to go for a ticket, if none can be opened here
     takes_votes: bool = True
+    continues: bool = True  # false for a caller whose next message cannot be told to be theirs
     flood_limit: int | None = None  # events a minute
     allowance: Allowance | None = None  # of tickets, where one person can pose as any number of students
 

@@ -79,8 +79,10 @@ def answer(live_base: LiveBase, settings: Settings, question: Question, network:
         link = "" if collects else staff_link(transaction)
     address = address_of(key)
     allowance = Allowance(pseudonym(live_base.secret, CHANNEL, f"from {network}"), settings.web_ticket_limit)
-    user = question.conversation or address.chat
-    conversation = Conversation(address, user, has_outbox=collects, staff_link=link, allowance=allowance)
+    user, continues = question.conversation or address.chat, bool(question.conversation or question.key)
+    conversation = Conversation(
+        address, user, has_outbox=collects, staff_link=link, continues=continues, allowance=allowance
+    )
     response = take_turn(live_base, conversation, event)
     return drawn(response, _pictures(live_base, response)) | {"key": key, "erased": _has_erased(event, response)}
 

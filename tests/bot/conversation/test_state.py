@@ -10,6 +10,7 @@ from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ARTICLES, ENTRIES
 from knowledge_base.records import Article
 from knowledge_base.tickets.threads import notes_of
+from tests.support.admin import client_for
 
 TEXTS = Texts()
 LEAVE, FEE = "Bagaimana mengajukan cuti kuliah?", "Berapa biaya wisuda?"
@@ -70,6 +71,8 @@ def test_question_in_pieces_gets_one_answer_and_no_menu(turn, database):
 
 def test_question_on_its_own_is_never_told_to_go_on(live_base):
     assert respond(live_base.cascade, "mau tanya soal KTM").outcome in ("answer", "choices")
+    posted = client_for(live_base).post("/api/ask", json={"text": "mau tanya soal KTM"})
+    assert posted.json()["outcome"] in ("answer", "choices")
 
 
 def test_piece_reaches_an_open_ticket(turn, database):
