@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.speed.bench import Bench, desk_on, loket, settings_for
 from benchmarks.speed.entries import SUITE
 from benchmarks.speed.server import Server, serving
-from benchmarks.speed.timing import Row, Times, skipped, timed, within
+from benchmarks.speed.timing import Row, Times, duration, skipped, timed, within
 from benchmarks.suites import read_suite
 from bot.answering.reply import Outcome
 from bot.answering.resources import open_database
@@ -21,6 +21,7 @@ from tests.support.postgres import Cluster, programs
 CLIENTS, FLOOD = 16, 500
 TARGET_RATE = 300
 MESSAGES_A_CONVERSATION = 4
+DOCUMENTS = "documents/polije/files"
 _DOUBTFUL = "kalau telat bayar gimana ya"  # takes both models
 
 
@@ -43,19 +44,29 @@ def start_up(bench: Bench) -> Iterator[Row]:
 def throughput(bench: Bench) -> Iterator[Row]:
     folder = bench.base(SUITE)
     everything, answered = _questions(bench, folder)
+    total = bench.scaled(3 * len(everything))
     with serving(folder) as server, closing(open_database(settings_for(folder))) as database:
         server.ask(_DOUBTFUL)
         alone = server.crowd(_messages(everything, bench.scaled(len(everything))), 1)[200]
         yield Row("one logged reply over HTTP", alone)
-        for name, texts in (("questions that get an answer", answered), ("all questions", everything)):
-            total = bench.scaled(4 * len(texts))
-            yield _rate(f"{CLIENTS} clients, {name}", server, database, _messages(texts, total))
+        mixes = {
+            "questions that get an answer, each on its own": _messages(answered, total, length=1),
+            "all questions, each on its own": _messages(everything, total, length=1),
+            f"all questions, in conversations of {MESSAGES_A_CONVERSATION}": _messages(everything, total),
+        }
+        for name, messages in mixes.items():
+            yield _rate(f"{CLIENTS} clients, {name}", server, database, messages)
         waits = server.crowd(_messages(everything, bench.scaled(4000)), FLOOD)
         busy = waits.get(503)
         yield Row(f"{FLOOD} clients: the wait for a reply", waits[200])
         yield Row('and for "busy"', busy or "never sent", target="quick", is_met=busy is not None and busy.median < 1)
         peak = server.megabytes("VmHWM")
         yield Row("most memory meanwhile, both models loaded", f"{peak:.0f} MB", target="1 GB", is_met=peak < 1000)
+    loket(folder, "articles", "add", bench.data / DOCUMENTS)
+    with serving(folder) as server, closing(open_database(settings_for(folder))) as database:
+        server.ask(_DOUBTFUL)
+        messages = _messages(everything, bench.scaled(len(everything)), length=1)
+        yield _rate(f"{CLIENTS} clients, all questions, each on its own, with documents", server, database, messages)
 
 
 def on_postgres(bench: Bench) -> Iterator[Row]:
@@ -70,8 +81,13 @@ def on_postgres(bench: Bench) -> Iterator[Row]:
         loket(folder, "restore", "base.gz", database_url=url)
         with serving(folder, database_url=url) as server:
             yield Row("one answer, on PostgreSQL", server.crowd(_messages(answered, len(answered)), 1)[200])
-            messages = _messages(answered, bench.scaled(4 * len(answered)))
-            yield _rate(f"{CLIENTS} clients, questions that get an answer, on PostgreSQL", server, database, messages)
+            messages = _messages(answered, bench.scaled(4 * len(answered)), length=1)
+            yield _rate(
+                f"{CLIENTS} clients, questions that get an answer, each on its own, on PostgreSQL",
+                server,
+                database,
+                messages,
+            )
 
 
 def flat_memory(bench: Bench) -> Iterator[Row]:
@@ -101,21 +117,22 @@ def _questions(bench: Bench, folder: Path) -> tuple[list[str], list[str]]:
         return texts, [text for text in texts if respond(live_base.cascade, text).outcome is Outcome.ANSWER]
 
 
-def _messages(texts: Sequence[str], total: int) -> Iterator[dict[str, str]]:
-    """In short conversations, whose messages lie far enough apart that one is answered before the next is sent."""
+def _messages(texts: Sequence[str], total: int, *, length: int = MESSAGES_A_CONVERSATION) -> Iterator[dict[str, str]]:
+    """In conversations of this length, whose messages lie so far apart that one is answered before the next is sent."""
     run = time.monotonic_ns()
     for number, text in enumerate(islice(cycle(texts), total)):
-        student = number // (50 * MESSAGES_A_CONVERSATION) * 50 + number % 50
+        student = number // (50 * length) * 50 + number % 50
         yield {"text": text, "conversation": f"{run}-{student:012}"}
 
 
 def _rate(work: str, server: Server, database: Database, messages: Iterator[dict[str, str]]) -> Row:
-    before = _logged(database)
+    before, spent = _logged(database), server.processor_seconds()
     waits, seconds = timed(server.crowd)(messages, CLIENTS)
     replies = len(waits[200].seconds)
     assert waits.keys() == {200} and _logged(database) - before >= replies
-    rate = replies / seconds
-    return Row(work, f"{rate:.0f} a second; {waits[200]}", target=f"{TARGET_RATE} a second", is_met=rate >= TARGET_RATE)
+    rate, each = replies / seconds, duration((server.processor_seconds() - spent) / replies)
+    shown = f"{rate:.0f} a second; {waits[200]}; {each} of the server's processor time"
+    return Row(work, shown, target=f"{TARGET_RATE} a second", is_met=rate >= TARGET_RATE)
 
 
 def _logged(database: Database) -> int:

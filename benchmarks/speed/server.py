@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import re
 import subprocess
 import time
@@ -32,6 +33,11 @@ class Server:
     def megabytes(self, kind: str = "VmRSS") -> float:
         """Linux only. "VmHWM" is the most that has been resident."""
         return int(re.findall(rf"{kind}:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0]) * 1024 / 1e6
+
+    def processor_seconds(self) -> float:
+        """Linux only. Other work on the machine changes this far less than it does a rate."""
+        ticks = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
     def crowd(self, questions: Iterable[dict[str, str]], clients: int) -> dict[int, Times]:
         """Each client asks its next question as soon as it has a reply. Gives the waits by status code."""
