@@ -10,7 +10,7 @@ from bot.answering.cascade import Cascade
 from bot.answering.harms import harms_of
 from bot.answering.reply import Choice, Outcome, Reason, Reply
 from bot.conversation.confidential import lead_up
-from bot.conversation.rejections import last_reply
+from bot.conversation.history import last_reply
 from knowledge_base.chats.chat_log import Exchange
 from nlu.care.needs import HARMS, Need, harms_in, needs_of
 from nlu.care.patterns import says_danger

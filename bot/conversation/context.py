@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import takewhile
 
 from bot.answering.cascade import Cascade
 from bot.answering.follow_ups import as_answer
 from bot.answering.reply import Outcome, Reason, Reply
 from bot.answering.sentences import sentences_of
+from bot.conversation.history import move_of, reason_of, sent_by, thread_of
 from knowledge_base.chats.chat_log import Exchange
 from knowledge_base.chats.masking import without_personal
 from knowledge_base.cleaning import storable
@@ -28,10 +28,9 @@ def read(message: str) -> Utterance:
 def state_of(cascade: Cascade, history: Sequence[Exchange]) -> State:
     """Replays a conversation's exchanges, which come newest first. What the base no longer holds is forgotten."""
     state = State()
-    for one in reversed(history):
-        reason, move = one.evidence.get("reason"), Move(one.evidence.get("move", Move.NEW))
-        sent = one.entry if one.outcome == Outcome.ANSWER else one.evidence.get("section")
-        state = _after(cascade, state, _logged_question(one.question), reason, move, one.choices, sent)
+    for one in reversed(thread_of(history)):
+        question = _logged_question(one.question)
+        state = _after(cascade, state, question, reason_of(one), move_of(one), one.choices, sent_by(one))
     return state
 
 
@@ -41,13 +40,6 @@ def state_after(cascade: Cascade, state: State, reply: Reply) -> State:
     return _after(
         cascade, state, reply.question, reply.reason, reply.move, tuple(one.id for one in reply.choices), sent
     )
-
-
-def lead_up(history: Sequence[Exchange]) -> list[str]:
-    """Lists the earlier questions without which the newest makes no sense, the oldest first."""
-    asked = [one for one in history if one.outcome != Outcome.SMALLTALK and one.evidence.get("reason") != Reason.CHOSEN]
-    leaning = list(takewhile(lambda one: one.evidence.get("move", Move.NEW) not in (Move.NEW, Move.REST), asked))
-    return [one.question for one in reversed(asked[1 : len(leaning) + 1]) if one.question]
 
 
 def _after(

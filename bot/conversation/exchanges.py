@@ -32,10 +32,13 @@ class Student:
 
 
 def recall(transaction: Transaction, student: Student, *, in_any_chat: bool = False) -> list[Exchange]:
-    """Lists the student's recent exchanges in this chat, the newest first."""
-    latest = recent_exchanges(transaction, student=student.pseudonym, limit=_RECALLED)
-    recent = (exchange for exchange in latest if now() - exchange.at < CONVERSATION_GAP)
-    return [exchange for exchange in recent if in_any_chat or exchange.group_chat == student.group_chat]
+    """Lists the student's exchanges in this chat since the last long silence, the newest first."""
+    recent: list[Exchange] = []
+    for exchange in recent_exchanges(transaction, student=student.pseudonym, limit=_RECALLED):
+        is_recent = (recent[-1].at if recent else now()) - exchange.at < CONVERSATION_GAP
+        if is_recent and (in_any_chat or exchange.group_chat == student.group_chat):
+            recent.append(exchange)
+    return recent
 
 
 def label_shown(exchanges: Iterable[Exchange], id: str) -> str:
@@ -52,9 +55,12 @@ def label_shown(exchanges: Iterable[Exchange], id: str) -> str:
 
 
 def log_reply(
-    transaction: Transaction, student: Student, reply: Reply, *, outcome: str = "", confidential: bool = False
+    transaction: Transaction, student: Student, reply: Reply, *, outcome: str = "", **marks: bool | int
 ) -> list[int]:
-    """Logs one exchange for each question in a message, and returns their ids. `outcome` overrides the reply's."""
+    """Logs one exchange for each question in a message, and returns their ids.
+
+    `outcome` overrides the reply's. Those `marks` that are set, such as `confidential`, join its evidence.
+    """
     exchanges = (
         Exchange(
             channel=student.channel,
@@ -68,7 +74,7 @@ def log_reply(
             confidence=part.confidence,
             choices=tuple(choice.id for choice in part.choices),
             articles=part.articles,
-            evidence=part.evidence() | ({"confidential": True} if confidential else {}),
+            evidence=part.evidence() | {name: mark for name, mark in marks.items() if mark},
             revision=reply.revision,
             ms=reply.ms,
         )

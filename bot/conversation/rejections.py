@@ -1,30 +1,13 @@
 """What a student gets for "bukan itu", a thumb down or "Bukan semuanya": the next best, and a way to staff."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.answering.cascade import Cascade
-from bot.answering.reply import Outcome, Reason, Reply
-from knowledge_base.chats.chat_log import Exchange
+from bot.answering.reply import Reason, Reply
 from knowledge_base.markup import parse
 from nlu.dialogue.state import State
 
 _MOST_CHOICES = 3
-
-
-def last_reply(history: Sequence[Exchange]) -> Exchange | None:
-    """Finds the exchange that a remark such as "bukan itu" or "yang kedua" is about. Thanks may have come between."""
-    return next((one for one in history if one.outcome != Outcome.SMALLTALK or is_rejection(one)), None)
-
-
-def last_question(history: Sequence[Exchange]) -> Exchange | None:
-    """Finds the last exchange in which the student asked something, and did not just react to a reply."""
-    asked = (one for one in history if one.outcome != Outcome.SMALLTALK)
-    return next((one for one in asked if one.evidence.get("reason") != Reason.CHOSEN), None)
-
-
-def is_rejection(exchange: Exchange) -> bool:
-    return exchange.evidence.get("reason") == Reason.REJECTED
 
 
 def next_best(cascade: Cascade, state: State) -> Reply:

@@ -9,7 +9,8 @@ from bot.answering.reply import Reason, Reply
 from bot.conversation.care import with_care
 from bot.conversation.context import read, state_after, state_of
 from bot.conversation.exchanges import label_shown
-from bot.conversation.rejections import last_reply, next_best
+from bot.conversation.history import last_reply, open_choices, reason_of
+from bot.conversation.rejections import next_best
 from knowledge_base.chats.chat_log import Exchange
 from nlu.dialogue.questions import split_questions
 from nlu.dialogue.remarks import Remark, picked_number, remark_in
@@ -25,15 +26,17 @@ def respond(cascade: Cascade, message: str | Utterance, history: Sequence[Exchan
     start = time.perf_counter()
     message = read(message) if isinstance(message, str) else message
     previous, state = last_reply(history or ()), state_of(cascade, history or ())
-    choices, remark = previous.choices if previous else (), remark_in(message)
+    choices, remark = open_choices(history or ()), remark_in(message)
     if len(message.text) > MAX_MESSAGE:
         reply = cascade.wording.unknown(Reason.TOO_LONG, limit=MAX_MESSAGE)
     elif choices and (number := picked_number(message, len(choices))):
         reply = cascade.chosen(choices[number - 1], label_shown(history or (), choices[number - 1]))
-    elif previous and remark is Remark.REJECTION:
+    elif previous and (remark is Remark.SLIP or (remark is Remark.REJECTION and state.pieces)):
+        reply = replace(cascade.wording.go_on(), reason=Reason.COURTESY, move=Move.NEW)  # it is no piece itself
+    elif (history is not None and remark is Remark.REJECTION) or (choices and remark is Remark.NONE):
         reply = next_best(cascade, state)
-    elif remark is Remark.MORE and previous and state.answer and state.is_answered:
-        reply = _more(cascade, state.answer.id, previous)
+    elif previous and remark is Remark.MORE and not state.pieces:
+        reply = _more(cascade, state, previous)
     elif remark is Remark.TOPICS and not cascade.matcher.match(message.text, message.words).is_stored:
         reply = cascade.wording.topics()
     else:
@@ -46,11 +49,12 @@ def respond(cascade: Cascade, message: str | Utterance, history: Sequence[Exchan
     return replace(reply, question=reply.question or message.text, revision=cascade.revision, ms=ms)
 
 
-def _more(cascade: Cascade, id: str, previous: Exchange) -> Reply:
-    """Sends the whole of an answer or a section that came in part. Where it came whole, only staff can say more."""
-    excerpt = cascade.articles.excerpt(id)
-    if whole := (excerpt and excerpt.whole_id) or (previous.evidence.get("reason") == Reason.DETAIL and id):
-        return cascade.chosen(whole)
+def _more(cascade: Cascade, state: State, previous: Exchange) -> Reply:
+    """Sends the whole of an answer or a section that came in part. Otherwise only staff can say more."""
+    if state.answer and state.is_answered:
+        excerpt = cascade.articles.excerpt(state.answer.id)
+        if whole := (excerpt and excerpt.whole_id) or (reason_of(previous) == Reason.DETAIL and state.answer.id):
+            return cascade.chosen(whole)
     return replace(cascade.wording.unknown(Reason.NO_MATCH), move=Move.DETAIL)
 
 

@@ -6,10 +6,9 @@ from itertools import dropwhile
 
 from bot.answering.cascade import Cascade
 from bot.answering.reply import Outcome, Reason, Reply
-from bot.conversation.context import lead_up
 from bot.conversation.events import Conversation
 from bot.conversation.exchanges import Student, log_reply, recall
-from bot.conversation.rejections import last_question
+from bot.conversation.history import TURNS_DOWN, needed_before, questions_in, sent_by
 from bot.office.pause import PAUSED, current_pause
 from bot.office.texts import Texts
 from bot.tickets.student_side import Asker, Content, ask_staff
@@ -104,7 +103,8 @@ class Speaker:
             return
         self.response.reply = next_best
         asked = self._question_behind(rejected) if rejected else None
-        exchange = self.log(next_best, outcome=Outcome.SMALLTALK)[0] if next_best.choices else 0
+        turns_down = rejected.id if rejected else 0
+        exchange = self.log(next_best, outcome=Outcome.SMALLTALK, turns_down=turns_down)[0] if next_best.choices else 0
         staff = self.staff_button(asked.id if asked else 0)
         self.send(reply_message(next_best, self.texts, exchange, staff=staff, votes=self.conversation.takes_votes))
 
@@ -114,9 +114,16 @@ class Speaker:
         if found := next((exchange for exchange in offers if id in exchange.choices), None):
             feedback.record_tap(self.transaction, self._question_behind(found).id, id)
 
+    def withdraw_choice(self, rejected: Exchange) -> None:
+        """Forgets that the student chose an answer which they then turned down, so that editors are not led to it."""
+        asked = self._question_behind(rejected).id
+        given = feedback.feedback_on(self.transaction, [asked]).get(asked)
+        if given and given.chosen and given.chosen == sent_by(rejected):
+            feedback.record_tap(self.transaction, asked, None)
+
     def _question_behind(self, exchange: Exchange) -> Exchange:
         """Goes back from a chosen answer, or from the next best, to the exchange that holds the student's question."""
-        return last_question(self._up_to(exchange)) or exchange
+        return next(iter(questions_in(self._up_to(exchange))), exchange)
 
     def _up_to(self, exchange: Exchange) -> list[Exchange]:
         """Lists this conversation as far as an exchange, the newest first. It is empty if that is no part of it."""
@@ -140,9 +147,10 @@ class Speaker:
         if not conversation.takes_tickets:
             where = self.texts.chat_staff if conversation.is_private else self.texts.ticket_in_private
             return self.say(where if conversation.staff_link else self.texts.unknown, self.staff_button())
-        if about and not content.text:
-            question = originals.original_of(self.transaction, about.id, self.key) or about.question
-            content = replace(content, text="\n".join([*lead_up(self._up_to(about)), question]))
+        if about:
+            typed = content.text or originals.original_of(self.transaction, about.id, self.key)
+            before = needed_before(self._up_to(about), is_as_typed=bool(typed))
+            content = replace(content, text="\n".join([*before, typed or about.question]))
         asker = Asker(self.student.pseudonym, conversation.address, conversation.name, conversation.allowance)
         return self.send(ask_staff(self.transaction, asker, content, about))
 
@@ -154,8 +162,9 @@ class Speaker:
         label = self.texts.chat_staff_link if self.conversation.is_private else self.texts.button_staff
         return ((Button(label, url=self.conversation.staff_link),),) if self.conversation.staff_link else ()
 
-    def log(self, reply: Reply, *, outcome: str = "") -> list[int]:
-        exchanges = log_reply(self.transaction, self.student, reply, outcome=outcome, confidential=self.is_confidential)
+    def log(self, reply: Reply, *, outcome: str = "", turns_down: int = 0) -> list[int]:
+        marks = {"confidential": self.is_confidential, TURNS_DOWN: turns_down}
+        exchanges = log_reply(self.transaction, self.student, reply, outcome=outcome, **marks)
         for exchange in exchanges if self.original else ():
             originals.keep_original(self.transaction, exchange, self.original, self.key)
         return exchanges

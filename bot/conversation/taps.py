@@ -7,8 +7,8 @@ from bot.conversation import staff
 from bot.conversation.commands import erase, on_staff_request
 from bot.conversation.events import Tapped
 from bot.conversation.exchanges import label_shown, recall
+from bot.conversation.history import last_reply, sent_by
 from bot.conversation.menu import menu_page
-from bot.conversation.rejections import last_reply
 from bot.conversation.speaker import Speaker
 from bot.office import staff_texts
 from bot.tickets.student_side import Content
@@ -47,9 +47,9 @@ def on_tap(speaker: Speaker, event: Tapped, next_best: Reply | None) -> str:
 
 
 def on_typed_rejection(speaker: Speaker, next_best: Reply) -> None:
-    """Counts "bukan itu" as the tap that says the same."""
+    """Counts "bukan itu" as the tap that says the same. "I don't know" and notices take no votes."""
     rejected = last_reply(recall(speaker.transaction, speaker.student))
-    if rejected:
+    if rejected and (rejected.choices or sent_by(rejected)):
         _record_vote(speaker, Verb.NONE_FIT if rejected.choices else Verb.UNHELPFUL, rejected)
     speaker.offer_instead(next_best, rejected)
 
@@ -78,3 +78,5 @@ def _record_vote(speaker: Speaker, verb: Verb, exchange: Exchange) -> None:
         feedback.record_tap(speaker.transaction, exchange.id, None)
     else:
         feedback.record_vote(speaker.transaction, exchange.id, helpful=verb is Verb.HELPFUL)
+    if verb is Verb.UNHELPFUL:
+        speaker.withdraw_choice(exchange)

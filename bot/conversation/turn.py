@@ -254,8 +254,8 @@ def _belongs_to(speaker: Speaker, ticket: Ticket, event: Written) -> bool:
 
 
 def _answer(speaker: Speaker, content: Content, reply: Reply, **options: bool) -> None:
-    if reply.reason is Reason.CHOSEN and reply.id:  # typing a choice's number counts as tapping it
-        speaker.record_choice(reply.id)
+    if reply.reason is Reason.CHOSEN and (chosen := reply.id or reply.section):  # a typed number counts as a tap
+        speaker.record_choice(chosen)
     if reply.reason is Reason.REJECTED:
         taps.on_typed_rejection(speaker, reply)
     elif reply.reason is Reason.TOPICS:

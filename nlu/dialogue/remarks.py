@@ -5,8 +5,6 @@ from enum import StrEnum
 
 from nlu.dialogue.utterance import Utterance
 from nlu.text.qualifiers import as_digits
-from nlu.text.stemming import stem
-from nlu.text.stop_words import STOP_WORDS
 from nlu.text.tokens import tokenise
 
 
@@ -14,6 +12,8 @@ class Remark(StrEnum):
     """What a message says of the conversation, where that is all that it says."""
 
     REJECTION = "rejection"  # the last reply did not help
+    NONE = "none"  # "tidak ada", which turns down choices, and after an answer may mean anything
+    SLIP = "slip"  # the student takes back their own last message
     MORE = "more"  # it asks for more of the same
     TOPICS = "topics"  # it asks what can be asked
 
@@ -21,44 +21,62 @@ class Remark(StrEnum):
 _PICKING = frozenset({"ke", "min", "no", "nomor", "pilih", "saja", "yang"})
 _YES = frozenset({"benar", "betul", "bener", "itu", "iya", "iyah", "iyaa", "y", "ya", "yes", "yup"})
 
-# A remark has one of its signs, and no word outside this vocabulary. So "bukan itu, yang S2" is a correction, and
-# "menu kantin" a question. Both are written in stems.
-_VOCABULARY = STOP_WORDS | frozenset("""
-    admin aduh anu answer apa asisten baca bagaimana bahas banget bantu belum benar beda betul bingung bisa boleh bot
-    bukan butuh can cari chatbot cocok coba daftar do duh emang faq fitur fungsi gitu guna hadeh help helpful hubung i
-    informasi is isi jadi jawab jelas jenis kasih kategori keliru kembali kurang lagi lain layan lihat list loket main
-    maksud mana masih meant menu min minta mula ngaco ngawur ngerti no nope not oh opsi paham pakai panduan pas
-    perlu pilih relevan sama salah sambung satu sedia sekali semua sesuai sini situ soal tadi tahu tampil tanya tepat
-    that thats tidak topic topics topik tunjuk useless utama
-    cuma detail erti hanya lalu lanjut lebih lengkap mengerti rinci terus waduh what wrong yah you
+# These add nothing to a remark, and are left out before it is read.
+_PADDING = frozenset("""
+    admin aduh ah anda bapak bot botnya bu chatbot coba duh hadeh ibu ih kamu maaf masih min minta mohon oh pak please
+    saja sangat saya sekali tadi tapi tolong waduh woy yang
 """.split())  # fmt: skip
-_SIGNS = {
-    Remark.REJECTION: re.compile(
-        r"\b(?:bukan|salah|keliru|ngaco|ngawur|wrong|nope|useless|not (?:that|what|help\w*)|^tidak ada$"
-        r"|(?:tidak|kurang|belum)(?: \w+){0,2} (?:bantu|sesuai|sambung|tepat|pas|cocok|jawab|relevan|benar"
-        r"|guna|hubung)|beda .*(?:tanya|maksud))\b"
-    ),
-    Remark.MORE: re.compile(
-        r"\b(?:lebih (?:lanjut|detail|rinci|jelas|lengkap)|^(?:yang )?(?:detail|rinci|lengkap|jelas|maksud)(?: \w+)?$"
-        r"|^(?:(?:terus|lalu|ada) )?(?:apa )?lagi$|^(?:itu|cuma itu|hanya itu) saja$"
-        r"|^tidak (?:paham|ngerti|mengerti)$)\b"
-    ),
-    Remark.TOPICS: re.compile(
-        r"\b(?:menu|topik|topics?|faq|^(?:(?:minta|lihat) )?(?:bantu|help|kategori)$|daftar tanya"
-        r"|(?:bisa|boleh|kamu|anda|bot|chatbot) (?:\w+ ){0,2}(?:jawab|tanya|bantu|bahas|tahu) (?:\w+ )?apa"
-        r"|^(?:(?:kamu|anda|bot|chatbot|admin|min) (?:ini |itu )?)?bisa apa"
-        r"|apa (?:\w+ ){0,2}bisa (?:\w+ )?(?:tanya|jawab|bantu)"
-        r"|(?:fitur|fungsi|guna) (?:kamu|bot|chatbot|apa)|what can (?:you|i))\b"
-    ),
+# A pattern must match all of a message. So "bukan itu, yang S2" is a correction, and "kalau salah isi?" and "di menu
+# apa?" are questions. The patterns read standard words, and in them "_" is the space after a word.
+_THAT = r"(?:(?:itu+|ini|begitu|begini)_)"
+_REPLY = rf"(?:(?:jawaban|balasan|informasi|pilihan)(?:nya|mu)?_|semua(?:nya)?_|{_THAT})"
+_MEANT = r"(?:(?:di)?(?:maksud|tanya|cari|butuh|minta)\w*_|(?:menanyakan|pertanyaan\w*|mau)_)"
+_FITS = r"(?:(?:mem)?bantu|sesuai|sambung|tepat|pas|cocok|(?:men|ter)jawab|relevan|benar|berguna)_"
+_EXPLAIN = r"(?:(?:di)?(?:per)?jelas(?:kan|in)_|(?:di)?perjelas_|(?:di)?rincikan_)"
+_FULLER = r"(?:se)?(?:lengkap|detail|rinci)(?:nya)?_"
+_ANSWERS = r"(?:di|mem|men)?(?:jawab|tanya|bantu|bahas|tahu)(?:kan|in)?_"
+_WORDINGS = {
+    Remark.REJECTION: rf"""(?:
+        {_REPLY}*bukan_(?:{_REPLY}|{_MEANT}|(?:dua_)?(?:ke)?(?:dua|tiga)nya_)*
+      | {_REPLY}*(?:salah|keliru|ng?aco|kaco|ngawur)_(?:jawab_|{_REPLY})*
+      | (?:{_REPLY}|{_MEANT})*(?:tidak|kurang|belum)_(?:ada_)?{_FITS}(?:sama_|{_REPLY}|{_MEANT})*
+      | tidak_(?:jelas_|{_MEANT}{_THAT})|{_REPLY}*beda_(?:sama_|dengan_)?{_MEANT}+|(?:ada_)?{_REPLY}+lain_
+      | (?:thats_|that_is_)?(?:wrong_(?:answer_)?|nope_|useless_|not_(?:that_|it_|helpful_|what_i_\w+_))|none_of_these_
+    )+""",
+    Remark.NONE: r"tidak_ada_",
+    Remark.SLIP: r"(?:salah|keliru)_(?:ketik|tulis|kirim|tanya)_|typo_|ralat_",
+    Remark.MORE: rf"""
+        (?:bisa_|boleh_)?(?:{_EXPLAIN}|{_REPLY}|penjelasan\w*_)*
+        (?:{_EXPLAIN}(?:lagi_)?|lebih_(?:lanjut_|jelas_|{_FULLER})(?:lagi_)?|{_FULLER}|maksudnya_)
+        (?:bagaimana_|apa_|tidak_)?
+      | {_REPLY}*(?:kurang_(?:jelas|lengkap|detail)_|(?:tidak|kurang|belum)_(?:paham|ngerti|mengerti)_|bingung_)
+      | (?:terus_|lalu_)?(?:ada_(?:apa_)?|apa_)lagi_|terus_|lanjut(?:kan)?_|hanya_itu_|(?:tell_me_)?more_(?:details_)?
+    """,
+    Remark.TOPICS: rf"""
+        (?:(?:lihat|tampilkan|tunjukkan|buka|kembali|ke|daftar|list|pilihan|main)_)*(?:menu|topik|topics?|faq)_(?:utama_)?
+      | (?:daftar|list|lihat)_(?:pertanyaan|kategori)_|(?:butuh_)?bantuan_|help_|kategori_|ada_(?:topik|menu)_apa_
+      | (?:ini_|di_sini_)?(?:bisa_(?:{_ANSWERS})?|boleh_tanya_|tahu_)(?:soal_|tentang_|pertanyaan_)?apa_(?:di_sini_)?
+      | apa_(?:bisa|boleh)_{_ANSWERS}(?:di_sini_)?|(?:fitur|fungsi)(?:mu)?_(?:ini_)?apa_|what_can_(?:you_do|i_ask)_
+    """,
+}
+_PATTERNS = {remark: re.compile(wording.replace("_", "[ ]"), re.VERBOSE) for remark, wording in _WORDINGS.items()}
+_LONGEST = 10  # words
+# The analyser drops emoji and "eh", so these are read as typed.
+_AS_TYPED = {
+    Remark.REJECTION: re.compile(r"[^\w👎]*👎\W*"),
+    Remark.SLIP: re.compile(r"(?i)e+h+\W+(?:salah|keliru)(?: (?:kak|min|deng|ding))?\W*"),
+    Remark.MORE: re.compile(r"(?i)(?:itu|gitu) (?:saja|aja|doang)(?: kak| min)?\s*\?+"),
 }
 
 
 def remark_in(message: Utterance) -> Remark | None:
     """Reads a message as a remark, or gives None if it says anything more."""
-    for words in dict.fromkeys((message.words, message.all_words)) if message.question else ():
-        stems = [word if word in _VOCABULARY else stem(word) for word in words]
-        for remark, sign in _SIGNS.items() if _VOCABULARY.issuperset(stems) else ():
-            if sign.search(" ".join(stems)):
+    if typed := next((remark for remark, pattern in _AS_TYPED.items() if pattern.fullmatch(message.text)), None):
+        return typed
+    for words in (message.words, message.all_words) if message.question else ():
+        said = [f"{word} " for word in words if word not in _PADDING]
+        for remark, pattern in _PATTERNS.items() if len(said) <= _LONGEST else ():
+            if pattern.fullmatch("".join(said)):
                 return remark
     return None
 

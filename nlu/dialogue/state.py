@@ -52,6 +52,7 @@ class State:
     student: Question = field(default_factory=Question)  # its details are the student's degree and the like
     earlier: tuple[Question, ...] = ()  # the questions before the last, the newest first
     sent: tuple[str, ...] = ()  # the ids of all answers so far
+    detail: Question | None = None  # the last message written out, if it was taken to ask for a detail
 
     @property
     def is_empty(self) -> bool:
@@ -119,9 +120,9 @@ class State:
         student = Question(details=tuple(given.items()))
         if move is Move.PIECE:
             return replace(self, pieces=(*self.pieces, text), student=student)
-        if move is Move.DETAIL:
-            return replace(self, pieces=(), student=student)
         question = as_asked = Question.of(self.written_out(message, move))
+        if move is Move.DETAIL:
+            return replace(self, pieces=(), student=student, detail=as_asked)
         if move is Move.SAME_SUBJECT:  # stray words would pile up in the subject, turn after turn
             stray = {*message.subject} - {*message.known_subject, *self.question.words}
             question = Question.of(tuple(word for word in as_asked.words if word not in stray))
@@ -131,7 +132,9 @@ class State:
     def rejected(self, offered: tuple[str, ...] = ()) -> "State":
         """Gives the state after the student has said that the last reply did not help, and been offered others."""
         turned_down = (*self.turned_down, *(self.sent[-1:] if self.is_answered else self.offered))
-        return replace(self, question=self.as_asked, is_answered=False, offered=offered, turned_down=turned_down)
+        asked = self.detail or self.as_asked
+        state = replace(self, question=asked, as_asked=asked, detail=None)
+        return replace(state, is_answered=False, offered=offered, turned_down=turned_down)
 
     def answered(self, answer: Answer) -> "State":
         """Gives the state after an answer. An entry's nearest phrasing says the question better than the student."""

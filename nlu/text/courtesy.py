@@ -64,9 +64,10 @@ _PLEASE = r"""(?:
     (?:mohon|tolong)_(?:di)?(?:bantu|informasi|pencerahan|arahan|petunjuk|penjelasan|jawab)(?:an)?(?:nya)?
 )"""
 _FAREWELL = rf"(?:bye|goodbye|dadah|sampai_(?:jumpa|ketemu|nanti)(?:_lagi)?|selamat_tinggal|was+alam\w*{_BLESSING})"
-_AGREEMENT = (
-    r"(?:ok|oke+|okay|okey|baik(?:lah)?|sip|siap|mantap|iya|o+h+|ya_?udah|noted|paham|begitu|sudah|betul|benar)"
-)
+_AGREEMENT = r"""(?:
+    ok|oke+|okay|okey|baik(?:lah)?|sip|siap|mantap|iya|o+h+|ya_?udah|noted|paham|begitu|sudah|betul|benar
+  | jelas|itu_saja|tidak_ada_lagi
+)"""
 _OPENING = rf"{_GREETING}|{_APOLOGY}|{_MAY_I_ASK}|{_INTRODUCTION}|{_THANKS}|ok|oke+|okay|oh|min|,"
 
 

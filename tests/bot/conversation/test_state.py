@@ -1,14 +1,18 @@
 """A conversation on the sample university: details, pieces, changes of subject, and replies that are turned down."""
 
+from datetime import timedelta
+
 import pytest
 
 from bot.conversation import respond
+from bot.office.clock import now
 from bot.office.texts import Texts
 from knowledge_base.chats.chat_log import recent_exchanges
 from knowledge_base.chats.feedback import feedback_on
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ARTICLES, ENTRIES
 from knowledge_base.records import Article
+from knowledge_base.storage import tables
 from knowledge_base.tickets.threads import notes_of
 from tests.support.admin import client_for
 
@@ -95,6 +99,62 @@ def test_reply_that_is_turned_down_gets_a_vote_the_next_best_and_staff(turn, dat
     assert [(id, one.helpful, one.chosen) for id, one in feedback.items()] == [(exchanges[0].id, False, offered[0])]
     with database.read() as transaction:
         assert notes_of(transaction, 1)[0].text == FEE
+
+
+def test_vote_on_an_earlier_answer_goes_back_to_its_question(turn, database):
+    first, _ = turn(FEE), turn(LEAVE)
+    offered = turn(button(first, TEXTS.button_unhelpful)).reply.choices[0].id
+    turn("1")
+    exchanges, feedback = logged(database)
+    assert {id: one.chosen for id, one in feedback.items()} == {exchanges[0].id: offered}
+
+
+@pytest.mark.parametrize(
+    "texts, voted",
+    [
+        ([FEE, "😭", "makasih", "👎"], [FEE]),
+        ([FEE, "mau tanya soal KTM", "bukan itu"], []),
+        ([FEE, "eh salah"], []),
+        ([FEE, "tidak ada"], []),
+        (["akreditasinya apa?", "gaada"], ["akreditasinya apa?"]),
+        (["resep rendang", "tidak membantu"], []),
+    ],
+)
+def test_typed_vote_falls_only_on_an_answer_that_it_is_about(turn, database, texts, voted):
+    for text in texts:
+        turn(text)
+    exchanges, feedback = logged(database)
+    assert [one.question for one in exchanges if one.id in feedback] == voted
+
+
+def test_second_choice_can_be_tried_and_one_that_is_turned_down_is_withdrawn(turn, database):
+    offered = [choice.id for choice in turn("akreditasinya apa?").reply.choices]
+    assert [turn("1").reply.id, turn("2").reply.id] == offered[:2]
+    turn("bukan itu")
+    assert not any(one.chosen for one in logged(database)[1].values())
+
+
+def test_entry_from_the_menu_is_not_taken_for_an_answer_to_the_question_before(turn, database):
+    turn(FEE)
+    entry = turn(button(turn("menu"), "Beasiswa")).messages[0].all_buttons[0]
+    turn(entry), turn(button(turn("bukan itu"), TEXTS.button_staff))
+    with database.read() as transaction:
+        assert notes_of(transaction, 1)[0].text == entry.label
+
+
+def test_staff_get_the_pieces_of_a_question_whose_end_was_masked(turn, database):
+    turn(FEE), turn("mau tanya soal KTM"), turn("ilang kemarin, hp saya 081234567890"), turn("/petugas")
+    with database.read() as transaction:
+        assert notes_of(transaction, 1)[0].text == "mau tanya soal KTM\nilang kemarin, hp saya 081234567890"
+
+
+def test_conversation_lasts_while_no_silence_is_long(turn, database):
+    turn("Berapa biaya kuliah S1?"), turn("makasih")
+    with database.write() as transaction:
+        for id, minutes in ((1, 20), (2, 10)):
+            row = tables.exchanges.update().where(tables.exchanges.c.id == id)
+            transaction.execute(row.values(at=now() - timedelta(minutes=minutes)))
+    assert turn("kalau S2?").reply.text.startswith("UKT S2")
 
 
 def test_nothing_is_offered_twice_and_staff_remain(turn):

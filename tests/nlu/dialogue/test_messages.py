@@ -41,6 +41,12 @@ def test_students_degree_outlasts_the_question_that_gave_it_and_a_wave_does_not(
     assert state.question.words == ("kapan", "wisuda")
 
 
+def test_detail_that_is_turned_down_becomes_the_question_to_find_others_for():
+    state = State().asked("cara cuti", Move.NEW).asked("bisa diwakilkan?", Move.DETAIL)
+    assert "diwakilkan" not in state.as_asked.words
+    assert {"diwakilkan", "cuti"} <= {*state.rejected().as_asked.words}
+
+
 @pytest.mark.parametrize(
     "remark, texts",
     [
@@ -50,6 +56,11 @@ def test_students_degree_outlasts_the_question_that_gave_it_and_a_wave_does_not(
         ),
         (Remark.MORE, ["jelaskan lebih lanjut", "apa lagi?", "yang lengkap dong", "maksudnya?"]),
         (Remark.TOPICS, ["menu", "bantuan", "kamu bisa jawab apa", "bisa tanya apa aja min?", "daftar topik"]),
+        (Remark.REJECTION, ["👎", "bukan dua-duanya", "bukan ituu pak", "ga ada yg cocok", "aku ga nanya itu"]),
+        (Remark.SLIP, ["eh salah", "maaf salah ketik"]),
+        (Remark.MORE, ["kurang jelas", "bisa diperjelas?", "itu aja?", "jawaban lengkapnya"]),
+        (None, ["kalau salah isi?", "salah daftar gimana", "boleh salah satu?", "loket tidak bisa dihubungi"]),
+        (None, ["di menu apa?", "topiknya apa", "gunanya apa?", "detail pendaftaran", "itu aja, makasih", "oke jelas"]),
         (None, ["bukan itu, yang S2", "menu kantin", "bantuan ukt", "salah transfer", "nama saya salah", "makasih"]),
     ],
 )
