@@ -14,6 +14,24 @@ UNANSWERABLE = 14
 NEAR_MISSES = 3
 WITHOUT_ANSWER = 0.15  # the share of entries shown with no answer, as one that says only "Ya." is
 WITH_TYPO = 0.05
+WITH_PADDING = 0.2
+# Words around a question that change nothing of what it asks. The judge must learn to give them no weight.
+PADDINGS = (
+    *(f"{words} {{}}" for words in ("saya ingin tahu", "saya perlu informasi mengenai", "mohon dijelaskan", "info")),
+    *(f"{words} {{}}" for words in ("boleh tahu", "tolong beri tahu saya", "adakah yang paham", "saya penasaran")),
+    *(f"{words} {{}}" for words in ("bisakah anda menerangkan", "saya butuh penjelasan", "kira kira", "kalau")),
+    *(f"{{}} {words}" for words in ("mohon arahannya", "ada yang tahu", "tolong dibantu", "di kampus ini", "di sini")),
+    *(f"{{}} {words}" for words in ("saya kurang paham", "soalnya saya butuh segera", "untuk mahasiswa", "sebenarnya")),
+    "saya sudah cari ke mana mana tapi tidak ketemu {}",
+    "teman saya bilang tanya ke sini saja {}",
+    "orang tua saya menanyakan terus dari kemarin {}",
+    "rumah saya jauh jadi tidak sempat mampir {}",
+    "maaf baru sempat menghubungi karena sibuk {}",
+    "saya masih baru dan belum mengerti apa apa {}",
+    "supaya tidak salah langkah saya mau memastikan {}",
+    "{} karena kabar yang saya dengar berbeda beda",
+    "{} biar bisa saya siapkan dari sekarang",
+)
 
 
 @dataclass(frozen=True)
@@ -72,10 +90,16 @@ class Campus:
             others = _some(
                 [one for one in entry.phrasings + entry.questions if one != stored], TEXTS_AN_ENTRY - 1, chance
             )
-            texts.append([stored, *(with_typo(one, chance) if chance.random() < WITH_TYPO else one for one in others)])
+            texts.append([_varied(text, chance) for text in (stored, *others)])
         misses = _some([text for entry in entries for text in entry.near_misses], NEAR_MISSES, chance)
         answers = ["" if chance.random() < WITHOUT_ANSWER else entry.answer for entry in entries]
-        return Lesson(texts, answers, _some(self.unanswerable, UNANSWERABLE, chance) + misses)
+        unanswerable = _some(self.unanswerable, UNANSWERABLE, chance) + misses
+        return Lesson(texts, answers, [_varied(text, chance) for text in unanswerable])
+
+
+def _varied(text: str, chance: random.Random) -> str:
+    text = with_typo(text, chance) if chance.random() < WITH_TYPO else text
+    return chance.choice(PADDINGS).format(text) if chance.random() < WITH_PADDING else text
 
 
 def _some(items: list, most: int, chance: random.Random) -> list:

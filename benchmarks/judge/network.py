@@ -13,6 +13,7 @@ from nlu.models.judge import LEAST_WEIGHT, TOKEN_LIMIT
 
 TOKEN_WIDTH = 96
 DROPOUT = 0.1
+CORRECTIONS_DROPPED = 0.15  # in training, so that the layers can also read a word that has none
 # The blend is stored this many times smaller, so that it learns as fast as the other parameters of the head.
 BLEND_SCALE = 10
 FIRST_BLEND = (6.5, 4.0, 2.5, 2.5, 2.0, -0.5)
@@ -98,7 +99,8 @@ class JudgeNetwork(nn.Module):
         """Runs the layers. Gives every token's last state, and each text's first row among them."""
         ids, positions, owners, starts = map(torch.tensor, _packed(texts))
         weights = self.named_weights()
-        states = self.table[ids].float() + self.corrections(self.slots[ids])
+        slots = self.slots[ids] * (torch.rand(ids.shape) >= CORRECTIONS_DROPPED * self.training)
+        states = self.table[ids].float() + self.corrections(slots)
         states += weights["embeddings.position_embeddings.weight"][positions + first_position(self.config)]
         states = self._norm(weights, "embeddings", states + weights["embeddings.token_type_embeddings.weight"][0])
         same_text = (owners[:, :, None] == owners[:, None])[:, None]
