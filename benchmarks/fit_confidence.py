@@ -2,7 +2,7 @@
 
     python -m benchmarks.fit_confidence FOLDER_OF_PUBLIC_FAQ_SUITES
 
-It needs the torch extra, takes about ten minutes on two cores, and rewrites nlu/matching/confidence.json.
+It needs the torch extra, takes about four minutes on one core, and rewrites nlu/matching/confidence.json.
 """
 
 import argparse
@@ -26,6 +26,7 @@ from benchmarks.suites import (
     near_miss,
     read_suites,
     shrunk,
+    with_family,
     with_typo,
 )
 from benchmarks.training import fit_network
@@ -37,7 +38,7 @@ from nlu.matching.shortlist import CATEGORY_WEIGHT, Comparison, Shortlist
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.judge import Judge
 from nlu.models.loading import load_models
-from nlu.models.memory import Memory, RememberingJudge
+from nlu.models.memory import Memory, remembering_judge
 from nlu.models.provenance import default_models
 from nlu.text.analyser import Analyser
 from nlu.text.courtesy import split_courtesy
@@ -49,11 +50,15 @@ SOURCES = {
     "practice, held out": (0.2, 8),
     "untaught": (0.08, 3),
     "openings": (0.07, 1),
-    "hint3": (0.1, 8),
-    "massive": (0.06, 12),
-    "banking77": (0.06, 12),
+    "hint3": (0.13, 8),
+    "massive": (0.08, 12),
+    "banking77": (0.08, 12),
     "clinc150": (0.06, 12),
 }
+CAMPUS_SOURCES = ("campus", "practice, reworded", "practice, held out", "untaught")
+# The row of the bases that keep the encoder's vectors, as they would under a fine-tuned or another encoder.
+BY_THE_ENCODER = "by the encoder, varied"
+FAR_WEIGHT = 2  # of an off-topic message, which the suites hold few of
 REWORDED = {"admisi", "institut", "pascasarjana", "perpustakaan", "politeknik", "portal"}
 MOST_QUESTIONS = 1500
 NEAR_COPIES = 24  # of each kind, tried for each varied base
@@ -88,6 +93,9 @@ def bases(public: Path) -> Iterator[tuple[str, str, Suite]]:
         yield source, row, replace(suite, questions=_some(suite.questions, MOST_QUESTIONS, chance))
         for _ in range(SOURCES[source][1]):
             yield source, f"{source}, varied", varied(suite, chance)
+        if source in CAMPUS_SOURCES:
+            yield source, BY_THE_ENCODER, varied(suite, chance)
+            yield source, "long families, varied", with_family(varied(suite, chance), chance)
 
 
 def varied(suite: Suite, chance: random.Random) -> Suite:
@@ -108,10 +116,14 @@ def varied(suite: Suite, chance: random.Random) -> Suite:
 def _near_copies(suite: Suite, count: int) -> list[Question]:
     """Stored phrasings with a small change, of which some mean another thing and some the same."""
     chance, questions = random.Random(suite.topics[0].phrasings[0]), []
+    remarks = [question.text for question in suite.questions if question.kind == "far"]
     for topic in chance.choices(suite.topics, k=count):
         stored = chance.choice(topic.phrasings)
         questions.append(Question(near_miss(stored, topic, chance) or "", "", "miss"))
-        questions.append(Question(echo(stored, chance) or "", topic.id, "echo"))
+        if retyped := echo(stored, chance):
+            # Someone's off-topic remark stands in for a sentence of reasons before the question.
+            reasons = f"{chance.choice(remarks)}. " if remarks and chance.random() < 0.3 else ""
+            questions.append(Question(reasons + retyped, topic.id, "echo"))
     return [question for question in questions if question.text]
 
 
@@ -121,10 +133,10 @@ def _some(questions: list[Question], most: int, chance: random.Random) -> list[Q
 
 def examples(public: Path, judge: Judge, embeddings: EmbeddingCache, *, rvm: bool) -> Iterator[Example]:
     for source, row, suite in bases(public):
-        index = EntryIndex.build(suite.topics, Analyser(), embeddings)
+        index = EntryIndex.build(suite.topics, Analyser(), embeddings, None if row == BY_THE_ENCODER else judge)
         questions = [question for question in suite.questions if split_courtesy(question.text)[0]]
         readings = [index.reader.question(bare_question(question.text)) for question in questions]
-        vectors = embeddings.queries([reading.sentence for reading in readings])
+        vectors = embeddings.using(index.encoder).queries([reading.sentence for reading in readings])
         places = {topic.id: place for place, topic in enumerate(suite.topics)}
         for question, reading, vector in zip(questions, readings, vectors, strict=True):
             compared = Comparison.of(index, reading)
@@ -145,10 +157,14 @@ def fit_each_way(lessons: Sequence[tuple[Example, Shortlist]], sizes: Counter[st
             taught[0][1].names,
             [listed.signals for _, listed in taught],
             [next(iter(np.flatnonzero(listed.entries == example.right)), -1) for example, listed in taught],
-            [SOURCES[example.source][0] / sizes[example.source] for example, _ in taught],
+            [_weight(example, sizes) for example, _ in taught],
             members=2 if left_out else 4,
         )
     return networks
+
+
+def _weight(example: Example, sizes: Counter[str]) -> float:
+    return SOURCES[example.source][0] / sizes[example.source] * (FAR_WEIGHT if example.kind == "far" else 1)
 
 
 def fit_all(everything: list[Example]) -> dict[str | None, Confidence]:
@@ -199,7 +215,7 @@ def main() -> None:
     options = parser.parse_args()
     folder = user_cache_path("loket")
     models = load_models(cache_dir=folder)
-    judge = RememberingJudge(models.judge, Memory())
+    judge = remembering_judge(models.judge, Memory())
     embeddings = EmbeddingCache(models.encoder, folder / "fit-confidence")
     everything = list(examples(options.public, judge, embeddings, rvm=not options.no_rvm))
     fitted = fit_all(everything)

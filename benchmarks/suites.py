@@ -19,6 +19,12 @@ JUDGE_CAMPUSES = Path(__file__).with_name("judge_campuses")
 DIALOGUES = Path(__file__).with_name("dialogues")
 # These are kept from the judge's training, to measure it and to fit the confidence on.
 UNTAUGHT = {"asrama-fasilitas", "fakultas-hukum", "koreksi-pddikti", "riset-pkm", "ujian-jadwal"}
+_LONG_ENDINGS = (
+    "pada sistem pelayanan terpadu satu pintu tingkat universitas",
+    "menurut ketetapan terbaru badan penyelenggara pendidikan tinggi",
+    "bagi peserta skema pembelajaran kemitraan wilayah timur",
+    "dalam rangka program percepatan mutu unggulan berkelanjutan",
+)
 _QUESTION_WORDS = {"apa", "bagaimana", "berapa", "kapan", "kenapa", "siapa"}
 
 
@@ -92,6 +98,27 @@ def shrunk(suite: Suite, chance: random.Random, *, entries: int, phrasings: int,
     questions = [
         question if question.id in kept or not question.id else Question(question.text, "", "near")
         for question in [*suite.questions, *spare]
+    ]
+    return Suite(suite.name, topics, questions)
+
+
+def with_family(suite: Suite, chance: random.Random) -> Suite:
+    """Ends half of the entries' phrasings with the same long words, and most of their questions too."""
+    ending = chance.choice(_LONG_ENDINGS)
+    members = {topic.id for topic in suite.topics[::2]}
+
+    def ended(text: str) -> str:
+        return f"{text.rstrip('?. ')} {ending}"
+
+    topics = [
+        replace(one, phrasings=tuple(map(ended, one.phrasings))) if one.id in members else one for one in suite.topics
+    ]
+    shares = {"in": 0.7, "near": 0.35}
+    questions = [
+        replace(one, text=ended(one.text))
+        if one.id in {"", *members} and chance.random() < shares.get(one.kind, 0)
+        else one
+        for one in suite.questions
     ]
     return Suite(suite.name, topics, questions)
 

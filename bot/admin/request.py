@@ -57,7 +57,7 @@ class AdminSite:
     @cached_property
     def clusterer(self) -> Clusterer:
         """The clusterer that the whole site shares, so that a question is embedded once."""
-        return Clusterer(self.live_base.builder.runtime.models.encoder)
+        return Clusterer(self.live_base.builder.runtime.models.question_encoder)
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,7 @@ DOUBTS = {
     Doubt.CONFLICT: "Jenjang, angka, prodi, atau hal yang ditanyakan berbeda",
     Doubt.UNSPECIFIED: "Tidak menyebut yang mana dari beberapa entri serupa",
     Doubt.THIN: "Hanya satu kata yang sama",
+    Doubt.VAGUE: "Pesan terlalu singkat",
 }
 
 

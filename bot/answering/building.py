@@ -90,6 +90,7 @@ class Builder:
             analyser=Analyser.from_synonyms(synonyms),
             embeddings=self._encoders.main(encoder),
             judge=self.runtime.models.judge,
+            is_fine_tuned=bool(encoder),
         )
 
     def _build_index(

@@ -28,6 +28,7 @@ _DOUBTS = {
     Doubt.CONFLICT: "the question names something else than this entry does",
     Doubt.UNSPECIFIED: "the question does not say which of several near twins it means",
     Doubt.THIN: "one shared word is no match",
+    Doubt.VAGUE: "the message says too little",
 }
 
 

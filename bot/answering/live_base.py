@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from bot.answering.building import Builder
+from bot.answering.calibrating import MOST_GRADES, calibrated
 from bot.answering.cascade import Cascade
 from bot.answering.fitted_weights import other_models
 from bot.answering.rebuilding import emptied, rebuild
@@ -16,8 +17,10 @@ from bot.answering.recipes import Part
 from bot.answering.resources import open_runtime
 from bot.settings import Settings
 from knowledge_base.chats.chat_log import base_secret
+from knowledge_base.chats.graded_evidence import GradesMark, grades_mark, latest_graded
 from knowledge_base.content.snapshot import current_revision, take_snapshot
 from knowledge_base.storage.database import Database, DatabaseUnavailable
+from nlu.matching.matcher import HybridMatcher
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +37,7 @@ class LiveBase:
     cascade: Cascade
     secret: bytes = field(repr=False)
     failures: dict[Part, str] = field(default_factory=dict)  # why a part of the cascade is incomplete
+    _grades: GradesMark | None = None  # as they were when the cascade was last calibrated
 
     @classmethod
     def open(cls, settings: Settings, database: Database) -> Self:
@@ -46,16 +50,26 @@ class LiveBase:
         with database.read() as transaction:
             secret = base_secret(transaction)
         built = rebuild(builder, take_snapshot(database), None)
-        return cls(database, builder, built.cascade, secret, built.failures)
+        live_base = cls(database, builder, built.cascade, secret, built.failures)
+        live_base.cascade = live_base._calibrated(built.cascade)
+        return live_base
+
+    def warm_up(self) -> None:
+        """Loads the models and reads the base now, for a process that will get many questions."""
+        self.builder.runtime.models.warm_up()
+        if isinstance(self.cascade.matcher, HybridMatcher):
+            self.cascade.matcher.warm_up()
 
     def refresh(self, *, retry: bool = True) -> None:
-        """Catches up with an edit by any process, or with a new day. With `retry`, a failed part is tried again."""
+        """Catches up with an edit or a grade by any process, or a new day. With `retry`, failures are tried again."""
         with self.database.read() as transaction:
-            revision = current_revision(transaction)
+            revision, grades = current_revision(transaction), grades_mark(transaction)
             if revision != self.cascade.revision:  # a restored backup brings its own
                 self.secret = base_secret(transaction)
         is_current = (revision, self.cascade.office.today()) == (self.cascade.revision, self.cascade.wording.day)
         if is_current and not (retry and self.failures):
+            if grades != self._grades:
+                self.cascade = self._calibrated(self.cascade)
             return
         try:
             built = rebuild(self.builder, take_snapshot(self.database), self.cascade)
@@ -63,8 +77,13 @@ class LiveBase:
             raise
         except Exception as error:
             built = emptied(self.cascade, revision, error)
-        self.cascade, self.failures = built.cascade, built.failures
+        self.cascade, self.failures = self._calibrated(built.cascade), built.failures
         logger.info("Answering from revision %d of the base", self.cascade.revision)
+
+    def _calibrated(self, cascade: Cascade) -> Cascade:
+        with self.database.read() as transaction:
+            self._grades, graded = grades_mark(transaction), latest_graded(transaction, MOST_GRADES)
+        return calibrated(cascade, graded)
 
     @contextmanager
     def watching(self) -> Iterator[Self]:

@@ -137,5 +137,6 @@ class Reply:
                 {**vars(found), "probability": round(found.probability, 3), "cosine": round(found.cosine, 3)}
                 for found in self.match.candidates[:3]
             ],
+            "prediction": self.match.prediction,
             "article_confidence": self.article_confidence,
         }

@@ -26,7 +26,7 @@ def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> N
     if not (live_base.cascade.wording.entries or live_base.cascade.wording.articles):
         click.echo(f"The base in {settings.data} is empty. Fill it with `loket import FILE`.", err=True)
     elif text is None:
-        live_base.builder.runtime.models.warm_up()
+        live_base.warm_up()
     for question in questions(text):
         reply = respond(live_base.cascade, question)
         if as_json:

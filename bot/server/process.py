@@ -73,7 +73,7 @@ def run(
             asyncio.run(check_token(token, settings.telegram_api_url, name="LOKET_TELEGRAM_TOKEN"))
         logger.info("Loket %s is loading its models and the database %s", version("loket"), database.name)
         with LiveBase.open(settings, database).watching() as live_base, closing(Store(database)) as store:
-            live_base.builder.runtime.models.warm_up()
+            live_base.warm_up()
             if prepare:
                 prepare(live_base)
             asyncio.run(_serve(settings, live_base, store, listener))

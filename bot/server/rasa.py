@@ -18,6 +18,6 @@ def run(settings: Settings, database: Database, listener: socket.socket) -> None
     start_logging()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the database closes on either signal
     with suppress(KeyboardInterrupt), LiveBase.open(settings, database).watching() as live_base:
-        live_base.builder.runtime.models.warm_up()
+        live_base.warm_up()
         print(f"Loket is at {address_of(listener)}/webhook", flush=True)
         uvicorn.Server(uvicorn.Config(create_app(live_base), log_config=None, access_log=False)).run([listener])

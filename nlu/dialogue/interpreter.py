@@ -112,7 +112,7 @@ class Interpreter:
         # The last entry has the chance of a detail and of being asked for again, since either would send its words.
         is_last = np.asarray(options.entries.get("is the last answer", []), dtype=bool)
         candidates = _candidates(options, probabilities + detail * is_last)
-        match = replace(options.matches[Move.NEW], candidates=candidates, is_stored=False)
+        match = replace(options.matches[Move.NEW], candidates=candidates, is_stored=False, prediction=None)
         if state.is_asked_again(meant):
             return Move.NEW, match
         if detail >= SURE or (match.is_sure and detail > match.confidence / 2):
@@ -173,5 +173,5 @@ def _doubt(of_every_reading: Doubt | None, signals: Set[str]) -> Doubt | None:
     """Keeps a doubt unless the conversation settles it, as the student's degree settles which twin is meant."""
     if "other details" in signals or "takes the subject for granted" in signals:
         return Doubt.CONFLICT
-    settled = (Doubt.THIN, *[Doubt.UNSPECIFIED] * ("agrees with given details" in signals))
+    settled = (Doubt.THIN, Doubt.VAGUE, *[Doubt.UNSPECIFIED] * ("agrees with given details" in signals))
     return None if of_every_reading in settled else of_every_reading

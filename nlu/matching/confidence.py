@@ -16,16 +16,17 @@ from typing import Any, Self
 import numpy as np
 
 from nlu.matching.features import Floats
+from nlu.matching.judging import overruled
 from nlu.matching.match import Doubt
 from nlu.matching.shortlist import Shortlist
 from nlu.models.provenance import FittedWith
 
 WEIGHTS_FILE = Path(__file__).with_name("confidence.json")
 
-# From this probability up, the words alone decide. That costs up to 0.4 points of precision (campus and HINT3 suites).
+# From this probability up, the words alone decide. That costs up to 0.3 points of precision on the campus sources.
 DECISIVE = 0.93
-# The judge is asked only within this band of probability. Outside it, it changes almost no outcome on the suites.
-DOUBTFUL = (0.02, 0.95)
+# The judge compares the shortlist only within this band of probability, which spares it reading a large base.
+DOUBTFUL = (0.02, 0.97)
 # An entry under a doubt keeps this share of its probability, which leaves it below `nlu.matching.match.SURE`.
 DOUBTED = 0.7
 
@@ -82,7 +83,7 @@ class Confidence:
         if DOUBTFUL[0] < probabilities.max() < DOUBTFUL[1]:
             if judged:
                 listed = judged(listed)
-                probabilities = _with_twins_kept(self.judged.probabilities(listed.signals), probabilities, listed)
+                listed, probabilities = overruled(listed, self.judged.probabilities(listed.signals), probabilities)
             if opinion:
                 probabilities = opinion(listed, probabilities)
         return listed, probabilities
@@ -93,14 +94,6 @@ def fitted() -> Confidence:
     saved = json.loads(WEIGHTS_FILE.read_bytes())
     models = saved.pop("models")
     return Confidence(**{stage: Network.from_json(parts) for stage, parts in saved.items()}, models=models)
-
-
-def _with_twins_kept(judged: Floats, before: Floats, listed: Shortlist) -> Floats:
-    """The judge finds that "ada beasiswa?" asks for no one scholarship. They should still be offered."""
-    twins = np.array([doubt is Doubt.UNSPECIFIED for doubt in listed.doubts])
-    if before[twins].sum() <= judged[twins].sum():
-        return judged
-    return np.where(twins, before * (1 - judged[~twins].sum()), judged)
 
 
 def with_doubts(probabilities: Floats, doubts: Sequence[Doubt | None]) -> Floats:

@@ -17,6 +17,8 @@ from nlu.matching.neighbours import Neighbours, unit
 from nlu.matching.reading import Reader, Reading
 from nlu.matching.twins import Specifics
 from nlu.models.embedding_cache import EmbeddingCache
+from nlu.models.judge import Judge, JudgeEncoder
+from nlu.models.protocols import Encoder
 from nlu.text.analyser import Analyser, standardise
 from nlu.text.courtesy import split_courtesy
 
@@ -76,12 +78,20 @@ class EntryIndex:
     summed_length: Floats  # of the sum of each entry's TF-IDF rows
     has_prose: Floats  # 0 for an answer such as "Ya." or a bare link, whose closeness to a question means nothing
     judged_answers: list[str]
+    encoder: Encoder  # the one that a question must be embedded with
 
     @classmethod
-    def build(cls, topics: Sequence[Topic], analyser: Analyser, embeddings: EmbeddingCache) -> "EntryIndex":
+    def build(
+        cls, topics: Sequence[Topic], analyser: Analyser, embeddings: EmbeddingCache, judge: Judge | None = None
+    ) -> "EntryIndex":
+        """Indexes a base. Given a judge, an Indonesian base is embedded by that, which spares each question a model."""
         # Set for the whole process: our matrices are so small that waking a second thread costs ten times the work.
         threadpool_limits(1, user_api="blas")
         texts = BaseTexts.read(topics, analyser)
+        encoder = embeddings.encoder
+        if judge and not texts.reader.is_for_english:
+            encoder = JudgeEncoder(judge, judge.read)
+            embeddings = embeddings.using(JudgeEncoder(judge, judge.read_stored))
         phrasings, answers, openings = texts.phrasings, texts.answers, texts.openings
         rows = [row for own, opening in zip(phrasings, openings, strict=True) for row in (*own, opening)]
         owners = np.repeat(np.arange(len(topics)), [len(own) + 1 for own in phrasings])
@@ -97,7 +107,7 @@ class EntryIndex:
         summed_length = np.maximum(norm(membership @ neighbours.wording, axis=1), 1e-9)
         has_prose = np.array(texts.has_prose, dtype=np.float32)
         per_entry = categories, categoriser, specifics, traits, summed_length, has_prose, texts.judged_answers
-        return cls(texts.reader, phrasings, owners, starts, neighbours, vocabulary, *per_entry)
+        return cls(texts.reader, phrasings, owners, starts, neighbours, vocabulary, *per_entry, encoder)
 
 
 def bare_question(message: str) -> str:

@@ -4,13 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
+from nlu.matching.features import Floats
 from nlu.matching.index import EntryIndex
+from nlu.matching.match import Doubt
 from nlu.matching.reading import Reading
 from nlu.matching.recipe import EntryRecipe
 from nlu.matching.shortlist import Shortlist, leads
 from nlu.models.judge import PARTS, Judge
 
 _NAMES = [f"judge: {name}" for name in ("logit", "mean logit", "lead", *PARTS, "probability")]
+_SQUASH = 3
+# These were chosen on the campus sources. Where the judge's logit is this low, one sure answer in four was wrong.
+REJECTED = -1.0
+MOST_IF_REJECTED = 0.75
+# Where the network and the judge are both this sure, an entry that shares one word is right as often as any other.
+REWORDING = 0.9
 
 
 def judged(
@@ -28,6 +36,23 @@ def judged(
     logits, means = best[:, 0], np.add.reduceat(verdicts[:, 0], starts) / counts
     odds = np.exp(logits)
     # A logit of -30 says little more than one of -10, and would drown the differences near zero.
-    squashed = np.arcsinh(np.column_stack([logits, means, leads(logits[np.newaxis])[0]]) / 3)
+    squashed = np.arcsinh(np.column_stack([logits, means, leads(logits[np.newaxis])[0]]) / _SQUASH)
     signals = [listed.signals, squashed, np.arcsinh(best[:, 1:]), odds / (1 + odds.sum())]
     return replace(listed, names=listed.names + _NAMES, signals=np.column_stack(signals).astype(np.float32))
+
+
+def overruled(listed: Shortlist, probabilities: Floats, before: Floats) -> tuple[Shortlist, Floats]:
+    """Settles three things between the judge and the rules. `before` are the probabilities without the judge."""
+    signal = dict(zip(listed.names, listed.signals.T, strict=True))
+    # Words can be alike and still ask another thing. In English the judge is too unsure to have the last word.
+    is_rejected = (_SQUASH * np.sinh(signal["judge: logit"]) < REJECTED) & (signal["embedded by the judge"] > 0)
+    probabilities = np.where(is_rejected, np.minimum(probabilities, MOST_IF_REJECTED), probabilities)
+    # The judge finds that "ada beasiswa?" asks for no one scholarship, but they should still be offered.
+    twins = np.array([doubt is Doubt.UNSPECIFIED for doubt in listed.doubts])
+    if before[twins].sum() > probabilities[twins].sum():
+        probabilities = np.where(twins, before * (1 - probabilities[~twins].sum()), probabilities)
+    # "Bayar asrama berapa" shares one word with "biaya asrama", and means the same.
+    is_agreed = np.minimum(probabilities, signal["judge: probability"]) >= REWORDING
+    pairs = zip(listed.doubts, is_agreed, strict=True)
+    doubts = [None if agreed and doubt is Doubt.THIN else doubt for doubt, agreed in pairs]
+    return replace(listed, doubts=doubts), probabilities

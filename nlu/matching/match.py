@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from nlu.text.phrases import Words
 
@@ -31,6 +31,7 @@ class Doubt(StrEnum):
     CONFLICT = "conflict"  # the question names another degree, number, programme, matter or the like
     UNSPECIFIED = "unspecified"  # the question does not say which of several near twins it means
     THIN = "thin"  # one shared word is all there is
+    VAGUE = "vague"  # the message is only a detail or a question word, such as "S1"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,14 @@ class Candidate:
     doubt: Doubt | None = None
 
 
+class Prediction(NamedTuple):
+    """The best entry's probability before calibration. It is logged, so that its grade can correct later ones."""
+
+    version: str  # of the matcher
+    entry: str
+    probability: float
+
+
 @dataclass(frozen=True)
 class Match:
     """What a matcher found for one question, and how it read the question."""
@@ -53,6 +62,7 @@ class Match:
     candidates: tuple[Candidate, ...] = ()  # best first
     is_stored: bool = False  # the question is one of the phrasings, spelling aside
     sure_from: float = SURE
+    prediction: Prediction | None = None
 
     @property
     def best(self) -> Candidate | None:

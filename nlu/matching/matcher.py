@@ -3,25 +3,31 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
+from nlu.matching.calibration import Calibration
 from nlu.matching.confidence import Confidence, fitted, with_doubts
 from nlu.matching.index import EntryIndex, bare_question
 from nlu.matching.judging import judged
-from nlu.matching.match import Candidate, Doubt, Match, Topic
+from nlu.matching.match import Candidate, Doubt, Match, Prediction, Topic
 from nlu.matching.recipe import EntryRecipe
 from nlu.matching.second_opinion import heard
 from nlu.matching.shortlist import Comparison
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.judge import Judge
 from nlu.models.lazy import Lazy
+from nlu.models.parallel import on_all_cores
 from nlu.models.protocols import Encoder
+from nlu.models.sources import digest
 from nlu.text.analyser import Analyser, standardise
 from nlu.text.phrases import Words
 from nlu.text.tokens import fold, tokenise
+
+# The most texts that a start waits for the judge to read, at about a millisecond each. Others are read when needed.
+READ_AHEAD = 500
 
 
 @dataclass(frozen=True)
@@ -35,19 +41,28 @@ class HybridMatcher:
     judge: Judge | None  # None under another encoder than the default
     confidence: Confidence
     recipe: EntryRecipe = field(default_factory=EntryRecipe)
+    calibration: Calibration = field(default_factory=Calibration)
 
     @classmethod
     def build(
-        cls, topics: Sequence[Topic], *, analyser: Analyser, embeddings: EmbeddingCache, judge: Judge | None
+        cls,
+        topics: Sequence[Topic],
+        *,
+        analyser: Analyser,
+        embeddings: EmbeddingCache,
+        judge: Judge | None,
+        is_fine_tuned: bool = False,
     ) -> Self:
-        index = EntryIndex.build(topics, analyser, embeddings) if topics else None
+        """Indexes a base. An encoder that was fine-tuned for it never gives way to the judge's vectors."""
+        index = EntryIndex.build(topics, analyser, embeddings, None if is_fine_tuned else judge) if topics else None
+        encoder = index.encoder if index else embeddings.encoder
         stored: dict[str | Words, dict[int, str]] = defaultdict(dict)
         for entry, readings in enumerate(index.phrasings if index else ()):
             for text, reading in zip(topics[entry].phrasings, readings, strict=True):
                 for key in (_as_typed(text), reading.words):
                     if key:
                         stored[key].setdefault(entry, text)
-        return cls(topics, index, dict(stored), embeddings.encoder, judge, fitted())
+        return cls(topics, index, dict(stored), encoder, judge, fitted())
 
     def using(self, recipe: EntryRecipe) -> Self:
         """The same index, under other choices. The recipe's encoder is the one that it was built with."""
@@ -60,6 +75,17 @@ class HybridMatcher:
     def categories(self) -> dict[str, str]:
         names = self.index.categories if self.index else ()
         return {topic.id: name for topic, name in zip(self.topics, names, strict=True)}
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with the weights, the encoder and the recipe. Grades given under another say nothing of this one."""
+        return digest(f"{self.confidence.judged.output.tolist()} {self.encoder.name} {self.recipe}")[:8]
+
+    def warm_up(self) -> None:
+        """Has the judge read the base now, or the start of a large one, so that the first questions do not wait."""
+        if self.judge and self.index:
+            phrasings = (phrasing.sentence for own in self.index.phrasings for phrasing in own)
+            list(on_all_cores(self.judge.read_stored, [*self.index.judged_answers, *phrasings][:READ_AHEAD]))
 
     def match(self, message: str, words: Words | None = None) -> Match:
         if self.index is None:
@@ -78,19 +104,22 @@ class HybridMatcher:
     def _weighed(self, compared: Comparison) -> Match:
         index, question, depth = compared.index, compared.question, self.recipe.depth
         embed = Lazy(partial(self.encoder.encode_query, question.sentence))
-        listed, probabilities = self.confidence.weigh(
+        listed, uncorrected = self.confidence.weigh(
             compared.by_words(),
             lambda: compared.by_meaning(embed()),
             partial(judged, self.judge, index, question, depth=depth) if self.judge and depth else None,
             partial(heard, self.recipe, index, question, embed),
         )
-        probabilities = with_doubts(probabilities, listed.doubts)
-        candidates = []
-        for place in np.argsort(-probabilities, kind="stable").tolist():
+        probabilities = with_doubts(self.calibration.corrected(uncorrected), listed.doubts)
+        best_first, candidates = np.argsort(-probabilities, kind="stable").tolist(), []
+        for place in best_first:
             topic = self.topics[listed.entries[place]]
             phrasing, cosine = topic.phrasings[listed.nearest[place][0]], float(listed.cosines[place])
             candidates.append(Candidate(topic.id, float(probabilities[place]), phrasing, cosine, listed.doubts[place]))
-        return replace(_as_read(compared), candidates=tuple(candidates))
+        prediction = Prediction(self.version, candidates[0].id, round(float(uncorrected[best_first[0]]), 3))
+        # An entry under a doubt is never sent, so how often it is right has no bearing on when to send one.
+        prediction_made = None if candidates[0].doubt else prediction
+        return replace(_as_read(compared), candidates=tuple(candidates), prediction=prediction_made)
 
 
 def _compared(index: EntryIndex, words: Words) -> Comparison:

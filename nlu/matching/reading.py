@@ -71,11 +71,16 @@ class Reader:
         foreign = {term: words for term, words in translations.items() if not counts.keys() >= set(term)}
         return cls(analyser, speller, Phrases(both), Phrases(foreign))
 
+    @property
+    def is_for_english(self) -> bool:
+        """Whether the base is in English, so that nothing is translated for it."""
+        return not self.translations.meanings
+
     def question(self, text: str) -> Reading:
         return self.read(self.speller.repair(standardise(text)))
 
     def read(self, standardised: Words) -> Reading:
-        is_foreign = bool(self.translations.meanings) and _is_english(Counter(standardised))
+        is_foreign = not self.is_for_english and _is_english(Counter(standardised))
         words = tuple(word for word in standardised if word != "do") if is_foreign else standardised
         words = rewrite(self.analyser.unify(write_numbers(words)), self.translations)
         words = rewrite(write_numbers(self.analyser.unify(words)), self.acronyms)

@@ -11,6 +11,7 @@ from nlu.matching.index import EntryIndex
 from nlu.matching.match import Doubt
 from nlu.matching.reading import Reading
 from nlu.matching.twins import Specifics, doubts
+from nlu.models.judge import JudgeEncoder
 from nlu.text.concepts import Role
 
 SHORTLIST = 6
@@ -75,6 +76,7 @@ class Comparison:
         signals: Signals = {
             "ridge": ridge[entries],
             "explained": explained,
+            "embedded by the judge": isinstance(index.encoder, JudgeEncoder),
             "wording": [self.wording[span].max() for span in self._phrasing_rows(entries)],
             "meaning": [meaning[span].max() for span in self._phrasing_rows(entries)],
             "answer meaning": meaning[index.starts[entries + 1] - 1] * index.has_prose[entries],

@@ -1,4 +1,4 @@
-"""The rules that no score overrides: an entry is never sent for its near twin's question, nor for one word."""
+"""The rules that hold an entry back, whatever its score: from its near twin's question, or one with a word alike."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -159,6 +159,8 @@ def doubts(
                 return Doubt.UNSPECIFIED
         if is_too_broad[place]:
             return Doubt.UNSPECIFIED
-        return Doubt.THIN if says_too_little or one_word_only[place] else None
+        if says_too_little:
+            return Doubt.VAGUE
+        return Doubt.THIN if one_word_only[place] else None
 
     return [doubt(place, entry) for place, entry in enumerate(entries)]

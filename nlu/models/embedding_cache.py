@@ -4,7 +4,9 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Sequence
+from copy import copy
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from tqdm import tqdm
@@ -28,6 +30,12 @@ class EmbeddingCache:
         self.encoder = encoder
         self.folder = folder
         self._shards = ShardFolder(folder, ["vectors"])
+
+    def using(self, encoder: Encoder) -> Self:
+        """Gives a cache in the same folder for another encoder."""
+        other = copy(self)
+        other.encoder = encoder
+        return other
 
     def queries(self, texts: Sequence[str]) -> Matrix:
         """Gives a row for each text, exactly as `encoder.encode_query` gives it."""

@@ -7,6 +7,7 @@ against the closest one on the other side. So an entry is read once, and a quest
 The layers are in `judge.onnx`, which `python -m benchmarks.judge` trains. They use the default encoder's word table.
 """
 
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,13 +18,14 @@ import numpy as np
 from nlu.models.builds import Build
 from nlu.models.lazy import Lazy
 from nlu.models.onnx_backend import Network
-from nlu.models.protocols import Matrix, Vector
+from nlu.models.protocols import Encoder, Matrix, Vector
 
 GRAPH_FILE = Path(__file__).with_name("judge.onnx")
 TOKEN_LIMIT = 48
 # What `compare` measures. Training weighs these five into one logit.
 PARTS = ("closeness", "closeness to the answer", "question phrased", "question held", "phrasing asked")
 TEXTS_KEPT = 8192  # of the base, at about 6 kB each
+QUESTIONS_KEPT = 32  # so that the steps of one reply share a reading
 LEAST_WEIGHT = 1e-3  # keeps a text whose tokens all weigh nothing from dividing by zero
 
 
@@ -38,15 +40,17 @@ class ReadText:
 
 
 class Judge:
-    """Compares questions with entries. It remembers the base's texts as read, and never a question."""
+    """Compares questions with entries. It remembers the base's texts as read, and only the last few questions."""
 
     def __init__(self, build: Callable[[], Build], graph: Path = GRAPH_FILE) -> None:
-        self._network = Lazy(lambda: Network.load(build(), graph))
-        self._blend = Lazy(lambda: np.array(self._network().note("blend").split(), dtype=np.float32))
-        self._read_stored = lru_cache(TEXTS_KEPT)(self.read)
+        self.network = Lazy(lambda: Network.load(build(), graph))
+        self.name = Lazy(lambda: f"judge {zlib.crc32(graph.read_bytes())}")
+        self.read: Callable[[str], ReadText] = lru_cache(QUESTIONS_KEPT)(self._read)
+        self.read_stored: Callable[[str], ReadText] = lru_cache(TEXTS_KEPT)(self._read)
+        self._blend = Lazy(lambda: np.array(self.network().note("blend").split(), dtype=np.float32))
 
-    def read(self, text: str) -> ReadText:
-        network = self._network()
+    def _read(self, text: str) -> ReadText:
+        network = self.network()
         ids = np.array(network.tokenizer.tokens(text, limit=TOKEN_LIMIT).ids)
         inputs = {"words": network.words[ids].astype(np.float32), "types": np.zeros_like(ids), "ids": ids}
         whole, tokens, weights = network.session.run(None, inputs)
@@ -54,13 +58,9 @@ class Judge:
         weights = weights[inner]
         return ReadText(whole[0], tokens[inner], weights / np.sqrt(weights.sum(axis=0) + LEAST_WEIGHT))
 
-    def read_ahead(self, text: str) -> None:
-        """Reads a text of the base now, so that no question waits for it."""
-        self._read_stored(text)
-
     def compare(self, question: ReadText, pairs: Sequence[tuple[str, str]]) -> Matrix:
         """Gives a row for each pair of a phrasing and its answer: the logit that it fits, and then the `PARTS`."""
-        texts = [self._read_stored(text) for pair in pairs for text in pair]
+        texts = [self.read_stored(text) for pair in pairs for text in pair]
         starts = np.cumsum([0, *(len(text.tokens) for text in texts[:-1])])
         likeness = np.concatenate([text.tokens for text in texts]) @ question.tokens.T
         found = np.maximum.reduceat(likeness, starts)  # for each text, how well it holds each token of the question
@@ -82,3 +82,28 @@ class Judge:
     def logit(self, question: str, phrasing: str, answer: str = "") -> float:
         """Scores one pair. Each text should be a `Reading.sentence`, as in training."""
         return float(self.compare(self.read(question), [(phrasing, answer)])[0, 0])
+
+
+@dataclass(frozen=True)
+class JudgeEncoder(Encoder):
+    """The judge's vector for a whole text, as an embedding. A question is then read once for both purposes."""
+
+    judge: Judge
+    read: Callable[[str], ReadText]  # the judge's `read` for questions, or its `read_stored` for the base
+
+    @property
+    def name(self) -> str:
+        return self.judge.name()
+
+    @property
+    def dimension(self) -> int:
+        return int(self.judge.network().words.shape[1])
+
+    def encode_query(self, text: str) -> Vector:
+        return self.read(text).whole
+
+    def encode_passage(self, text: str) -> Vector:
+        return self.read(text).whole
+
+    def word_vector(self, word: str) -> Vector:
+        return self.judge.network().word_vector(word)

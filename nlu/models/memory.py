@@ -2,11 +2,13 @@
 
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from copy import copy
+from functools import partial
 from typing import Any, TypeVar
 
-from nlu.models.judge import Judge, ReadText
-from nlu.models.protocols import Encoder, Matrix, Reranker, Vector
+from nlu.models.judge import Judge
+from nlu.models.protocols import Encoder, Reranker, Vector
 
 T = TypeVar("T")
 
@@ -65,17 +67,8 @@ class RememberingReranker(Reranker):
         return self._memory.recall(self._reranker.logit, question, text)
 
 
-class RememberingJudge(Judge):
-    """A judge that reads each question once."""
-
-    def __init__(self, judge: Judge, memory: Memory) -> None:
-        self._judge, self._memory = judge, memory
-
-    def read(self, text: str) -> ReadText:
-        return self._memory.recall(self._judge.read, text)
-
-    def read_ahead(self, text: str) -> None:
-        self._judge.read_ahead(text)
-
-    def compare(self, question: ReadText, pairs: Sequence[tuple[str, str]]) -> Matrix:
-        return self._judge.compare(question, pairs)
+def remembering_judge(judge: Judge, memory: Memory) -> Judge:
+    """Copies a judge into one that reads each question once."""
+    twin = copy(judge)
+    twin.read = partial(memory.recall, judge.read)
+    return twin

@@ -45,6 +45,10 @@ class Network:
         """Gives a text that was saved in the graph."""
         return str(self.session.get_modelmeta().custom_metadata_map[name])
 
+    def word_vector(self, word: str) -> Vector:
+        ids = self.tokenizer.tokens(word, limit=self.token_limit).ids
+        return np.asarray(self.words[ids[1:-1] or ids].mean(axis=0, dtype=np.float32))
+
     def run(self, *texts: str) -> Vector:
         tokens = self.tokenizer.tokens(*texts, limit=self.token_limit)
         inputs = {"words": self.words[tokens.ids].astype(np.float32), "types": np.array(tokens.types, dtype=np.int64)}
@@ -100,9 +104,7 @@ class OnnxEncoder(Encoder):
         return self._encode(self._passage_prefix + text)
 
     def word_vector(self, word: str) -> Vector:
-        network = self._network()
-        ids = network.tokenizer.tokens(word, limit=network.token_limit).ids
-        return np.asarray(network.words[ids[1:-1] or ids].mean(axis=0, dtype=np.float32))
+        return self._network().word_vector(word)
 
     def _encode(self, text: str) -> Vector:
         vector = self._network().run(text)

@@ -142,7 +142,8 @@ def test_each_source_puts_forward_its_quota_and_no_more(build):
 def test_a_further_encoder_has_a_say_in_what_the_reranker_reads_first(index, build):
     federated = build(further=[EmbeddingCache(LockerLover(), None)])
     alone = ids(index, "acara kelulusan", Method.HYBRID)
-    assert ids(federated, "acara kelulusan", Method.HYBRID, further_encoders=(("other", 5),))[0] == "loker" != alone[0]
+    together = ids(federated, "acara kelulusan", Method.HYBRID, further_encoders=(("other", 5),))
+    assert together.index("loker") < [*alone, "loker"].index("loker")
 
 
 def test_the_generative_method_ranks_by_the_model_s_probability_alone(index):

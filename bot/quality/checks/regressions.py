@@ -19,7 +19,7 @@ from knowledge_base.content.snapshot import Snapshot, current_revision
 from knowledge_base.formats.labelled import Labelled
 from knowledge_base.records import Entry, OutOfScope, Status, SynonymGroup
 from nlu.matching.matcher import HybridMatcher
-from nlu.models.memory import Memory, RememberingEncoder, RememberingJudge
+from nlu.models.memory import Memory, RememberingEncoder, remembering_judge
 
 # These keep the check to a few seconds. Past them, it tries the questions and entries that are nearest to the edit.
 MOST_QUESTIONS = 100
@@ -105,10 +105,8 @@ def _stored(live_base: LiveBase, day: date) -> tuple[Snapshot, list[Labelled]]:
 def _remembering(cascade: Cascade, memory: Memory) -> Cascade:
     if not isinstance(matcher := cascade.matcher, HybridMatcher):
         return cascade
-    encoder, judge = (
-        RememberingEncoder(matcher.encoder, memory),
-        matcher.judge and RememberingJudge(matcher.judge, memory),
-    )
+    encoder = RememberingEncoder(matcher.encoder, memory)
+    judge = matcher.judge and remembering_judge(matcher.judge, memory)
     return replace(cascade, matcher=replace(matcher, encoder=encoder, judge=judge))
 
 

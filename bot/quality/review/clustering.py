@@ -18,9 +18,9 @@ from nlu.text.qualifiers import PRICE, asked_for, qualifiers
 
 # Two clusters that should be one cost a second click, while a stray question in a cluster can become a wrong phrasing,
 # so these lean to splitting. They were chosen on up to 250 model-written questions from each of benchmarks/campuses.
-# There, 66% of the pairs put together had the same entry, and 9% of the pairs with the same entry were put together.
-MEANING_SHARE = 0.3
-ALIKE = 0.6
+# Of their answerable pairs, 78% of those put together had the same entry, and 9% of those that had were put together.
+MEANING_SHARE = 0.5
+ALIKE = 0.62
 # A page waits for this many new questions to be embedded. The rest are embedded behind it.
 EMBEDDED_AT_ONCE = 50
 _REMEMBERED = 10_000

@@ -15,7 +15,7 @@ from bot.quality.evaluation.figures import QuestionResult
 from bot.quality.tuning.question_sets import KnownQuestion, QuestionSet
 from bot.quality.tuning.scoring import Figures, HeldOutComparison
 from nlu.models.embedding_cache import EmbeddingCache
-from nlu.models.memory import Memory, RememberingEncoder, RememberingJudge, RememberingReranker
+from nlu.models.memory import Memory, RememberingEncoder, RememberingReranker, remembering_judge
 from retrieval.search import RELEVANT
 
 ARTICLES_REACHED = 3
@@ -53,7 +53,7 @@ class Evaluator:
         memory = Memory()
         encoder = RememberingEncoder(runtime.models.encoder, memory)
         reranker = RememberingReranker(runtime.models.reranker, memory)
-        judge = runtime.models.judge and RememberingJudge(runtime.models.judge, memory)
+        judge = runtime.models.judge and remembering_judge(runtime.models.judge, memory)
         models = replace(runtime.models, encoder=encoder, reranker=reranker, judge=judge)
         return cls(
             replace(runtime, models=models, embeddings=EmbeddingCache(encoder, runtime.embeddings.folder)), memory

@@ -28,11 +28,14 @@ def test_a_wording_has_no_courtesy_and_no_mask(message, wording):
 
 def test_questions_cluster_by_meaning_and_near_twins_stay_apart(models):
     texts = ["biaya kuliah s1 berapa", "brp ukt sarjana", "biaya kuliah s2 berapa", "kapan wisuda", "wisudanya kpn"]
-    assert sorted(Clusterer(models.encoder).clusters(texts)) == [[0, 1], [2], [3, 4]]
+    assert sorted(Clusterer(models.question_encoder).clusters(texts)) == [[0, 1], [2], [3, 4]]
 
 
 def test_a_long_queue_is_embedded_behind_the_page_and_loses_nothing(models):
-    clusterer, texts = Clusterer(models.encoder), [f"kapan wisuda{'!' * n}" for n in range(EMBEDDED_AT_ONCE + 2)]
+    clusterer, texts = (
+        Clusterer(models.question_encoder),
+        [f"kapan wisuda{'!' * n}" for n in range(EMBEDDED_AT_ONCE + 2)],
+    )
     assert sorted(map(len, clusterer.clusters(texts))) == [1, 1, EMBEDDED_AT_ONCE]
     clusterer.read_ahead(texts)
     assert (clusterer.unread(texts), len(clusterer.clusters(texts))) == ([], 1)

@@ -37,7 +37,7 @@ def test_a_margin_is_that_of_a_linear_svm_against_the_nearest_rival(classes):
 def test_each_feature_gives_its_own_opinion_and_the_rvm_still_runs(builder, sample, classifier):
     usual = builder.cascade(sample).matcher
     recipes = (EntryRecipe(classifier, (feature,), classifier_weight=0.7) for feature in Feature)
-    question = "kalau telat bayarnya gimana ya"
+    question = "soal bayar itu gimana ya"
     matches = [usual.using(recipe).match(question) for recipe in recipes]
     assert len({match.confidence for match in [*matches, usual.match(question)]}) == len(Feature) + 1
     assert all(match.categories == usual.match(question).categories for match in matches)

@@ -56,7 +56,7 @@ def live(database):
 @pytest.fixture
 def spoil(base, live):
     def spoil():
-        spoilt = EntryRecipe(Classifier.KNN, (Feature.MEANING,), classifier_weight=1.0, meaning_weight=2.2, depth=0)
+        spoilt = EntryRecipe(Classifier.KNN, (Feature.MEANING,), classifier_weight=1.0, meaning_weight=-3.0, depth=0)
         adopt(base, spoilt, instead_of=live(), tuned_with=(), author="test")
         return spoilt
 
