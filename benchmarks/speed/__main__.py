@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed DATA [--rasa EXECUTABLE] [--only PART ...]
 
-DATA holds faq/campus-10, faq/clinc150 and articles/tydi-id. The whole run takes about 20 minutes on two cores, and
+DATA holds faq/campus-*, faq/clinc150 and articles/tydi-id. The whole run takes about 20 minutes on two cores, and
 wants a quiet Linux machine.
 """
 
@@ -18,8 +18,8 @@ from benchmarks.speed.bench import Bench
 from benchmarks.speed.timing import HEADER
 
 PARTS = {
-    "rasa": entries.against_rasa,
-    "cosine": entries.against_cosine,
+    "answers": entries.answering,
+    "rebuilding": entries.rebuilding,
     "rvm": entries.against_sklearn_rvm,
     "articles": articles.against_retrieve_and_rerank,
     "methods": articles.each_method,
@@ -44,11 +44,13 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--scale", type=float, default=1.0, help="shrinks the work, to try the benchmarks themselves")
     parser.add_argument("--work", type=Path, help="a folder of its own, which keeps generated inputs for the next run")
+    parser.add_argument("--processor-time", action="store_true", help="times single answers so, on a busy machine")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="loket-speed-") as temporary:
         work = (options.work or Path(temporary)).resolve() / f"speed-{options.scale}"
         work.mkdir(parents=True, exist_ok=True)
-        bench = Bench(options.data.resolve(), work, options.rasa and options.rasa.resolve(), options.scale)
+        clock = time.process_time if options.processor_time else time.perf_counter
+        bench = Bench(options.data.resolve(), work, options.rasa and options.rasa.resolve(), options.scale, clock)
         print(HEADER)
         for name in options.only:
             start = time.monotonic()

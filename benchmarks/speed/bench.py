@@ -6,13 +6,14 @@ import random
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from benchmarks.speed.timing import Timed
+from benchmarks.speed.timing import Clock, Timed
 from bot.answering.live_base import LiveBase
 from bot.answering.resources import open_database
 from bot.settings import Settings
@@ -29,6 +30,7 @@ class Bench:
     work: Path
     rasa: Path | None = None
     scale: float = 1.0
+    answer_clock: Clock = time.perf_counter  # for single answers, Loket's and its peers'
 
     def scaled(self, count: int) -> int:
         return max(2, round(count * self.scale))
@@ -48,9 +50,9 @@ class Bench:
         return folder
 
     @contextmanager
-    def peer(self, name: str, python: Path | str = sys.executable) -> Iterator[Timed]:
+    def peer(self, name: str, python: Path | str = sys.executable, clock: Clock = time.perf_counter) -> Iterator[Timed]:
         """Calls a method of a class in `peers.py`, and gives its result and seconds."""
-        command = [python, Path(__file__).with_name("peers.py"), name]
+        command = [python, Path(__file__).with_name("peers.py"), name, clock.__name__]
         pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         folder = self.empty_folder(name)
         with (
@@ -94,5 +96,5 @@ def settings_for(folder: Path) -> Settings:
 def desk_on(folder: Path) -> Iterator[LiveBase]:
     with closing(open_database(settings_for(folder))) as database:
         live_base = LiveBase.open(settings_for(folder), database)
-        live_base.builder.runtime.models.warm_up()
+        live_base.warm_up()
         yield live_base

@@ -1,7 +1,8 @@
-"""Answering, rebuilding and fitting on campus-10, against Rasa, sentence-transformers and sklearn-rvm."""
+"""Answering, rebuilding and fitting, against Rasa, sentence-transformers and sklearn-rvm."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
@@ -12,9 +13,9 @@ import yaml
 from sklearn.feature_extraction.text import TfidfVectorizer
 from threadpoolctl import threadpool_limits
 
-from benchmarks.speed.bench import Bench, desk_on
-from benchmarks.speed.timing import Row, Timed, Times, against, in_turn, skipped, timed
-from benchmarks.suites import Suite, read_suite
+from benchmarks.speed.bench import Bench, desk_on, loket
+from benchmarks.speed.timing import Row, Timed, Times, against, in_turn, on_average, skipped, timed
+from benchmarks.suites import PRACTICE, Suite, read_suite
 from bot.answering.live_base import LiveBase
 from bot.conversation import respond
 from knowledge_base.content.editing import editing
@@ -24,47 +25,56 @@ from nlu.models.defaults import DEFAULT_ENCODER, DEFAULT_RERANKER
 from nlu.text.analyser import content_stems, standardise
 
 SUITE = "campus-10"
-ANSWER, REBUILD = f"one FAQ answer, {SUITE}", f"rebuilding after an edit, {SUITE}"
+PUBLIC = ("campus-1", "campus-3", "campus-10")
+PRACTISED = ("politeknik", "profil", "institut")  # with one, three and five phrasings an entry
+TARGETS = {"Rasa": 1.5, "sentence-transformers": 4}
+REBUILD = f"rebuilding after an edit, {SUITE}"
 TORCH = "the torch extra"
 _THREADS = {os.cpu_count() or 1, 1}  # a peer gets whichever is quicker in a short trial
 _WARM_UP = [f"apakah ini pertanyaan pemanasan {'yang ' * count}pertama" for count in range(10)]
 
 
-def against_rasa(bench: Bench) -> Iterator[Row]:
+def answering(bench: Bench) -> Iterator[Row]:
+    """Times each question of a base once, the unanswerable ones too, in turn with each peer that is installed."""
+    with ExitStack() as stack:
+        peers = {}
+        if bench.rasa:
+            rasa = stack.enter_context(bench.peer("Rasa", bench.rasa.with_name("python"), bench.answer_clock))
+            peers["Rasa"] = partial(_rasa_on, bench, rasa)
+        else:
+            yield skipped("an answer, against Rasa", "--rasa")
+        if find_spec("sentence_transformers"):
+            cosine = stack.enter_context(bench.peer("SentenceTransformers", clock=bench.answer_clock))
+            cosine("load", DEFAULT_ENCODER, DEFAULT_RERANKER)
+            peers["sentence-transformers"] = partial(_cosine_on, cosine)
+        else:
+            yield skipped("an answer, against sentence-transformers", TORCH)
+        for folder in [*(bench.data / "faq" / name for name in PUBLIC), *(PRACTICE / name for name in PRACTISED)]:
+            suite = read_suite(folder)
+            loket(data := bench.empty_folder(suite.name), "import", folder / "base.csv")
+            rivals = [prepared_on(suite) for prepared_on in peers.values()]
+            with desk_on(data) as live_base:
+                sides = timed(partial(respond, live_base.cascade), bench.answer_clock), *rivals
+                in_turn(_WARM_UP, *sides)
+                questions = [one.text for one in bench.sample(suite.questions, len(suite.questions))]
+                ours, *theirs = in_turn(questions, *sides, block=50)
+            for name, times in zip(peers, theirs, strict=True):
+                yield on_average(f"an answer, {suite.name}", ours, name, times, TARGETS[name])
+
+
+def rebuilding(bench: Bench) -> Iterator[Row]:
     if not bench.rasa:
-        yield from (skipped(f"{work}, against Rasa", "--rasa") for work in (ANSWER, REBUILD))
+        yield skipped(f"{REBUILD}, against Rasa", "--rasa")
         return
     suite = read_suite(bench.data / "faq" / SUITE)
-    project = _rasa_project(bench, suite)
+    project = _rasa_project(bench, suite, bench.scaled(100))
     with desk_on(bench.base(SUITE)) as live_base, bench.peer("Rasa", bench.rasa.with_name("python")) as rasa:
         rasa("prepare")
         training = Times.of(partial(rasa, "train"), [str(project)])
-        rasa("load")
-        ours, theirs = _answers(bench, suite, live_base, partial(rasa, "answer"))
-        yield against(ANSWER, ours, "Rasa", theirs, 2)
-        yield Row("the same, mean", *(f"{1000 * np.mean(one.seconds):.2f} ms" for one in (ours, theirs)))
-        rebuilds = Times.of(
-            timed(partial(_add_phrasing, live_base)), bench.sample([one.id for one in suite.topics], 20)
+        ids = bench.sample([one.id for one in suite.topics], 20)
+        yield against(
+            REBUILD, Times.of(timed(partial(_add_phrasing, live_base)), ids), "Rasa's training", training, 200
         )
-        yield against(REBUILD, rebuilds, "Rasa's training", training, 200)
-
-
-def against_cosine(bench: Bench) -> Iterator[Row]:
-    if not find_spec("sentence_transformers"):
-        yield skipped(f"{ANSWER}, against sentence-transformers", TORCH)
-        return
-    suite = read_suite(bench.data / "faq" / SUITE)
-    with desk_on(bench.base(SUITE)) as live_base, bench.peer("SentenceTransformers") as peer:
-        peer("load", DEFAULT_ENCODER, DEFAULT_RERANKER)
-        peer("add", [text for topic in suite.topics for text in topic.phrasings], 32)
-
-        def trial(threads: int) -> float:
-            peer("use_threads", threads)
-            return Times.of(partial(peer, "nearest"), 2 * _WARM_UP).median
-
-        peer("use_threads", threads := min(_THREADS, key=trial))
-        ours, theirs = _answers(bench, suite, live_base, partial(peer, "nearest"))
-        yield against(ANSWER, ours, f"sentence-transformers (threads: {threads})", theirs, 6)
 
 
 def against_sklearn_rvm(bench: Bench) -> Iterator[Row]:
@@ -88,11 +98,23 @@ def against_sklearn_rvm(bench: Bench) -> Iterator[Row]:
     yield Row("its class accuracy", f"{own:.1f}", f"{other:.1f}", target="within a point", is_met=own >= other - 1)
 
 
-def _answers(bench: Bench, suite: Suite, live_base: LiveBase, peer: Timed) -> Sequence[Times]:
-    """Each question is asked once, the unanswerable ones too."""
-    in_turn(_WARM_UP, timed(partial(respond, live_base.cascade)), peer)
-    questions = [one.text for one in bench.sample(suite.questions, len(suite.questions))]
-    return in_turn(questions, timed(partial(respond, live_base.cascade)), peer, block=50)
+def _rasa_on(bench: Bench, rasa: Timed, suite: Suite) -> Timed:
+    """Trains Rasa for one epoch only: more would change its answers, but not their time."""
+    rasa("prepare")
+    rasa("train", str(_rasa_project(bench, suite, 1)))
+    rasa("load")
+    return partial(rasa, "answer")
+
+
+def _cosine_on(peer: Timed, suite: Suite) -> Timed:
+    def trial(threads: int) -> float:
+        peer("use_threads", threads)
+        return Times.of(partial(peer, "nearest"), 2 * _WARM_UP).median
+
+    peer("clear")
+    peer("add", [text for topic in suite.topics for text in topic.phrasings], 32)
+    peer("use_threads", min(_THREADS, key=trial))
+    return partial(peer, "nearest")
 
 
 def _add_phrasing(live_base: LiveBase, id: str) -> None:
@@ -105,7 +127,7 @@ def _add_phrasing(live_base: LiveBase, id: str) -> None:
     assert respond(live_base.cascade, phrasing).match.is_stored
 
 
-def _rasa_project(bench: Bench, suite: Suite) -> Path:
+def _rasa_project(bench: Bench, suite: Suite, epochs: int) -> Path:
     """The default pipeline, less what only entities, responses and the fallback need, which would slow Rasa down."""
     pipeline = [
         {"name": "WhitespaceTokenizer"},
@@ -113,7 +135,7 @@ def _rasa_project(bench: Bench, suite: Suite) -> Path:
         {"name": "LexicalSyntacticFeaturizer"},
         {"name": "CountVectorsFeaturizer"},
         {"name": "CountVectorsFeaturizer", "analyzer": "char_wb", "min_ngram": 1, "max_ngram": 4},
-        {"name": "DIETClassifier", "epochs": bench.scaled(100), "constrain_similarities": True},
+        {"name": "DIETClassifier", "epochs": epochs, "constrain_similarities": True},
     ]
     intents = [
         {"intent": topic.id, "examples": "".join(f"- {' '.join(text.split())}\n" for text in topic.phrasings)}

@@ -1,6 +1,6 @@
 """The rivals. Each runs in a process of its own, where Loket's limits on threads do not reach it.
 
-    python peers.py CLASS
+    python peers.py CLASS CLOCK
 
 reads calls as lines of JSON, and answers each with its result and its time, taken here so that the pipe is not
 counted. It imports nothing of Loket, and runs on Rasa's Python 3.10.
@@ -38,7 +38,10 @@ class SentenceTransformers:
     def load(self, encoder: str, reranker: str) -> None:
         from sentence_transformers import CrossEncoder, SentenceTransformer
 
-        self.encoder, self.reranker = SentenceTransformer(encoder, device="cpu"), CrossEncoder(reranker, device="cpu")
+        self.encoder, self.reranker = (
+            SentenceTransformer(encoder, device="cpu").float(),
+            CrossEncoder(reranker, device="cpu"),
+        )
         self.clear()
 
     def use_threads(self, count: int) -> None:
@@ -90,12 +93,12 @@ def main() -> None:
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # Rasa prints its progress
     warnings.simplefilter("ignore")
-    peer = globals()[sys.argv[1]]()
+    peer, clock = globals()[sys.argv[1]](), getattr(time, sys.argv[2])
     for line in sys.stdin:
         method, *arguments = json.loads(line)
-        start = time.perf_counter()
+        start = clock()
         result = getattr(peer, method)(*arguments)
-        print(json.dumps([result, time.perf_counter() - start]), file=replies, flush=True)
+        print(json.dumps([result, clock() - start]), file=replies, flush=True)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 Timed = Callable[..., tuple[Any, float]]  # gives a result, and the seconds that it took
+Clock = Callable[[], float]
 
 
 @dataclass
@@ -36,11 +37,11 @@ class Times:
         return f"{duration(self.median)} / {duration(float(np.percentile(self.seconds, 95)))}"
 
 
-def timed(work: Callable[..., Any]) -> Timed:
+def timed(work: Callable[..., Any], clock: Clock = time.perf_counter) -> Timed:
     def run(*arguments: Any) -> tuple[Any, float]:
-        start = time.perf_counter()
+        start = clock()
         result = work(*arguments)
-        return result, time.perf_counter() - start
+        return result, clock() - start
 
     return run
 
@@ -80,6 +81,15 @@ def against(work: str, ours: Times, peer: str, theirs: Times, target: float | No
     ratio = theirs.median / ours.median
     goal, is_met = (f"{target}x", ratio >= target) if target else ("", None)
     return Row(work, ours, f"{peer}: {theirs}", f"{ratio:.{2 if ratio < 10 else 1}f}x", goal, is_met)
+
+
+def on_average(work: str, ours: Times, peer: str, theirs: Times, target: float) -> Row:
+    """Compares means, since a median would hide the questions that need the models."""
+    own, other = (
+        f"mean {duration(np.mean(one.seconds))} / {duration(np.percentile(one.seconds, 95))}" for one in (ours, theirs)
+    )
+    ratio = float(np.mean(theirs.seconds) / np.mean(ours.seconds))
+    return Row(work, own, f"{peer}: {other}", f"{ratio:.2f}x", f"{target}x", ratio >= target)
 
 
 def within(work: str, ours: Times, seconds: float) -> Row:
