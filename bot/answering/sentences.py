@@ -1,18 +1,33 @@
 """Parts an answer into sentences, and puts some of them together again so that they make sense alone."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby, pairwise
 
 from knowledge_base.markup import Span
+from nlu.text.analyser import standardise
+from nlu.text.qualifiers import qualifiers
 from retrieval.structure.lines import split_marker
 from retrieval.structure.sentences import split_sentences
 
-# A sentence that opens so limits the one before it, which would mislead without it.
-_LIMITS = re.compile(r"(?i)(?:namun|kecuali|tetapi|tapi|akan tetapi|hanya saja|asalkan|dengan syarat|catatan|khusus)\b")
-# A sentence that opens so means nothing without the one before it.
-_REFERS_BACK = re.compile(r"(?i)(?:hal |ketentuan |aturan )?(?:ini|itu|tersebut)\b|(?:jika|kalau) tidak,|selain itu")
+# A sentence that opens so limits the one before it, or the whole list before it, which would mislead without it.
+_LIMITS = re.compile(r"(?i)(?:namun|kecuali|tetapi|tapi|akan tetapi|hanya saja|asalkan|dengan syarat|khusus)\b")
+# One that opens so may limit anything above it.
+_NOTE = re.compile(r"(?i)\W*(?:catatan|keterangan|perhatian|penting|nb|note)\b|\*+\)?\w")
+# One that has this means nothing without the one before it.
+_REFERS_BACK = re.compile(
+    r"(?i)^(?:(?:\w+ ){0,2}(?:ini|itu)\b|(?:jika|kalau) (?:tidak|belum|sudah),|s(?:isa|elebih|ebalik)nya\b)"
+    r"|\btersebut\b"
+)
+# One that opens so says for whom the rest of its paragraph holds.
+_CONDITION = re.compile(r"(?i)(?:untuk|bagi|khusus|jika|kalau|bila|apabila)\b")
+# A line that ends so says nothing without the lines below it.
+_LEADS_IN = re.compile(r"(?i)(?::|\b(?:berikut|di bawah)(?: ini)?\.)$")
+_ENDS_PROSE = re.compile(r"[.!?]\W*$")
+_CELLS = re.compile(r"\||\S\t")
 
 
 @dataclass(frozen=True)
@@ -25,6 +40,14 @@ class Sentence:
     line: int
 
 
+@dataclass(frozen=True)
+class _Needs:
+    """Which other sentences each sentence of an answer needs, by their places."""
+
+    context: list[set[int]]
+    lists: dict[int, list[int]]  # what stands below each heading or lead-in
+
+
 @lru_cache(maxsize=1024)
 def sentences_of(text: str) -> tuple[Sentence, ...]:
     return tuple(
@@ -33,13 +56,20 @@ def sentences_of(text: str) -> tuple[Sentence, ...]:
 
 
 def only_sentences(spans: Sequence[Span], places: Collection[int]) -> tuple[Span, ...]:
-    """Cuts an answer down to some of its sentences, with their list's lead-in and any exception that follows them.
+    """Cuts an answer down to some of its sentences, and those without which they would mislead.
 
-    Gives nothing if that would be the whole answer.
+    Gives nothing if that would be the whole answer, or if it has a table or a list within a list.
     """
-    sentences = sentences_of("".join(span.text for span in spans))
-    kept = [sentences[place] for place in sorted(_with_context(sentences, places))]
-    if len(kept) == len(sentences):
+    text = "".join(span.text for span in spans)
+    sentences, needs = sentences_of(text), _needs_of(text)
+    if needs is None:
+        return ()
+    wanted = set(places)
+    for place in places:  # a lead-in that was picked for itself brings its list
+        wanted.update(needs.lists.get(place, ()))
+    while missing := {needed for place in wanted for needed in needs.context[place]} - wanted:
+        wanted |= missing
+    if len(kept := [sentences[place] for place in sorted(wanted)]) == len(sentences):
         return ()
     cut: list[Span] = []
     for before, sentence in zip([None, *kept], kept, strict=False):
@@ -56,30 +86,69 @@ def _in_line(text: str, line: re.Match[str], number: int) -> Iterator[Sentence]:
         yield Sentence(sentence.strip(), own[0].start(), own[-1].end(), number)
 
 
-def _with_context(sentences: Sequence[Sentence], places: Collection[int]) -> set[int]:
-    kept = set(places)
-    for place in places:
-        text = sentences[place].text
-        if place and (_LIMITS.match(text) or _REFERS_BACK.match(text)):
-            kept.add(place - 1)
-        if place + 1 < len(sentences) and _LIMITS.match(sentences[place + 1].text):
-            kept.add(place + 1)
-        line = [at for at, one in enumerate(sentences) if one.line == sentences[place].line]
-        if text.endswith(":"):  # a lead-in says nothing without its list
-            ends = (at for at in range(line[-1] + 2, len(sentences)) if _opens_prose(sentences, at))
-            kept.update(range(place, next(ends, len(sentences))))
-        elif leads := [at for at in range(line[0]) if sentences[at].text.endswith(":")]:
-            is_listed = not any(_opens_prose(sentences, at) for at in range(leads[-1] + 2, place + 1))
-            kept.update([leads[-1], line[0]] if is_listed else [])
-    return kept
+@lru_cache(maxsize=1024)
+def _needs_of(text: str) -> _Needs | None:
+    """Gives None for an answer whose layout says more than a few of its lines could."""
+    sentences = sentences_of(text)
+    lines = [list(line) for _, line in groupby(range(len(sentences)), lambda place: sentences[place].line)]
+    texts = [text[sentences[line[0]].start : sentences[line[-1]].end] for line in lines]
+    indents = [sentences[line[0]].start - text.rfind("\n", 0, sentences[line[0]].start) for line in lines]
+    styles = [_style_of(line) for line in texts]
+    heads = [_is_heading(line, following) for line, following in pairwise(texts)] + [False]
+    layout = pairwise(zip(styles, indents, strict=True))
+    is_nested = any(above[0] and below[0] and above != below for above, below in layout)
+    if is_nested or any(map(all, pairwise(heads))) or _CELLS.search(text):
+        return None
+
+    context = _in_prose(sentences)
+    lists: dict[int, list[int]] = {}
+    heading: list[int] = []
+    for number, line in enumerate(lines):
+        ends_list = number > 0 and styles[number - 1] and not styles[number]
+        if ends_list and heading and _LIMITS.match(texts[number]):
+            context[heading[-1]].add(line[0])
+        if heads[number]:
+            heading = line[-1:]
+        elif ends_list and heading and _LEADS_IN.search(sentences[heading[0]].text):
+            heading = []
+        elif heading:
+            lists.setdefault(heading[0], []).extend(line)
+        for place in line:
+            context[place].update(heading, line[:1] if styles[number] else ())
+    return _Needs(context, lists)
 
 
-def _opens_prose(sentences: Sequence[Sentence], place: int) -> bool:
-    """Whether a sentence opens a line that is no item, after a list whose items are marked."""
-    if sentences[place].line == sentences[place - 1].line or split_marker(sentences[place].text)[0]:
-        return False
-    line_before = next(one for one in sentences if one.line == sentences[place - 1].line)
-    return bool(split_marker(line_before.text)[0])
+def _in_prose(sentences: Sequence[Sentence]) -> list[set[int]]:
+    """Finds for each sentence its exceptions, what it refers back to, and what says for whom it holds."""
+    named = [qualifiers(standardise(one.text)) for one in sentences]
+    values = {(facet, own[facet]) for own in named for facet in own}
+    differing = [facet for facet, count in Counter(facet for facet, _ in values).items() if count > 1]
+    notes = [place for place, one in enumerate(sentences) if _NOTE.match(one.text)]
+    context = [{note for note in notes if note > place} for place in range(len(sentences))]
+    scopes: dict[str | int, int] = {}  # the last sentence to name each such facet, and each line's last condition
+    for place, one in enumerate(sentences):
+        if place and (_LIMITS.match(one.text) or _REFERS_BACK.search(one.text)):
+            context[place].add(place - 1)
+        if place and _LIMITS.match(one.text):
+            context[place - 1].add(place)
+        scopes |= {facet: place for facet in differing if facet in named[place]}
+        if _CONDITION.match(one.text):
+            scopes[one.line] = place
+        context[place].update(scopes[key] for key in (*differing, one.line) if key in scopes)
+    return context
+
+
+def _is_heading(line: str, following: str) -> bool:
+    """Whether a line heads those below it, as "Syaratnya:", "Program S2" and any line above a list do."""
+    if _LEADS_IN.search(line):
+        return True
+    is_title = not _ENDS_PROSE.search(line) and ":" not in line
+    return not _style_of(line) and (is_title or bool(_style_of(following)))
+
+
+def _style_of(line: str) -> str:
+    """Gives the form that a line's marker shares with the rest of its list, or nothing if it has no marker."""
+    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "1", split_marker(line)[0]))
 
 
 def _between(spans: Sequence[Span], start: int, end: int) -> Iterator[Span]:

@@ -89,7 +89,7 @@ class Wording:
         """Quotes some sentences of an excerpt, under the same citation."""
         if part := only_sentences([Span(excerpt.text)], sentences):
             whole_id = excerpt.whole_id or excerpt.section_id
-            excerpt = replace(excerpt, text=plain_text(part), stressed=(), is_cut=False, whole_id=whole_id)
+            excerpt = replace(excerpt, text=plain_text(part), stressed=(), whole_id=whole_id)
         return self.excerpt(excerpt, Reason.DETAIL)
 
     def sections(self, excerpts: Sequence[Excerpt]) -> Reply:

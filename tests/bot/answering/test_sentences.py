@@ -19,6 +19,17 @@ texts = st.lists(st.sampled_from("Biaya Rp1.500. Namun: itu \n - 1. dll. a) Dr. 
         (LIST, 0, "Berkasnya:\n1. KTP\n2. Ijazah\n3. Pas foto"),
         (LIST, 5, "Loket buka pagi."),
         ("Gratis.", 0, ""),
+        ("Program S1\n- Rp5 juta\nProgram S2\n- Rp8 juta", 3, "Program S2\n- Rp8 juta"),
+        ("Ini dilarang dibawa.\n- Ponsel\n- Tas", 2, "Ini dilarang dibawa.\n- Tas"),
+        ("Denda:\n- Buku\n- CD\n- Peta\nKecuali libur.", 1, "Denda:\n- Buku\n- Peta\nKecuali libur."),
+        ("Gratis. Bawa KTM.\nCatatan: hanya sekali.", 0, "Gratis.\nCatatan: hanya sekali."),
+        ("S1 dibuka dulu. Tarif Rp2. S2 menyusul. Tarif Rp3.", 3, "S2 menyusul. Tarif Rp3."),
+        ("Gratis. Jika hilang, lapor satpam. Biayanya Rp5.000.", 2, "Jika hilang, lapor satpam. Biayanya Rp5.000."),
+        ("Bawa KTM. Ada denda. Denda tersebut Rp5.000.", 2, "Ada denda. Denda tersebut Rp5.000."),
+        ("Gratis. Isi tautan berikut.\nhttps://example.org", 1, "Isi tautan berikut.\nhttps://example.org"),
+        ("Tarif:\n1. Reguler\n- Rp5\n2. Karyawan\n- Rp8", 4, ""),
+        ("- Reguler\n  - Rp5\n- Karyawan\n  - Rp8", 3, ""),
+        ("Prodi | UKT | Pangkal\nHukum | 5 | 9\nSipil | 6 | 8", 2, ""),
     ],
 )
 def test_sentence_keeps_what_it_would_mislead_without(answer, place, part):
