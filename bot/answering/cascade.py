@@ -45,7 +45,8 @@ class Cascade:
         if message.question and self.interpreter:
             return self._reply_to(self.interpreter.interpret(message, match, state, may_wait=may_wait), state)
         if message.question or match.is_stored:
-            return self.decide(match, lambda: self.articles.likeliest(message.question))
+            reply = self.decide(match, lambda: self.articles.likeliest(message.question))
+            return replace(reply, reason=Reason.COURTESY) if courtesy and reply.is_answer else reply
         if courtesy in self.courtesies:
             return self.wording.answer(self.courtesies[courtesy], Reason.COURTESY)
         return self.wording.smalltalk(courtesy) if courtesy else self.wording.unknown(Reason.NO_WORDS)

@@ -19,7 +19,8 @@ def next_best(cascade: Cascade, state: State) -> Reply:
         offer = wording.sections(sections) if sections else None
     else:
         entries = cascade.interpreter.next_best(state) if cascade.interpreter else []
-        current = tuple(one for one in entries if one.id in wording.entries)[:_MOST_CHOICES]
+        sendable = wording.entries.keys() - cascade.courtesies.values()
+        current = tuple(one for one in entries if one.id in sendable)[:_MOST_CHOICES]
         offer = wording.choices(current, " ".join(state.as_asked.words)) if current else None
     if not offer:
         return replace(wording.unknown(Reason.REJECTED), revision=cascade.revision)

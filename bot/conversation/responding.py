@@ -33,7 +33,7 @@ def respond(cascade: Cascade, message: str | Utterance, history: Sequence[Exchan
         reply = cascade.chosen(choices[number - 1], label_shown(history or (), choices[number - 1]))
     elif previous and (remark is Remark.SLIP or (remark is Remark.REJECTION and state.pieces)):
         reply = replace(cascade.wording.go_on(), reason=Reason.COURTESY, move=Move.NEW)  # it is no piece itself
-    elif (history is not None and remark is Remark.REJECTION) or (choices and remark is Remark.NONE):
+    elif remark is Remark.REJECTION or (choices and remark is Remark.NONE):
         reply = next_best(cascade, state)
     elif previous and remark is Remark.MORE and not state.pieces:
         reply = _more(cascade, state, previous)

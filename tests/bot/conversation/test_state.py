@@ -11,7 +11,7 @@ from knowledge_base.chats.chat_log import recent_exchanges
 from knowledge_base.chats.feedback import feedback_on
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ARTICLES, ENTRIES
-from knowledge_base.records import Article
+from knowledge_base.records import Article, Entry
 from knowledge_base.storage import tables
 from knowledge_base.tickets.threads import notes_of
 from tests.support.admin import client_for
@@ -79,6 +79,10 @@ def test_question_on_its_own_is_never_told_to_go_on(live_base):
     assert posted.json()["outcome"] in ("answer", "choices")
 
 
+def test_rejection_on_its_own_is_not_searched_for(live_base):
+    assert respond(live_base.cascade, "bukan itu").text == TEXTS.not_helped
+
+
 def test_piece_reaches_an_open_ticket(turn, database):
     turn("/petugas ijazah saya salah cetak")
     turn("mau tanya soal KTM")
@@ -125,6 +129,15 @@ def test_typed_vote_falls_only_on_an_answer_that_it_is_about(turn, database, tex
         turn(text)
     exchanges, feedback = logged(database)
     assert [one.question for one in exchanges if one.id in feedback] == voted
+
+
+def test_offices_own_reply_to_thanks_leaves_the_subject_as_it_was(turn, live_base):
+    with editing(live_base.database, author="uji", summary="Tambah entri") as edit:
+        edit.put(ENTRIES, [Entry(id="thanks", phrasings=("terima kasih",), answer="Sama-sama.")])
+    live_base.refresh()
+    turn("Berapa biaya kuliah S1?")
+    assert turn("terima kasih").reply.text == "Sama-sama."
+    assert turn("kalau S2?").reply.text.startswith("UKT S2")
 
 
 def test_second_choice_can_be_tried_and_one_that_is_turned_down_is_withdrawn(turn, database):
