@@ -55,7 +55,9 @@ class Noise(Encoder):
 def test_an_encoder_that_beats_the_live_one_is_served_through_onnx(base, runtime, known, live, tmp_path, monkeypatch):
     monkeypatch.setattr("bot.quality.tuning.training.entry_examples", lambda *given: islice(entry_examples(*given), 2))
     poor = replace(
-        runtime, models=replace(runtime.models, encoder=Noise()), embeddings=EmbeddingCache(Noise(), tmp_path)
+        runtime,
+        models=replace(runtime.models, encoder=Noise(), judge=None),
+        embeddings=EmbeddingCache(Noise(), tmp_path),
     )
     comparison = Trainer(poor, DEFAULT_ENCODER).tune(base, Part.ENTRIES, known, seconds=600, author="test")
     assert comparison.objection is None
