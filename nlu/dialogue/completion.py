@@ -9,7 +9,7 @@ from nlu.dialogue.subjects import is_action_noun
 from nlu.text.analyser import standardise
 from nlu.text.concepts import Role, role_of, thesaurus
 from nlu.text.phrases import Words
-from nlu.text.qualifiers import as_digits, named_values, write_numbers
+from nlu.text.qualifiers import SUBJECT_FACETS, as_digits, named_values, write_numbers
 from nlu.text.stemming import stem
 from nlu.text.stop_words import INTERROGATIVES, STOP_WORDS
 
@@ -68,15 +68,22 @@ class Question:
 
     @property
     def known_subject(self) -> Words:
-        """The words of the subject that the thesaurus knows for one."""
-        return tuple(
-            word for word, role in zip(self.subject, roles_of(self.subject), strict=True) if role is Role.SUBJECT
-        )
+        """The words that the thesaurus knows for a subject, with the details that are subjects too, such as "UKT"."""
+        known = (word for word, role in zip(self.subject, roles_of(self.subject), strict=True) if role is Role.SUBJECT)
+        return (*known, *(word for facet, words in self.details if facet in SUBJECT_FACETS for word in words))
+
+    @property
+    def has_subject(self) -> bool:
+        return bool(self.subject or self.facets & SUBJECT_FACETS)
 
     @property
     def asks_something(self) -> bool:
         """Whether it says what it wants to know. "Asrama bagaimana?" does not."""
         return bool({*self.asked} - {"bagaimana", "apa"})
+
+    @property
+    def is_only_a_number(self) -> bool:
+        return all(map(str.isdigit, self.words))
 
     def details_beside(self, other: "Question") -> Words:
         """The words of the details that the other question leaves open."""

@@ -28,7 +28,7 @@ from nlu.models.provenance import FittedWith
 WEIGHTS_FILE = Path(__file__).with_name("dialogue.json")
 
 # These were chosen on the practice dialogues, and are chances by the message's wording alone.
-STANDS_ALONE = 0.7  # from which a question with a sure answer is read in no other way
+STANDS_ALONE = 0.9  # from which a question with a sure answer is read in no other way
 IS_A_PIECE = 0.4  # from which the student is asked to go on, and is not offered choices
 IS_SURELY_A_PIECE = 0.8  # from which that beats a sure answer too
 # Sentences are added to a detail's reply until one of them is this likely to hold it.
@@ -97,12 +97,13 @@ class Interpreter:
             return Interpretation(Move.NEW, alone, [message.question], held_by)
         kinds, meant = self.weights.cues.chances(message.text), state.read(message.question)
         stands_alone = (alone.is_stored and meant.known_subject) or (alone.is_sure and kinds[Kind.NEW] >= STANDS_ALONE)
-        if state.is_empty or (stands_alone and not state.piece.subject):
+        if state.is_empty or meant.is_only_a_number or (stands_alone and not state.piece.has_subject):
             move, match = Move.NEW, alone
         else:
             move, match = self._weigh(meant, self.finder.options(message.question, alone, state), kinds, state)
         is_sure = match.is_sure or move is Move.DETAIL
-        if may_wait and len(state.pieces) < _MOST_PIECES:
+        is_a_keyword = message.all_words in (meant.subject, meant.known_subject)  # "beasiswa" alone asks for choices
+        if may_wait and len(state.pieces) < _MOST_PIECES and not is_a_keyword:
             move = Move.PIECE if kinds[Kind.PIECE] >= (IS_SURELY_A_PIECE if is_sure else IS_A_PIECE) else move
         as_typed = [" ".join([message.question, *state.student.details_beside(meant)])]
         return Interpretation(move, match, as_typed if move is Move.NEW else state.ways_to_put(meant, move), held_by)
@@ -111,13 +112,17 @@ class Interpreter:
         detail, probabilities = self._chances(options, kinds)
         # The last entry has the chance of a detail and of being asked for again, since either would send its words.
         is_last = np.asarray(options.entries.get("is the last answer", []), dtype=bool)
-        candidates = _candidates(options, probabilities + detail * is_last)
+        candidates = _candidates(options, probabilities, detail * is_last)
         match = replace(options.matches[Move.NEW], candidates=candidates, is_stored=False, prediction=None)
+        alone = options.matches[Move.NEW]
+        is_agreed = alone.is_sure and alone.offers[0].id == candidates[0].id and not candidates[0].doubt
+        if is_agreed and options.turn["leaves the subject"]:
+            return Move.NEW, alone
         if state.is_asked_again(meant):
             return Move.NEW, match
         if detail >= SURE or (match.is_sure and detail > match.confidence / 2):
             return Move.DETAIL, match
-        likeliest = Move.NEW if kinds[Kind.NEW] > 0.5 and not state.piece.subject else state.leaning(meant)
+        likeliest = Move.NEW if kinds[Kind.NEW] > 0.5 and not state.piece.has_subject else state.leaning(meant)
         return _finder_of(match, options, likeliest), match
 
     def _chances(self, options: Options, kinds: dict[Kind, float]) -> tuple[float, Floats]:
@@ -157,14 +162,14 @@ def _finder_of(match: Match, options: Options, likeliest: Move) -> Move:
     )
 
 
-def _candidates(options: Options, probabilities: Floats) -> tuple[Candidate, ...]:
+def _candidates(options: Options, probabilities: Floats, as_details: Floats) -> tuple[Candidate, ...]:
     """Gives each entry the evidence of the reading that suits it best."""
     candidates = []
     for place, id in enumerate(options.ids):
         found = [one for match in options.matches.values() for one in match.candidates if one.id == id]
         best = max(found, key=lambda one: (one.doubt is None, one.probability), default=Candidate(id, 0, "", 0))
         doubt = _doubt(best.doubt, {name for name in _DOUBT_SIGNALS if np.asarray(options.entries[name])[place]})
-        probability = float(probabilities[place]) * (DOUBTED if doubt else 1)
+        probability = float(probabilities[place]) * (DOUBTED if doubt else 1) + float(as_details[place])
         candidates.append(replace(best, probability=probability, doubt=doubt))
     return tuple(sorted(candidates, key=lambda one: -one.probability))
 

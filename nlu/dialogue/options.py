@@ -112,6 +112,7 @@ class OptionFinder:
             "is stored": Move.NEW in matches and matches[Move.NEW].is_stored,
             "has a subject": np.log1p(len(message.subject)),
             "has a known subject": bool(message.known_subject),
+            "leaves the subject": state.is_left_by(message),
             "has an action": bool(message.action),
             "asks": bool(message.asked),
             "has details": bool(message.details),
@@ -119,7 +120,7 @@ class OptionFinder:
             "follows an answer": state.is_answered,
             "follows an excerpt": bool(state.answer and not state.answer.is_entry),
             "follows pieces": bool(state.pieces),
-            "follows pieces with a subject": bool(state.piece.subject),
+            "follows pieces with a subject": bool(state.piece.has_subject),
             **{f"{move}: best chance": matches[move].confidence if move in matches else 0 for move in MATCHED_MOVES},
         }
         return Options(matches, ids, entries, detail, sentences, turn)

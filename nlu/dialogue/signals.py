@@ -12,7 +12,7 @@ import numpy as np
 from nlu.dialogue.completion import Question, names_something
 from nlu.dialogue.details import Signals
 from nlu.dialogue.state import Move, State
-from nlu.dialogue.subjects import assumes_a_subject, known_subjects
+from nlu.dialogue.subjects import assumes_a_subject
 from nlu.matching.coverage import Alignment
 from nlu.matching.features import Floats, Indices
 from nlu.matching.index import EntryIndex
@@ -106,11 +106,8 @@ class Fit:
             "assumes a subject": [assumes_a_subject(words, self.words, before) for words in phrasings],
             "unnamed": [bool(entry.unnamed_by(self.asked) & entry.unnamed_by(carried)) for entry in own],
         }
-        is_bare = not known_subjects(self.words)
-        flags["takes the subject for granted"] = [
-            is_bare and assumes and self.keys["subject keys unsaid"][entry] > _MOSTLY
-            for entry, assumes in zip(entries, flags["assumes a subject"], strict=True)
-        ]
+        is_unsaid = self.keys["subject keys unsaid"][entries] > _MOSTLY
+        flags["takes the subject for granted"] = (is_unsaid & flags["assumes a subject"]).tolist()
         return {
             **{name: np.asarray(values)[entries] for name, values in everything.items()},
             **{name: np.array(values, dtype=np.float32) for name, values in flags.items()},

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from nlu.dialogue.completion import Question, meant_and_ruled_out
+from nlu.dialogue.subjects import known_subjects
+from nlu.text.analyser import standardise
 from nlu.text.phrases import Words
 from nlu.text.qualifiers import DEGREE, PROGRAMME
 
@@ -66,7 +68,7 @@ class State:
     @property
     def leaned_on(self) -> Question:
         """What gives a message its subject: the pieces if they name one, and otherwise the last question."""
-        return self.piece if self.piece.subject or not self.question.words else self.question
+        return self.piece if self.piece.has_subject or not self.question.words else self.question
 
     def read(self, text: str) -> Question:
         """Reads what a message asks, leaving out what it says that it does not mean."""
@@ -74,7 +76,13 @@ class State:
 
     def is_asked_again(self, message: Question) -> bool:
         """Whether a message only repeats the last question."""
-        return bool(message.subject) and {*message.words} <= {*self.as_asked.words, *self.question.words}
+        return message.has_subject and {*message.words} <= {*self.as_asked.words, *self.question.words}
+
+    def is_left_by(self, message: Question) -> bool:
+        """Whether a message names a subject that neither the last question nor its answer does."""
+        said = (*self.leaned_on.words, *standardise(" ".join(self.answer.sentences) if self.answer else ""))
+        named = known_subjects(message.known_subject)
+        return bool(named) and named.isdisjoint(known_subjects(said))
 
     def moves_for(self, message: Question) -> list[Move]:
         """Lists the ways of writing a message out that could differ from reading it alone."""
@@ -88,9 +96,9 @@ class State:
 
     def leaning(self, message: Question) -> Move:
         """Gives the likeliest move of a message that is known to lean on the conversation."""
-        if self.piece.subject or not self.question.words:
+        if self.piece.has_subject or not self.question.words:
             return Move.REST
-        is_only_a_subject = message.subject and not message.asks_something and not message.action
+        is_only_a_subject = message.has_subject and not message.asks_something and not message.action
         return Move.SAME_ASKED if is_only_a_subject else Move.SAME_SUBJECT
 
     def ways_to_put(self, message: Question, move: Move) -> list[str]:

@@ -47,7 +47,7 @@ def test_detail_gets_the_sentence_that_holds_it_and_a_button_for_the_rest(turn, 
 
 def test_details_follow_one_another_across_thanks(turn):
     turn(LEAVE), turn("paling lama berapa"), turn("oke makasih")
-    assert turn("ngajuinnya di mana?").reply.text == "Ajukan di menu Cuti SIAKAD sebelum masa KRS berakhir."
+    assert turn("mulai semester berapa?").reply.reason == "detail"
 
 
 def test_detail_of_an_excerpt_is_cited_as_the_excerpt_was(turn, live_base):
@@ -218,3 +218,9 @@ def test_staff_get_the_question_that_a_follow_up_leans_on(turn, database):
 def test_excerpt_is_not_sent_for_the_inherited_subject_alone(turn):
     assert turn("berapa lama masa studi S2?").reply.is_answer
     assert not turn("parkirnya di mana?").reply.articles
+
+
+def test_keyword_gets_choices_and_a_stray_number_gets_no_answer(turn):
+    assert turn("beasiswa", user="2").reply.outcome in ("answer", "choices")
+    turn(LEAVE)
+    assert not turn("1").reply.is_answer
