@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.answering.sentences import sentences_of
 from nlu.dialogue.interpreter import Interpretation
-from nlu.dialogue.state import Answer
+from nlu.dialogue.state import LEANING, Answer
 from retrieval.search import IN_DOUBT, RELEVANT, ArticleIndex, Excerpt
 
 # Chosen with `python -m benchmarks.document_dialogues`. The inherited subject alone can make a section look relevant,
@@ -15,9 +15,13 @@ MAY_HOLD = 0.3
 def excerpts_for(meaning: Interpretation, articles: ArticleIndex) -> list[Excerpt]:
     """Tries each way of writing the question out, until one finds an excerpt to send."""
     best: list[Excerpt] = []
-    for question in meaning.questions:
+    for question, move in meaning.questions.items():
         found = articles.likeliest(question)
-        if meaning.leans and _confidence(found) >= RELEVANT and meaning.held_by(as_answer(found[0])).chance < MAY_HOLD:
+        if (
+            move in LEANING
+            and _confidence(found) >= RELEVANT
+            and meaning.held_by(as_answer(found[0])).chance < MAY_HOLD
+        ):
             found[0] = replace(found[0], confidence=IN_DOUBT)
         if _confidence(best := max(best, found, key=_confidence)) >= RELEVANT:
             break

@@ -29,6 +29,7 @@ WEIGHTS_FILE = Path(__file__).with_name("dialogue.json")
 
 # These were chosen on the practice dialogues, and are chances by the message's wording alone.
 STANDS_ALONE = 0.9  # from which a question with a sure answer is read in no other way
+MAY_STAND_ALONE = 0.2  # from which the articles are first searched for a question with a subject as it was typed
 IS_A_PIECE = 0.4  # from which the student is asked to go on, and is not offered choices
 IS_SURELY_A_PIECE = 0.8  # from which that beats a sure answer too
 # Sentences are added to a detail's reply until one of them is this likely to hold it.
@@ -68,7 +69,7 @@ class Interpretation:
 
     move: Move
     match: Match
-    questions: list[str]  # the ways of writing it out in full, to search the articles with
+    questions: dict[str, Move]  # the ways of writing it out, to search the articles with in turn
     held_by: Callable[[Answer], Held]
 
     @property
@@ -94,7 +95,7 @@ class Interpreter:
         """
         held_by = partial(self._held_by, message, state)
         if state.is_empty and not may_wait:
-            return Interpretation(Move.NEW, alone, [message.question], held_by)
+            return Interpretation(Move.NEW, alone, {message.question: Move.NEW}, held_by)
         kinds, meant = self.weights.cues.chances(message.text), state.read(message.question)
         stands_alone = (alone.is_stored and meant.known_subject) or (alone.is_sure and kinds[Kind.NEW] >= STANDS_ALONE)
         if state.is_empty or meant.is_only_a_number or (stands_alone and not state.piece.has_subject):
@@ -105,8 +106,10 @@ class Interpreter:
         is_a_keyword = message.all_words in (meant.subject, meant.known_subject)  # "beasiswa" alone asks for choices
         if may_wait and len(state.pieces) < _MOST_PIECES and not is_a_keyword:
             move = Move.PIECE if kinds[Kind.PIECE] >= (IS_SURELY_A_PIECE if is_sure else IS_A_PIECE) else move
-        as_typed = [" ".join([message.question, *state.student.details_beside(meant)])]
-        return Interpretation(move, match, as_typed if move is Move.NEW else state.ways_to_put(meant, move), held_by)
+        may_stand_alone = move is Move.NEW or (meant.has_subject and kinds[Kind.NEW] >= MAY_STAND_ALONE)
+        as_typed = {" ".join([message.question, *state.student.details_beside(meant)]): Move.NEW}
+        questions = (as_typed if may_stand_alone else {}) | ({} if move is Move.NEW else state.ways_to_put(meant, move))
+        return Interpretation(move, match, questions, held_by)
 
     def _weigh(self, meant: Question, options: Options, kinds: dict[Kind, float], state: State) -> tuple[Move, Match]:
         detail, probabilities = self._chances(options, kinds)

@@ -101,11 +101,11 @@ class State:
         is_only_a_subject = message.has_subject and not message.asks_something and not message.action
         return Move.SAME_ASKED if is_only_a_subject else Move.SAME_SUBJECT
 
-    def ways_to_put(self, message: Question, move: Move) -> list[str]:
+    def ways_to_put(self, message: Question, move: Move) -> dict[str, Move]:
         """Writes a message out for searching, by its likeliest move and then by the other that leans, if any."""
         others = [one for one in self.moves_for(message) if one is not Move.REST] if move in LEANING else []
-        questions = (Question.of(self.written_out(message, one)) for one in (move, *others))
-        return list(dict.fromkeys(" ".join((*one.words, *self.student.details_beside(one))) for one in questions))
+        questions = {one: Question.of(self.written_out(message, one)) for one in (move, *others)}
+        return {" ".join((*one.words, *self.student.details_beside(one))): own for own, one in questions.items()}
 
     def written_out(self, message: Question, move: Move) -> Words:
         """Gives the whole question that a message stands for, if it makes this move."""

@@ -63,6 +63,7 @@ def test_new_subject_inherits_nothing(turn):
     turn("gejala covid apa aja?")
     reply = turn("kalau ukt S2?").reply
     assert (reply.outcome, reply.id) == ("answer", "ukt-s2")
+    assert turn("apa gejala covid?").reply.articles == ("contoh-covid-gejala",)
 
 
 def test_question_in_pieces_gets_one_answer_and_no_menu(turn, database):
