@@ -2,8 +2,8 @@
 
     python -m benchmarks.speed DATA [--rasa EXECUTABLE] [--only PART ...]
 
-DATA holds faq/campus-*, faq/clinc150 and articles/tydi-id. The whole run takes about 20 minutes on two cores, and
-wants a quiet Linux machine.
+DATA holds faq/campus-*, faq/clinc150, articles/tydi-id and documents/polije. The whole run takes about 20 minutes on
+two cores, and wants a quiet Linux machine.
 """
 
 import argparse

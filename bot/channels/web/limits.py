@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 _MOST_SENDERS = 50_000
 STUDENTS_AT_ONCE = 25  # how many students' allowances one address has, since a whole campus may be behind it
-# On two cores, half a second's work for the Q&A base, or a few seconds' if every question needs the articles.
+# On two cores, under a second's work for the Q&A base, or a few seconds' if every question needs the articles.
 MOST_IN_LINE = 100
 
 
