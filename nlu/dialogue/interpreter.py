@@ -103,8 +103,9 @@ class Interpreter:
         else:
             move, match = self._weigh(meant, self.finder.options(message.question, alone, state), kinds, state)
         is_sure = match.is_sure or move is Move.DETAIL
-        is_a_keyword = message.all_words in (meant.subject, meant.known_subject)  # "beasiswa" alone asks for choices
-        if may_wait and len(state.pieces) < _MOST_PIECES and not is_a_keyword:
+        # A stored phrasing is a whole question, and so is a bare keyword such as "beasiswa".
+        is_whole = match.is_stored or message.all_words in (meant.subject, meant.known_subject)
+        if may_wait and len(state.pieces) < _MOST_PIECES and not is_whole:
             move = Move.PIECE if kinds[Kind.PIECE] >= (IS_SURELY_A_PIECE if is_sure else IS_A_PIECE) else move
         may_stand_alone = move is Move.NEW or (meant.has_subject and kinds[Kind.NEW] >= MAY_STAND_ALONE)
         as_typed = {" ".join([message.question, *state.student.details_beside(meant)]): Move.NEW}

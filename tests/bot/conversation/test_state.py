@@ -11,7 +11,7 @@ from knowledge_base.chats.chat_log import recent_exchanges
 from knowledge_base.chats.feedback import feedback_on
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ARTICLES, ENTRIES
-from knowledge_base.records import Article, Entry
+from knowledge_base.records import Article, Entry, Entry
 from knowledge_base.storage import tables
 from knowledge_base.tickets.threads import notes_of
 from tests.support.admin import client_for
@@ -225,3 +225,10 @@ def test_keyword_gets_choices_and_a_stray_number_gets_no_answer(turn):
     assert turn("beasiswa", user="2").reply.outcome in ("answer", "choices")
     turn(LEAVE)
     assert not turn("1").reply.is_answer
+
+
+def test_stored_phrasing_is_never_told_to_go_on(turn, live_base):
+    with editing(live_base.database, author="uji", summary="Tambah entri") as edit:
+        edit.put(ENTRIES, [Entry(id="wali", phrasings=("Saya ibunya mahasiswa",), answer="Hubungi dosen wali.")])
+    live_base.refresh()
+    assert turn("saya ibunya mahasiswa").reply.id == "wali"
