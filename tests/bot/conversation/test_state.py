@@ -11,7 +11,7 @@ from knowledge_base.chats.chat_log import recent_exchanges
 from knowledge_base.chats.feedback import feedback_on
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ARTICLES, ENTRIES
-from knowledge_base.records import Article, Entry, Entry
+from knowledge_base.records import Article, Entry
 from knowledge_base.storage import tables
 from knowledge_base.tickets.threads import notes_of
 from tests.support.admin import client_for
