@@ -1,5 +1,6 @@
 """What every part is given: the suites, a working folder, and ways to run Loket and its peers as processes."""
 
+import gc
 import json
 import os
 import random
@@ -97,4 +98,5 @@ def desk_on(folder: Path) -> Iterator[LiveBase]:
     with closing(open_database(settings_for(folder))) as database:
         live_base = LiveBase.open(settings_for(folder), database)
         live_base.warm_up()
+        gc.freeze()  # as a server does
         yield live_base
