@@ -20,4 +20,4 @@ def test_a_row_holds_the_ratio_of_medians_and_shows_a_miss():
 
 
 def test_rows_that_need_rasa_are_skipped_visibly_without_it(tmp_path):
-    assert [row.loket for row in entries.against_rasa(Bench(tmp_path, tmp_path))] == ["**skipped**: needs --rasa"] * 2
+    assert [row.loket for row in entries.rebuilding(Bench(tmp_path, tmp_path))] == ["**skipped**: needs --rasa"]

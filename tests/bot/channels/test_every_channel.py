@@ -146,7 +146,8 @@ def test_question_is_answered_and_logged_without_the_students_details(say, datab
 def test_follow_up_leans_on_the_last_question(say, database):
     say("Kapan latihan catur?"), say("makasih")
     assert say("kalau renang?").text == "Klub renang berlatih tiap Sabtu."
-    assert logged(database)[0][-1].evidence["reason"] == "follow_up"
+    assert say("latihannya tiap sabtu?").text == "Klub renang berlatih tiap Sabtu."
+    assert logged(database)[0][-1].evidence["move"] != "new"
 
 
 def test_choice_is_recorded_whether_tapped_or_typed(say, database):

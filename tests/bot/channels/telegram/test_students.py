@@ -132,8 +132,8 @@ def test_nothing_of_a_private_chat_shows_in_a_group(live, student):
     student.ask("aku mau bunuh diri")
     assert member.ask(f"{MENTION} tolong saya").text in (TEXTS.unknown, TEXTS.go_on)
     student.ask("Kapan latihan catur?")
-    member.ask(f"{MENTION} kalau renang?"), student.ask("kalau renang?")
-    assert [one.evidence["reason"] == "follow_up" for one in live.read(recent_exchanges)[:2]] == [True, False]
+    assert "Klub catur" not in member.ask(f"{MENTION} latihannya tiap sabtu?").text
+    assert "Klub catur" in student.ask("latihannya tiap sabtu?").text
     student.ask("Apa akreditasi prodinya?")
     assert "Unggul" not in member.ask(f"{MENTION} 2").text
 
