@@ -7,6 +7,8 @@ _REASONS = {
     Reason.CONFIDENT: "the best entry's probability is at least {sure_from}",
     Reason.FOLLOW_UP: "it completes the previous question",
     Reason.DETAIL: "the last answer holds what it asks",
+    Reason.UNFINISHED: "the message only opens a question",
+    Reason.REJECTED: "the message says that a reply did not help",
     Reason.TOPICS: "the message asks for the topics",
     Reason.CHOSEN: "the student chose it",
     Reason.DOUBTFUL: "some entries are likely, but none is sure enough to send",

@@ -27,6 +27,9 @@ def respond(cascade: Cascade, message: str | Utterance, history: Sequence[Exchan
     message = read(message) if isinstance(message, str) else message
     previous, state = last_reply(history or ()), state_of(cascade, history or ())
     choices, remark = open_choices(history or ()), remark_in(message)
+    is_about_a_reply = previous and remark is not Remark.TOPICS
+    if remark and not is_about_a_reply and cascade.matcher.match(message.text, message.words).is_stored:
+        remark = None  # the office has an entry of its own for these words
     if len(message.text) > MAX_MESSAGE:
         reply = cascade.wording.unknown(Reason.TOO_LONG, limit=MAX_MESSAGE)
     elif choices and (number := picked_number(message, len(choices))):
@@ -37,7 +40,7 @@ def respond(cascade: Cascade, message: str | Utterance, history: Sequence[Exchan
         reply = next_best(cascade, state)
     elif previous and remark is Remark.MORE and not state.pieces:
         reply = _more(cascade, state, previous)
-    elif remark is Remark.TOPICS and not cascade.matcher.match(message.text, message.words).is_stored:
+    elif remark is Remark.TOPICS:
         reply = cascade.wording.topics()
     else:
         # The log keeps no words of a confidential conversation, so a piece of a question would be lost there.

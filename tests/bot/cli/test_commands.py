@@ -4,6 +4,9 @@ import socket
 
 import pytest
 
+from bot.admin import trying
+from bot.answering import explanation
+from bot.answering.reply import Reason
 from bot.sample import ENTRIES_FILE
 from knowledge_base.chats.chat_log import recent_exchanges
 from knowledge_base.content.snapshot import take_snapshot
@@ -48,6 +51,11 @@ def test_empty_base_says_so_and_does_not_know(loket):
     assert [(reply["outcome"], reply["id"]) for reply in replies(result)] == [("unknown", None)]
     assert "loket import" in result.stderr
     assert replies(loket("search", "covid", "--json"))[0]["hits"] == []
+
+
+def test_every_reason_has_its_explanation(loket, live_base):
+    assert set(explanation._REASONS) == set(trying.REASONS) == set(Reason)
+    assert "did not help" in loket("ask", "bukan itu", "--explain").stdout
 
 
 def test_explain_shows_the_evidence(loket, live_base):

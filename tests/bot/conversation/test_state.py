@@ -227,8 +227,9 @@ def test_keyword_gets_choices_and_a_stray_number_gets_no_answer(turn):
     assert not turn("1").reply.is_answer
 
 
-def test_stored_phrasing_is_never_told_to_go_on(turn, live_base):
+@pytest.mark.parametrize("text", ["saya ibunya mahasiswa", "bantuan", "tidak membantu"])
+def test_stored_phrasing_is_answered_though_it_sounds_like_a_piece_or_a_remark(turn, live_base, text):
     with editing(live_base.database, author="uji", summary="Tambah entri") as edit:
-        edit.put(ENTRIES, [Entry(id="wali", phrasings=("Saya ibunya mahasiswa",), answer="Hubungi dosen wali.")])
+        edit.put(ENTRIES, [Entry(id="wali", phrasings=(text,), answer="Hubungi dosen wali.")])
     live_base.refresh()
-    assert turn("saya ibunya mahasiswa").reply.id == "wali"
+    assert turn(text).reply.id == "wali"
