@@ -7,6 +7,7 @@ from bot.conversation import staff
 from bot.conversation.context import read
 from bot.conversation.events import CONFIRM_WITHIN, Written
 from bot.conversation.exchanges import recall
+from bot.conversation.history import reason_of
 from bot.conversation.menu import menu_page
 from bot.conversation.speaker import Speaker
 from bot.office import staff_texts
@@ -68,7 +69,7 @@ def on_staff_request(speaker: Speaker, content: Content) -> None:
     """
     recent = [] if content else recall(speaker.transaction, speaker.student, in_any_chat=True)
     open_to_staff = takewhile(lambda one: not one.is_confidential, recent)
-    asked = (one for one in open_to_staff if one.evidence.get("reason") not in (Reason.WANTS_STAFF, Reason.REJECTED))
+    asked = (one for one in open_to_staff if reason_of(one) not in (Reason.WANTS_STAFF, Reason.REJECTED))
     speaker.hand_over(content, next((one for one in asked if read(one.question).question), None))
 
 

@@ -7,7 +7,7 @@ from bot.conversation import staff
 from bot.conversation.commands import erase, on_staff_request
 from bot.conversation.events import Tapped
 from bot.conversation.exchanges import label_shown, recall
-from bot.conversation.history import last_reply, sent_by
+from bot.conversation.history import last_reply, reason_of, sent_by
 from bot.conversation.menu import menu_page
 from bot.conversation.speaker import Speaker
 from bot.office import staff_texts
@@ -35,7 +35,7 @@ def on_tap(speaker: Speaker, event: Tapped, next_best: Reply | None) -> str:
     own = exchange if exchange and exchange.student == speaker.student.pseudonym else None
     if tap.verb in (Verb.CHOOSE, Verb.SHOW):
         _show(speaker, tap, exchange, own)
-    elif tap.verb is Verb.ASK_STAFF and own and own.evidence.get("reason") == Reason.WANTS_STAFF:
+    elif tap.verb is Verb.ASK_STAFF and own and reason_of(own) == Reason.WANTS_STAFF:
         on_staff_request(speaker, Content())  # "adminnya mana" is no question, so staff get the one before it
     elif tap.verb is Verb.ASK_STAFF:
         speaker.hand_over(event.quoted.content if event.quoted else Content(), own)

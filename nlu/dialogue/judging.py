@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from heapq import nlargest
 from typing import Self
 
-import numpy as np
-
 from nlu.matching.features import Floats, Indices
 from nlu.matching.index import EntryIndex
 from nlu.matching.reading import Reading
@@ -35,21 +33,18 @@ class Judged:
         for entry in entries.tolist():
             nearest = nlargest(_PHRASINGS_READ, index.phrasings[entry], lambda one: len(self.words & {*one.words}))
             groups.append([(phrasing.sentence, index.judged_answers[entry]) for phrasing in nearest])
-        signals = self._best_of(groups)
+        signals = self._signals(groups)
         logits = {name: values for name, values in signals.items() if name.endswith("logit")}
         return signals | {f"{name} behind": values - values.max() for name, values in logits.items()}
 
     def sentences(self, title: str, sentences: Sequence[str]) -> dict[str, Floats]:
         """Gives each sentence's signals, as if it were all of the answer under that title."""
-        signals = self._best_of([[(title, sentence)] for sentence in sentences])
+        signals = self._signals([[(title, sentence)] for sentence in sentences])
         return {f"{name}, by sentence": values for name, values in signals.items()}
 
-    def _best_of(self, groups: Sequence[Sequence[tuple[str, str]]]) -> dict[str, Floats]:
-        counts = np.array([len(group) for group in groups])
-        starts, pairs = counts.cumsum() - counts, [pair for group in groups for pair in group]
+    def _signals(self, groups: Sequence[Sequence[tuple[str, str]]]) -> dict[str, Floats]:
         signals: dict[str, Floats] = {}
         for name, question in self.questions.items():
-            verdicts = self.judge.compare(question, pairs)
-            best = verdicts[np.lexsort((-verdicts[:, 0], np.repeat(starts, counts)))[starts]]
+            best, _ = self.judge.best_of(question, groups)
             signals |= {f"judge {name}: {part}": own for part, own in zip(("logit", *PARTS), best.T, strict=True)}
         return signals

@@ -17,8 +17,7 @@ from nlu.matching.features import Floats
 from nlu.matching.index import EntryIndex
 from nlu.matching.match import Doubt, Match
 from nlu.matching.matcher import HybridMatcher
-from nlu.matching.reading import Reader, Reading
-from nlu.models.judge import Judge
+from nlu.matching.reading import Reader
 from nlu.text.analyser import Analyser, standardise
 from nlu.text.phrases import Words
 
@@ -68,11 +67,9 @@ class OptionFinder:
     """Finds a message's options in one base."""
 
     matcher: HybridMatcher
-    index: EntryIndex | None  # None where there are no entries
-    ids: list[str]  # of the index's entries
+    ids: list[str]  # of the matcher's entries
     places: dict[str, int]
     reader: Reader
-    judge: Judge | None
     answer_index: Callable[[Answer], AnswerIndex]
 
     @classmethod
@@ -81,7 +78,7 @@ class OptionFinder:
         reader = matcher.index.reader if matcher.index else Reader.for_base([], [], Analyser())
         answer_index = lru_cache(_ANSWERS_KEPT)(partial(AnswerIndex.build, reader=reader, encoder=matcher.encoder))
         places = {id: place for place, id in enumerate(ids)}
-        return cls(matcher, matcher.index, ids, places, reader, matcher.judge, answer_index)
+        return cls(matcher, ids, places, reader, answer_index)
 
     def options(self, text: str, alone: Match, state: State) -> Options:
         """Lists the options of a question. `alone` is its match as it was typed."""
@@ -93,7 +90,7 @@ class OptionFinder:
         for move in state.moves_for(message):
             words = state.written_out(message, move)
             matches[move] = self.match(words) if words != message.words else matches[Move.NEW]
-        return self._among(matches, self.index, text, state)
+        return self._among(matches, self.matcher.index, text, state)
 
     def in_answer(self, text: str, state: State, answer: Answer) -> Options:
         """Gives a question one option: a detail of this answer, as if it had just been sent and no entry existed."""
@@ -101,8 +98,8 @@ class OptionFinder:
 
     def _among(self, matches: dict[Move, Match], index: EntryIndex | None, text: str, state: State) -> Options:
         message, (_, ruled_out) = state.read(text), meant_and_ruled_out(text)
-        reading, before = self._read(message.words), self._read(state.leaned_on.words)
-        judged = Judged.of(self.judge, reading, before) if self.judge else None
+        reading, before = self.reader.repaired(message.words), self.reader.repaired(state.leaned_on.words)
+        judged = Judged.of(judge, reading, before) if (judge := self.matcher.judge) else None
         ids, entries = (
             self._entries(Fit.of(index, reading, ruled_out, state), state, matches, judged) if index else ([], {})
         )
@@ -127,9 +124,6 @@ class OptionFinder:
 
     def match(self, words: Words) -> Match:
         return self.matcher.match(" ".join(words), words)
-
-    def _read(self, words: Words) -> Reading:
-        return self.reader.read(self.reader.speller.repair(words))
 
     def _entries(
         self, fit: Fit, state: State, matches: dict[Move, Match], judged: Judged | None

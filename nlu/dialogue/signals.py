@@ -47,7 +47,7 @@ class Fit:
     @classmethod
     def of(cls, index: EntryIndex, message: Reading, ruled_out: Question, state: State) -> Self:
         def aligned(words: Words) -> Alignment:
-            return index.vocabulary.align(index.reader.read(index.reader.speller.repair(words)))
+            return index.vocabulary.align(index.reader.repaired(words))
 
         sources = {
             "question": state.question.words,

@@ -29,11 +29,8 @@ def judged(
         [(index.phrasings[entry][place].sentence, index.judged_answers[entry]) for place in nearest[:depth].tolist()]
         for entry, nearest in zip(listed.entries.tolist(), listed.nearest, strict=True)
     ]
-    verdicts = judge.compare(judge.read(question.sentence), [pair for own in pairs for pair in own])
-    counts = np.array([len(own) for own in pairs])
-    starts = counts.cumsum() - counts
-    best = verdicts[np.lexsort((-verdicts[:, 0], np.repeat(starts, counts)))[starts]]
-    logits, means = best[:, 0], np.add.reduceat(verdicts[:, 0], starts) / counts
+    best, means = judge.best_of(judge.read(question.sentence), pairs)
+    logits = best[:, 0]
     odds = np.exp(logits)
     # A logit of -30 says little more than one of -10, and would drown the differences near zero.
     squashed = np.arcsinh(np.column_stack([logits, means, leads(logits[np.newaxis])[0]]) / _SQUASH)

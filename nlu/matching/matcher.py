@@ -123,7 +123,7 @@ class HybridMatcher:
 
 
 def _compared(index: EntryIndex, words: Words) -> Comparison:
-    return Comparison.of(index, index.reader.read(index.reader.speller.repair(words)))
+    return Comparison.of(index, index.reader.repaired(words))
 
 
 def _as_read(compared: Comparison) -> Match:

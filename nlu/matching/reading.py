@@ -77,7 +77,11 @@ class Reader:
         return not self.translations.meanings
 
     def question(self, text: str) -> Reading:
-        return self.read(self.speller.repair(standardise(text)))
+        return self.repaired(standardise(text))
+
+    def repaired(self, standardised: Words) -> Reading:
+        """Reads a student's words, which unlike the base's may have typos."""
+        return self.read(self.speller.repair(standardised))
 
     def read(self, standardised: Words) -> Reading:
         is_foreign = not self.is_for_english and _is_english(Counter(standardised))

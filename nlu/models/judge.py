@@ -79,9 +79,13 @@ class Judge:
         blend = self._blend()
         return np.vstack([blend[:-1] @ parts + blend[-1], parts]).T
 
-    def logit(self, question: str, phrasing: str, answer: str = "") -> float:
-        """Scores one pair. Each text should be a `Reading.sentence`, as in training."""
-        return float(self.compare(self.read(question), [(phrasing, answer)])[0, 0])
+    def best_of(self, question: ReadText, groups: Sequence[Sequence[tuple[str, str]]]) -> tuple[Matrix, Vector]:
+        """Gives, for each group of pairs, the row of `compare` with the highest logit, and the group's mean logit."""
+        verdicts = self.compare(question, [pair for group in groups for pair in group])
+        counts = np.array([len(group) for group in groups])
+        starts = counts.cumsum() - counts
+        best = verdicts[np.lexsort((-verdicts[:, 0], np.repeat(starts, counts)))[starts]]
+        return best, np.add.reduceat(verdicts[:, 0], starts) / counts
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ class Models:
         self.encoder.encode_query("halo")
         self.reranker.logit("halo", "halo")
         if self.judge:
-            self.judge.logit("halo", "halo")
+            self.judge.compare(self.judge.read("halo"), [("halo", "")])
 
 
 def load_models(

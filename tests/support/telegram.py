@@ -4,16 +4,16 @@ import email
 import email.policy
 import itertools
 import json
-import threading
 import time
 from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, unquote
 
 import httpx
 
+from tests.support.stand_in_server import StandInServer
 from tests.support.telegram_rules import FILE_KINDS, Broken, checked, require, visible
 from tests.support.telegram_spec import fits, spec
 
@@ -56,8 +56,9 @@ def chat_of(id):
     return {"id": id, "type": "private"} if id > 0 else {"id": id, "type": "supergroup", "title": f"Grup {-id}"}
 
 
-class StandIn:
+class StandIn(StandInServer):
     def __init__(self, speed=1):
+        super().__init__()
         self.speed = speed
         self.variables = {"LOKET_TELEGRAM_TOKEN": TOKEN, "LOKET_TELEGRAM_SPEED": str(speed)}
         self.pending = []  # updates that the bot has not confirmed
@@ -74,30 +75,13 @@ class StandIn:
         self.proxied_to = []  # the addresses on loopback that the webhook's public URL leads to, in turn
         self.taken_by = Counter()  # how many updates each of them has confirmed
         self.numbers = itertools.count(1000)
-        self._changed = threading.Condition()
         self._times, self._not_before, self._files, self._taps = [], {}, set(), set()
-        self._poll, self._open, self._photos = 0, True, set()
+        self._poll, self._photos = 0, set()
 
     def __enter__(self):
-        self._server = QuietServer(("127.0.0.1", 0), _Request)
-        self._server.stand_in = self
-        self.url = self.variables["LOKET_TELEGRAM_API_URL"] = f"http://127.0.0.1:{self._server.server_port}"
-        self._threads = [
-            threading.Thread(target=self._server.serve_forever, args=[0.05]),
-            threading.Thread(target=self._push_to_webhook),
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._start(_Request)
+        self.variables["LOKET_TELEGRAM_API_URL"] = self.url
         return self
-
-    def __exit__(self, *_):
-        with self._changed:
-            self._open = False
-            self._changed.notify_all()
-        self._server.shutdown()
-        self._server.server_close()
-        for thread in self._threads:
-            thread.join()
 
     def push(self, kind, event):
         with self._changed:
@@ -260,13 +244,6 @@ class StandIn:
                             self.pending.remove(update)
                         continue
                 time.sleep(0.1)
-
-
-class QuietServer(ThreadingHTTPServer):
-    request_queue_size = 128
-
-    def handle_error(self, request, client_address):
-        """A killed bot leaves broken connections."""
 
 
 class _Request(BaseHTTPRequestHandler):

@@ -7,7 +7,6 @@ import hmac
 import itertools
 import json
 import re
-import threading
 import time
 from collections import defaultdict
 from contextlib import suppress
@@ -17,7 +16,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import httpx
 
-from tests.support.telegram import QuietServer, Silence
+from tests.support.stand_in_server import StandInServer
+from tests.support.telegram import Silence
 from tests.support.telegram_rules import Broken, require
 from tests.support.whatsapp_rules import MEDIA_TYPES, MEGABYTES, check_definition, check_message, fields
 
@@ -89,8 +89,9 @@ def delivery(values, field="messages", phone_id=PHONE_ID):
     return json.dumps({"object": "whatsapp_business_account", "entry": entries}).encode()
 
 
-class StandIn:
+class StandIn(StandInServer):
     def __init__(self, speed=1):
+        super().__init__()
         self.speed, self.token = speed, TOKEN
         self.variables = {"TOKEN": TOKEN, "PHONE_ID": PHONE_ID, "APP_SECRET": APP_SECRET, "VERIFY_TOKEN": VERIFY_TOKEN}
         self.pending = []  # values that the webhook has not answered with 200
@@ -106,29 +107,14 @@ class StandIn:
         self.callback, self.fields, self.is_subscribed, self.is_registered = None, ["messages"], True, True
         self.templates, self.expires_at, self.blocked_by = {"loket_balasan_tiket": "APPROVED"}, 0, None
         self.numbers = itertools.count(10**15)
-        self._changed, self._open = threading.Condition(), True
         self._times, self._free_at, self._kinds = [], defaultdict(float), {}
 
     def __enter__(self):
-        self._server = QuietServer(("127.0.0.1", 0), _Request)
-        self._server.stand_in, self.url = self, f"http://127.0.0.1:{self._server.server_port}"
+        self._start(_Request)
         chosen = self.variables | {"API_URL": self.url, "SPEED": str(self.speed)}
         self.variables = {f"LOKET_WHATSAPP_{name}": value for name, value in chosen.items()}
         self.settings = {f"whatsapp_{name.lower()}": value for name, value in chosen.items()}
-        serve = threading.Thread(target=self._server.serve_forever, args=[0.05])
-        self._threads = [serve, threading.Thread(target=self._push_to_webhook)]
-        for thread in self._threads:
-            thread.start()
         return self
-
-    def __exit__(self, *_):
-        with self._changed:
-            self._open = False
-            self._changed.notify_all()
-        self._server.shutdown()
-        self._server.server_close()
-        for thread in self._threads:
-            thread.join()
 
     def new_id(self, phone="628120000000"):
         """Like Meta's, it holds the phone number."""
