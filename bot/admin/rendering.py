@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote, urlencode
@@ -15,6 +15,7 @@ from starlette.requests import Request
 from bot.admin.availability import AVAILABILITIES, STATUSES, availability
 from bot.admin.differences import differences
 from bot.office.authors import COMMAND_LINE
+from bot.office.texts import written_days
 from bot.quality.reports.labels import OUTCOMES
 from bot.quality.reports.notation import day, templates_in
 from knowledge_base.chats.counts import SIMULATED
@@ -64,6 +65,7 @@ def _static(name: str) -> str:
 _environment = templates_in(_FOLDER / "templates")
 _environment.filters.update(moment=_moment, plain=unmarked, page=_page_of, author=_author, fingerprint=fingerprint)
 _environment.globals.update(url=url, here=_here, static=_static, differences=differences, availability=availability)
+_environment.globals.update(written_days=written_days, days=timedelta)
 _environment.globals.update(new_key=lambda: secrets.token_urlsafe(16), MAX_TITLE_LENGTH=MAX_TITLE_LENGTH)
 _environment.globals.update(
     ROLES=ROLES, OUTCOMES=OUTCOMES, AVAILABILITIES=AVAILABILITIES, STATUSES=STATUSES, SIMULATED=SIMULATED

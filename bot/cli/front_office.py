@@ -1,9 +1,15 @@
 """`loket telegram` and `loket office`: setting the bot up for a front office."""
 
+from datetime import date, timedelta
+from typing import TYPE_CHECKING
+
 import click
 
 from bot.cli import opening, terminal
 from knowledge_base.errors import LoketError
+
+if TYPE_CHECKING:
+    from bot.office.holidays import Calendar
 
 
 @click.group()
@@ -94,7 +100,8 @@ def resume() -> None:
 @click.option("--campus", help="The name that the bot introduces itself with.")
 @click.option("--time-zone", help="WIB, WITA, WIT, or a name such as Asia/Jakarta.")
 @click.option("--hours", "office_hours", help='Such as "Senin-Kamis 08.00-16.00; Jumat 08.00-11.30, 13.30-16.00".')
-@click.option("--holidays", help='The whole list, such as "2027-08-17, 2027-03-08..2027-03-12".')
+@click.option("--holidays", help='All of its own days off, such as "2027-05-03 Dies Natalis, 27-31 Desember 2027".')
+@click.option("--open-days", help='All the built-in holidays that it works: dates, "cuti bersama" or "libur nasional".')
 @click.option("--reply-hours", help="Opening hours within which staff aim to answer a ticket.")
 @click.option("--retention-days", help="How long students' messages are kept.")
 @click.option("--satgas", help="How to reach the campus's Satgas PPKPT. Students who report violence are given it.")
@@ -121,3 +128,20 @@ def office(yes: bool, **given: str | None) -> None:
     for name, value in with_defaults(stored | changes).items():
         click.echo(f"{name.replace('_', ' ').capitalize()}: {value or 'none'}")
     click.echo(f"A ticket opened now is due: {new.written(new.reply_due(now()))}")
+    _show_holidays(new.holidays, new.today())
+
+
+def _show_holidays(calendar: "Calendar", today: date) -> None:
+    from knowledge_base.cleaning import printable_line
+
+    last = today + timedelta(days=90)
+    click.echo(f"Holidays until {last}:" + ("" if calendar.listed(today, last) else " none"))
+    for one in calendar.listed(today, last):
+        days = f"{one.first}..{one.last}" if one.first < one.last else f"{one.first}"
+        remarks = [one.kind, *["estimated"] * one.is_estimated, *["open"] * calendar.is_worked(one)]
+        click.echo("  " + printable_line(f"{days} {one.name}".strip() + f" ({', '.join(remarks)})"))
+    for one in calendar.idle_open_days(today):
+        click.echo(f"Opening on {one.first} changes nothing: it is no built-in holiday, or is in --holidays.", err=True)
+    for year in calendar.years_lacking_joint_leave(today, last):
+        advice = 'Run `pip install -U holidays` and restart, or give each as "DATE cuti bersama" in --holidays.'
+        click.echo(f"No cuti bersama are known for {year}. {advice}", err=True)

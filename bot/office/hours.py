@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from itertools import count
+from itertools import count, groupby, takewhile
 from typing import Self
 from zoneinfo import ZoneInfo, available_timezones
 
+from bot.office.holidays import Calendar, Holiday, days_from, joined
 from bot.office.texts import DAYS, written_date
 from knowledge_base.errors import LoketError
-from knowledge_base.formats.dates import as_span
 
 DEFAULTS = {
     "campus": "kampus",
     "time_zone": "Asia/Jakarta",
     "office_hours": "Senin-Jumat 08.00-16.00",
     "holidays": "",
+    "open_days": "",
     "reply_hours": "4",
     "retention_days": "90",
     "satgas": "",
@@ -25,7 +26,6 @@ DEFAULTS = {
 
 Spans = tuple[tuple[timedelta, timedelta], ...]  # when it opens and closes in one day
 Hours = tuple[Spans, ...]  # for each day from Monday
-Holidays = tuple[tuple[date, date], ...]  # the first and last day of each
 
 _ZONES = {"wib": "Asia/Jakarta", "wita": "Asia/Makassar", "wit": "Asia/Jayapura"}
 _ZONE = r"(?<![a-z])(?:wib|wita|wit)\b"
@@ -49,7 +49,7 @@ class Office:
     campus: str
     zone: ZoneInfo
     hours: Hours
-    holidays: Holidays
+    holidays: Calendar
     reply_time: timedelta  # in opening hours
     retention: timedelta  # of what students wrote
     satgas: str = ""  # how to reach the campus's task force on violence, the Satgas PPKPT
@@ -63,7 +63,7 @@ class Office:
             chosen["campus"],
             _zone(chosen["time_zone"]),
             _hours(chosen["office_hours"]),
-            _holidays(chosen["holidays"]),
+            Calendar.typed(chosen["holidays"], chosen["open_days"]),
             timedelta(hours=_number(chosen["reply_hours"], "The reply time", most=200)),
             timedelta(days=_number(chosen["retention_days"], "The retention period", most=3650)),
             chosen["satgas"],
@@ -73,6 +73,9 @@ class Office:
     def today(self) -> date:
         return datetime.now(self.zone).date()
 
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
     def is_open(self, moment: datetime) -> bool:
         return self.opens(moment) <= moment
 
@@ -81,21 +84,45 @@ class Office:
         return next(self._open_spans(moment))[0]
 
     def reply_due(self, asked: datetime) -> datetime:
-        spans, left = self._open_spans(asked), self.reply_time
+        return self._after_open_time(asked, self.reply_time)
+
+    def open_time(self, start: datetime, end: datetime) -> timedelta:
+        """Gives how long the office was open between two moments."""
+        spans = takewhile(lambda span: span[0] < end, self._open_spans(start))
+        return sum((min(closing, end) - opening for opening, closing in spans), timedelta())
+
+    def postponed(self, moment: datetime) -> datetime:
+        """Moves a moment off a holiday, as many opening hours into the next working day as it was into that one."""
+        day = self.day_of(moment)
+        if not self.holidays.holiday_on(day):
+            return moment
+        midnight = datetime.combine(day, time(), self.zone)
+        usual = (min(closing, moment - midnight) - opening for opening, closing in self.hours[day.weekday()])
+        return self._after_open_time(moment, sum((max(span, timedelta()) for span in usual), timedelta()))
+
+    def holidays_between(self, start: datetime, end: datetime) -> list[Holiday]:
+        """Lists the working days that holidays take between two moments. Those with no open day between are one."""
+        days = (day for day in days_from(self.day_of(start), self.day_of(end)) if self.hours[day.weekday()])
+        found = [(day, self.holidays.holiday_on(day)) for day in days]
+        runs = (run for is_off, run in groupby(found, key=lambda pair: pair[1] is not None) if is_off)
+        return [joined([Holiday(day, day, one.name) for day, one in run if one]) for run in runs]
+
+    def written(self, moment: datetime) -> str:
+        local = moment.astimezone(self.zone)
+        return f"{DAYS[local.weekday()]}, {written_date(local.date())} pukul {local:%H.%M %Z}"
+
+    def _after_open_time(self, moment: datetime, left: timedelta) -> datetime:
+        spans = self._open_spans(moment)
         while True:
             start, end = next(spans)
             if left <= end - start:
                 return start + left
             left -= end - start
 
-    def written(self, moment: datetime) -> str:
-        local = moment.astimezone(self.zone)
-        return f"{DAYS[local.weekday()]}, {written_date(local.date())} pukul {local:%H.%M %Z}"
-
     def _open_spans(self, after: datetime) -> Iterator[tuple[datetime, datetime]]:
         after = after.astimezone(self.zone)
         for day in (after.date() + timedelta(days) for days in count()):
-            if not any(first <= day <= last for first, last in self.holidays):
+            if not self.holidays.holiday_on(day):
                 midnight = datetime.combine(day, time(), self.zone)
                 for opening, closing in self.hours[day.weekday()]:
                     if midnight + closing > after:
@@ -199,16 +226,3 @@ def _weekday(name: str) -> int:
     if name not in _WEEKDAYS:
         raise LoketError(f'"{name}" is not a day of the week. Name only the days on which the office is open.')
     return _WEEKDAYS[name]
-
-
-def _holidays(text: str) -> Holidays:
-    """Reads "2027-01-01, 08/03/2027 - 12/03/2027"."""
-    holidays = []
-    for item in filter(None, map(str.strip, re.split(r"[,;\n]", text))):
-        if (span := as_span(item)) is None:
-            raise LoketError(f'Cannot read the holiday "{item}". Write 2027-08-17, or 2027-03-08..2027-03-12.')
-        first, last = span
-        if not timedelta() <= last - first <= timedelta(days=366):
-            raise LoketError(f'The holiday "{item}" ends before it starts, or lasts more than a year.')
-        holidays.append((first, last))
-    return tuple(holidays)

@@ -155,6 +155,7 @@ class Texts:
         "Silakan coba lagi nanti, atau hubungi kantor secara langsung."
     )
     ticket_office_closed: str = "Kantor sedang tutup, dan buka lagi $opens."
+    ticket_holiday: str = "Ada $holiday pada $days."
     ticket_expected: str = "Perkiraan balasan: sebelum $due, di obrolan ini."
     ticket_late: str = "Maaf, balasan petugas lebih lama dari perkiraan."
     ticket_unseen: str = (
@@ -179,3 +180,12 @@ def fill(text: str, **blanks: object) -> str:
 
 def written_date(day: date) -> str:
     return f"{day.day} {MONTHS[day.month - 1]} {day.year}"
+
+
+def written_days(first: date, last: date) -> str:
+    """Writes one day with its weekday, or a range such as "9\u201315 Maret 2027"."""
+    if first == last:
+        return f"{DAYS[first.weekday()]}, {written_date(first)}"
+    if (first.year, first.month) == (last.year, last.month):
+        return f"{first.day}\u2013{written_date(last)}"
+    return f"{written_date(first).removesuffix(f' {last.year}')} sampai {written_date(last)}"

@@ -9,6 +9,7 @@ from bot.conversation.exchanges import CONVERSATION_GAP
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.tickets.notices import Notices
+from bot.tickets.postponing import postpone_for_holidays
 from knowledge_base.chats import retention
 from knowledge_base.chats.counts import count_batch
 from knowledge_base.chats.originals import drop_originals
@@ -40,6 +41,7 @@ async def keep_up(store: Store) -> None:
 
 def review_tickets(transaction: Transaction, moment: datetime) -> None:
     """Raises each overdue ticket again. Closes those that went quiet after an answer, and those whose text expires."""
+    postpone_for_holidays(transaction, moment)
     notices = Notices.within(transaction)
     oldest = moment - notices.office.retention
     for ticket in threads.tickets_to_review(transaction, moment, opened_before=oldest):

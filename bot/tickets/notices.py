@@ -12,7 +12,7 @@ from typing import Self
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.office.hours import Office
-from bot.office.texts import TICKET, Texts, fill
+from bot.office.texts import TICKET, Texts, fill, written_days
 from bot.tickets.group import GROUP_CHANNEL, StaffGroup, staff_group, why_lost
 from knowledge_base.content.record_stores import read_preferences
 from knowledge_base.delivery.messages import Address, Button, Message, Tap, Verb
@@ -78,7 +78,11 @@ class Notices:
             return self.texts.ticket_unseen
         if ticket.due < now():
             return self.texts.ticket_late
-        expected = fill(self.texts.ticket_expected, due=self.office.written(ticket.due))
+        holidays = [
+            fill(self.texts.ticket_holiday, holiday=f"libur {one.name}".strip(), days=written_days(one.first, one.last))
+            for one in self.office.holidays_between(now(), ticket.due)
+        ]
+        expected = " ".join([*holidays, fill(self.texts.ticket_expected, due=self.office.written(ticket.due))])
         if self.office.is_open(now()):
             return expected
         opens = self.office.written(self.office.opens(now()))

@@ -23,7 +23,8 @@ LABELS = {
     "campus": "Nama kampus",
     "time_zone": "Zona waktu",
     "office_hours": "Jam layanan",
-    "holidays": "Hari libur",
+    "holidays": "Hari libur kantor",
+    "open_days": "Tetap buka pada",
     "reply_hours": "Target membalas tiket",
     "retention_days": "Lama menyimpan teks percakapan",
     "satgas": "Kontak Satgas PPKPT",
@@ -37,7 +38,14 @@ _FAULTS = {
         "Jam layanan tidak terbaca. Tulis hanya hari buka, dengan jam 24 yang tidak bertumpang tindih, "
         "dalam satu zona waktu, misalnya: Senin-Jumat 08.00-16.00."
     ),
-    "holidays": "Hari libur tidak terbaca. Tulis satu per baris, misalnya 17/08/2027 atau 08/03/2027 - 12/03/2027.",
+    "holidays": (
+        "Hari libur kantor tidak terbaca. Tulis satu per baris, dengan tahunnya dan tanpa koma, "
+        "misalnya 03/05/2027 Dies Natalis atau 27/12/2027 - 31/12/2027."
+    ),
+    "open_days": (
+        "“Tetap buka pada” tidak terbaca. Tulis satu per baris: tanggal seperti 09/03/2027, "
+        "“cuti bersama”, atau “libur nasional”."
+    ),
     "reply_hours": "Target membalas tiket harus bilangan bulat dari 1 sampai 200.",
     "retention_days": "Lama menyimpan teks harus bilangan bulat dari 1 sampai 3650.",
 }

@@ -59,6 +59,7 @@ GROUPS = {
         "ticket_full": "Tiket sudah penuh",
         "ticket_too_many": "Terlalu banyak tiket dari satu jaringan",
         "ticket_office_closed": "Kantor sedang tutup",
+        "ticket_holiday": "Ada hari libur",
         "ticket_expected": "Perkiraan balasan",
         "ticket_late": "Balasan terlambat",
         "ticket_unseen": "Waktu balasan belum pasti",

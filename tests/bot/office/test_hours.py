@@ -16,7 +16,7 @@ OFFICE = Office.from_preferences({"office_hours": HOURS, "holidays": "2027-01-11
     ("asked", "due"),
     [
         ("2027-01-04 09:00+07", "Senin, 4 Januari 2027 pukul 13.00 WIB"),
-        ("2027-01-04 15:00+07", "Selasa, 5 Januari 2027 pukul 11.00 WIB"),
+        ("2027-01-06 15:00+07", "Kamis, 7 Januari 2027 pukul 11.00 WIB"),
         ("2027-01-03 23:30+00", "Senin, 4 Januari 2027 pukul 12.00 WIB"),
         ("2027-01-08 10:00+07", "Jumat, 8 Januari 2027 pukul 16.00 WIB"),
         ("2027-01-09 10:00+07", "Selasa, 12 Januari 2027 pukul 12.00 WIB"),
@@ -110,6 +110,6 @@ def test_a_name_from_telegram_cannot_send_commands_to_the_terminal(loket, databa
 
 def test_command_stores_all_or_nothing(loket, database):
     assert "WITA" in loket("office", "--time-zone", "wita", "--hours", HOURS).output
-    assert loket("office", "--campus", "Baru", "--hours", "kapan saja").exit_code == 1
+    assert loket("office", "--campus", "Gaharu", "--hours", "kapan saja").exit_code == 1
     shown = loket("office").output
-    assert (HOURS in shown, "Baru" in shown) == (True, False)
+    assert (HOURS in shown, "Gaharu" in shown) == (True, False)
