@@ -18,6 +18,7 @@ from knowledge_base.storage.tables.content import (
     synonyms,
     uploads,
 )
+from knowledge_base.storage.tables.freshness import date_checks, site_pages, sites
 from knowledge_base.storage.tables.queues import (
     floods,
     inbox,
@@ -35,9 +36,9 @@ from knowledge_base.storage.tables.ticketing import notes, proposals, tickets
 
 __all__ = [
     "Moment", "accounts", "article_files", "articles", "attachments", "attempts", "categories", "change_items",
-    "changes", "counts", "encoder_files",
+    "changes", "counts", "date_checks", "encoder_files",
     "entries", "erasures", "exchanges", "feedback", "floods", "grades", "inbox", "lanes", "leases",
     "metadata", "notes", "originals", "out_of_scope", "outbox", "passes", "phrasings", "preferences", "proposals",
-    "receipts", "seen", "set_aside", "state", "submissions", "switches", "synonyms", "ticket_receipts", "tickets",
-    "uploads", "windows",
+    "receipts", "seen", "set_aside", "site_pages", "sites", "state", "submissions", "switches", "synonyms",
+    "ticket_receipts", "tickets", "uploads", "windows",
 ]  # fmt: skip
