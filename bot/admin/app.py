@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from bot.admin import errors, home, trying
+from bot.admin import errors, home, setting_up, trying
 from bot.admin.access import accounts, logging_in
 from bot.admin.chats import grading, proposals, reports, review, ticket_files, tickets
 from bot.admin.gate import Gate
@@ -46,6 +46,7 @@ ROUTERS = (
     reports.router,
     review.router,
     searching.router,
+    setting_up.router,
     sources.router,
     synonyms.router,
     telegram.router,

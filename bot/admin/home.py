@@ -8,13 +8,12 @@ from fastapi import APIRouter, Response
 from bot.admin import forms
 from bot.admin.availability import SOON, Availability, availability
 from bot.admin.request import Admin, Viewer
+from bot.admin.setting_up import Channels, guide_steps
 from bot.admin.settings.office import office_values
-from bot.admin.settings.telegram import Connection
-from bot.admin.settings.whatsapp import WhatsAppConnection
 from bot.answering.encoders import obstacles
 from bot.answering.recipes import live_recipes
 from bot.office.clock import now
-from bot.office.hours import DEFAULTS, Office
+from bot.office.hours import Office
 from bot.quality.tuning.adoption import advice
 from knowledge_base.backups.latest import latest_backup
 from knowledge_base.content.history import list_changes
@@ -32,31 +31,25 @@ _SHOWN = 5
 
 @router.get("/")
 def home(request: Viewer) -> Response:
+    settings = request.site.settings
     with request.database.read() as transaction:
-        values, connection = office_values(transaction), Connection.read(transaction, request.site.settings)
-        whatsapp = WhatsAppConnection.read(transaction, request.site.settings)
+        office, channels = Office.from_preferences(office_values(transaction)), Channels.read(transaction, settings)
         entries, articles = ENTRIES.all(transaction), ARTICLES.all(transaction)
+        steps = guide_steps(transaction, office, channels, has_content=bool(entries or articles))
         waiting = [ticket for ticket in open_tickets(transaction) if ticket.due]
         tickets = [(ticket, question_of(transaction, ticket.id)) for ticket in waiting[:_SHOWN]]
         proposals, changes = waiting_proposals(transaction), list_changes(transaction, limit=_SHOWN)
         backup, is_restored_copy = latest_backup(transaction), not may_use_chat_services(transaction)
         advised = advice(transaction) if request.account.may("admin") else []
         recipes = live_recipes(transaction) if request.account.may("admin") else None
-    office = Office.from_preferences(values)
     today = office.today()
-    steps = {
-        "campus": values["campus"] != DEFAULTS["campus"],
-        "satgas": bool(office.satgas),
-        "entries": bool(entries),
-        "token": connection.has_token,
-        "group": connection.group is not None,
-    }
     return request.page(
         "home.html",
         office=office,
-        steps=steps if request.account.may("admin") and connection.is_allowed and not all(steps.values()) else None,
-        connection=connection,
-        whatsapp=whatsapp,
+        steps=steps if request.account.may("admin") else None,
+        channels=channels,
+        connection=channels.telegram,
+        whatsapp=channels.whatsapp,
         entries=Counter(availability(entry, today) for entry in entries),
         articles=sum(article.is_current(today) for article in articles),
         ending=_ending([*entries, *articles], today),

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from bot.admin.previews import show_reply
 from bot.admin.request import Viewer
+from bot.admin.setting_up import Noted, note
 from bot.answering.cascade import OUT_OF_SCOPE
 from bot.answering.reply import Reason
 from bot.conversation import respond
@@ -55,6 +56,8 @@ def try_it(request: Viewer, q: str = "") -> Response:
             "is_behind": bool(parts) and parts[0].revision < current_revision(transaction),
             "pause": current_pause(transaction),
         }
+    if any(part.match.candidates or part.article_confidence is not None for part in parts):
+        note(request, Noted.TRIED)
     shown = [(part, show_reply(request, part)) for part in parts]
     return request.page(
         "trying.html", status=200, q=q, parts=shown, reasons=REASONS, doubts=DOUBTS, declined=OUT_OF_SCOPE, **context

@@ -24,6 +24,7 @@ class Switch(StrEnum):
     LINK_CODE = "link_code"
     PAUSE = "pause"
     BACKUP = "backup"
+    SET_UP = "set_up"
     RESTORED_COPY = "restored_copy"
 
 

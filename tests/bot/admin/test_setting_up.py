@@ -12,7 +12,7 @@ from tests.support.telegram import TOKEN, StandIn
 TELEGRAM = "/admin/pengaturan/telegram"
 
 
-def test_home_walks_a_new_admin_through_five_steps(database, builder):
+def test_home_walks_a_telegram_office_through_its_steps(database, builder):
     live_base = LiveBase.on(database, builder)
     with StandIn() as telegram:
         admin = client_for(live_base, "admin", app=app_for(live_base, telegram_api_url=telegram.url))
@@ -25,7 +25,9 @@ def test_home_walks_a_new_admin_through_five_steps(database, builder):
     with database.write() as transaction:
         assert status.stored_token(transaction) == TOKEN
         status.report(transaction, status.State.WORKING, "", "loket_bot")
-    assert "4 dari 5" in words(admin.get("/admin/"))
+    assert "4 dari 6" in words(admin.get("/admin/"))
+    live_base.refresh()
+    admin.get("/admin/coba?q=ada+kolam")
     command = soup(send(admin, admin.get(TELEGRAM), "Buat kode")).select_one("[readonly]")["value"]
     with database.write() as transaction:
         assert spend_link_code(transaction, command.split()[1])
@@ -38,6 +40,26 @@ def test_home_walks_a_new_admin_through_five_steps(database, builder):
     with database.write() as transaction:
         forbid_chat_services(transaction)
     assert "dipulihkan dari cadangan" in words(admin.get(TELEGRAM))
+
+
+def test_office_without_telegram_is_guided_and_never_asked_for_it(database, builder):
+    live_base = LiveBase.on(database, builder)
+    admin = client_for(live_base, "admin", app=app_for(live_base, telegram=False))
+    home = admin.get("/admin/")
+    assert "0 dari 5" in words(home)
+    assert "Telegram" not in words(home)
+    assert soup(home).select_one(".steps a[href='/']")
+    admin.get("/admin/coba?q=cuti")  # an empty base has nothing to try
+    assert "1 dari 5" in words(send(admin, home, "Tautan saja cukup"))
+    assert "Siapkan Loket" not in words(client_for(live_base, "editor").get("/admin/"))
+    assert "Siapkan Loket" not in words(send(admin, home, "Tutup panduan"))
+
+
+def test_office_that_chose_the_web_hears_no_more_of_telegram(database, builder):
+    admin = client_for(LiveBase.on(database, builder), "admin")
+    send(admin, admin.get("/admin/pengaturan/situs"), "Simpan", situs="kampus.example")
+    home = words(admin.get("/admin/"))
+    assert ("1 dari 5" in home, "Telegram" in home) == (True, False)
 
 
 def test_hours_are_checked_and_only_an_admin_undoes_them(live_base):
