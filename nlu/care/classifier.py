@@ -12,11 +12,11 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.special import softmax
 
 from nlu.care.features import features_of, scale_of
 from nlu.models.protocols import Matrix, Vector
 from nlu.models.provenance import FittedWith
+from nlu.softmax import softmax
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 # The encoder is spared where the words give all needs together less than this.
@@ -47,12 +47,12 @@ class Classifier:
         """Weighs a text. `embed` gives its embedding; without it the words decide alone."""
         features = features_of(text)
         known = [row for row in map(self.rows.get, features) if row is not None]
-        scores = self.by_words[known].sum(axis=0) * scale_of(features) + self.by_words[-1]
-        shares = softmax(scores)
+        scores = self.by_words.take(known, axis=0).sum(axis=0) * scale_of(features) + self.by_words[-1]
+        shares = softmax(scores.tolist())
         if embed and 1 - shares[0] >= WORTH_EMBEDDING:
             meaning = embed() @ self.by_meaning[:-1] + self.by_meaning[-1]
-            shares = softmax(WORDS_SHARE * scores + MEANING_SHARE * meaning)
-        return dict(zip(Need, shares[1:].tolist(), strict=True))
+            shares = softmax((WORDS_SHARE * scores + MEANING_SHARE * meaning).tolist())
+        return dict(zip(Need, shares[1:], strict=True))
 
     def save(self) -> None:
         np.savez_compressed(

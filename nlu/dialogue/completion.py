@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Self
 
 from nlu.dialogue.subjects import is_action_noun
@@ -47,6 +47,7 @@ class Question:
     details: tuple[tuple[str, Words], ...] = ()  # each with its facet: ("degree", ("s2",))
 
     @classmethod
+    @lru_cache(maxsize=1024)  # each turn replays the questions before it
     def of(cls, standardised: Words) -> Self:
         words = write_numbers(tuple(word for word in standardised if word not in _CONNECTIVES))
         # In a message as short as "kalau sipil?", an everyday word is more likely the programme of that name.
@@ -62,11 +63,11 @@ class Question:
         details = tuple((facet, words[start:end]) for start, end, facet, _ in named)
         return cls(words, tuple(parts[Role.SUBJECT]), tuple(parts[Role.ACTION]), asked, details)
 
-    @property
+    @cached_property
     def facets(self) -> frozenset[str]:
         return frozenset(facet for facet, _ in self.details)
 
-    @property
+    @cached_property
     def known_subject(self) -> Words:
         """The words that the thesaurus knows for a subject, with the details that are subjects too, such as "UKT"."""
         known = (word for word, role in zip(self.subject, roles_of(self.subject), strict=True) if role is Role.SUBJECT)

@@ -8,11 +8,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
 
-import numpy as np
-from scipy.special import softmax
-
 from nlu.dialogue.completion import roles_of
-from nlu.matching.features import Floats
+from nlu.softmax import softmax
 from nlu.text.chat_spellings import standard_words
 from nlu.text.concepts import Role
 from nlu.text.qualifiers import named_values
@@ -40,8 +37,8 @@ class Cues:
     weights: dict[str, list[float]]
 
     def chances(self, text: str) -> dict[Kind, float]:
-        scores: Floats = np.sum([self.weights[cue] for cue in cues_in(text) if cue in self.weights], axis=0)
-        return dict(zip(Kind, softmax(scores).tolist(), strict=True))
+        weights = filter(None, map(self.weights.get, cues_in(text)))
+        return dict(zip(Kind, softmax(list(map(sum, zip(*weights, strict=True)))), strict=True))
 
 
 def cues_in(text: str) -> set[str]:

@@ -74,8 +74,10 @@ class AnswerIndex:
             **self._kinds_told(message),
             **(judged.sentences(self.texts[0], self.texts[1:]) if judged else {}),
         }
+        missed = np.zeros(len(Role))
+        np.maximum.at(missed, aligned.roles, weights * (1 - anywhere))
         whole: Signals = {
-            **{f"best {name}": float(np.max(values)) for name, values in each.items()},
+            **{f"best {name}": best for name, best in zip(each, np.array([*each.values()]).max(axis=1), strict=True)},
             "is a detail": 1,
             "other details": self.scope.excludes(Scope(named=qualifiers(message.words))),
             "least kind told": float(np.min(each["kind told"])),
@@ -84,10 +86,7 @@ class AnswerIndex:
             "weight missed": np.log1p(weights @ (1 - anywhere**2)),
             "sentences": np.log(len(self.answer.sentences)),
             "characters": np.log(sum(map(len, self.answer.sentences))),
-            **{
-                f"{role.name} missed by the answer": (weights * (1 - anywhere))[aligned.roles == role].max(initial=0)
-                for role in Role
-            },
+            **{f"{role.name} missed by the answer": most for role, most in zip(Role, missed, strict=True)},
         }
         return each, whole
 

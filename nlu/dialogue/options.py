@@ -1,8 +1,9 @@
 """Lists the ways in which a message may be meant, each with the signals that the fitted networks read."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from nlu.dialogue.completion import meant_and_ruled_out
 from nlu.dialogue.cues import Kind
 from nlu.dialogue.details import AnswerIndex, Signals
 from nlu.dialogue.judging import Judged
-from nlu.dialogue.signals import MATCHED_MOVES, Fit, opinions
+from nlu.dialogue.signals import MATCHED_MOVES, Cover, Fit, opinions
 from nlu.dialogue.state import Answer, Move, State
 from nlu.matching.features import Floats
 from nlu.matching.index import EntryIndex
@@ -20,9 +21,11 @@ from nlu.matching.matcher import HybridMatcher
 from nlu.matching.reading import Reader
 from nlu.text.analyser import Analyser, standardise
 from nlu.text.phrases import Words
+from nlu.text.recent import shared_by_steps
 
 _LISTED_BY_EACH_MATCH = 3
 _ANSWERS_KEPT = 512
+_COVERS_KEPT = 256
 
 
 @dataclass(frozen=True)
@@ -38,16 +41,13 @@ class Options:
 
     def table(self, names: list[str], kinds: Mapping[Kind, float]) -> Floats:
         """Sets the named signals out in rows: the first for the detail, and then one for each entry."""
-        columns = {name: column for column, name in enumerate(names)}
+        columns = dict(zip(names, range(len(names)), strict=True))
         table = np.zeros((1 + len(self.ids), len(names)), dtype=np.float32)
-        for name, values in self.entries.items():
-            table[1:, columns[name]] = values
+        table[1:, list(map(columns.__getitem__, self.entries))] = np.array(list(self.entries.values()), np.float32).T
         if (last := np.flatnonzero(self.entries.get("is the last answer", []))).size:
             table[0] = table[1 + last[0]]
-        for name, value in self.detail.items():
-            table[0, columns[name]] = value
-        for name, value in (self.turn | kind_signals(kinds)).items():
-            table[:, columns[name]] = value
+        for rows, signals in ((table[0], self.detail), (table, self.turn | kind_signals(kinds))):
+            rows[..., list(map(columns.__getitem__, signals))] = list(signals.values())
         return table
 
     def sentence_table(self, names: list[str]) -> Floats:
@@ -58,7 +58,7 @@ class Options:
 
 
 def kind_signals(kinds: Mapping[Kind, float]) -> Signals:
-    logs = {f"log cue: {kind}": float(np.log(chance + 0.02)) for kind, chance in kinds.items()}
+    logs = {f"log cue: {kind}": math.log(chance + 0.02) for kind, chance in kinds.items()}
     return {**{f"cue: {kind}": chance for kind, chance in kinds.items()}, **logs}
 
 
@@ -71,6 +71,7 @@ class OptionFinder:
     places: dict[str, int]
     reader: Reader
     answer_index: Callable[[Answer], AnswerIndex]
+    cover: Callable[[Words], Cover] | None  # None for a base with no entries
 
     @classmethod
     def for_matcher(cls, matcher: HybridMatcher) -> Self:
@@ -78,7 +79,9 @@ class OptionFinder:
         reader = matcher.index.reader if matcher.index else Reader.for_base([], [], Analyser())
         answer_index = lru_cache(_ANSWERS_KEPT)(partial(AnswerIndex.build, reader=reader, encoder=matcher.encoder))
         places = {id: place for place, id in enumerate(ids)}
-        return cls(matcher, ids, places, reader, answer_index)
+        # A conversation's questions and answers come back at each turn.
+        cover = lru_cache(_COVERS_KEPT)(partial(Cover.of, matcher.index)) if matcher.index else None
+        return cls(matcher, ids, places, reader, answer_index, cover)
 
     def options(self, text: str, alone: Match, state: State) -> Options:
         """Lists the options of a question. `alone` is its match as it was typed."""
@@ -94,18 +97,16 @@ class OptionFinder:
 
     def in_answer(self, text: str, state: State, answer: Answer) -> Options:
         """Gives a question one option: a detail of this answer, as if it had just been sent and no entry existed."""
-        return self._among({}, None, text, replace(state, answer=replace(answer, is_entry=False), is_answered=True))
+        return self._among({}, None, text, replace(state, answer=answer, is_answered=True))
 
     def _among(self, matches: dict[Move, Match], index: EntryIndex | None, text: str, state: State) -> Options:
         message, (_, ruled_out) = state.read(text), meant_and_ruled_out(text)
-        reading, before = self.reader.repaired(message.words), self.reader.repaired(state.leaned_on.words)
-        judged = Judged.of(judge, reading, before) if (judge := self.matcher.judge) else None
-        ids, entries = (
-            self._entries(Fit.of(index, reading, ruled_out, state), state, matches, judged) if index else ([], {})
-        )
-        sentences, detail = self.answer_index(state.answer).compare(reading, judged) if state.answer else ({}, {})
+        before = state.leaned_on.words
+        fit = Fit.of(index, self.cover, message, ruled_out, state) if index and self.cover else None
+        ids, entries = self._entries(fit, state, matches, self._judged(message.words, before)) if fit else ([], {})
+        sentences, detail = self._against_answer(state.answer, message.words, before) if state.answer else ({}, {})
         turn: Signals = {
-            "judge is asked": bool(judged),
+            "judge is asked": bool(self.matcher.judge),
             "is stored": Move.NEW in matches and matches[Move.NEW].is_stored,
             "has a subject": np.log1p(len(message.subject)),
             "has a known subject": bool(message.known_subject),
@@ -115,12 +116,25 @@ class OptionFinder:
             "has details": bool(message.details),
             "words": np.log1p(len(message.words)),
             "follows an answer": state.is_answered,
-            "follows an excerpt": bool(state.answer and not state.answer.is_entry),
+            "follows an excerpt": bool(state.answer and not (index and state.answer.is_entry)),
             "follows pieces": bool(state.pieces),
             "follows pieces with a subject": bool(state.piece.has_subject),
             **{f"{move}: best chance": matches[move].confidence if move in matches else 0 for move in MATCHED_MOVES},
         }
         return Options(matches, ids, entries, detail, sentences, turn)
+
+    def _judged(self, words: Words, before: Words) -> Judged | None:
+        judge = self.matcher.judge
+        return Judged.of(judge, self.reader.repaired(words), self.reader.repaired(before)) if judge else None
+
+    @cached_property
+    def _against_answer(self) -> Callable[[Answer, Words, Words], tuple[Signals, Signals]]:
+        """Compares a message with an answer: to tell whether it asks for a detail, and again to pick the sentences."""
+
+        def compare(answer: Answer, words: Words, before: Words) -> tuple[Signals, Signals]:
+            return self.answer_index(answer).compare(self.reader.repaired(words), self._judged(words, before))
+
+        return shared_by_steps(compare)
 
     def match(self, words: Words) -> Match:
         return self.matcher.match(" ".join(words), words)

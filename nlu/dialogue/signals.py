@@ -3,7 +3,7 @@
 The entry that a follow-up means covers the message's words. Its other key words come from the conversation.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,14 +13,12 @@ from nlu.dialogue.completion import Question, names_something
 from nlu.dialogue.details import Signals
 from nlu.dialogue.state import Move, State
 from nlu.dialogue.subjects import assumes_a_subject
-from nlu.matching.coverage import Alignment
+from nlu.matching.coverage import Keys
 from nlu.matching.features import Floats, Indices
 from nlu.matching.index import EntryIndex
 from nlu.matching.match import Doubt, Match
-from nlu.matching.reading import Reading
 from nlu.matching.scope import Scope
 from nlu.matching.twins import Specifics
-from nlu.text.analyser import standardise
 from nlu.text.concepts import Role
 from nlu.text.phrases import Words
 from nlu.text.qualifiers import qualifiers
@@ -29,7 +27,31 @@ MATCHED_MOVES = (Move.NEW, Move.SAME_SUBJECT, Move.SAME_ASKED, Move.REST)
 _LISTED = 8
 _MOSTLY = 0.5
 _PHRASINGS_READ = 20
-_ANSWER_READ = 600  # characters
+# Whether a word of each role counts: among all words, towards the subject, towards what is asked of it, or as either.
+_ALL, _SUBJECT, _ASPECT, _TELLING = range(4)
+_COUNTS = np.array(
+    [(True, role >= Role.OTHER, Role.ACTION <= role <= Role.ASPECT, role >= Role.ACTION) for role in Role]
+)
+
+
+@dataclass(frozen=True)
+class Cover:
+    """How far each entry covers a text's words. A table has a row for each group of roles, a column for each entry."""
+
+    named: Floats  # see `Alignment`
+    by_phrasings: Floats
+    by_entry: Floats  # by its phrasings or its answer
+    by_base: float
+    chief_missed: Floats  # the weight of the weightiest word that it lacks
+
+    @classmethod
+    def of(cls, index: EntryIndex, words: Words) -> Self:
+        aligned = index.vocabulary.align(index.reader.repaired(words))
+        weights = _COUNTS[aligned.roles].T * aligned.weights * [names_something(term.word) for term in aligned.terms]
+        shares, held = weights / (weights.sum(axis=1, keepdims=True) + 0.05), aligned.held**2
+        missed = (weights[:, :, np.newaxis] * (1 - aligned.held)).max(axis=1, initial=0)
+        by_base = float(shares[_ALL] @ held.max(axis=1))
+        return cls(aligned.named, shares @ aligned.in_phrasings**2, shares @ held, by_base, missed)
 
 
 @dataclass(frozen=True)
@@ -39,56 +61,56 @@ class Fit:
     index: EntryIndex
     words: Words  # the message's
     asked: Specifics
-    message: Alignment
-    context: dict[str, Alignment]
-    ruled_out: Alignment
+    message: Cover
+    context: dict[str, Cover]
+    ruled_out: Cover
     keys: dict[str, Floats]  # the shares of each entry's key words that the message names, and that the context does
 
     @classmethod
-    def of(cls, index: EntryIndex, message: Reading, ruled_out: Question, state: State) -> Self:
-        def aligned(words: Words) -> Alignment:
-            return index.vocabulary.align(index.reader.repaired(words))
-
+    def of(
+        cls, index: EntryIndex, cover: Callable[[Words], Cover], message: Question, ruled_out: Question, state: State
+    ) -> Self:
+        reading = index.reader.repaired(message.words)
         sources = {
             "question": state.question.words,
             "pieces": state.piece.words,
             "student's question": state.as_asked.words,
-            "student": state.student.details_beside(Question.of(message.words)),
-            "answer": standardise(" ".join(state.answer.sentences)[:_ANSWER_READ]) if state.answer else (),
+            "student": state.student.details_beside(Question.of(reading.words)),
+            "answer": state.answer.opening_words if state.answer else (),
             "earlier": tuple(word for question in state.earlier for word in question.words),
         }
-        own, context = index.vocabulary.align(message), {name: aligned(words) for name, words in sources.items()}
-        asked, keys = Specifics.of_question(message), _key_shares(index, own, context)
-        return cls(index, message.words, asked, own, context, aligned(ruled_out.words), keys)
+        own, context = cover(message.words), {name: cover(words) for name, words in sources.items()}
+        asked, keys = Specifics.of_question(reading), _key_shares(index.vocabulary.keys, {"message": own, **context})
+        return cls(index, reading.words, asked, own, context, cover(ruled_out.words), keys)
 
     def likeliest(self) -> list[int]:
         """The entries that best cover the message with the fewest key words unsaid."""
-        covered = _share(self.message, self.message.held) + _share(self.message, self.message.in_phrasings)
+        covered = self.message.by_entry[_ALL] + self.message.by_phrasings[_ALL]
         order = np.argsort(self.keys["keys unsaid"] + self.keys["subject keys unsaid"] - covered, kind="stable")
         return [int(entry) for entry in order[:_LISTED]]
 
     def signals(self, entries: Indices, state: State) -> Signals:
         message, question, pieces = self.message, self.context["question"], self.context["pieces"]
-        covered = _share(message, message.in_phrasings)
-        everything: Signals = {
+        covered = message.by_phrasings[_ALL]
+        everything: dict[str, Floats] = {
             **self.keys,
             "covered by phrasings": covered,
             "behind in coverage": covered - covered.max(),
-            "covered by the base": _share(message, message.held.max(axis=1, keepdims=True)) + 0 * covered,
-            "covered by the entry": _share(message, message.held),
-            "subject missed": _chief_missed(message, Role.OTHER, Role.SUBJECT),
-            "aspect missed": _chief_missed(message, Role.ACTION, Role.ASPECT),
-            "subject shared": _share(message, message.in_phrasings, Role.OTHER, Role.SUBJECT),
-            "aspect shared": _share(message, message.in_phrasings, Role.ACTION, Role.ASPECT),
-            "last subject shared": _share(question, question.in_phrasings, Role.OTHER, Role.SUBJECT),
-            "last subject missed": _chief_missed(question, Role.OTHER, Role.SUBJECT),
-            "last aspect shared": _share(question, question.in_phrasings, Role.ACTION, Role.ASPECT),
-            "last aspect missed": _chief_missed(question, Role.ACTION, Role.ASPECT),
-            "pieces shared": _share(pieces, pieces.held),
-            "pieces missed": _chief_missed(pieces, Role.ACTION, Role.SUBJECT),
-            "ruled out": _share(self.ruled_out, self.ruled_out.in_phrasings) * (1 - covered / 2),
+            "covered by the base": message.by_base + 0 * covered,
+            "covered by the entry": message.by_entry[_ALL],
+            "subject missed": message.chief_missed[_SUBJECT],
+            "aspect missed": message.chief_missed[_ASPECT],
+            "subject shared": message.by_phrasings[_SUBJECT],
+            "aspect shared": message.by_phrasings[_ASPECT],
+            "last subject shared": question.by_phrasings[_SUBJECT],
+            "last subject missed": question.chief_missed[_SUBJECT],
+            "last aspect shared": question.by_phrasings[_ASPECT],
+            "last aspect missed": question.chief_missed[_ASPECT],
+            "pieces shared": pieces.by_entry[_ALL],
+            "pieces missed": pieces.chief_missed[_TELLING],
+            "ruled out": self.ruled_out.by_phrasings[_ALL] * (1 - covered / 2),
         }
-        own = [self.index.specifics[entry] for entry in entries]
+        own = [self.index.specifics[entry] for entry in entries.tolist()]
         given = qualifiers(state.student.details_beside(Question()), everyday_words=True)
         given |= qualifiers((*state.question.words, *state.piece.words))
         given = {facet: values for facet, values in given.items() if facet not in self.asked.mentioned}
@@ -108,10 +130,8 @@ class Fit:
         }
         is_unsaid = self.keys["subject keys unsaid"][entries] > _MOSTLY
         flags["takes the subject for granted"] = (is_unsaid & flags["assumes a subject"]).tolist()
-        return {
-            **{name: np.asarray(values)[entries] for name, values in everything.items()},
-            **{name: np.array(values, dtype=np.float32) for name, values in flags.items()},
-        }
+        table = np.array(list(flags.values()), dtype=np.float32)
+        return {name: values[entries] for name, values in everything.items()} | dict(zip(flags, table, strict=True))
 
     def nearness_to(self, last: int | None, entries: Indices) -> Signals:
         """How near each entry is to the one that was last sent, in meaning and by category."""
@@ -128,8 +148,8 @@ def opinions(matches: Mapping[Move, Match], ids: list[str]) -> Signals:
     """What the matcher made of each entry, for each way of writing the question out."""
     signals: Signals = {}
     for move in MATCHED_MOVES:
-        match = matches.get(move, Match(""))
-        found = [next((one for one in match.candidates if one.id == id), None) for id in ids]
+        by_id = {one.id: one for one in matches[move].candidates} if move in matches else {}
+        found = list(map(by_id.get, ids))
         chances = np.array([one.probability if one else 0 for one in found])
         doubts = [one.doubt if one else None for one in found]
         signals |= {
@@ -142,35 +162,18 @@ def opinions(matches: Mapping[Move, Match], ids: list[str]) -> Signals:
     return signals
 
 
-def _weights(aligned: Alignment, lowest: Role, highest: Role) -> Floats:
-    telling = np.array([names_something(term.word) for term in aligned.terms], dtype=bool)
-    return np.asarray(aligned.weights * telling * (aligned.roles >= lowest) * (aligned.roles <= highest))
-
-
-def _share(aligned: Alignment, by_word: Floats, lowest: Role = Role.ASKING, highest: Role = Role.SUBJECT) -> Floats:
-    weights = _weights(aligned, lowest, highest)
-    return np.asarray(weights @ by_word**2 / (weights.sum() + 0.05))
-
-
-def _chief_missed(aligned: Alignment, lowest: Role, highest: Role) -> Floats:
-    return np.asarray((_weights(aligned, lowest, highest)[:, np.newaxis] * (1 - aligned.held)).max(axis=0, initial=0))
-
-
-def _key_shares(index: EntryIndex, message: Alignment, context: Mapping[str, Alignment]) -> dict[str, Floats]:
-    """Credits each entry's key words to the message, and what it leaves to each part of the conversation in turn."""
-    vocabulary, held = index.vocabulary, index.vocabulary.phrasings
-    keys = held.shares**2 * vocabulary.weights[held.columns] / vocabulary.weights[0]
-    roles = vocabulary.roles[held.columns]
-    groups = {"keys": keys * np.where(roles > Role.SETTING, 1, 0.3), "subject keys": keys * (roles >= Role.OTHER)}
-    unsaid, parts = np.ones(len(keys)), {}
-    for name, aligned in {"message": message, **context}.items():
-        left = np.minimum(unsaid, 1 - aligned.likeness.max(axis=0, initial=0)[held.columns] ** 2)
-        parts[f"in the {name}"], unsaid = unsaid - left, left
-    parts["unsaid"] = unsaid
-    shares = {
-        f"{group} {part}": np.add.reduceat(own * values, held.starts[:-1]) / total
-        for group, own in groups.items()
-        for total in [np.add.reduceat(own, held.starts[:-1]) + 0.05]
-        for part, values in parts.items()
+def _key_shares(keys: Keys, sources: Mapping[str, Cover]) -> dict[str, Floats]:
+    """Credits each entry's key words to the message, and what it leaves to each of the other sources in turn."""
+    named = np.array([0 * sources["message"].named, *(one.named for one in sources.values())])
+    unsaid = np.minimum.accumulate(1 - named**2).take(keys.words.columns, axis=1)  # before any source, and after each
+    parts, names = np.vstack([unsaid[:-1] - unsaid[1:], unsaid[-1]]), [*(f"in the {one}" for one in sources), "unsaid"]
+    groups = {
+        "keys": keys.weights * np.where(keys.roles > Role.SETTING, 1, 0.3),
+        "subject keys": keys.weights * (keys.roles >= Role.OTHER),
     }
-    return shares | {"chief key unsaid": np.maximum.reduceat(groups["keys"] * unsaid, held.starts[:-1])}
+    starts = keys.words.starts[:-1]
+    shares: dict[str, Floats] = {}
+    for group, own in groups.items():
+        rows = np.add.reduceat(own * parts, starts, axis=1) / (np.add.reduceat(own, starts) + 0.05)
+        shares |= {f"{group} {name}": row for name, row in zip(names, rows, strict=True)}
+    return shares | {"chief key unsaid": np.maximum.reduceat(groups["keys"] * unsaid[-1], starts)}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 
 from nlu.dialogue.completion import Question, meant_and_ruled_out
 from nlu.dialogue.subjects import known_subjects
@@ -14,6 +15,7 @@ _OF_THE_STUDENT = frozenset({DEGREE, PROGRAMME, "class", "route"})
 # With one of these the student speaks of themselves. "Berapa UKT S2?" says nothing about who asks.
 _OF_ONESELF = frozenset({"saya", "aku", "kami", "anak", "i", "my"})
 _EARLIER_KEPT = 3
+_OPENING = 600  # characters of an answer
 
 
 class Move(StrEnum):
@@ -38,6 +40,14 @@ class Answer:
     titles: tuple[str, ...]  # the entry's phrasings, or the section's heading
     sentences: tuple[str, ...]
     is_entry: bool = True
+
+    @cached_property
+    def words(self) -> Words:
+        return standardise(" ".join(self.sentences))
+
+    @cached_property
+    def opening_words(self) -> Words:
+        return standardise(" ".join(self.sentences)[:_OPENING])
 
 
 @dataclass(frozen=True)
@@ -80,7 +90,7 @@ class State:
 
     def is_left_by(self, message: Question) -> bool:
         """Whether a message names a subject that neither the last question nor its answer does."""
-        said = (*self.leaned_on.words, *standardise(" ".join(self.answer.sentences) if self.answer else ""))
+        said = (*self.leaned_on.words, *(self.answer.words if self.answer else ()))
         named = known_subjects(message.known_subject)
         return bool(named) and named.isdisjoint(known_subjects(said))
 

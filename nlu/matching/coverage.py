@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -36,21 +36,38 @@ class EntryWords:
 
 
 @dataclass(frozen=True)
+class Keys:
+    """How much each word of an entry's phrasings marks that entry. The arrays run beside `words.columns`."""
+
+    words: EntryWords
+    weights: Floats
+    roles: Indices
+    cells: Indices  # in a flattened table of roles by entries
+    totals: Floats  # of each entry's weights
+
+    @classmethod
+    def of(cls, words: EntryWords, idfs: Floats, roles: Indices) -> "Keys":
+        weights, own_roles = words.shares**2 * idfs[words.columns] / idfs[0], roles[words.columns]
+        totals = np.maximum(np.add.reduceat(weights, words.starts[:-1]), 1e-9)
+        return cls(words, weights, own_roles, own_roles * len(totals) + np.cumsum(words.columns == 0) - 1, totals)
+
+    def left_out(self, named: Floats) -> Floats:
+        """Gives, by role and entry, the weight of the key words that a question omits. `named` is its alignment's."""
+        missed = self.weights * (1 - named)[self.words.columns]
+        return np.bincount(self.cells, missed, len(Role) * len(self.totals)).astype(np.float32).reshape(len(Role), -1)
+
+
+@dataclass(frozen=True)
 class Alignment:
     """How alike each word of a question is to the words of the base and of each entry."""
 
     terms: list[Term]  # the question's words, each stem once
-    likeness: Floats  # a row for each word of the question, a column for each word of the base
+    named: Floats  # for each word of the base, its best likeness to a word of the question
     weights: Floats  # of the question's words
+    shares: Floats  # the same, adding up to 1
     roles: Indices
-    in_phrasings: Floats  # likewise, but a column for each entry: the best likeness in its phrasings
+    in_phrasings: Floats  # a row for each word of the question, and for each entry the best likeness in its phrasings
     held: Floats  # the same, in its phrasings or its answer
-
-    def among(self, entries: Indices) -> "Alignment":
-        return replace(self, in_phrasings=self.in_phrasings[:, entries], held=self.held[:, entries])
-
-    def mean(self, by_word: Floats) -> Floats:
-        return self.weights @ by_word / (sum(self.weights.tolist()) or 1)
 
 
 @dataclass(frozen=True)
@@ -97,7 +114,12 @@ class Vocabulary:
         rows = np.array(list(map(self._kept_row, terms)), dtype=np.float32).reshape(len(terms), words + 2 * entries + 1)
         likeness, phrased, held = rows[:, :words], rows[:, words : words + entries], rows[:, words + entries : -1]
         weights = rows[:, -1] * np.array([question.share(term, ACRONYM_POWER) for term in terms], dtype=np.float32)
-        return Alignment(terms, likeness, weights, np.array([term.role for term in terms], np.intp), phrased, held)
+        shares, roles = weights / (sum(weights.tolist()) or 1), np.array([term.role for term in terms], np.intp)
+        return Alignment(terms, likeness.max(axis=0, initial=0), weights, shares, roles, phrased.copy(), held.copy())
+
+    @cached_property
+    def keys(self) -> Keys:
+        return Keys.of(self.phrasings, self.weights, self.roles)
 
     @cached_property
     def _kept_row(self) -> Callable[[Term], Floats]:
@@ -107,26 +129,18 @@ class Vocabulary:
         """Gives a word's likeness to each word, to each entry's phrasings and to each whole entry, then its weight."""
         column = self.by_word.get(term.word)
         vector = self.vectors[column] if column else unit(unit(self.word_vector(term.word)) - self.centre)
-        likeness = (self.vectors @ vector).clip(0, RELATED)
+        likeness = np.minimum(np.maximum(self.vectors @ vector, 0), RELATED)
         if term.role is not Role.OTHER:
-            likeness[self.roles != Role.OTHER] *= DISTINCT
-        for concept in term.concepts:
-            likeness[self.by_concept.get(concept, [])] = RELATED
-        likeness[self.by_stem.get(term.stem, [])] = 1
+            likeness *= self._distinctness
+        likeness.put([column for concept in term.concepts for column in self.by_concept.get(concept, ())], RELATED)
+        likeness.put(self.by_stem.get(term.stem, ()), 1)
         weight = self.weights[self.by_stem.get(term.stem, [0])[0]] / self.weights[0] * ROLE_WEIGHTS[term.role]
         phrased = self.phrasings.best(likeness)
         return np.concatenate([likeness, phrased, np.maximum(phrased, self.answers.best(likeness)), [weight]])
 
-    def keys(self, alignment: Alignment, entries: Indices) -> tuple[Floats, Floats]:
-        """Returns, by role and entry, the weight of the entry's key words and of those that the question omits."""
-        held = self.phrasings
-        places = np.concatenate([np.arange(held.starts[entry], held.starts[entry + 1]) for entry in entries])
-        columns = held.columns[places]
-        keys = held.shares[places] ** 2 * self.weights[columns] / self.weights[0]
-        missed = keys * (1 - alignment.likeness.max(axis=0, initial=0)[columns])
-        cells = self.roles[columns] * len(entries) + np.cumsum(columns == 0) - 1
-        total, left_out = (np.bincount(cells, one, len(Role) * len(entries)) for one in (keys, missed))
-        return total.reshape(len(Role), -1).astype(float), left_out.reshape(len(Role), -1).astype(float)
+    @cached_property
+    def _distinctness(self) -> Floats:
+        return np.where(self.roles == Role.OTHER, 1, DISTINCT).astype(np.float32)
 
 
 def _stems(texts: Iterable[Reading]) -> set[str]:

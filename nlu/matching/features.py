@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, repeat
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ ACRONYM_POWER = 0.4
 def letters(reading: Reading) -> dict[str, float]:
     weighed = dict.fromkeys(reading.words, STOP_WORD_WEIGHT)
     weighed |= {term.word: _weight(term, reading) for term in reading.terms}
-    lightest_first = sorted(weighed.items(), key=lambda item: item[1])
+    lightest_first = sorted(weighed.items(), key=itemgetter(1))
     return {gram: weight for word, weight in lightest_first for gram in _letter_ngrams(word)}
 
 
@@ -83,11 +84,11 @@ class TfIdf:
         matrix = sparse.csr_array((cells / lengths[row_of], (row_of, column_of)), (len(rows), len(columns) + 1))
         return cls(terms_of, columns, weights), matrix
 
-    def vector(self, reading: Reading) -> Floats:
+    def vector(self, reading: Reading, length: float = 1.0) -> Floats:
         """Vectorises a question. Terms new to the base count towards its length, so they lower every cosine."""
         terms = self.terms_of(reading)
-        columns = np.array(list(map(self.columns.get, terms, repeat(-1))), dtype=np.intp)
-        cells = self.weights[columns] * np.fromiter(terms.values(), np.float32)
-        vector = np.zeros_like(self.weights)
-        vector[columns] = cells / (float(cells @ cells) ** 0.5 or 1)
+        columns = np.fromiter(map(self.columns.get, terms, repeat(-1)), np.intp, len(terms))
+        cells = self.weights[columns] * np.fromiter(terms.values(), np.float32, len(terms))
+        vector = np.zeros(len(self.weights), np.float32)
+        vector[columns] = cells * (length / (float(cells.dot(cells)) ** 0.5 or 1))
         return vector

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import norm
 from threadpoolctl import threadpool_limits
@@ -15,6 +17,7 @@ from nlu.matching.features import Floats, Indices
 from nlu.matching.match import Topic
 from nlu.matching.neighbours import Neighbours, unit
 from nlu.matching.reading import Reader, Reading
+from nlu.matching.signal_table import Names, Signals, tabulate
 from nlu.matching.twins import Specifics
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.judge import Judge, JudgeEncoder
@@ -74,7 +77,8 @@ class EntryIndex:
     categories: list[str]
     categoriser: Categoriser
     specifics: list[Specifics]
-    traits: dict[str, Floats]  # signals of each entry that do not depend on the question
+    trait_names: Names  # of the signals that do not depend on the question
+    traits: Floats  # a row for each of those, a column for each entry
     summed_length: Floats  # of the sum of each entry's TF-IDF rows
     has_prose: Floats  # 0 for an answer such as "Ya." or a bare link, whose closeness to a question means nothing
     judged_answers: list[str]
@@ -103,11 +107,28 @@ class EntryIndex:
         vocabulary = Vocabulary.fit(phrasings, answers, embeddings.encoder.word_vector)
         categoriser = Categoriser.fit(neighbours.wording, owners, categories)
         specifics = list(map(Specifics.of_entry, phrasings, answers, texts.answer_texts))
-        traits = _traits(phrasings, sums - neighbours.meaning[starts[1:] - 1])
+        traits = tabulate(_traits(phrasings, sums - neighbours.meaning[starts[1:] - 1]), len(topics))
         summed_length = np.maximum(norm(membership @ neighbours.wording, axis=1), 1e-9)
         has_prose = np.array(texts.has_prose, dtype=np.float32)
-        per_entry = categories, categoriser, specifics, traits, summed_length, has_prose, texts.judged_answers
+        per_entry = categories, categoriser, specifics, *traits, summed_length, has_prose, texts.judged_answers
         return cls(texts.reader, phrasings, owners, starts, neighbours, vocabulary, *per_entry, encoder)
+
+    @cached_property
+    def answer_rows(self) -> Indices:
+        return self.starts[1:] - 1
+
+    @cached_property
+    def is_answer(self) -> NDArray[np.bool_]:
+        """Whether each row is an answer's opening."""
+        return np.isin(np.arange(len(self.owners)), self.answer_rows)
+
+    def over_phrasings(self, combine: np.ufunc, by_row: Floats) -> Floats:
+        """Combines the values of each entry's phrasings into one, such as their maximum."""
+        return combine.reduceat(by_row, self._parts)[::2]
+
+    @cached_property
+    def _parts(self) -> Indices:
+        return np.union1d(self.starts[:-1], self.answer_rows)
 
 
 def bare_question(message: str) -> str:
@@ -115,11 +136,12 @@ def bare_question(message: str) -> str:
     return split_courtesy(message)[0] or message
 
 
-def _traits(phrasings: Sequence[Sequence[Reading]], summed_embeddings: Floats) -> dict[str, Floats]:
+def _traits(phrasings: Sequence[Sequence[Reading]], summed_embeddings: Floats) -> Signals:
     """Describes each entry's phrasings. A broad entry, or one with one short phrasing, may match from further away."""
     counts = np.array([len(own) for own in phrasings], dtype=np.float32)
     terms = np.array([sum(len(text.terms) for text in own) for own in phrasings], dtype=np.float32)
     return {
+        "entries": np.log(min(len(phrasings), 30)),
         "phrasings": np.log(np.minimum(counts, 30)),
         "breadth": 1 - (summed_embeddings**2).sum(axis=1) / counts**2,
         "length": np.log1p(terms / counts),

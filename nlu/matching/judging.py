@@ -33,23 +33,23 @@ def judged(
     logits = best[:, 0]
     odds = np.exp(logits)
     # A logit of -30 says little more than one of -10, and would drown the differences near zero.
-    squashed = np.arcsinh(np.column_stack([logits, means, leads(logits[np.newaxis])[0]]) / _SQUASH)
-    signals = [listed.signals, squashed, np.arcsinh(best[:, 1:]), odds / (1 + odds.sum())]
-    return replace(listed, names=listed.names + _NAMES, signals=np.column_stack(signals).astype(np.float32))
+    squashed = np.array([logits, means, leads(logits[np.newaxis])[0]], dtype=np.float32) / _SQUASH
+    rows = [listed.signals.T, np.arcsinh(squashed), np.arcsinh(best.T[1:]), odds[np.newaxis] / (1 + odds.sum())]
+    return replace(listed, names=listed.names + _NAMES, signals=np.concatenate(rows).T)
 
 
 def overruled(listed: Shortlist, probabilities: Floats, before: Floats) -> tuple[Shortlist, Floats]:
     """Settles three things between the judge and the rules. `before` are the probabilities without the judge."""
-    signal = dict(zip(listed.names, listed.signals.T, strict=True))
+    signal = listed.signal
     # Words can be alike and still ask another thing. In English the judge is too unsure to have the last word.
-    is_rejected = (_SQUASH * np.sinh(signal["judge: logit"]) < REJECTED) & (signal["embedded by the judge"] > 0)
+    is_rejected = (_SQUASH * np.sinh(signal("judge: logit")) < REJECTED) & (signal("embedded by the judge") > 0)
     probabilities = np.where(is_rejected, np.minimum(probabilities, MOST_IF_REJECTED), probabilities)
     # The judge finds that "ada beasiswa?" asks for no one scholarship, but they should still be offered.
     twins = np.array([doubt is Doubt.UNSPECIFIED for doubt in listed.doubts])
-    if before[twins].sum() > probabilities[twins].sum():
+    if twins.any() and before[twins].sum() > probabilities[twins].sum():
         probabilities = np.where(twins, before * (1 - probabilities[~twins].sum()), probabilities)
     # "Bayar asrama berapa" shares one word with "biaya asrama", and means the same.
-    is_agreed = np.minimum(probabilities, signal["judge: probability"]) >= REWORDING
-    pairs = zip(listed.doubts, is_agreed, strict=True)
+    is_agreed = np.minimum(probabilities, signal("judge: probability")) >= REWORDING
+    pairs = zip(listed.doubts, is_agreed.tolist(), strict=True)
     doubts = [None if agreed and doubt is Doubt.THIN else doubt for doubt, agreed in pairs]
     return replace(listed, doubts=doubts), probabilities

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Self
 
-import numpy as np
-
 from nlu.matching.calibration import Calibration
 from nlu.matching.confidence import Confidence, fitted, with_doubts
 from nlu.matching.index import EntryIndex, bare_question
@@ -82,10 +80,12 @@ class HybridMatcher:
         return digest(f"{self.confidence.judged.output.tolist()} {self.encoder.name} {self.recipe}")[:8]
 
     def warm_up(self) -> None:
-        """Has the judge read the base now, or the start of a large one, so that the first questions do not wait."""
+        """Reads the base now, or the start of a large one, so that the first questions do not wait."""
         if self.judge and self.index:
-            phrasings = (phrasing.sentence for own in self.index.phrasings for phrasing in own)
-            list(on_all_cores(self.judge.read_stored, [*self.index.judged_answers, *phrasings][:READ_AHEAD]))
+            phrasings = [phrasing for own in self.index.phrasings for phrasing in own][:READ_AHEAD]
+            texts = [*self.index.judged_answers, *(phrasing.sentence for phrasing in phrasings)]
+            list(on_all_cores(self.judge.read_stored, texts[:READ_AHEAD]))
+            list(map(self.index.vocabulary.align, phrasings))
 
     def match(self, message: str, words: Words | None = None) -> Match:
         if self.index is None:
@@ -94,7 +94,7 @@ class HybridMatcher:
         if owners := self.stored.get(_as_typed(message)) or self.stored.get(compared.question.words):
             doubt = Doubt.SHARED if len(owners) > 1 else None
             found = (Candidate(self.topics[i].id, 1 / len(owners), text, 1.0, doubt) for i, text in owners.items())
-            return replace(_as_read(compared), candidates=tuple(found), is_stored=True)
+            return _match(compared, tuple(found), is_stored=True)
         return self._weighed(compared)
 
     def nearest(self, words: Words) -> Match:
@@ -111,7 +111,7 @@ class HybridMatcher:
             partial(heard, self.recipe, index, question, embed),
         )
         probabilities = with_doubts(self.calibration.corrected(uncorrected), listed.doubts)
-        best_first, candidates = np.argsort(-probabilities, kind="stable").tolist(), []
+        best_first, candidates = (-probabilities).argsort(kind="stable").tolist(), []
         for place in best_first:
             topic = self.topics[listed.entries[place]]
             phrasing, cosine = topic.phrasings[listed.nearest[place][0]], float(listed.cosines[place])
@@ -119,17 +119,20 @@ class HybridMatcher:
         prediction = Prediction(self.version, candidates[0].id, round(float(uncorrected[best_first[0]]), 3))
         # An entry under a doubt is never sent, so how often it is right has no bearing on when to send one.
         prediction_made = None if candidates[0].doubt else prediction
-        return replace(_as_read(compared), candidates=tuple(candidates), prediction=prediction_made)
+        return _match(compared, tuple(candidates), prediction=prediction_made)
 
 
 def _compared(index: EntryIndex, words: Words) -> Comparison:
     return Comparison.of(index, index.reader.repaired(words))
 
 
-def _as_read(compared: Comparison) -> Match:
-    """Makes a match that tells how the question was read, and has no candidates yet."""
+def _match(
+    compared: Comparison, found: tuple[Candidate, ...], *, is_stored: bool = False, prediction: Prediction | None = None
+) -> Match:
+    """Makes a match of some candidates, which also tells how the question was read."""
     names = compared.index.categoriser.rvm.classes_.tolist()
-    return Match(" ".join(compared.question.words), dict(zip(names, compared.categories.tolist(), strict=True)))
+    categories = dict(zip(names, compared.categories.tolist(), strict=True))
+    return Match(" ".join(compared.question.words), categories, found, is_stored, prediction=prediction)
 
 
 def _as_typed(text: str) -> str:

@@ -49,7 +49,7 @@ class Neighbours:
         return weighed if rows > MOST_ROWS_PAIRED else replace(weighed, pairs=weighed.between(np.arange(rows)))
 
     def wording_cosines(self, reading: Reading) -> Floats:
-        vector = np.concatenate([view.vector(reading) * _share(view) ** 0.5 for view in self.views])
+        vector = np.concatenate([view.vector(reading, _share(view) ** 0.5) for view in self.views])
         cosines: Floats = self.wording @ vector
         return cosines
 
@@ -66,7 +66,7 @@ class Neighbours:
 
     def between(self, rows: Indices) -> Floats:
         if self.pairs is not None:
-            return self.pairs[rows].take(rows, axis=1)
+            return self.pairs.take(rows, axis=0).take(rows, axis=1)
         wording, meaning = self.wording[rows], self.meaning[rows]
         return _blend((wording @ wording.T).toarray(), meaning @ meaning.T, self.meaning_weight)
 
@@ -77,10 +77,10 @@ class Neighbours:
         ten near-identical phrasings ten times, and it discounts what rival entries have in common. Solving among
         the neighbours alone ranks as well as solving among all rows, and leaves nothing to refit after an edit.
         """
-        rows = np.argpartition(-cosines, min(NEIGHBOURS, len(cosines)) - 1)[:NEIGHBOURS]
+        rows = (-cosines).argpartition(min(NEIGHBOURS, len(cosines)) - 1)[:NEIGHBOURS]
         k, K = _kernel(cosines[rows]), _kernel(self.between(rows))
         K.flat[:: len(rows) + 1] += RIDGE
-        a = sposv(K, k)[1]
+        a = sposv(K.T, k, lower=True, overwrite_a=True)[1]  # K is symmetric, and LAPACK would copy it to this order
         return rows, a, float(a @ k)
 
 
@@ -101,4 +101,4 @@ def _blend(wording: Floats, meaning: Floats, meaning_weight: float) -> Floats:
 
 def _kernel(cosines: Floats) -> Floats:
     """The square rewards agreeing in two things at once, such as the subject and what is asked of it."""
-    return (cosines + cosines * cosines) / 2
+    return (cosines + 1) * cosines / 2

@@ -1,8 +1,9 @@
 """Normalises a text for one base, with that base's spelling, acronyms and synonyms."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from nlu.text.acronyms import acronyms
@@ -10,6 +11,7 @@ from nlu.text.analyser import Analyser, standardise
 from nlu.text.concepts import Concepts, Role, thesaurus
 from nlu.text.phrases import Phrases, Words, rewrite, without_nya
 from nlu.text.qualifiers import write_numbers
+from nlu.text.recent import shared_by_steps
 from nlu.text.spelling import Speller
 from nlu.text.stemming import stem
 from nlu.text.stop_words import ENGLISH_STOP_WORDS, STOP_WORDS
@@ -38,7 +40,7 @@ class Reading:
 
     def share(self, term: Term, power: float) -> float:
         """Weighs down each word of an expanded acronym, so that "kuliah kerja nyata kkn" does not drown the rest."""
-        return float(self.spans.get(term.word, 1) ** -power)
+        return self.spans[term.word] ** -power if term.word in self.spans else 1.0
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Reader:
         known = [word for word, _ in counts.most_common()]
         meanings: dict[str, Words] = {}
         translations: dict[Words, Words] = {}
-        if not _is_english(counts):
+        if not _is_english(list(counts.elements())):
             meanings = acronyms(texts, standardised)
             translations = {(word,): () for word in ENGLISH_STOP_WORDS - {"do"}} | thesaurus().translations
         both = {
@@ -79,12 +81,13 @@ class Reader:
     def question(self, text: str) -> Reading:
         return self.repaired(standardise(text))
 
-    def repaired(self, standardised: Words) -> Reading:
+    @cached_property
+    def repaired(self) -> Callable[[Words], Reading]:
         """Reads a student's words, which unlike the base's may have typos."""
-        return self.read(self.speller.repair(standardised))
+        return shared_by_steps(lambda standardised: self.read(self.speller.repair(standardised)))
 
     def read(self, standardised: Words) -> Reading:
-        is_foreign = not self.is_for_english and _is_english(Counter(standardised))
+        is_foreign = not self.is_for_english and _is_english(standardised)
         words = tuple(word for word in standardised if word != "do") if is_foreign else standardised
         words = rewrite(self.analyser.unify(write_numbers(words)), self.translations)
         words = rewrite(write_numbers(self.analyser.unify(words)), self.acronyms)
@@ -92,15 +95,16 @@ class Reader:
         if words[-1:] == ("tidak",) and len(words) > 1:  # "bisa dicicil tidak?" denies nothing
             words = words[:-1]
         stems = tuple(map(stem, words))
-        terms = (
+        terms = [
             Term(word, root, concepts, thesaurus().role(word, concepts))
             for word, root, concepts in zip(words, stems, thesaurus().concepts(words, stems), strict=True)
             if word not in STOP_WORDS
-        )
-        spans = (words[start:end] for start, end, _ in self.acronyms.find(without_nya(words)))
-        return Reading(sentence, words, tuple(terms), {word: len(span) for span in spans for word in span})
+        ]
+        found = self.acronyms.find(without_nya(words))
+        spans = {word: end - start for start, end, _ in found for word in words[start:end]}
+        return Reading(sentence, words, tuple(terms), spans)
 
 
-def _is_english(counts: Counter[str]) -> bool:
-    english = sum(counts[word] for word in _SIGNS_OF_ENGLISH & counts.keys())
-    return english > 0.15 * counts.total() and english > sum(counts[word] for word in STOP_WORDS & counts.keys())
+def _is_english(words: Sequence[str]) -> bool:
+    english = sum(map(_SIGNS_OF_ENGLISH.__contains__, words))
+    return english > 0.15 * len(words) and english > sum(map(STOP_WORDS.__contains__, words))

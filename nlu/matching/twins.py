@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-
-import numpy as np
+from typing import NamedTuple, Self
 
 from nlu.matching.coverage import RELATED, Alignment
 from nlu.matching.features import Floats
@@ -62,7 +61,7 @@ class Specifics(Scope):
     def of_question(cls, question: Reading) -> "Specifics":
         named, mentioned = qualifiers(question.words), qualifiers(question.words, everyday_words=True)
         denies = not _NEGATIONS.isdisjoint(question.words)
-        asks, subjects = asked_for(question.words), _subjects([question])
+        asks, subjects = asked_for(question.words), _subjects_of(question)
         return cls(named=named, mentioned=mentioned, asks=asks, denies=denies, subjects=subjects)
 
     @classmethod
@@ -73,13 +72,14 @@ class Specifics(Scope):
             for facet, named in qualifiers(phrasing.words).items():
                 values[facet] |= named
                 counts[facet] += 1
+        subjects = Counter(subject for phrasing in phrasings for subject in _subjects_of(phrasing))
         return cls(
             named={facet: values[facet] for facet, n in counts.items() if n >= SHARE_THAT_NAMES * len(phrasings)},
             mentioned={facet: named | values[facet] for facet, named in qualifiers(answer.words).items()},
             always_named=frozenset(f for f, n in counts.items() if 2 * n > len(phrasings) and len(values[f]) == 1),
             asks=_NONE.union(*(asked_for(phrasing.words) for phrasing in phrasings)),
             denies=sum(not _NEGATIONS.isdisjoint(phrasing.words) for phrasing in phrasings) / len(phrasings),
-            subjects=_subjects(phrasings),
+            subjects=frozenset(subject for subject, n in subjects.items() if 2 * n > len(phrasings)),
             tells=told_by(answer_text),
         )
 
@@ -101,66 +101,97 @@ class Specifics(Scope):
         return bool(question.asks and self.asks and not question.asks & (self.asks | self.tells))
 
 
-def _subjects(texts: Sequence[Reading]) -> Concepts:
-    named = (_NONE.union(*(term.concepts for term in text.terms if term.role is Role.SUBJECT)) for text in texts)
-    counts = Counter(subject for subjects in named for subject in subjects)
-    return frozenset(subject for subject, count in counts.items() if 2 * count > len(texts))
+def _subjects_of(text: Reading) -> Concepts:
+    return _NONE.union(*[term.concepts for term in text.terms if term.role is Role.SUBJECT])
 
 
-def _about_another_matter(asked: Specifics, entries: list[Specifics], aligned: Alignment) -> set[int]:
-    """The places of entries that share a question's words but not its head, which in Indonesian comes first.
+class Agreement(NamedTuple):
+    """How an entry's specifics stand to a question's. These are also signals, under the same names."""
 
-    "Kapan pendaftaran wisuda" is not "Kapan wisuda?", and "syarat yudisium" is not "Apa syarat wisuda?", even though
-    that entry's answer mentions the yudisium.
-    """
-    places: set[int] = set()
-    for row, (head, subject) in enumerate(pairwise(aligned.terms)):
-        if subject.role is not Role.SUBJECT:
-            continue
-        shifts = any(kind in asked.asks and head.concepts.isdisjoint(same) for kind, same in _SAME_MATTER.items())
-        if head.role is Role.ACTION and (shifts or ACTION_NOUN.fullmatch(head.word)):
-            places.update(place for place, held in enumerate(aligned.held[row]) if held < RELATED)
-        elif head.role is Role.ASPECT:
-            swapped = (aligned.in_phrasings[row] >= RELATED) & (aligned.in_phrasings[row + 1] < RELATED)
-            others = (entry.subjects and entry.subjects.isdisjoint(asked.subjects) for entry in entries)
-            places.update(place for place, is_other in enumerate(others) if is_other and swapped[place])
-    return places
+    conflict: bool
+    agrees: bool
+    unnamed: bool
+    asks_otherwise: bool
+    not_told: bool
+    denial: float
+
+    @classmethod
+    def of(cls, entry: Specifics, asked: Specifics) -> Self:
+        otherwise = asked.asks - entry.asks
+        in_scope = entry.conflicts_with(asked), entry.agrees_with(asked), bool(entry.unnamed_by(asked))
+        return cls(*in_scope, bool(otherwise), bool(otherwise - entry.tells), abs(asked.denies - entry.denies))
 
 
-def _is_one_subject_of_several(aligned: Alignment) -> bool:
-    """Such as "ada beasiswa?", where several entries are about one scholarship each."""
-    telling = np.flatnonzero(aligned.roles > Role.SETTING)
-    if aligned.roles[telling].tolist() != [Role.SUBJECT]:
-        return False
-    return bool((aligned.in_phrasings[telling[0]] == 1).sum() > 1)
+@dataclass(frozen=True)
+class Rules:
+    """What the rules read of one question. Entries are named by their places in the base."""
 
+    asked: Specifics
+    aligned: Alignment
+    entries: Sequence[Specifics]
+    keys_left_out: Floats  # of each entry
+    telling: list[int]  # the places of the question's words that are no question words
+    is_vague: bool
 
-def doubts(
-    question: Reading, asked: Specifics, entries: list[Specifics], aligned: Alignment, keys_left_out: Floats
-) -> list[Doubt | None]:
-    covered = aligned.mean(aligned.in_phrasings).tolist()
-    shared, telling = aligned.held >= SHARED_FROM, aligned.roles > Role.ASKING
-    one_word_only = (shared.sum(axis=0) <= 1) & ~shared[telling].all(axis=0) & (len(shared) > 1)
-    says_too_little = is_only_details(question.words) or (len(question.words) == 1 and not telling.any())
-    elsewhere = _about_another_matter(asked, entries, aligned)
-    is_too_broad = (keys_left_out > MOST_KEYS_LEFT_OUT) & _is_one_subject_of_several(aligned)
+    @classmethod
+    def of(cls, question: Reading, aligned: Alignment, entries: Sequence[Specifics], keys_left_out: Floats) -> Self:
+        telling = [row for row, term in enumerate(aligned.terms) if term.role is not Role.ASKING]
+        is_vague = is_only_details(question.words) or (len(question.words) == 1 and not telling)
+        return cls(Specifics.of_question(question), aligned, entries, keys_left_out, telling, is_vague)
 
-    def doubt(place: int, entry: Specifics) -> Doubt | None:
-        if place in elsewhere or entry.conflicts_with(asked):
-            return Doubt.CONFLICT
-        for facet in entry.unnamed_by(asked):
-            twins = (
-                entry.is_twin_of(other, facet)
-                for other, share in zip(entries, covered, strict=True)
-                if share >= covered[place] - TWIN_MARGIN
-            )
-            # No list holds every programme, so a question that seems to name none may name an unlisted one.
-            if facet == PROGRAMME or any(twins):
+    def applied_to(self, listed: list[int]) -> tuple[list[Agreement], list[Doubt | None]]:
+        """Gives each shortlisted entry's agreement with the question, and its doubt."""
+        agreements = [Agreement.of(self.entries[entry], self.asked) for entry in listed]
+        elsewhere, is_one_of_several = self._about_another_matter(listed), self._is_one_subject_of_several(listed)
+
+        def doubt(entry: int, agreement: Agreement, held: list[float]) -> Doubt | None:
+            if agreement.conflict or entry in elsewhere:
+                return Doubt.CONFLICT
+            if agreement.unnamed and self._has_twin(entry, listed):
                 return Doubt.UNSPECIFIED
-        if is_too_broad[place]:
-            return Doubt.UNSPECIFIED
-        if says_too_little:
-            return Doubt.VAGUE
-        return Doubt.THIN if one_word_only[place] else None
+            if is_one_of_several and self.keys_left_out[entry] > MOST_KEYS_LEFT_OUT:
+                return Doubt.UNSPECIFIED
+            if self.is_vague:
+                return Doubt.VAGUE
+            shared = [row for row, likeness in enumerate(held) if likeness >= SHARED_FROM]
+            return Doubt.THIN if len(shared) <= 1 < len(held) and self.telling not in ([], shared) else None
 
-    return [doubt(place, entry) for place, entry in enumerate(entries)]
+        return agreements, list(map(doubt, listed, agreements, self.aligned.held.take(listed, axis=1).T.tolist()))
+
+    def _has_twin(self, entry: int, listed: list[int]) -> bool:
+        """Whether an entry is specific where the question is not, and another as specific fits as well."""
+        own, covered = self.entries[entry], self.aligned.shares @ self.aligned.in_phrasings
+        rivals = [self.entries[other] for other in listed if covered[other] >= covered[entry] - TWIN_MARGIN]
+        # No list holds every programme, so a question that seems to name none may name an unlisted one.
+        return any(
+            facet == PROGRAMME or any(own.is_twin_of(rival, facet) for rival in rivals)
+            for facet in own.unnamed_by(self.asked)
+        )
+
+    def _about_another_matter(self, listed: list[int]) -> set[int]:
+        """The entries that share a question's words but not its head, which in Indonesian comes first.
+
+        "Kapan pendaftaran wisuda" is not "Kapan wisuda?", and "syarat yudisium" is not "Apa syarat wisuda?", even
+        though that entry's answer mentions the yudisium.
+        """
+        asked, held, phrased = self.asked, self.aligned.held, self.aligned.in_phrasings
+        found: set[int] = set()
+        for row, (head, subject) in enumerate(pairwise(self.aligned.terms)):
+            if subject.role is not Role.SUBJECT:
+                continue
+            shifts = any(kind in asked.asks and head.concepts.isdisjoint(same) for kind, same in _SAME_MATTER.items())
+            if head.role is Role.ACTION and (shifts or ACTION_NOUN.fullmatch(head.word)):
+                found.update(entry for entry in listed if held[row, entry] < RELATED)
+            elif head.role is Role.ASPECT:
+                swapped = (entry for entry in listed if phrased[row, entry] >= RELATED > phrased[row + 1, entry])
+                about = ((entry, self.entries[entry].subjects) for entry in swapped)
+                found.update(entry for entry, subjects in about if subjects and subjects.isdisjoint(asked.subjects))
+        return found
+
+    def _is_one_subject_of_several(self, listed: list[int]) -> bool:
+        """Such as "ada beasiswa?", where several entries are about one scholarship each."""
+        terms = self.aligned.terms
+        rows = [row for row in self.telling if terms[row].role is not Role.SETTING]
+        if len(rows) != 1 or terms[rows[0]].role is not Role.SUBJECT:
+            return False
+        return sum(bool(self.aligned.in_phrasings[rows[0], entry] == 1) for entry in listed) > 1

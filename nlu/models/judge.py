@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, chain
 from pathlib import Path
 
 import numpy as np
@@ -51,8 +52,11 @@ class Judge:
 
     def _read(self, text: str) -> ReadText:
         network = self.network()
-        ids = np.array(network.tokenizer.tokens(text, limit=TOKEN_LIMIT).ids)
-        inputs = {"words": network.words[ids].astype(np.float32), "types": np.zeros_like(ids), "ids": ids}
+        # Its tokenizer splits at spaces first, so a text's tokens are those of its words.
+        opening, closing = network.ids_of("")
+        pieces = [id for word in text.split()[:TOKEN_LIMIT] for id in network.ids_of(word)[1:-1]]
+        ids = np.array([opening, *pieces[: TOKEN_LIMIT - 2], closing])
+        inputs = {"words": network.words.take(ids, axis=0).astype(np.float32), "types": 0 * ids, "ids": ids}
         whole, tokens, weights = network.session.run(None, inputs)
         inner = slice(1, max(len(ids) - 1, 2))  # without the opening and closing marks, unless there is nothing else
         weights = weights[inner]
@@ -60,31 +64,33 @@ class Judge:
 
     def compare(self, question: ReadText, pairs: Sequence[tuple[str, str]]) -> Matrix:
         """Gives a row for each pair of a phrasing and its answer: the logit that it fits, and then the `PARTS`."""
-        texts = [self.read_stored(text) for pair in pairs for text in pair]
-        starts = np.cumsum([0, *(len(text.tokens) for text in texts[:-1])])
-        likeness = np.concatenate([text.tokens for text in texts]) @ question.tokens.T
-        found = np.maximum.reduceat(likeness, starts)  # for each text, how well it holds each token of the question
-        unasked = np.concatenate([text.weights[:, 2] for text in texts]) * (likeness.max(axis=1) - 1)
-        closeness = np.array([text.whole for text in texts]) @ question.whole
-        phrased, held = found[::2], np.maximum(found[::2], found[1::2])
+        places: dict[str, int] = {}  # an answer comes with each of its phrasings, and is compared once
+        listed = np.array([places.setdefault(text, len(places)) for text in chain.from_iterable(pairs)])
+        texts = list(map(self.read_stored, places))
+        starts = np.array([0, *accumulate([len(text.tokens) for text in texts[:-1]])])
+        likeness = question.tokens @ np.concatenate([text.tokens for text in texts]).T
+        # For each token of the question and each text, by how much the text falls short of holding it.
+        lacking = np.maximum.reduceat(likeness, starts, axis=1).take(listed, axis=1) - 1
+        unasked = np.concatenate([text.weights for text in texts])[:, 2] * (likeness.max(axis=0) - 1)
+        closeness = (np.array([text.whole for text in texts]) @ question.whole)[listed]
         parts = np.array(
             [
                 closeness[::2],
                 closeness[1::2],
-                (phrased - 1) @ question.weights[:, 0],
-                (held - 1) @ question.weights[:, 1],
-                np.add.reduceat(unasked, starts)[::2],
+                question.weights[:, 0] @ lacking[:, ::2],
+                question.weights[:, 1] @ np.maximum(lacking[:, ::2], lacking[:, 1::2]),
+                np.add.reduceat(unasked, starts)[listed[::2]],
             ]
         )
         blend = self._blend()
-        return np.vstack([blend[:-1] @ parts + blend[-1], parts]).T
+        return np.concatenate([blend[np.newaxis, :-1] @ parts + blend[-1], parts]).T
 
     def best_of(self, question: ReadText, groups: Sequence[Sequence[tuple[str, str]]]) -> tuple[Matrix, Vector]:
         """Gives, for each group of pairs, the row of `compare` with the highest logit, and the group's mean logit."""
         verdicts = self.compare(question, [pair for group in groups for pair in group])
         counts = np.array([len(group) for group in groups])
         starts = counts.cumsum() - counts
-        best = verdicts[np.lexsort((-verdicts[:, 0], np.repeat(starts, counts)))[starts]]
+        best = verdicts[np.lexsort((-verdicts[:, 0], starts.repeat(counts)))[starts]]
         return best, np.add.reduceat(verdicts[:, 0], starts) / counts
 
 

@@ -1,6 +1,8 @@
 """The default backend: int8 graphs on ONNX Runtime, with no PyTorch."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from nlu.models.tokenizer import Tokenizer, shared_tokenizer
 
 # A longer question is cut, so that it leaves the text most of the reranker's tokens.
 LONGEST_QUESTION = 500
+WORDS_KEPT = 16_384
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,16 @@ class Network:
         """Gives a text that was saved in the graph."""
         return str(self.session.get_modelmeta().custom_metadata_map[name])
 
+    @cached_property
+    def ids_of(self) -> Callable[[str], Sequence[int]]:
+        """Gives a word's token ids, between the opening and the closing mark. Texts share most of their words."""
+        tokens = partial(self.tokenizer.tokens, limit=self.token_limit)
+        return lru_cache(WORDS_KEPT)(lambda word: tuple(tokens(word).ids))
+
     def word_vector(self, word: str) -> Vector:
-        ids = self.tokenizer.tokens(word, limit=self.token_limit).ids
-        return np.asarray(self.words[ids[1:-1] or ids].mean(axis=0, dtype=np.float32))
+        ids = self.ids_of(word)
+        rows = self.words.take(ids[1:-1] or ids, axis=0)
+        return np.asarray(rows.sum(axis=0, dtype=np.float32) / len(rows))
 
     def run(self, *texts: str) -> Vector:
         tokens = self.tokenizer.tokens(*texts, limit=self.token_limit)

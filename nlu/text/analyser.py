@@ -6,6 +6,7 @@ from functools import cached_property
 
 from nlu.text.chat_spellings import standard_words
 from nlu.text.phrases import Phrases, Words, rewrite, without_nya
+from nlu.text.recent import shared_by_steps
 from nlu.text.stemming import stem
 from nlu.text.stop_words import FILLERS, STOP_WORDS
 from nlu.text.tokens import tokenise
@@ -39,9 +40,10 @@ class Analyser:
         return Phrases(self.replacements)
 
 
+@shared_by_steps
 def standardise(text: str) -> Words:
     """Splits a text into words in standard spelling, and drops chat particles."""
-    return tuple(word for token in tokenise(text) if token not in FILLERS for word in standard_words(token))
+    return tuple([word for token in tokenise(text) if token not in FILLERS for word in standard_words(token)])
 
 
 def content_stems(words: Iterable[str]) -> Words:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 
 from nlu.text import word_lists
 from nlu.text.analyser import standardise
@@ -51,9 +51,10 @@ class Thesaurus:
     def role(self, word: str, concepts: Concepts) -> Role:
         if word in ENGLISH_STOP_WORDS or (not concepts and (word in STOP_WORDS or stem(word) in QUESTION_WORDS)):
             return Role.ASKING
-        return max((self.roles[concept] for concept in concepts), default=Role.OTHER)
+        return max(map(self.roles.__getitem__, concepts)) if concepts else Role.OTHER
 
 
+@lru_cache(maxsize=8192)
 def role_of(word: str) -> Role:
     """Returns the role of a word taken on its own, without its neighbours."""
     return thesaurus().role(word, thesaurus().concepts((word,), (stem(word),))[0])

@@ -1,6 +1,6 @@
 """Finds terms of one or more words in a text."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Generic, TypeVar
 
 Words = tuple[str, ...]
@@ -12,20 +12,20 @@ class Phrases(Generic[Meaning]):
 
     def __init__(self, meanings: Mapping[Words, Meaning]) -> None:
         self.meanings = meanings
-        self._longest: dict[str, int] = {}  # by first word
-        for phrase in meanings:
-            self._longest[phrase[0]] = max(len(phrase), self._longest.get(phrase[0], 0))
+        self._lengths: dict[str, dict[int, None]] = {}  # by first word, the longest first
+        for phrase in sorted(meanings, key=len, reverse=True):
+            self._lengths.setdefault(phrase[0], {})[len(phrase)] = None
 
-    def find(self, words: Words) -> Iterator[tuple[int, int, Meaning]]:
-        """Yields each match's start, end and meaning. The longest wins: "uang kuliah tunggal" over "uang kuliah"."""
-        free = 0
+    def find(self, words: Words) -> list[tuple[int, int, Meaning]]:
+        """Lists each match's start, end and meaning. The longest wins: "uang kuliah tunggal" over "uang kuliah"."""
+        found, free = [], 0
         for start, word in enumerate(words):
-            if start >= free and word in self._longest:
-                for end in range(min(start + self._longest[word], len(words)), start, -1):
-                    if words[start:end] in self.meanings:
-                        yield start, end, self.meanings[words[start:end]]
-                        free = end
+            if word in self._lengths and start >= free:
+                for length in self._lengths[word]:
+                    if (phrase := words[start : start + length]) in self.meanings:
+                        found.append((start, free := start + len(phrase), self.meanings[phrase]))
                         break
+        return found
 
 
 def rewrite(words: Words, phrases: Phrases[Words]) -> Words:
@@ -39,4 +39,4 @@ def rewrite(words: Words, phrases: Phrases[Words]) -> Words:
 
 
 def without_nya(words: Words) -> Words:
-    return tuple(word.removesuffix("nya") or word for word in words)
+    return tuple([word.removesuffix("nya") or word for word in words])

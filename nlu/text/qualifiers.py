@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
 from nlu.text import word_lists
 from nlu.text.analyser import standardise
 from nlu.text.phrases import Phrases, Words, without_nya
+from nlu.text.recent import shared_by_steps
 from nlu.text.stemming import stem
 from nlu.text.stop_words import STOP_WORDS
 from nlu.text.tokens import COUNTED_NOUNS
@@ -89,6 +91,8 @@ def as_digits(word: str) -> str:
 
 def write_numbers(words: Words) -> Words:
     """ "Gelombang kedua", "gelombang ke 2" and "gelombang II" all become "gelombang 2"."""
+    if _NUMBERED.isdisjoint(words):
+        return words
     written: list[str] = []
     for word in words:
         number = as_digits(word)
@@ -116,7 +120,8 @@ def qualifiers(words: Words, *, everyday_words: bool = False) -> Qualifiers:
     return {facet: frozenset(values) for facet, values in found.items()}
 
 
-def named_values(words: Words, *, everyday_words: bool = False) -> list[tuple[int, int, str, str]]:
+@shared_by_steps
+def named_values(words: Words, *, everyday_words: bool = False) -> Sequence[tuple[int, int, str, str]]:
     """Start, end, facet and value of each degree, programme, numbered thing and the like."""
     bare = without_nya(words)
     found = []
@@ -134,12 +139,16 @@ def named_values(words: Words, *, everyday_words: bool = False) -> list[tuple[in
 
 def is_only_details(words: Words) -> bool:
     """Such as "2", "S2" or "kalau gelombang 2", which say which one is meant and not what is asked."""
-    spans = [range(start, end) for start, end, facet, _ in named_values(words) if facet not in SUBJECT_FACETS]
-    return all(
-        word.isdigit() or word in STOP_WORDS or any(place in span for span in spans) for place, word in enumerate(words)
-    )
+    rest = {place for place, word in enumerate(words) if not (word.isdigit() or word in STOP_WORDS)}
+    spans = [
+        range(start, end)
+        for start, end, facet, _ in named_values(words, everyday_words=False)
+        if facet not in SUBJECT_FACETS
+    ]
+    return not rest.difference(*spans)
 
 
+@shared_by_steps
 def asked_for(words: Words) -> frozenset[str]:
     """Whether a question wants a time, an amount, steps or requirements: by its question word, or else by a noun."""
     text = _PRICE_PER.sub("", " ".join(words))

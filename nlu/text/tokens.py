@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from nlu.text.recent import shared_by_steps
+
 # Accents (once decomposed), zero-width marks, soft hyphens and the apostrophe of "Jum'at" sit inside a word.
 _INSIDE_A_WORD = re.compile("[\u0300-\u036f\u200b-\u200f\u2060\ufeff\u00ad'`\u2018\u2019]")
 _DEGREE = re.compile(r"\b(?:(s|d)[ .-]?|(s)trata[ -]?|(d)iploma[ -]?)([1-4])\b(?![.,]\d)")
@@ -29,7 +31,8 @@ def fold(text: str) -> str:
     return _INSIDE_A_WORD.sub("", unicodedata.normalize("NFKD", text).casefold())
 
 
-def tokenise(text: str) -> list[str]:
+@shared_by_steps
+def tokenise(text: str) -> tuple[str, ...]:
     """The words and numbers of a text, with one spelling for degrees (S-1), grades (B+) and for COVID-19."""
     text = _DEGREE.sub(lambda found: "".join(filter(None, found.groups())), fold(text))
     text = _SIGNED_LETTER.sub(lambda found: found[1] + _SIGNS.get(found[2].strip(), "minus"), text)
@@ -41,7 +44,7 @@ def tokenise(text: str) -> list[str]:
                 continue
             if not (tokens and tokens[-1] == word and word.isalpha()):  # "syarat-syarat"
                 tokens.append(word)
-    return tokens
+    return tuple(tokens)
 
 
 @lru_cache(maxsize=16_384)

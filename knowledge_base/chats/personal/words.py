@@ -2,7 +2,7 @@
 
 import re
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from Sastrawi.Stemmer.StemmerFactory import StemmerFactory
@@ -23,6 +23,7 @@ class Likeness(IntEnum):
     CERTAIN = 3  # a common name and little else: Siti, Santoso
 
 
+@lru_cache(maxsize=4096)
 def likeness(word: str) -> Likeness:
     """Judges how much a word looks like a name, whatever its case."""
     word = word.lower()[:_LONGEST]

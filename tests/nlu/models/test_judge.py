@@ -6,7 +6,7 @@ import pytest
 from nlu.matching.match import Topic
 from nlu.matching.matcher import HybridMatcher
 from nlu.models.defaults import DEFAULT_ENCODER
-from nlu.models.judge import GRAPH_FILE, PARTS
+from nlu.models.judge import GRAPH_FILE, PARTS, TOKEN_LIMIT
 from nlu.models.provenance import default_models
 from nlu.models.sources import fetch
 from nlu.text.analyser import Analyser
@@ -34,6 +34,16 @@ def test_any_text_gets_the_verdicts_that_it_would_get_pair_by_pair(models, text)
     together = models.judge.compare(question, PAIRS)
     assert together.shape == (3, 1 + len(PARTS)) and np.isfinite(together).all()
     assert together == pytest.approx(np.vstack([models.judge.compare(question, [pair]) for pair in PAIRS]), abs=1e-4)
+
+
+@pytest.mark.parametrize("text", ["berapa ukt s1 2,5 juta", "pendaftarannya  dibuka\nkapan ", "", "heregistrasi " * 60])
+def test_a_text_read_word_by_word_has_the_tokens_that_training_gives_it(models, text):
+    network = models.judge.network()
+    ids = np.array(network.tokenizer.tokens(text, limit=TOKEN_LIMIT).ids)
+    whole, *_ = network.session.run(
+        None, {"words": network.words[ids].astype(np.float32), "types": 0 * ids, "ids": ids}
+    )
+    assert models.judge.read(text).whole == pytest.approx(whole[0])
 
 
 def test_only_the_default_encoder_or_a_copy_of_it_has_a_judge(models):
