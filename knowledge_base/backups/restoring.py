@@ -34,6 +34,9 @@ from knowledge_base.storage.tables import (
     state,
     ticket_receipts,
     tickets,
+    unit_categories,
+    unit_members,
+    units,
     windows,
 )
 
@@ -44,6 +47,7 @@ _PRESENT_SWITCHES = (Switch.HEALTH, Switch.WHATSAPP_HEALTH, Switch.BACKUP, Switc
 # Who may read tickets and edit the base. A live database keeps its own, or a replaced group or a disabled account would
 # get its powers back.
 _ACCESS_SWITCHES = (Switch.TOKEN, Switch.WHATSAPP_ACCOUNT, Switch.STAFF_GROUP, Switch.LINK_CODE, Switch.PAUSE)
+_ACCESS_TABLES = (units, unit_categories, unit_members)
 _REPLACED = [table for table in metadata.sorted_tables if table not in _PRESENT]
 
 # Staff reply to a ticket by its number. Another database cannot know which numbers were given out after the backup,
@@ -141,6 +145,7 @@ def _replace(source: Transaction, target: Transaction, *, is_a_move: bool) -> li
     kept_switches = (*_PRESENT_SWITCHES, *(_ACCESS_SWITCHES if is_going_back else ()))
     present = {switch: switches.read(target, switch) for switch in kept_switches}
     kept_accounts = target.execute(select(accounts)).mappings().all() if is_going_back else []
+    kept_units = {table: target.execute(select(table)).mappings().all() for table in _ACCESS_TABLES if is_going_back}
     first_rows = erasures.first_rows(target) if is_same_base else {}
     kept = open_tickets.set_apart(source, target)
 
@@ -148,12 +153,15 @@ def _replace(source: Transaction, target: Transaction, *, is_a_move: bool) -> li
         for table in reversed(_REPLACED):
             target.execute(table.delete())
         for table in _REPLACED:
-            if table is not passes:  # a session or invitation that has been ended since must stay so
+            if table not in (passes, *kept_units):  # a session or invitation that has been ended since must stay so
                 copy_rows(source, target, table)
 
     for row in kept_accounts:
         target.execute(accounts.delete().where((accounts.c.id == row["id"]) | (accounts.c.username == row["username"])))
         target.execute(accounts.insert(), dict(row))
+    for table, rows in kept_units.items():
+        for row in rows:
+            target.execute(table.insert(), dict(row))
     target.execute(state.update().values(revision=revision))
     set_counters(target, numbers)
     for switch, value in present.items():

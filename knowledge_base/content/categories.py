@@ -9,6 +9,7 @@ from sqlalchemy import func, select
 from knowledge_base.cleaning import one_line
 from knowledge_base.content.editing import Edit
 from knowledge_base.content.record_stores import ARTICLES, CATEGORIES, ENTRIES, RecordStore
+from knowledge_base.content.units import assign_category, read_units
 from knowledge_base.records import Article, Category, Entry
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Transaction
@@ -31,10 +32,14 @@ def as_known(name: str, known: Iterable[str]) -> str | None:
 
 
 def move_category(edit: Edit, old: str, new: str | None) -> None:
-    """Renames a category, or merges it into one that exists. With None, its entries and articles are left without."""
+    """Renames a category, or merges it into one that exists. With None, its entries and articles are left without.
+
+    A renamed category keeps its unit. A merged one takes the other's.
+    """
     if new == old:
         return
-    edit.put(CATEGORIES, [Category(new)] if new else [])
+    if new and edit.put(CATEGORIES, [Category(new)]).added:
+        assign_category(edit.transaction, new, read_units(edit.transaction).categories.get(old))
     _refile(edit, ENTRIES, old, new)
     _refile(edit, ARTICLES, old, new)
     edit.remove(CATEGORIES, [old])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from enum import StrEnum
 
 from sqlalchemy import ColumnElement, select
 
@@ -12,6 +13,17 @@ from knowledge_base.storage.database import Transaction, is_writing
 from knowledge_base.storage.tables import notes, tickets
 
 _LARGEST_ID = 2**31 - 1
+
+
+class Routing(StrEnum):
+    """How a ticket came to its unit."""
+
+    CATEGORY = "category"  # by its question
+    ASKING = "asking"  # it has yet to: the student is picking, and its unit is only the likeliest
+    STUDENT = "student"
+    GUESS = "guess"  # the student did not pick
+    REPORT = "report"  # it tells of violence or an emergency
+    STAFF = "staff"  # by a transfer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +43,8 @@ class Ticket:
     closed: datetime | None = None
     owner: str | None = None
     owner_name: str | None = None
+    unit: str | None = None  # its id; None for a ticket that was opened while there were no units
+    routing: str = ""  # a `Routing`, unless there was only one unit or none
 
 
 @dataclass(frozen=True, kw_only=True)

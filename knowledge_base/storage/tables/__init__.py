@@ -1,5 +1,6 @@
 """Every table. A test holds them equal to what the migrations build, and backups copy them all."""
 
+from knowledge_base.storage.tables.campus import unit_categories, unit_members, units
 from knowledge_base.storage.tables.chat_log import counts, erasures, exchanges, feedback, grades, originals, set_aside
 from knowledge_base.storage.tables.columns import Moment, metadata
 from knowledge_base.storage.tables.content import (
@@ -40,5 +41,5 @@ __all__ = [
     "entries", "erasures", "exchanges", "feedback", "floods", "grades", "inbox", "lanes", "leases",
     "metadata", "notes", "originals", "out_of_scope", "outbox", "passes", "phrasings", "preferences", "proposals",
     "receipts", "seen", "set_aside", "site_pages", "sites", "state", "submissions", "switches", "synonyms",
-    "ticket_receipts", "tickets", "uploads", "windows",
+    "ticket_receipts", "tickets", "unit_categories", "unit_members", "units", "uploads", "windows",
 ]  # fmt: skip

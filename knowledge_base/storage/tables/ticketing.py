@@ -20,6 +20,8 @@ tickets = Table(
     Column("closed", Moment, index=True),
     Column("owner", Text),
     Column("owner_name", Text),
+    Column("unit", Text),
+    Column("routing", Text, nullable=False, server_default=""),
     sqlite_autoincrement=True,  # staff reply by number, so an erased ticket's must never pass to another
 )
 
