@@ -18,28 +18,36 @@ def _day(text: str) -> date:
 
 @click.command()
 @click.argument("file", required=False, type=Path)
+@click.option("--month", metavar="MONTH", help='A calendar month: 2027-01, "Januari 2027", this or last.')
 @click.option("--from", "first", type=_day, metavar="DAY", help="The first day.  [default: 29 days before the last]")
 @click.option("--to", "last", type=_day, metavar="DAY", help="The last day, which is included.  [default: today]")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON, and write no file unless FILE is given.")
-def report(file: Path | None, first: date | None, last: date | None, as_json: bool) -> None:
+def report(file: Path | None, month: str | None, first: date | None, last: date | None, as_json: bool) -> None:
     """Write a report on the logged chats to FILE, which ends in .html, .xlsx or .json.
 
     With no FILE, it writes laporan-FROM-TO.html. Days are the office's, written as 2027-01-31 or 31/01/2027.
+    A calendar month is compared with the month before, and any other period with as many days before it.
     """
     from bot.office.hours import Office
     from bot.quality.reports.files import FORMATS, file_name
-    from bot.quality.reports.period import Period
+    from bot.quality.reports.period import Period, read_month
     from bot.quality.reports.report import make_report
     from knowledge_base.content.record_stores import read_preferences
     from knowledge_base.formats.files import write_whole
 
+    if month is not None and (first or last):
+        raise LoketError("Give either --month, or --from and --to.")
     suffix = file.suffix[1:].lower() if file else "html"
     if suffix not in FORMATS:
         raise LoketError(f"Cannot write a report as {file}. Name a file that ends in .html, .xlsx or .json.")
     database = opening.database()
     with database.read() as transaction:
         office = Office.from_preferences(read_preferences(transaction))
-    made = make_report(database, office, Period.chosen(office, first, last))
+    if month is None:
+        period = Period.chosen(office, first, last)
+    else:
+        period = Period.month_of(office, read_month(month, office.today()))
+    made = make_report(database, office, period)
     if as_json:
         click.echo(made.as_json(), nl=False)
     if file or not as_json:

@@ -1,7 +1,7 @@
 """The demo's simulated chat history.
 
 The questions in questions.csv are model-written, each with a model's label of its right answer. The replies are the
-real bot's. Who asked when, and every tap, vote and ticket, is drawn from a seeded generator. The grades are
+real bot's. Who asked when and where, and every tap, vote and ticket, is drawn from a seeded generator. The grades are
 the labels.
 """
 
@@ -17,7 +17,7 @@ from bot.conversation import respond
 from bot.conversation.exchanges import Student, label_shown, log_reply
 from bot.office.clock import now
 from bot.office.hours import Office
-from bot.quality.reports.period import Period
+from bot.quality.reports.period import Period, read_month
 from bot.quality.review.grading import Judgement, frame_of, record_grade
 from knowledge_base.chats import feedback
 from knowledge_base.chats.chat_log import Exchange
@@ -30,11 +30,12 @@ from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Note, Ticket
 
 QUESTIONS_FILE = Path(__file__).with_name("questions.csv")
-DAYS = 28
-A_WORKING_DAY = 32  # questions, on average
-STUDENTS = 400
-GRADED = 100  # exchanges
-WAITING = 6  # tickets left unanswered
+LEAST_DAYS = 60  # so that the last 30 have a period before them
+A_WORKING_DAY = (14, 26)  # questions on average, at the history's start and at its end
+STUDENTS = 600
+GRADED = 240  # exchanges
+WAITING = 4  # tickets left unanswered
+_CHANNELS = ("whatsapp", "whatsapp", "whatsapp", "telegram", "telegram", "web", "web")  # dealt to students in turn
 _IN_AN_ARTICLE = "artikel"
 # The weight of each hour of the day, from midnight.
 _BUSY_HOURS = (1, 0, 0, 0, 0, 1, 2, 5, 10, 14, 15, 12, 7, 11, 11, 8, 6, 4, 3, 6, 7, 5, 3, 1)
@@ -62,6 +63,7 @@ class _Script:
 
 def simulate_history(live_base: LiveBase) -> None:
     office = live_base.cascade.office
+    history = _history(office)
     # A generator each, so that the day's later hours add to the history and do not redraw it.
     times, topics, reactions, lots = map(Random, _SEEDS)
     with QUESTIONS_FILE.open(encoding="utf-8", newline="") as file:
@@ -72,33 +74,43 @@ def simulate_history(live_base: LiveBase) -> None:
     ]
     asked: dict[int, tuple[_Script, Exchange]] = {}
     with live_base.database.write() as transaction:
-        for at in _moments(office, times):
+        for at in _moments(office, history, times):
             (script,) = topics.choices(scripts, [one.weight for one in scripts])
-            exchange = _log(transaction, script.reply, f"{SIMULATED}-{topics.randrange(STUDENTS)}", at)
+            number = topics.randrange(STUDENTS)
+            student = Student(_CHANNELS[number % len(_CHANNELS)], f"{SIMULATED}-{number}")
+            exchange = _log(transaction, script.reply, student, at)
             asked[exchange.id] = script, exchange
             _react(transaction, live_base, script, exchange, reactions)
         unhelped = [one for script, one in asked.values() if not script.right and one.outcome != Outcome.SMALLTALK]
         _open_tickets(transaction, office, unhelped[::2][::-1], times)
     catch_up(live_base.database, lots.random)
     with live_base.database.write() as transaction:
-        frame = frame_of(transaction, office, Period.chosen(office).slots)
+        frame = frame_of(transaction, office, history.slots)
         for _ in range(GRADED):
             if drawn := next_to_grade(transaction, frame):
                 judgement = asked[drawn.exchange][0].judgement
                 record_grade(transaction, drawn.exchange, judgement, frame=frame, grader=_STAFF)
 
 
-def _moments(office: Office, random: Random) -> list[datetime]:
-    moments = []
-    for day in (office.today() - timedelta(back) for back in range(DAYS, -1, -1)):
-        count = round(A_WORKING_DAY * random.uniform(0.7, 1.3) * (1 if office.hours[day.weekday()] else 0.4))
+def _history(office: Office) -> Period:
+    """Reaches back far enough for last month to be compared with the whole month before it."""
+    last_month = Period.month_of(office, read_month("last", office.today()))
+    return Period.chosen(office, min(last_month.before(now()).first, office.today() - timedelta(LEAST_DAYS)))
+
+
+def _moments(office: Office, history: Period, random: Random) -> list[datetime]:
+    moments, days, (start, end) = [], history.days, A_WORKING_DAY
+    for place, day in enumerate(days):
+        usual = start + (end - start) * place / len(days)
+        is_working_day = office.hours[day.weekday()] and not office.holidays.holiday_on(day)
+        count = round(usual * random.uniform(0.7, 1.3) * (1 if is_working_day else 0.4))
         hours = random.choices(range(24), _BUSY_HOURS, k=count)
         moments += [datetime.combine(day, time(hour, random.randrange(60)), office.zone) for hour in hours]
     return sorted(moment for moment in moments if moment < now())
 
 
-def _log(transaction: Transaction, reply: Reply, student: str, at: datetime) -> Exchange:
-    id = log_reply(transaction, Student(SIMULATED, student), reply)[0]
+def _log(transaction: Transaction, reply: Reply, student: Student, at: datetime) -> Exchange:
+    id = log_reply(transaction, student, reply)[0]
     return backdate(transaction, id, at)
 
 
@@ -108,7 +120,7 @@ def _react(transaction: Transaction, live_base: LiveBase, script: _Script, excha
         feedback.record_tap(transaction, exchange.id, chosen)
         if chosen:
             reply = live_base.cascade.chosen(chosen, label_shown([exchange], chosen))
-            _log(transaction, reply, exchange.student, exchange.at)
+            _log(transaction, reply, Student(exchange.channel, exchange.student), exchange.at)
     elif script.reply.is_answer and random.random() < (0.2 if script.is_met else 0.5):
         feedback.record_vote(transaction, exchange.id, helpful=script.is_met and random.random() < 0.93)
 
@@ -117,7 +129,7 @@ def _open_tickets(transaction: Transaction, office: Office, newest_first: list[E
     for place, exchange in reversed(list(enumerate(newest_first))):
         ticket = Ticket(
             student=exchange.student,
-            channel=SIMULATED,
+            channel=SIMULATED,  # so that no reply is ever sent to a chat service
             address="0",
             name="Mahasiswa simulasi",
             exchange=exchange.id,

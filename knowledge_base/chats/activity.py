@@ -7,21 +7,18 @@ from datetime import datetime
 
 from sqlalchemy import case, func, select
 
-from knowledge_base.chats.chat_log import IS_CONFIDENTIAL
 from knowledge_base.chats.counts import QUESTIONS, SIMULATED, UNINDEXED_SLOT, Slots, start_of
-from knowledge_base.chats.review_queue import BestMatch
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import counts, exchanges, feedback, tickets
+from knowledge_base.storage.tables import counts, exchanges, feedback, grades, tickets
 
 
 @dataclass(frozen=True)
 class Volume:
-    """How many exchanges of one kind there were on one channel in one quarter of an hour."""
+    """How many exchanges of one kind there were in one quarter of an hour."""
 
     slot: int
     kind: str
     simulated: bool
-    channel: str
     count: int
 
 
@@ -41,20 +38,24 @@ class TicketTimes:
     opened: datetime
     answered: datetime | None
     closed: datetime | None
+    channel: str  # on which its question was asked
     simulated: bool
 
 
 def volumes(transaction: Transaction, slots: Slots) -> list[Volume]:
-    keys = (counts.c.slot, counts.c.kind, counts.c.simulated, counts.c.channel)
+    keys = (counts.c.slot, counts.c.kind, counts.c.simulated)
     query = select(*keys, func.count()).where(slots.hold(counts.c.slot)).group_by(*keys)
     return [Volume(*row) for row in transaction.execute(query)]
 
 
-def students(transaction: Transaction, slots: Slots, kinds: Collection[str]) -> int:
-    """Counts the different students with an exchange of these kinds, but for those who have erased their history."""
-    counted = select(counts.c.exchange).where(slots.hold(counts.c.slot), counts.c.kind.in_(kinds))
-    query = select(func.count(exchanges.c.student.distinct())).where(exchanges.c.id.in_(counted))
-    return transaction.execute(query).scalar_one()
+def students(transaction: Transaction, slots: Slots, kinds: Collection[str]) -> dict[str, int]:
+    """Counts each channel's students with an exchange of these kinds, but for those who have erased their history."""
+    query = (
+        select(counts.c.channel, func.count(exchanges.c.student.distinct()))
+        .join_from(counts, exchanges, exchanges.c.id == counts.c.exchange)
+        .where(slots.hold(counts.c.slot), counts.c.kind.in_(kinds))
+    )
+    return dict(transaction.execute(query.group_by(counts.c.channel)).all())
 
 
 def latencies(transaction: Transaction, slots: Slots) -> Counter[int]:
@@ -79,16 +80,23 @@ def votes(transaction: Transaction, slots: Slots) -> list[Votes]:
     return [Votes(*row) for row in transaction.execute(query.group_by(counts.c.entry))]
 
 
-def missed_questions(transaction: Transaction, slots: Slots, *, limit: int) -> list[BestMatch]:
-    """Lists the bot's best match for each of the newest questions that got no direct answer."""
-    missed = select(counts.c.exchange).where(counts.c.missed, slots.hold(UNINDEXED_SLOT))
-    newest = missed.order_by(counts.c.exchange.desc()).limit(limit)
-    query = select(exchanges.c.outcome, exchanges.c.entry, exchanges.c.category)
-    return [BestMatch(*row) for row in transaction.execute(query.where(exchanges.c.id.in_(newest), ~IS_CONFIDENTIAL))]
+def graded_channels(transaction: Transaction, slots: Slots) -> dict[int, str]:
+    """Finds the channel of each graded exchange."""
+    graded = select(grades.c.exchange).where(slots.hold(grades.c.slot))
+    query = select(counts.c.exchange, counts.c.channel).where(counts.c.exchange.in_(graded))
+    return dict(transaction.execute(query).all())
+
+
+def first_slot(transaction: Transaction) -> int | None:
+    """Finds when the first exchange was logged, even if it has since been erased."""
+    first: int | None = transaction.scalar(select(func.min(counts.c.slot)))
+    return first
 
 
 def ticket_times(transaction: Transaction, slots: Slots) -> list[TicketTimes]:
     ticket = tickets.c
-    query = select(ticket.opened, ticket.answered, ticket.closed, ticket.student.startswith(SIMULATED))
+    channel = func.coalesce(counts.c.channel, ticket.channel)
+    query = select(ticket.opened, ticket.answered, ticket.closed, channel, ticket.student.startswith(SIMULATED))
+    query = query.outerjoin_from(tickets, counts, counts.c.exchange == ticket.exchange)
     inside = query.where(ticket.opened >= start_of(slots.first), ticket.opened < start_of(slots.end))
     return [TicketTimes(*row) for row in transaction.execute(inside)]

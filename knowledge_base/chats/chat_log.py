@@ -77,6 +77,8 @@ def withhold(transaction: Transaction, exchange: Exchange) -> None:
     """Makes a logged exchange confidential, and deletes its words."""
     change = tables.exchanges.update().where(tables.exchanges.c.id == exchange.id)
     transaction.execute(change.values(question="", reply="", evidence=exchange.evidence | {"confidential": True}))
+    counted = tables.counts.update().where(tables.counts.c.exchange == exchange.id)
+    transaction.execute(counted.values(missed=False))  # so that no report names its topic
 
 
 def recent_exchanges(transaction: Transaction, *, student: str | None = None, limit: int = 100) -> list[Exchange]:

@@ -23,7 +23,7 @@ from knowledge_base.chats.chat_log import CONFIDENTIAL
 from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.storage.tables import counts, exchanges, state
 
-SIMULATED = "simulasi"  # the channel of the demo's history, and how its pseudonyms start
+SIMULATED = "simulasi"  # how the pseudonyms of the demo's history start, and the channel of its tickets
 QUESTIONS = ("answer", "article", "choices", "unknown")  # the kinds that the bot tried to answer
 TAP, SMALLTALK = "tap", "smalltalk"
 
@@ -101,7 +101,8 @@ def _uncounted(transaction: Transaction) -> list[RowMapping]:
     reason = log.evidence["reason"].as_string().label("reason")
     wordless = ((log.question == "") & (log.reply != "")).label("wordless")
     confidential = case(*((log.evidence[kind].as_boolean(), kind) for kind in CONFIDENTIAL)).label("confidential")
-    query = select(log.id, log.at, log.channel, log.outcome, log.entry, log.ms, reason, wordless, confidential).where(
+    query = select(log.id, log.at, log.channel, log.student, log.outcome, log.entry, log.ms)
+    query = query.add_columns(reason, wordless, confidential).where(
         log.id > last_counted(transaction) - _LOOK_BACK, ~exists().where(counts.c.exchange == log.id)
     )
     return list(transaction.execute(query.order_by(log.id).limit(_BATCH)).mappings())
@@ -120,7 +121,7 @@ def _count(row: RowMapping, draw: Callable[[], float]) -> dict[str, object]:
         "kind": kind,
         "entry": row["entry"] if row["outcome"] == "answer" and kind not in (SMALLTALK, *CONFIDENTIAL) else None,
         "ms": round(row["ms"]),
-        "simulated": row["channel"] == SIMULATED,
+        "simulated": row["student"].startswith(SIMULATED),
         "channel": row["channel"],
         "lot": draw() if kind in QUESTIONS else None,
         "missed": kind in QUESTIONS and row["reason"] in _MISSES,

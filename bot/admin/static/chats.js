@@ -1,4 +1,4 @@
-// Grading by keyboard, and the review queue's forms. The pages work without it.
+// Grading by keyboard, the review queue's forms, and printing a report. The pages work without it.
 document.addEventListener("keydown", (event) => {
   const { target } = event;
   if (target.matches("input:not([type=checkbox]), textarea, select")) {
@@ -21,6 +21,7 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
+  if (button && "print" in button.dataset) print();
   if (button?.dataset.opens) {
     const part = document.getElementById(button.dataset.opens);
     if (part.classList.toggle("open")) part.querySelector("textarea").focus();

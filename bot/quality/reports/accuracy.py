@@ -13,6 +13,7 @@ from knowledge_base.chats.grades import Grade, Verdict
 from nlu.matching.categories import WORKING_MARK
 
 OTHER = "(lainnya)"  # stands for no category, and for those that Loket made up
+ENOUGH_GRADES = 30  # with fewer, an interval can be wider than 35 points
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -45,6 +46,23 @@ class Estimate:
         skipped = figure.of(_result(grade) for grade in sample if grade.verdict is Verdict.SKIPPED).of
         low, high = wilson(share.hits, share.of + skipped)[0], wilson(share.hits + skipped, share.of + skipped)[1]
         return cls(share.hits, share.of, share.percent, round(100 * low, 1), round(100 * high, 1))
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether enough was graded to quote the figure without its interval dwarfing it."""
+        return self.of >= ENOUGH_GRADES
+
+    @property
+    def whole_interval(self) -> tuple[int, int]:
+        """The interval in whole percentages, rounded outwards."""
+        return math.floor(self.low or 0), math.ceil(self.high or 100)
+
+    def differs_from(self, other: "Estimate") -> bool:
+        """Tells whether Newcombe's 95% interval for the difference, made from these two intervals, leaves out 0."""
+        (lower, _, lower_high), (upper, upper_low, _) = sorted(
+            (one.percent or 0, one.low or 0, one.high or 100) for one in (self, other)
+        )
+        return upper - lower > math.hypot(upper - upper_low, lower_high - lower)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from bot.quality.reports.notation import number
-from bot.quality.reports.report import Distribution, Report
+from bot.quality.reports.waits import Distribution
 
 CARE = {
     "urgent": "Pesan darurat",
@@ -18,6 +18,25 @@ OUTCOMES = {
     "smalltalk": "Sapaan",
     "unknown": "Tidak terjawab",
     "paused": "Sedang dijeda",
+}
+UNSETTLED = {  # each follows a count of questions
+    "ticket": "menjadi tiket",
+    "rejected": "mendapat jawaban yang ditolak mahasiswa",
+    "unchosen": "berhenti pada pilihan",
+    "unanswered": "ditinggalkan tanpa jawaban",
+    "erased": "tidak diketahui akhirnya",
+}
+DEFINITIONS = {
+    "Mahasiswa": "dihitung per akun atau peramban, jadi satu orang di dua saluran terhitung dua.",
+    "Selesai tanpa petugas": (
+        "berarti bot menjawab atau mahasiswa memilih salah satu tawarannya, lalu mahasiswa tidak menolak jawaban itu "
+        "dan tidak membuka tiket. Itu belum tentu berarti jawabannya benar."
+    ),
+    "Jawaban benar": "diperkirakan dari sampel acak; rentangnya adalah selang kepercayaan 95%.",
+    "Waktu balas": (
+        "dihitung sampai balasan pertama, termasuk malam dan hari libur. "
+        "Tiket yang tidak dibalas dianggap yang paling lama."
+    ),
 }
 _CHANNELS = {"web": "Situs web", "whatsapp": "WhatsApp", "unknown": "Tidak diketahui"}
 WHATSAPP_MESSAGES = {
@@ -54,29 +73,17 @@ def channel(name: str) -> str:
     return _CHANNELS.get(name, name.capitalize())
 
 
-def comparison(report: Report) -> list[tuple[str, int, int]]:
-    """Names the main totals, each with its value in the period before and in this one."""
-    both = report.previous, report
-    channels = dict.fromkeys([*report.channels, *report.previous.channels])
-    rows = {
-        "Pertanyaan": [one.questions for one in both],
-        **{f"Pertanyaan lewat {channel(name)}": [one.channels.get(name, 0) for one in both] for name in channels},
-        "Mahasiswa yang bertanya": [one.students for one in both],
-        OUTCOMES["unknown"]: [one.outcomes["unknown"] for one in both],
-        "Tiket dibuka": [one.tickets.opened for one in both],
-        "Pesan WhatsApp yang sampai": [one.whatsapp_messages.delivered for one in both],
-    }
-    return [(label, before, current) for label, (before, current) in rows.items() if before or current]
-
-
 def milliseconds(value: int) -> str:
     return f"{value} md" if value < 1000 else f"{_short(value / 1000)} detik"
 
 
 def minutes(value: int) -> str:
-    if value < 60:
-        return f"{value} menit"
-    return f"{_short(value / 60)} jam" if value < 1440 else f"{_short(value / 1440)} hari"
+    return open_minutes(value) if value < 1440 else f"{_short(value / 1440)} hari"
+
+
+def open_minutes(value: int) -> str:
+    """Writes a time in opening hours, and so never in days."""
+    return f"{value} menit" if value < 60 else f"{_short(value / 60)} jam"
 
 
 def bands(spread: Distribution, unit: Callable[[int], str]) -> list[tuple[str, int]]:

@@ -16,6 +16,13 @@ def percent(share: float) -> str:
     return f"{number(100 * share)}%"
 
 
+def share(part: int, whole: int) -> str:
+    """Writes a whole percentage, and never rounds "nearly all" to 100% or "a few" to 0%."""
+    if 0 < part < whole and not 0.01 <= part / whole <= 0.99:
+        return "<1%" if part < whole / 2 else ">99%"
+    return percent(part / whole)
+
+
 def day(value: date) -> str:
     return f"{value.day} {MONTHS[value.month - 1][:3]} {value.year}"
 

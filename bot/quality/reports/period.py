@@ -1,5 +1,6 @@
-"""A run of the office's days."""
+"""A run of the office's days, and the period that it is compared with."""
 
+from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
@@ -8,8 +9,9 @@ from zoneinfo import ZoneInfo
 
 from bot.office.hours import Office
 from bot.office.texts import MONTHS, written_date
-from knowledge_base.chats.counts import Slots
+from knowledge_base.chats.counts import SLOT, Slots, slot_of, start_of
 from knowledge_base.errors import LoketError
+from knowledge_base.formats.dates import as_date
 
 DEFAULT_DAYS = 30
 MOST_DAYS = 3660
@@ -23,6 +25,7 @@ class Period:
     first: date
     last: date
     zone: ZoneInfo
+    until: datetime | None = None  # set if it stops partway through its last day
 
     @classmethod
     def chosen(cls, office: Office, first: date | None = None, last: date | None = None) -> Self:
@@ -34,23 +37,49 @@ class Period:
             raise LoketError(f"The period from {first} to {last} runs backwards, or lasts more than ten years.")
         return cls(first, last, office.zone)
 
+    @classmethod
+    def month_of(cls, office: Office, day: date) -> Self:
+        """Makes the calendar month that holds a day. It must have begun."""
+        if day.replace(day=1) > office.today():
+            raise LoketError(f"The month {day:%Y-%m} has not begun.")
+        return cls.chosen(office, day.replace(day=1), _month_end(day))
+
+    @property
+    def is_month(self) -> bool:
+        return self.first.day == 1 and self.last == _month_end(self.first)
+
     @property
     def slots(self) -> Slots:
         start, end = (datetime.combine(day, time(), self.zone) for day in (self.first, self.last + timedelta(1)))
-        return Slots.between(start, end)
+        return Slots.between(start, self.until or end)
 
     @property
     def days(self) -> list[date]:
         return [self.first + timedelta(offset) for offset in range((self.last - self.first).days + 1)]
 
-    @property
-    def previous(self) -> "Period":
-        """As many days, ending just before these."""
-        return Period(self.first - timedelta(len(self.days)), self.first - timedelta(1), self.zone)
+    def day_of(self, slot: int) -> date:
+        return start_of(slot).astimezone(self.zone).date()
+
+    def before(self, now: datetime) -> "Period":
+        """Gives the period to compare with: the month before a calendar month, and otherwise as many days.
+
+        A month that is still running gets the month before only as far as the same day and quarter of an hour.
+        """
+        last = self.first - timedelta(1)
+        if not self.is_month:
+            return Period(self.first - timedelta(len(self.days)), last, self.zone)
+        local = start_of(slot_of(now)).astimezone(self.zone)
+        if self.first <= local.date() <= self.last and local.day <= last.day:
+            then = local.replace(year=last.year, month=last.month)
+            return Period(last.replace(day=1), then.date(), self.zone, then + SLOT)
+        return Period(last.replace(day=1), last, self.zone)
 
     @property
     def title(self) -> str:
-        return " \N{EN DASH} ".join(map(written_date, dict.fromkeys([self.first, self.last])))
+        if self.is_month and not self.until:
+            return month_title(self.first)
+        days = " \N{EN DASH} ".join(map(written_date, dict.fromkeys([self.first, self.last])))
+        return f"{days} pukul {self.until - timedelta(minutes=1):%H.%M}" if self.until else days
 
     @property
     def label(self) -> str:
@@ -72,3 +101,19 @@ class Period:
         length = len(self.days)
         runs = (list(days) for _, days in groupby(self.days, part))
         return [Period(days[0], days[-1], self.zone) for days in runs]
+
+
+def read_month(text: str, today: date) -> date:
+    """Finds the first day of "2027-01", "1/2027" or "Januari 2027", or of "this" or "last" month."""
+    named = {"this": today, "last": today.replace(day=1) - timedelta(1)}
+    if day := named.get(text.strip().lower()) or as_date(f"{text.strip()}-1") or as_date(f"1 {text}"):
+        return day.replace(day=1)
+    raise LoketError(f'{text} is not a month. Write it as 2027-01 or "Januari 2027", or give "this" or "last".')
+
+
+def month_title(day: date) -> str:
+    return f"{MONTHS[day.month - 1]} {day.year}"
+
+
+def _month_end(day: date) -> date:
+    return day.replace(day=monthrange(day.year, day.month)[1])

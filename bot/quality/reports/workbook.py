@@ -1,15 +1,23 @@
 """A report as an xlsx workbook."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 
+from bot.office.hours import DEFAULTS
 from bot.office.texts import DAYS
 from bot.quality.reports import labels
 from bot.quality.reports.accuracy import Accuracy, Estimate
 from bot.quality.reports.report import Report
+from bot.quality.reports.summary import Summary
+from bot.quality.reports.totals import Service
 from knowledge_base.formats.sheet_writing import OutputSheet, Value, xlsx_bytes
 
 _ESTIMATE = ("Benar", "Dari", "Persen", "Batas bawah 95%", "Batas atas 95%")
+_SERVICE = (
+    *("Menurut", "Nama", "Periode", "Mahasiswa", "Pertanyaan", "Selesai", "Persen selesai"),
+    *("Dinilai benar", "Dinilai", "Persen benar", *_ESTIMATE[-2:]),
+    *("Tiket", "Dibalas", "Median, menit", "Median, menit kerja"),
+)
 
 
 def report_workbook(report: Report) -> bytes:
@@ -17,28 +25,61 @@ def report_workbook(report: Report) -> bytes:
     hours: list[list[Value]] = [[day, *counts] for day, counts in zip(DAYS, report.busy_hours, strict=True)]
     waits = labels.bands(report.tickets.minutes_to_first_reply, labels.minutes)
     worst = [(one.question, one.entry, one.count, one.helpful) for one in report.worst_rated]
-    missed = [(one.question, one.entry, one.count) for one in report.most_missed]
-    before = f"{report.previous.first} sampai {report.previous.last}"
+    asked, missed = (
+        [(one.question, one.entry, one.count, one.previous) for one in rows]
+        for rows in (report.most_asked, report.most_missed)
+    )
+    categories = [(one.question, one.count, one.previous) for one in report.top_categories]
+    summary = Summary.of(report)
     return xlsx_bytes([
-        OutputSheet("Ringkasan", ("Ukuran", "Nilai"), _summary(report), (48, 60)),
+        OutputSheet("Ringkasan", ("Laporan Loket", summary.title), _opening(report, summary), (22, 66)),
+        OutputSheet("Rincian", ("Ukuran", "Nilai"), _details(report), (48, 60)),
+        OutputSheet("Per saluran dan unit", _SERVICE, _services(report), (10, 20, 12, *[13] * 12)),
         *(_accuracy(report, report.accuracy) if report.accuracy else ()),
         OutputSheet("Per hari", ("Tanggal", *(labels.OUTCOMES[outcome] for outcome in report.outcomes)), days),
         OutputSheet("Jam sibuk", ("Hari", *(f"{hour:02}.00" for hour in range(24))), hours, (12, *[7] * 24)),
         OutputSheet("Waktu jawab bot", ("Lama", "Pertanyaan"), labels.bands(report.latency_ms, labels.milliseconds)),
         OutputSheet("Waktu tunggu tiket", ("Lama", "Tiket"), waits),
-        OutputSheet(
-            "Paling sering",
-            ("Pertanyaan", "Entri", "Kali dikirim"),
-            [(one.question, one.entry, one.count) for one in report.most_asked],
-            (60,),
-        ),
+        OutputSheet("Kategori teratas", ("Kategori", "Pertanyaan", "Sebelumnya"), categories, (30,)),
+        OutputSheet("Paling sering", ("Pertanyaan", "Entri", "Kali dikirim", "Sebelumnya"), asked, (60,)),
         OutputSheet("Suara terburuk", ("Pertanyaan", "Entri", "Tidak membantu", "Membantu"), worst, (60,)),
-        OutputSheet("Sering terlewat", ("Entri atau topik terdekat", "Entri", "Kali"), missed, (60,)),
-        OutputSheet("Periode sebelumnya", ("Ukuran", before, "Periode ini"), labels.comparison(report), (48, 28)),
+        OutputSheet("Sering terlewat", ("Entri atau topik terdekat", "Entri", "Kali", "Sebelumnya"), missed, (60,)),
     ])  # fmt: skip
 
 
-def _summary(report: Report) -> Iterator[tuple[str, Value]]:
+def _opening(report: Report, summary: Summary) -> Iterator[Sequence[Value]]:
+    """Says what the page opens with. Each row of its tables becomes one cell, to fit beside the sentences."""
+    if report.campus != DEFAULTS["campus"]:
+        yield "Kampus", report.campus
+    if report.simulated:
+        yield "Simulasi", labels.SIMULATED
+    yield "Periode", " ".join(summary.cautions)
+    yield ()
+    yield from ((finding.heading, finding.text) for finding in summary.findings)
+    for kind, rows in summary.tables.items():
+        yield ()
+        for name, cells in rows.items():
+            lines = (
+                f"{one.heading}: {one.value}" + (one.previous and f" (sebelumnya {one.previous})") for one in cells
+            )
+            yield f"{kind}: {name}", "\n".join(lines)
+    yield ()
+    yield "Cara menghitung", "\n".join(f"{term} {meaning}" for term, meaning in labels.DEFINITIONS.items())
+
+
+def _services(report: Report) -> Iterator[Sequence[Value]]:
+    """Gives the figures of the opening as numbers, for readers who calculate with them."""
+    for period, totals in (("Ini", report), ("Sebelumnya", report.previous)):
+        services: list[tuple[str, str, Service]] = [("Semua", "", totals)]
+        services += [("Saluran", labels.channel(name), one) for name, one in totals.by_channel.items()]
+        for kind, name, one in services:
+            asked = one.students, one.questions, one.endings["settled"], one.settled_percent
+            replies = one.tickets.opened, one.tickets.answered
+            waits = one.median_wait_minutes, one.median_wait_open_minutes
+            yield kind, name, period, *asked, *vars(one.precision).values(), *replies, *waits
+
+
+def _details(report: Report) -> Iterator[tuple[str, Value]]:
     if report.simulated:
         yield "Simulasi", labels.SIMULATED
     yield from (("Kampus", report.campus), ("Dari", report.first), ("Sampai", report.last))
@@ -56,7 +97,7 @@ def _summary(report: Report) -> Iterator[tuple[str, Value]]:
     yield "Penilaian yang belum masuk sampel", report.sample.surplus_grades
     for name, spread in (
         ("Waktu jawab bot, md", report.latency_ms),
-        ("Tunggu tiket, menit", report.tickets.minutes_to_first_reply),
+        ("Tunggu tiket yang dibalas, menit", report.tickets.minutes_to_first_reply),
     ):
         yield from ((f"{name}: median", spread.median), (f"{name}: persentil ke-95", spread.p95))
     tickets = report.tickets

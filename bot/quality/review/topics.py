@@ -14,25 +14,24 @@ Question = TypeVar("Question", bound=BestMatch)
 
 
 @dataclass(frozen=True)
-class MissedTopic:
+class Topic:
     """The entry that the bot sent or offered first or, where none came close, the nearest category."""
 
     label: str
     entry: str | None = None
 
 
-def by_topic(transaction: Transaction, questions: Sequence[Question]) -> dict[MissedTopic, list[Question]]:
+def by_topic(transaction: Transaction, questions: Sequence[Question]) -> dict[Topic, list[Question]]:
     """Groups questions by their topic, the most asked first."""
     entries = ENTRIES.find(transaction, {question.entry for question in questions if question.entry})
-    groups: dict[MissedTopic, list[Question]] = {}
+    groups: dict[Topic, list[Question]] = {}
     for question in questions:
-        groups.setdefault(_topic_of(question, entries), []).append(question)
+        groups.setdefault(topic_of(question, entries), []).append(question)
     return dict(sorted(groups.items(), key=lambda group: (-len(group[1]), group[0].label)))
 
 
-def _topic_of(question: BestMatch, entries: Mapping[str, Entry]) -> MissedTopic:
+def topic_of(question: BestMatch, entries: Mapping[str, Entry]) -> Topic:
+    """Names one question's topic."""
     if question.outcome in (Outcome.ANSWER, Outcome.CHOICES) and (entry := entries.get(question.entry or "")):
-        return MissedTopic(entry.title, entry.id)
-    return MissedTopic(
-        f"Tanpa entri yang cocok (topik terdekat: {question.category})" if question.category else "Topik lain"
-    )
+        return Topic(entry.title, entry.id)
+    return Topic(f"Tanpa entri yang cocok (topik terdekat: {question.category})" if question.category else "Topik lain")

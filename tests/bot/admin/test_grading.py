@@ -4,7 +4,8 @@ from datetime import timedelta
 import pytest
 
 from bot.office.clock import now
-from bot.sample.history import GRADED, simulate_history
+from bot.quality.reports.accuracy import ENOUGH_GRADES
+from bot.sample.history import simulate_history
 from knowledge_base.chats.grades import find_grade
 from knowledge_base.chats.retention import expire_text
 from tests.support.admin import client_for, soup, words
@@ -91,6 +92,8 @@ def test_text_that_expired_under_a_shorter_retention_does_not_hold_the_sample_ba
 def test_a_period_that_cannot_be_read_gets_a_message(editor):
     for query in ("dari=kemarin", "dari=2026-03-05&sampai=2026-03-01", "sampai=0001-01-01"):
         assert "Periksa tanggalnya" in words(editor.get(f"/admin/laporan?{query}"))
+    for month in ("kemarin", "2199-01", "0001-01"):
+        assert "Periksa bulannya" in words(editor.get(f"/admin/laporan?bulan={month}"))
 
 
 def test_simulated_history_fills_every_page_and_says_what_it_is(editor, live_base):
@@ -99,7 +102,9 @@ def test_simulated_history_fills_every_page_and_says_what_it_is(editor, live_bas
     for page in ("tinjau", "tiket", "tiket/selesai", "tiket/1", "nilai", "nilai/daftar", "laporan"):
         assert "Simulasi" in words(editor.get(f"/admin/{page}")), page
     assert "riwayat percakapan simulasi" in editor.get("/admin/laporan/unduh/html").text
-    report = editor.get("/admin/laporan/unduh/json").json()
-    assert (report["simulated"], report["accuracy"]["graded"]) == (True, GRADED)
+    report = editor.get("/admin/laporan/unduh/json?bulan=last").json()
+    assert report["simulated"]
+    assert min(report["precision"]["of"], report["previous"]["precision"]["of"]) >= ENOUGH_GRADES
+    assert report["channels"].keys() == {"web", "telegram", "whatsapp"}
     assert report["tickets"]["minutes_to_first_reply"]["count"]
     assert report["most_missed"]

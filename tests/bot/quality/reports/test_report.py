@@ -15,7 +15,7 @@ from scipy.stats import binomtest
 
 from bot.quality.reports.accuracy import wilson
 from bot.quality.reports.period import Period
-from bot.quality.reports.report import Distribution
+from bot.quality.reports.waits import Distribution
 from bot.quality.review.grading import Judgement, record_grade
 from knowledge_base.chats import feedback
 from knowledge_base.chats.counts import catch_up
@@ -135,7 +135,7 @@ def test_activity_matches_the_same_log_in_the_offices_days(loket, ids):
     assert tickets == {"opened": 5, "answered": 3, "unanswered": 2, "waiting": 1}
     assert made["votes"] == {"helpful": 1, "unhelpful": 2}
     assert [(one["entry"], one["count"]) for one in made["most_asked"]] == [("ukt", 4), ("cicil", 1), ("wisuda", 1)]
-    assert made["worst_rated"] == [{"question": "ukt?", "count": 2, "entry": "ukt", "helpful": 1}]
+    assert made["worst_rated"] == [{"question": "ukt?", "count": 2, "previous": 0, "entry": "ukt", "helpful": 1}]
     assert [(one["question"], one["entry"], one["count"]) for one in made["most_missed"]] == [
         ("Topik lain", None, 2),
         (HOSTILE, "cicil", 1),
@@ -143,14 +143,11 @@ def test_activity_matches_the_same_log_in_the_offices_days(loket, ids):
     ]
 
 
-def test_previous_period_has_the_totals_of_its_own_report(loket, ids, tmp_path):
+def test_previous_period_has_the_totals_of_its_own_report(loket, ids):
     own, next_days = report(loket), ("--from", "2026-03-04", "--to", "2026-03-05")
     previous = json.loads(loket("report", *next_days, "--json").stdout)["previous"]
     assert previous == {name: own[name] for name in previous}
     assert {"first", "last", "questions", "students", "channels", "outcomes", "tickets"} <= previous.keys()
-    loket("report", tmp_path / "r.html", *next_days), loket("report", tmp_path / "r.xlsx", *next_days)
-    assert "Pertanyaan 10 1 " in BeautifulSoup((tmp_path / "r.html").read_text(), "lxml").get_text(" ", strip=True)
-    assert ("Pertanyaan", 10, 1) in load_workbook(tmp_path / "r.xlsx")["Periode sebelumnya"].values
 
 
 def test_expiry_leaves_every_figure(loket, database, ids):
@@ -174,7 +171,7 @@ def test_with_nothing_graded_every_format_says_so(loket, ids, tmp_path):
     assert "no accuracy" in loket("report", tmp_path / "r.html", *DAYS).stdout
     assert "Belum ada sampel" in (tmp_path / "r.html").read_text()
     loket("report", tmp_path / "r.xlsx", *DAYS)
-    assert "Belum ada sampel" in dict(load_workbook(tmp_path / "r.xlsx")["Ringkasan"].values)["Akurasi"]
+    assert "Belum ada sampel" in dict(load_workbook(tmp_path / "r.xlsx")["Rincian"].values)["Akurasi"]
 
 
 def test_html_loads_nothing_and_an_entrys_title_stays_text(loket, database, ids, tmp_path):
@@ -200,6 +197,11 @@ def test_html_loads_nothing_and_an_entrys_title_stays_text(loket, database, ids,
         (["--from", "2026-03-05", "--to", "2026-03-01"], "runs backwards"),
         (["--to", "9999-12-31"], "between the years"),
         (["--from", "kemarin"], "Invalid value for '--from'"),
+        (["--month", "2026-13"], "is not a month"),
+        (["--month", "2026-03-05"], "is not a month"),
+        (["--month", "2199-01"], "has not begun"),
+        (["--month", "0001-01"], "between the years"),
+        (["--month", "last", "--to", "2026-03-01"], "either --month"),
         (["missing/r.html"], "cannot be written"),
     ],
 )
@@ -220,12 +222,6 @@ def test_percentiles_and_bands_are_numpys(values):
     spread = Distribution.of(Counter(values), (10, 25))
     assert [spread.median, spread.p95] == np.quantile(values, [0.5, 0.95], method="inverted_cdf").tolist()
     assert spread.bands == np.histogram(values, [0, 10, 25, 99])[0].tolist()
-
-
-@given(st.dates(date(2020, 1, 1), date(2030, 1, 1)), st.integers(0, 500), st.sampled_from([14, 62]))
-def test_a_periods_parts_hold_each_day_once(first, length, most):
-    period = Period(first, first + timedelta(length), JAKARTA)
-    assert [day for part in period.parts(most) for day in part.days] == period.days
 
 
 def test_questions_are_counted_by_channel_and_student_with_whatsapps_messages(loket, database, tmp_path):

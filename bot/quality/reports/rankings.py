@@ -1,0 +1,72 @@
+"""Ranks what students asked about, missed and disliked, in the office's own words and never the students'."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from bot.answering.reply import Outcome
+from bot.quality.review.topics import Topic, topic_of
+from knowledge_base.chats.activity import Votes
+from knowledge_base.chats.endings import Ending, Tally
+from knowledge_base.chats.review_queue import BestMatch
+from knowledge_base.records import Entry
+
+TOP = 10
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """One row of a top ten."""
+
+    question: str  # an entry's title or a topic
+    count: int
+    previous: int  # the count in the period before
+    entry: str | None = None
+    helpful: int | None = None
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """What one period's questions were about."""
+
+    categories: Counter[Topic]
+    sent: Counter[Topic]
+    missed: Counter[Topic]
+    disliked: Counter[Topic]
+    liked: Counter[Topic]
+    unmatched: Counter[Topic]  # missed questions that no entry came close to, by the nearest category or ""
+
+    @classmethod
+    def of(
+        cls, tallies: Sequence[Tally], sent: Counter[str], votes: Sequence[Votes], entries: Mapping[str, Entry]
+    ) -> Self:
+        """Goes by each entry's title and category today, so that a renamed one is still compared with itself."""
+
+        def titled(counted: Mapping[str, int]) -> Counter[Topic]:
+            return Counter({Topic(entries[id].title if id in entries else id, id): counted[id] for id in counted})
+
+        categories: Counter[Topic] = Counter()
+        missed: Counter[Topic] = Counter()
+        unmatched: Counter[Topic] = Counter()
+        for tally in tallies:
+            category = entries[tally.entry].category if tally.entry and tally.entry in entries else None
+            # Where no entry was sent or offered, the best one says little about the question.
+            if category and (tally.outcome == Outcome.ANSWER or (tally.outcome == Outcome.CHOICES and tally.missed)):
+                categories[Topic(category)] += tally.count
+            if tally.missed and tally.ending not in (Ending.SETTLED, Ending.ERASED):
+                missed[topic_of(BestMatch(tally.outcome, tally.entry, category), entries)] += tally.count
+                if tally.outcome == Outcome.UNKNOWN:
+                    unmatched[Topic(category or "")] += tally.count
+        disliked = titled({one.entry: one.unhelpful for one in votes if one.entry and one.unhelpful})
+        liked = titled({one.entry: one.helpful for one in votes if one.entry})
+        return cls(categories, titled(sent), missed, disliked, liked, unmatched)
+
+
+def top(current: Counter[Topic], previous: Counter[Topic], liked: Counter[Topic] | None = None) -> list[Ranked]:
+    """Lists the ten most counted. With `liked`, each row has its helpful votes, and fewer of those breaks a tie."""
+    order = sorted(current, key=lambda one: (-current[one], liked[one] if liked else 0, one.label, one.entry or ""))
+    return [
+        Ranked(one.label, current[one], previous[one], one.entry, None if liked is None else liked[one])
+        for one in order[:TOP]
+    ]

@@ -1,0 +1,222 @@
+"""The plain sentences and small tables that open a report, worded once for its page and its workbook."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from bot.office.texts import written_date
+from bot.quality.reports import labels
+from bot.quality.reports.accuracy import Estimate
+from bot.quality.reports.notation import number, share
+from bot.quality.reports.period import Period
+from bot.quality.reports.rankings import Ranked
+from bot.quality.reports.report import Report
+from bot.quality.reports.totals import Service, Totals
+from knowledge_base.chats.endings import Ending
+from knowledge_base.markup import shorten
+
+NOTHING = "\N{EN DASH}"
+_NAMED = 3  # topics in one sentence
+_NEARLY_ALL = 0.95  # of a period's questions; the accuracy section says exactly how many a sample speaks for
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing that a reader should know, with the figure that sums it up."""
+
+    heading: str
+    text: str
+    figure: str = ""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One figure of a channel or unit."""
+
+    heading: str
+    value: str
+    previous: str  # empty where there is nothing to compare with
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The opening of a report."""
+
+    title: str
+    cautions: list[str]  # what a reader must know before comparing the two periods
+    findings: list[Finding]
+    tables: dict[str, dict[str, list[Cell]]]  # a row for each channel, and one for each unit
+
+    @classmethod
+    def of(cls, report: Report) -> Self:
+        before = report.previous if report.previous.questions or report.previous.tickets.opened else None
+        findings = [_students(report, before)]
+        if report.questions:
+            findings += [_settled(report, before), _rightness(report, before)]
+        findings.append(_replies(report, before))
+        if report.questions:
+            findings += [_topics(report, bool(before)), _gaps(report, before)]
+        tables = {"Saluran": _table(report.by_channel, report.previous.by_channel, labels.channel)}
+        cautions = list(_cautions(report, bool(before)))
+        return cls(report.period.title, cautions, findings, {name: rows for name, rows in tables.items() if rows})
+
+
+def _cautions(report: Report, is_compared: bool) -> Iterator[str]:
+    previous, since, until = report.previous, report.logged_since, report.previous_until
+    earlier = Period(previous.first, previous.last, report.period.zone, until).title
+    if report.first <= (today := report.made.date()) <= report.last:
+        yield f"Periode ini masih berjalan: angkanya sampai {written_date(today)} pukul {report.made:%H.%M}."
+    if not is_compared:
+        yield f"Tidak ada pembanding, karena tidak ada pertanyaan yang tercatat pada periode sebelumnya ({earlier})."
+    else:
+        yield f"“Sebelumnya” berarti {earlier}{', yaitu bagian yang sama dari bulan lalu' if until else ''}."
+    if since and report.first < since <= report.last:
+        yield f"Pencatatan baru dimulai {written_date(since)}, jadi periode ini tidak penuh."
+    elif since and previous.first < since <= previous.last and is_compared:
+        yield f"Pencatatan baru dimulai {written_date(since)}, jadi jumlah pada periode sebelumnya tidak sebanding."
+    for name, totals in (("ini", report), ("sebelumnya", previous)):
+        if erased := totals.endings[Ending.ERASED]:
+            yield (
+                f"Pada periode {name}, {number(erased)} dari {number(totals.questions)} pertanyaan dihapus riwayatnya "
+                "oleh penanya. Pertanyaan itu tidak dihitung selesai, dan penanya serta tiketnya tidak terhitung."
+            )
+
+
+def _students(report: Report, before: Totals | None) -> Finding:
+    text = f"{number(report.students)} mahasiswa mengajukan {number(report.questions)} pertanyaan"
+    if not report.questions:
+        text = "Tidak ada pertanyaan pada periode ini"
+    if before:
+        text += f" (sebelumnya {number(before.students)} mahasiswa dan {number(before.questions)} pertanyaan)"
+    return Finding("Mahasiswa dilayani", f"{text}.", number(report.students))
+
+
+def _settled(report: Report, before: Totals | None) -> Finding:
+    text = f"{_settled_share(report)} pertanyaan selesai tanpa petugas"
+    if before and before.questions:
+        text += f" (sebelumnya {_settled_share(before)})"
+    rest = [f"{number(count)} {words}" for end, words in labels.UNSETTLED.items() if (count := report.endings[end])]
+    text += f". Sisanya: {_listed(rest)}." if rest else "."
+    return Finding("Selesai tanpa petugas", text, _settled_share(report))
+
+
+def _settled_share(service: Service) -> str:
+    return share(service.endings[Ending.SETTLED], service.questions) if service.questions else NOTHING
+
+
+def _rightness(report: Report, before: Totals | None) -> Finding:
+    own = report.precision
+    if not own.of:
+        text = "Belum diketahui, karena belum ada jawaban bot pada periode ini yang masuk sampel penilaian petugas."
+    elif not own.is_telling:
+        text = (
+            f"Baru {own.of} jawaban dinilai petugas{_reach(report)}, terlalu sedikit untuk disimpulkan: "
+            f"dari seluruh jawaban, yang benar bisa {_margin(own)}."
+        )
+    else:
+        text = (
+            f"Dari {number(own.of)} jawaban langsung yang diambil acak dan dinilai petugas{_reach(report)}, "
+            f"{share(own.hits, own.of)} benar. Angka sebenarnya kemungkinan {_margin(own)}."
+        )
+    if before and (earlier := before.precision).is_telling:
+        text += f" Sebelumnya {share(earlier.hits, earlier.of)}, kemungkinan {_margin(earlier)}{_reach(before)}"
+        text += "; belum terbukti ada perubahan." if own.is_telling and not own.differs_from(earlier) else "."
+    elif before:
+        text += " Penilaian periode sebelumnya tidak cukup untuk dibandingkan."
+    return Finding("Jawaban yang benar", text, _margin(own) if own.is_telling else NOTHING)
+
+
+def _margin(estimate: Estimate) -> str:
+    return f"{estimate.whole_interval[0]}\N{EN DASH}{estimate.whole_interval[1]}%"
+
+
+def _reach(totals: Totals) -> str:
+    """Says so if the sample was drawn from only a part of the period."""
+    covered, askable = totals.sample.questions, totals.questions - totals.outcomes["paused"]
+    if covered >= _NEARLY_ALL * askable:
+        return ""
+    return f" (hanya mewakili {number(covered)} dari {number(askable)} pertanyaan)"
+
+
+def _replies(report: Report, before: Totals | None) -> Finding:
+    tickets = report.tickets
+    text = f"Petugas menerima {_tickets_and_speed(report)}." if tickets.opened else "Tidak ada tiket untuk petugas."
+    if tickets.unanswered:
+        fates = {"masih menunggu": tickets.waiting, "ditutup tanpa balasan": tickets.unanswered - tickets.waiting}
+        text += f" Ada {_listed([f'{number(count)} yang {fate}' for fate, count in fates.items() if count])}."
+    if before:
+        text += f" Sebelumnya {_tickets_and_speed(before) if before.tickets.opened else 'tidak ada tiket'}."
+    return Finding("Balasan petugas", text, _wait(report) or NOTHING)
+
+
+def _tickets_and_speed(service: Service) -> str:
+    opened, answered = service.tickets.opened, service.tickets.answered
+    if not (wait := _wait(service)):
+        return f"{number(opened)} tiket, dan {f'hanya {number(answered)}' if answered else 'belum ada'} yang dibalas"
+    text = f"{number(opened)} tiket, {'dan separuhnya' if opened > 1 else 'yang'} dibalas dalam {wait}"
+    while_open = labels.open_minutes(max(service.median_wait_open_minutes or 0, 1))
+    return text if while_open == wait else f"{text} ({while_open} jika hanya jam kerja dihitung)"
+
+
+def _wait(service: Service) -> str:
+    minutes = service.median_wait_minutes
+    return "" if minutes is None else labels.minutes(max(minutes, 1))
+
+
+def _topics(report: Report, is_compared: bool) -> Finding:
+    sentences = []
+    if categories := [_counted(one, is_compared) for one in report.top_categories[:_NAMED]]:
+        sentences.append(f"Pertanyaan terbanyak adalah tentang {_listed(categories)}.")
+    if entries := [_counted(one, is_compared) for one in report.most_asked[: 1 if categories else _NAMED]]:
+        sentences.append(f"Jawaban yang paling sering dikirim: {_listed(entries)}.")
+    if excerpts := report.outcomes["article"]:
+        earlier = f" (sebelumnya {number(report.previous.outcomes['article'])})" if is_compared else ""
+        sentences.append(f"Dokumen dikutip untuk {number(excerpts)} pertanyaan{earlier}.")
+    return Finding("Topik teratas", " ".join(sentences) or "Belum ada jawaban yang dikirim.")
+
+
+def _gaps(report: Report, before: Totals | None) -> Finding:
+    sentences = []
+    if report.unmatched:
+        earlier = f" (sebelumnya {number(before.unmatched)})" if before else ""
+        sentences.append(f"Bot tidak menemukan jawaban untuk {number(report.unmatched)} pertanyaan{earlier}.")
+    for one in report.unmatched_categories[:1]:
+        sentences.append(f"Di antaranya, {number(one.count)} paling dekat dengan topik {one.question}.")
+    if near := [_counted(one, bool(before)) for one in report.most_missed if one.entry][:1]:
+        sentences.append(f"Pilihan dari bot paling sering tidak membantu pada pertanyaan mirip {near[0]}.")
+    if worst := [_counted(one, bool(before)) for one in report.worst_rated[:1]]:
+        sentences.append(f"Jawaban yang paling sering dianggap tidak membantu: {worst[0]}.")
+    return Finding("Yang perlu dilengkapi", " ".join(sentences) or "Tidak ada kekurangan jawaban yang tercatat.")
+
+
+def _counted(row: Ranked, is_compared: bool) -> str:
+    name = f"“{shorten(row.question, 80)}”" if row.entry else row.question
+    return f"{name} ({number(row.count)} kali{f', sebelumnya {number(row.previous)}' if is_compared else ''})"
+
+
+def _listed(items: Sequence[str]) -> str:
+    return " dan ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])}, dan {items[-1]}"
+
+
+def _table(
+    current: Mapping[str, Service], previous: Mapping[str, Service], label: Callable[[str], str]
+) -> dict[str, list[Cell]]:
+    """Makes a row for each channel or unit of either period, so that one which fell silent still shows."""
+    idle, rows = Service.of(0, [], [], []), {}
+    for name in {**current, **previous}:
+        own, earlier = _figures(current.get(name, idle)), _figures(previous.get(name, idle))
+        rows[label(name)] = [Cell(heading, own[heading], earlier[heading] if previous else "") for heading in own]
+    return rows
+
+
+def _figures(service: Service) -> dict[str, str]:
+    precision, tickets = service.precision, service.tickets
+    too_few = "sampel kurang" if precision.of else NOTHING
+    return {
+        "Mahasiswa": number(service.students),
+        "Pertanyaan": number(service.questions),
+        "Selesai tanpa petugas": _settled_share(service),
+        "Jawaban benar": _margin(precision) if precision.is_telling else too_few,
+        "Tiket dibalas": f"{number(tickets.answered)} dari {number(tickets.opened)}" if tickets.opened else NOTHING,
+        "Separuh tiket dibalas dalam": _wait(service) or ("belum separuh" if tickets.opened else NOTHING),
+    }

@@ -1,0 +1,161 @@
+"""Adds up one period: for the whole office, and for each channel."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Self
+
+from bot.conversation.exchanges import CONVERSATION_GAP
+from bot.office.hours import Office
+from bot.office.pause import PAUSED
+from bot.quality.evaluation.figures import PRECISION, Share
+from bot.quality.reports.accuracy import Accuracy, Estimate
+from bot.quality.reports.period import Period
+from bot.quality.reports.waits import TicketCounts, TicketWait, median_wait
+from knowledge_base.chats import activity
+from knowledge_base.chats.chat_log import CONFIDENTIAL
+from knowledge_base.chats.counts import QUESTIONS, SMALLTALK, TAP, start_of
+from knowledge_base.chats.endings import Ending, Tally, tallies
+from knowledge_base.chats.grades import Grade, grades_in
+from knowledge_base.chats.sampling import Sample, population, sample_of
+from knowledge_base.delivery.receipts import MessageCounts, count_messages
+from knowledge_base.storage.database import Transaction
+
+OUTCOMES = (*QUESTIONS, PAUSED)
+
+
+@dataclass(frozen=True)
+class Service:
+    """How well students were served: by the whole office, on one channel or by one unit."""
+
+    questions: int
+    students: int  # who asked them
+    endings: dict[str, int]  # of the questions
+    settled_percent: float | None
+    precision: Estimate
+    tickets: TicketCounts
+    median_wait_minutes: int | None  # of all tickets, answered or not
+    median_wait_open_minutes: int | None  # the same, in opening hours
+
+    @classmethod
+    def of(cls, students: int, asked: Sequence[Tally], sample: Sequence[Grade], tickets: Sequence[TicketWait]) -> Self:
+        endings = {ending.value: sum(one.count for one in asked if one.ending == ending) for ending in Ending}
+        questions = sum(endings.values())
+        return cls(
+            questions=questions,
+            students=students,
+            endings=endings,
+            settled_percent=Share(endings[Ending.SETTLED], questions).percent,
+            precision=Estimate.from_sample(PRECISION, sample),
+            tickets=TicketCounts.of(tickets),
+            median_wait_minutes=median_wait([one.minutes for one in tickets]),
+            median_wait_open_minutes=median_wait([one.open_minutes for one in tickets]),
+        )
+
+
+@dataclass(frozen=True)
+class Population:
+    """The questions that the graded sample speaks for."""
+
+    questions: int
+    stretches: list[tuple[date, date]]
+    surplus_grades: int
+
+
+@dataclass(frozen=True)
+class Totals(Service):
+    """How much happened in a period."""
+
+    first: date
+    last: date
+    channels: dict[str, int]  # the questions of each, the busiest first
+    by_channel: dict[str, Service]
+    outcomes: dict[str, int]
+    unmatched: int  # questions for which the base had nothing to send or offer
+    taps: int
+    smalltalk: int
+    care: dict[str, int]  # confidential messages, which count nowhere else
+    votes: dict[str, int]
+    whatsapp_messages: MessageCounts  # which Meta charges for
+    accuracy: Accuracy | None  # None while the period has no graded sample
+    sample: Population
+
+
+@dataclass(frozen=True)
+class Activity:
+    """A period's counts as the database gives them."""
+
+    period: Period
+    volumes: list[activity.Volume]
+    tallies: list[Tally]
+    students: dict[str, int]  # on each channel
+    sent: Counter[str]
+    votes: list[activity.Votes]
+    tickets: list[TicketWait]
+    messages: MessageCounts
+    grades: list[Grade]
+    graded_channels: dict[int, str]  # by exchange
+    sample: Sample
+    population: int
+    is_simulated: bool
+
+    @classmethod
+    def read(cls, transaction: Transaction, office: Office, period: Period) -> Self:
+        slots = period.slots
+        grades = grades_in(transaction, slots)
+        sample = sample_of(transaction, slots, among=grades)
+        volumes, tickets = activity.volumes(transaction, slots), activity.ticket_times(transaction, slots)
+        return cls(
+            period=period,
+            volumes=volumes,
+            tallies=tallies(transaction, slots, OUTCOMES, gap=CONVERSATION_GAP),
+            students=activity.students(transaction, slots, OUTCOMES),
+            sent=activity.answers_sent(transaction, slots),
+            votes=activity.votes(transaction, slots),
+            tickets=[TicketWait.of(ticket, office) for ticket in tickets],
+            messages=count_messages(transaction, start_of(slots.first), start_of(slots.end)),
+            grades=grades,
+            graded_channels=activity.graded_channels(transaction, slots),
+            sample=sample,
+            population=population(transaction, sample),
+            is_simulated=any(one.simulated for one in volumes) or any(one.simulated for one in tickets),
+        )
+
+    def totals(self, unmatched: int) -> Totals:
+        kinds: Counter[str] = Counter()
+        for volume in self.volumes:
+            kinds[volume.kind] += volume.count
+        period, sample, votes = self.period, self.sample, self.votes
+        names = {one.channel for one in self.tallies} | {one.channel for one in self.tickets}
+        by_channel = _busiest_first({name: self._on_channel(name) for name in names})
+        accuracy = Accuracy.of(sample.grades)
+        stretches = [(period.day_of(slots.first), period.day_of(slots.end - 1)) for slots in sample.stretches]
+        return Totals(
+            **vars(Service.of(sum(self.students.values()), self.tallies, sample.grades, self.tickets)),
+            first=period.first,
+            last=period.last,
+            channels={name: service.questions for name, service in by_channel.items() if service.questions},
+            by_channel=by_channel,
+            outcomes={outcome: kinds[outcome] for outcome in OUTCOMES},
+            unmatched=unmatched,
+            taps=kinds[TAP],
+            smalltalk=kinds[SMALLTALK],
+            care={kind: kinds[kind] for kind in CONFIDENTIAL},
+            votes={"helpful": sum(one.helpful for one in votes), "unhelpful": sum(one.unhelpful for one in votes)},
+            whatsapp_messages=self.messages,
+            accuracy=accuracy if accuracy.graded else None,
+            sample=Population(self.population, stretches, sample.surplus),
+        )
+
+    def _on_channel(self, name: str) -> Service:
+        return Service.of(
+            self.students.get(name, 0),
+            [tally for tally in self.tallies if tally.channel == name],
+            [grade for grade in self.sample.grades if self.graded_channels.get(grade.exchange) == name],
+            [ticket for ticket in self.tickets if ticket.channel == name],
+        )
+
+
+def _busiest_first(services: dict[str, Service]) -> dict[str, Service]:
+    return dict(sorted(services.items(), key=lambda item: (-item[1].questions, item[0])))

@@ -1,0 +1,90 @@
+"""Counts how a period's questions ended for the students who asked them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+
+from sqlalchemy import ColumnElement, Select, case, extract, func, select, union
+
+from knowledge_base.chats.counts import TAP, UNINDEXED_KIND, Slots
+from knowledge_base.storage.database import Transaction
+from knowledge_base.storage.tables import counts, exchanges, feedback, tickets
+
+
+class Ending(StrEnum):
+    """How a question ended. Only the first counts as settled without staff."""
+
+    SETTLED = "settled"  # an answer was sent or chosen, and the student neither turned it down nor went to staff
+    TICKET = "ticket"
+    REJECTED = "rejected"  # by a thumb down, "bukan itu" or "none of these"
+    UNCHOSEN = "unchosen"  # choices were offered, and the student took none
+    UNANSWERED = "unanswered"
+    ERASED = "erased"  # its votes and tickets went with the student's history, so its ending is unknown
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How many questions on one channel had one outcome, best entry and ending."""
+
+    channel: str
+    outcome: str
+    entry: str | None  # the bot's best, sent or not
+    missed: bool  # the base had no sure answer for it
+    ending: str
+    count: int
+
+
+def tallies(transaction: Transaction, slots: Slots, kinds: Collection[str], *, gap: timedelta) -> list[Tally]:
+    """Counts the exchanges of these kinds. A conversation ends after a silence as long as `gap`."""
+    disliked = select(feedback.c.exchange).where(~feedback.c.helpful).correlate(None)
+    ticketed = select(tickets.c.exchange).where(tickets.c.exchange.is_not(None))
+    to_staff = union(ticketed, _chosen_before(ticketed), _asked_before_tickets(kinds, gap))
+    is_rejected = ~feedback.c.helpful | feedback.c.none_fit | counts.c.exchange.in_(_chosen_before(disliked))
+    ending = case(
+        (exchanges.c.id.is_(None), Ending.ERASED.value),
+        (counts.c.exchange.in_(to_staff), Ending.TICKET.value),
+        (is_rejected, Ending.REJECTED.value),
+        (counts.c.kind.in_(("answer", "article")) | feedback.c.chosen.is_not(None), Ending.SETTLED.value),
+        (counts.c.kind == "choices", Ending.UNCHOSEN.value),
+        else_=Ending.UNANSWERED.value,
+    )
+    questions = (
+        select(counts.c.channel, counts.c.kind, exchanges.c.entry, counts.c.missed, ending.label("ending"))
+        .outerjoin_from(counts, exchanges, exchanges.c.id == counts.c.exchange)
+        .outerjoin(feedback, feedback.c.exchange == counts.c.exchange)
+        .where(slots.hold(counts.c.slot), counts.c.kind.in_(kinds))
+        .subquery()
+    )
+    return [Tally(*row) for row in transaction.execute(select(questions, func.count()).group_by(*questions.c))]
+
+
+def _chosen_before(ids: Select[int]) -> Select[int]:
+    """Selects, for each of these exchanges that is a tap, the question among whose choices it was made."""
+    tap, tap_count, given = exchanges.alias(), counts.alias(), feedback.alias()
+    question = (
+        select(exchanges.c.id)
+        .join(given, given.c.exchange == exchanges.c.id)
+        .where(exchanges.c.student == tap.c.student, exchanges.c.id < tap.c.id)
+        .where(given.c.chosen == func.coalesce(tap_count.c.entry, given.c.chosen))  # a section's tap names no entry
+        .order_by(exchanges.c.id.desc())
+        .limit(1)
+        .correlate(tap, tap_count)
+    )
+    taps = select(question.scalar_subquery()).join_from(tap_count, tap, tap.c.id == tap_count.c.exchange)
+    return taps.where(tap_count.c.exchange.in_(ids), tap_count.c.kind.concat("") == TAP)
+
+
+def _asked_before_tickets(kinds: Collection[str], gap: timedelta) -> Select[int]:
+    """Selects, for each ticket that a student worded afresh, the last question in the same conversation."""
+    silence: ColumnElement[int] = extract("epoch", tickets.c.opened) - extract("epoch", exchanges.c.at)
+    question = (
+        select(exchanges.c.id)
+        .join(counts, counts.c.exchange == exchanges.c.id)
+        .where(exchanges.c.student == tickets.c.student, UNINDEXED_KIND.in_(kinds))
+        .where(silence.between(0, gap.total_seconds()))
+        .order_by(exchanges.c.id.desc())
+        .limit(1)
+        .correlate(tickets)
+    )
+    return select(question.scalar_subquery()).select_from(tickets).where(tickets.c.exchange.is_(None))
