@@ -60,7 +60,7 @@ class Units:
 
     def name_of(self, id: str | None) -> str:
         """Names a ticket's unit, which for a closed ticket may have been removed. It is empty if there is none."""
-        return self.by_id[id].name if id in self.by_id else ""
+        return self.by_id[id].name if id and id in self.by_id else ""
 
 
 _UNITS = select(*(units.c[one.name] for one in fields(Unit))).order_by(units.c.position, units.c.id)
