@@ -23,6 +23,7 @@ from knowledge_base.storage.migrations import is_behind, migrate, version_of
 from knowledge_base.storage.switches import Switch
 from knowledge_base.storage.tables import (
     accounts,
+    announcements,
     floods,
     inbox,
     lanes,
@@ -48,6 +49,7 @@ _PRESENT_SWITCHES = (Switch.HEALTH, Switch.WHATSAPP_HEALTH, Switch.BACKUP, Switc
 # get its powers back.
 _ACCESS_SWITCHES = (Switch.TOKEN, Switch.WHATSAPP_ACCOUNT, Switch.STAFF_GROUP, Switch.LINK_CODE, Switch.PAUSE)
 _ACCESS_TABLES = (units, unit_categories, unit_members)
+_KEPT_TABLES = (*_ACCESS_TABLES, announcements)  # going back must not revive an announcement that was ended early
 _REPLACED = [table for table in metadata.sorted_tables if table not in _PRESENT]
 
 # Staff reply to a ticket by its number. Another database cannot know which numbers were given out after the backup,
@@ -145,7 +147,7 @@ def _replace(source: Transaction, target: Transaction, *, is_a_move: bool) -> li
     kept_switches = (*_PRESENT_SWITCHES, *(_ACCESS_SWITCHES if is_going_back else ()))
     present = {switch: switches.read(target, switch) for switch in kept_switches}
     kept_accounts = target.execute(select(accounts)).mappings().all() if is_going_back else []
-    kept_units = {table: target.execute(select(table)).mappings().all() for table in _ACCESS_TABLES if is_going_back}
+    kept_rows = {table: target.execute(select(table)).mappings().all() for table in _KEPT_TABLES if is_going_back}
     first_rows = erasures.first_rows(target) if is_same_base else {}
     kept = open_tickets.set_apart(source, target)
 
@@ -153,13 +155,13 @@ def _replace(source: Transaction, target: Transaction, *, is_a_move: bool) -> li
         for table in reversed(_REPLACED):
             target.execute(table.delete())
         for table in _REPLACED:
-            if table not in (passes, *kept_units):  # a session or invitation that has been ended since must stay so
+            if table not in (passes, *kept_rows):  # a session or invitation that has been ended since must stay so
                 copy_rows(source, target, table)
 
     for row in kept_accounts:
         target.execute(accounts.delete().where((accounts.c.id == row["id"]) | (accounts.c.username == row["username"])))
         target.execute(accounts.insert(), dict(row))
-    for table, rows in kept_units.items():
+    for table, rows in kept_rows.items():
         for row in rows:
             target.execute(table.insert(), dict(row))
     target.execute(state.update().values(revision=revision))

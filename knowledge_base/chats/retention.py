@@ -11,6 +11,7 @@ from knowledge_base.delivery.floods import WINDOW
 from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.storage.engines import LOCK_WAIT_SECONDS
 from knowledge_base.storage.tables import (
+    announcements,
     exchanges,
     floods,
     inbox,
@@ -19,6 +20,7 @@ from knowledge_base.storage.tables import (
     notes,
     outbox,
     proposals,
+    rushes,
     seen,
     ticket_receipts,
     tickets,
@@ -62,6 +64,8 @@ def expire_text(transaction: Transaction, before: datetime) -> None:
     transaction.execute(proposals.delete().where(proposals.c.ticket.in_(old_tickets)))
     for table in (notes, inbox, outbox, ticket_receipts):
         transaction.execute(table.delete().where(table.c.at < before))
+    transaction.execute(announcements.delete().where(announcements.c.ends < before))  # with their sample questions
+    transaction.execute(rushes.delete().where(rushes.c.latest < before))
 
 
 def drop_spent_state(transaction: Transaction, now: datetime) -> None:

@@ -1,5 +1,6 @@
 """Every table. A test holds them equal to what the migrations build, and backups copy them all."""
 
+from knowledge_base.storage.tables.announcing import announcements, rushes
 from knowledge_base.storage.tables.campus import unit_categories, unit_members, units
 from knowledge_base.storage.tables.chat_log import counts, erasures, exchanges, feedback, grades, originals, set_aside
 from knowledge_base.storage.tables.columns import Moment, metadata
@@ -36,10 +37,10 @@ from knowledge_base.storage.tables.staff import accounts, attempts, passes, subm
 from knowledge_base.storage.tables.ticketing import notes, proposals, tickets
 
 __all__ = [
-    "Moment", "accounts", "article_files", "articles", "attachments", "attempts", "categories", "change_items",
-    "changes", "counts", "date_checks", "encoder_files",
+    "Moment", "accounts", "announcements", "article_files", "articles", "attachments", "attempts", "categories",
+    "change_items", "changes", "counts", "date_checks", "encoder_files",
     "entries", "erasures", "exchanges", "feedback", "floods", "grades", "inbox", "lanes", "leases",
     "metadata", "notes", "originals", "out_of_scope", "outbox", "passes", "phrasings", "preferences", "proposals",
-    "receipts", "seen", "set_aside", "site_pages", "sites", "state", "submissions", "switches", "synonyms",
+    "receipts", "rushes", "seen", "set_aside", "site_pages", "sites", "state", "submissions", "switches", "synonyms",
     "ticket_receipts", "tickets", "unit_categories", "unit_members", "units", "uploads", "windows",
 ]  # fmt: skip
