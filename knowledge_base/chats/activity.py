@@ -5,11 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import case, func, select
+from sqlalchemy import ColumnElement, case, func, select
 
 from knowledge_base.chats.counts import QUESTIONS, SIMULATED, UNINDEXED_SLOT, Slots, start_of
+from knowledge_base.content.units import Unit, Units
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import counts, exchanges, feedback, grades, tickets
+from knowledge_base.storage.tables import counts, entries, exchanges, feedback, grades, tickets
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,14 @@ class Volume:
     kind: str
     simulated: bool
     count: int
+
+
+@dataclass(frozen=True)
+class Students:
+    """How many students asked on each channel and, where there are several units, of each unit."""
+
+    by_channel: dict[str, int]
+    by_unit: dict[str, int]  # by its name
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,7 @@ class TicketTimes:
     answered: datetime | None
     closed: datetime | None
     channel: str  # on which its question was asked
+    unit: str | None
     simulated: bool
 
 
@@ -48,14 +58,29 @@ def volumes(transaction: Transaction, slots: Slots) -> list[Volume]:
     return [Volume(*row) for row in transaction.execute(query)]
 
 
-def students(transaction: Transaction, slots: Slots, kinds: Collection[str]) -> dict[str, int]:
-    """Counts each channel's students with an exchange of these kinds, but for those who have erased their history."""
+def students(transaction: Transaction, slots: Slots, kinds: Collection[str], units: Units) -> Students:
+    """Counts the different students with an exchange of these kinds, but for those who have erased their history.
+
+    An exchange is the unit's that has its best entry's category, and otherwise the main unit's.
+    """
+
+    def is_of(unit: Unit) -> ColumnElement[bool]:
+        is_main = unit == units.main
+        # The main unit has all that the others have not, so for it these are the others' categories.
+        named = [name for name, id in units.categories.items() if units.in_use(id) and (id == unit.id) != is_main]
+        is_named = func.coalesce(exchanges.c.entry, "").in_(select(entries.c.id).where(entries.c.category.in_(named)))
+        return ~is_named if is_main else is_named
+
+    shown, distinct = list(units) if units.are_several else [], func.count(exchanges.c.student.distinct())
     query = (
-        select(counts.c.channel, func.count(exchanges.c.student.distinct()))
+        select(counts.c.channel, distinct, *(distinct.filter(is_of(unit)) for unit in shown))
         .join_from(counts, exchanges, exchanges.c.id == counts.c.exchange)
         .where(slots.hold(counts.c.slot), counts.c.kind.in_(kinds))
     )
-    return dict(transaction.execute(query.group_by(counts.c.channel)).all())
+    # A pseudonym belongs to one channel, so the channels' students add up.
+    rows = transaction.execute(query.group_by(counts.c.channel)).all()
+    by_unit = {unit.name: sum(row[2 + place] for row in rows) for place, unit in enumerate(shown)}
+    return Students({row[0]: row[1] for row in rows}, by_unit)
 
 
 def latencies(transaction: Transaction, slots: Slots) -> Counter[int]:
@@ -96,7 +121,8 @@ def first_slot(transaction: Transaction) -> int | None:
 def ticket_times(transaction: Transaction, slots: Slots) -> list[TicketTimes]:
     ticket = tickets.c
     channel = func.coalesce(counts.c.channel, ticket.channel)
-    query = select(ticket.opened, ticket.answered, ticket.closed, channel, ticket.student.startswith(SIMULATED))
+    simulated = ticket.student.startswith(SIMULATED)
+    query = select(ticket.opened, ticket.answered, ticket.closed, channel, ticket.unit, simulated)
     query = query.outerjoin_from(tickets, counts, counts.c.exchange == ticket.exchange)
     inside = query.where(ticket.opened >= start_of(slots.first), ticket.opened < start_of(slots.end))
     return [TicketTimes(*row) for row in transaction.execute(inside)]

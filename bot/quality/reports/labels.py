@@ -38,6 +38,9 @@ DEFINITIONS = {
         "Tiket yang tidak dibalas dianggap yang paling lama."
     ),
 }
+UNIT_DEFINITION = {
+    "Unit": "pertanyaan diperkirakan dari kategori entri terdekat; tiket masuk ke unit yang terakhir memegangnya."
+}
 _CHANNELS = {"web": "Situs web", "whatsapp": "WhatsApp", "unknown": "Tidak diketahui"}
 WHATSAPP_MESSAGES = {
     "sent": "Dikirim",
@@ -73,6 +76,10 @@ def channel(name: str) -> str:
     return _CHANNELS.get(name, name.capitalize())
 
 
+def unit(name: str) -> str:
+    return name or "Tanpa unit"
+
+
 def milliseconds(value: int) -> str:
     return f"{value} md" if value < 1000 else f"{_short(value / 1000)} detik"
 
@@ -86,8 +93,8 @@ def open_minutes(value: int) -> str:
     return f"{value} menit" if value < 60 else f"{_short(value / 60)} jam"
 
 
-def bands(spread: Distribution, unit: Callable[[int], str]) -> list[tuple[str, int]]:
-    limits = [unit(limit) for limit in spread.limits]
+def bands(spread: Distribution, written: Callable[[int], str]) -> list[tuple[str, int]]:
+    limits = [written(limit) for limit in spread.limits]
     between = (f"{low} \N{EN DASH} {high}" for low, high in pairwise(limits))
     return list(zip([f"< {limits[0]}", *between, f"≥ {limits[-1]}"], spread.bands, strict=True))
 

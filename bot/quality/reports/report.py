@@ -16,6 +16,7 @@ from knowledge_base.chats import activity
 from knowledge_base.chats.counts import catch_up, start_of
 from knowledge_base.chats.sampling import sample_of
 from knowledge_base.content.record_stores import ENTRIES
+from knowledge_base.content.units import read_units
 from knowledge_base.storage.database import Database, Transaction
 
 _MOST_POINTS = 14
@@ -65,20 +66,20 @@ def make_report(database: Database, office: Office, period: Period) -> Report:
     catch_up(database)
     made = now().astimezone(period.zone).replace(microsecond=0)
     with database.read() as transaction:
-        current, previous = (Activity.read(transaction, office, one) for one in (period, period.before(made)))
-        entries = {entry.id: entry for entry in ENTRIES.all(transaction)}
+        units, entries = read_units(transaction), {entry.id: entry for entry in ENTRIES.all(transaction)}
+        current, previous = (Activity.read(transaction, office, units, one) for one in (period, period.before(made)))
         latencies, trend = activity.latencies(transaction, period.slots), _trend(transaction, current)
         first_slot = activity.first_slot(transaction)
     subjects, earlier = (Subjects.of(one.tallies, one.sent, one.votes, entries) for one in (current, previous))
     days, hours = _over_time(current)
     return Report(
-        **vars(current.totals(subjects.unmatched.total())),
+        **vars(current.totals(units, entries, subjects.unmatched.total())),
         campus=office.campus,
         time_zone=period.zone.key,
         made=made,
         simulated=current.is_simulated or previous.is_simulated,
         logged_since=None if first_slot is None else period.day_of(first_slot),
-        previous=previous.totals(earlier.unmatched.total()),
+        previous=previous.totals(units, entries, earlier.unmatched.total()),
         previous_until=previous.period.until,
         accuracy_over_time=trend,
         days=days,

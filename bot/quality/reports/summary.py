@@ -46,6 +46,7 @@ class Summary:
     cautions: list[str]  # what a reader must know before comparing the two periods
     findings: list[Finding]
     tables: dict[str, dict[str, list[Cell]]]  # a row for each channel, and one for each unit
+    definitions: dict[str, str]  # each term opens its sentence
 
     @classmethod
     def of(cls, report: Report) -> Self:
@@ -56,9 +57,13 @@ class Summary:
         findings.append(_replies(report, before))
         if report.questions:
             findings += [_topics(report, bool(before)), _gaps(report, before)]
-        tables = {"Saluran": _table(report.by_channel, report.previous.by_channel, labels.channel)}
-        cautions = list(_cautions(report, bool(before)))
-        return cls(report.period.title, cautions, findings, {name: rows for name, rows in tables.items() if rows})
+        tables = {}
+        if report.by_channel or before:
+            tables["Saluran"] = _table(report.by_channel, before.by_channel if before else {}, labels.channel)
+            if report.by_unit:
+                tables["Unit"] = _table(report.by_unit, before.by_unit if before else {}, labels.unit)
+        definitions = labels.DEFINITIONS | (labels.UNIT_DEFINITION if "Unit" in tables else {})
+        return cls(report.period.title, list(_cautions(report, bool(before))), findings, tables, definitions)
 
 
 def _cautions(report: Report, is_compared: bool) -> Iterator[str]:

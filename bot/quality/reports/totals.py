@@ -1,9 +1,10 @@
-"""Adds up one period: for the whole office, and for each channel."""
+"""Adds up one period: for the whole office, and for each channel and unit."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from typing import Self
 
 from bot.conversation.exchanges import CONVERSATION_GAP
@@ -19,7 +20,9 @@ from knowledge_base.chats.counts import QUESTIONS, SMALLTALK, TAP, start_of
 from knowledge_base.chats.endings import Ending, Tally, tallies
 from knowledge_base.chats.grades import Grade, grades_in
 from knowledge_base.chats.sampling import Sample, population, sample_of
+from knowledge_base.content.units import Units
 from knowledge_base.delivery.receipts import MessageCounts, count_messages
+from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction
 
 OUTCOMES = (*QUESTIONS, PAUSED)
@@ -71,6 +74,7 @@ class Totals(Service):
     last: date
     channels: dict[str, int]  # the questions of each, the busiest first
     by_channel: dict[str, Service]
+    by_unit: dict[str, Service]  # empty unless there are several; "" has what belongs to none
     outcomes: dict[str, int]
     unmatched: int  # questions for which the base had nothing to send or offer
     taps: int
@@ -89,7 +93,7 @@ class Activity:
     period: Period
     volumes: list[activity.Volume]
     tallies: list[Tally]
-    students: dict[str, int]  # on each channel
+    students: activity.Students
     sent: Counter[str]
     votes: list[activity.Votes]
     tickets: list[TicketWait]
@@ -101,7 +105,7 @@ class Activity:
     is_simulated: bool
 
     @classmethod
-    def read(cls, transaction: Transaction, office: Office, period: Period) -> Self:
+    def read(cls, transaction: Transaction, office: Office, units: Units, period: Period) -> Self:
         slots = period.slots
         grades = grades_in(transaction, slots)
         sample = sample_of(transaction, slots, among=grades)
@@ -110,7 +114,7 @@ class Activity:
             period=period,
             volumes=volumes,
             tallies=tallies(transaction, slots, OUTCOMES, gap=CONVERSATION_GAP),
-            students=activity.students(transaction, slots, OUTCOMES),
+            students=activity.students(transaction, slots, OUTCOMES, units),
             sent=activity.answers_sent(transaction, slots),
             votes=activity.votes(transaction, slots),
             tickets=[TicketWait.of(ticket, office) for ticket in tickets],
@@ -122,7 +126,7 @@ class Activity:
             is_simulated=any(one.simulated for one in volumes) or any(one.simulated for one in tickets),
         )
 
-    def totals(self, unmatched: int) -> Totals:
+    def totals(self, units: Units, entries: Mapping[str, Entry], unmatched: int) -> Totals:
         kinds: Counter[str] = Counter()
         for volume in self.volumes:
             kinds[volume.kind] += volume.count
@@ -132,11 +136,12 @@ class Activity:
         accuracy = Accuracy.of(sample.grades)
         stretches = [(period.day_of(slots.first), period.day_of(slots.end - 1)) for slots in sample.stretches]
         return Totals(
-            **vars(Service.of(sum(self.students.values()), self.tallies, sample.grades, self.tickets)),
+            **vars(Service.of(sum(self.students.by_channel.values()), self.tallies, sample.grades, self.tickets)),
             first=period.first,
             last=period.last,
             channels={name: service.questions for name, service in by_channel.items() if service.questions},
             by_channel=by_channel,
+            by_unit=self._by_unit(units, entries) if units.are_several else {},
             outcomes={outcome: kinds[outcome] for outcome in OUTCOMES},
             unmatched=unmatched,
             taps=kinds[TAP],
@@ -150,11 +155,32 @@ class Activity:
 
     def _on_channel(self, name: str) -> Service:
         return Service.of(
-            self.students.get(name, 0),
+            self.students.by_channel.get(name, 0),
             [tally for tally in self.tallies if tally.channel == name],
             [grade for grade in self.sample.grades if self.graded_channels.get(grade.exchange) == name],
             [ticket for ticket in self.tickets if ticket.channel == name],
         )
+
+    def _by_unit(self, units: Units, entries: Mapping[str, Entry]) -> dict[str, Service]:
+        """Gives a question to the unit of its best entry's category, and a ticket to the unit that had it last."""
+
+        @cache
+        def unit_of(entry: str | None) -> str:
+            unit = units.of_category(entries[entry].category if entry and entry in entries else None) or units.main
+            return unit.name if unit else ""
+
+        asked = [("" if one.ending == Ending.ERASED else unit_of(one.entry), one) for one in self.tallies]
+        tickets = [(units.name_of(one.unit), one) for one in self.tickets]
+        services = {
+            name: Service.of(
+                self.students.by_unit.get(name, 0),
+                [tally for unit, tally in asked if unit == name],
+                [grade for grade in self.sample.grades if unit_of(grade.predicted_entry) == name],
+                [ticket for unit, ticket in tickets if unit == name],
+            )
+            for name in {*self.students.by_unit, *dict(asked), *dict(tickets)}
+        }
+        return _busiest_first(services)
 
 
 def _busiest_first(services: dict[str, Service]) -> dict[str, Service]:

@@ -39,6 +39,7 @@ class TicketWait:
     """How long one ticket waited for its first reply, if it has had one."""
 
     channel: str
+    unit: str | None
     minutes: int | None
     open_minutes: int | None  # those in which the office was open
     is_waiting: bool
@@ -46,9 +47,10 @@ class TicketWait:
     @classmethod
     def of(cls, ticket: TicketTimes, office: Office) -> Self:
         if not ticket.answered:
-            return cls(ticket.channel, None, None, is_waiting=not ticket.closed)
+            return cls(ticket.channel, ticket.unit, None, None, is_waiting=not ticket.closed)
         by_the_clock, while_open = ticket.answered - ticket.opened, office.open_time(ticket.opened, ticket.answered)
-        return cls(ticket.channel, round(by_the_clock / _MINUTE), round(while_open / _MINUTE), is_waiting=False)
+        minutes = round(by_the_clock / _MINUTE), round(while_open / _MINUTE)
+        return cls(ticket.channel, ticket.unit, *minutes, is_waiting=False)
 
 
 @dataclass(frozen=True)

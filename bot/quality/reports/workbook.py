@@ -34,7 +34,7 @@ def report_workbook(report: Report) -> bytes:
     return xlsx_bytes([
         OutputSheet("Ringkasan", ("Laporan Loket", summary.title), _opening(report, summary), (22, 66)),
         OutputSheet("Rincian", ("Ukuran", "Nilai"), _details(report), (48, 60)),
-        OutputSheet("Per saluran dan unit", _SERVICE, _services(report), (10, 20, 12, *[13] * 12)),
+        OutputSheet("Perbandingan", _SERVICE, _services(report), (10, 20, 12, *[13] * 12)),
         *(_accuracy(report, report.accuracy) if report.accuracy else ()),
         OutputSheet("Per hari", ("Tanggal", *(labels.OUTCOMES[outcome] for outcome in report.outcomes)), days),
         OutputSheet("Jam sibuk", ("Hari", *(f"{hour:02}.00" for hour in range(24))), hours, (12, *[7] * 24)),
@@ -64,7 +64,7 @@ def _opening(report: Report, summary: Summary) -> Iterator[Sequence[Value]]:
             )
             yield f"{kind}: {name}", "\n".join(lines)
     yield ()
-    yield "Cara menghitung", "\n".join(f"{term} {meaning}" for term, meaning in labels.DEFINITIONS.items())
+    yield "Cara menghitung", "\n".join(f"{term} {meaning}" for term, meaning in summary.definitions.items())
 
 
 def _services(report: Report) -> Iterator[Sequence[Value]]:
@@ -72,6 +72,7 @@ def _services(report: Report) -> Iterator[Sequence[Value]]:
     for period, totals in (("Ini", report), ("Sebelumnya", report.previous)):
         services: list[tuple[str, str, Service]] = [("Semua", "", totals)]
         services += [("Saluran", labels.channel(name), one) for name, one in totals.by_channel.items()]
+        services += [("Unit", labels.unit(name), one) for name, one in totals.by_unit.items()]
         for kind, name, one in services:
             asked = one.students, one.questions, one.endings["settled"], one.settled_percent
             replies = one.tickets.opened, one.tickets.answered

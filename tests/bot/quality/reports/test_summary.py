@@ -17,6 +17,7 @@ from knowledge_base.chats.grades import Verdict
 from knowledge_base.chats.retention import erase_student
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ENTRIES
+from knowledge_base.content.units import Unit, assign_category, save_unit
 from knowledge_base.records import Entry
 from knowledge_base.tickets.threads import Ticket, add_ticket
 from tests.support.chats import log
@@ -148,6 +149,27 @@ def test_an_empty_a_short_and_a_partly_erased_period_before_are_each_said_to_be_
     cautions = opening()["Periode"]
     assert "Pencatatan baru dimulai 20 Juni 2026" in cautions
     assert "Pada periode sebelumnya, 1 dari 3 pertanyaan dihapus riwayatnya" in cautions
+
+
+def test_questions_go_to_their_categorys_unit_and_tickets_to_their_own(database, loket, opening):
+    with database.write() as transaction:
+        main = save_unit(transaction, Unit(name="BAAK"))
+    graded(database, JULY, right=2, wrong=1), asked(database, 2, JULY, entry="toga", channel="telegram")
+    asked(database, 1, JULY, "unknown", None, channel="web")
+    assert "unit" not in str(opening()).lower()
+    with database.write() as transaction:
+        finance = save_unit(transaction, Unit(name="Keuangan"))
+        assign_category(transaction, "Biaya", finance.id)
+    tickets(database, JULY, 10, unit=main.id), tickets(database, JULY, 40, None, unit=finance.id)
+    tickets(database, JULY, 5)
+    by_unit = json.loads(loket("report", "--json", "--month", "2026-07").stdout)["by_unit"]
+    assert {
+        name: (one["students"], one["questions"], one["settled_percent"], one["precision"]["of"])
+        for name, one in by_unit.items()
+    } == {"BAAK": (3, 3, 66.7, 0), "Keuangan": (3, 3, 100, 3), "": (0, 0, None, 0)}
+    said = opening()
+    assert "Tiket dibalas: 1 dari 2\nSeparuh tiket dibalas dalam: 40 menit" in said["Unit: Keuangan"]
+    assert "Tiket dibalas: 1 dari 1" in said["Unit: Tanpa unit"]
 
 
 @given(st.lists(st.none() | st.integers(0, 50), min_size=1))
