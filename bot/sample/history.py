@@ -25,6 +25,7 @@ from knowledge_base.chats.counts import SIMULATED, catch_up
 from knowledge_base.chats.grades import Verdict
 from knowledge_base.chats.sampling import next_to_grade
 from knowledge_base.chats.simulation import backdate
+from knowledge_base.content.units import read_units
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Note, Ticket
@@ -126,7 +127,9 @@ def _react(transaction: Transaction, live_base: LiveBase, script: _Script, excha
 
 
 def _open_tickets(transaction: Transaction, office: Office, newest_first: list[Exchange], random: Random) -> None:
+    units = read_units(transaction)
     for place, exchange in reversed(list(enumerate(newest_first))):
+        unit = units.of_category(exchange.category) or units.main
         ticket = Ticket(
             student=exchange.student,
             channel=SIMULATED,  # so that no reply is ever sent to a chat service
@@ -134,6 +137,7 @@ def _open_tickets(transaction: Transaction, office: Office, newest_first: list[E
             name="Mahasiswa simulasi",
             exchange=exchange.id,
             opened=exchange.at,
+            unit=unit.id if unit else None,
         )
         id = threads.add_ticket(transaction, ticket)
         threads.add_note(transaction, Note(ticket=id, at=exchange.at, text=exchange.question))

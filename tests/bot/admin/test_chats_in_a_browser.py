@@ -1,3 +1,5 @@
+from pypdfium2 import PdfDocument
+
 from tests.support.admin import PHONE, page_for, serving
 from tests.support.chats import ask, converse, open_ticket
 
@@ -37,6 +39,19 @@ def test_an_editor_clears_clusters_grades_by_keyboard_and_opens_the_report(brows
         with page.expect_download() as download:
             page.get_by_role("link", name="Excel").click()
         assert download.value.suggested_filename.endswith(".xlsx")
+
+        page.get_by_label("Bulan").select_option(index=1)
+        page.get_by_role("button", name="Lihat", exact=True).click()
+        expect(page.locator(".cautions")).to_contain_text("masih berjalan")
+        page.evaluate("() => { window.print = () => (document.title = 'printed'); }")
+        page.wait_for_load_state()
+        page.get_by_role("button", name="Cetak").click()
+        expect(page).to_have_title("printed")
+        with PdfDocument(page.pdf(prefer_css_page_size=True)) as printed:
+            first, second, *_ = (sheet.get_textpage().get_text_range() for sheet in printed)
+        assert all(text in first for text in ("Laporan layanan mahasiswa", "4 pertanyaan", "Halaman 1 dari"))
+        assert not any(text in first for text in ("Beranda", "Menu", "Excel", "Pakai", "Akurasi"))
+        assert "Akurasi klasifikasi" in second
 
         page.set_viewport_size(PHONE)
         for path in ("laporan", "nilai/daftar", "tiket", "tiket/1"):
