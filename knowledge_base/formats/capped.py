@@ -22,7 +22,11 @@ _LIBXML_NO_MEMORY = 2  # which lxml reports as a syntax error
 
 
 def capped(parser: Callable[[Given], Result], given: Given, place: Place, *, memory: int = 0) -> Result:
-    """`parser` is a module's own function. Any failure of it comes back as a refusal of `place`."""
+    """Calls `parser(given)` in a capped process.
+
+    Any failure of it comes back as a refusal of `place`. The parser must be a function at the top of its module, so
+    that the child can import it.
+    """
     memory = memory or limits.READER_BYTES
     too_costly = place.refusal(Kind.TOO_COSTLY, megabytes=memory // limits.MEGABYTE, seconds=limits.READER_SECONDS)
     try:
@@ -45,7 +49,7 @@ def capped(parser: Callable[[Given], Result], given: Given, place: Place, *, mem
 
 
 def serve() -> None:
-    """The child's side."""
+    """Runs in the child: reads the job from standard input, and writes its result or refusal to standard output."""
     parser, given, cap = pickle.load(sys.stdin.buffer)
     if sys.platform != "win32":
         import resource

@@ -46,6 +46,7 @@ _FORMS = [
 
 
 def month_name(number: int) -> str:
+    """Gives a month's Indonesian name. January is 1."""
     return _MONTH_NAMES[number - 1].split()[0].capitalize()
 
 

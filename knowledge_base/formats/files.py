@@ -38,6 +38,7 @@ class File:
 
     @classmethod
     def read(cls, path: Path, name: str = "") -> Self:
+        """Reads a file from disk, and refuses one that is too large or cannot be opened."""
         try:
             with path.open("rb") as opened:
                 return cls(tidy(name or path.name), opened.read(limits.FILE_BYTES + 1))
@@ -82,12 +83,14 @@ def folder_paths(folder: Path) -> Iterator[Path]:
 
 
 def folder_files(folder: Path, suffixes: Collection[str]) -> list[File]:
+    """Reads a folder's files of these types, each named by its path within the folder."""
     paths = [path for path in folder_paths(folder) if path.suffix.lower() in suffixes]
     _check_unpacked(Place(str(folder)), [path.stat().st_size for path in paths])
     return [File.read(path, path.relative_to(folder).as_posix()) for path in paths]
 
 
 def zipped_files(file: File, suffixes: Collection[str]) -> list[File]:
+    """Unpacks a zip's files of these types, in the order of their paths."""
     with opened_zip(file) as archive:
         paths = ((member, PurePosixPath(member.filename.replace("\\", "/"))) for member in archive.infolist())
         wanted = [
@@ -100,6 +103,7 @@ def zipped_files(file: File, suffixes: Collection[str]) -> list[File]:
 
 @contextmanager
 def opened_zip(file: File) -> Iterator[zipfile.ZipFile]:
+    """Opens a zip, and refuses one that is damaged, locked or too large when unpacked."""
     try:
         with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
             _check_unpacked(file.place, [member.file_size for member in archive.infolist()])

@@ -19,6 +19,7 @@ class Labelled:
 
 
 def read_labelled(file: File) -> list[Labelled]:
+    """Reads the test questions of a CSV file or a workbook, and refuses one that has none."""
     labelled = []
     for sheet in _sheets(file):
         if (start := sheet.header_index(_is_header)) is not None:

@@ -47,6 +47,7 @@ class Sheet:
         return Place(self.file, self.name, row)
 
     def header_index(self, is_header: Callable[[Cells], bool]) -> int | None:
+        """Finds the header's position in `rows`, if it is among the first few."""
         return next((i for i, (_, cells) in enumerate(self.rows[:HEADER_WITHIN]) if is_header(cells)), None)
 
     def below(self, start: int) -> Iterator[tuple[int, Cells]]:
@@ -97,6 +98,7 @@ def two_column_separator(text: str) -> str | None:
 
 
 def delimited_sheet(file: File, text: str, separator: str, *, quoted: bool = True) -> Sheet:
+    """Parses a file's text with this separator. A quotation mark that is never closed is refused with its row."""
     rows: list[tuple[int, Cells]] = []
     number = 0
     # Counted before parsing, which costs far more. Excel may save a million empty rows below a table.
@@ -114,6 +116,7 @@ def delimited_sheet(file: File, text: str, separator: str, *, quoted: bool = Tru
 
 
 def check_size(place: Place, *, rows: int, cells: int = 0) -> None:
+    """Refuses a file that has more rows or cells than the limits allow."""
     if rows > limits.ROWS + 1:  # and a header
         raise place.refusal(Kind.TOO_MANY_ROWS, limit=limits.ROWS)
     if cells > limits.CELLS:
@@ -147,4 +150,5 @@ def _reader(text: str, separator: str, *, quoted: bool = True, strict: bool = Fa
 
 
 def unguarded(cell: str) -> str:
+    """Takes off the apostrophe that an export puts before text which looks like a formula."""
     return cell[1:] if _GUARD.match(cell) else cell

@@ -15,6 +15,7 @@ from knowledge_base.markup import shorten
 
 
 def load_json(text: str, place: Place) -> Any:
+    """Parses JSON, and turns every fault into a refusal that names its place."""
     check_size(place, rows=sum(map(text.count, "[{")) // 10)  # before parsing, which takes 20 times their memory
     try:
         return json.loads(text, strict=False, object_pairs_hook=partial(_without_repeats, place))
@@ -57,6 +58,7 @@ def laid_out_as(format: str, place: Place) -> Iterator[None]:
 
 
 def as_text(value: object) -> str:
+    """Reads one value as tidy text. A list or an object raises TypeError, which `laid_out_as` turns into a refusal."""
     if isinstance(value, dict | list):
         raise TypeError("expected text")
     if isinstance(value, float) and value.is_integer():  # a table library writes the id 12 as 12.0

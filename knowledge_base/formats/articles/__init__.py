@@ -1,1 +1,1 @@
-"""Documents as articles: plain text, with "#" before a heading and a form feed between pages."""
+"""Reads documents as articles: plain text, with "#" before a heading and a form feed between pages."""

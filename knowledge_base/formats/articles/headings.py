@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from knowledge_base.cleaning import one_line
 from knowledge_base.formats.articles.markers import marker_kind
 from knowledge_base.formats.articles.questions import LONGEST_QUESTION
 from knowledge_base.formats.articles.regulations import division_level
@@ -18,7 +19,9 @@ _FRONT_OR_BACK = re.compile(
 
 
 @dataclass(frozen=True)
-class _Look:
+class _Appearance:
+    """How a heading is set. Headings that are set alike have the same level."""
+
     size: int
     is_bold: bool
     is_centred: bool
@@ -40,13 +43,13 @@ class Paragraph:
     depth: int = 0  # in a nested list
 
 
-def written(paragraphs: Sequence[Paragraph], pages: int = 1) -> str:
-    """The text, a paragraph to a line, with a form feed between pages."""
+def article_text(paragraphs: Sequence[Paragraph], pages: int = 1) -> str:
+    """Writes paragraphs as an article's text: one to a line, with a form feed between pages."""
     lines: list[list[str]] = [[] for _ in range(pages)]
     paragraphs = _with_names(paragraphs)
     for one, level in zip(paragraphs, _levels(paragraphs), strict=True):
         if level:
-            lines[one.page].append(f"{'#' * level} {' '.join(one.text.split())}")
+            lines[one.page].append(f"{'#' * level} {one_line(one.text)}")
         else:
             lines[one.page].append(f"{one.text}\n" if one.is_table else "  " * one.depth + one.text)
     return "\f".join("\n".join(page).strip("\n") for page in lines)
@@ -80,7 +83,7 @@ def _is_second_line(one: Paragraph, above: Paragraph) -> bool:
 
 
 def _levels(paragraphs: Sequence[Paragraph]) -> list[int]:
-    """Each paragraph's level as a heading, or 0.
+    """Works out each paragraph's level as a heading, or 0.
 
     A heading that looks like one which is still open is its sibling. Any other goes under the last that is no smaller.
     """
@@ -89,38 +92,45 @@ def _levels(paragraphs: Sequence[Paragraph]) -> list[int]:
         sizes[one.size] += 0 if one.is_table else len(one.text)
     body = max(sizes, key=sizes.__getitem__, default=0)
     bold_is_rare = sum(len(one.text) * (1 if one.is_bold else -2) for one in paragraphs) < 0 or len(paragraphs) < 9
-    opened: list[tuple[_Look | None, int]] = []  # with no look where the level is given
+    opened: list[tuple[_Appearance | None, int]] = []  # no appearance if the file gives the level
     levels, letter = [], ""  # the last letter tells whether "I." is one, or a Roman number
     for index, one in enumerate(paragraphs):
-        level, look = 0 if one.is_table else division_level(one.text) or one.level, None
+        level, appearance = 0 if one.is_table else division_level(one.text) or one.level, None
         if index and one.page > paragraphs[index - 1].page and index < 20 and all(map(_is_display, paragraphs[:index])):
             opened = []  # a cover's lines head nothing
         if not level and (_stands_out(one, body, bold_is_rare) or _stands_alone(paragraphs, index)):
             kind = "A." if (letter, one.text[:2]) == ("H.", "I.") else marker_kind(one.text)
             letter = one.text[:2] if kind == "A." else letter
-            look = _Look(round(one.size), one.is_bold, one.is_centred, kind, not kind and one.text.isupper())
-            level = 2 if _FRONT_OR_BACK.match(one.text) else _level_among(opened, look)
+            appearance = _Appearance(
+                round(one.size), one.is_bold, one.is_centred, kind, not kind and one.text.isupper()
+            )
+            level = 2 if _FRONT_OR_BACK.match(one.text) else _level_among(opened, appearance)
         if level:
             opened = [other for other in opened if other[1] < level]
-            opened += [] if _FRONT_OR_BACK.match(one.text) else [(look, level)]  # no chapter is part of a foreword
+            opened += (
+                [] if _FRONT_OR_BACK.match(one.text) else [(appearance, level)]
+            )  # no chapter is part of a foreword
         levels.append(level)
     return levels
 
 
 def _is_display(one: Paragraph) -> bool:
+    """Whether a paragraph could be a line of a cover: it is neither a table nor a sentence."""
     return not one.is_table and not one.text.endswith((".", ":"))
 
 
-def _level_among(opened: Sequence[tuple[_Look | None, int]], look: _Look) -> int:
-    if siblings := [level for other, level in opened if other == look]:
+def _level_among(opened: Sequence[tuple[_Appearance | None, int]], appearance: _Appearance) -> int:
+    """Finds a heading's level from the headings that are still open above it."""
+    if siblings := [level for other, level in opened if other == appearance]:
         return siblings[0]
-    above = [level for other, level in opened if other is None or _LARGER * other.size >= look.size]
+    above = [level for other, level in opened if other is None or _LARGER * other.size >= appearance.size]
     # However many lines a title has, the first numbered heading leaves room for those under it.
-    is_first_numbered = look.marker and all(other and not other.marker for other, _ in opened)
+    is_first_numbered = appearance.marker and all(other and not other.marker for other, _ in opened)
     return min(max(above, default=1) + 1, 4 if is_first_numbered else LOWEST_LEVEL)
 
 
 def _stands_out(one: Paragraph, body_size: float, bold_is_rare: bool) -> bool:
+    """Whether a paragraph's size, weight or capitals make it a heading."""
     is_display = one.size >= _LARGER * body_size > 0 or (one.is_bold and bold_is_rare and one.size > body_size - 1.5)
     if one.text.endswith("?"):
         return is_display and not one.is_table and len(one.text) <= LONGEST_QUESTION
@@ -129,7 +139,7 @@ def _stands_out(one: Paragraph, body_size: float, bold_is_rare: bool) -> bool:
 
 
 def _stands_alone(paragraphs: Sequence[Paragraph], index: int) -> bool:
-    """Whether it is a heading in plain type: a few capitalised words, between a finished passage and a sentence."""
+    """Whether a paragraph is a heading in plain type: a few capitalised words between two passages."""
     one = paragraphs[index]
     if (
         not (_is_capitalised(one.text) and not one.is_table and may_head(one.text))
@@ -152,7 +162,7 @@ def _is_capitalised(text: str) -> bool:
 
 
 def may_head(text: str) -> bool:
-    """Whether it reads like a heading. A sentence, or a label with its value, may be stressed but heads nothing."""
+    """Whether a text reads like a heading. A sentence, or a label with its value, does not, even in bold."""
     if len(text) > _LONGEST_HEADING or text.startswith(("•", "(", "#")):
         return False
     is_statement = re.search(r"[,;!]$|[^\W\d]{3}\.$|: .*\d|\bRp\.? ?\d|https?:", text)

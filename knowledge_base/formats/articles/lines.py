@@ -1,4 +1,4 @@
-"""Words and lines at their places on a page."""
+"""Describes words and lines by where they stand on a page."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -25,7 +25,8 @@ class Box:
     bottom: float
 
     @staticmethod
-    def round(boxes: Iterable["Box"]) -> "Box":
+    def around(boxes: Iterable["Box"]) -> "Box":
+        """Makes the smallest box that covers them all."""
         lefts, tops, rights, bottoms = zip(*((one.left, one.top, one.right, one.bottom) for one in boxes), strict=True)
         return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
@@ -46,10 +47,11 @@ class Box:
         return (self.top + self.bottom) / 2
 
     def overlap(self, other: "Box") -> float:
-        """The width that they share, which is negative for a gap between them."""
+        """Gives the width that two boxes share, which is negative for a gap between them."""
         return min(self.right, other.right) - max(self.left, other.left)
 
     def holds(self, other: "Box") -> bool:
+        """Whether the centre of another box lies inside this one."""
         return self.left <= other.centre < self.right and self.top <= other.middle < self.bottom
 
 
@@ -73,6 +75,7 @@ class Line(Box):
 
     @classmethod
     def of(cls, words: Iterable[Word]) -> "Line":
+        """Makes a line of words, in order from left to right."""
         row = sorted(words, key=lambda word: word.left)
         top, bottom = median_low(word.top for word in row), median_low(word.bottom for word in row)
         return cls(row[0].left, top, max(word.right for word in row), bottom, row)
@@ -92,7 +95,10 @@ class Line(Box):
 
     @cached_property
     def pieces(self) -> list["Line"]:
-        """Its parts between wide gaps. A tab after an item's number or "Rp", or beside a colon, is no such gap."""
+        """The line's parts between wide gaps.
+
+        A tab after an item's number or "Rp", or beside a colon, is no such gap.
+        """
         parts = [[self.words[0]]]
         for before, word in pairwise(self.words):
             is_number = len(parts[-1]) == 1 and len(parts) == 1 and re.fullmatch(r"\d\d?", before.text)
@@ -107,13 +113,13 @@ class Line(Box):
 
     @property
     def _lettered(self) -> Sequence[Word]:
-        """Without an item's number or stray marks, which are often in another type."""
+        """The words without an item's number or stray marks, which are often in another type."""
         named = [word for word in self.words if re.search(r"\w", word.text) and not MARKER.fullmatch(word.text)]
         return named or self.words
 
 
 def lines_of(words: Iterable[Word]) -> list[Line]:
-    """The lines that the words form, from the top down."""
+    """Groups words into lines, from the top down."""
     rows: list[list[Word]] = []
     for word in sorted(words, key=lambda word: word.middle):
         last = rows[-1][len(rows[-1]) // 2] if rows else None
@@ -124,12 +130,12 @@ def lines_of(words: Iterable[Word]) -> list[Line]:
 
 
 def are_two_amounts(one: Word, other: Word) -> bool:
-    """Whether they are amounts with nothing between them, which only neighbouring cells are."""
+    """Whether two neighbouring words are both amounts, which shows that they stand in different cells."""
     return bool(_AMOUNT.fullmatch(one.text) and (_AMOUNT.fullmatch(other.text) or _CURRENCY.fullmatch(other.text)))
 
 
 def gaps(boxes: Iterable[Box]) -> list[tuple[float, float]]:
-    """The left and right side of each upright strip between the boxes that none of them enters."""
+    """Finds the left and right side of each upright strip between the boxes that none of them enters."""
     found, reach = [], None
     for box in sorted(boxes, key=lambda box: box.left):
         if reach is not None and box.left > reach:

@@ -2,6 +2,9 @@
 
 
 def address_after(label: str, address: str) -> str:
-    """The address in brackets, to follow the link's label. Empty if the label shows it, or it is not on the web."""
+    """Writes an address in brackets, to follow its link's label.
+
+    Empty if the label shows it, or it is not on the web.
+    """
     is_shown = address.partition("://")[2].removeprefix("www.").rstrip("/") in label
     return f" ({address})" if label and address.startswith(("http://", "https://")) and not is_shown else ""

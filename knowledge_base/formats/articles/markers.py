@@ -1,4 +1,4 @@
-"""The numbers, letters and bullets that start a list's items."""
+"""Recognises and writes the numbers, letters and bullets that start a list's items."""
 
 import re
 
@@ -13,7 +13,7 @@ _LARGEST_IN_LETTERS = 4000
 
 
 def marker_kind(text: str) -> str:
-    """The first marker of the series that the text's own belongs to: "(1)" for "(4) Cuti…". Empty if it has none."""
+    """Names the series of a text's marker by its first member: "(1)" for "(4) Cuti…". Empty if it has no marker."""
     if not (found := MARKER.match(text)):
         return ""
     kind = re.sub(r"\d+", "1", found[0]).replace("1.1.", "1.1")
@@ -21,14 +21,14 @@ def marker_kind(text: str) -> str:
 
 
 def with_plain_marker(text: str) -> str:
-    """With "•" for any bullet, and one space after the marker: "(1) Cuti" for "(1).Cuti"."""
+    """Writes any bullet as "•", and puts one space after a marker: "(1) Cuti" for "(1).Cuti"."""
     text = re.sub(rf"^(?:[{BULLETS}] ?|[-\u2013*] |o (?=[A-Z]))", "• ", text)
     text = re.sub(r"^\( ?(\d\d?) ?\)", r"(\1)", text)
     return re.sub(r"^(?:(\(\d\d?\))\.? ?(?=[^\W\d])|(\d\d?[.)]|[a-z][.)])(?=[A-Z][a-z]{2}))", r"\1\2 ", text)
 
 
-def spelled(count: int, form: str) -> str:
-    """A count in one of the forms that Word names, such as "lowerLetter"."""
+def format_count(count: int, form: str) -> str:
+    """Writes a count in one of the forms that Word names, such as "lowerLetter"."""
     if form in ("upperRoman", "lowerRoman", "upperLetter", "lowerLetter") and 0 < count < _LARGEST_IN_LETTERS:
         text = _roman(count) if form.endswith("Roman") else chr(65 + (count - 1) % 26) * ((count + 25) // 26)
         return text if form.startswith("upper") else text.lower()

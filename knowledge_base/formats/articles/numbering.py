@@ -1,4 +1,4 @@
-"""Word's automatic numbers, such as "BAB II", "Pasal 5" and "(2)". The file holds only the rules for counting them."""
+"""Works out Word's automatic numbers, such as "BAB II" and "(2)". The file holds only the rules for counting them."""
 
 import re
 from collections import defaultdict
@@ -9,7 +9,7 @@ from docx.document import Document
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
 
-from knowledge_base.formats.articles.markers import spelled
+from knowledge_base.formats.articles.markers import format_count
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,13 @@ class _List:
         def count(found: re.Match[str]) -> str:
             other = int(found[1]) - 1
             rules = self.levels.get(other, _Level())
-            return spelled(self.counts.get(other, rules.start), "decimal" if level.all_decimal else rules.form)
+            return format_count(self.counts.get(other, rules.start), "decimal" if level.all_decimal else rules.form)
 
         return "•" if level.form == "bullet" else re.sub(r"%(\d)", count, level.text).strip()
 
 
 def paragraph_labels(document: Document) -> dict[Any, Label]:
-    """The number or bullet of each paragraph element that has one."""
+    """Works out the number or bullet of each paragraph element that has one."""
     lists = _lists(document)
     styles = {style.style_id: style.element for style in document.styles}
     labels = {}

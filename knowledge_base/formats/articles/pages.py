@@ -1,4 +1,4 @@
-"""A web page as an article: its headings, lists, tables and accordions, without its menus."""
+"""Reads a web page as an article: its headings, lists, tables and accordions, without its menus."""
 
 import re
 from collections.abc import Iterator
@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from lxml import etree, html
 
-from knowledge_base.cleaning import tidy
+from knowledge_base.cleaning import one_line, tidy
 from knowledge_base.formats.articles.headings import may_head
 from knowledge_base.formats.articles.links import address_after
-from knowledge_base.formats.articles.markers import spelled
+from knowledge_base.formats.articles.markers import format_count
 from knowledge_base.formats.articles.tables import Table
 from knowledge_base.formats.articles.visibility import Element, unseen_parts
 from knowledge_base.formats.dates import as_date
@@ -23,15 +23,15 @@ _BLOCKS = set(
 )
 _LINES = {"br", "li", "tr", "td", "th", "figcaption", "caption", "header", "footer"}
 _UNSEEN = set("script style noscript template svg iframe select textarea nav dialog del s strike head".split())
-_CHROME_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar", "complementary"}
-_CHROME_NAME = re.compile(
+_FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar", "complementary"}
+_FURNITURE_NAME = re.compile(
     r"(?:(?:site|main|top|primary|mobile|page|dropdown|entry|post)[-_]?)?"
     r"(?:nav|navbar|navigation|menu|topbar|sidebar|footer|breadcrumbs?|pagination|cookies?|share|comments|social)"
     r"(?:[-_](?:area|bar|banner|buttons|container|links|menu|notice|wrap|wrapper|left|right))?|sr-only|skip-link"
 )
 _QUESTION_NAME = re.compile(r"(?:accordion|faq|toggle|tab|panel|spoiler)[-_]+(?:button|header|title|question|heading)")
 _QUESTION_LEVEL = 6  # below every real heading, so that each question ends the last one
-_INDENT, _MARKED = "\x01", "\x02"  # stand-ins while spaces are tidied; they cannot be stored in any case
+_INDENT, _MARKED = "\x01", "\x02"  # placeholders while spaces are tidied; no stored text has these
 _LIST_FORMS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _LIST_FORMS |= dict(zip("lower-alpha upper-alpha lower-roman upper-roman".split(), _LIST_FORMS.values(), strict=True))
 _MOST_COLUMNS = 60  # a cell spans none past these
@@ -49,10 +49,12 @@ class Page:
 
 
 def read_page(file: File) -> Page:
+    """Decodes an HTML file, and reads it as a page."""
     return parse_page(file.text(), file)
 
 
 def parse_page(source: str, file: File) -> Page:
+    """Reads HTML as a page. `file` gives the article its id, and is named in any refusal."""
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(source.encode(), parser) if source.strip() else None
     if any(fault.type_name == "ERR_RESOURCE_LIMIT" for fault in parser.error_log):
@@ -68,13 +70,9 @@ def parse_page(source: str, file: File) -> Page:
     base, canonical = (str(root.xpath(f"string({path}/@href)")) for path in ("//base", "//link[@rel='canonical']"))
     tab_title = _words(root.find("head/title"))
     content = _content(root)
-    # A crawled page is cited with its own address, where its links can be followed.
-    for link in (
-        ()
-        if file.name.startswith("http")
-        else content.xpath(".//a[not(ancestor::*[self::h1 or self::h2 or self::h3])]")
-    ):
-        link.tail = address_after(_words(link), link.get("href", "")) + (link.tail or "")
+    if not file.name.startswith("http"):  # a crawled page is cited with its address, where its links can be followed
+        for link in content.xpath(".//a[not(ancestor::*[self::h1 or self::h2 or self::h3])]"):
+            link.tail = address_after(_words(link), link.get("href", "")) + (link.tail or "")
     written = meta.get("article:published_time") or meta.get("date") or content.xpath("string(.//time/@datetime)")
     headlines = [_words(heading) for heading in content.iter("h1")]
     article = Article(
@@ -90,6 +88,7 @@ def parse_page(source: str, file: File) -> Page:
 
 
 def _content(root: Element) -> Element:
+    """Finds a page's main element, and removes what is hidden or belongs to the site around it."""
     mains = root.xpath("//main | //*[@role='main']")
     content = mains[0] if len(mains) == 1 and _words(mains[0]) else root
     # Themes put names such as "sidebar" on the wrapper of the whole page, so whatever holds the headline stays.
@@ -98,19 +97,24 @@ def _content(root: Element) -> Element:
     whole = {root.find("body"), *(root.xpath("(//h1)[1]/ancestor::*"))}
     unseen = set(unseen_parts(root, _is_question)) - whole
     for element in list(content.iterdescendants()):
-        if element.tag in _UNSEEN or element in unseen or _is_chrome(element, holds_headline=element in protected):
+        if (
+            element.tag in _UNSEEN
+            or element in unseen
+            or _is_site_furniture(element, holds_headline=element in protected)
+        ):
             element.drop_tree()
     return content
 
 
-def _is_chrome(element: Element, *, holds_headline: bool) -> bool:
+def _is_site_furniture(element: Element, *, holds_headline: bool) -> bool:
+    """Whether an element belongs to the site and not the article, like a menu, footer or cookie notice."""
     if element.tag in ("header", "footer", "aside"):
         inside = next(element.iterancestors("article", "main", "section", "details"), None) is not None
         return not (inside or _is_question(element))
     if holds_headline or element.tag == "body":
         return False
     names = f"{element.get('class', '')} {element.get('id', '')}".lower().split()
-    if element.get("role") in _CHROME_ROLES or any(map(_CHROME_NAME.fullmatch, names)):
+    if element.get("role") in _FURNITURE_ROLES or any(map(_FURNITURE_NAME.fullmatch, names)):
         return True
     if element.tag == "button":
         return not _is_question(element) and not _words(element).endswith("?")
@@ -122,6 +126,7 @@ def _is_chrome(element: Element, *, holds_headline: bool) -> bool:
 
 
 def _is_question(element: Element) -> bool:
+    """Whether an element is the line that opens a panel of an accordion."""
     toggles = "collapse" in (element.get("data-toggle"), element.get("data-bs-toggle"))
     expands = element.tag == "button" and element.get("aria-expanded") is not None
     named = _QUESTION_NAME.search(element.get("class", ""))
@@ -129,17 +134,18 @@ def _is_question(element: Element) -> bool:
 
 
 def _text(content: Element) -> str:
-    lines = (" ".join(line.split()) for line in "".join(_pieces(content)).split("\n"))
+    lines = map(one_line, "".join(_pieces(content)).split("\n"))
     text = re.sub(rf"(?m)^({_INDENT}*(?:•|\w+\.)){_MARKED}\s*(?:(#+) )?", _item, "\n".join(lines))
     return tidy(re.sub(r"\n{3,}", "\n\n", text).replace(_INDENT, "  "))
 
 
 def _item(found: re.Match[str]) -> str:
-    """An item's marker goes on the line of its first words, unless they are a heading."""
+    """Puts an item's marker on the line of its first words, unless they are a heading."""
     return f"{found[2]} " if found[2] else f"{found[1]} "
 
 
 def _pieces(content: Element) -> Iterator[str]:
+    """Yields an element's text in reading order, with line breaks, heading marks and list markers."""
     walk = etree.iterwalk(content, events=("start", "end"))
     counters: dict[Element, int] = {}
     level = 1  # of the last real heading
@@ -166,7 +172,7 @@ def _pieces(content: Element) -> Iterator[str]:
 
 
 def _is_bold_heading(paragraph: Element) -> bool:
-    """Editors often make a heading by setting a paragraph in bold."""
+    """Whether a paragraph is a heading that its editor made by setting it in bold."""
     if not len(paragraph) or paragraph.xpath(
         "parent::li or .//br or .//text()[normalize-space()][not(ancestor::b or ancestor::strong)]"
     ):
@@ -181,7 +187,7 @@ def _marker(item: Element, counters: dict[Element, int]) -> str:
     counters[parent] = _number(item.get("value"), counters.get(parent, _number(parent.get("start"), 1) - 1) + 1)
     style = re.search(r"(?:lower|upper)-(?:alpha|latin|roman)|$", parent.get("style", ""))
     form = _LIST_FORMS.get(parent.get("type") or (style[0].replace("latin", "alpha") if style else ""), "decimal")
-    return f"{indent}{spelled(counters[parent], form)}.{_MARKED}"
+    return f"{indent}{format_count(counters[parent], form)}.{_MARKED}"
 
 
 def _table(table: Element) -> list[str]:
@@ -211,11 +217,11 @@ def _number(text: str | None, default: int) -> int:
 
 
 def _words(element: Element | None) -> str:
-    """All its text on one line, with a space where a block or a line ends."""
+    """Gives an element's text on one line, with a space where a block or a line ends."""
     if element is None:
         return ""
     pieces = []
     for event, inner in etree.iterwalk(element, events=("start", "end")):
         gap = " " if inner.tag in _BLOCKS or inner.tag in _LINES else ""
         pieces += [gap, (inner.text if event == "start" else inner is not element and inner.tail) or ""]
-    return " ".join(tidy("".join(pieces)).split())
+    return one_line(tidy("".join(pieces)))

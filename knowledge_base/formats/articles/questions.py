@@ -15,7 +15,7 @@ _HEADING = re.compile(r"(#{1,6}) +")
 
 
 def question_pairs(text: str) -> list[tuple[str, str]]:
-    """Each question of an article's text, with the lines that answer it."""
+    """Lists each question of an article's text, with the lines that answer it."""
     pairs: list[tuple[str, list[str]]] = []
     level = 0  # of the question that is being answered
     for line in filter(str.strip, re.split(r"[\n\f]", text)):
@@ -32,6 +32,7 @@ def question_pairs(text: str) -> list[tuple[str, str]]:
 
 
 def as_question(words: str) -> str:
+    """Makes words end in a question mark."""
     return words if _QUESTION_END.search(words) else f"{words.rstrip('.')}?"
 
 
@@ -64,7 +65,7 @@ def mark_questions(text: str) -> str:
 
 
 def _question(line: str) -> str:
-    """The question that the line is, if it is one."""
+    """Gives the question that a line asks, without its number or label. Empty if it asks none."""
     words = line.lstrip("# ")
     is_labelled = _QUESTION_LABEL.match(words[marker.end() :].strip() if (marker := MARKER.match(words)) else words)
     if (
@@ -77,7 +78,7 @@ def _question(line: str) -> str:
 
 
 def _is_answered(lines: Sequence[str], asked: Sequence[str], index: int) -> bool:
-    """The last of a run of questions, as in a checklist, is not answered by what follows the list."""
+    """Whether a line is a question with its answer below. The last question of a checklist is not one."""
     below = lines[index + 1]
     if not asked[index] or _HEADING.match(lines[index]) or _ANSWER_LABEL.match(below.lstrip("#• ")):
         return bool(asked[index])

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from knowledge_base.cleaning import tidy
 from knowledge_base.formats.articles import records
-from knowledge_base.formats.articles.headings import written
+from knowledge_base.formats.articles.headings import article_text
 from knowledge_base.formats.articles.questions import mark_questions
 from knowledge_base.formats.articles.regulations import mark_regulation_headings
 from knowledge_base.formats.articles.titles import find_title
@@ -45,6 +45,7 @@ class ArticleReading:
 
 
 def joined(readings: Iterable[ArticleReading]) -> ArticleReading:
+    """Puts several readings together as one."""
     parts = list(readings)
     return ArticleReading(
         articles=tuple(article for one in parts for article in one.articles),
@@ -56,12 +57,12 @@ def joined(readings: Iterable[ArticleReading]) -> ArticleReading:
 
 
 def read_articles(sources: Iterable[Path | File]) -> ArticleReading:
-    """Each source is a file, a folder or an upload. A fault in one is a refusal in the result, not an exception."""
+    """Reads files, folders or uploads as articles. A fault in one is a refusal in the result, not an exception."""
     return joined(reading for source in sources for reading in _readings(source))
 
 
 def pdf_text(file: File) -> str:
-    """The text that a PDF holds, without waiting for OCR. Empty if it cannot be read."""
+    """Reads the text that a PDF holds, without waiting for OCR. Empty if it cannot be read."""
     from knowledge_base.formats.articles.pdf.reading import read_pdf
 
     try:
@@ -71,7 +72,7 @@ def pdf_text(file: File) -> str:
 
 
 def finished(article: Article, file: File) -> ArticleReading:
-    """A whole document, with its title, its questions and its regulation's headings marked, and no formalities."""
+    """Finishes a whole document: finds its title, marks its questions and headings, and drops its formalities."""
     if not re.search(r"\w", article.text):
         raise file.place.refusal(Kind.NO_TEXT)
     body, title = trimmed(article.text), article.title
@@ -130,6 +131,7 @@ def _read_pdf(file: File) -> ArticleReading:
 
 
 def _with_file(reading: ArticleReading, file: File) -> ArticleReading:
+    """Keeps a PDF or Word file with the article that was read from it."""
     if file.suffix not in _KEPT_TYPES:
         return reading
     kept = Attachment.of(file.path.name, _KEPT_TYPES[file.suffix], file.content)
@@ -137,7 +139,7 @@ def _with_file(reading: ArticleReading, file: File) -> ArticleReading:
 
 
 def _with_ids(articles: list[Article]) -> Iterator[Article]:
-    """One with no id is known by its title and source, so that an edited row replaces the old one."""
+    """Gives each article that lacks an id one made of its title and source, so that an edited row replaces the old."""
     uses: Counter[str] = Counter()
     for one in articles:
         if one.id:
@@ -149,11 +151,12 @@ def _with_ids(articles: list[Article]) -> Iterator[Article]:
 
 
 def _typed(text: str) -> str:
-    return written(list(joined_lines(typed_lines(text))), text.count("\f") + 1)
+    """Joins the wrapped lines of a text file, and marks its headings."""
+    return article_text(list(joined_lines(typed_lines(text))), text.count("\f") + 1)
 
 
 def _document(file: File) -> Article:
-    """Each parser is imported when it is needed, as they are slow to import."""
+    """Reads a file that is one article. Each parser is imported only when needed, since they are slow to import."""
     match file.suffix:
         case ".txt":
             return Article(id=file.name, text=_typed(tidy(file.text())), source=file.name)

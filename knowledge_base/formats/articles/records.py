@@ -1,4 +1,4 @@
-"""Many articles in one file: a row or a JSON object for each."""
+"""Reads many articles in one file: a row or a JSON object for each."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -36,6 +36,7 @@ Record = Article | Refused
 
 
 def read_json_lines(file: File) -> Iterator[Record]:
+    """Yields an article, or a refusal, for each line of a JSON Lines file."""
     for place, line in numbered_lines(file):
         try:
             yield _article(load_json(line, place), place)
@@ -44,6 +45,7 @@ def read_json_lines(file: File) -> Iterator[Record]:
 
 
 def read_json(file: File) -> Iterator[Record]:
+    """Yields an article, or a refusal, for each item of a JSON file."""
     data = load_json(file.text(), file.place)
     if isinstance(data, dict) and not _is_header(list(data)):  # an API wraps its list, as in {"data": [...]}
         data = next((one for one in data.values() if isinstance(one, list)), data)
@@ -57,6 +59,7 @@ def read_json(file: File) -> Iterator[Record]:
 
 
 def read_delimited(file: File) -> Iterator[Record]:
+    """Yields an article, or a refusal, for each row of a CSV or TSV file."""
     if not (sheet := headed_sheet(file, _is_header)):
         raise file.place.refusal(Kind.NO_TEXT_COLUMN)
     header = sheet.rows[0][1]
@@ -68,8 +71,8 @@ def read_delimited(file: File) -> Iterator[Record]:
             yield refusal
 
 
-def described(values: Mapping[str, Any], place: Place) -> dict[str, Any]:
-    """The fields of an `Article` that have a value, under any of their names."""
+def article_fields(values: Mapping[str, Any], place: Place) -> dict[str, Any]:
+    """Picks out the fields of an `Article` that have a value, under any of their names."""
     keyed = {header_key(name): value for name, value in values.items()}
     fields: dict[str, Any] = {}
     for field, names in _NAMES.items():
@@ -91,14 +94,17 @@ def _article(values: Any, place: Place) -> Article:
     with laid_out_as(_FORMAT, place):
         if not _is_header(list(values)):
             raise KeyError("text")
-        fields = described(values, place) if _has_text(values) else _from_fields(values, place)
+        fields = article_fields(values, place) if _has_text(values) else _from_fields(values, place)
     if "text" not in fields:
         raise place.refusal(Kind.NO_TEXT)
     return Article(**{"id": "", **fields, "text": _plain(fields["text"], place)})
 
 
 def _plain(text: str, place: Place) -> str:
-    """A website's database keeps its articles as HTML."""
+    """Turns HTML into an article's text, since a website's database keeps its articles so.
+
+    Other text stays as it is.
+    """
     if not _HTML.search(text):
         return text
     from knowledge_base.formats.articles.pages import parse_page  # slow to import
@@ -107,13 +113,13 @@ def _plain(text: str, place: Place) -> str:
 
 
 def _from_fields(values: Mapping[str, Any], place: Place) -> dict[str, Any]:
-    """A record such as a service's, with each of its fields written under its own name."""
+    """Makes an article's fields from a record that has no text, such as a service's. Each value follows its name."""
     subject = next(name for name in values if _SUBJECT.fullmatch(header_key(name)))
     about = " ".join(_NAMES[field] for field in ("id", "source", "category", "valid_from", "valid_until")).split()
     known = {name: value for name, value in values.items() if header_key(name) in about}
     rest = {name: value for name, value in values.items() if name not in known and name != subject}
     text = "\n".join(_field_lines(rest, place))
-    return described(known, place) | {"title": as_text(values[subject])} | ({"text": text} if text else {})
+    return article_fields(known, place) | {"title": as_text(values[subject])} | ({"text": text} if text else {})
 
 
 def _field_lines(values: Mapping[str, Any], place: Place, within: str = "") -> Iterator[str]:

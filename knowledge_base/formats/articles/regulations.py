@@ -2,6 +2,8 @@
 
 import re
 
+from knowledge_base.cleaning import one_line
+
 # Their levels are below a document's own title and above one another: "BAB II > Bagian Kesatu > Pasal 5".
 _DIVISIONS = (
     (2, re.compile(r"(?:BAB|Bab) (?:[IVXLC]+|\d+)\b|LAMPIRAN(?: [IVX\d]+)?$|PENJELASAN$")),
@@ -14,12 +16,12 @@ _LONGEST_NAME = 80
 
 
 def mark_regulation_headings(text: str) -> str:
-    """A line such as "BAB II" or "Pasal 5" becomes a heading, with the name that follows it on the next line."""
+    """Makes a heading of each line such as "BAB II" or "Pasal 5", with the name on the line after it."""
     return "\f".join(_marked_page(page) for page in text.split("\f"))
 
 
 def mended_heading(line: str) -> str:
-    """A heading as OCR misreads it, set right: "Pasal 10" for "PasallO". Any other line is returned as it is."""
+    """Corrects a heading that OCR has misread: "Pasal 10" for "PasallO". Any other line is returned as it is."""
     if (found := re.fullmatch(r"Pasa[lI1] ?([\dlIOS]{1,3})", line)) and not re.fullmatch("Pasal I+", line):
         return f"Pasal {found[1].translate(str.maketrans('lIOS', '1105'))}"
     if found := re.fullmatch(r"BAB ?([IVXYlD1]{1,4})", line):
@@ -35,7 +37,7 @@ def _marked_page(page: str) -> str:
     lines: list[str] = []
     unnamed: int | None = None  # the position of a heading whose name may be on the next line
     for line in page.split("\n"):
-        words = " ".join(line.lstrip("# ").split())
+        words = one_line(line.lstrip("# "))
         if level := division_level(words):
             is_bare = len(words.split()) <= 2
             unnamed = len(lines) if is_bare else None
@@ -50,7 +52,10 @@ def _marked_page(page: str) -> str:
 
 
 def division_level(line: str) -> int | None:
-    """The level of a heading like "Pasal 5". None for a reference ("Pasal 5 ayat (2) berlaku") or a contents line."""
+    """Gives the level of a heading like "Pasal 5".
+
+    A reference ("Pasal 5 ayat (2) berlaku") or a line of the contents gives None.
+    """
     for level, pattern in _DIVISIONS:
         if found := pattern.match(line):
             rest = line[found.end() :].lstrip(" :-\u2013")

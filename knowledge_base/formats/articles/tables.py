@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile, zip_longest
 from typing import Self
 
+from knowledge_base.cleaning import one_line
 from knowledge_base.formats.articles.markers import MARKER
 from knowledge_base.formats.articles.questions import as_question
 
@@ -36,7 +37,10 @@ class Table:
 
     @classmethod
     def of(cls, rows: Sequence[Row], *, marked: int = 0, bold: int = 0) -> Self:
-        """`marked` is how many of the first rows the document calls a header, and `bold` how many are in bold."""
+        """Finds the titles and the header among a table's rows.
+
+        `marked` is how many of the first rows the document calls a header, and `bold` how many are in bold.
+        """
         rows = _cleaned(rows)
         leading = list(takewhile(lambda row: len(set(row)) < 2, rows))
         titles = [row[0] for row in leading if any(row)]
@@ -55,7 +59,10 @@ class Table:
         return cls(titles, header, body[tiers:])
 
     def continuing(self, earlier: "Table", rows: Sequence[Row], *, after_page_break: bool) -> "Table | None":
-        """These `rows` as more of a table with the same columns, or None if they are a table of their own."""
+        """Reads `rows` as more of an earlier table with the same columns.
+
+        Gives None if they are a table of their own.
+        """
         band = next(filter(None, map(_band, reversed(earlier.body))), earlier.band)
         if self.header and self.header == earlier.header:
             return replace(self, band=band if after_page_break else "")
@@ -72,7 +79,7 @@ class Table:
         return Table((), earlier.header, [row for row in _cleaned(rows) if any(row)], band) if goes_on else None
 
     def lines(self) -> list[str]:
-        """A line for each row. A band across the table, such as "Program Sarjana", starts each row under it."""
+        """Writes a line for each row. A band across the table, such as "Program Sarjana", starts each row under it."""
         lines, band, header, above = list(self.titles), self.band, self.header, [""]
         for row, below in zip(self.body, [*self.body[1:], ()], strict=False):
             if _band(row) and below and not _band(below):
@@ -106,19 +113,19 @@ def _line(row: Row, header: Row, band: str) -> str:
 
 
 def _cleaned(rows: Sequence[Row]) -> list[Row]:
-    """With each cell on one line, and without a row that only numbers the columns."""
-    tidied: list[Row] = [list(map(_one_line, row)) for row in rows]
+    """Puts each cell on one line, and drops a row that only numbers the columns."""
+    tidied: list[Row] = [list(map(_cell_text, row)) for row in rows]
     return [row for row in tidied if len(row) < 3 or any(one.strip("()") != str(n) for n, one in enumerate(row, 1))]
 
 
-def _one_line(cell: str) -> str:
-    """A comma parts the items of a list, or "Loket 1" and "2. Bayar" would run together."""
+def _cell_text(cell: str) -> str:
+    """Puts a cell on one line. A comma parts the items of a list, or "Loket 1" and "2. Bayar" would run together."""
     cell = _NEXT_ITEM.sub(", ", cell) if MARKER.match(cell) else cell
-    return " ".join(re.sub(r"(?<=\w-)\n", "", cell).split())
+    return one_line(re.sub(r"(?<=\w-)\n", "", cell))
 
 
 def _band(row: Row) -> str:
-    """Its words, if it only names the rows that follow: one cell across the table, or one after a letter."""
+    """Gives the words of a row that only names the rows after it: one cell across the table, or one after a letter."""
     cells = list(dict.fromkeys(filter(None, row)))
     name = cells[-1].rstrip(" :") if cells else ""
     if len(name) > 100 or name[:1].islower() or AMOUNT.search(name) or not re.search(r"[^\W\d]{3}|^[SD]-?\d", name):
@@ -138,7 +145,10 @@ def _holds(pattern: re.Pattern[str], rows: Sequence[Row]) -> bool:
 
 
 def _is_header(row: Row, below: Sequence[Row]) -> bool:
-    """Taking data for a header would put its words beside every other row's figures, so it needs evidence."""
+    """Whether a row is a header.
+
+    That needs evidence, or one row's data would be written beside every other's figures.
+    """
     is_sparse = 2 * sum(map(bool, row)) <= len(row) and not all(row[1:])
     is_data = _holds(AMOUNT, [row]) or _holds(_VALUE, [row]) or _DIGIT.match(row[0])
     if is_sparse or is_data or any(cell.startswith(":") for cell in row):
@@ -153,13 +163,19 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
 
 
 def _is_header_if_bold(row: Row, below: Sequence[Row]) -> bool:
-    """Two columns may be labels and values whose first pair is stressed, unless it is words over rows of figures."""
+    """Whether a bold first row is a header.
+
+    In two columns it may be a stressed label and value, so there it must be words over rows of figures.
+    """
     is_over_figures = not _holds(_DIGIT, [row]) and all(_holds(_DIGIT, [other]) for other in below)
     return (len(row) > 2 or is_over_figures) and not _holds(AMOUNT, [row])
 
 
 def _is_next_tier(row: Row, header: Row) -> bool:
-    """As "Reguler" and "Mandiri" under one "UKT": it parts columns that have one name, and adds nothing to others."""
+    """Whether a row is a header's next tier, like "Reguler" and "Mandiri" under one "UKT".
+
+    Such a row parts columns that share a name, and adds nothing to the others.
+    """
     if len(row) != len(header) or _holds(AMOUNT, [row]) or _band(row):
         return False
     shared = {index for left, (a, b) in enumerate(pairwise(header)) if b in ("", a) for index in (left, left + 1)}

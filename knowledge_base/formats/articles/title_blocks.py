@@ -19,7 +19,7 @@ _MOST_LINES = 10
 
 @dataclass(frozen=True)
 class TitleBlock:
-    """Such as "PERATURAN REKTOR / NOMOR 5 TAHUN 2026 / TENTANG / CUTI AKADEMIK"."""
+    """The lines that name a regulation, such as "PERATURAN REKTOR / NOMOR 5 TAHUN 2026 / TENTANG / CUTI AKADEMIK"."""
 
     kind: str
     subject: str
@@ -28,7 +28,7 @@ class TitleBlock:
 
 
 def title_block(lines: Sequence[str]) -> TitleBlock | None:
-    """The block among a document's first lines. None for a handbook's cover, or for a title of one plain line."""
+    """Finds the block among a document's first lines. None for a handbook's cover, or for a title of one plain line."""
     start, kind = next(
         ((index, found) for index, line in enumerate(lines[:8]) if (found := _KIND.match(line))), (0, None)
     )

@@ -30,7 +30,10 @@ _PERIOD = re.compile(r"(?i)(?:(?:semester \w+ )?tahun (?:akademik |ajaran )?|t\.
 
 
 def find_title(opening: Sequence[str], text: str, *, stated: str, file_name: str) -> str:
-    """From the first lines, the title `stated` in the file's properties, or its name. Empty if none will do."""
+    """Finds a title in the first lines, in what the file's properties have `stated`, or in its name.
+
+    It is empty if none will do.
+    """
     stated = "" if _PLACEHOLDER.search(stated) or not _has_words(stated) else stated
     # Properties are often left over from the document that this one was copied from.
     is_borne_out = stated and _words(stated) <= _words(" ".join(opening))
@@ -40,7 +43,7 @@ def find_title(opening: Sequence[str], text: str, *, stated: str, file_name: str
 
 
 def mended_title(title: str, text: str, file_name: str) -> str:
-    """A stored document's title or, if that names nothing in particular, the one that its text gives."""
+    """Gives a stored document's title or, if that names nothing in particular, the one that its text gives."""
     if not is_generic(title):
         return title
     # Text that the first release stored may have a letterhead or a footer run into the title block.
@@ -50,14 +53,14 @@ def mended_title(title: str, text: str, file_name: str) -> str:
 
 
 def is_generic(title: str) -> bool:
-    """Whether any document could have it, as with "Menimbang", "doc (13)" or a letterhead's first line."""
+    """Whether any document could have this title, as with "Menimbang", "doc (13)" or a letterhead's first line."""
     is_letterhead = INSTITUTION.match(title) and title.isupper()
     is_kind = _KIND_ALONE.match(_PERIOD.sub("", title).strip())
     return bool(is_letterhead or is_kind or _FORMALITY.search(title) or not _has_words(title))
 
 
 def _official(opening: Sequence[str], text: str) -> str:
-    """A regulation, a circular or a letter says what it is about after "tentang" or "Perihal"."""
+    """Finds the title of a regulation, circular or letter, which follows "tentang" or "Perihal"."""
     if block := title_block(opening):
         subject = _recased(block.subject, text)
         if NAMES_ITSELF.match(subject):
@@ -67,7 +70,7 @@ def _official(opening: Sequence[str], text: str) -> str:
 
 
 def _headline(opening: Sequence[str]) -> str:
-    """The first line that names something other than the institution, with the year that may follow it."""
+    """Finds the first line that names something other than the institution, with the year that may follow it."""
     for index, line in enumerate(opening[:5]):
         if INSTITUTION.match(line) or re.fullmatch(r"(?i)salinan|[\W\d]+|.{1,2}", line):
             continue
@@ -86,7 +89,7 @@ def _may_be_title(line: str) -> bool:
 
 
 def _citable(title: str) -> str:
-    """A long title loses its last phrases, but keeps its year and the one degree or faculty that it is for."""
+    """Cuts the last phrases off a long title. It keeps its year, and the one degree or faculty that it is for."""
     period, scopes = _PERIOD.search(title), list(_SCOPE.finditer(title))
     least = scopes[-1].end() if 0 < len(scopes) < 3 else 30
     cuts = [one.start() for one in _PHRASE.finditer(title) if one.start() >= least]
@@ -98,7 +101,10 @@ def _citable(title: str) -> str:
 
 
 def _recased(title: str, text: str) -> str:
-    """A title in capitals with each word capitalised. One that the text only ever writes in capitals stays so."""
+    """Capitalises each word of a title that is in capitals.
+
+    A short word that the text only writes in capitals stays so.
+    """
     if not title.isupper():
         return title
     lower = {word.lower() for word in re.findall(r"\b[A-Z]?[a-z]+\b", text)}

@@ -40,6 +40,7 @@ class Trimmed:
 
 
 def trimmed(text: str) -> Trimmed:
+    """Cuts the formalities out of a document, and keeps its date and number from them."""
     pages = [page.split("\n") for page in text.split("\f")]
     places = [(page, row) for page, lines in enumerate(pages) for row, line in enumerate(lines) if line.strip()]
     lines, numbers = [pages[page][row].lstrip("# ") for page, row in places], [page for page, _ in places]
@@ -61,7 +62,7 @@ def trimmed(text: str) -> Trimmed:
 
 
 def _letterhead(lines: Sequence[str], start: int) -> range:
-    """An institution's name in capitals, down to its address."""
+    """Finds the lines of a letterhead: an institution's name in capitals, down to its address."""
     end, is_named = start, False
     for index, line in enumerate(lines[start : start + 8], start):
         if is_named and _ADDRESS.search(line) and not re.search(r"\b(?:di|ke|melalui|dapat|adalah)\b", line):
@@ -74,7 +75,7 @@ def _letterhead(lines: Sequence[str], start: int) -> range:
 
 
 def _preambles(lines: Sequence[str], pages: Sequence[int]) -> Iterator[int]:
-    """From "Menimbang" to "Menetapkan", with the title block before it and the title that is repeated after it."""
+    """Yields the lines from "Menimbang" to "Menetapkan", with the title block before and the repeated title after."""
     start = None
     for index, line in enumerate(lines):
         if start is None and _CONSIDERING.match(line):
@@ -96,7 +97,7 @@ def _preambles(lines: Sequence[str], pages: Sequence[int]) -> Iterator[int]:
 
 
 def _contents(lines: Sequence[str]) -> Iterator[int]:
-    """A heading such as "Daftar Isi", and the lines after it that end in a page's number, some of them wrapped."""
+    """Yields the lines of each table of contents: its heading, and the lines after it that end in a page number."""
     for start in (index for index, line in enumerate(lines) if _CONTENTS.match(line)):
         end = index = start
         while (index := index + 1) < len(lines) and index - end <= 3 and not _is_sentence(lines[index]):
@@ -106,7 +107,7 @@ def _contents(lines: Sequence[str]) -> Iterator[int]:
 
 
 def _signatures(lines: Sequence[str], pages: Sequence[int]) -> Iterator[int]:
-    """From a place and date, over an office such as "Rektor", to the signer's name or staff number."""
+    """Yields the lines of each signature: a place and date, an office such as "Rektor", and a name or staff number."""
     for start, line in enumerate(lines):
         is_dated = _DATELINE.match(line)
         if not (is_dated or _OFFICE.search(line[:20])) or len(line) > 2 * _SHORT or _is_sentence(line):
@@ -132,7 +133,7 @@ def _signatures(lines: Sequence[str], pages: Sequence[int]) -> Iterator[int]:
 
 
 def _copies(lines: Sequence[str]) -> Iterator[int]:
-    """The list of those who get a copy."""
+    """Yields the lines that list who gets a copy, under "Tembusan"."""
     for start in (
         index for index, line in enumerate(lines) if re.match(r"(?i)tembusan\b.{0,30}(?::|\.)$|tembusan$", line)
     ):

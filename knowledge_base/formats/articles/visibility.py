@@ -17,7 +17,10 @@ _POINTERS = "//@aria-controls | //@data-target | //@data-bs-target | //@data-tab
 
 
 def unseen_parts(root: Element, is_question: Callable[[Element], bool]) -> Iterator[Element]:
-    """The elements to leave out. One that a click opens, such as an accordion's answer or a tab, is not among them."""
+    """Yields the elements to leave out.
+
+    One that a click opens, such as an accordion's answer or a tab, is not among them.
+    """
     rules = _style_rules(root)
     pointers = (one for one in root.xpath(_POINTERS) if one.attrname != "href" or one.startswith("#"))
     targets = {name for one in pointers for name in re.findall(r"[\w-]+", one)}
@@ -29,7 +32,10 @@ def unseen_parts(root: Element, is_question: Callable[[Element], bool]) -> Itera
 
 
 def _style_rules(root: Element) -> dict[str, str]:
-    """What the page's own style sheets say of each class and id. A rule for print or for some screens is left out."""
+    """Collects what the page's own style sheets say of each class and id.
+
+    A rule for print or for some screens is left out.
+    """
     rules: dict[str, str] = {}
     sheets = "".join(root.xpath("//style[not(@media) or @media='all' or @media='screen']/text()"))
     opened: list[str] = []
@@ -54,6 +60,7 @@ def _is_hidden(element: Element, style: str) -> bool:
 
 
 def _opens(element: Element, targets: set[str], is_question: Callable[[Element], bool]) -> bool:
+    """Whether a click shows a hidden element, as with a tab or an accordion's answer."""
     if element.get("id") in targets or element.get("role") == "tabpanel" or element.get("x-show"):
         return True
     if _PANEL_NAME.search(f"{element.get('class', '')} {element.get('hidden', '')}"):

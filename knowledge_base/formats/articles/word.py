@@ -1,4 +1,4 @@
-"""A Word document as an article, with its headings, lists and tables."""
+"""Reads a Word document as an article, with its headings, lists and tables."""
 
 import io
 import re
@@ -13,8 +13,8 @@ from docx.document import Document
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
-from knowledge_base.cleaning import tidy
-from knowledge_base.formats.articles.headings import LOWEST_LEVEL, Paragraph, written
+from knowledge_base.cleaning import one_line, tidy
+from knowledge_base.formats.articles.headings import LOWEST_LEVEL, Paragraph, article_text
 from knowledge_base.formats.articles.links import address_after
 from knowledge_base.formats.articles.markers import MARKER, with_plain_marker
 from knowledge_base.formats.articles.numbering import Label, paragraph_labels
@@ -28,6 +28,7 @@ _RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local
 
 
 def read_word(file: File) -> Article:
+    """Reads a .docx file as its reader sees it. The caller runs this in a capped process."""
     with opened_zip(file):  # refuses what is locked or unpacks too large, before python-docx opens it
         pass
     document = docx.Document(io.BytesIO(file.content))
@@ -38,7 +39,7 @@ def read_word(file: File) -> Article:
     return Article(
         id=file.name,
         title=reader.title or tidy(about.title or ""),
-        text=written(paragraphs),
+        text=article_text(paragraphs),
         source=file.name,
         category=tidy(about.category or "") or None,
         summary=tidy(about.subject or ""),
@@ -46,7 +47,10 @@ def read_word(file: File) -> Article:
 
 
 def _unwrap_controls(body: Any) -> None:
-    """python-docx passes over what stands in a content control, such as a form's field. A contents page stays out."""
+    """Moves the content of each control, such as a form's field, to where python-docx reads it.
+
+    A table of contents stays out.
+    """
     for control in body.xpath(".//w:sdt[not(w:sdtPr//w:docPartGallery[@w:val='Table of Contents'])]"):
         for content in control.findall("{*}sdtContent/*"):
             control.addprevious(content)
@@ -74,30 +78,30 @@ class _Reader:
                 yield paragraph
 
     def _paragraph(self, element: Element) -> Paragraph | None:
-        """With its number and its tracked insertions, and without tracked deletions or what a reader cannot see."""
-        look = self.styles.of_paragraph(element)
-        runs = [(run, self.styles.of_run(run, look)) for run in element.xpath(_RUNS)]
+        """Reads a paragraph with its number and tracked insertions, but no deleted or hidden text."""
+        properties = self.styles.of_paragraph(element)
+        runs = [(run, self.styles.of_run(run, properties)) for run in element.xpath(_RUNS)]
         shown = [(run.text + self._after(run), one) for run, one in runs if not _is_unseen(run, one)]
-        label, name = self.labels.get(element, Label("", 0)), look.get("name", "").lower()
+        label, name = self.labels.get(element, Label("", 0)), properties.get("name", "").lower()
         words = tidy("".join(text for text, _ in shown))
         is_empty = not words and (label.text == "•" or len(shown) < len(runs))
         if is_empty or name.startswith("toc ") or not (text := re.sub(r"[ \t]+", " ", f"{label.text} {words}").strip()):
             return None
-        self.title = self.title or (" ".join(text.split()) if name == "title" else "")
+        self.title = self.title or (one_line(text) if name == "title" else "")
         heading = re.fullmatch(r"title|heading ([1-9])", name)
-        outline = int(heading[1] or 1) if heading else (int(look.get("outlineLvl", 9)) + 1) % 10
-        lettered = [one for part, one in shown if re.search(r"\w", part)] or [look]
+        outline = int(heading[1] or 1) if heading else (int(properties.get("outlineLvl", 9)) + 1) % 10
+        lettered = [one for part, one in shown if re.search(r"\w", part)] or [properties]
         return Paragraph(
             with_plain_marker(text),
             size=min(float(one.get("sz", "20").removesuffix("pt")) for one in lettered) / 2,
             is_bold=all(is_on(one, "b") for one in lettered),
-            is_centred=look.get("jc") == "center",
+            is_centred=properties.get("jc") == "center",
             level=min(outline, LOWEST_LEVEL) if len(text) <= LONGEST_QUESTION else 0,
             depth=label.depth,
         )
 
     def _after(self, run: Element) -> str:
-        """The footnote that a run cites, or the address of the link that it ends."""
+        """Gives the footnote that a run cites, or the address of the link that it ends."""
         if (cited := run.find(qn("w:footnoteReference"))) is not None:
             return f" ({note})" if (note := self.footnotes.get(cited.get(qn("w:id")))) else ""
         link = run.getparent()
@@ -123,7 +127,7 @@ class _Reader:
 
 
 def _clauses(rows: list[list[list[Paragraph]]]) -> list[Paragraph]:
-    """The paragraphs of a table that only lines up numbers such as "(1)" with their text. Empty for any other."""
+    """Gives the paragraphs of a table that only lines up numbers such as "(1)" with their text. Empty for any other."""
     clauses: list[Paragraph] = []
     is_numbered = False
     for row in rows:
@@ -141,10 +145,10 @@ def _clauses(rows: list[list[list[Paragraph]]]) -> list[Paragraph]:
     return clauses if is_numbered else []
 
 
-def _is_unseen(run: Element, look: Properties) -> bool:
-    """Whether it is hidden, struck out, or white on the white page. A cell or a text box may have a colour."""
-    if look.get("color", "").upper() == "FFFFFF" and look.get("shd", "auto").upper() in ("AUTO", "FFFFFF"):
+def _is_unseen(run: Element, properties: Properties) -> bool:
+    """Whether a run is hidden, struck out, or white on the white page. A cell or a text box may have a colour."""
+    if properties.get("color", "").upper() == "FFFFFF" and properties.get("shd", "auto").upper() in ("AUTO", "FFFFFF"):
         behind = "ancestor::w:tc | ancestor::w:txbxContent | ../w:r//w:drawing | /*/w:background"
-        if "highlight" not in look and not run.xpath(behind):
+        if "highlight" not in properties and not run.xpath(behind):
             return True
-    return is_on(look, "strike", "dstrike", "vanish")
+    return is_on(properties, "strike", "dstrike", "vanish")

@@ -1,4 +1,4 @@
-"""How Word shows a run or a paragraph: by its own formatting, or else by the styles that it is based on."""
+"""Works out how Word shows a run or a paragraph: by its own formatting, or else by the styles that it is based on."""
 
 from typing import Any
 
@@ -22,10 +22,11 @@ class Styles:
         self._inherited: dict[str | None, Properties] = {}
 
     def of_paragraph(self, paragraph: Element) -> Properties:
-        """Its properties, with its style's name under "name"."""
+        """Gives a paragraph's properties, with its style's name under "name"."""
         return self._defaults | self._of_style(paragraph.style or self._plain) | _properties(paragraph)
 
     def of_run(self, run: Element, paragraph: Properties) -> Properties:
+        """Gives a run's properties, which override its paragraph's."""
         own = _properties(run)
         return paragraph | self._of_style(own.get("rStyle")) | own
 
@@ -39,6 +40,7 @@ class Styles:
 
 
 def is_on(properties: Properties, *names: str) -> bool:
+    """Whether any of these switches is on, such as "b" for bold."""
     return any(properties.get(name, "0") not in _OFF for name in names)
 
 

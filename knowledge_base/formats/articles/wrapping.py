@@ -28,7 +28,7 @@ _SENTENCE_END = (".", ":", ";", "?", "!")
 
 
 @dataclass(frozen=True)
-class Placed:
+class PlacedLine:
     """A line, with what is usual in its column."""
 
     line: Line
@@ -38,11 +38,11 @@ class Placed:
     is_centred: bool
 
 
-def placed(lines: Sequence[Line], page: int, page_width: float) -> list[Placed]:
-    """The lines of one column. Those that a lower-case word follows show where it wraps, and how closely."""
+def placed(lines: Sequence[Line], page: int, page_width: float) -> list[PlacedLine]:
+    """Describes the lines of one column. Those that a lower-case word follows show where it wraps, and how closely."""
     if not lines:
         return []
-    box = Box.round(lines)
+    box = Box.around(lines)
     wrapped = [(line, below) for line, below in pairwise(lines) if _is_surely_wrapped(line, below)]
     right = median_low(line.right for line, _ in wrapped) if wrapped else max(box.right, page_width - box.left)
     leading = median((below.top - line.top) / line.height for line, below in wrapped) if wrapped else 1.5
@@ -55,11 +55,11 @@ def placed(lines: Sequence[Line], page: int, page_width: float) -> list[Placed]:
         is_set_in = line.left > margin + 2 * line.height
         return is_set_in and min(abs(line.centre - x) for x in (box.centre, page_width / 2)) < 1.5 * line.height
 
-    return [Placed(line, page, column, leading, is_centred(line) and not MARKER.match(line.text)) for line in lines]
+    return [PlacedLine(line, page, column, leading, is_centred(line) and not MARKER.match(line.text)) for line in lines]
 
 
-def typed_lines(text: str) -> list[Placed]:
-    """The lines of a text file, as a typewriter would set them."""
+def typed_lines(text: str) -> list[PlacedLine]:
+    """Places the lines of a text file, as a typewriter would set them."""
     found = []
     for page, part in enumerate(text.expandtabs().split("\f")):
         rows = [
@@ -71,16 +71,16 @@ def typed_lines(text: str) -> list[Placed]:
     return found
 
 
-def joined_lines(items: Sequence[Placed | Paragraph]) -> Iterator[Paragraph]:
-    """The paragraphs, each on the page where it starts. One that is given whole, such as a table, is passed on."""
-    words = {word.text.lower().strip(".,;:") for one in items if isinstance(one, Placed) for word in one.line.words}
-    groups: list[list[Placed] | Paragraph] = []
+def joined_lines(items: Sequence[PlacedLine | Paragraph]) -> Iterator[Paragraph]:
+    """Joins lines into paragraphs, each on the page where it starts. A whole one, such as a table, is passed on."""
+    words = {word.text.lower().strip(".,;:") for one in items if isinstance(one, PlacedLine) for word in one.line.words}
+    groups: list[list[PlacedLine] | Paragraph] = []
     for item in items:
         last = groups[-1] if groups else None
-        if isinstance(item, Placed) and isinstance(last, list) and _goes_on(last, item):
+        if isinstance(item, PlacedLine) and isinstance(last, list) and _goes_on(last, item):
             last.append(item)
         else:
-            groups.append([item] if isinstance(item, Placed) else item)
+            groups.append([item] if isinstance(item, PlacedLine) else item)
     indents: list[float] = []  # of the list items that are still open
     for group in groups:
         if isinstance(group, Paragraph):
@@ -105,7 +105,7 @@ def _is_surely_wrapped(line: Line, below: Line) -> bool:
     )
 
 
-def _goes_on(paragraph: Sequence[Placed], new: Placed) -> bool:
+def _goes_on(paragraph: Sequence[PlacedLine], new: PlacedLine) -> bool:
     """Whether a line is more of the paragraph above it. Its words decide where they can, and else its place does."""
     last = paragraph[-1]
     above, line = last.line, new.line
@@ -127,8 +127,8 @@ def _goes_on(paragraph: Sequence[Placed], new: Placed) -> bool:
     return is_unfinished or (_spacing(last, new) < 1.2 and _is_set_as_one(paragraph, new))
 
 
-def _is_set_as_one(paragraph: Sequence[Placed], new: Placed) -> bool:
-    """For a line that starts with a capital or a figure, close under the paragraph or at the top of the next page."""
+def _is_set_as_one(paragraph: Sequence[PlacedLine], new: PlacedLine) -> bool:
+    """Whether the layout joins a line to the paragraph above, where it starts with a capital or a figure."""
     last = paragraph[-1]
     above, line = last.line, new.line
     is_full, is_finished, is_below = _is_full(last, line), above.text.endswith("."), _is_below(last, new)
@@ -148,27 +148,31 @@ def _is_set_as_one(paragraph: Sequence[Placed], new: Placed) -> bool:
     return is_full and is_below and (len(paragraph) == 1 or abs(line.left - above.left) < line.height)
 
 
-def _is_below(last: Placed, new: Placed) -> bool:
+def _is_below(last: PlacedLine, new: PlacedLine) -> bool:
     return new.page == last.page and new.line.top > last.line.top
 
 
-def _spacing(last: Placed, new: Placed) -> float:
-    """How far apart they are, where 1 is usual within a paragraph. Nothing is known of it across pages."""
+def _spacing(last: PlacedLine, new: PlacedLine) -> float:
+    """Gives the distance between two lines, where 1 is usual within a paragraph. Across pages it is taken as 1."""
     distance = (new.line.top - last.line.top) / max(last.line.height, new.line.height)
     return distance / last.leading if _is_below(last, new) else 1
 
 
-def _filled(one: Placed) -> float:
+def _filled(one: PlacedLine) -> float:
+    """Gives the share of its column's width that a line takes."""
     return one.line.width / max(1, one.column.right - one.line.left)
 
 
-def _is_full(last: Placed, line: Line) -> bool:
+def _is_full(last: PlacedLine, line: Line) -> bool:
     """Whether the next line's first word would not have fitted."""
     return last.line.right + line.words[0].width + line.height > last.column.right
 
 
-def _text(paragraph: Sequence[Placed], words: Set[str]) -> str:
-    """A hyphen at a line's end stays, as in "undang-undang", unless the document spells the word without it."""
+def _text(paragraph: Sequence[PlacedLine], words: Set[str]) -> str:
+    """Joins a paragraph's lines.
+
+    A hyphen at a line's end stays, as in "undang-undang", unless the document spells the word without it.
+    """
     pieces = [paragraph[0].line.text]
     for above, below in pairwise(one.line for one in paragraph):
         end = above.words[-1].text

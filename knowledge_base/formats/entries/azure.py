@@ -22,11 +22,13 @@ class _Pair:
 
 
 def is_header(cells: Cells) -> bool:
+    """Whether a row is the header of an Azure export, and not of an ordinary table."""
     keys = set(map(header_key, cells))
     return {"question", "answer"} <= keys and bool(keys & {"qnaid", "metadata", "iscontextonly"})
 
 
 def read_sheet(sheet: Sheet, start: int, findings: Findings) -> None:
+    """Reads an exported sheet whose header is the row at `start`."""
     header = [header_key(name) for name in sheet.rows[start][1]]
     pairs = []
     for number, cells in sheet.below(start):
@@ -57,6 +59,7 @@ def documents_in(data: Any) -> list[Any] | None:
 
 
 def read_documents(documents: list[Any], name: str, findings: Findings) -> None:
+    """Reads the pairs that `documents_in` found in a JSON file."""
     pairs = []
     for number, item in enumerate(documents, start=1):
         place = Place(name, position=number, unit=PositionUnit.ITEM)

@@ -20,10 +20,12 @@ _PARAMETER = re.compile(r"(?<!\w)(?:\$[A-Za-z_]|#[\w-]+\.[A-Za-z_])")
 
 
 def is_agent(files: Sequence[File]) -> bool:
+    """Whether the files of a folder or zip are a Dialogflow agent."""
     return any(_USER_SAYS.fullmatch(file.name) or file.path.name == "agent.json" for file in files)
 
 
 def read_agent(files: Sequence[File], agent: Place, findings: Findings) -> None:
+    """Reads a row for each intent that has examples and needs no earlier turn, and reports the others as skipped."""
     examples: dict[str, dict[str, File]] = defaultdict(dict)  # language -> the intent's file name -> its examples
     intents = []
     for file in files:

@@ -17,6 +17,7 @@ _columns = lru_cache(maxsize=64)(columns_named)  # most items have the same keys
 
 
 def read_json(file: File, findings: Findings) -> None:
+    """Reads a JSON file in any of the known shapes. One with no readable item is refused as a whole."""
     data = load_json(file.text(), file.place)
     if isinstance(data, dict) and "rasa_nlu_data" in data:
         raise file.place.refusal(Kind.RASA_1)
@@ -35,6 +36,7 @@ def read_json(file: File, findings: Findings) -> None:
 
 
 def read_json_lines(file: File, findings: Findings) -> None:
+    """Reads a file that has one JSON item on each line."""
     for place, line in numbered_lines(file):
         with findings.refusing():
             _read_item(load_json(line, place), place, findings)

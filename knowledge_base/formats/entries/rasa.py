@@ -37,6 +37,7 @@ class _Project:
 
 
 def read_project(files: Sequence[File], place: Place, findings: Findings) -> None:
+    """Reads a row for each intent whose response does not depend on the conversation so far."""
     project = capped(_project, files, place)
     for intent, examples in project.examples.items():
         here = Place(place.file, position=intent, unit=PositionUnit.INTENT)
@@ -86,6 +87,7 @@ def _examples(examples: Any) -> list[str]:
 
 
 def _follow(story: Any, first: dict[str, set[Actions]], project: _Project) -> None:
+    """Records the actions that follow each intent of a rule or story. Those of its opening turn go in `first`."""
     turns: list[tuple[list[str], list[str]]] = [([], [])]  # the intents of each turn, and the actions after them
     for step in story.get("steps") or []:
         if intents := [as_text(one["intent"]) for one in step.get("or") or [step] if "intent" in one]:

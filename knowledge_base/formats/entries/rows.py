@@ -55,6 +55,7 @@ class Findings:
         self.notes += other.notes
 
     def first_response(self, responses: Sequence[str], place: Place) -> str:
+        """Picks the first of an item's responses, and notes how many others are dropped."""
         distinct = list(dict.fromkeys(filter(None, responses)))
         if len(distinct) > 1:
             self.notes.append(place.notice(Kind.ALTERNATIVES, count=len(distinct) - 1))
@@ -62,6 +63,7 @@ class Findings:
 
 
 def name_key(name: str) -> str:
+    """Makes a key that is the same for names which differ only in case, spacing or a final full stop."""
     return one_line(unicodedata.normalize("NFKC", name).casefold()).rstrip(".")
 
 

@@ -27,6 +27,7 @@ class Stamp:
 
 
 def read_stamp(text: str) -> Stamp | None:
+    """Reads a stamp from its cell. Anything else gives None."""
     if found := _WRITTEN.fullmatch(text.removesuffix(CONTINUED)):
         with suppress(ValueError):
             return Stamp(date.fromisoformat(found[2]), int(found[1]), _EPOCH + int(found[3], 16) * _TICK)

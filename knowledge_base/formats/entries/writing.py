@@ -74,6 +74,7 @@ def export_bytes(entries: Sequence[Entry], name: str, stamp: Stamp | None = None
 
 
 def template_bytes(name: str) -> bytes:
+    """Writes an empty table for staff to fill in. The workbook has a sheet of instructions too."""
     table = _table([*_PLAIN, *_DATES, Column.TITLE], iter(()))
     guide = OutputSheet("Petunjuk", GUIDE_HEADER, [(key.value, text) for key, text in _GUIDE], (18, 100))
     return _written(name, xlsx=lambda: xlsx_bytes([table, guide]), csv=lambda: csv_bytes(table))

@@ -1,4 +1,4 @@
-"""What a sheet shows beyond its cells' values. calamine reads the values alone."""
+"""Holds what a sheet shows beyond its cells' values, which are all that calamine reads."""
 
 import re
 from collections.abc import Iterable

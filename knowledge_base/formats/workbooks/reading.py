@@ -25,6 +25,7 @@ class _Format(Enum):
 
 
 def read_workbook(file: File) -> list[Sheet]:
+    """Reads every sheet as text, in a capped process. A hidden sheet comes back with no rows."""
     return capped(_sheets, (file, _format(file)), file.place)
 
 

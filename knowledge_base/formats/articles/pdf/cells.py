@@ -15,7 +15,10 @@ Cell = list[Line]
 
 
 def drawn_rows(lines: Sequence[Line]) -> list[list[Cell]]:
-    """A piece of text goes on under the last cell, or starts one beside it, or else starts a row."""
+    """Groups lines into rows of cells.
+
+    Each piece of text continues the last cell, starts one beside it, or starts a row.
+    """
     rows: list[list[Cell]] = []
     for piece in _pieces(lines):
         row = rows[-1] if rows else []
@@ -32,11 +35,15 @@ def drawn_rows(lines: Sequence[Line]) -> list[list[Cell]]:
 
 
 def words_of(row: Iterable[Cell]) -> list[Word]:
+    """Lists a row's words, cell by cell."""
     return [word for cell in row for line in cell for word in line.words]
 
 
 def _pieces(lines: Sequence[Line]) -> list[Line]:
-    """The parts of the lines that have no wide gap and are drawn in one go. A scan has no order but top down."""
+    """Cuts lines into parts that have no wide gap and are drawn in one go.
+
+    A scan's parts are taken from the top down.
+    """
     pieces = [piece for line in lines for piece in ([line] if _is_justified(line) else line.pieces)]
     if not pieces or not pieces[0].words[0].size:
         return pieces
@@ -47,7 +54,7 @@ def _pieces(lines: Sequence[Line]) -> list[Line]:
 
 
 def _is_justified(line: Line) -> bool:
-    """A justified line has wide gaps too, but they are much alike."""
+    """Whether a line's wide gaps come from justifying it, which makes them all much alike."""
     words = line.words[1:] if MARKER.match(line.text) else line.words
     if len(line.pieces) < 2 or len(words) < 4:
         return False
@@ -71,9 +78,12 @@ def _is_under(line: Line, above: Line) -> bool:
 
 
 def _lines_before(cell: Cell, beside: Line) -> Cell:
-    """What stands just above a row looks like part of its first cell. That cell is at most centred on the next."""
+    """Finds the lines of a row's first cell that are really prose above the row.
+
+    A first cell is at most centred on the cell beside it, so any line that is higher than that belongs to the prose.
+    """
     highest = beside.top - max(0, cell[-1].bottom - beside.bottom) - WRAP_GAP * beside.height
     outside = [index for index, line in enumerate(cell[:-1]) if line.top < highest or line.right > beside.left]
-    if outside and Box.round(cell).right < beside.left and cell[outside[-1] + 1].text[0].islower():
+    if outside and Box.around(cell).right < beside.left and cell[outside[-1] + 1].text[0].islower():
         return []  # the row is aligned at its foot
     return cell[: outside[-1] + 1] if outside else []

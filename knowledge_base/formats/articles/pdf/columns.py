@@ -16,13 +16,14 @@ Column = list[Line | Grid]
 
 
 def columns_of(page: Drawing) -> list[Column]:
-    """The page's stretches of one column each. Text across the page, above or below them, is one too."""
+    """Cuts a page into stretches of one column each. Text across the page, above or below columns, is one too."""
     grids, words = ruled_tables(page.words, page.rules)
     items: Column = [*lines_of(word for word in words if not word.is_turned), *grids]
     return [list(_with_unruled(one)) for one in _split(sorted(items, key=lambda item: item.top), page.width) if one]
 
 
 def _with_unruled(column: Column) -> Iterator[Line | Grid]:
+    """Replaces the lines of each table that has no rules with a grid."""
     for _, group in groupby(column, key=type):
         items = list(group)
         lines = [item for item in items if isinstance(item, Line)]
@@ -30,6 +31,7 @@ def _with_unruled(column: Column) -> Iterator[Line | Grid]:
 
 
 def _split(items: Column, width: float) -> list[Column]:
+    """Cuts items at the longest gutter that has a true column on each side, and then cuts the parts likewise."""
     for start, end, x in _gutters(items):
         sides = _side(items[start:end], -width, x), _side(items[start:end], x, 2 * width)
         if _are_columns(*sides, width):
@@ -38,7 +40,10 @@ def _split(items: Column, width: float) -> list[Column]:
 
 
 def _gutters(items: Column) -> list[tuple[int, int, float]]:
-    """Each upright strip of white, longest first: the first item beside it, the one after the last, and its place."""
+    """Finds the upright strips of white, the longest first.
+
+    Each is given as the first item beside it, the item after the last, and its distance from the left.
+    """
     boxes: list[Sequence[Box]] = [item.words if isinstance(item, Line) else [item] for item in items]
     spaces = [gaps([*above, *row]) for above, row in pairwise(boxes)]
     places = {round(right) - 4 for row in spaces for left, right in row if right - left > 8}
@@ -58,14 +63,18 @@ def _side(items: Column, left: float, right: float) -> Column:
 
 
 def _are_columns(left: Column, right: Column, width: float) -> bool:
-    """A file draws one column after the other, but a table row by row. On a scan, only full lines of prose tell."""
+    """Whether two sides of a gutter are columns of text and not of a table.
+
+    A file draws one column after the other, but a table row by row. A scan has no such order, so there both sides must
+    be full lines of prose.
+    """
     sides = [[item for item in side if isinstance(item, Line)] for side in (left, right)]
-    if any(len(side) < _FEWEST_LINES - 1 or Box.round(side).width < _NARROWEST_COLUMN * width for side in sides):
+    if any(len(side) < _FEWEST_LINES - 1 or Box.around(side).width < _NARROWEST_COLUMN * width for side in sides):
         return False
     if any(2 * sum(_is_wordy(line) for line in side) <= len(side) for side in sides):
         return False
     if not sides[0][0].size:
-        widths = [Box.round(side).width for side in sides]
+        widths = [Box.around(side).width for side in sides]
         full = [
             sum(line.width > 0.85 * whole for line in side) / len(side)
             for side, whole in zip(sides, widths, strict=True)

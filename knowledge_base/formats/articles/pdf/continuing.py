@@ -14,7 +14,7 @@ _GOES_ON = re.compile(r"(?i)\blanjutan\b")
 
 
 def whole_tables(items: Iterable[tuple[int, Line | Grid]]) -> Iterator[tuple[int, Paragraph]]:
-    """Each grid as a table, with its position among the items, which come with their pages.
+    """Yields each grid as a table, with its position among the items, which come with their pages.
 
     A table that goes on keeps its header and its band, and a row that a page break cut is made whole. Any text
     between two tables may say that the second holds other fees, so it ends the first.
@@ -47,7 +47,7 @@ def _mend(start: Table, rest: Table, columns: Sequence[Box]) -> None:
 
 
 def _is_remainder(row: Row, above: Row, columns: Sequence[Box]) -> bool:
-    """Whether it is the end of wrapped cells: it repeats no figure, and its words would not have fitted above."""
+    """Whether a row is the end of wrapped cells: it repeats no figure, and its words would not have fitted above."""
     if len(row) != len(above) or all(row):
         return False
     filled = [(cell, start, column) for cell, start, column in zip(row, above, columns, strict=True) if cell]

@@ -1,4 +1,4 @@
-"""What a PDF's page shows: its words, and the lines and bullets that are drawn among them."""
+"""Reads what a PDF's page shows: its words, and the lines and bullets that are drawn among them."""
 
 import ctypes
 from collections.abc import Iterator, Sequence
@@ -29,6 +29,7 @@ class Drawing:
 
 
 def read_drawing(page: PdfPage) -> Drawing:
+    """Reads a page's visible words and its rules, with the page turned so that its text is upright."""
     page.set_rotation(0)  # the text itself says which way is up
     shapes = list(_shapes(page))
     images = sum(_area(one.get_bounds(), matrix) for one, matrix in shapes if one.type == pdfium.FPDF_PAGEOBJ_IMAGE)
@@ -42,7 +43,7 @@ def read_drawing(page: PdfPage) -> Drawing:
 
 
 def _shapes(page: PdfPage) -> Iterator[tuple[Any, PdfMatrix]]:
-    """Each path and image, with the matrix of the forms that it is nested in."""
+    """Yields each path and image, with the matrix of the forms that it is nested in."""
     forms = [PdfMatrix()]
     for one in page.get_objects((pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM)):
         del forms[one.level + 1 :]
@@ -58,7 +59,7 @@ def _area(bounds: tuple[float, float, float, float], matrix: PdfMatrix) -> float
 
 
 def _rules(path: Any, outer: PdfMatrix) -> Iterator[Box]:
-    """The level and upright lines of a path: its strokes, or the thin rectangles that it fills."""
+    """Yields the level and upright lines of a path: its strokes, or the thin rectangles that it fills."""
     fill, is_stroked, x, y = ctypes.c_int(), ctypes.c_int(), ctypes.c_float(), ctypes.c_float()
     pdfium.FPDFPath_GetDrawMode(path, fill, is_stroked)
     matrix = path.get_matrix().multiply(outer)
@@ -77,7 +78,7 @@ def _rules(path: Any, outer: PdfMatrix) -> Iterator[Box]:
 
 
 def _unstruck(words: list[Word], rules: Sequence[Box]) -> list[Word]:
-    """Without the words that a line runs through. A line that runs on past the words is a border."""
+    """Leaves out the words that a line runs through. A line that runs on past the words is a border."""
     struck: set[Word] = set()
     heights: dict[int, list[Word]] = {}
     for word in words:
@@ -86,13 +87,13 @@ def _unstruck(words: list[Word], rules: Sequence[Box]) -> list[Word]:
     for rule in rules:
         level = heights.get(round(rule.middle), []) if rule.width > rule.height else []
         crossed = [word for word in level if rule.overlap(word) > 0.6 * word.width and not word.is_turned]
-        if crossed and rule.width < Box.round(crossed).width + 2 * crossed[0].height:
+        if crossed and rule.width < Box.around(crossed).width + 2 * crossed[0].height:
             struck.update(crossed)
     return [word for word in words if word not in struck] if struck else words
 
 
 def _with_bullets(words: list[Word], shapes: Sequence[Box]) -> list[Word]:
-    """A browser prints a list's bullets as shapes, so each dot that stands before a line becomes a word."""
+    """Adds a bullet for each dot that is drawn before a line, since a browser prints bullets as shapes."""
     dots = [one for one in shapes if 1.9 < one.height < 8 and abs(one.width - one.height) < 1]
     bullets = []
     for dot in dots[:200]:

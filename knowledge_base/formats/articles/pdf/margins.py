@@ -25,7 +25,7 @@ _Item = Line | Grid
 
 
 def without_margins(pages: Sequence[list[Column]], heights: Sequence[float]) -> list[list[Column]]:
-    """From each edge of a page inwards, drops items for as long as they are repeats. A title stays where it starts."""
+    """Drops page numbers and repeated lines, from each edge of a page inwards. A title stays on its first page."""
     items = [sorted((item for column in page for item in column), key=lambda item: item.top) for page in pages]
     edges = [_edges(page, height) for page, height in zip(items, heights, strict=True)]
     places: dict[tuple[str, int], set[int]] = defaultdict(set)  # the pages that have a text at about one height
@@ -54,13 +54,17 @@ def without_margins(pages: Sequence[list[Column]], heights: Sequence[float]) -> 
 
 
 def _edges(page: Sequence[_Item], height: float) -> tuple[list[_Item], list[_Item]]:
+    """Lists the items at a page's head and at its foot, each from the edge inwards."""
     head = [item for item in page if item.bottom < (_MARGIN + 0.05) * height]
     foot = [item for item in reversed(page) if item.top > (1 - _MARGIN) * height]
     return head, foot or [item for item in page[-1:] if _PAGE_NUMBER.fullmatch(item.text)]
 
 
 def _keys(item: _Item, page: int) -> Iterator[str]:
-    """Its text, also with each number in turn counted from this page's, since a page's number runs on with it."""
+    """Yields the texts by which an item is recognised on other pages.
+
+    Each number in it may be the page's, so there is also a text with that number counted from this page.
+    """
     text = item.text.replace(" ", "")
     if isinstance(item, Line) and (division_level(item.text) or (text.endswith(":") and item.top < 300)):
         return

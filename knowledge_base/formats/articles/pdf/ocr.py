@@ -24,7 +24,7 @@ _THREADS = 1  # so that the bot goes on answering meanwhile
 
 
 def read_scans(pages: tuple[File, Sequence[int]]) -> dict[int, Drawing]:
-    """The pages of the file that are at these indexes."""
+    """Reads a file's pages at these indexes. Both come as one argument, because `capped` passes one."""
     file, indexes = pages
     engine = _engine()
     with closing(pypdfium2.PdfDocument(file.content)) as document:
@@ -32,7 +32,7 @@ def read_scans(pages: tuple[File, Sequence[int]]) -> dict[int, Drawing]:
 
 
 def _engine() -> Any:
-    """With the models that its package holds, so that it downloads and reports nothing."""
+    """Loads RapidOCR with the models in its own package, so that it downloads and reports nothing."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import cv2
     from rapidocr import RapidOCR
@@ -49,6 +49,7 @@ def _engine() -> Any:
 
 
 def _read_page(page: pypdfium2.PdfPage, engine: Any) -> Drawing:
+    """Reads one page's words and rules, and straightens them if the page was scanned askew."""
     import cv2
 
     scale = min(_LARGEST_SCALE, _LONGEST_SIDE / max(page.get_size()))
@@ -87,7 +88,7 @@ def _is_spaced(boxes: Sequence[Box], height: float) -> bool:
 
 
 def _rules(picture: Any, scale: float) -> Iterator[Box]:
-    """The long, thin strokes of ink, such as a table's grid."""
+    """Finds the long, thin strokes of ink, such as a table's grid."""
     import cv2
 
     ink = cv2.dilate((picture < 170).astype(np.uint8), np.ones((2, 2), np.uint8))

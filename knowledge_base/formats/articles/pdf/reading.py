@@ -1,4 +1,4 @@
-"""A PDF as an article."""
+"""Reads a PDF as an article."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -10,13 +10,13 @@ import pypdfium2
 
 from knowledge_base.cleaning import tidy
 from knowledge_base.formats import limits
-from knowledge_base.formats.articles.headings import Paragraph, written
+from knowledge_base.formats.articles.headings import Paragraph, article_text
 from knowledge_base.formats.articles.lines import Line
 from knowledge_base.formats.articles.pdf.columns import columns_of
 from knowledge_base.formats.articles.pdf.continuing import whole_tables
 from knowledge_base.formats.articles.pdf.drawing import Drawing, read_drawing
 from knowledge_base.formats.articles.pdf.margins import without_margins
-from knowledge_base.formats.articles.wrapping import Placed, joined_lines, placed
+from knowledge_base.formats.articles.wrapping import PlacedLine, joined_lines, placed
 from knowledge_base.formats.capped import capped
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind
@@ -36,7 +36,7 @@ class Pdf:
 
 
 def read_pdf(file: File, *, may_use_ocr: bool = True) -> Pdf:
-    """Reads it in a capped process. Scanned pages are read too, where OCR is installed."""
+    """Reads a PDF in a capped process. Scanned pages are read too, where OCR is installed."""
     pdf = capped(parse_pdf, (file, {}), file.place)
     pages = pdf.article.text.count("\f") + 1
     if pdf.pictures and may_use_ocr and find_spec("rapidocr"):
@@ -51,7 +51,7 @@ def read_pdf(file: File, *, may_use_ocr: bool = True) -> Pdf:
 
 
 def parse_pdf(given: tuple[File, Mapping[int, Drawing]]) -> Pdf:
-    """The file, with the pages that OCR has read in place of its own."""
+    """Reads a PDF in this process, with the pages that OCR has read in place of its own."""
     file, scans = given
     with closing(_opened(file)) as document:
         about = document.get_metadata_dict()
@@ -72,7 +72,10 @@ def parse_pdf(given: tuple[File, Mapping[int, Drawing]]) -> Pdf:
 
 
 def _scans(file: File, indexes: tuple[int, ...]) -> dict[int, Drawing]:
-    """An upload is read for its preview and again when it is approved, so the latest results are remembered."""
+    """Reads pages by OCR.
+
+    The latest results are kept, since an upload is read for its preview and again on approval.
+    """
     from knowledge_base.formats.articles.pdf.ocr import read_scans
 
     key = (hashlib.sha256(file.content).digest(), indexes)
@@ -102,9 +105,9 @@ def _text(drawings: Sequence[Drawing]) -> str:
     pages = without_margins([columns_of(one) for one in drawings], [one.height for one in drawings])
     columns = [(number, column) for number, page in enumerate(pages) for column in page if column]
     tables = dict(whole_tables((number, item) for number, column in columns for item in column))
-    items: list[Placed | Paragraph] = []
+    items: list[PlacedLine | Paragraph] = []
     for number, column in columns:
         lines = iter(placed([item for item in column if isinstance(item, Line)], number, drawings[number].width))
         for item in column:
             items.append(next(lines) if isinstance(item, Line) else tables[len(items)])
-    return written([one for one in joined_lines(items) if one.text], len(pages))
+    return article_text([one for one in joined_lines(items) if one.text], len(pages))

@@ -24,7 +24,7 @@ class Grid(Box):
 
     @classmethod
     def of(cls, box: Box, columns: Sequence[Box], rows: Sequence[Sequence[Sequence[Line]]]) -> "Grid":
-        """From the lines in each cell of each row."""
+        """Makes a grid from the lines in each cell of each row."""
         rows = [row for row in rows if any(row)]
         bold = list(takewhile(lambda row: all(line.is_bold for cell in row for line in cell), rows))
         texts = [part for row in rows for part in _unstacked([[line.text for line in cell] for cell in row])]
@@ -35,19 +35,20 @@ class Grid(Box):
         return " ".join(cell for row in self.rows for cell in row)
 
     def lines_up_with(self, other: "Grid") -> bool:
+        """Whether both have as many columns, at about the same places."""
         pairs = zip(self.columns, other.columns, strict=False)
         return len(self.columns) == len(other.columns) and all(one.overlap(above) > 0 for one, above in pairs)
 
 
 def ruled_tables(words: Sequence[Word], rules: Sequence[Box]) -> tuple[list[Grid], list[Word]]:
-    """The tables, and the words that stand in none."""
+    """Finds the tables that the rules draw, and returns them with the words that stand in none."""
     grids, outside = [], list(words)
     if not 0 < sum(rule.height > rule.width for rule in rules) <= len(rules) < _MOST_RULES:
         return [], outside
     tables = _cells(rules)
-    if missing := [side for cells in tables for side in _missing_sides(Box.round(cells), rules)]:
+    if missing := [side for cells in tables for side in _missing_sides(Box.around(cells), rules)]:
         tables = _cells([*rules, *missing])
-    for cells in sorted(tables, key=lambda cells: Box.round(cells).width):  # one inside a frame comes first
+    for cells in sorted(tables, key=lambda cells: Box.around(cells).width):  # one inside a frame comes first
         if grid := _grid(cells, outside):
             grids.append(grid)
             outside = [word for word in outside if not grid.holds(word)]
@@ -55,6 +56,7 @@ def ruled_tables(words: Sequence[Word], rules: Sequence[Box]) -> tuple[list[Grid
 
 
 def _cells(rules: Sequence[Box]) -> list[list[Box]]:
+    """Finds the closed cells that the rules form, table by table."""
     from pdfplumber import table  # slow to import
 
     lines = [
@@ -74,13 +76,13 @@ def _cells(rules: Sequence[Box]) -> list[list[Box]]:
 
 
 def _missing_sides(box: Box, rules: Sequence[Box]) -> list[Box]:
-    """The outer border of a table whose rules run on past its closed cells, as at a page break."""
+    """Makes the outer border of a table whose rules run on past its closed cells, as at a page break."""
     touching = [
         rule
         for rule in rules
         if rule.overlap(box) > -_NEAR and rule.top < box.bottom + _NEAR and rule.bottom > box.top - _NEAR
     ]
-    whole = Box.round([box, *touching])
+    whole = Box.around([box, *touching])
     if whole.width + whole.height < box.width + box.height + 4 * _NEAR:
         return []
     upright = [Box(x, whole.top, x, whole.bottom) for x in (whole.left, whole.right)]
@@ -88,7 +90,8 @@ def _missing_sides(box: Box, rules: Sequence[Box]) -> list[Box]:
 
 
 def _grid(cells: Sequence[Box], words: Sequence[Word]) -> Grid | None:
-    box, lefts, tops = Box.round(cells), sorted({one.left for one in cells}), sorted({one.top for one in cells})
+    """Puts the words in their cells. Gives None for a frame round prose, which is no table."""
+    box, lefts, tops = Box.around(cells), sorted({one.left for one in cells}), sorted({one.top for one in cells})
     places = {
         (row, column): cell
         for cell in cells
@@ -117,7 +120,7 @@ def _cell_lines(words: Sequence[Word]) -> list[Line]:
 
 
 def _unstacked(cells: Sequence[Sequence[str]]) -> list[Row]:
-    """With no rules between them, several rows look like one whose cells each hold a line for every amount."""
+    """Splits a row whose cells each hold a line for every amount. That is several rows with no rules between them."""
     count = max((len(lines) for lines in cells if all(map(AMOUNT.search, lines))), default=1)
     stacks = [lines for lines in cells if len(lines) > 1]
     is_wrapped = any(line[:1].islower() for lines in stacks for line in lines[1:])

@@ -20,7 +20,7 @@ _Row = list[Cell]
 
 
 def with_tables(lines: Sequence[Line]) -> Sequence[Line | Grid]:
-    """The lines of one column of a page, with each table among them as a grid."""
+    """Replaces each table among the lines of one column of a page with a grid."""
     if all(len(line.pieces) == 1 for line in lines):
         return lines
     tables = [run for run in _runs(drawn_rows(lines)) if _is_table(run)]
@@ -30,10 +30,13 @@ def with_tables(lines: Sequence[Line]) -> Sequence[Line | Grid]:
 
 
 def _runs(rows: Sequence[_Row]) -> Iterator[list[_Row]]:
-    """Rows that follow each other. A run goes on past a band, and ends at prose, a caption or another header."""
+    """Yields runs of rows that may be one table.
+
+    A run goes on past a band, and ends at prose, a caption or another header.
+    """
     run: list[_Row] = []
     for row, below in pairwise([*rows, []]):
-        box, above = Box.round(words_of(row)), Box.round(words_of(run[-1] if run else row))
+        box, above = Box.around(words_of(row)), Box.around(words_of(run[-1] if run else row))
         is_near = above.top <= box.top < above.bottom + _ROW_GAP * row[0][0].height
         if len(row) > 1:
             is_header = _is_bold(row) and not any(AMOUNT.search(word.text) for word in words_of(row))
@@ -57,7 +60,10 @@ def _is_bold(row: _Row) -> bool:
 
 
 def _is_table(rows: Sequence[_Row]) -> bool:
-    """Prose has gaps too, so a table needs figures in its cells, wrapped cells, or a clear gap in several rows."""
+    """Whether rows are a table.
+
+    Prose has gaps too, so it takes figures, wrapped cells, or a clear gap in several rows.
+    """
     cells = [[" ".join(line.text for line in cell) for cell in row[1:]] for row in rows]
     figures = [" ".join(one for one in row if len(one) <= _LONGEST_FIGURE and re.search(r"\d", one)) for row in cells]
     clear = sum(any(b[0].left - a[-1].right > _CLEAR_GAP * b[0].height for a, b in pairwise(row)) for row in rows)
@@ -73,7 +79,7 @@ def _is_table(rows: Sequence[_Row]) -> bool:
 
 
 def _grid(rows: Sequence[_Row]) -> Grid:
-    """The fullest rows give the columns, and the cells of the others go where they stand."""
+    """Makes a grid of rows. The fullest rows give the columns, and the cells of the others go where they stand."""
     if _COUNT.fullmatch(rows[0][0][0].words[0].text):
         rows = [_with_count_apart(row) for row in rows]
     strips = _strips([row for row in rows if len(row) > 1])
@@ -81,7 +87,7 @@ def _grid(rows: Sequence[_Row]) -> Grid:
     rows = [_cut(row, strips) if 1 < len(row) < most else row for row in rows]
     count = max(map(len, rows))
     fullest = [row for row in rows if len(row) == count]
-    columns = [Box.round(line for row in fullest for line in row[index]) for index in range(count)]
+    columns = [Box.around(line for row in fullest for line in row[index]) for index in range(count)]
     placed: list[_Row] = []
     for row, below in pairwise([*rows, []]):
         has_tier_below = not placed and 1 < len(below) < count
@@ -90,20 +96,20 @@ def _grid(rows: Sequence[_Row]) -> Grid:
             placed[-1] = [start + end for start, end in zip(placed[-1], cells, strict=True)]
         else:
             placed.append([row[0]] * count if len(row) == 1 else cells)
-    return Grid.of(Box.round(word for row in rows for word in words_of(row)), columns, placed)
+    return Grid.of(Box.around(word for row in rows for word in words_of(row)), columns, placed)
 
 
 def _with_count_apart(row: _Row) -> _Row:
-    """The row with its number in a cell of its own, though it may stand close to the next."""
+    """Puts a row's number in a cell of its own, though it may stand close to the next."""
     first, *rest = words_of(row[:1])
     is_joined = len(row) > 1 and rest and _COUNT.fullmatch(first.text) and first.right < min(one.left for one in rest)
     return [[Line.of([first])], lines_of(rest), *row[1:]] if is_joined else row
 
 
 def _strips(rows: Sequence[_Row]) -> list[float]:
-    """Where columns part: the strips that no word enters, and that stand between two cells in some row."""
+    """Finds where columns part: the strips that no word enters, and that stand between two cells in some row."""
     found = gaps(word for row in rows for word in words_of(row))
-    between = [(Box.round(a).right, Box.round(b).left) for row in rows for a, b in pairwise(row)]
+    between = [(Box.around(a).right, Box.around(b).left) for row in rows for a, b in pairwise(row)]
     lefts = [[word.left for word in words_of(row)] for row in rows]
     strips: list[float] = []
     for (left, right), (end, _) in pairwise([*found, (math.inf, 0)]):
@@ -116,7 +122,7 @@ def _strips(rows: Sequence[_Row]) -> list[float]:
 
 
 def _cut(row: _Row, strips: Sequence[float]) -> _Row:
-    """The row with cells that nearly touch, and so were read as one, parted at the strips."""
+    """Parts, at the strips, the cells that nearly touch and so were read as one."""
     cells: _Row = []
     for cell in row:
         for left, right in pairwise([-math.inf, *strips, math.inf]):
@@ -127,11 +133,11 @@ def _cut(row: _Row, strips: Sequence[float]) -> _Row:
 
 
 def _placed(row: _Row, columns: Sequence[Box], tier_below: _Row) -> _Row:
-    """Each cell in the column that it is nearest to. A name in a header may stand over several."""
+    """Puts each cell in the column that it is nearest to. A name in a header may stand over several."""
     edges = [-math.inf, *((a.right + b.left) / 2 for a, b in pairwise(columns)), math.inf]
     placed: _Row = [[] for _ in columns]
     for cell in row:
-        box = Box.round(cell)
+        box = Box.around(cell)
         overlaps = [box.overlap(column) for column in columns]
         spanned = [index for index, (a, b) in enumerate(pairwise(edges)) if min(b, box.right) - max(a, box.left) > 2]
         is_over_tier = tier_below and box.right > tier_below[0][0].left
@@ -141,7 +147,7 @@ def _placed(row: _Row, columns: Sequence[Box], tier_below: _Row) -> _Row:
 
 
 def _is_rest_of(row: _Row, above: _Row, columns: Sequence[Box]) -> bool:
-    """Whether it only holds the wrapped ends of cells, as in a scan, which is read line by line."""
+    """Whether a row only holds the wrapped ends of the cells above, as in a scan, which is read line by line."""
     filled = [(cell[0], start, column) for cell, start, column in zip(row, above, columns, strict=True) if cell]
     return len(filled) < sum(map(bool, above)) and all(
         start

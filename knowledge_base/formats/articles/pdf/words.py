@@ -49,7 +49,10 @@ class _Run:
 
 
 def page_words(page: PdfPage, *, has_images: bool) -> tuple[list[Word], PdfMatrix]:
-    """The words, and the matrix that turns the page so that most of them are upright, with heights from the top."""
+    """Reads a page's visible words.
+
+    It also returns the matrix that turns the page so that most of them are upright, with heights measured from the top.
+    """
     runs = [run for run in _Letters(page).runs() if run.type.is_painted or has_images]
     runs = _visible([run for run in runs if run.type.angle % 90 == 0], page)  # slanting text is a watermark
     angles = Counter(run.type.angle for run in runs)
@@ -133,7 +136,7 @@ class _Letters:
 
 
 def _visible(runs: list[_Run], page: PdfPage) -> list[_Run]:
-    """Without tiny text, or pale text on a pale ground. White letters on a coloured band stay."""
+    """Leaves out tiny text, and pale text on a pale ground. White letters on a coloured band stay."""
     left, _, _, top = page.get_bbox()
     scale = min(1, 2000 / max(page.get_size()))
     picture = cache(lambda: page.render(scale=scale, grayscale=True).to_pil().convert("L"))
@@ -148,6 +151,7 @@ def _visible(runs: list[_Run], page: PdfPage) -> list[_Run]:
 
 
 def _words(runs: Sequence[_Run], turn: PdfMatrix, angle: int) -> list[Word]:
+    """Joins the runs that touch into words, placed on the upright page."""
     words: list[Word] = []
     runs = [run for run in runs if run.text]
     writes_spaces = 2 * sum(run.follows_space and run.type.is_painted for run in runs) > len(runs)
