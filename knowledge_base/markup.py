@@ -21,6 +21,7 @@ class Span:
 
 
 def parse(markup: str) -> tuple[Span, ...]:
+    """Cuts an answer into spans of plain, bold and linked text."""
     pieces = _BOLD.split(markup)
     return tuple(span for index, piece in enumerate(pieces) for span in _links(piece, bold=index % 2 == 1) if span.text)
 

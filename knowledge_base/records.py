@@ -29,6 +29,7 @@ class Published:
     valid_until: date | None = None
 
     def is_current(self, day: date) -> bool:
+        """Whether students may see it on this day."""
         return self.status is Status.LIVE and (self.valid_from or day) <= day <= (self.valid_until or day)
 
 
@@ -57,6 +58,7 @@ class Entry(Published):
         return self.phrasings[0] if self.phrasings else self.id
 
     def answer_on(self, day: date) -> str:
+        """Gives the answer to send on a day, which is the scheduled one from its date on."""
         return self.next_answer if self.next_answer_from and self.next_answer_from <= day else self.answer
 
 
@@ -122,5 +124,5 @@ class Attachment:
 
     @classmethod
     def of(cls, name: str, media_type: str, content: bytes) -> Self:
-        """With an id that follows from its name and content."""
+        """Makes a file whose id follows from its name and content."""
         return cls(hashlib.sha256(name.encode() + b"\0" + content).hexdigest()[:32], name, media_type, content)

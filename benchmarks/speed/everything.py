@@ -15,7 +15,7 @@ from benchmarks.speed.timing import Row, duration, timed
 from bot.admin.request import SESSION_COOKIE
 from bot.answering.resources import open_database
 from bot.sample.demo import load_sample
-from knowledge_base.accounts.accounts import AccountRole, Pass, add_account, issue_pass
+from knowledge_base.accounts.accounts import AccountRole, TokenKind, add_account, issue_token
 from tests.support.forms import send
 
 Seconds = Iterator[tuple[str, float]]
@@ -132,7 +132,7 @@ def _visits(folder: Path, entry: str) -> Seconds:
 def _log_in(server: Server, folder: Path) -> None:
     with closing(open_database(settings_for(folder))) as database, database.write() as transaction:
         account = add_account(transaction, f"admin{datetime.now(UTC):%j%H%M%S}", "", AccountRole.ADMIN)
-        server.client.cookies.set(SESSION_COOKIE, issue_pass(transaction, account, Pass.SESSION))
+        server.client.cookies.set(SESSION_COOKIE, issue_token(transaction, account, TokenKind.SESSION))
 
 
 def _since() -> str:

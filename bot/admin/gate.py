@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bot.admin.errors import error_page, unavailable
 from bot.admin.request import SESSION_COOKIE
-from knowledge_base.accounts.accounts import Account, AccountRole, Pass, holder_of
+from knowledge_base.accounts.accounts import Account, AccountRole, TokenKind, holder_of
 from knowledge_base.formats.limits import FILE_BYTES, MEGABYTE
 from knowledge_base.storage.database import Database, DatabaseUnavailable
 
@@ -41,7 +41,7 @@ class Gate:
 
     def _holder(self, token: str) -> Account | None:
         with self.database.read() as transaction:
-            return holder_of(transaction, token, Pass.SESSION)
+            return holder_of(transaction, token, TokenKind.SESSION)
 
     def _limited(self, request: Request) -> ASGIApp:
         account, length = request.state.account, request.headers.get("content-length", "")

@@ -17,6 +17,6 @@ def note_text(transaction: Transaction, secret: bytes, address: Address, event: 
         return True
     message = pseudonym(secret, address.channel, f"{address.chat}#{event.id}")
     version = message + pseudonym(secret, message, f"{event.file_identity} {event.content.text}")
-    earlier = inbox.forget_sights(transaction, message) if event.first_written else []
+    earlier = inbox.forget_keys(transaction, message) if event.first_written else []
     inbox.first_sight(transaction, version, now())
     return None if event.first_written and not earlier else version not in earlier

@@ -5,7 +5,7 @@ from pathlib import Path
 from bot import sample
 from bot.office.hours import office_day
 from bot.settings import Settings
-from knowledge_base.accounts.accounts import AccountRole, Pass, add_account, issue_pass
+from knowledge_base.accounts.accounts import AccountRole, TokenKind, add_account, issue_token
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ARTICLES, PREFERENCES, SYNONYMS
 from knowledge_base.formats.articles.reading import read_articles
@@ -25,7 +25,7 @@ def demo_login(database: Database) -> str:
     """The path of a one-time link. The account has no password, so there is none to guess."""
     with database.write() as transaction:
         account = add_account(transaction, "demo", "Admin Demo", AccountRole.ADMIN)
-        return f"/admin/masuk/{issue_pass(transaction, account, Pass.LOGIN)}"
+        return f"/admin/masuk/{issue_token(transaction, account, TokenKind.LOGIN)}"
 
 
 def load_sample(database: Database) -> None:

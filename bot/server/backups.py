@@ -18,7 +18,7 @@ from bot.office.clock import now
 from bot.settings import Settings
 from knowledge_base.backups import erasure_list, files
 from knowledge_base.backups.files import BackupKind
-from knowledge_base.backups.latest import Latest, latest_backup, record_latest
+from knowledge_base.backups.latest import LatestBackup, latest_backup, record_latest
 from knowledge_base.backups.making import Contents, back_up
 from knowledge_base.backups.scratch import drop_unfinished
 from knowledge_base.chats import erasures
@@ -40,7 +40,7 @@ def make_backup(database: Database, path: Path, stop: threading.Event | None = N
         erasure_list.add(path.parent, erasures.recorded(transaction))
     # A backup to another disk is most needed when the database's own is too full to take this note.
     with suppress(DatabaseUnavailable), database.write() as transaction:
-        record_latest(transaction, Latest(now(), f"{socket.gethostname()}:{path.absolute()}"))
+        record_latest(transaction, LatestBackup(now(), f"{socket.gethostname()}:{path.absolute()}"))
     return contents
 
 

@@ -9,7 +9,7 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from sqlalchemy import func, select
 
-from knowledge_base.accounts.accounts import Account, Pass, find_account, issue_pass, password_hash_of
+from knowledge_base.accounts.accounts import Account, TokenKind, find_account, issue_token, password_hash_of
 from knowledge_base.errors import LoketError
 from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.storage.leases import take_turns
@@ -37,6 +37,7 @@ class Throttled(LoketError):
 
 
 def hash_password(password: str, *, username: str) -> str:
+    """Hashes a new password, or raises `WeakPassword`."""
     if not MIN_LENGTH <= len(password) <= MAX_LENGTH or len(set(password)) < 5 or password.lower() == username:
         raise WeakPassword(
             f"A password has {MIN_LENGTH} to {MAX_LENGTH} characters, five different ones, and is not the username."
@@ -58,10 +59,11 @@ def log_in(database: Database, username: str, password: str, *, address: str) ->
         if password_hash_of(transaction, account) != hashed:  # changed while it was being checked
             return None
         transaction.execute(attempts.delete().where(attempts.c.username == name, attempts.c.address == address))
-        return issue_pass(transaction, account, Pass.SESSION)
+        return issue_token(transaction, account, TokenKind.SESSION)
 
 
 def forgive_attempts(transaction: Transaction, account: Account) -> None:
+    """Forgets the failed log-ins to an account, so that it is no longer throttled."""
     transaction.execute(attempts.delete().where(attempts.c.username == _name_key(account.username)))
 
 
@@ -81,6 +83,7 @@ def _count_attempt(transaction: Transaction, name: str, address: str) -> None:
 
 
 def _matches(hashed: str | None, password: str) -> bool:
+    """Checks a password. With no hash to check, it makes one anyway, so that the time gives nothing away."""
     with _hashing, suppress(VerificationError):
         if hashed:
             return _hasher.verify(hashed, password)

@@ -23,6 +23,7 @@ def counters(transaction: Transaction, tables: Iterable[Table]) -> dict[Table, i
 
 
 def set_counters(transaction: Transaction, numbers: dict[Table, int]) -> None:
+    """Makes each table number its next row after the given number."""
     for one, last in numbers.items():
         if not last or (key := one.autoincrement_column) is None:
             continue

@@ -8,6 +8,7 @@ NAME = "loket-erasures.txt"
 
 
 def read(folder: Path) -> set[str]:
+    """Reads the names of the erased rows that a folder lists. There are none if it has no list."""
     try:
         return set((folder / NAME).read_text(encoding="ascii", errors="replace").split())
     except FileNotFoundError:

@@ -36,11 +36,13 @@ class Stopped(Exception):
 
 
 def check_stop(stop: threading.Event | None) -> None:
+    """Raises `Stopped` if the process has been asked to stop."""
     if stop and stop.is_set():
         raise Stopped
 
 
 def new_path(folder: Path, kind: BackupKind) -> Path:
+    """Names a new backup by its kind and the time. A number tells apart two that are made in one second."""
     path = folder / f"loket-{kind}-{datetime.now(UTC):{_STAMP}}.db.gz"
     stem, number = path.name.removesuffix(".db.gz"), 1
     while path.exists():

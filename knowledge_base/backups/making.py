@@ -29,6 +29,7 @@ class Contents:
 
     @classmethod
     def of(cls, transaction: Transaction) -> Self:
+        """Counts the rows of the table that each field names."""
         counted = (metadata.tables[field.name] for field in fields(cls))
         return cls(*(transaction.execute(select(func.count()).select_from(one)).scalar_one() for one in counted))
 

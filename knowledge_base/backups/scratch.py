@@ -36,6 +36,7 @@ class Scratch:
     _filler: sqlite3.Connection  # a second one, since it would remember the header as it was copied
 
     def fill_from_sqlite(self, source: Path, between_steps: Callable[[], None]) -> None:
+        """Copies a live database as it stands at one moment. `between_steps` may raise to abandon the copy."""
         with closing(sqlite3.connect(source)) as live:
             # All steps share one read, which holds up no writer. Without it, each write would start the copy afresh.
             live.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
@@ -43,11 +44,13 @@ class Scratch:
         self._do_without_a_log()
 
     def fill_from_file(self, source: BufferedIOBase) -> None:
+        """Copies in the bytes of an unpacked backup."""
         shutil.copyfileobj(source, self.file)
         if self.file.tell():
             self._do_without_a_log()
 
     def check(self) -> None:
+        """Raises `sqlite3.DatabaseError` if SQLite finds the database damaged."""
         if self._connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise sqlite3.DatabaseError("the database is malformed")
 
@@ -59,6 +62,7 @@ class Scratch:
 
 @contextmanager
 def scratch_in(folder: Path) -> Iterator[Scratch]:
+    """Opens a scratch database on a folder's disk, making the folder if need be."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     drop_unfinished(folder)
     with ExitStack() as stack:

@@ -34,11 +34,13 @@ def keep_track(transaction: Transaction, before: dict[str, str]) -> None:
 
 
 def record(transaction: Transaction, rows: Iterable[str]) -> None:
+    """Records that these rows were erased. One that is recorded already stays as it is."""
     for row in rows:
         insert_new(transaction, erasures, {"row": row})
 
 
 def recorded(transaction: Transaction) -> set[str]:
+    """Gives the names of all the rows that are recorded as erased."""
     return set(transaction.scalars(select(erasures.c.row)))
 
 
@@ -51,6 +53,7 @@ def unrecorded(backup: Transaction, live: Transaction) -> set[str]:
 
 
 def count(transaction: Transaction) -> int:
+    """Counts the recorded rows, which grow in number with each erasure."""
     return transaction.execute(select(func.count()).select_from(erasures)).scalar_one()
 
 

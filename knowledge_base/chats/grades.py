@@ -53,10 +53,12 @@ class Grade:
 
 
 def put_grade(transaction: Transaction, grade: Grade) -> None:
+    """Stores a grade, in place of any earlier one of the same exchange."""
     upsert(transaction, grades, vars(grade))
 
 
 def find_grade(transaction: Transaction, exchange: int) -> Grade | None:
+    """Finds an exchange's grade, unless the exchange is confidential."""
     return next(iter(_load(transaction, grades.c.exchange == exchange)), None)
 
 

@@ -21,6 +21,7 @@ def key_of(secret: bytes, channel: str, user: str) -> bytes:
 
 
 def keep_original(transaction: Transaction, exchange: int, text: str, key: bytes) -> None:
+    """Stores an exchange's unmasked question, encrypted with its student's key."""
     row = {"exchange": exchange, "at": datetime.now(UTC), "encrypted": Fernet(key).encrypt(text.encode())}
     transaction.execute(originals.insert(), row)
 
@@ -35,4 +36,5 @@ def original_of(transaction: Transaction, exchange: int, key: bytes) -> str | No
 
 
 def drop_originals(transaction: Transaction, before: datetime) -> None:
+    """Deletes the questions that were stored before a moment."""
     transaction.execute(originals.delete().where(originals.c.at < before))

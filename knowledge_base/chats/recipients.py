@@ -25,10 +25,12 @@ class Recipients:
 
     @property
     def students(self) -> int:
+        """How many different students were sent it."""
         return len(set(self.sent.values()))
 
     @property
     def students_quoted_to(self) -> int:
+        """How many different students got the old amount in an excerpt."""
         return len(set(self.quoted.values()))
 
 

@@ -15,10 +15,7 @@ _SIGNATURES = {b"%PDF-": "application/pdf", b"\x89PNG\r\n\x1a\n": "image/png", b
 
 
 def store_attachment(transaction: Transaction, name: str, content: bytes) -> str:
-    """Stores an attachment and returns its id.
-
-    That follows from its name and content, so a second store is harmless.
-    """
+    """Stores an attachment and returns its id, which follows from its name and content. Storing twice is harmless."""
     media_type = next((kind for signature, kind in _SIGNATURES.items() if content.startswith(signature)), None)
     if media_type is None:
         raise LoketError(f"{name} is not a PDF, PNG or JPEG file.")
@@ -30,10 +27,12 @@ def store_attachment(transaction: Transaction, name: str, content: bytes) -> str
 
 
 def pictures_among(transaction: Transaction, ids: Collection[str]) -> set[str]:
+    """Picks out the ids of the attachments that are images."""
     stored = tables.attachments.c
     return set(transaction.scalars(select(stored.id).where(stored.id.in_(ids), stored.media_type.startswith("image/"))))
 
 
 def load_attachment(transaction: Transaction, id: str) -> Attachment | None:
+    """Loads an attachment with its content. An unknown id gives None."""
     row = transaction.execute(select(tables.attachments).where(tables.attachments.c.id == id)).mappings().first()
     return Attachment(**row) if row else None

@@ -15,8 +15,9 @@ from knowledge_base.content.lookalikes import lookalikes
 from knowledge_base.formats.articles.titles import FILLER_WORDS, is_generic, mended_title
 from knowledge_base.records import Article, Status
 
-_ALIKE = 0.6  # of their wording, for two documents with other names
-_AKIN = 0.25  # for two with one name
+# The share of wording that two editions have in common. Both are set by hand, not fitted.
+_SHARE_WITH_OTHER_NAMES = 0.6
+_SHARE_WITH_ONE_NAME = 0.25
 _MOST_EDITIONS = 30  # more documents of one name are a series
 _ACADEMIC_YEAR_STARTS = 7  # July, when its fees fall due
 _OPENING = 400  # characters
@@ -32,7 +33,7 @@ _VERSION = re.compile(
 
 
 @dataclass(frozen=True)
-class Pair:
+class EditionPair:
     """Two articles that look like editions of one document."""
 
     quoted: Article
@@ -42,39 +43,45 @@ class Pair:
 
 
 def quotable(articles: Sequence[Article], day: date) -> list[Article]:
-    """The articles that students may be quoted on a day, each with a title that can be cited."""
+    """Lists the articles that students may be quoted on a day, each with a title that can be cited."""
     held = {pair.other.id for pair in edition_pairs(articles, day) if pair.is_settled}
     return [_titled(one) for one in articles if one.is_current(day) and one.id not in held]
 
 
-def edition_pairs(articles: Sequence[Article], day: date) -> list[Pair]:
-    """A lapsed edition still holds back an earlier one. One that is retired or has not started does not."""
+def edition_pairs(articles: Sequence[Article], day: date) -> list[EditionPair]:
+    """Pairs the articles that look like editions of one document, as they stand on a day.
+
+    A lapsed edition still holds back an earlier one. One that is retired or has not started does not.
+    """
     started = (one for one in articles if one.status is Status.LIVE and (one.valid_from or day) <= day)
     pairs = []
     for one, other, is_same in _candidates(tuple(_titled(one) for one in started if _is_document(one))):
         old, new = _in_order(one, other) or (None, None)
         if not (is_same and old and new):
-            pairs.append(Pair(one, other, is_settled=False))
+            pairs.append(EditionPair(one, other, is_settled=False))
         elif not new.valid_from and (start := _start(new)) and start > day and old.is_current(day):
-            pairs.append(Pair(old, new, is_settled=True, until=start))
+            pairs.append(EditionPair(old, new, is_settled=True, until=start))
         else:
-            pairs.append(Pair(new, old, is_settled=True))
+            pairs.append(EditionPair(new, old, is_settled=True))
     return [pair for pair in pairs if pair.other.is_current(day) and not pair.other.stands_alone]
 
 
 def is_file(article: Article) -> bool:
-    """Whether it is a whole document, known by its file's name."""
+    """Whether an article is a whole document, known by its file's name."""
     return article.id == article.source and not article.id.startswith(("http://", "https://"))
 
 
 def is_revision(new: Article, old: Article) -> bool:
-    """Whether they differ in name only as "Panduan_revisi2.pdf" and "panduan.docx" do, and `new` is not the earlier."""
+    """Whether `new` revises `old`.
+
+    It must not be the earlier, and their names may differ only as "Panduan_revisi2.pdf" and "panduan.docx" do.
+    """
     names = [re.findall(r"[^\W_]+", _VERSION.sub(" ", _stem(one))) for one in (new, old)]
     return names[0] == names[1] and _in_order(new, old) != (new, old) and _start(new) == _start(old)
 
 
 def _is_document(article: Article) -> bool:
-    """A file or a web page. The rows of a table of articles are each their own."""
+    """Whether an article is a file or a web page. A row of a table of articles is neither, and has no editions."""
     return article.id == article.source or bool(_DOCUMENT.search(article.id))
 
 
@@ -85,8 +92,8 @@ def _titled(article: Article) -> Article:
 
 @lru_cache(maxsize=2)
 def _candidates(articles: tuple[Article, ...]) -> list[tuple[Article, Article, bool]]:
-    """Each two that are alike, and whether they are about the same thing too."""
-    shares = lookalikes([one.text for one in articles], least=_AKIN)
+    """Lists each two articles that are alike, and whether they are about the same thing too."""
+    shares = lookalikes([one.text for one in articles], least=_SHARE_WITH_ONE_NAME)
     titles = [_words(one.title) if not is_generic(one.title) else frozenset() for one in articles]
     names = [_words(_stem(one)) for one in articles]
     dated = defaultdict(list)
@@ -99,13 +106,13 @@ def _candidates(articles: tuple[Article, ...]) -> list[tuple[Article, Article, b
         share = shares.get((one, other), 0)
         has_same_name = any(words[one] and words[one] == words[other] for words in (titles, names))
         is_same = not _differ_in_subject(articles[one], articles[other])
-        if share >= _ALIKE or (has_same_name and is_same):
+        if share >= _SHARE_WITH_OTHER_NAMES or (has_same_name and is_same):
             found.append((articles[one], articles[other], is_same))
     return found
 
 
 def _differ_in_subject(one: Article, other: Article) -> bool:
-    """Two faculties' fee lists look alike too. So do two intakes', and each holds for its own students."""
+    """Whether two like documents are for different students, as two faculties' or two intakes' fee lists are."""
     if all(re.search(r"(?i)angkatan\W+20", f"{each.title} {each.id}") for each in (one, other)):
         return True
     units = [set(_UNIT.findall(each.text[:_OPENING].casefold())) for each in (one, other)]
@@ -125,7 +132,7 @@ def _named_only_here(article: Article, other: Article) -> frozenset[str]:
 
 
 def _in_order(one: Article, other: Article) -> tuple[Article, Article] | None:
-    """The earlier and the later, by the first sign of age that both have and that differs."""
+    """Puts the earlier first, by the first sign of age that both have and that differs. Gives None if none does."""
     for first, second in zip(_ages(one), _ages(other), strict=True):
         if first is not None and second is not None and first != second:
             return (one, other) if first < second else (other, one)
@@ -133,6 +140,7 @@ def _in_order(one: Article, other: Article) -> tuple[Article, Article] | None:
 
 
 def _ages(article: Article) -> Iterator[float | None]:
+    """Yields the signs of an article's age, the most telling first. A higher number is newer, and None is unknown."""
     start = article.valid_from or _start(article)
     yield start.year if start else None
     yield from (day.toordinal() if day else None for day in (article.valid_from, article.published))
@@ -142,7 +150,7 @@ def _ages(article: Article) -> Iterator[float | None]:
 
 
 def _start(article: Article) -> date | None:
-    """The first day of the year that its title, its name or its opening says it is for."""
+    """Gives the first day of the year that an article's title, name or opening says it is for."""
     found = _YEAR.search(article.title) or _YEAR.search(_stem(article)) or _STATED_YEAR.search(article.text[:_OPENING])
     return found and date(int(found[1]), _ACADEMIC_YEAR_STARTS if found[2] else 1, 1)
 
@@ -152,6 +160,6 @@ def _stem(article: Article) -> str:
 
 
 def _words(name: str) -> frozenset[str]:
-    """The words that say what a document is about, without those that say which edition it is."""
+    """Gives the words that say what a document is about, without those that say which edition it is."""
     name = _VERSION.sub(" ", _NUMBERING.sub(" ", re.sub(r"[-_]", " ", _YEAR.sub(" ", name.casefold()))))
     return frozenset(re.findall(r"[^\W_]+", name)) - FILLER_WORDS

@@ -14,6 +14,7 @@ _PIECE_BYTES = 4_000_000
 
 
 def stored_encoders(transaction: Transaction) -> set[str]:
+    """Gives the names of the encoders whose files the database holds."""
     return set(transaction.scalars(select(encoder_files.c.encoder).distinct()))
 
 
@@ -47,4 +48,5 @@ def unpack_encoder(transaction: Transaction, folder: Path) -> None:
 
 
 def drop_encoders(transaction: Transaction, *, but: Collection[str]) -> None:
+    """Deletes the files of every encoder that is not named in `but`."""
     transaction.execute(encoder_files.delete().where(encoder_files.c.encoder.not_in(but)))

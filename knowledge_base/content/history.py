@@ -50,7 +50,7 @@ class Change:
 class Item:
     """What one change did to one record. None stands for no record."""
 
-    kind: str  # a key of SHELVES
+    kind: str  # a key of RECORD_STORES
     id: str
     before: Any
     after: Any
@@ -70,6 +70,7 @@ def fingerprint(value: object) -> str:
 
 
 def count_changes(transaction: Transaction, of: tuple[str, str] | None = None) -> int:
+    """Counts all changes, or with `of` those to the record of that kind and id."""
     return transaction.execute(select(func.count()).select_from(tables.changes).where(_touching(of))).scalar_one()
 
 
@@ -81,14 +82,17 @@ def list_changes(
 
 
 def find_change(transaction: Transaction, revision: int) -> Change | None:
+    """Finds a change by its revision. Any number may be asked for, however large."""
     return next(iter(_load(transaction, _changes.revision == revision)), None) if 0 < revision < 2**63 else None
 
 
 def last_change_by(transaction: Transaction, author: str) -> Change | None:
+    """Finds an author's latest change."""
     return next(iter(_load(transaction, _changes.author == author)), None)
 
 
 def items_of(transaction: Transaction, revision: int, *, offset: int = 0, limit: int | None = None) -> list[Item]:
+    """Lists what one change did to each record, by kind and id."""
     query = select(_items.kind, _items.key, _items.before, _items.after).where(_items.revision == revision)
     rows = transaction.execute(query.order_by(_items.kind, _items.key).offset(offset).limit(limit))
     return [Item(kind, key, stored_record(kind, old), stored_record(kind, new)) for kind, key, old, new in rows]

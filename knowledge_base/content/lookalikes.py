@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-_CROWD = 20  # a run of words in more documents than this is a letterhead
+_MOST_HOLDERS = 20  # a run of words in more documents than this is a letterhead
 _FEWEST_RUNS = 5
 _WORD = re.compile(r"[^\W\d]+")
 
@@ -33,13 +33,13 @@ def lookalikes(texts: Sequence[str], *, least: float) -> dict[tuple[int, int], f
 
 
 def _runs(text: str) -> Runs:
-    """Figures are left out, since they are what changes between editions."""
+    """Hashes each three words in a row. Figures are left out, since they are what changes between editions."""
     words = _WORD.findall(text.casefold())
     return np.fromiter(set(map(hash, zip(words, words[1:], words[2:], strict=False))), np.int64)
 
 
 def _shared(runs: Sequence[Runs]) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
-    """For each two texts that share any run: the earlier's position, the later's, and how many they share."""
+    """Finds each two texts that share any run: the earlier's position, the later's, and how many they share."""
     # A text's position takes the place of a hash's last bits, so that one sort gathers each run's holders.
     bits = len(runs).bit_length()
     held = np.concatenate([own >> bits << bits | position for position, own in enumerate(runs)])
@@ -47,7 +47,7 @@ def _shared(runs: Sequence[Runs]) -> tuple[NDArray[np.int64], NDArray[np.int64],
     has_next = (held[:-1] ^ held[1:]) >> bits == 0
     held = held[(np.append(has_next, False) | np.insert(has_next, 0, False))[: len(held)]]
     _, run_of, holders = np.unique(held >> bits, return_inverse=True, return_counts=True)
-    cells = (holders[run_of] <= _CROWD).astype(np.int32), (run_of, held & (1 << bits) - 1)
+    cells = (holders[run_of] <= _MOST_HOLDERS).astype(np.int32), (run_of, held & (1 << bits) - 1)
     table = sparse.csr_array(cells, shape=(len(holders), len(runs)))
     table.eliminate_zeros()
     shared = sparse.triu(table.T @ table, k=1)

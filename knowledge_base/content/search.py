@@ -38,12 +38,14 @@ class SearchTerms:
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        """Reads a search. Quotation marks keep a phrase together."""
         return cls(tuple(re.compile(_pattern(term)) for term in _TERM.finditer(_lowered(text[:MAX_LENGTH]))))
 
     def matches(self, record: Entry | Article) -> bool:
         return not self.terms or self.is_in(texts_of(record))
 
     def is_in(self, texts: Iterable[str]) -> bool:
+        """Whether every term occurs in at least one of the texts."""
         text = _lowered("\n".join(texts))
         return all(term.search(text) for term in self.terms)
 

@@ -23,10 +23,12 @@ class Snapshot:
 
 
 def current_revision(transaction: Transaction) -> int:
+    """Gives the number of the latest change to the base."""
     return int(transaction.execute(select(tables.state.c.revision)).scalar_one())
 
 
 def take_snapshot(database: Database) -> Snapshot:
+    """Reads the whole base in one transaction."""
     with database.read() as transaction:
         return Snapshot(
             current_revision(transaction),

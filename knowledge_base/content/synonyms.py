@@ -12,12 +12,13 @@ from knowledge_base.storage.database import Transaction
 
 
 def groups_with(transaction: Transaction, terms: Iterable[str]) -> list[SynonymGroup]:
+    """Finds the groups that hold any of these terms, in any case."""
     wanted = _distinct(terms).keys()
     return [group for group in SYNONYMS.all(transaction) if wanted & _distinct(group.terms).keys()]
 
 
 def join_synonyms(edit: Edit, terms: Iterable[str]) -> SynonymGroup:
-    """Groups that already hold one of the terms become one."""
+    """Makes the terms synonyms, and returns their group. Groups that already hold one of the terms become one."""
     new = list(_distinct(terms).values())
     if len(new) < 2:
         raise LoketError("A synonym group needs two different terms or more.")

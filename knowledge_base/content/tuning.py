@@ -13,10 +13,12 @@ _PREFIX = "tuning "
 
 
 def read_results(transaction: Transaction, name: str) -> dict[str, Any] | None:
+    """Reads what was saved under a name, or None if nothing was."""
     return switches.read(transaction, _PREFIX + name)
 
 
 def save_results(transaction: Transaction, name: str, value: dict[str, Any]) -> None:
+    """Saves a result under a name, in place of the last."""
     switches.put(transaction, _PREFIX + name, value)
 
 
@@ -42,10 +44,10 @@ def earlier_value(transaction: Transaction, preference: str, *, undo_summary: st
         .where(item.kind == tables.preferences.name, item.key == preference)
         .order_by(item.revision)
     )
-    standing: list[str] = []
+    values: list[str] = []
     for before, summary in transaction.execute(query):
         if summary != undo_summary:
-            standing.append(before["value"] if before else "")
-        elif standing:
-            standing.pop()
-    return standing[-1] if standing else None
+            values.append(before["value"] if before else "")
+        elif values:
+            values.pop()
+    return values[-1] if values else None

@@ -1,4 +1,4 @@
-"""How much each sender has written lately."""
+"""Counts how much each sender has written lately."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -35,4 +35,5 @@ def with_one_more(transaction: Transaction, student: str, at: datetime, *, limit
 
 
 def keep(transaction: Transaction, flow: Flow) -> None:
+    """Stores a sender's count."""
     upsert(transaction, floods, vars(flow))

@@ -1,4 +1,4 @@
-"""Updates that were received and not yet dealt with."""
+"""Stores the updates that were received and not yet dealt with."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ def first_sight(transaction: Transaction, key: str, now: datetime) -> bool:
     return insert_new(transaction, seen, {"key": key, "at": now})
 
 
-def forget_sights(transaction: Transaction, prefix: str) -> list[str]:
+def forget_keys(transaction: Transaction, prefix: str) -> list[str]:
     """Forgets the keys that start with a hexadecimal prefix, and returns them."""
     return list(transaction.scalars(seen.delete().where(seen.c.key.startswith(prefix)).returning(seen.c.key)))
 
@@ -65,4 +65,5 @@ def finish(transaction: Transaction, id: int) -> bool:
 
 
 def waiting(transaction: Transaction, channel: str) -> int:
+    """Counts a channel's updates that are not yet dealt with."""
     return transaction.execute(select(func.count()).where(inbox.c.channel == channel)).scalar_one()

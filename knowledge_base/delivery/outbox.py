@@ -1,4 +1,4 @@
-"""Messages that are yet to be sent, and the rates at which they may leave.
+"""Stores the messages that are yet to be sent, and limits the rate at which they leave.
 
 A send counts towards the overall rate from its claim until a second after its answer, and a lane's gap also runs
 from the answer. So the limits hold as the receiver sees them, however long a request spends on the way.
@@ -72,6 +72,7 @@ def claim(
 
 
 def renew(transaction: Transaction, channel: str, claimed: Collection[str], now: datetime) -> None:
+    """Keeps the claim on these lanes for one more lease."""
     for lane in claimed:
         upsert(transaction, lanes, {"channel": channel, "lane": lane, "due": now + LEASE, "counts_until": now + LEASE})
 
@@ -83,6 +84,7 @@ def rest(transaction: Transaction, address: Address, now: datetime, seconds: flo
 
 
 def remove(transaction: Transaction, id: int) -> bool:
+    """Removes a message, and says whether it was still there."""
     return bool(transaction.execute(outbox.delete().where(outbox.c.id == id)).rowcount)
 
 
@@ -93,10 +95,12 @@ def record_piece(transaction: Transaction, queued: Queued) -> None:
 
 
 def count_attempt(transaction: Transaction, id: int) -> None:
+    """Records one more failure to send a message's next piece."""
     transaction.execute(outbox.update().where(outbox.c.id == id).values(attempts=outbox.c.attempts + 1))
 
 
 def find(transaction: Transaction, id: int) -> Queued | None:
+    """Finds a message, unless it has left the outbox."""
     row = transaction.execute(select(outbox).where(outbox.c.id == id)).mappings().first()
     return _queued(row) if row else None
 
@@ -144,11 +148,13 @@ def waiting_for(transaction: Transaction, address: Address) -> list[Queued]:
 
 
 def is_reply_waiting(transaction: Transaction, channel: str, ticket: int) -> bool:
+    """Whether a reply to this ticket is still in the outbox."""
     waiting = select(outbox.c.id).where(outbox.c.channel == channel, outbox.c.ticket == ticket)
     return transaction.scalar(waiting.limit(1)) is not None
 
 
 def collected(transaction: Transaction, address: Address, ids: Collection[int]) -> None:
+    """Removes the messages that a student has collected. An id of another chat's is ignored."""
     transaction.execute(outbox.delete().where(_in_chat(address), outbox.c.id.in_(ids)))
 
 

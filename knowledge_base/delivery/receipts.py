@@ -1,4 +1,4 @@
-"""The messages that WhatsApp has accepted, and what became of each.
+"""Records the messages that WhatsApp has accepted, and what became of each.
 
 A receipt says nothing of the student, so reports can count it after an erasure. A message about a ticket has a second
 row, which goes with the student's history.
@@ -19,7 +19,7 @@ from knowledge_base.storage.upsert import insert_new, upsert
 _STORED = TypeAdapter(Queued)
 
 
-class Fate(StrEnum):
+class DeliveryStatus(StrEnum):
     """What is known of a message that was accepted."""
 
     ACCEPTED = "accepted"
@@ -34,7 +34,7 @@ class Receipt:
     key: str  # a keyed hash of the service's id for it, since the id itself may hold a phone number
     at: datetime
     is_template: bool = False
-    fate: str = Fate.ACCEPTED
+    fate: str = DeliveryStatus.ACCEPTED
     is_billable: bool = False
 
 
@@ -55,6 +55,7 @@ def add_receipt(transaction: Transaction, receipt: Receipt) -> bool:
 
 
 def save_receipt(transaction: Transaction, receipt: Receipt) -> None:
+    """Stores a receipt, in place of the one with its key."""
     upsert(transaction, receipts, vars(receipt))
 
 
@@ -72,11 +73,13 @@ def link_ticket(transaction: Transaction, key: str, ticket: int, queued: Queued)
 
 
 def ticket_of(transaction: Transaction, key: str) -> int | None:
+    """Finds the ticket that a message was about."""
     ticket: int | None = transaction.scalar(select(ticket_receipts.c.ticket).where(ticket_receipts.c.key == key))
     return ticket
 
 
 def kept_reply(transaction: Transaction, key: str) -> Queued | None:
+    """Gives the staff reply that a message carried, if it is still kept for sending again."""
     stored = transaction.scalar(select(ticket_receipts.c.reply).where(ticket_receipts.c.key == key))
     return _STORED.validate_python(stored) if stored else None
 
@@ -87,8 +90,9 @@ def drop_reply(transaction: Transaction, key: str) -> None:
 
 
 def count_messages(transaction: Transaction, start: datetime, end: datetime) -> MessageCounts:
+    """Counts the messages that were accepted from `start` up to but not including `end`."""
     receipt = receipts.c
-    delivered = receipt.fate == Fate.DELIVERED
-    kinds = (delivered, receipt.fate == Fate.FAILED, receipt.is_template, delivered & receipt.is_billable)
+    delivered = receipt.fate == DeliveryStatus.DELIVERED
+    kinds = (delivered, receipt.fate == DeliveryStatus.FAILED, receipt.is_template, delivered & receipt.is_billable)
     query = select(func.count(), *(func.count().filter(kind) for kind in kinds))
     return MessageCounts(*map(int, transaction.execute(query.where(receipt.at >= start, receipt.at < end)).one()))

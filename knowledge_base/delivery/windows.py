@@ -1,4 +1,4 @@
-"""When each chat last wrote, for a channel that lets the bot write freely only for a day after that."""
+"""Records when each chat last wrote, for a channel that lets the bot write freely only for a day after that."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -25,6 +25,7 @@ class Window:
         return self.written is not None and now < self.written + LASTS - _MARGIN
 
     def needs_announcement(self, now: datetime) -> bool:
+        """Whether the student has yet to be told, within the last day, that a reply is waiting."""
         return self.announced is None or now > self.announced + LASTS
 
 
@@ -39,9 +40,11 @@ def window_of(transaction: Transaction, chat: str) -> Window:
 
 
 def keep(transaction: Transaction, window: Window) -> None:
+    """Stores a chat's window."""
     upsert(transaction, windows, vars(window))
 
 
 def drop_spent(transaction: Transaction, now: datetime) -> None:
+    """Deletes the windows in which nothing has happened for a day."""
     lapsed = (moment.is_(None) | (moment < now - LASTS) for moment in (windows.c.written, windows.c.announced))
     transaction.execute(windows.delete().where(*lapsed))

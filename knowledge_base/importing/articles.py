@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 
 from knowledge_base.content.article_files import store_article_files
 from knowledge_base.content.editing import editing
-from knowledge_base.content.editions import Pair, edition_pairs, is_file, is_revision
+from knowledge_base.content.editions import EditionPair, edition_pairs, is_file, is_revision
 from knowledge_base.content.record_stores import ARTICLES
 from knowledge_base.formats.articles.reading import ArticleReading
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
@@ -15,8 +15,9 @@ from knowledge_base.markup import shorten
 from knowledge_base.records import Article, Attachment, Status
 from knowledge_base.storage.database import Database, Transaction
 
-_WORDS_TO_JUDGE_BY = 20
+# A new edition keeps this share of the old one's words, where both have enough to tell. Set by hand, not fitted.
 _SHARE_IN_AN_EDITION = 0.3
+_WORDS_TO_JUDGE_BY = 20
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class ArticlePlan:
 
     @property
     def written(self) -> tuple[Article, ...]:
+        """The articles that applying the plan stores."""
         return (*self.added, *(change.new for change in self.changed))
 
     @property
@@ -94,6 +96,7 @@ def plan_articles(
 
 
 def apply_articles(database: Database, plan: ArticlePlan, *, author: str) -> None:
+    """Carries out a plan, all or nothing. It is refused if an article that it touches has been edited since."""
     if plan.refused:
         raise Refused(plan.refused)
     with editing(database, author=author, summary=import_summary(["artikel"])) as edit:
@@ -105,7 +108,7 @@ def apply_articles(database: Database, plan: ArticlePlan, *, author: str) -> Non
 
 
 def _checked(reading: ArticleReading, stored: Mapping[str, Article]) -> tuple[dict[str, Article], list[Notice]]:
-    """The articles by id, and the refusals, with one for each id that names two documents."""
+    """Gives the articles by id, and the refusals, with one for each id that names two documents."""
     found: dict[str, Article] = {}
     refused = list(reading.refused)
     for article in reading.articles:
@@ -119,8 +122,8 @@ def _checked(reading: ArticleReading, stored: Mapping[str, Article]) -> tuple[di
     return found, refused
 
 
-def edition_note(pair: Pair, arriving: Collection[str] = ()) -> Notice:
-    """What staff are told of two editions."""
+def edition_note(pair: EditionPair, arriving: Collection[str] = ()) -> Notice:
+    """Makes the note that tells staff which of two editions is quoted. `arriving` are the ids being added."""
     if pair.until:
         return Place(pair.other.id).notice(Kind.NEXT_EDITION, id=pair.quoted.id, day=f"{pair.until:%d/%m/%Y}")
     if pair.is_settled:
@@ -130,7 +133,10 @@ def edition_note(pair: Pair, arriving: Collection[str] = ()) -> Notice:
 
 
 def _is_another_document(old: Article, new: Article) -> bool:
-    """Many folders have an index.html or a panduan.pdf. A new edition keeps its title or a good part of its words."""
+    """Whether a file only shares its name with a stored one, as many an index.html or panduan.pdf does.
+
+    A new edition keeps its title or a good part of its words.
+    """
     if not is_file(new) or old.title == new.title:
         return False
     before, after = (set(article.text.casefold().split()) for article in (old, new))
@@ -139,7 +145,7 @@ def _is_another_document(old: Article, new: Article) -> bool:
 
 
 def _merged(old: Article, new: Article, retired_by_hand: set[str]) -> Article:
-    """The status and whatever the new version leaves empty stay as staff set them."""
+    """Updates a stored article. The status, and whatever the new version leaves empty, stay as staff set them."""
     stated = {name: value for name, value in vars(new).items() if value and name != "status"}
     if new.text != old.text:
         stated |= {name: getattr(new, name) for name in ("summary", "published", "is_scanned")}  # of the old text

@@ -1,4 +1,4 @@
-"""What an import cannot settle alone: whether the file's version of an entry should replace the stored one."""
+"""Asks what an import cannot settle alone: whether the file's version of an entry should replace the stored one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

@@ -13,7 +13,7 @@ from knowledge_base.importing.exports import Baseline
 from knowledge_base.importing.rewording import Rewordings, wording, years
 from knowledge_base.records import Entry, Status
 
-_CROWD = 20  # a phrasing under more entries than this tells nothing about which one is meant
+_MOST_HOLDERS = 20  # a phrasing under more entries than this tells nothing about which one is meant
 _COUNTER = re.compile(r"\D{0,4}\d+")  # an id such as 7 or Q07, which any office may have used
 
 
@@ -41,10 +41,13 @@ class Matching:
     editions: set[str] = field(default_factory=set)  # origins that the files have the name or the content of
     covered: set[str] = field(default_factory=set)  # origins that they have the content of
     lookalikes: dict[int, Entry] = field(default_factory=dict)  # perhaps the same entry: only a person can tell
-    _hunches: dict[int, Entry] = field(default_factory=dict)  # lookalikes, unless something better pairs either side
+    _possible_matches: dict[int, Entry] = field(
+        default_factory=dict
+    )  # lookalikes, unless something better pairs either side
     replaced: dict[str, int] = field(default_factory=dict)  # stored entries whose question a new answer has taken
 
     def run(self) -> "Matching":
+        """Pairs the entries by one kind of evidence after another, the strongest first."""
         self._by_export()
         self._by_name()
         self._by_phrasing()
@@ -79,14 +82,17 @@ class Matching:
 
     @cached_property
     def keys(self) -> list[set[str]]:
+        """Each incoming entry's phrasings, as `phrasing_key` writes them."""
         return [set(map(phrasing_key, one.phrasings)) for one in self.incoming]
 
     @cached_property
     def stored_keys(self) -> dict[str, set[str]]:
+        """The same for each stored entry, by its id."""
         return {id: set(map(phrasing_key, entry.phrasings)) for id, entry in self.stored.items()}
 
     @cached_property
     def asked(self) -> set[str]:
+        """The keys of all the phrasings in the files."""
         return set().union(*self.keys)
 
     @cached_property
@@ -140,7 +146,7 @@ class Matching:
             for index in own.keys() - self.pairs.keys():
                 self.incoming[index] = replace(own[index], id="", tag="")
                 if index in self.clashes:
-                    self._hunches[index] = self.clashes.pop(index)
+                    self._possible_matches[index] = self.clashes.pop(index)
 
     def _is_related(self, index: int, entry: Entry) -> bool:
         """Whether an incoming entry is related to a stored one.
@@ -157,7 +163,9 @@ class Matching:
         """Counts the phrasings that an entry shares with each stored one that could be current on the same day."""
         one = self.incoming[index]
         holders = (self._holders.get(key, []) for key in self.keys[index])
-        return Counter(id for ids in holders if len(ids) <= _CROWD for id in ids if _coincide(one, self.stored[id]))
+        return Counter(
+            id for ids in holders if len(ids) <= _MOST_HOLDERS for id in ids if _coincide(one, self.stored[id])
+        )
 
     def _by_phrasing(self) -> None:
         exact = defaultdict(list)
@@ -166,7 +174,7 @@ class Matching:
                 exact[entry.answer, frozenset(self.stored_keys[entry.id])].append(entry)
         for index, one in list(self._unpaired()):
             twins = exact.get((one.answer, frozenset(self.keys[index])), [])
-            if _may_take_over(one) and (twin := next((e for e in twins[:_CROWD] if _coincide(one, e)), None)):
+            if _may_take_over(one) and (twin := next((e for e in twins[:_MOST_HOLDERS] if _coincide(one, e)), None)):
                 twins.remove(twin)
                 self._pair(index, twin)
         candidates = [
@@ -198,7 +206,7 @@ class Matching:
                 del self.pairs[index]
                 self.claimed.remove(entry.id)
                 if entry.origin in self.editions:
-                    self._hunches[index] = entry
+                    self._possible_matches[index] = entry
 
     def _is_slight(self, index: int, entry: Entry) -> bool:
         one, mine, theirs = self.incoming[index], self.keys[index], self.stored_keys[entry.id]
@@ -221,7 +229,7 @@ class Matching:
                 has_same_words = {*map(wording, self.keys[index])} & {*map(wording, self.stored_keys[old.id])}
                 is_reworded = has_same_words and self.keys[index].isdisjoint(self.stored_keys[old.id])
                 if not (is_reworded or old.origin in self.covered):
-                    self._hunches.setdefault(index, old)
+                    self._possible_matches.setdefault(index, old)
                 elif years(one.phrasings) == years(old.phrasings):
                     self._pair(index, old)
                 elif not one.stated.get("valid_from"):
@@ -237,12 +245,12 @@ class Matching:
                 new[gist(one.answer)].append(index)
         for text, (index, *others) in new.items():
             if text and not others and len(old[text]) == 1:
-                self._hunches.setdefault(index, old[text][0])
+                self._possible_matches.setdefault(index, old[text][0])
 
     def _find_lookalikes(self) -> None:
         """Finds entries that resemble stored ones. Each is added as new, unless a person has said it is the same."""
         taken = self.claimed | self.replaced.keys()
-        for index, entry in self._hunches.items():
+        for index, entry in self._possible_matches.items():
             if index not in self.pairs and entry.id not in taken:
                 taken.add(entry.id)
                 self.lookalikes[index] = entry

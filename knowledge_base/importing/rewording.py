@@ -10,10 +10,11 @@ _YEAR = re.compile(r"\b20\d\d\b")
 _FILLERS = set("adalah apakah dong ini itu kah kak min nya sih tahun untuk ya yang".split())
 _SHORTEST_TYPO = 6  # in a shorter word, one letter often makes another word: "juni", "juli"
 _LONGEST_QUESTION = 20  # words
-_CROWD = 20
+_MOST_COMPARED = 20  # of the phrasings that are filed under the same words
 
 
 def years(phrasings: Iterable[str]) -> set[str]:
+    """Gives the years that some phrasings name."""
     return {year for text in phrasings for year in _YEAR.findall(text)}
 
 
@@ -36,8 +37,9 @@ class Rewordings:
         return bool(self._filed)
 
     def like(self, text: str) -> Iterator[str]:
+        """Yields the id of each entry with a phrasing that has the same words, but for one typing error."""
         for word, others in _each_word_apart(text):
-            for other, id in self._filed.get(others, [])[:_CROWD]:
+            for other, id in self._filed.get(others, [])[:_MOST_COMPARED]:
                 may_be_typo = word.isalpha() and max(len(word), len(other)) >= _SHORTEST_TYPO
                 if word == other or (may_be_typo and OSA.distance(word, other) == 1):
                     yield id

@@ -48,6 +48,7 @@ class Database:
 
     @classmethod
     def open_file(cls, path: Path, back_up: "Callable[[Database], Path] | None" = None) -> Self:
+        """Opens a SQLite file, as `open` does a URL."""
         return cls.open(URL.create("sqlite", database=str(path)), back_up)
 
     @classmethod
@@ -71,6 +72,7 @@ class Database:
 
     @property
     def name(self) -> str:
+        """What to call it in a message. This never holds the password."""
         url = self.engine.url
         return str(self.file or f"{url.database or url.username} on PostgreSQL at {url.host or 'this machine'}")
 

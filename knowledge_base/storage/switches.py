@@ -29,13 +29,16 @@ class Switch(StrEnum):
 
 
 def read(transaction: Transaction, switch: Switch | str) -> dict[str, Any] | None:
+    """Reads a switch's value, or None if it is not set."""
     value: dict[str, Any] | None = transaction.scalar(_VALUE, {"name": switch})
     return value
 
 
 def put(transaction: Transaction, switch: Switch | str, value: dict[str, Any]) -> None:
+    """Sets a switch, in place of its last value."""
     upsert(transaction, switches, {"name": switch, "value": value})
 
 
 def clear(transaction: Transaction, switch: Switch) -> bool:
+    """Unsets a switch, and says whether it was set."""
     return bool(transaction.execute(switches.delete().where(switches.c.name == switch)).rowcount)

@@ -15,6 +15,7 @@ def insert_new(transaction: Transaction, table: Table, row: Mapping[str, object]
 
 
 def upsert(transaction: Transaction, table: Table, row: Mapping[str, object]) -> None:
+    """Inserts a row, or updates these columns of the one that has its key."""
     changes = {name: value for name, value in row.items() if name not in table.primary_key.columns}
     insert = _insert(transaction, table).on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
     transaction.execute(insert, dict(row))

@@ -18,7 +18,7 @@ from bot.channels.whatsapp.channel import WhatsApp
 from bot.server.app import create_app
 from bot.settings import Settings
 from knowledge_base.accounts import accounts
-from knowledge_base.accounts.accounts import AccountRole, Pass
+from knowledge_base.accounts.accounts import AccountRole, TokenKind
 from knowledge_base.accounts.passwords import hash_password
 from knowledge_base.content.record_stores import ARTICLES, ENTRIES
 from tests.support.server import no_telegram, wait_until
@@ -46,7 +46,7 @@ def account_for(database, role, username=None):
 def session_for(database, role, username=None):
     account = account_for(database, role, username)
     with database.write() as transaction:
-        return accounts.issue_pass(transaction, account, Pass.SESSION)
+        return accounts.issue_token(transaction, account, TokenKind.SESSION)
 
 
 def app_for(live_base, **settings):

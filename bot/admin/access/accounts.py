@@ -6,7 +6,7 @@ from bot.admin import forms
 from bot.admin.rendering import ROLES
 from bot.admin.request import Admin, Refusal, StaffRequest
 from knowledge_base.accounts import accounts
-from knowledge_base.accounts.accounts import Account, AccountRole, Pass
+from knowledge_base.accounts.accounts import Account, AccountRole, TokenKind
 from knowledge_base.storage.database import Transaction
 
 router = APIRouter()
@@ -32,7 +32,7 @@ def add(request: Admin) -> Response:
                 raise Refusal(f"Nama pengguna {username} sudah dipakai.")
             account = accounts.add_account(transaction, username, name, _role(request))
             _confirm_admin(request, account, account.role)
-            token = accounts.issue_pass(transaction, account, Pass.INVITATION)
+            token = accounts.issue_token(transaction, account, TokenKind.INVITATION)
     except Refusal as refusal:
         return _page(
             request,
@@ -100,5 +100,5 @@ def _role(request: StaffRequest) -> AccountRole:
 def _page(request: StaffRequest, status: int = 200, **findings: object) -> Response:
     with request.database.read() as transaction:
         listed = sorted(accounts.all_accounts(transaction), key=lambda account: account.disabled)
-    days = accounts.LASTS[Pass.INVITATION].days
+    days = accounts.TOKEN_LIFETIME[TokenKind.INVITATION].days
     return request.page("access/accounts.html", status=status, accounts=listed, days=days, **findings)

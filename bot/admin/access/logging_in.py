@@ -4,7 +4,7 @@ from fastapi import APIRouter, Response
 
 from bot.admin.request import SESSION_COOKIE, AdminRequest, Anyone, Refusal, Viewer, own_path
 from knowledge_base.accounts import accounts, passwords
-from knowledge_base.accounts.accounts import Account, Pass
+from knowledge_base.accounts.accounts import Account, TokenKind
 from knowledge_base.accounts.passwords import Throttled, WeakPassword
 
 router = APIRouter()
@@ -35,7 +35,7 @@ def log_in(request: Anyone, lanjut: str = "") -> Response:
 @router.post("/keluar")
 def log_out(request: Viewer) -> Response:
     with request.database.write() as transaction:
-        accounts.spend_pass(transaction, request.http.cookies[SESSION_COOKIE], Pass.SESSION)
+        accounts.spend_token(transaction, request.http.cookies[SESSION_COOKIE], TokenKind.SESSION)
     response = request.redirect("/admin/masuk", "Anda sudah keluar.")
     response.delete_cookie(SESSION_COOKIE, path="/admin")
     return response
@@ -47,36 +47,36 @@ def link_form(request: Anyone, token: str) -> Response:
 
     It does not spend the link, since chat apps open links to preview them.
     """
-    return request.page("access/link.html", holder=_holder(request, token, Pass.LOGIN))
+    return request.page("access/link.html", holder=_holder(request, token, TokenKind.LOGIN))
 
 
 @router.post("/masuk/{token}")
 def log_in_by_link(request: Anyone, token: str) -> Response:
     with request.database.write() as transaction:
-        if (account := accounts.spend_pass(transaction, token, Pass.LOGIN)) is None:
+        if (account := accounts.spend_token(transaction, token, TokenKind.LOGIN)) is None:
             raise Refusal(status=410)
-        session = accounts.issue_pass(transaction, account, Pass.SESSION)
+        session = accounts.issue_token(transaction, account, TokenKind.SESSION)
     return _entered(request, session, "/admin/")
 
 
 @router.get("/undangan/{token}")
 def invitation_form(request: Anyone, token: str) -> Response:
-    return request.page("access/invitation.html", holder=_holder(request, token, Pass.INVITATION), error="")
+    return request.page("access/invitation.html", holder=_holder(request, token, TokenKind.INVITATION), error="")
 
 
 @router.post("/undangan/{token}")
 def accept_invitation(request: Anyone, token: str) -> Response:
-    account = _holder(request, token, Pass.INVITATION)
+    account = _holder(request, token, TokenKind.INVITATION)
     try:
         hashed = _new_hash(request, account)
     except Refusal as refusal:
         return request.page("access/invitation.html", status=400, holder=account, error=refusal.message)
     with request.database.write() as transaction:
-        if accounts.spend_pass(transaction, token, Pass.INVITATION) is None:
+        if accounts.spend_token(transaction, token, TokenKind.INVITATION) is None:
             raise Refusal(status=410)
         accounts.set_password(transaction, account, hashed)
         passwords.forgive_attempts(transaction, account)
-        session = accounts.issue_pass(transaction, account, Pass.SESSION)
+        session = accounts.issue_token(transaction, account, TokenKind.SESSION)
     return _entered(request, session, "/admin/", "Kata sandi Anda sudah disimpan.")
 
 
@@ -98,7 +98,7 @@ def change_password(request: Viewer) -> Response:
         return request.page("access/password.html", status=400, error=refusal.message)
     with request.database.write() as transaction:
         accounts.set_password(transaction, account, hashed)
-        session = accounts.issue_pass(transaction, account, Pass.SESSION)
+        session = accounts.issue_token(transaction, account, TokenKind.SESSION)
     return _entered(request, session, "/admin/", "Kata sandi diganti. Sesi Anda di perangkat lain sudah diakhiri.")
 
 
@@ -114,7 +114,7 @@ def _entered(request: AdminRequest, session: str, path: str, message: str = "") 
     return response
 
 
-def _holder(request: AdminRequest, token: str, kind: Pass) -> Account:
+def _holder(request: AdminRequest, token: str, kind: TokenKind) -> Account:
     with request.database.read() as transaction:
         if (account := accounts.holder_of(transaction, token, kind)) is None:
             raise Refusal(status=410)

@@ -24,7 +24,7 @@ from knowledge_base.chats.chat_log import pseudonym
 from knowledge_base.delivery import inbox, outbox, receipts, windows
 from knowledge_base.delivery.messages import Address
 from knowledge_base.delivery.outbox import Queued
-from knowledge_base.delivery.receipts import Fate, Receipt
+from knowledge_base.delivery.receipts import DeliveryStatus, Receipt
 from knowledge_base.delivery.windows import Window
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
@@ -136,11 +136,11 @@ class Ledger:
         if not (receipt := self._receipt_for(status)):
             return
         fate = receipt.fate
-        if status.status in _ARRIVED and fate != Fate.DELIVERED:
-            fate = Fate.DELIVERED
+        if status.status in _ARRIVED and fate != DeliveryStatus.DELIVERED:
+            fate = DeliveryStatus.DELIVERED
             self._delivered(receipt)
-        elif status.status == "failed" and fate == Fate.ACCEPTED:
-            fate = Fate.FAILED
+        elif status.status == "failed" and fate == DeliveryStatus.ACCEPTED:
+            fate = DeliveryStatus.FAILED
             self._failed(receipt, next(iter(status.errors), Error(code=faults.UNKNOWN_TO_META)))
         changed = replace(receipt, fate=fate, is_billable=receipt.is_billable or status.pricing.is_charged)
         if changed != receipt:
@@ -162,7 +162,7 @@ class Ledger:
         self._clear_troubles(receipt, is_delivered=True)
         if reply := receipts.kept_reply(self.transaction, receipt.key):
             receipts.drop_reply(self.transaction, receipt.key)
-            if receipt.fate == Fate.FAILED and not receipt.is_template:
+            if receipt.fate == DeliveryStatus.FAILED and not receipt.is_template:
                 linking.delivered_after_all(self.transaction, reply)
 
     def _failed(self, receipt: Receipt, error: Error) -> None:

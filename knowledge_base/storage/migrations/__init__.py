@@ -21,6 +21,7 @@ def migrate(transaction: Connection, version: str = "head") -> None:
 
 
 def version_of(transaction: Connection) -> str | None:
+    """Gives the number of a database's last migration, or None for an empty database."""
     if not inspect(transaction).has_table("alembic_version"):
         return None
     version: str | None = transaction.scalar(text("SELECT version_num FROM alembic_version"))
@@ -28,6 +29,7 @@ def version_of(transaction: Connection) -> str | None:
 
 
 def known_versions() -> list[str]:
+    """Lists the numbers of this release's migrations, in order."""
     return sorted(path.name.partition("_")[0] for path in FOLDER.glob("versions/[0-9]*.py"))
 
 

@@ -1,4 +1,4 @@
-"""Alembic's entry point: migrates inside the transaction that `upgrade` opened."""
+"""Alembic's entry point: migrates inside the transaction that `migrate` was given."""
 
 from alembic import context
 

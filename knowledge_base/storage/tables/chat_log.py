@@ -59,16 +59,17 @@ feedback = Table(
     Column("none_fit", Boolean),
 )
 
+# One row for each exchange, with no words and no pseudonym, which reports add up. See `chats.counts`.
 counts = Table(
     "counts",
     metadata,
     Column("exchange", Serial, primary_key=True, autoincrement=False),
-    Column("slot", Integer, nullable=False),
+    Column("slot", Integer, nullable=False),  # quarters of an hour since 1970
     Column("kind", Text, nullable=False),
     Column("entry", Text),  # the one that was sent
     Column("ms", Integer, nullable=False),
     Column("simulated", Boolean, nullable=False),
-    Column("lot", Double),
+    Column("lot", Double),  # its random place in the order of grading
     Column("missed", Boolean, nullable=False),
     Column("review", BigInteger),  # the revision by which an editor dealt with it; 0 if that changed nothing
     Column("channel", Text, nullable=False, server_default="unknown"),  # as for one erased before channels were counted

@@ -18,6 +18,7 @@ inbox = Table(
     sqlite_autoincrement=True,
 )
 
+# The keys of recent updates, so that one which is delivered twice is acted on once.
 seen = Table("seen", metadata, Column("key", Text, primary_key=True), Column("at", Moment, nullable=False, index=True))
 
 outbox = Table(
@@ -48,6 +49,7 @@ lanes = Table(
     Column("counts_until", Moment, nullable=False),  # its last send counts towards the overall rate until then
 )
 
+# When each WhatsApp chat last wrote. See `delivery.windows`.
 windows = Table(
     "windows", metadata, Column("chat", Text, primary_key=True), Column("written", Moment), Column("announced", Moment)
 )
@@ -73,6 +75,7 @@ ticket_receipts = Table(
     info={"backed_up": False},
 )
 
+# How many messages each sender has written in the current minute.
 floods = Table(
     "floods",
     metadata,

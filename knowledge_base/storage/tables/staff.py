@@ -16,6 +16,7 @@ accounts = Table(
     Column("last_login", Moment),
 )
 
+# Sessions and one-time links.
 passes = Table(
     "passes",
     metadata,

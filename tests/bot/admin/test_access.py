@@ -3,7 +3,7 @@ from datetime import timedelta
 from bot.office.clock import now
 from bot.sample.demo import demo_login
 from knowledge_base.accounts import accounts
-from knowledge_base.accounts.accounts import Pass
+from knowledge_base.accounts.accounts import TokenKind
 from knowledge_base.tickets import threads
 from tests.support.admin import PASSWORD, account_for, client_for, soup, words
 
@@ -47,7 +47,7 @@ def test_changing_a_password_ends_the_other_sessions(live_base):
 
 
 def test_session_runs_out(live_base, monkeypatch):
-    monkeypatch.setitem(accounts.LASTS, Pass.SESSION, timedelta())
+    monkeypatch.setitem(accounts.TOKEN_LIFETIME, TokenKind.SESSION, timedelta())
     assert not is_in(client_for(live_base, "admin"))
 
 

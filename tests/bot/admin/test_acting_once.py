@@ -94,7 +94,7 @@ def test_reloading_a_reset_keeps_the_new_password_and_the_link_is_not_stored(liv
     assert not [one for one in (link.rpartition("/")[2], before, sari.cookies[SESSION_COOKIE]) if one in stored]
 
     with live_base.database.write() as transaction:
-        accounts.spend_pass(transaction, admin.cookies[SESSION_COOKIE], accounts.Pass.SESSION)
+        accounts.spend_token(transaction, admin.cookies[SESSION_COOKIE], accounts.TokenKind.SESSION)
     assert link not in send(admin, page, "Atur ulang").text
 
 

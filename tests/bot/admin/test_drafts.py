@@ -3,7 +3,7 @@
 import pytest
 
 from knowledge_base.accounts import accounts
-from knowledge_base.accounts.accounts import Pass
+from knowledge_base.accounts.accounts import TokenKind
 from tests.support.admin import PASSWORD, account_for, client_for, every_page, page_for, serving
 from tests.support.chats import ask, open_ticket
 from tests.support.forms import send
@@ -37,7 +37,7 @@ def log_in(page, username):
 def end_session(page, database):
     with database.write() as transaction:
         token = next(one["value"] for one in page.context.cookies() if one["name"] == "loket_session")
-        accounts.spend_pass(transaction, token, Pass.SESSION)
+        accounts.spend_token(transaction, token, TokenKind.SESSION)
 
 
 def test_every_form_gets_its_own_typing_back(page, live_base):

@@ -21,7 +21,7 @@ from bot.server.upkeep import keep_up
 from bot.settings import Settings
 from knowledge_base.backups import erasure_list, files, scratch
 from knowledge_base.backups.files import BackupKind
-from knowledge_base.backups.latest import Latest, latest_backup, record_latest
+from knowledge_base.backups.latest import LatestBackup, latest_backup, record_latest
 from knowledge_base.chats.chat_log import base_secret, pseudonym, recent_exchanges
 from knowledge_base.chats.counts import last_counted
 from knowledge_base.chats.retention import erase_student
@@ -130,7 +130,7 @@ def test_home_page_shows_the_latest_backup_or_that_it_failed_or_is_overdue(live_
     assert "Cadangan Terakhir" in home("viewer")
     assert ["loket-daily-" in home(role) for role in ("admin", "viewer")] == [True, False]
     with live_base.database.write() as transaction:
-        record_latest(transaction, Latest(now() - timedelta(days=2)))
+        record_latest(transaction, LatestBackup(now() - timedelta(days=2)))
     assert "Cadangan Terlambat" in home()
 
 

@@ -23,7 +23,7 @@ from knowledge_base.chats.grades import Verdict
 from knowledge_base.chats.retention import erase_student, expire_text
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ENTRIES
-from knowledge_base.delivery.receipts import Fate, Receipt, add_receipt
+from knowledge_base.delivery.receipts import DeliveryStatus, Receipt, add_receipt
 from knowledge_base.records import Entry
 from knowledge_base.tickets.threads import Ticket, add_ticket
 from tests.support.chats import log
@@ -230,8 +230,8 @@ def test_questions_are_counted_by_channel_and_student_with_whatsapps_messages(lo
             log(transaction, channel=channel, student=student, at=MONDAY)
         log(transaction, "halo", "smalltalk", reason="courtesy", channel="telegram", student="d", at=MONDAY)
         log(transaction, channel="rasa", student="e", at=MONDAY - timedelta(seconds=1))
-        add_receipt(transaction, Receipt("1", MONDAY, fate=Fate.DELIVERED, is_billable=True))
-        add_receipt(transaction, Receipt("2", MONDAY, is_template=True, fate=Fate.FAILED, is_billable=True))
+        add_receipt(transaction, Receipt("1", MONDAY, fate=DeliveryStatus.DELIVERED, is_billable=True))
+        add_receipt(transaction, Receipt("2", MONDAY, is_template=True, fate=DeliveryStatus.FAILED, is_billable=True))
         add_receipt(transaction, Receipt("3", MONDAY - timedelta(seconds=1)))
     catch_up(database)
     with database.write() as transaction:
