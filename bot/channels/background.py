@@ -1,4 +1,4 @@
-"""What the server's background loops share: a way to the database, and a way to sleep."""
+"""Helps the server's background loops to reach the database, to repeat a step, and to wait after a failure."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ _INSIST_SECONDS = 0.5  # what waits to be written would be lost with the process
 
 
 def growing_wait(failures: int, *, first: float, longest: float) -> float:
-    """Doubles with each failure. The power is capped too, or a long outage would overflow it."""
+    """Gives a wait that doubles with each failure. The power is capped too, or a long outage would overflow it."""
     return min(first * 2.0 ** min(failures, 20), longest)
 
 
@@ -34,13 +34,15 @@ class Store:
     _thread: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1, "store"))
 
     async def read(self, work: Callable[[Transaction], Result]) -> Result:
+        """Calls `work` in a reading transaction, and returns its result."""
         return await self._run(self.database.read, work)
 
     async def write(self, work: Callable[[Transaction], Result]) -> Result:
+        """Calls `work` in a writing transaction, and returns its result once that has committed."""
         return await self._run(self.database.write, work)
 
     async def insist(self, work: Callable[[Transaction], Result]) -> Result:
-        """Writes, waiting for as long as the database is away."""
+        """Writes, and tries again for as long as the database is unavailable."""
         while True:
             try:
                 return await self.write(work)

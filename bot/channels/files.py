@@ -6,7 +6,7 @@ from bot.channels.delivery.files import WHATSAPP_FILE, FileUnavailable, fetch_no
 from bot.channels.telegram import api as telegram
 from bot.channels.telegram.status import token_in_use
 from bot.channels.whatsapp import media
-from bot.channels.whatsapp.account import Account, account_in_use
+from bot.channels.whatsapp.account import WhatsAppAccount, account_in_use
 from bot.settings import Settings
 from knowledge_base.records import Attachment
 from knowledge_base.storage.database import Database
@@ -17,7 +17,7 @@ __all__ = ["FileUnavailable", "fetch_file"]
 async def fetch_file(settings: Settings, database: Database, file_id: str) -> Attachment:
     """Downloads a file, or raises `FileUnavailable`. Nothing is stored."""
 
-    def credentials() -> tuple[str | None, Account | None]:
+    def credentials() -> tuple[str | None, WhatsAppAccount | None]:
         with database.read() as transaction:
             return token_in_use(transaction, settings), account_in_use(transaction, settings)
 

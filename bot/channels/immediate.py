@@ -1,4 +1,4 @@
-"""What the web, Rasa and the terminal share: they answer within the request, with buttons that send back text."""
+"""Serves the web, Rasa and the terminal, which answer within the request and have buttons that send back text."""
 
 from bot.channels.telegram.status import staff_link
 from bot.conversation.events import Conversation, Tapped
@@ -15,6 +15,7 @@ def conversation_on(transaction: Transaction, channel: str, user: str) -> Conver
 
 
 def is_answer_button(tap: Tap) -> bool:
+    """Whether a tap asks for an entry or a section, and is not a vote or a step in a menu."""
     return tap.verb in (Verb.CHOOSE, Verb.SHOW)
 
 

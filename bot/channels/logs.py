@@ -1,17 +1,21 @@
-"""Keeping the channels' secrets out of the log, whichever library writes the line."""
+"""Keeps the channels' secrets out of the log, whichever library writes the line."""
 
 import logging
 import re
+
+from knowledge_base.cleaning import one_line
 
 _TOKEN = re.compile(r"\d{5,}(?::|%3[Aa])[\w-]{30,}|\bEAA[A-Za-z0-9]{40,}")  # Telegram's, and Meta's
 _secrets: set[str] = set()
 
 
 def keep_secret(secret: str) -> None:
+    """Adds a secret to those that `redact` hides, for the life of this process."""
     _secrets.add(secret)
 
 
 def redact(text: str) -> str:
+    """Hides the known secrets in a text, and anything shaped like a token of Telegram's or Meta's."""
     for secret in tuple(_secrets):
         text = text.replace(secret, "[secret]")
     return _TOKEN.sub("[secret]", text)
@@ -19,7 +23,7 @@ def redact(text: str) -> str:
 
 def describe(error: object) -> str:
     """Puts an error on one short line, with no secret in it."""
-    return redact(" ".join(str(error).split()))[:200]
+    return redact(one_line(str(error)))[:200]
 
 
 class RedactingFormatter(logging.Formatter):

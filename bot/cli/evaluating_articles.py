@@ -23,6 +23,7 @@ _HEADINGS = ("MRR", "mAP", "nDCG@10", "precision", "recall", "F1", "median ms", 
 def evaluate_articles(
     folder: Path, methods: Sequence[str], *, expand: str | None, quotas: Quotas, sample: int | None, as_json: bool
 ) -> None:
+    """Prints each method's quality and speed on a folder's judged queries."""
     chosen = _chosen(methods)
     queries = [query for query in read_judged(folder) if query.relevant]
     settings = opening.settings()

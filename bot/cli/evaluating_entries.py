@@ -37,6 +37,7 @@ _FIGURES = {
 
 
 def evaluate_entries(file: Path | None, methods: Sequence[str], *, graded: bool, show: int, as_json: bool) -> None:
+    """Prints each method's figures, most confused entries and failures."""
     questions = read_labelled(File.read(file)) if file else None
     settings = opening.settings()
     database = opening.database(settings)

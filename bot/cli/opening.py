@@ -1,4 +1,4 @@
-"""Opens the database and the live base for a command, and closes them when it ends."""
+"""Opens the settings and the database for a command, and closes the database when it ends."""
 
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ AUTHOR = COMMAND_LINE
 
 
 def settings(method: str | None = None) -> "Settings":
+    """Loads the settings, with the matching method that an option has chosen in place of theirs."""
     from bot.settings import MatchingMethod, load_settings
 
     loaded = load_settings()
@@ -23,6 +24,7 @@ def settings(method: str | None = None) -> "Settings":
 
 
 def database(chosen: "Settings | None" = None) -> "Database":
+    """Opens the database until the command ends."""
     from bot.answering.resources import open_database
 
     opened = open_database(chosen or settings())

@@ -11,6 +11,7 @@ host_option = click.option("--host", default="127.0.0.1", show_default=True, hel
 
 
 def port_option(default: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Makes the `--port` option with a command's own default."""
     ports = click.IntRange(0, 65535)
     return click.option("--port", default=default, show_default=True, type=ports, help="0 picks a free one.")
 

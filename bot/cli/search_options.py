@@ -58,6 +58,7 @@ quota_option = click.option(
 
 
 def with_quotas(recipe: ArticleRecipe, quotas: Quotas) -> ArticleRecipe:
+    """Sets the given quotas in a recipe. A quota of 0 drops a further encoder."""
     further = dict(recipe.further_encoders) | {name: quota for name, quota in quotas.items() if name not in METHODS}
     return replace(
         recipe,

@@ -111,7 +111,7 @@ def _check_all_read(transaction: "Transaction", numbers: tuple[int, ...]) -> Non
 
     for number in sorted(numbers):
         ticket, later = still_open(transaction, number), threads.notes_of(transaction, number)[1:]
-        # Raising undoes the sighting.
+        # This records the note as shown, but raising rolls that back.
         if ticket and ticket.due and later and first_sight(transaction, _shown_key(later[-1]), now()):
             raise LoketError(
                 f"Ticket {number} has a message that was not shown here, so nothing was sent or closed. "

@@ -26,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 
 def create_app(live_base: LiveBase, channel: Channel, whatsapp: WhatsApp) -> FastAPI:
+    """Makes the web application: the chat, the health checks, the webhooks and the admin site."""
     app = FastAPI(openapi_url=None)
     app.include_router(chat.routes(live_base, channel.settings))
     app.include_router(health.routes(live_base, channel.store))
@@ -40,7 +41,7 @@ def create_app(live_base: LiveBase, channel: Channel, whatsapp: WhatsApp) -> Fas
 
     @app.get("/admin")
     async def admin() -> RedirectResponse:
-        """By path alone. The router's own redirect names a scheme and host, which a proxy may have hidden."""
+        """Redirects by path alone. The router's own redirect names a scheme and host, which a proxy may have hidden."""
         return RedirectResponse("/admin/")
 
     @app.exception_handler(HTTPException)
@@ -60,7 +61,7 @@ def create_app(live_base: LiveBase, channel: Channel, whatsapp: WhatsApp) -> Fas
 
 
 def _limit_questions(app: ASGIApp) -> ASGIApp:
-    """The admin site and the webhook have limits of their own."""
+    """Limits the size of requests to the API. The admin site and the webhooks have limits of their own."""
     limited = RequestBodyLimitMiddleware(app, chat.MAX_BYTES)
 
     async def choose(scope: Scope, receive: Receive, send: Send) -> None:

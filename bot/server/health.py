@@ -27,7 +27,7 @@ def routes(live_base: LiveBase, store: Store) -> APIRouter:
 
     @router.api_route("/healthz", methods=["GET", "HEAD"])
     async def health() -> dict[str, str]:
-        """Leaves the database out, since restarting Loket would not bring it back."""
+        """Says that the process lives. The database is left out, since a restart would not bring it back."""
         return {"status": "ok"}
 
     @router.api_route("/readyz", methods=["GET", "HEAD"])

@@ -9,7 +9,7 @@ REPEAT_SECONDS = 60
 _LINES_REMEMBERED = 100
 
 
-class Repeats(logging.Filter):
+class RepeatFilter(logging.Filter):
     """Shows the same warning once a minute, since every loop and request meets an outage at once."""
 
     def __init__(self) -> None:
@@ -33,7 +33,7 @@ def start_logging() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(RedactingFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s", "%Y-%m-%dT%H:%M:%S%z"))
     handler.addFilter(lambda record: record.levelno >= logging.WARNING or record.name.startswith("bot."))
-    handler.addFilter(Repeats())
+    handler.addFilter(RepeatFilter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("bot").setLevel(logging.INFO)
     logging.captureWarnings(True)

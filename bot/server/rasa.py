@@ -15,6 +15,7 @@ from knowledge_base.storage.database import Database
 
 
 def run(settings: Settings, database: Database, listener: socket.socket) -> None:
+    """Loads the base, and serves the Rasa action until a signal stops it."""
     start_logging()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the database closes on either signal
     with suppress(KeyboardInterrupt), LiveBase.open(settings, database).watching() as live_base:

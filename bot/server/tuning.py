@@ -15,6 +15,7 @@ LOOK_SECONDS = 600
 
 
 async def keep_tuned(settings: Settings, database: Database, runtime: Runtime) -> None:
+    """Replays the graded questions whenever that is due, until it is cancelled."""
     if not settings.replay_hours:
         return
     monitor, period = AccuracyMonitor(database, runtime, settings.self_tuning), timedelta(hours=settings.replay_hours)

@@ -22,7 +22,7 @@ _MONTH_NAMES = (
     "november nopember",
     "desember december",
 )
-_MONTHS = {
+MONTHS = {
     name[:length]: number
     for number, names in enumerate(_MONTH_NAMES, start=1)
     for name in names.split()
@@ -57,7 +57,7 @@ def as_date(text: str) -> date | None:
         if found := form.fullmatch(plain):
             with suppress(ValueError):
                 year = int(found["year"]) + (2000 if len(found["year"]) == 2 else 0)
-                return date(year, _MONTHS.get(found["month"]) or int(found["month"]), int(found["day"]))
+                return date(year, MONTHS.get(found["month"]) or int(found["month"]), int(found["day"]))
     return None
 
 

@@ -10,7 +10,7 @@ from bot.admin import forms
 from bot.admin.request import Admin, Editor, Refusal, StaffRequest
 from bot.channels.telegram import status
 from bot.channels.telegram.api import check_token
-from bot.channels.telegram.status import Health, State
+from bot.channels.telegram.status import ConnectionState, TelegramHealth
 from bot.office import pause
 from bot.office.pause import Pause
 from bot.settings import Settings
@@ -24,12 +24,28 @@ router = APIRouter()
 
 _HERE = "/admin/pengaturan/telegram"
 STATES = {  # the label, its colour and what to do
-    State.WORKING: ("Tersambung", "good", ""),
-    State.OFF: ("Belum berjalan", "warn", "Biasanya tersambung dalam beberapa detik. Muat ulang halaman ini."),
-    State.UNREACHABLE: ("Tidak terjangkau", "bad", "Server tidak dapat menghubungi Telegram. Loket terus mencoba."),
-    State.CONFLICT: ("Dipakai program lain", "bad", "Program lain memakai token yang sama. Hentikan program itu."),
-    State.TOKEN_REFUSED: ("Token ditolak", "bad", "Token sudah dicabut. Admin perlu memasang token baru."),
-    State.WEBHOOK_FAILING: ("Webhook gagal", "bad", "Telegram tidak dapat menghubungi server. Hubungi pengelolanya."),
+    ConnectionState.WORKING: ("Tersambung", "good", ""),
+    ConnectionState.OFF: (
+        "Belum berjalan",
+        "warn",
+        "Biasanya tersambung dalam beberapa detik. Muat ulang halaman ini.",
+    ),
+    ConnectionState.UNREACHABLE: (
+        "Tidak terjangkau",
+        "bad",
+        "Server tidak dapat menghubungi Telegram. Loket terus mencoba.",
+    ),
+    ConnectionState.CONFLICT: (
+        "Dipakai program lain",
+        "bad",
+        "Program lain memakai token yang sama. Hentikan program itu.",
+    ),
+    ConnectionState.TOKEN_REFUSED: ("Token ditolak", "bad", "Token sudah dicabut. Admin perlu memasang token baru."),
+    ConnectionState.WEBHOOK_FAILING: (
+        "Webhook gagal",
+        "bad",
+        "Telegram tidak dapat menghubungi server. Hubungi pengelolanya.",
+    ),
 }
 
 
@@ -37,7 +53,7 @@ STATES = {  # the label, its colour and what to do
 class Connection:
     """The state of the bot on Telegram, as the settings and the home page show it."""
 
-    health: Health
+    health: TelegramHealth
     group: StaffGroup | None
     pause: Pause | None
     has_token: bool
@@ -60,10 +76,10 @@ class Connection:
             return "Mati", "", "Server ini diatur untuk tidak tersambung ke Telegram."
         if self.is_restored_copy:
             return "Mati", "warn", "Data ini dipulihkan dari cadangan. Admin dapat menyalakan Telegram dari Beranda."
-        if self.has_lost_group and self.health.state is State.WORKING:
+        if self.has_lost_group and self.health.state is ConnectionState.WORKING:
             advice = "Bot dikeluarkan atau dibisukan di grup petugas. Admin perlu menghubungkan grup itu lagi."
             return "Grup terputus", "bad", advice
-        if not self.has_token and self.health.state is State.OFF:
+        if not self.has_token and self.health.state is ConnectionState.OFF:
             return "Belum dipasang", "", "Bot belum punya token."
         return STATES[self.health.state]
 

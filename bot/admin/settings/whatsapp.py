@@ -10,10 +10,17 @@ from fastapi import APIRouter, Response
 from bot.admin import forms
 from bot.admin.request import Admin, Refusal, StaffRequest
 from bot.channels.whatsapp import faults, health, setting_up, template
-from bot.channels.whatsapp.account import CHANNEL, Account, account_in_use, account_of, store_account, verify_token
-from bot.channels.whatsapp.api import CHECK_SECONDS, Api, GraphError
+from bot.channels.whatsapp.account import (
+    CHANNEL,
+    WhatsAppAccount,
+    account_in_use,
+    account_of,
+    store_account,
+    verify_token,
+)
+from bot.channels.whatsapp.api import CHECK_SECONDS, GraphError, WhatsAppApi
 from bot.channels.whatsapp.faults import Trouble
-from bot.channels.whatsapp.health import Health
+from bot.channels.whatsapp.health import WhatsAppHealth
 from bot.channels.whatsapp.routes import PATH
 from bot.settings import Settings
 from knowledge_base.cleaning import without_invisible
@@ -42,7 +49,7 @@ _TEMPLATE_REFUSED = "Namun templat ditolak atau dihentikan Meta. Baca sebabnya, 
 class WhatsAppConnection:
     """The state of the number on WhatsApp, as the settings, the home page and its tickets show it."""
 
-    health: Health
+    health: WhatsAppHealth
     phone_id: str  # empty while there is no account
     is_fixed: bool  # by LOKET_WHATSAPP_TOKEN
     is_allowed: bool
@@ -54,7 +61,7 @@ class WhatsAppConnection:
     def read(cls, transaction: Transaction, settings: Settings) -> Self:
         account = account_of(transaction, settings) if settings.whatsapp else None
         return cls(
-            health.health(transaction) if account else Health(),
+            health.health(transaction) if account else WhatsAppHealth(),
             account.phone_id if account else "",
             settings.whatsapp_token is not None,
             settings.whatsapp,
@@ -110,7 +117,7 @@ def connect(request: Admin) -> Response:
         return _page(request, error=_NOT_A_NUMBER)
     if not all(re.fullmatch(r"[!-~]{16,}", one) for one in (token, secret)):
         return _page(request, error="Salin lagi seluruh token dan app secret, tanpa spasi.")
-    account = Account(phone_id, token, secret)
+    account = WhatsAppAccount(phone_id, token, secret)
     try:
         number = asyncio.run(_identify(account, settings))
     except GraphError as refusal:
@@ -148,13 +155,13 @@ def disconnect(request: Admin) -> Response:
     return request.redirect(_HERE, "Akun dihapus. Bot berhenti menjawab di WhatsApp.")
 
 
-async def _identify(account: Account, settings: Settings) -> str:
-    async with Api(account, settings, seconds=CHECK_SECONDS) as api:
+async def _identify(account: WhatsAppAccount, settings: Settings) -> str:
+    async with WhatsAppApi(account, settings, seconds=CHECK_SECONDS) as api:
         return await api.identify()
 
 
-async def _finish(account: Account, settings: Settings, pin: str) -> str:
-    async with Api(account, settings) as api:
+async def _finish(account: WhatsAppAccount, settings: Settings, pin: str) -> str:
+    async with WhatsAppApi(account, settings) as api:
         return await setting_up.finish_set_up(api, settings.whatsapp_template, pin)
 
 

@@ -8,7 +8,7 @@ from knowledge_base.delivery.messages import Button, Verb
 _NUMBER_WIDTH = len("1. ")
 
 
-def units(text: str) -> int:
+def utf16_length(text: str) -> int:
     """Counts UTF-16 units, which is safe whether a service counts those or characters."""
     return len(text.encode("utf-16-le", "replace")) // 2
 

@@ -1,4 +1,4 @@
-"""The files that couriers send: those stored with answers, and those in tickets, which only their channel holds."""
+"""Finds the files that couriers send: those stored with answers, and those in tickets, which a channel holds."""
 
 import mimetypes
 from collections.abc import Awaitable, Callable
@@ -26,11 +26,12 @@ class FileUnavailable(LoketError):
 
 
 async def fetch_nothing(file_id: str) -> Attachment:
-    """Stands for the other channel where one runs alone."""
+    """Refuses to fetch a file, since the channel that holds it is not connected."""
     raise FileUnavailable("The channel that holds this file is not connected.")
 
 
 def stored_file(transaction: Transaction, id: str) -> Attachment | None:
+    """Loads an entry's attachment, or an article's file that staff have shared."""
     return load_attachment(transaction, id) or load_shared_file(transaction, id)
 
 

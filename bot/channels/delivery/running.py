@@ -20,6 +20,7 @@ class Supervisor(Generic[Credentials]):
     _running: asyncio.Task[None] | None = None
 
     async def run(self) -> None:
+        """Follows the credentials until it is cancelled."""
         try:
             await repeat(self._follow)
         finally:

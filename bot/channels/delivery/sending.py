@@ -1,4 +1,4 @@
-"""Emptying the outbox: in each chat's order, within the channel's rates, and again after a passing error."""
+"""Empties the outbox: in each chat's order, within the channel's rates, and again after a passing error."""
 
 import asyncio
 import logging
@@ -71,7 +71,7 @@ class Recorded:
 
 
 # An exception is a fault that may pass.
-Result = Sent | Skipped | Postponed | Moved | Undeliverable | Recorded | Exception
+SendResult = Sent | Skipped | Postponed | Moved | Undeliverable | Recorded | Exception
 
 
 class Courier(Protocol):
@@ -84,7 +84,7 @@ class Courier(Protocol):
     def gap(self, address: Address) -> float:
         """Gives the seconds that must pass between two sends to a chat."""
 
-    async def send(self, queued: Queued) -> Result:
+    async def send(self, queued: Queued) -> SendResult:
         """Sends the message's next piece."""
 
 
@@ -102,6 +102,7 @@ class Sender:
     _back_at: datetime = field(default_factory=lambda: now() - LEASE)  # when it came back from an outage
 
     async def run(self) -> None:
+        """Sends until it is cancelled, and then gives the sends in flight a few seconds to finish."""
         try:
             await asyncio.gather(repeat(self._start_sends, self.wake), repeat(self._keep_claims))
         finally:
@@ -153,7 +154,7 @@ class Sender:
             del self._sending[queued.address.chat]
             self.wake.set()
 
-    def _settle(self, queued: Queued, result: Result, transaction: Transaction) -> None:
+    def _settle(self, queued: Queued, result: SendResult, transaction: Transaction) -> None:
         """Records how a send went, and rests its lane."""
         self._claimed.discard(queued.address.chat)
         wait = gap = self.courier.gap(queued.address)

@@ -1,4 +1,4 @@
-"""Emptying the inbox: chats side by side, each chat's updates in turn, and each update exactly once."""
+"""Empties the inbox: chats side by side, each chat's updates in turn, and each update exactly once."""
 
 import asyncio
 import logging
@@ -52,7 +52,7 @@ class UpdateReader(Protocol):
     """The part of a channel that reads its updates."""
 
     def read(self, received: Received) -> Arrival | ChatChange | None:
-        """Gives None for an update that is of no interest."""
+        """Reads an update as an event or a change to a chat. One that is of no interest gives None."""
 
     def sender_of(self, received: Received) -> Arrival | None:
         """Finds who is owed an apology for an update that failed. It may be malformed."""
@@ -73,6 +73,7 @@ class Answerer:
     _threads: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(_CHATS_AT_ONCE, "answer"))
 
     async def run(self) -> None:
+        """Answers updates until it is cancelled. Any that are unfinished then stay in the inbox."""
         try:
             await repeat(self._start_updates, self.wake)
         finally:
@@ -92,7 +93,7 @@ class Answerer:
     async def _handle(self, update: Received) -> None:
         """Answers an update. Failing that it apologises, and failing that it drops the update."""
         try:
-            for attempt in (self._answer, self._own_up, self._finish):
+            for attempt in (self._answer, self._report_failure, self._finish):
                 try:
                     return await attempt(update)
                 except DatabaseUnavailable as error:
@@ -119,12 +120,12 @@ class Answerer:
             case _:
                 await self._finish(update)
 
-    async def _own_up(self, update: Received) -> None:
+    async def _report_failure(self, update: Received) -> None:
         sender = self.reader.sender_of(update)
         await self._finish(update, partial(self._apologise, sender) if sender else None)
 
     async def _finish(self, update: Received, act: Callable[[Transaction], None] | None = None) -> None:
-        """The log's rows, the outbox's rows and the update's removal stand or fall together."""
+        """Removes an update from the inbox, in one transaction with all that `act` writes."""
 
         def write(transaction: Transaction) -> None:
             if inbox.finish(transaction, update.id) and act:

@@ -1,4 +1,4 @@
-"""The action: it asks Loket what the student has just said, or tapped."""
+"""Asks Loket, as a Rasa action, about what the student has just said or tapped."""
 
 import asyncio
 import json
@@ -29,6 +29,7 @@ class AskLoket:
     live_base: LiveBase
 
     async def run(self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: dict[str, Any]) -> list[Any]:
+        """Utters Loket's messages, and returns the slots to set. Rasa passes `domain`, which is not needed."""
         response = await asyncio.to_thread(self._take_turn, tracker)
         for message in response.messages:
             buttons = [_button(button.label, button.tap) for button in message.all_buttons if button.tap]

@@ -34,6 +34,7 @@ class _Call(BaseModel):
 
 
 def create_app(live_base: LiveBase) -> FastAPI:
+    """Makes the web application that Rasa calls as its action server."""
     app, executor = FastAPI(openapi_url=None), ActionExecutor()
     executor.register_function(NAME, AskLoket(live_base).run)
 

@@ -1,4 +1,4 @@
-"""Calls to the Bot API."""
+"""Makes calls to Telegram's Bot API."""
 
 import mimetypes
 import os
@@ -32,7 +32,7 @@ class Identity:
     username: str
 
 
-class Api(Bot):
+class TelegramApi(Bot):
     """Calls the Bot API in plain JSON, since the library's typed methods let one odd update spoil its whole batch."""
 
     def __init__(self, token: str, server: str) -> None:
@@ -43,9 +43,11 @@ class Api(Bot):
         super().__init__(token, f"{server}/bot", f"{server}/file/bot", request, request)
 
     async def call(self, method: str, parameters: dict[str, Any], *, seconds: float = TIMEOUT_SECONDS) -> Any:
+        """Calls one method, and returns its result as plain JSON. A refusal raises a `TelegramError`."""
         return await self.do_api_request(method, parameters, read_timeout=seconds, connect_timeout=min(seconds, 5))
 
     async def identify(self, *, seconds: float = TIMEOUT_SECONDS) -> Identity:
+        """Asks Telegram which bot the token belongs to."""
         me = await self.call("getMe", {}, seconds=seconds)
         return Identity(me["id"], me["username"])
 
@@ -58,7 +60,7 @@ async def check_token(token: str, server: str, *, name: str = "the token") -> Id
     refusal = LoketError(f"Telegram does not accept {name}. Copy the whole token again from @BotFather.")
     if not re.fullmatch(r"[A-Za-z0-9:_-]+", token):
         raise refusal
-    api = Api(token, server)
+    api = TelegramApi(token, server)
     try:
         return await api.identify(seconds=_CHECK_SECONDS)
     except InvalidToken:
@@ -71,7 +73,7 @@ async def check_token(token: str, server: str, *, name: str = "the token") -> Id
 
 async def download(token: str, server: str, file_id: str) -> Attachment:
     """Fetches a file that someone sent to the bot. Telegram gives a bot none of more than 20 MB."""
-    api = Api(token, server)
+    api = TelegramApi(token, server)
     try:
         path = (await api.call("getFile", {"file_id": file_id}))["file_path"]
         content = await api.request.retrieve(f"{api.base_file_url}/{quote(path)}", read_timeout=TIMEOUT_SECONDS)
@@ -84,6 +86,7 @@ async def download(token: str, server: str, file_id: str) -> Attachment:
 
 
 def seconds_asked(error: RetryAfter) -> float:
+    """Gives the wait that Telegram asks for, in seconds."""
     wait = error.retry_after
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
 

@@ -15,7 +15,7 @@ from bot.channels.delivery.running import Supervisor
 from bot.channels.delivery.sending import Sender
 from bot.channels.delivery.turns import Answerer
 from bot.channels.telegram import status
-from bot.channels.telegram.api import CHANNEL, Api, Identity
+from bot.channels.telegram.api import CHANNEL, Identity, TelegramApi
 from bot.channels.telegram.courier import TelegramCourier
 from bot.channels.telegram.reading import TelegramReader
 from bot.channels.telegram.receiving import HealthReporter, Poller, store_updates
@@ -38,12 +38,14 @@ class Channel:
     fetch: Fetch = fetch_nothing
 
     async def run(self) -> None:
+        """Runs the channel until it is cancelled."""
         await Supervisor(self._credentials, lambda credentials: self._serve(credentials[0])).run()
 
     def webhook_secret(self, token: str) -> str:
         return webhook_secret(self.settings, self.live_base.secret, token)
 
     async def receive(self, token: str, update: dict[str, Any]) -> None:
+        """Stores an update that came by webhook, and wakes the loop that answers it."""
         await self.store.write(lambda transaction: store_updates(transaction, token, [update]))
         self.received.set()
 
@@ -53,7 +55,7 @@ class Channel:
         return (self.token, self.live_base.secret) if self.token else None
 
     async def _serve(self, token: str) -> None:
-        api, reporter = Api(token, self.settings.telegram_api_url), HealthReporter(self.store)
+        api, reporter = TelegramApi(token, self.settings.telegram_api_url), HealthReporter(self.store)
         answered = asyncio.Event()
         try:
             reader = TelegramReader(await _identify(api, reporter), self.settings.telegram_flood_limit)
@@ -66,16 +68,19 @@ class Channel:
         finally:
             await api.disconnect()
             with suppress(DatabaseUnavailable):  # any other server's next report puts this right
-                await self.store.write(lambda within: status.report(within, status.State.OFF, "", reporter.username))
+                await self.store.write(
+                    lambda within: status.report(within, status.ConnectionState.OFF, "", reporter.username)
+                )
 
-    async def _listen(self, api: Api, reporter: HealthReporter) -> None:
+    async def _listen(self, api: TelegramApi, reporter: HealthReporter) -> None:
         if address := self.settings.telegram_webhook_url:
             registration = Registration(api, reporter, address, self.webhook_secret(api.token))
             await repeat(partial(reporter.attempt, registration.check))
-        await Poller(api, self.store, reporter, self.received).run()
+        else:
+            await Poller(api, self.store, reporter, self.received).run()
 
 
-async def _list_commands(api: Api, live_base: LiveBase) -> None:
+async def _list_commands(api: TelegramApi, live_base: LiveBase) -> None:
     """Fills Telegram's menu of commands, and again after an admin rewords it. The bot works without."""
     listed: dict[str, str] = {}
     while True:
@@ -87,7 +92,7 @@ async def _list_commands(api: Api, live_base: LiveBase) -> None:
         await asyncio.sleep(60)
 
 
-async def _identify(api: Api, reporter: HealthReporter) -> Identity:
+async def _identify(api: TelegramApi, reporter: HealthReporter) -> Identity:
     """Asks Telegram who the bot is, waiting for as long as Telegram is down."""
     found: list[Identity] = []
 

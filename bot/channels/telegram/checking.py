@@ -9,9 +9,9 @@ from telegram.error import TelegramError
 from bot.channels.findings import PROBE_SECONDS, RESTORED_COPY, Finding, Level, not_loket, out_of_reach
 from bot.channels.logs import describe
 from bot.channels.telegram import status
-from bot.channels.telegram.api import Api, check_token
+from bot.channels.telegram.api import TelegramApi, check_token
 from bot.channels.telegram.receiving import ADVICE
-from bot.channels.telegram.status import State
+from bot.channels.telegram.status import ConnectionState
 from bot.channels.telegram.webhook import SECRET_HEADER, has_failed_lately, webhook_secret, webhook_url
 from bot.settings import Settings
 from bot.tickets.group import staff_group, why_lost
@@ -24,13 +24,14 @@ _UNREACHABLE = "Telegram is out of reach. Check this server's connection and pro
 
 
 async def check_telegram(settings: Settings, database: Database) -> AsyncIterator[Finding]:
+    """Yields what `loket check` finds, and stops at a fault that makes the later steps pointless."""
     with database.read() as transaction:
         token, secret = status.token_of(transaction, settings), base_secret(transaction)
         is_copy, stored = not may_use_chat_services(transaction), list(_stored_findings(transaction))
     if not (token and settings.telegram):
         yield Finding(Level.OFF, "It has no token." if settings.telegram else "LOKET_TELEGRAM is false.")
         return
-    api = Api(token, settings.telegram_api_url)
+    api = TelegramApi(token, settings.telegram_api_url)
     try:
         name = "LOKET_TELEGRAM_TOKEN" if settings.telegram_token else "the token in Pengaturan"
         if not (bot := await check_token(token, settings.telegram_api_url, name=name)):
@@ -84,9 +85,9 @@ async def _probe(url: str, secret: str) -> Finding:
 def _stored_findings(transaction: Transaction) -> Iterator[Finding]:
     """Gives what only a running server can know."""
     state = status.health(transaction).state
-    if state is State.OFF:
+    if state is ConnectionState.OFF:
         yield Finding(Level.WARNING, "No server is answering. Start `loket serve`.")
-    elif state is not State.WORKING:
+    elif state is not ConnectionState.WORKING:
         yield Finding(Level.FAULT, f"The running server reports: {ADVICE[state]}")
     if group := staff_group(transaction):
         yield Finding(Level.GOOD, f"Tickets go to the group {group.title}.")

@@ -11,9 +11,9 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter
 
 from bot.channels.background import Store
 from bot.channels.delivery.files import FETCH_ATTEMPTS, WHATSAPP_FILE, Fetch, FileUnavailable, stored_file
-from bot.channels.delivery.sending import Moved, Postponed, Result, Sent, Undeliverable
+from bot.channels.delivery.sending import Moved, Postponed, SendResult, Sent, Undeliverable
 from bot.channels.logs import describe
-from bot.channels.telegram.api import Api, seconds_asked
+from bot.channels.telegram.api import TelegramApi, seconds_asked
 from bot.channels.telegram.drawing import destination, draw
 from bot.office import staff_texts
 from knowledge_base.delivery.messages import Address
@@ -38,7 +38,7 @@ _MUTED = re.compile(r"(?i)rights to send (?:text|a )|write.forbidden|chat.restri
 class TelegramCourier:
     """Sends one bot's messages, at `speed` times Telegram's published rates."""
 
-    api: Api
+    api: TelegramApi
     store: Store
     speed: float
     fetch: Fetch
@@ -51,7 +51,7 @@ class TelegramCourier:
     def gap(self, address: Address) -> float:
         return (_GROUP_GAP_SECONDS if address.chat.startswith("-") else _CHAT_GAP_SECONDS) / self.speed
 
-    async def send(self, queued: Queued) -> Result:
+    async def send(self, queued: Queued) -> SendResult:
         address, attachment, piece = queued.address, queued.message.attachment, queued.pieces_sent
         calls = draw(address, queued.message)
         try:

@@ -43,6 +43,7 @@ def draw(address: Address, message: Message) -> list[Call]:
 
 
 def destination(address: Address) -> dict[str, Any]:
+    """Gives the parameters that send a message to a chat, or to a topic in one."""
     return {"chat_id": int(address.chat)} | ({"message_thread_id": address.topic} if address.topic else {})
 
 

@@ -1,11 +1,11 @@
-"""Spans as Telegram's HTML, in as many messages as its limits call for."""
+"""Writes spans as Telegram's HTML, in as many messages as its limits call for."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from html import escape
 from itertools import groupby
 
-from bot.channels.delivery.cutting import after_last_break, fitting, units
+from bot.channels.delivery.cutting import after_last_break, fitting, utf16_length
 from knowledge_base.markup import Span, plain_text
 
 MAX_LENGTH = 4096  # UTF-16 units of visible text
@@ -14,14 +14,17 @@ _MAX_ADDRESS_BYTES = 6000  # with the text escaped at its worst, this keeps a me
 
 
 def as_messages(spans: Iterable[Span], *, heading: str = "") -> list[str]:
-    """Each message is whole HTML and starts with `heading`. Spans are cut before they are marked up."""
-    pages = _pages([_sendable(span) for span in spans], MAX_LENGTH - units(heading))
+    """Writes spans as the texts of one or more messages.
+
+    Each message is whole HTML and starts with `heading`. Spans are cut before they are marked up.
+    """
+    pages = _pages([_sendable(span) for span in spans], MAX_LENGTH - utf16_length(heading))
     shown = (page for page in pages if any(span.text.strip() for span in page))
     return [escape(heading, quote=False) + "".join(map(_html, _joined(page))).strip() for page in shown]
 
 
 def _sendable(span: Span) -> Span:
-    """Telegram links only to the web. It finds an e-mail address in plain text by itself."""
+    """Turns a link that Telegram would refuse into plain text. It finds an e-mail address there by itself."""
     if span.url and (not span.url.startswith("http") or _address_bytes(span) > _MAX_ADDRESS_BYTES):
         return Span(plain_text([span]).replace("(mailto:", "("), span.bold)
     return span
@@ -37,7 +40,7 @@ def _pages(spans: list[Span], room: int) -> Iterator[list[Span]]:
 
 
 def _take(stack: list[Span], room: int) -> list[Span]:
-    """As much as one message holds."""
+    """Takes as much off the stack of spans as one message holds."""
     page: list[Span] = []
     marked = addresses = 0
     while stack:
@@ -51,11 +54,12 @@ def _take(stack: list[Span], room: int) -> list[Span]:
         if len(start) < len(span.text):
             stack[-1] = replace(span, text=span.text[len(start) :])
             break
-        room -= units(stack.pop().text)
+        room -= utf16_length(stack.pop().text)
     return page
 
 
 def _give_back(page: list[Span], stack: list[Span], characters: int) -> None:
+    """Moves a page's last characters back onto the stack, so that it ends at a good break."""
     while characters:
         span = page.pop()
         kept = max(0, len(span.text) - characters)

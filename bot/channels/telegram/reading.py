@@ -82,7 +82,7 @@ class TelegramReader:
         )
 
     def _written(self, message: Message, *, is_edit: bool = False) -> Written | None:
-        """Gives None for a command to another bot in a group."""
+        """Reads a message as an event. A command to another bot in a group gives None."""
         text = _text(message)
         if command := _COMMAND.match(text):
             text, names_bot = text[command.end() :], (command[2] or "").lower() == self.me.username.lower()
@@ -122,7 +122,7 @@ def _address(chat: int, topic: int | None = None) -> Address:
 
 
 def _topic(message: Message) -> int | None:
-    """A plain chain of replies has a thread id too, but nothing can be sent to it."""
+    """Gives a message's forum topic. A plain chain of replies has a thread id too, but nothing can be sent to it."""
     return message.message_thread_id if message.is_topic_message else None
 
 

@@ -11,11 +11,12 @@ from bot.channels.telegram.webhook import MAX_BYTES, PATH, SECRET_HEADER, read_u
 
 
 def routes(channel: Channel) -> APIRouter:
+    """Makes the webhook's route."""
     router = APIRouter()
 
     @router.post(PATH, max_body_size=MAX_BYTES)
     async def receive(request: Request) -> Response:
-        """Telegram repeats whatever gets no 200, so that comes only once the update is committed."""
+        """Stores an update, and answers 200 only once it is committed. Telegram repeats whatever gets no 200."""
         token, given = channel.token, request.headers.get(SECRET_HEADER, "")
         if not token or not hmac.compare_digest(given.encode(), channel.webhook_secret(token).encode()):
             return Response(status_code=403)

@@ -1,4 +1,4 @@
-"""The token that an admin has stored, and how the channel is doing."""
+"""Stores the token that an admin has given, and how the channel is doing."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -16,7 +16,7 @@ from knowledge_base.storage.switches import Switch
 REPORT_EVERY = timedelta(seconds=30)
 
 
-class State(StrEnum):
+class ConnectionState(StrEnum):
     """How the connection to Telegram is doing."""
 
     OFF = "off"  # no server is running the channel
@@ -28,24 +28,27 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Health:
+class TelegramHealth:
     """The connection's state as a server last reported it, and the length of the queues."""
 
-    state: State
+    state: ConnectionState
     detail: str
     username: str
     unanswered: int  # updates in the inbox
     unsent: int  # messages in the outbox
 
 
-def health(transaction: Transaction) -> Health:
-    return Health(*_last_report(transaction), inbox.waiting(transaction, CHANNEL), outbox.waiting(transaction, CHANNEL))
+def health(transaction: Transaction) -> TelegramHealth:
+    """Reads the connection's last reported state, and counts what waits in the queues."""
+    return TelegramHealth(
+        *_last_report(transaction), inbox.waiting(transaction, CHANNEL), outbox.waiting(transaction, CHANNEL)
+    )
 
 
 def connected_bot(transaction: Transaction) -> str | None:
-    """The bot's username, while any server has it working."""
+    """Gives the bot's username, while any server has it working."""
     state, _, username = _last_report(transaction)
-    return username if state is State.WORKING else None
+    return username if state is ConnectionState.WORKING else None
 
 
 def staff_link(transaction: Transaction) -> str:
@@ -54,16 +57,17 @@ def staff_link(transaction: Transaction) -> str:
     return ticket_link(bot) if bot else ""
 
 
-def _last_report(transaction: Transaction) -> tuple[State, str, str]:
-    """The state, its detail and the bot's username."""
+def _last_report(transaction: Transaction) -> tuple[ConnectionState, str, str]:
+    """Reads the state, its detail and the bot's username."""
     if not (last := switches.read(transaction, Switch.HEALTH)):
-        return State.OFF, "", ""
+        return ConnectionState.OFF, "", ""
     if now() - datetime.fromisoformat(last["at"]) > 3 * REPORT_EVERY:  # a killed server cannot say that it is off
-        return State.OFF, "", last["username"]
-    return State(last["state"]), last["detail"], last["username"]
+        return ConnectionState.OFF, "", last["username"]
+    return ConnectionState(last["state"]), last["detail"], last["username"]
 
 
-def report(transaction: Transaction, state: State, detail: str, username: str) -> None:
+def report(transaction: Transaction, state: ConnectionState, detail: str, username: str) -> None:
+    """Stores the connection's state for every process to see. It lapses unless it is reported again."""
     value = {"state": state, "detail": detail, "username": username, "at": now().isoformat()}
     switches.put(transaction, Switch.HEALTH, value)
 
@@ -81,11 +85,13 @@ def store_token(transaction: Transaction, token: str | None) -> None:
 
 
 def stored_token(transaction: Transaction) -> str | None:
+    """Gives the token that an admin stored, whatever the settings say."""
     stored = switches.read(transaction, Switch.TOKEN)
     return str(stored["token"]) if stored else None
 
 
 def token_of(transaction: Transaction, settings: Settings) -> str | None:
+    """Gives the token from the settings, or else the stored one."""
     fixed = settings.telegram_token
     return fixed.get_secret_value() if fixed else stored_token(transaction)
 

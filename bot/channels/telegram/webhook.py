@@ -1,4 +1,4 @@
-"""Receiving updates by webhook, into the same inbox as polling."""
+"""Receives updates by webhook, into the same inbox as polling."""
 
 import hmac
 import json
@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 from telegram.error import BadRequest
 
 from bot.channels.logs import describe, keep_secret
-from bot.channels.telegram.api import Api
+from bot.channels.telegram.api import TelegramApi
 from bot.channels.telegram.receiving import KINDS, HealthReporter
-from bot.channels.telegram.status import REPORT_EVERY, State
+from bot.channels.telegram.status import REPORT_EVERY, ConnectionState
 from bot.office.clock import now
 from bot.settings import Settings
 
@@ -31,6 +31,7 @@ def webhook_secret(settings: Settings, base_secret: bytes, token: str) -> str:
 
 
 def webhook_url(address: str) -> str:
+    """Adds the webhook's path to an address that has no path."""
     return address if urlsplit(address).path else address + PATH
 
 
@@ -41,6 +42,7 @@ def has_failed_lately(info: dict[str, Any]) -> bool:
 
 
 def read_update(body: bytes) -> dict[str, Any] | None:
+    """Parses a posted update. Anything that is not one gives None."""
     try:
         update = json.loads(body)
     except (RecursionError, ValueError):
@@ -52,20 +54,21 @@ def read_update(body: bytes) -> dict[str, Any] | None:
 class Registration:
     """Sets the webhook, and then asks Telegram now and then whether it gets through."""
 
-    api: Api
+    api: TelegramApi
     reporter: HealthReporter
     address: str
     secret: str
     _registered: bool = False
 
     async def check(self) -> float:
+        """Sets the webhook if need be, reports on it, and returns the seconds until the next check."""
         url = webhook_url(self.address)
         try:
             if not self._registered:
                 await self.api.call("setWebhook", {"url": url, "secret_token": self.secret, "allowed_updates": KINDS})
                 self._registered = True
         except BadRequest as error:
-            await self.reporter.note(State.WEBHOOK_FAILING, describe(error))
+            await self.reporter.note(ConnectionState.WEBHOOK_FAILING, describe(error))
         else:
             await self._report(url, await self.api.call("getWebhookInfo", {}))
         return REPORT_EVERY.total_seconds()
@@ -73,8 +76,10 @@ class Registration:
     async def _report(self, url: str, info: dict[str, Any]) -> None:
         if info["url"] != url:
             self._registered = False
-            await self.reporter.note(State.CONFLICT, "The webhook was changed or removed, and will be set again.")
+            await self.reporter.note(
+                ConnectionState.CONFLICT, "The webhook was changed or removed, and will be set again."
+            )
         elif has_failed_lately(info):
-            await self.reporter.note(State.WEBHOOK_FAILING, describe(info.get("last_error_message", "")))
+            await self.reporter.note(ConnectionState.WEBHOOK_FAILING, describe(info.get("last_error_message", "")))
         else:
-            await self.reporter.note(State.WORKING)
+            await self.reporter.note(ConnectionState.WORKING)

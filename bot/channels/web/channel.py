@@ -35,7 +35,7 @@ class SwitchedOff(HTTPException):
         super().__init__(404, "The web chat and the API are switched off.")
 
 
-class Question(BaseModel):
+class AskRequest(BaseModel):
     """The body of `POST /api/ask`."""
 
     text: str | None = None
@@ -52,6 +52,7 @@ class Question(BaseModel):
 
     @property
     def is_known_by_key(self) -> bool:
+        """Whether the student is known by a secret key, and not by an id that could be guessed."""
         return bool(self.key and not self.conversation)
 
     def as_event(self) -> Event:
@@ -67,7 +68,7 @@ def is_open(transaction: Transaction, settings: Settings) -> bool:
     return settings.web_chat and not (chosen and chosen.value == "off")
 
 
-def answer(live_base: LiveBase, settings: Settings, question: Question, network: str) -> Json:
+def answer(live_base: LiveBase, settings: Settings, question: AskRequest, network: str) -> Json:
     """Takes a turn for a question that came from a network address."""
     event, key = question.as_event(), question.key or new_key()
     # A caller that is not known by its key may be a guesser, and may never collect a reply. So it is offered no ticket,
@@ -87,7 +88,7 @@ def answer(live_base: LiveBase, settings: Settings, question: Question, network:
     return drawn(response, _pictures(live_base, response)) | {"key": key, "erased": _has_erased(event, response)}
 
 
-def help_if_urgent(live_base: LiveBase, question: Question) -> Json | None:
+def help_if_urgent(live_base: LiveBase, question: AskRequest) -> Json | None:
     """Tells someone in danger where to get help. That needs no model and no database, so it passes every limit."""
     if not (harms := harms_in(read(question.text or ""))):
         return None

@@ -24,6 +24,7 @@ _FETCHED_AT_ONCE = 4  # of staff's files, each of which may take 20 MB of memory
 
 
 def routes(live_base: LiveBase, settings: Settings) -> APIRouter:
+    """Makes all the web chat's routes: the API, the files and the pages."""
     router = APIRouter()
     for part in (_api, _files, pages.routes):
         router.include_router(part(live_base, settings))
@@ -31,11 +32,11 @@ def routes(live_base: LiveBase, settings: Settings) -> APIRouter:
 
 
 def _api(live_base: LiveBase, settings: Settings) -> APIRouter:
-    router, queue = APIRouter(), QuestionQueue.before(live_base.database)
+    router, queue = APIRouter(), QuestionQueue.for_database(live_base.database)
     asking, collecting = SharedAddressLimit.of(settings.web_rate_limit), SharedAddressLimit.of(settings.web_rate_limit)
 
     @router.post("/api/ask")
-    async def ask(request: Request, question: channel.Question) -> Response:
+    async def ask(request: Request, question: channel.AskRequest) -> Response:
         network = network_of(request)
         try:
             asking.admit(network, question.conversation or question.key or "")
@@ -49,7 +50,7 @@ def _api(live_base: LiveBase, settings: Settings) -> APIRouter:
             return JSONResponse(urgent)
 
     @router.post("/api/replies")
-    async def collect(request: Request, pickup: replies.Pickup) -> Response:
+    async def collect(request: Request, pickup: replies.RepliesRequest) -> Response:
         collecting.admit(network_of(request), pickup.key)
         return JSONResponse(await queue.run(lambda: replies.collect(live_base, settings, pickup)))
 

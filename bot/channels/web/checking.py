@@ -15,6 +15,7 @@ _LOOPBACK = ("localhost", "127.0.0.1")  # which browsers trust without HTTPS
 
 
 async def check_web_chat(settings: Settings, database: Database, public_url: str | None) -> AsyncIterator[Finding]:
+    """Yields what `loket check` finds. Without a public address, the chat cannot be tried."""
     with database.read() as transaction:
         is_on, website = is_open(transaction, settings), Website.stored(transaction)
     if not is_on:

@@ -1,4 +1,4 @@
-"""Files as responses."""
+"""Serves files as HTTP responses."""
 
 from urllib.parse import quote
 
@@ -14,6 +14,7 @@ def attachment_response(attachment: Attachment) -> Response:
 
 
 def download_response(name: str, content: bytes, media_type: str) -> Response:
+    """Serves bytes as a file for the browser to save under this name."""
     return Response(content, headers=_named("attachment", name), media_type=media_type)
 
 

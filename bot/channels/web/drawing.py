@@ -22,7 +22,7 @@ def drawn(response: Response, pictures: Collection[str] = ()) -> Json:
 
 
 def bubble(message: Message, *, is_picture: bool = False) -> Json:
-    """`buttons` lead to answers. `actions` are the others, such as votes and the menu's pages."""
+    """Draws one message. `buttons` lead to answers. `actions` are the others, such as votes and the menu's pages."""
     tappable = [(button.tap, button.label) for button in message.all_buttons if button.tap]
     return {
         "spans": [vars(span) for span in with_links((*message.spans, *links_of(message)))],

@@ -18,8 +18,10 @@ Key = Annotated[str, Field(pattern=r"^loket-[0-9a-f]{48}$")]  # so that no id of
 
 
 def new_key() -> str:
+    """Makes a random key, which cannot be guessed."""
     return f"loket-{secrets.token_hex(24)}"
 
 
 def address_of(key: str) -> Address:
+    """Gives the address of the chat that a key opens."""
     return Address(CHANNEL, hashlib.sha256(key.encode()).hexdigest())

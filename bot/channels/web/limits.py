@@ -1,4 +1,4 @@
-"""How often each student and each address may ask, and how many questions may wait.
+"""Limits how often each student and each address may ask, and how many questions may wait.
 
 Counts are this process's own, so that a flood costs the database nothing.
 """
@@ -39,11 +39,15 @@ class QuestionQueue:
     _length: int = 0
 
     @classmethod
-    def before(cls, database: Database) -> Self:
-        """A thread a core, since any more contend for the interpreter. One more makes up for waits on PostgreSQL."""
+    def for_database(cls, database: Database) -> Self:
+        """Makes a queue with a thread for each core.
+
+        More would contend for the interpreter, but one extra makes up for waits on PostgreSQL.
+        """
         return cls(CapacityLimiter(THREADS if database.file else THREADS + 1))
 
     async def run(self, work: Callable[[], Result]) -> Result:
+        """Runs `work` when its turn comes, or raises `Overloaded` if too many are waiting."""
         if self._length >= MOST_IN_LINE:
             raise Overloaded(503, "Loket is busy. Try again in a second.", seconds=1)
         self._length += 1
@@ -61,6 +65,7 @@ class RateLimit:
     _buckets: OrderedDict[Hashable, tuple[float, float]] = field(default_factory=OrderedDict)  # tokens left, and when
 
     def allows(self, sender: Hashable, now: float | None = None) -> bool:
+        """Counts a request, and says whether it is within the sender's limit."""
         if not self.per_minute:
             return True
         now = time.monotonic() if now is None else now

@@ -21,6 +21,7 @@ _ENDS_SENTENCE = ".,;:!?'*…"
 
 
 def with_links(spans: Iterable[Span]) -> list[Span]:
+    """Cuts each address out of its span, as a link of its own."""
     return [piece for span in spans for piece in (_split(span) if _may_link(span) else [span]) if piece.text]
 
 

@@ -1,4 +1,4 @@
-"""What the page shows before a student has written: the welcome, a few common questions, and the topics."""
+"""Makes what the page shows before a student has written: the welcome, a few common questions, and the topics."""
 
 from collections import Counter
 from dataclasses import dataclass, field

@@ -30,6 +30,7 @@ templates.env.filters["plain"] = unmarked
 
 
 def routes(live_base: LiveBase, settings: Settings) -> APIRouter:
+    """Makes the routes of the chat page, its framed copy and the widget's script."""
     router, opening = APIRouter(), Opening(live_base)
 
     def choices() -> tuple[bool, Website]:
@@ -62,7 +63,7 @@ def routes(live_base: LiveBase, settings: Settings) -> APIRouter:
 
     @router.get("/widget.js")
     def script(request: Request) -> Response:
-        """Every page of the campus's site loads this, so browsers keep it for a minute."""
+        """Serves the widget's script. Every page of the campus's site loads it, so browsers keep it for a minute."""
         (is_on, website), texts = choices(), live_base.cascade.wording.texts
         labels = {name: unmarked(getattr(texts, f"chat_{name}")) for name in ("open", "close", "new_reply")}
         context = {"choices": {"origins": website.origins if is_on else (), "colour": website.colour, "labels": labels}}

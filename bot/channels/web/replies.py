@@ -18,14 +18,14 @@ from knowledge_base.delivery.outbox import Queued
 from knowledge_base.tickets import threads
 
 
-class Pickup(BaseModel):
+class RepliesRequest(BaseModel):
     """The body of `POST /api/replies`."""
 
     key: Key
     received: list[Annotated[int, Field(ge=1, lt=2**63)]] = Field([], max_length=1000)  # ids of bubbles now kept
 
 
-def collect(live_base: LiveBase, settings: Settings, asked: Pickup) -> Json:
+def collect(live_base: LiveBase, settings: Settings, asked: RepliesRequest) -> Json:
     """Gives the messages that wait for a key, having dropped those received, and the number of its open ticket."""
     address = address_of(asked.key)
     if asked.received:
@@ -51,7 +51,10 @@ def file_behind(live_base: LiveBase, settings: Settings, token: str) -> str | No
 
 
 def _bubble(live_base: LiveBase, queued: Queued) -> Json:
-    """A file stays with the service that staff sent it on. Its link holds its id, sealed, so nothing is stored."""
+    """Draws a waiting message.
+
+    A file stays with the service that staff sent it on, and its link holds its sealed id.
+    """
     message = queued.message
     drawn = bubble(message, is_picture=message.file_kind == "photo")
     if message.file_id:

@@ -1,4 +1,4 @@
-"""What an admin chooses for the campus's website: which sites may show the chat, and its colour."""
+"""Reads what an admin chose for the campus's website: which sites may show the chat, and its colour."""
 
 import re
 from dataclasses import dataclass

@@ -17,7 +17,7 @@ _SHORTEST_HIDDEN = 12  # a verify token such as "loket" would blank that word ou
 
 
 @dataclass(frozen=True)
-class Account:
+class WhatsAppAccount:
     """A phone number on the Cloud API, with what it takes to use it. Its secrets are kept out of the log."""
 
     phone_id: str
@@ -29,14 +29,15 @@ class Account:
         keep_secret(self.app_secret)
 
     def signed(self, content: bytes) -> str:
+        """Signs content with the app secret, as Meta signs what it posts."""
         return hmac.new(self.app_secret.encode(), content, "sha256").hexdigest()
 
 
-def fixed_account(settings: Settings) -> Account | None:
+def fixed_account(settings: Settings) -> WhatsAppAccount | None:
     """Gives the account that the settings name, and raises if they name only a part of one."""
     phone_id, token, app_secret = settings.whatsapp_phone_id, settings.whatsapp_token, settings.whatsapp_app_secret
     if phone_id and token and app_secret:
-        return Account(phone_id, token.get_secret_value(), app_secret.get_secret_value())
+        return WhatsAppAccount(phone_id, token.get_secret_value(), app_secret.get_secret_value())
     given = {"TOKEN": token, "PHONE_ID": phone_id, "APP_SECRET": app_secret}
     if any(given.values()):
         missing = " and ".join(f"LOKET_WHATSAPP_{name}" for name, value in given.items() if not value)
@@ -44,19 +45,20 @@ def fixed_account(settings: Settings) -> Account | None:
     return None
 
 
-def account_of(transaction: Transaction, settings: Settings) -> Account | None:
+def account_of(transaction: Transaction, settings: Settings) -> WhatsAppAccount | None:
+    """Gives the account from the settings, or else the stored one."""
     if fixed := fixed_account(settings):
         return fixed
     stored = switches.read(transaction, Switch.WHATSAPP_ACCOUNT)
-    return Account(**stored) if stored else None
+    return WhatsAppAccount(**stored) if stored else None
 
 
-def account_in_use(transaction: Transaction, settings: Settings) -> Account | None:
+def account_in_use(transaction: Transaction, settings: Settings) -> WhatsAppAccount | None:
     """Gives the account, unless this server must stay off WhatsApp."""
     return account_of(transaction, settings) if settings.whatsapp and may_use_chat_services(transaction) else None
 
 
-def store_account(transaction: Transaction, account: Account | None) -> None:
+def store_account(transaction: Transaction, account: WhatsAppAccount | None) -> None:
     """Stores the account, or with None stops the channel. Running servers follow in a second or so."""
     if account:
         switches.put(transaction, Switch.WHATSAPP_ACCOUNT, vars(account))

@@ -1,4 +1,4 @@
-"""Calls to Meta's Graph API."""
+"""Makes calls to Meta's Graph API."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import httpx
 from pydantic import ValidationError
 
 from bot.channels.logs import describe
-from bot.channels.whatsapp.account import Account
+from bot.channels.whatsapp.account import WhatsAppAccount
 from bot.channels.whatsapp.payloads import Error
 from bot.settings import Settings
 
@@ -23,10 +23,10 @@ class GraphError(Exception):
         self.error = error
 
 
-class Api(httpx.AsyncClient):
+class WhatsAppApi(httpx.AsyncClient):
     """A client that carries one account's token."""
 
-    def __init__(self, account: Account, settings: Settings, *, seconds: float = TIMEOUT_SECONDS) -> None:
+    def __init__(self, account: WhatsAppAccount, settings: Settings, *, seconds: float = TIMEOUT_SECONDS) -> None:
         super().__init__(
             base_url=f"{settings.whatsapp_api_url}/{settings.whatsapp_api_version}/",
             headers={"Authorization": f"Bearer {account.token}"},
@@ -51,11 +51,13 @@ class Api(httpx.AsyncClient):
         raise GraphError(Error(code=_NO_ANSWER, message=f"An answer that is not Meta's, HTTP {response.status_code}"))
 
     async def post_message(self, body: dict[str, Any]) -> dict[str, Any]:
+        """Sends a message, or a read receipt, from the account's number."""
         return await self.call(
             "POST", f"{self.account.phone_id}/messages", json={"messaging_product": "whatsapp", **body}
         )
 
     async def about_number(self, fields: str, **query: str) -> dict[str, Any]:
+        """Asks for some fields of the number, named with commas between them."""
         return await self.call("GET", self.account.phone_id, params={"fields": fields, **query})
 
     async def identify(self) -> str:

@@ -12,9 +12,9 @@ from bot.channels.findings import PROBE_SECONDS, RESTORED_COPY, Finding, Level, 
 from bot.channels.logs import describe
 from bot.channels.whatsapp import faults, setting_up
 from bot.channels.whatsapp.account import account_of, verify_token
-from bot.channels.whatsapp.api import CHECK_SECONDS, Api, GraphError
+from bot.channels.whatsapp.api import CHECK_SECONDS, GraphError, WhatsAppApi
 from bot.channels.whatsapp.faults import Trouble
-from bot.channels.whatsapp.health import Health, health
+from bot.channels.whatsapp.health import WhatsAppHealth, health
 from bot.channels.whatsapp.routes import PATH, SIGNATURE_HEADER
 from bot.office.clock import now
 from bot.settings import Settings
@@ -26,11 +26,12 @@ _SOON = timedelta(days=7)
 _LATELY = timedelta(hours=1)
 _FINISH = "Press Selesaikan under Pengaturan > WhatsApp."
 _RESTART = "Restart `loket serve` with these settings, and check that the address leads to it."
-# The check itself finds the others afresh.
+# Only sending a message shows these troubles. The check finds the others by itself.
 _MET_IN_SENDING = (Trouble.PERMISSION, Trouble.RESTRICTED, Trouble.PAYMENT)
 
 
 async def check_whatsapp(settings: Settings, database: Database, public_url: str | None) -> AsyncIterator[Finding]:
+    """Yields what `loket check` finds. Nothing more is tried once the credentials fail."""
     try:
         with database.read() as transaction:
             account = account_of(transaction, settings) if settings.whatsapp else None
@@ -42,7 +43,7 @@ async def check_whatsapp(settings: Settings, database: Database, public_url: str
     if not account:
         yield Finding(Level.OFF, "It has no token." if settings.whatsapp else "LOKET_WHATSAPP is false.")
         return
-    async with Api(account, settings, seconds=CHECK_SECONDS) as api:
+    async with WhatsAppApi(account, settings, seconds=CHECK_SECONDS) as api:
         yield (credentials := await _credentials(api))
         if credentials.level is Level.FAULT:
             return
@@ -53,7 +54,7 @@ async def check_whatsapp(settings: Settings, database: Database, public_url: str
             yield finding
 
 
-async def _credentials(api: Api) -> Finding:
+async def _credentials(api: WhatsAppApi) -> Finding:
     try:
         return Finding(Level.GOOD, f"The token, phone id and app secret are those of {await api.identify()}.")
     except GraphError as refusal:
@@ -66,9 +67,9 @@ async def _credentials(api: Api) -> Finding:
 class _Check:
     """What is left to try once Meta knows the token. Each step stands alone, since a token may not be allowed all."""
 
-    api: Api
+    api: WhatsAppApi
     settings: Settings
-    known: Health
+    known: WhatsAppHealth
     verify_token: str
     public_url: str | None
 
@@ -79,7 +80,7 @@ class _Check:
             owners = await setting_up.owners(self.api)
         except GraphError:
             owners = {}
-        yield await _tried("the account's standing", self._standing(owners))
+        yield await _tried("the account's standing", self._may_send(owners))
         yield await _tried("the webhook", self._webhook())
         yield await _tried("the webhook's fields", self._fields(owners))
         yield await _tried("the app's subscription", self._subscription(owners))
@@ -107,7 +108,7 @@ class _Check:
         trouble = Trouble.REGISTRATION if state in ("PENDING", "DISCONNECTED", "UNVERIFIED") else Trouble.RESTRICTED
         return Finding(Level.FAULT, f"{trouble.value.mend} (Its status is {state}.)")
 
-    async def _standing(self, owners: dict[str, dict[str, Any]]) -> Finding:
+    async def _may_send(self, owners: dict[str, dict[str, Any]]) -> Finding:
         blocked = [one for one in owners.values() if one["can_send_message"] == "BLOCKED"]
         if not blocked and owners["PHONE_NUMBER"]:
             return Finding(Level.GOOD, "Meta lets the number send.")
@@ -180,6 +181,7 @@ class _Check:
 
 
 async def _tried(subject: str, step: Awaitable[Finding]) -> Finding:
+    """Awaits one step of the check. If Meta will not say, the finding is a warning that names the `subject`."""
     try:
         return await step
     except (GraphError, LookupError, TypeError) as error:  # the last two, if its answer has another shape

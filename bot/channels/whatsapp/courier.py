@@ -10,12 +10,12 @@ from functools import partial
 from bot.answering.live_base import LiveBase
 from bot.channels.background import Store, growing_wait
 from bot.channels.delivery.files import FETCH_ATTEMPTS, Fetch, FileUnavailable, stored_file
-from bot.channels.delivery.sending import Postponed, Recorded, Result, Sent, Skipped, Undeliverable
+from bot.channels.delivery.sending import Postponed, Recorded, SendResult, Sent, Skipped, Undeliverable
 from bot.channels.whatsapp import faults, health, media, template
-from bot.channels.whatsapp.api import Api, GraphError
-from bot.channels.whatsapp.drawing import Request, Upload, draw
-from bot.channels.whatsapp.fates import Ledger, Step, Tracker
+from bot.channels.whatsapp.api import GraphError, WhatsAppApi
+from bot.channels.whatsapp.drawing import Request, UploadedMedia, draw
 from bot.channels.whatsapp.faults import Trouble
+from bot.channels.whatsapp.statuses import Ledger, Step, Tracker
 from bot.office.clock import now
 from bot.settings import Settings
 from knowledge_base.delivery import outbox
@@ -31,19 +31,18 @@ _GAP_SECONDS = 1.0
 _TYPING_SECONDS = 6.0  # how long "go on" waits for the student to do so
 _LONGEST_WAIT_SECONDS = 60
 _UNKNOWN_ATTEMPTS = 3
-_NO_FILE = "Berkasnya tidak dapat diambil dari Telegram, mungkin karena lebih dari 20 MB. Kirim tautannya saja."
 
 
 @dataclass
 class WhatsAppCourier:
     """Sends one number's messages."""
 
-    api: Api
+    api: WhatsAppApi
     settings: Settings
     live_base: LiveBase
     store: Store
     fetch: Fetch
-    _uploaded: dict[str, tuple[Upload, datetime]] = field(default_factory=dict)  # by attachment
+    _uploaded: dict[str, tuple[UploadedMedia, datetime]] = field(default_factory=dict)  # by attachment
 
     @property
     def per_second(self) -> int:
@@ -52,7 +51,7 @@ class WhatsAppCourier:
     def gap(self, address: Address) -> float:
         return _GAP_SECONDS / self.settings.whatsapp_speed
 
-    async def send(self, queued: Queued) -> Result:
+    async def send(self, queued: Queued) -> SendResult:
         if queued.message.acknowledging:
             with suppress(GraphError):  # the ticks are a courtesy
                 await self.api.post_message({"status": "read", "message_id": queued.message.acknowledging})
@@ -73,7 +72,7 @@ class WhatsAppCourier:
             return await self._post(queued, announcement, Step.ANNOUNCEMENT)
         except FileUnavailable as error:
             is_final = not error.may_pass or queued.attempts + 1 >= FETCH_ATTEMPTS
-            return Undeliverable(str(error), advice=_NO_FILE) if is_final else error
+            return Undeliverable(str(error), advice=faults.NO_FILE) if is_final else error
         except media.FileRefused as refusal:
             return Undeliverable(str(refusal), advice=f"{faults.BAD_FILE} ({refusal})")
         except GraphError as refusal:
@@ -81,7 +80,7 @@ class WhatsAppCourier:
                 return self._recorded(lambda ledger: ledger.close_window(queued.address, started))
             return await self._refused(queued, refusal, is_announcement=not is_open)
 
-    async def _unless_needless(self, queued: Queued) -> Result | None:
+    async def _unless_needless(self, queued: Queued) -> SendResult | None:
         """Drops a message that the next one makes needless, since each costs money.
 
         One is a mere "go on", which waits a little for the student to do so. The other is a ticket's notice that the
@@ -95,21 +94,21 @@ class WhatsAppCourier:
         is_early = (now() - queued.at).total_seconds() < _TYPING_SECONDS / self.settings.whatsapp_speed
         return Postponed(0) if message.invites_more and is_early else None
 
-    async def _send_piece(self, queued: Queued) -> Result:
+    async def _send_piece(self, queued: Queued) -> SendResult:
         texts = self.live_base.cascade.wording.texts
         requests = draw(queued.message, await self._file_of(queued.message), texts)[queued.pieces_sent :]
         if not requests:
             return Sent(is_last=True)
         return await self._post(queued, requests[0], Step.PIECE if requests[1:] else Step.LAST_PIECE)
 
-    async def _post(self, queued: Queued, request: Request, step: Step) -> Result:
+    async def _post(self, queued: Queued, request: Request, step: Step) -> SendResult:
         chat, tracker = queued.address.chat, str(Tracker.of(queued, step))
         envelope = {"recipient_type": "individual", "to" if chat.startswith("+") else "recipient": chat}
         answer = await self.api.post_message({**envelope, **request, "biz_opaque_callback_data": tracker})
         id = str(answer["messages"][0]["id"])
         return self._recorded(lambda ledger: ledger.accepted(queued, step, id))
 
-    async def _file_of(self, message: Message) -> Upload | None:
+    async def _file_of(self, message: Message) -> UploadedMedia | None:
         """Uploads a message's file. An answer goes without an attachment that is gone or that WhatsApp refuses."""
         if message.file_id:
             return await media.upload(self.api, await self.fetch(message.file_id))
@@ -125,7 +124,7 @@ class WhatsAppCourier:
                 return None
         return self._uploaded[id][0]
 
-    async def _refused(self, queued: Queued, refusal: GraphError, *, is_announcement: bool) -> Result:
+    async def _refused(self, queued: Queued, refusal: GraphError, *, is_announcement: bool) -> SendResult:
         error, gap = refusal.error, self.gap(queued.address)
         trouble = faults.trouble_in(error)
         if error.code == faults.TOO_FAST_FOR_ONE_PERSON:  # Meta asks for 1, 4, 16... seconds

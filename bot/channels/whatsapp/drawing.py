@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.channels.delivery.cutting import button_texts, units
-from bot.channels.whatsapp.formatting import clipped, pages, written
+from bot.channels.delivery.cutting import button_texts, utf16_length
+from bot.channels.whatsapp.formatting import clipped, pages, whatsapp_text
 from bot.channels.whatsapp.packing import VOTES
 from bot.office.texts import Texts
 from knowledge_base.delivery.messages import Button, Message, Verb
@@ -12,6 +12,7 @@ from knowledge_base.markup import Span
 
 Request = dict[str, Any]
 
+# Meta's limits. The lengths are in characters.
 _TEXT = 4096
 _BODY = 1024  # of a caption, or of a message with buttons or a list
 _FOOTER = 60
@@ -23,7 +24,7 @@ _NAMES = (Verb.CHOOSE, Verb.SHOW, Verb.MENU)  # these may differ only in their l
 
 
 @dataclass(frozen=True)
-class Upload:
+class UploadedMedia:
     """A file that Meta holds for sending."""
 
     kind: str  # image, document, audio or video
@@ -35,7 +36,7 @@ class Upload:
         return {"type": self.kind, self.kind: file | ({"caption": caption} if caption else {})}
 
 
-def draw(message: Message, file: Upload | None, texts: Texts) -> list[Request]:
+def draw(message: Message, file: UploadedMedia | None, texts: Texts) -> list[Request]:
     """Lists the requests for a message. Feedback, and then suggestions, are left out if that saves a request."""
     text, buttons = _text(message), [button for button in message.all_buttons if button.tap]
     leading_on = [button for button in buttons if _verb(button) not in _FEEDBACK]
@@ -48,9 +49,9 @@ def draw(message: Message, file: Upload | None, texts: Texts) -> list[Request]:
 
 
 def _text(message: Message) -> str:
-    """A message that `pack` joined has its heading in its text already."""
+    """Writes a message's text under its heading. One that `pack` joined has the heading in its text already."""
     is_headed = Span(message.heading) in message.spans or not message.heading
-    return written(message.spans if is_headed else (Span(message.heading), *message.spans))
+    return whatsapp_text(message.spans if is_headed else (Span(message.heading), *message.spans))
 
 
 def _most_needed(buttons: list[Button]) -> list[Button]:
@@ -59,15 +60,17 @@ def _most_needed(buttons: list[Button]) -> list[Button]:
     return [button for button in buttons if button not in staff][: _ROWS - len(staff)] + staff
 
 
-def _requests(text: str, buttons: list[Button], file: Upload | None, list_label: str, footer: str) -> list[Request]:
+def _requests(
+    text: str, buttons: list[Button], file: UploadedMedia | None, list_label: str, footer: str
+) -> list[Request]:
     """Long text goes first, in plain messages. Its end carries the buttons and, where it can, the file."""
     *start, end = pages(text, _TEXT) or [""]
-    if buttons and units(end) > _BODY:
+    if buttons and utf16_length(end) > _BODY:
         *rest, end = pages(end.rstrip(), _BODY)
         start.append("".join(rest))
     requests, end = [_plain(page) for page in start if page.strip()], end.strip()
     if not buttons:
-        if file and file.kind != "audio" and units(end) <= _BODY:
+        if file and file.kind != "audio" and utf16_length(end) <= _BODY:
             return [*requests, file.drawn(end)]
         return [*requests, *([_plain(end)] if end else []), *([file.drawn()] if file else [])]
     interactive: Request = {"body": {"text": end or list_label}} | ({"footer": {"text": footer}} if footer else {})
@@ -84,7 +87,7 @@ def _plain(text: str) -> Request:
 
 def _fit_as_buttons(buttons: list[Button], *, may_cut: bool) -> bool:
     titles = set(_titles(buttons, _BUTTON_TITLE))
-    is_cut = any(_verb(button) in _NAMES and units(_label(button)) > _BUTTON_TITLE for button in buttons)
+    is_cut = any(_verb(button) in _NAMES and utf16_length(_label(button)) > _BUTTON_TITLE for button in buttons)
     return len(titles) == len(buttons) <= _BUTTONS and (may_cut or not is_cut)
 
 
@@ -99,7 +102,7 @@ def _reply_buttons(buttons: list[Button]) -> list[Request]:
 
 
 def _list(buttons: list[Button], label: str) -> Request:
-    """A row whose title cannot hold its whole label has that as its description."""
+    """Draws buttons as a list. A row whose title cannot hold its whole label has that as its description."""
     descriptions = _titles([replace(button, number=None) for button in buttons], _ROW_DESCRIPTION)
     rows = [
         {"id": _id(button), "title": title} | ({} if title.endswith(description) else {"description": description})

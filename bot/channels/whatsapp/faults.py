@@ -1,4 +1,4 @@
-"""What each of Meta's error codes calls for, and how to say so to staff and to the person who runs the server."""
+"""Says what each of Meta's error codes calls for, to staff and to the person who runs the server."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -14,7 +14,7 @@ _NO_SUCH_OBJECT = (100, 33)
 
 
 @dataclass(frozen=True)
-class Words:
+class TroubleWording:
     """How a trouble is named and mended: in Indonesian for staff, and in English for the log and `loket check`."""
 
     label: str
@@ -25,49 +25,49 @@ class Words:
 class Trouble(Enum):
     """A fault of the account or the connection, which lasts until somebody mends it."""
 
-    UNREACHABLE = Words(
+    UNREACHABLE = TroubleWording(
         "Tidak terjangkau",
         "Server tidak dapat menghubungi WhatsApp. Loket terus mencoba; jika lama, hubungi pengelola server.",
         "Meta is out of reach. Check this server's connection and proxy, and LOKET_WHATSAPP_API_URL.",
     )
-    TOKEN = Words(
+    TOKEN = TroubleWording(
         "Token ditolak",
         "Token WhatsApp sudah kedaluwarsa atau dicabut. Admin perlu membuat token tanpa masa berlaku di Meta, lalu "
         "memasangnya menurut Pengaturan > WhatsApp.",
         "The token has expired or is wrong. Generate a system user's token that never expires.",
     )
-    APP_SECRET = Words(
+    APP_SECRET = TroubleWording(
         "App secret salah",
         "App secret sudah diganti di Meta, jadi semua pesan mahasiswa tertolak. Admin perlu menyalinnya lagi dari App "
         "settings > Basic, lalu memasangnya menurut Pengaturan > WhatsApp.",
         "The app secret is wrong, so every message is refused. Copy it again from App settings > Basic, in the app "
         "that the token is for.",
     )
-    PERMISSION = Words(
+    PERMISSION = TroubleWording(
         "Izin kurang",
         "Token tidak berhak memakai nomor ini. Admin perlu memeriksa Phone number ID, lalu memberi system user akses "
         "ke akun WhatsApp dan izin whatsapp_business_messaging.",
         "The token may not use this phone id. Give the number's id, not the number itself. Assign the WhatsApp account "
         "to the system user, with whatsapp_business_messaging and whatsapp_business_management.",
     )
-    RESTRICTED = Words(
+    RESTRICTED = TroubleWording(
         "Dibatasi Meta",
         "Meta membatasi pengiriman dari akun ini. Admin perlu membaca sebabnya, dan mengajukan banding, di WhatsApp "
         "Manager. Nomor uji dari Meta mungkin tidak dapat mengirim ke Indonesia.",
         "Meta restricts this account. WhatsApp Manager says why. Meta's test number may not reach Indonesia.",
     )
-    PAYMENT = Words(
+    PAYMENT = TroubleWording(
         "Pembayaran bermasalah",
         "Meta tidak mengirim balasan karena masalah pembayaran. Admin perlu menambah atau memperbaiki metode "
         "pembayaran di WhatsApp Manager.",
         "Meta cannot charge this account. Add or mend its payment method in WhatsApp Manager.",
     )
-    REGISTRATION = Words(
+    REGISTRATION = TroubleWording(
         "Nomor belum terdaftar",
         "Nomor ini belum terdaftar di Cloud API. Admin perlu mendaftarkannya dengan PIN di Pengaturan > WhatsApp.",
         "The number is not registered on the Cloud API. Register it with its PIN, under Pengaturan > WhatsApp.",
     )
-    TEMPLATE = Words(
+    TEMPLATE = TroubleWording(
         "Templat bermasalah",
         "Templat pemberitahuan belum ada atau belum disetujui Meta, jadi mahasiswa tidak diberi tahu tentang balasan "
         "yang lewat 24 jam. Admin perlu mengajukannya di Pengaturan > WhatsApp.",
@@ -90,11 +90,14 @@ _BLOCKED = "Nomor kantor memblokir mahasiswa ini. Buka blokirnya, lalu kirim lag
 _UNREACHED = "Mungkin ia memblokir nomor ini atau tidak lagi memakai WhatsApp. Hubungi ia dengan cara lain."
 _HELD_BACK = "Meta menolak mengantar pesan ini kepadanya. Hubungi ia dengan cara lain."
 BAD_FILE = "WhatsApp tidak menerima jenis atau ukuran berkas itu. Kirim sebagai PDF, JPG, atau PNG."
+NO_FILE = "Berkasnya tidak dapat diambil dari Telegram, mungkin karena lebih dari 20 MB. Kirim tautannya saja."
+STILL_HELD = "Balasan ini ditahan, dan dikirim jika mahasiswa menulis lagi."
 _ADVICE = {130403: _BLOCKED, 131026: _UNREACHED, 131049: _HELD_BACK, 131050: _HELD_BACK, 131053: BAD_FILE}
 _TRY_AGAIN = "WhatsApp gagal mengirimnya. Coba kirim lagi."
 
 
 def trouble_in(error: Error) -> Trouble | None:
+    """Names the lasting trouble behind an error, or gives None if it concerns only one message."""
     if (error.code, error.error_subcode) == _NO_SUCH_OBJECT:
         return Trouble.PERMISSION
     if "Invalid appsecret_proof" in error.message:  # it has no code of its own
@@ -103,6 +106,7 @@ def trouble_in(error: Error) -> Trouble | None:
 
 
 def may_pass(error: Error) -> bool:
+    """Whether the same request may succeed later."""
     return error.code in _PASSING or error.is_transient
 
 

@@ -1,10 +1,10 @@
-"""Spans as WhatsApp's text, which has *bold* but no labelled links and no way to escape a character."""
+"""Writes spans as WhatsApp's text, which has *bold* but no labelled links and no way to escape a character."""
 
 import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from bot.channels.delivery.cutting import after_last_break, fitting, units
+from bot.channels.delivery.cutting import after_last_break, fitting, utf16_length
 from knowledge_base.cleaning import one_line
 from knowledge_base.markup import Span, plain_text
 
@@ -12,7 +12,7 @@ _BOLD = re.compile(r"(?<![\w*])\*[^\s*][^*\n]*(?<!\s)\*(?![\w*])")
 _LINE = re.compile(r"\S(?:.*\S)?")
 
 
-def written(spans: Iterable[Span]) -> str:
+def whatsapp_text(spans: Iterable[Span]) -> str:
     """Writes spans. Bold is left out where WhatsApp would show its asterisks, or take one as part of an address."""
     runs = [(bold, plain_text(run)) for bold, run in groupby(filter(lambda span: span.text, spans), _is_bold)]
     texts = ["", *(text for _, text in runs), ""]
@@ -42,7 +42,7 @@ def pages(text: str, room: int) -> list[str]:
 def clipped(label: str, room: int) -> str:
     """Fits a label on one line of a button."""
     line = one_line(label) or "…"
-    return line if units(line) <= room else fitting(line, room - 1).rstrip() + "…"
+    return line if utf16_length(line) <= room else fitting(line, room - 1).rstrip() + "…"
 
 
 def _is_bold(span: Span) -> bool:

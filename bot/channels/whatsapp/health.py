@@ -1,4 +1,4 @@
-"""How the channel is doing, as every process and the admin site see it."""
+"""Stores how the channel is doing, for every process and the admin site to see."""
 
 import logging
 from collections.abc import Callable
@@ -22,7 +22,7 @@ _TELL_EVERY = timedelta(hours=1)  # a restriction on one country comes and goes 
 
 
 @dataclass(frozen=True)
-class Sighting:
+class TroubleReport:
     """How a trouble first showed itself."""
 
     detail: str
@@ -31,37 +31,40 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Health:
+class WhatsAppHealth:
     """What is known of the number, its webhook and its troubles."""
 
     number: str = ""
     heard: datetime | None = None  # when Meta last posted about this number
-    sightings: dict[str, Sighting] = field(default_factory=dict)  # by the trouble's name
+    sightings: dict[str, TroubleReport] = field(default_factory=dict)  # by the trouble's name
     told: dict[str, datetime] = field(default_factory=dict)  # when the staff group last heard of each
 
     @property
-    def troubles(self) -> dict[Trouble, Sighting]:
+    def troubles(self) -> dict[Trouble, TroubleReport]:
         return {trouble: self.sightings[trouble.name] for trouble in Trouble if trouble.name in self.sightings}
 
 
-_STORED = TypeAdapter(Health)
+_STORED = TypeAdapter(WhatsAppHealth)
 
 
-def health(transaction: Transaction) -> Health:
+def health(transaction: Transaction) -> WhatsAppHealth:
+    """Reads what is known of the number."""
     return _STORED.validate_python(switches.read(transaction, Switch.WHATSAPP_HEALTH) or {})
 
 
 def note_number(transaction: Transaction, number: str) -> None:
     """Records that Meta knows the account. What was known of another number is forgotten."""
-    _change(transaction, lambda old: replace(old if old.number in ("", number) else Health(), number=number))
+    _change(transaction, lambda old: replace(old if old.number in ("", number) else WhatsAppHealth(), number=number))
     clear_troubles(transaction, lambda trouble, _: trouble in FOUND_BY_ASKING)
 
 
 def forget(transaction: Transaction) -> None:
+    """Forgets all that is known of the number."""
     switches.clear(transaction, Switch.WHATSAPP_HEALTH)
 
 
 def note_heard(transaction: Transaction) -> None:
+    """Records that Meta has just posted. To save writes, the time moves at most once a minute."""
     heard = health(transaction).heard
     if heard is None or now() - heard > _HEARD_EVERY:
         _change(transaction, lambda old: replace(old, heard=now()))
@@ -73,21 +76,23 @@ def note_trouble(transaction: Transaction, trouble: Trouble, detail: str, *, is_
     if name in known.sightings:
         return
     logger.warning("WhatsApp: %s (%s)", trouble.value.mend, detail)
-    sighting, told = {name: Sighting(detail, now(), is_late)}, {}
+    sighting, told = {name: TroubleReport(detail, now(), is_late)}, {}
     if trouble is not Trouble.UNREACHABLE and (name not in known.told or now() - known.told[name] > _TELL_EVERY):
         Notices.within(transaction).tell_staff(f"WhatsApp: {trouble.value.advice}")
         told = {name: now()}
     _change(transaction, lambda old: replace(old, sightings=old.sightings | sighting, told=old.told | told))
 
 
-def clear_troubles(transaction: Transaction, is_over: Callable[[Trouble, Sighting], bool]) -> None:
-    def without(old: Health) -> Health:
+def clear_troubles(transaction: Transaction, is_over: Callable[[Trouble, TroubleReport], bool]) -> None:
+    """Ends each recorded trouble for which `is_over` holds."""
+
+    def without(old: WhatsAppHealth) -> WhatsAppHealth:
         return replace(old, sightings={one.name: seen for one, seen in old.troubles.items() if not is_over(one, seen)})
 
     _change(transaction, without)
 
 
-def _change(transaction: Transaction, change: Callable[[Health], Health]) -> None:
+def _change(transaction: Transaction, change: Callable[[WhatsAppHealth], WhatsAppHealth]) -> None:
     """Writes only if something changes, and then after any other process that is doing so."""
     if change(old := health(transaction)) != old:
         take_turns(transaction, Switch.WHATSAPP_HEALTH, now())

@@ -1,4 +1,4 @@
-"""Files to and from WhatsApp."""
+"""Uploads files to WhatsApp, and downloads students' files from it."""
 
 import asyncio
 import io
@@ -9,9 +9,9 @@ from PIL import Image, ImageOps
 
 from bot.channels.delivery.files import MAX_BYTES, FileUnavailable, fetched
 from bot.channels.whatsapp import faults
-from bot.channels.whatsapp.account import Account
-from bot.channels.whatsapp.api import Api, GraphError
-from bot.channels.whatsapp.drawing import Upload
+from bot.channels.whatsapp.account import WhatsAppAccount
+from bot.channels.whatsapp.api import GraphError, WhatsAppApi
+from bot.channels.whatsapp.drawing import UploadedMedia
 from bot.settings import Settings
 from knowledge_base.records import Attachment
 
@@ -27,7 +27,8 @@ class FileRefused(Exception):
     """WhatsApp does not take a file of this type or size."""
 
 
-async def upload(api: Api, file: Attachment) -> Upload:
+async def upload(api: WhatsAppApi, file: Attachment) -> UploadedMedia:
+    """Uploads a file for sending, or raises `FileRefused` if WhatsApp does not take its type or size."""
     kind = _KINDS.get(file.media_type, "document")
     if kind == "image":
         file = await asyncio.to_thread(_sendable_image, file)
@@ -40,11 +41,11 @@ async def upload(api: Api, file: Attachment) -> Upload:
         if refusal.error.code in _BAD_FILE_CODES and not faults.trouble_in(refusal.error):
             raise FileRefused(str(refusal)) from None
         raise
-    return Upload(kind, answer["id"], file.name)
+    return UploadedMedia(kind, answer["id"], file.name)
 
 
 def _sendable_image(file: Attachment) -> Attachment:
-    """WhatsApp takes only RGB and RGBA pictures of up to 5 MB, so any other becomes a JPEG that it takes."""
+    """Turns a picture into a JPEG unless WhatsApp takes it as it is, which is as RGB or RGBA of up to 5 MB."""
     with suppress(OSError, Image.DecompressionBombError), Image.open(io.BytesIO(file.content)) as image:
         if image.mode not in ("RGB", "RGBA") or len(file.content) > _IMAGE_BYTES:
             picture = ImageOps.exif_transpose(image).convert("RGBA")
@@ -55,9 +56,9 @@ def _sendable_image(file: Attachment) -> Attachment:
     return file
 
 
-async def download(account: Account, settings: Settings, id: str) -> Attachment:
+async def download(account: WhatsAppAccount, settings: Settings, id: str) -> Attachment:
     """Fetches a student's file, which Meta keeps for seven days. Its address is short-lived and needs the token."""
-    async with Api(account, settings) as api:
+    async with WhatsAppApi(account, settings) as api:
         try:
             found = await api.call("GET", id, params={"phone_number_id": account.phone_id})
             address = httpx.URL(found.get("url", ""))
@@ -70,7 +71,7 @@ async def download(account: Account, settings: Settings, id: str) -> Attachment:
             raise FileUnavailable(f"WhatsApp did not send the file ({type(error).__name__}).", may_pass=True) from None
 
 
-async def _read(api: Api, address: httpx.URL) -> bytes:
+async def _read(api: WhatsAppApi, address: httpx.URL) -> bytes:
     content = bytearray()
     async with api.stream("GET", address) as response:
         async for chunk in response.raise_for_status().aiter_bytes():

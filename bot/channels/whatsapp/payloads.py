@@ -38,6 +38,8 @@ class Lenient(BaseModel):
 
 
 class ErrorData(Lenient):
+    """The longer explanation that some errors carry."""
+
     details: Text = ""
 
 
@@ -57,10 +59,14 @@ class Error(Lenient):
 
 
 class Body(Lenient):
+    """The words of a text message."""
+
     body: Text = ""
 
 
 class Media(Lenient):
+    """A file in a message, by the id under which Meta keeps it."""
+
     id: str = Field(pattern=r"^[\w.-]{1,100}$")
     caption: Text = ""
     sha256: Text = ""
@@ -68,15 +74,21 @@ class Media(Lenient):
 
 
 class Reference(Lenient):
+    """The id of a quoted message, or of a tapped button or row."""
+
     id: Text = ""
 
 
 class Interactive(Lenient):
+    """A tap on a reply button, or on a row of a list."""
+
     button_reply: Reference | None = None
     list_reply: Reference | None = None
 
 
 class TemplateButton(Lenient):
+    """A tap on a template's button."""
+
     payload: Text = ""
 
 
@@ -88,7 +100,7 @@ class System(Lenient):
     wa_id: Text = ""
 
 
-class Contents(Lenient):
+class MessageContents(Lenient):
     """What a message says, or what it says now that it is edited."""
 
     type: Text = ""
@@ -102,12 +114,14 @@ class Contents(Lenient):
     button: TemplateButton = TemplateButton()
 
 
-class Edit(Lenient):
+class MessageEdit(Lenient):
+    """A student's change to a message that they sent earlier."""
+
     original_message_id: Text
-    message: Contents
+    message: MessageContents
 
 
-class Incoming(Contents):
+class StudentMessage(MessageContents):
     """A message from a student."""
 
     id: Text = Field(min_length=1)
@@ -115,11 +129,13 @@ class Incoming(Contents):
     phone: Text = Field("", alias="from")
     from_user_id: Text = ""
     group_id: Text = ""
-    edit: Edit | None = None
+    edit: MessageEdit | None = None
     system: System | None = None
 
 
-class Profile(Lenient):
+class ContactProfile(Lenient):
+    """The name that a student shows on WhatsApp."""
+
     name: Text = ""
     username: Text = ""
 
@@ -129,10 +145,12 @@ class Contact(Lenient):
 
     user_id: Text = ""
     wa_id: Text = ""
-    profile: Profile = Profile()
+    profile: ContactProfile = ContactProfile()
 
 
 class Pricing(Lenient):
+    """What Meta says of a message's cost."""
+
     billable: bool = False
     type: Text = ""
     subtype: Text = ""
@@ -142,7 +160,7 @@ class Pricing(Lenient):
         return (self.billable or self.type == "regular") and self.subtype != "paid_exempt"
 
 
-class Status(Lenient):
+class StatusUpdate(Lenient):
     """News of a message that Meta had accepted."""
 
     id: Text
@@ -153,6 +171,8 @@ class Status(Lenient):
 
 
 class Metadata(BaseModel):
+    """Names the number that some news is for."""
+
     phone_number_id: Text
 
 
@@ -161,26 +181,30 @@ class Value(Lenient):
 
     metadata: Metadata
     contacts: list[OnErrorOmit[Contact]] = []
-    messages: list[OnErrorOmit[Incoming]] = []
-    statuses: list[OnErrorOmit[Status]] = []
+    messages: list[OnErrorOmit[StudentMessage]] = []
+    statuses: list[OnErrorOmit[StatusUpdate]] = []
     errors: list[OnErrorOmit[Error]] = []
 
 
-class Change(BaseModel):
+class WebhookChange(BaseModel):
+    """One piece of news, under the name of the webhook field that it belongs to."""
+
     field: str
     value: Value
 
 
-class Entry(BaseModel):
-    changes: list[OnErrorOmit[Change]] = []
+class WebhookEntry(BaseModel):
+    """One business account's news."""
+
+    changes: list[OnErrorOmit[WebhookChange]] = []
 
 
 class Delivery(BaseModel):
     """All that one POST to the webhook holds."""
 
-    entry: list[OnErrorOmit[Entry]]
+    entry: list[OnErrorOmit[WebhookEntry]]
 
     @property
     def values(self) -> list[Value]:
-        """Leaves out other fields, such as `history` and the echoes of what staff sent from the Business app."""
+        """The news of messages. Other fields are left out, such as `history` and echoes from the Business app."""
         return [change.value for entry in self.entry for change in entry.changes if change.field == "messages"]

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from bot.channels.delivery.files import WHATSAPP_FILE
 from bot.channels.delivery.turns import Arrival
 from bot.channels.whatsapp.account import CHANNEL
-from bot.channels.whatsapp.payloads import Contents, Incoming, Media
+from bot.channels.whatsapp.payloads import Media, MessageContents, StudentMessage
 from bot.conversation.events import Conversation, Event, Tapped, Written
 from bot.tickets.student_side import Content
 from knowledge_base.delivery.inbox import Received
@@ -24,7 +24,7 @@ class Update(BaseModel):
     user: str
     name: str = ""
     ticket: int | None = None  # that the message which it quotes was about
-    message: Incoming
+    message: StudentMessage
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class WhatsAppReader:
         return Arrival(conversation, _event(update))
 
     def sender_of(self, received: Received) -> Arrival:
-        """Only what could be read was stored, so this is the same."""
+        """Reads the update as `read` does, since only updates that can be read are stored."""
         return self.read(received)
 
 
@@ -71,8 +71,8 @@ def _tapped(tap: Tap | None, id: str, at: datetime) -> Tapped:
     return Tapped(tap, at, id, quoted=Written(Content("", kind, file_id)) if has_file else None)
 
 
-def _written(message: Contents) -> Written:
-    """A location, a contact or a type that is yet to come reads as a message with no words."""
+def _written(message: MessageContents) -> Written:
+    """Reads a message as an event. A location, a contact or an unknown type reads as a message with no words."""
     kind, file = _file(message)
     if file is None:
         return Written.typed(message.text.body.strip())
@@ -81,7 +81,7 @@ def _written(message: Contents) -> Written:
     return replace(written, content=content, file_identity=file.sha256 or file.id)
 
 
-def _file(message: Contents) -> tuple[str | None, Media | None]:
+def _file(message: MessageContents) -> tuple[str | None, Media | None]:
     sound = "voice" if message.audio and message.audio.voice else "audio"
     files = {"photo": message.image, "document": message.document, sound: message.audio, "video": message.video}
     return next(((kind, file) for kind, file in files.items() if file), (None, None))

@@ -1,14 +1,14 @@
-"""Storing what Meta posts. It hears 200 only once all of that is committed, since history cannot be fetched."""
+"""Stores what Meta posts. It hears 200 only once all of that is committed, since history cannot be fetched."""
 
 import logging
 from datetime import timedelta
 
 from bot.channels.logs import describe
 from bot.channels.whatsapp import health
-from bot.channels.whatsapp.account import CHANNEL, Account
-from bot.channels.whatsapp.fates import Ledger
-from bot.channels.whatsapp.payloads import Contact, Delivery, Incoming, System, Value
+from bot.channels.whatsapp.account import CHANNEL, WhatsAppAccount
+from bot.channels.whatsapp.payloads import Contact, Delivery, StudentMessage, System, Value
 from bot.channels.whatsapp.reading import Update
+from bot.channels.whatsapp.statuses import Ledger
 from bot.channels.whatsapp.template import PAYLOAD
 from bot.office.clock import now
 from bot.tickets import linking
@@ -22,7 +22,7 @@ _REPEATED_FOR = timedelta(days=8)  # Meta posts a message again for up to seven 
 _NEED_NO_REPLY = ("reaction", "revoke")
 
 
-def store_delivery(ledger: Ledger, account: Account, delivery: Delivery) -> None:
+def store_delivery(ledger: Ledger, account: WhatsAppAccount, delivery: Delivery) -> None:
     """Puts each new message in the inbox, in the order in which they were written, and acts on each status."""
     values = [value for value in delivery.values if value.metadata.phone_number_id == account.phone_id]
     if len(values) < len(delivery.values):
@@ -41,7 +41,7 @@ def store_delivery(ledger: Ledger, account: Account, delivery: Delivery) -> None
         health.note_heard(ledger.transaction)
 
 
-def _sender(value: Value, message: Incoming) -> Contact:
+def _sender(value: Value, message: StudentMessage) -> Contact:
     for contact in value.contacts:
         if message.from_user_id and message.from_user_id == contact.user_id:
             return contact
@@ -56,7 +56,7 @@ def _address(user_id: str, phone: str) -> Address | None:
     return Address(CHANNEL, user_id or f"+{phone.lstrip('+')}") if user_id or phone else None
 
 
-def _store_message(ledger: Ledger, message: Incoming, sender: Contact) -> None:
+def _store_message(ledger: Ledger, message: StudentMessage, sender: Contact) -> None:
     if message.type == "system":
         return _follow_student(ledger, message, message.system or System())
     if not (address := _address(message.from_user_id or sender.user_id, message.phone or sender.wa_id)):
@@ -75,8 +75,8 @@ def _store_message(ledger: Ledger, message: Incoming, sender: Contact) -> None:
     return inbox.add(ledger.transaction, address, content, now())
 
 
-def _follow_student(ledger: Ledger, message: Incoming, news: System) -> None:
-    """A student who changes their number gets a new id."""
+def _follow_student(ledger: Ledger, message: StudentMessage, news: System) -> None:
+    """Moves a student's history to the new id that they get when they change their number."""
     old, new = _address(news.previous_user_id, message.phone), _address(news.user_id, news.wa_id)
     if old and new and old != new:
         linking.student_moved(ledger.transaction, old, new)

@@ -21,14 +21,14 @@ MAX_BYTES = 4_000_000  # Meta posts up to 3 MB
 
 
 def routes(channel: WhatsApp) -> APIRouter:
+    """Makes the webhook's two routes."""
     router = APIRouter()
 
     @router.get(PATH)
     async def verify(request: Request) -> Response:
-        query, expected = (
-            request.query_params,
-            await channel.store.read(partial(verify_token, settings=channel.settings)),
-        )
+        """Echoes Meta's challenge, if it comes with the verify token."""
+        query = request.query_params
+        expected = await channel.store.read(partial(verify_token, settings=channel.settings))
         is_right = hmac.compare_digest(query.get("hub.verify_token", "").encode(), expected.encode())
         if not (is_right and query.get("hub.mode") == "subscribe"):
             return Response(status_code=403)
@@ -36,7 +36,7 @@ def routes(channel: WhatsApp) -> APIRouter:
 
     @router.post(PATH, max_body_size=MAX_BYTES)
     async def receive(request: Request) -> Response:
-        """Meta repeats whatever gets no 200, for up to a week."""
+        """Stores a signed delivery. Meta repeats whatever gets no 200, for up to a week."""
         given = request.headers.get(SIGNATURE_HEADER)
         if not given or not (account := await channel.account()):
             return Response(status_code=403)

@@ -1,4 +1,7 @@
-"""The template that tells a student of a reply which came after their 24 hours. Meta must approve it first."""
+"""The template that tells a student of a reply which came after their 24 hours.
+
+Meta must approve its exact words, so they are here and not among the texts that an office can reword.
+"""
 
 from typing import Any
 

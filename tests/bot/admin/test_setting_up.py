@@ -24,7 +24,7 @@ def test_home_walks_a_telegram_office_through_its_steps(database, builder):
         assert TOKEN not in send(admin, admin.get(TELEGRAM), "Simpan token", token=TOKEN).text
     with database.write() as transaction:
         assert status.stored_token(transaction) == TOKEN
-        status.report(transaction, status.State.WORKING, "", "loket_bot")
+        status.report(transaction, status.ConnectionState.WORKING, "", "loket_bot")
     assert "4 dari 6" in words(admin.get("/admin/"))
     live_base.refresh()
     admin.get("/admin/coba?q=ada+kolam")

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.channels.whatsapp import health
-from bot.channels.whatsapp.account import Account, account_in_use
+from bot.channels.whatsapp.account import WhatsAppAccount, account_in_use
 from bot.channels.whatsapp.faults import Trouble
 from bot.channels.whatsapp.routes import PATH
 from bot.office.clock import now
@@ -46,7 +46,7 @@ def test_admin_connects_a_number_and_never_sees_its_secrets_again(live_base, dat
     assert stored() is None
 
     saved = admin.submit(f"{HERE}/akun", FORM)
-    assert stored() == Account(PHONE_ID, TOKEN, APP_SECRET)
+    assert stored() == WhatsAppAccount(PHONE_ID, TOKEN, APP_SECRET)
     assert NUMBER in words(saved) and TOKEN not in saved.text and APP_SECRET not in saved.text
     link, url, verify_token = (field["value"] for field in soup(saved).select("input[readonly]"))
     query = {"hub.mode": "subscribe", "hub.verify_token": verify_token, "hub.challenge": "7"}
@@ -54,7 +54,7 @@ def test_admin_connects_a_number_and_never_sees_its_secrets_again(live_base, dat
     assert link == "https://wa.me/628111000200"
     meta.token = f"{TOKEN}new"
     admin.submit(f"{HERE}/akun", FORM | {"token": meta.token, "rahasia": ""})
-    assert stored() == Account(PHONE_ID, meta.token, APP_SECRET)
+    assert stored() == WhatsAppAccount(PHONE_ID, meta.token, APP_SECRET)
 
     meta.is_registered, meta.is_subscribed, meta.templates = False, False, {}
     assert "enam angka" in words(admin.submit(f"{HERE}/selesaikan", {"pin": "12"}))

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from bot.channels.telegram.status import State, report
+from bot.channels.telegram.status import ConnectionState, report
 from bot.channels.web.website import ORIGINS
 from bot.channels.whatsapp import health
 from bot.channels.whatsapp.faults import Trouble
@@ -114,7 +114,7 @@ def test_each_fault_of_telegram_is_named_with_its_remedy(telegram, faults, datab
     assert faults(telegram.variables).startswith("Telegram posts updates to 127.0.0.1, but Loket polls")
     telegram.webhook = None
     with database.write() as transaction:
-        report(transaction, State.CONFLICT, "", "bot")
+        report(transaction, ConnectionState.CONFLICT, "", "bot")
         store_group(transaction, None, lost="the bot was removed")
     conflict, group = faults(telegram.variables).splitlines()
     assert "another program" in conflict and "the bot was removed" in group

@@ -16,7 +16,7 @@ import pytest
 from bot.channels.background import Store
 from bot.office.clock import now
 from bot.server import backups
-from bot.server.logs import Repeats
+from bot.server.logs import RepeatFilter
 from bot.server.upkeep import keep_up
 from bot.settings import Settings
 from knowledge_base.backups import erasure_list, files, scratch
@@ -249,7 +249,7 @@ leave_after(0.1)
 
 
 def test_same_warning_is_logged_once_a_minute():
-    repeats = Repeats()
+    repeats = RepeatFilter()
 
     def shown(line, seconds):
         return repeats.filter(logging.makeLogRecord({"msg": line, "levelno": logging.WARNING, "created": seconds}))

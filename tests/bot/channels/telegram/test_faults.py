@@ -11,7 +11,7 @@ import pytest
 
 from bot.channels.logs import RedactingFormatter
 from bot.channels.telegram.api import check_token
-from bot.channels.telegram.status import State, health, store_token
+from bot.channels.telegram.status import ConnectionState, health, store_token
 from bot.conversation import speaker, turn
 from bot.office.texts import Texts
 from bot.sample.demo import demo_settings
@@ -98,14 +98,14 @@ def test_it_starts_while_telegram_is_down_and_outlasts_a_second_poller(channel, 
     telegram.mishap = down
     assert asyncio.run(check_token(TOKEN, telegram.url)) is None
     with channel(telegram_token=TOKEN):
-        wait_until(lambda: state(database) is State.UNREACHABLE)
+        wait_until(lambda: state(database) is ConnectionState.UNREACHABLE)
         telegram.mishap = lambda method, request: None
         assert "catur" in Person(telegram).ask(CHESS).text
-        while state(database) is not State.CONFLICT:
+        while state(database) is not ConnectionState.CONFLICT:
             httpx.post(f"{telegram.url}/bot{TOKEN}/getUpdates", trust_env=False, verify=False)
         assert "catur" in Person(telegram).ask(CHESS).text
-        wait_until(lambda: state(database) is State.WORKING)
-    assert state(database) is State.OFF
+        wait_until(lambda: state(database) is ConnectionState.WORKING)
+    assert state(database) is ConnectionState.OFF
 
 
 def test_permanent_error_costs_one_message_and_retry_after_delays_one_chat(channel, telegram):
@@ -144,7 +144,7 @@ def test_two_servers_on_one_database_answer_each_update_once_and_in_order(channe
             for student in students:
                 student.write(f"Kapan latihan {club}?")
         assert all([student.read().text.split()[1] for _ in clubs] == clubs for student in students)
-        assert state(database) is State.WORKING
+        assert state(database) is ConnectionState.WORKING
     assert (len(logged(database)), telegram.violations, any(student.unread for student in students)) == (40, [], False)
 
 
@@ -160,7 +160,7 @@ def test_stopping_lets_a_send_in_flight_finish(channel, telegram, database):
 
 def test_stored_token_starts_the_channel_with_no_restart(channel, telegram, database):
     with channel():
-        for token, expected in [("123456:salah", State.TOKEN_REFUSED), (TOKEN, State.WORKING)]:
+        for token, expected in [("123456:salah", ConnectionState.TOKEN_REFUSED), (TOKEN, ConnectionState.WORKING)]:
             with database.write() as transaction:
                 store_token(transaction, token)
             wait_until(lambda expected=expected: state(database) is expected)

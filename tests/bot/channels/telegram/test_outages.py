@@ -5,7 +5,7 @@ from datetime import timedelta
 from bot.channels.background import Store
 from bot.channels.delivery import sending
 from bot.channels.delivery.files import fetch_nothing
-from bot.channels.telegram.api import Api
+from bot.channels.telegram.api import TelegramApi
 from bot.channels.telegram.courier import TelegramCourier
 from bot.office.clock import now
 from knowledge_base.delivery import outbox
@@ -26,7 +26,7 @@ def test_what_another_replica_sent_during_an_outage_is_not_sent_again(database, 
         (theirs,) = outbox.claim(transaction, "telegram", now(), per_second=30)
 
     async def run(store):
-        api = Api(TOKEN, telegram.url)
+        api = TelegramApi(TOKEN, telegram.url)
         courier = TelegramCourier(api, store, telegram.speed, fetch_nothing)
         sender = asyncio.create_task(sending.Sender("telegram", courier, store, asyncio.Event()).run())
         with database.write_alone():  # for longer than the other's claim lasts

@@ -6,7 +6,7 @@ import pytest
 
 from bot.channels.background import Store
 from bot.channels.telegram.channel import Channel
-from bot.channels.telegram.status import State, health
+from bot.channels.telegram.status import ConnectionState, health
 from bot.channels.telegram.webhook import PATH, SECRET_HEADER
 from bot.channels.whatsapp.channel import WhatsApp
 from bot.server.app import create_app
@@ -44,7 +44,7 @@ def test_webhook_that_telegram_refuses_shows_in_the_health(channel, database):
             return health(transaction)
 
     with channel(telegram_token=TOKEN, telegram_webhook_url="http://loket.example"):
-        wait_until(lambda: current().state is State.WEBHOOK_FAILING)
+        wait_until(lambda: current().state is ConnectionState.WEBHOOK_FAILING)
         assert "https" in current().detail.lower()
 
 

@@ -1,4 +1,4 @@
-from bot.channels.telegram.status import State, report
+from bot.channels.telegram.status import ConnectionState, report
 from knowledge_base.chats.chat_log import recent_exchanges
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ENTRIES
@@ -14,7 +14,7 @@ def ask(client, text):
 
 def test_a_caller_without_a_key_is_linked_to_the_bot_wherever_a_person_is_needed(live_base):
     with live_base.database.write() as transaction:
-        report(transaction, State.WORKING, "", "kampus_bot")
+        report(transaction, ConnectionState.WORKING, "", "kampus_bot")
     client = client_for(live_base)
     for text in (*REQUESTS, "resep rendang", "teman saya pingsan"):
         reply = ask(client, text)

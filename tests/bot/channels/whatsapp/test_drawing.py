@@ -8,9 +8,9 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.channels.delivery.cutting import units
-from bot.channels.whatsapp.drawing import Upload, draw
-from bot.channels.whatsapp.formatting import pages, written
+from bot.channels.delivery.cutting import utf16_length
+from bot.channels.whatsapp.drawing import UploadedMedia, draw
+from bot.channels.whatsapp.formatting import pages, whatsapp_text
 from bot.office.texts import Texts
 from knowledge_base.delivery.messages import Button, Message, Tap, Verb
 from knowledge_base.markup import Span, parse
@@ -18,7 +18,7 @@ from tests.support.whatsapp import Sent
 from tests.support.whatsapp_rules import LIMITS, check_message
 
 ENVELOPE = {"messaging_product": "whatsapp", "recipient_type": "individual", "recipient": "ID.1"}
-PDF = Upload("document", "7", "brosur.pdf")
+PDF = UploadedMedia("document", "7", "brosur.pdf")
 VOTES = [Button("👍 Membantu", Tap(Verb.HELPFUL, 1)), Button("👎 Tidak membantu", Tap(Verb.UNHELPFUL, 1))]
 STAFF = Button("Tanya petugas", Tap(Verb.ASK_STAFF, 1))
 SUGGESTIONS = [Button(f"Lain {key}", Tap(Verb.SHOW, key=key), is_suggestion=True) for key in "abcd"]
@@ -54,7 +54,7 @@ buttons = st.builds(
     st.builds(Tap, st.sampled_from(Verb), st.integers(0, 10**9), st.text("k😀", max_size=120)),
     number=st.none() | st.integers(1, 3),
 )
-files = st.sampled_from([None, PDF, Upload("image", "7", "a.png")])
+files = st.sampled_from([None, PDF, UploadedMedia("image", "7", "a.png")])
 
 
 @given(texts, st.lists(buttons, max_size=14, unique_by=lambda button: button.tap.verb), files)
@@ -86,8 +86,8 @@ def test_votes_and_suggestions_never_cost_a_message_and_other_buttons_are_never_
 
 def test_no_fixed_button_or_footer_is_cut():
     labels = [text for name, text in vars(Texts()).items() if name.startswith("button_")]
-    assert [label for label in labels if units(label) > LIMITS["button title"]] == []
-    assert units(Texts().whatsapp_footer) <= LIMITS["footer"]
+    assert [label for label in labels if utf16_length(label) > LIMITS["button title"]] == []
+    assert utf16_length(Texts().whatsapp_footer) <= LIMITS["footer"]
 
 
 def test_list_that_overflows_keeps_the_way_to_staff():
@@ -106,11 +106,11 @@ def test_list_that_overflows_keeps_the_way_to_staff():
     ],
 )
 def test_markup_never_shows_raw(markup, text):
-    assert written(parse(markup)) == text
+    assert whatsapp_text(parse(markup)) == text
 
 
 def test_bold_is_marked_line_by_line_and_never_cut():
-    assert written([Span("a "), Span(" satu\ndua ", bold=True), Span("b")]) == "a  *satu*\n*dua* b"
+    assert whatsapp_text([Span("a "), Span(" satu\ndua ", bold=True), Span("b")]) == "a  *satu*\n*dua* b"
     assert pages("bayar dulu *Rp5 juta saja* ya", 20) == ["bayar dulu ", "*Rp5 juta saja* ya"]
 
 

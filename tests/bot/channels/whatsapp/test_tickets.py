@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 
 from bot.channels.whatsapp.courier import WhatsAppCourier
-from bot.channels.whatsapp.fates import Ledger
 from bot.channels.whatsapp.faults import BAD_FILE, Trouble
 from bot.channels.whatsapp.health import health
+from bot.channels.whatsapp.statuses import Ledger
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.office.texts import Texts

@@ -15,7 +15,7 @@ from bot.channels.logs import describe
 from bot.channels.whatsapp import faults, health
 from bot.channels.whatsapp.account import CHANNEL
 from bot.channels.whatsapp.faults import Trouble
-from bot.channels.whatsapp.payloads import Error, Status
+from bot.channels.whatsapp.payloads import Error, StatusUpdate
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.tickets import linking
@@ -32,7 +32,6 @@ from knowledge_base.tickets import threads
 logger = logging.getLogger(__name__)
 
 _ARRIVED = ("delivered", "read", "played")  # the first may be skipped
-_STILL_HELD = "Balasan ini ditahan, dan dikirim jika mahasiswa menulis lagi."
 
 
 class Step(StrEnum):
@@ -53,11 +52,12 @@ class Tracker:
 
     @classmethod
     def of(cls, queued: Queued, step: Step) -> Self:
-        """The time tells this database's message from another's with the same id."""
+        """Makes the tracker of a message's next request. Its time tells it from another database's with the same id."""
         return cls(queued.id, f"{queued.pieces_sent}@{queued.at:%Y%m%d%H%M%S%f}", step)
 
     @classmethod
     def read(cls, text: str) -> Self | None:
+        """Reads a tracker back from a status. Any other text gives None."""
         match text.split(":"):
             case ["loket", id, place, step] if id.isdecimal() and len(id) < 18 and step in tuple(Step):
                 return cls(int(id), place, Step(step))
@@ -113,7 +113,7 @@ class Ledger:
         if not window.is_open(now()) and outbox.find(self.transaction, queued.id):
             outbox.hold(self.transaction, queued.id)
             windows.keep(self.transaction, replace(window, announced=None))
-            linking.undelivered(self.transaction, queued, f"{faults.advice_on(error)} {_STILL_HELD}")
+            linking.undelivered(self.transaction, queued, f"{faults.advice_on(error)} {faults.STILL_HELD}")
 
     def accepted(self, queued: Queued, step: Step, message_id: str) -> None:
         """Counts a message that Meta accepted, and moves the outbox on unless earlier news of it has done so."""
@@ -131,7 +131,7 @@ class Ledger:
         elif outbox.remove(self.transaction, queued.id) and queued.released:
             linking.delivered_after_all(self.transaction, queued)
 
-    def take_status(self, status: Status) -> None:
+    def take_status(self, status: StatusUpdate) -> None:
         """Acts on a status. A message that is both delivered and failed counts as delivered."""
         if not (receipt := self._receipt_for(status)):
             return
@@ -146,7 +146,7 @@ class Ledger:
         if changed != receipt:
             receipts.save_receipt(self.transaction, changed)
 
-    def _receipt_for(self, status: Status) -> Receipt | None:
+    def _receipt_for(self, status: StatusUpdate) -> Receipt | None:
         """Finds a status's receipt, and makes it if the answer to the send has not come. Others' messages have none."""
         key, tracker = self.key(status.id), Tracker.read(status.biz_opaque_callback_data)
         if (receipt := receipts.find_receipt(self.transaction, key)) or not tracker:
@@ -189,7 +189,7 @@ class Ledger:
         """Ends each trouble that would have stopped this message."""
         not_needed = {Trouble.APP_SECRET} if receipt.is_template else {Trouble.APP_SECRET, Trouble.TEMPLATE}
 
-        def is_over(trouble: Trouble, seen: health.Sighting) -> bool:
+        def is_over(trouble: Trouble, seen: health.TroubleReport) -> bool:
             is_proof = seen.at < receipt.at and (is_delivered or not seen.is_late)
             return is_proof and trouble not in not_needed
 
