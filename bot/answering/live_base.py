@@ -57,6 +57,7 @@ class LiveBase:
     def warm_up(self) -> None:
         """Loads the models and reads the base now, for a process that will get many questions."""
         self.builder.runtime.models.warm_up()
+        self.cascade.wording.warm_up()
         if isinstance(self.cascade.matcher, HybridMatcher):
             self.cascade.matcher.warm_up()
 

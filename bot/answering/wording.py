@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import islice
 
 from bot.answering.labels.choosing import Offer, labels_for
 from bot.answering.quoting import distinct_labels, quotation
@@ -19,6 +20,7 @@ from nlu.matching.match import Candidate, Doubt
 from nlu.text.courtesy import Courtesy
 from retrieval.search import Excerpt
 
+_LABELLED_AHEAD = 100  # entries, at about a millisecond each; others are labelled when they are first offered
 _QUESTIONS_LISTED = 8  # in place of topics, for a base with no categories
 _NOTICE_REASONS = {
     Need.DANGER: Reason.EMERGENCY,
@@ -36,6 +38,11 @@ class Wording:
     day: date
     entries: dict[str, Entry]  # only those that may be sent on that day
     articles: dict[str, Article]
+
+    def warm_up(self) -> None:
+        """Works out the labels that the entries could have, so that the first choices do not wait."""
+        for entry in islice(self.entries.values(), _LABELLED_AHEAD):
+            labels_for([Offer(entry, entry.answer_on(self.day))], "", also="")
 
     def answer(self, id: str, reason: Reason) -> Reply:
         entry = self.entries[id]

@@ -65,10 +65,14 @@ def _after(
 
 def _answer(cascade: Cascade, id: str) -> Answer | None:
     if entry := cascade.wording.entries.get(id):
-        sentences = sentences_of(unmarked(entry.answer_on(cascade.wording.day)))
-        return Answer(id, entry.phrasings, tuple(sentence.text for sentence in sentences))
+        return _entry_as_answer(id, entry.phrasings, entry.answer_on(cascade.wording.day))
     excerpt = cascade.articles.excerpt(id)
     return as_answer(excerpt) if excerpt else None
+
+
+@lru_cache(maxsize=512)  # so that its words are read once
+def _entry_as_answer(id: str, phrasings: tuple[str, ...], markup: str) -> Answer:
+    return Answer(id, phrasings, tuple(sentence.text for sentence in sentences_of(unmarked(markup))))
 
 
 @lru_cache(maxsize=4096)  # each is read again at every later turn of its conversation

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from knowledge_base.chats.personal import names, numbers
 from knowledge_base.chats.personal.numbers import Detail, DetailKind, find_details
@@ -30,6 +31,7 @@ _YOURS = re.compile(r"(?i)\b(?:nomor|hp|wa|telepon|e-?mail|rekening)(?:mu| kamu|
 _PHONE_ENDING = 9  # digits, which are the same with 0 or +62 before them
 
 
+@lru_cache(maxsize=32)  # a message is masked when it is read, and again when it is logged
 def mask(text: str, *, name: str = "") -> str:
     """Replaces a student's numbers, addresses, passwords and name with `MARKS`.
 
@@ -60,7 +62,7 @@ def mask_reply(reply: str, *, student_wrote: str, name: str = "") -> str:
 
 def without_personal(text: str) -> str:
     """Cuts out what `mask` hides or has hidden, along with a label such as "NIM saya" before it."""
-    cut, count = _LABELLED_MARK.subn(" ", mask(text))
+    cut, count = _LABELLED_MARK.subn(" ", mask(text, name=""))
     if not count:
         return text
     lines = (_STRAY_PUNCTUATION.sub("", one_line(line)) for line in cut.splitlines())

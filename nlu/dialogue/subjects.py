@@ -35,11 +35,19 @@ def assumes_a_subject(phrasings: Sequence[Words], message: Words, before: Words)
 
     After a question on graduation, "bisa dicicil?" is not about the tuition fee, though alone it would be.
     """
+    if not (earlier := known_subjects(before)):
+        return False
+    named, chief = _subjects_among(tuple(phrasings))
+    return earlier.isdisjoint(named) and bool(chief) and chief.isdisjoint(known_subjects(message))
+
+
+@lru_cache(maxsize=1024)
+def _subjects_among(phrasings: tuple[Words, ...]) -> tuple[frozenset[str], frozenset[str]]:
+    """Gives all the subjects that an entry's phrasings name, and those that it is chiefly about."""
     counts = Counter(subject for words in phrasings for subject in known_subjects(words))
     commonest = max(counts.values(), default=0)
-    about = {subject for subject, count in counts.items() if count == commonest and 3 * count > len(phrasings)}
-    is_another = bool(known_subjects(before)) and known_subjects(before).isdisjoint(counts)
-    return is_another and bool(about) and about.isdisjoint(known_subjects(message))
+    chief = (subject for subject, count in counts.items() if count == commonest and 3 * count > len(phrasings))
+    return frozenset(counts), frozenset(chief)
 
 
 @lru_cache(maxsize=4096)  # the same phrasings are read at every turn

@@ -84,7 +84,7 @@ class Specifics(Scope):
         )
 
     def conflicts_with(self, question: "Specifics") -> bool:
-        if self.excludes(question):
+        if question.named and self.excludes(question):
             return True
         for facet, wanted in question.named.items():
             named, mentioned = self.named.get(facet, _NONE), self.mentioned.get(facet, _NONE)
@@ -117,9 +117,10 @@ class Agreement(NamedTuple):
 
     @classmethod
     def of(cls, entry: Specifics, asked: Specifics) -> Self:
-        otherwise = asked.asks - entry.asks
-        in_scope = entry.conflicts_with(asked), entry.agrees_with(asked), bool(entry.unnamed_by(asked))
-        return cls(*in_scope, bool(otherwise), bool(otherwise - entry.tells), abs(asked.denies - entry.denies))
+        otherwise, denial = asked.asks - entry.asks, abs(asked.denies - entry.denies)
+        # Most entries name no scope, and then there is none to compare.
+        in_scope = (entry.agrees_with(asked), bool(entry.unnamed_by(asked))) if entry.named else (False, False)
+        return cls(entry.conflicts_with(asked), *in_scope, bool(otherwise), bool(otherwise - entry.tells), denial)
 
 
 @dataclass(frozen=True)
@@ -160,7 +161,7 @@ class Rules:
 
     def _has_twin(self, entry: int, listed: list[int]) -> bool:
         """Whether an entry is specific where the question is not, and another as specific fits as well."""
-        own, covered = self.entries[entry], self.aligned.shares @ self.aligned.in_phrasings
+        own, covered = self.entries[entry], (self.aligned.shares @ self.aligned.in_phrasings).tolist()
         rivals = [self.entries[other] for other in listed if covered[other] >= covered[entry] - TWIN_MARGIN]
         # No list holds every programme, so a question that seems to name none may name an unlisted one.
         return any(
