@@ -11,7 +11,7 @@ PAGE = Path(__file__).with_name("commands.md")
 START, END = "<!-- Written by `make docs`. -->\n", "<!-- End of what it writes. -->\n"
 PAGES = {
     "answering": ["ask", "search"],
-    "articles": ["articles"],
+    "articles": ["articles", "sites"],
     "channels": ["chat", "check", "drafts", "office", "rasa-actions", "telegram", "texts", "tickets"],
     "importing": ["export", "import"],
     "quality": ["eval", "report", "tune"],

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 import click
 
 from bot.cli import opening
-from bot.cli.options import refuse_nan
+from bot.cli.crawling import limit_options, progress_bar
 from knowledge_base.errors import LoketError
 
 if TYPE_CHECKING:
     from knowledge_base.crawling.crawl import Crawl
     from knowledge_base.records import Article
+    from knowledge_base.sites.schedule import CrawlLimits
     from knowledge_base.storage.database import Database
 
 
@@ -30,16 +31,8 @@ def articles() -> None:
 @click.option("--share-file", is_flag=True, help="Let students open these PDF and Word files.")
 @click.option("--stands-alone", is_flag=True, help="Quote these even beside what looks like another edition.")
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
-@click.option("--max-pages", default=200, show_default=True, type=click.IntRange(1), help="For each URL.")
-@click.option("--max-minutes", default=15, show_default=True, type=click.IntRange(1), help="For each URL.")
-@click.option(
-    "--delay",
-    default=1.0,
-    show_default=True,
-    type=click.FloatRange(0, 600),
-    callback=refuse_nan,
-    help="Seconds between requests.",
-)
+@limit_options
+@click.option("--every-days", type=click.IntRange(0, 366), help="Between later crawls: 7 for a new site, 0 for none.")
 def add(
     sources: tuple[str, ...],
     sample: bool,
@@ -51,6 +44,7 @@ def add(
     max_pages: int,
     max_minutes: int,
     delay: float,
+    every_days: int | None,
 ) -> None:
     """Add or update articles, all or nothing.
 
@@ -64,6 +58,8 @@ def add(
     from knowledge_base.formats.articles.reading import joined, read_articles
     from knowledge_base.formats.notices import Refused
     from knowledge_base.importing.articles import apply_articles, plan_articles
+    from knowledge_base.sites.changes import with_edits
+    from knowledge_base.sites.schedule import CrawlLimits
 
     if not sources and not sample:
         raise click.UsageError("Name a file, a folder or a URL, or give --sample.")
@@ -72,9 +68,11 @@ def add(
     reading = read_articles([*paths, ARTICLES_FILE] if sample else paths)
     if reading.refused and not dry_run:
         raise Refused(reading.refused)
-    database = opening.database()
-    crawls = [_crawl(url, database, max_pages, max_minutes, delay) for url in urls]
-    reading = joined([reading, *(crawl.reading for crawl in crawls)])
+    database, limits = opening.database(), CrawlLimits(max_pages, max_minutes, delay)
+    crawls = _crawl(urls, database, limits) if urls else {}
+    with database.read() as transaction:
+        pages = [with_edits(transaction, crawl.reading) for crawl in crawls.values()]
+    reading = joined([reading, *pages])
     if title and len(reading.articles) > 1:
         raise click.UsageError(f"--title is for one document, and these are {len(reading.articles)}.")
     given = [
@@ -87,7 +85,7 @@ def add(
         plan = plan_articles(
             transaction,
             replace(reading, articles=tuple(given)),
-            gone={url for crawl in crawls for url in crawl.gone},
+            gone={url for crawl in crawls.values() for url in crawl.gone},
             titles={one.id: " ".join(tidy(title or "").split()) for one in given},
             today=office_day(read_preferences(transaction)),
         )
@@ -98,6 +96,8 @@ def add(
         click.echo("\n".join(article_preview(plan, dry_run=dry_run)))
     if plan.refused:
         raise Refused(plan.refused)
+    for address, crawl in crawls.items() if not dry_run else ():
+        _watch(database, address, crawl, limits, every_days, category)
 
 
 @articles.command("list")
@@ -123,6 +123,9 @@ def list_articles() -> None:
 def remove(ids: tuple[str, ...]) -> None:
     """Remove the articles with these IDS. An id that ends in * stands for all that begin like it."""
     from knowledge_base.content.record_stores import ARTICLES
+    from knowledge_base.sites.changes import stop_watching
+    from knowledge_base.sites.pages import page_ids
+    from knowledge_base.sites.schedule import watched_sites
 
     with opening.edit("Hapus artikel") as edit:
         stored = [article.id for article in ARTICLES.all(edit.transaction)]
@@ -133,24 +136,55 @@ def remove(ids: tuple[str, ...]) -> None:
                 raise LoketError(f"There is no article {id}. `loket articles list` shows their ids.")
             chosen.update(found)
         edit.remove(ARTICLES, chosen)
+        pages = {
+            site.address: set(page_ids(edit.transaction, site.address)) for site in watched_sites(edit.transaction)
+        }
+        emptied = [address for address, own in pages.items() if own & chosen and own.intersection(stored) <= chosen]
+        stop_watching(edit.transaction, emptied)
     click.echo(f"Articles: {len(chosen)} removed.")
+    for address in emptied:
+        click.echo(f"{address} has no article left, so it is no longer crawled.")
 
 
-def _crawl(url: str, database: "Database", pages: int, minutes: int, delay: float) -> "Crawl":
-    from tqdm import tqdm
-
+def _crawl(urls: Sequence[str], database: "Database", limits: "CrawlLimits") -> dict[str, "Crawl"]:
+    """Crawls each site, and gives the crawls by their addresses."""
     from knowledge_base.content.record_stores import ARTICLES
-    from knowledge_base.crawling.crawl import CrawlLimits, crawl
+    from knowledge_base.crawling.crawl import crawl, start_of
 
     with database.read() as transaction:
         known = [article.id for article in ARTICLES.all(transaction)]
-    with tqdm(desc="Crawling", unit="page", delay=0.5, leave=False) as bar:
+    crawls = {}
+    for url in urls:
+        with progress_bar() as progress:
+            crawls[str(start_of(url))] = crawl(url, limits, known=known, progress=progress)
+    return crawls
 
-        def progress(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
 
-        return crawl(url, CrawlLimits(pages, minutes, delay), known=known, progress=progress)
+def _watch(
+    database: "Database",
+    address: str,
+    found: "Crawl",
+    limits: "CrawlLimits",
+    every_days: int | None,
+    category: str | None,
+) -> None:
+    """Puts a site that has just been added on the server's schedule, or with 0 days takes it off."""
+    from bot.office.clock import now
+    from knowledge_base.crawling.recrawl import missed_by
+    from knowledge_base.sites.changes import note_added, stop_watching
+    from knowledge_base.sites.schedule import WatchedSite, find_site, save_site
+
+    with database.write() as transaction:
+        note_added(transaction, address, found.reading.articles, found.gone)
+        if every_days == 0:
+            stop_watching(transaction, [address])
+            return
+        site = find_site(transaction, address) or WatchedSite(address=address, limits=limits, due=now())
+        site = replace(
+            site, limits=limits, every_days=every_days or site.every_days, category=category or site.category
+        )
+        save_site(transaction, site.after_success(now(), missed_by(found, ())))
+    click.echo(f"The server crawls {address} every {site.every_days} days. `loket sites stop URL` ends that.")
 
 
 def _embed(written: Sequence["Article"]) -> None:

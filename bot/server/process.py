@@ -24,6 +24,7 @@ from bot.channels.whatsapp.channel import WhatsApp
 from bot.server.app import create_app
 from bot.server.backups import keep_backed_up
 from bot.server.logs import start_logging
+from bot.server.recrawling import keep_crawling
 from bot.server.tuning import keep_tuned
 from bot.server.upkeep import keep_up
 from bot.settings import Settings
@@ -93,6 +94,7 @@ async def _serve(settings: Settings, live_base: LiveBase, store: Store, listener
     async with asyncio.TaskGroup() as tasks:
         beside = [tasks.create_task(keep_up(store)), tasks.create_task(keep_backed_up(settings, live_base.database))]
         beside.append(tasks.create_task(keep_tuned(settings, live_base.database, live_base.builder.runtime)))
+        beside.append(tasks.create_task(keep_crawling(live_base.database)))
         if settings.telegram:
             beside.append(tasks.create_task(channel.run()))
         if settings.whatsapp:

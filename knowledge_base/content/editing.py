@@ -61,7 +61,7 @@ def editing(database: Database, *, author: str, summary: str) -> Iterator[Edit]:
         edit = Edit(transaction)
         yield edit
         items = [
-            {"revision": revision, "kind": kind, "key": key, "before": _as_json(before), "after": _as_json(after)}
+            {"revision": revision, "kind": kind, "key": key, "before": as_json(before), "after": as_json(after)}
             for (kind, key), (before, after) in edit.touched.items()
             if before != after
         ]
@@ -72,7 +72,8 @@ def editing(database: Database, *, author: str, summary: str) -> Iterator[Edit]:
             transaction.execute(tables.state.update().values(revision=revision))
 
 
-def _as_json(record: object) -> dict[str, Any] | None:
+def as_json(record: object) -> dict[str, Any] | None:
+    """Gives a record as the history keeps it."""
     if record is None:
         return None
     return {name: value.isoformat() if isinstance(value, date) else value for name, value in vars(record).items()}

@@ -44,7 +44,7 @@ class RecordStore(Generic[Record]):
         return self.find(transaction, [id]).get(id)
 
     def find(self, transaction: Transaction, ids: Collection[str]) -> dict[str, Record]:
-        return {record.id: record for batch in _batches(ids) for record in self._load(transaction, batch)}
+        return {record.id: record for batch in batches(ids) for record in self._load(transaction, batch)}
 
     def store(self, transaction: Transaction, *, added: Sequence[Record], changed: Sequence[Record]) -> None:
         if added:
@@ -54,7 +54,7 @@ class RecordStore(Generic[Record]):
             transaction.execute(update, [{**self._row(record), "key": record.id} for record in changed])
 
     def discard(self, transaction: Transaction, ids: Collection[str]) -> None:
-        for batch in _batches(ids):
+        for batch in batches(ids):
             transaction.execute(self.table.delete().where(self.table.c.id.in_(batch)))
 
     def _load(self, transaction: Transaction, ids: list[str] | None) -> list[Record]:
@@ -82,7 +82,7 @@ class _EntryStore(RecordStore[Entry]):
         new = [Category(name) for name in names - CATEGORIES.find(transaction, names).keys()]
         CATEGORIES.store(transaction, added=new, changed=[])
         super().store(transaction, added=added, changed=changed)
-        for batch in _batches([entry.id for entry in changed]):
+        for batch in batches([entry.id for entry in changed]):
             transaction.execute(tables.phrasings.delete().where(tables.phrasings.c.entry.in_(batch)))
         rows = [
             {"entry": entry.id, "position": position, "text": text}
@@ -99,7 +99,8 @@ class _EntryStore(RecordStore[Entry]):
         return [Entry(**values, phrasings=tuple(texts[values["id"]])) for values in self._values(transaction, ids)]
 
 
-def _batches(ids: Collection[str]) -> Iterator[list[str]]:
+def batches(ids: Collection[str]) -> Iterator[list[str]]:
+    """Cuts ids into lists that each fit in one query."""
     listed = list(ids)
     return (listed[start : start + _IDS_A_QUERY] for start in range(0, len(listed), _IDS_A_QUERY))
 

@@ -1,1 +1,1 @@
-"""Fetches articles from a website. Only the command line may import this: see the contract in pyproject.toml."""
+"""Fetches articles from a website. The admin site may not import this: see the contracts in pyproject.toml."""

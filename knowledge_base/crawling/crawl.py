@@ -18,6 +18,7 @@ from knowledge_base.formats.articles.pages import Page, read_page
 from knowledge_base.formats.articles.reading import WORD_TYPE, ArticleReading, finished, joined, read_articles
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Place, Refused
+from knowledge_base.sites.schedule import CrawlLimits
 
 _DOCUMENTS = {
     "application/pdf": ".pdf",
@@ -34,15 +35,6 @@ _LONGEST_QUEUE = 50_000
 
 
 @dataclass(frozen=True)
-class CrawlLimits:
-    """How far and how fast to crawl from one address."""
-
-    pages: int
-    minutes: float
-    delay: float  # seconds between requests
-
-
-@dataclass(frozen=True)
 class Crawl:
     """What a crawl found."""
 
@@ -54,9 +46,7 @@ def crawl(
     address: str, limits: CrawlLimits, *, known: Iterable[str] = (), progress: Callable[[int, int], None] | None = None
 ) -> Crawl:
     """Reads a site. `known` are the ids of stored articles, which are checked even if nothing links to them."""
-    place, start = Place(address), _resolved(httpx.URL(), address)
-    if start is None or not start.host:
-        raise place.refusal(Kind.BAD_ADDRESS)
+    place, start = Place(address), start_of(address)
     with open_client() as client:
         site = Site(client, start, limits.delay, time.monotonic() + 60 * limits.minutes)
         site.read_robots()
@@ -75,6 +65,14 @@ def crawl(
     if not reading.articles:
         raise Refused([*reading.skipped[:10], *reading.notes] or [place.notice(Kind.NO_TEXT)])
     return Crawl(reading, tuple(walk.gone))
+
+
+def start_of(address: str) -> httpx.URL:
+    """Reads a typed address, in the one spelling by which its site is known."""
+    start = _resolved(httpx.URL(), address)
+    if start is None or not start.host or start.scheme not in ("http", "https"):
+        raise Place(address).refusal(Kind.BAD_ADDRESS)
+    return start
 
 
 @dataclass

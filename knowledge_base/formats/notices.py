@@ -313,6 +313,16 @@ class Kind(Enum):
         "stopped at the limit of {pages} pages or {minutes} minutes, with {count} addresses left",
         "berhenti pada batas {pages} halaman atau {minutes} menit, dengan sisa {count} alamat",
     )
+    MOSTLY_GONE = (
+        "seems to have lost {gone} of {count} pages, so the site may be broken and nothing is proposed. If it has "
+        "really changed so much, add it again with `loket articles add`",
+        "tampak kehilangan {gone} dari {count} halaman, jadi situsnya mungkin rusak dan tidak ada yang diusulkan. "
+        "Jika memang dirombak, minta pengelola server menambahkannya lagi",
+    )
+    EDIT_REPLACED = (
+        "has changed in lines that an editor had edited. They are now the site's, and the history has the editor's",
+        "berubah pada baris yang pernah disunting editor. Kini teks situs yang dipakai; suntingannya ada di Riwayat",
+    )
     PAGE_GONE = ("is no longer offered by the site, so it is retired", "sudah ditarik dari situs, jadi dinonaktifkan")
 
 

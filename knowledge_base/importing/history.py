@@ -1,14 +1,14 @@
 """Reads from the history what imports brought, and what editors did by hand, which an import must not undo."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import select
 
 from knowledge_base.content.history import stored_record
-from knowledge_base.content.record_stores import ENTRIES, Record, RecordStore
+from knowledge_base.content.record_stores import ENTRIES, Record, RecordStore, batches
 from knowledge_base.records import Entry, Status
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Transaction
@@ -60,6 +60,17 @@ def handiwork(transaction: Transaction, record_store: RecordStore[Record]) -> Ha
             elif before.get("status") != Status.RETIRED:
                 found.retired.add(id)
     return found
+
+
+def last_imported(
+    transaction: Transaction, record_store: RecordStore[Record], ids: Collection[str]
+) -> dict[str, Record]:
+    """Gives each of these records as its last import left it. One that was never imported is left out."""
+    kind = record_store.table.name
+    query = select(_items.key, _items.after).join(tables.changes).where(_items.kind == kind, _IS_IMPORT)
+    chosen = (query.where(_items.key.in_(batch)).order_by(_items.revision) for batch in batches(ids))
+    latest = {id: after for one in chosen for id, after in transaction.execute(one) if after}
+    return {id: stored_record(kind, after) for id, after in latest.items()}
 
 
 def imported_entries(transaction: Transaction, *, until: datetime) -> dict[str, Entry]:

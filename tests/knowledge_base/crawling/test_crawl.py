@@ -1,58 +1,26 @@
 import gzip
 import socket
-import threading
 import time
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import ExitStack
 
 import pytest
 
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.crawling import site as site_module
-from knowledge_base.crawling.crawl import CrawlLimits, crawl
+from knowledge_base.crawling.crawl import crawl
 from knowledge_base.formats.notices import Kind, Refused
 from knowledge_base.records import Status
+from knowledge_base.sites.schedule import CrawlLimits
 from tests.support.documents import pdf_file
+from tests.support.website import HTML, page, website
 
 QUICK = CrawlLimits(pages=50, minutes=1, delay=0)
-HTML = {"Content-Type": "text/html"}
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        served = self.server.pages.get(self.path, (404, {}))
-        status, headers, *body = served if isinstance(served, tuple) else (200, HTML, served)
-        self.send_response(status)
-        for name, value in headers.items():
-            self.send_header(name, value)
-        self.end_headers()
-        with suppress(ConnectionError):
-            self.wfile.write(b"".join(one.encode() if isinstance(one, str) else one for one in body))
-
-    def log_message(self, *_):
-        pass
 
 
 @pytest.fixture
 def serve():
-    servers = []
-
-    def start(pages):
-        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        server.pages, server.requests, server.url = pages, [], f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        servers.append(server)
-        return server
-
-    yield start
-    for server in servers:
-        server.shutdown()
-        server.server_close()
-
-
-def page(text, *links):
-    return f"<nav>{''.join(f'<a href={link}>x</a>' for link in links)}</nav><p>{text}</p>"
+    with ExitStack() as stack:
+        yield lambda pages: stack.enter_context(website(pages))
 
 
 def paths(site, result):

@@ -1,0 +1,1 @@
+"""The websites that are crawled again, and their changes, which wait for an editor. Nothing here fetches a page."""
