@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from bot.admin import errors, home, setting_up, trying
+from bot.admin import errors, freshness, home, setting_up, trying
 from bot.admin.access import accounts, logging_in
 from bot.admin.chats import grading, proposals, reports, review, ticket_files, tickets
 from bot.admin.gate import Gate
@@ -19,6 +19,7 @@ from bot.admin.knowledge import (
     importing,
     recipients,
     searching,
+    site_changes,
     sources,
     synonyms,
 )
@@ -35,6 +36,7 @@ ROUTERS = (
     categories.router,
     entries.router,
     entry_editor.router,
+    freshness.router,
     grading.router,
     history.router,
     home.router,
@@ -46,6 +48,7 @@ ROUTERS = (
     reports.router,
     review.router,
     searching.router,
+    site_changes.router,
     setting_up.router,
     sources.router,
     synonyms.router,

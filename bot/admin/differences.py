@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 
 from bot.admin.availability import STATUSES
 from bot.office.texts import written_date
+from knowledge_base.content.lines import hunks
 from knowledge_base.records import Status
 
 _FIELDS = {
@@ -56,8 +57,24 @@ def differences(old: object, new: object) -> list[Difference]:
     for name, label in _FIELDS.items():
         before, after = (vars(record).get(name) if record else None for record in (old, new))
         if (before or None) != (after or None) and (name != "origin" or not found):
-            found.append(Difference(label, _runs(_pieces(name, before), _pieces(name, after))))
+            is_long = name == "text" and before and after
+            runs = (
+                _line_runs(str(before), str(after)) if is_long else _runs(_pieces(name, before), _pieces(name, after))
+            )
+            found.append(Difference(label, runs))
     return found
+
+
+def _line_runs(old: str, new: str) -> list[Run]:
+    """Compares articles by their lines first, so that each of two changes that are far apart shows by itself."""
+    lines, done = old.splitlines(keepends=True), 0
+    runs: list[Run] = []
+    for hunk in hunks(lines, new.splitlines(keepends=True)):
+        runs.append(("same", _shortened("".join(lines[done : hunk.start]), _CONTEXT)))
+        runs += _runs(_pieces("text", "".join(lines[hunk.start : hunk.end])), _pieces("text", "".join(hunk.lines)))
+        done = hunk.end
+    runs.append(("same", _shortened("".join(lines[done:]), _CONTEXT)))
+    return [run for run in runs if run[1]]
 
 
 def _pieces(name: str, value: object) -> list[str]:

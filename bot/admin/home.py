@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 
 from bot.admin import forms
 from bot.admin.availability import SOON, Availability, availability
+from bot.admin.freshness import Freshness
 from bot.admin.request import Admin, Viewer
 from bot.admin.setting_up import Channels, guide_steps
 from bot.admin.settings.office import office_values
@@ -35,6 +36,7 @@ def home(request: Viewer) -> Response:
     with request.database.read() as transaction:
         office, channels = Office.from_preferences(office_values(transaction)), Channels.read(transaction, settings)
         entries, articles = ENTRIES.all(transaction), ARTICLES.all(transaction)
+        freshness = Freshness.read(transaction, entries, office.today())
         steps = guide_steps(transaction, office, channels, has_content=bool(entries or articles))
         waiting = [ticket for ticket in open_tickets(transaction) if ticket.due]
         tickets = [(ticket, question_of(transaction, ticket.id)) for ticket in waiting[:_SHOWN]]
@@ -54,6 +56,7 @@ def home(request: Viewer) -> Response:
         articles=sum(article.is_current(today) for article in articles),
         ending=_ending([*entries, *articles], today),
         outdated=[source.entry for source in sources_of(entries, articles, today) if source.is_changed],
+        freshness=freshness,
         scheduled=_scheduled(entries, today),
         tickets=tickets,
         waiting=len(waiting),

@@ -25,6 +25,7 @@ from knowledge_base.content.record_stores import ARTICLES
 from knowledge_base.content.snapshot import current_revision
 from knowledge_base.markup import shorten
 from knowledge_base.records import Article
+from knowledge_base.sites.schedule import watched_sites
 
 router = APIRouter()
 
@@ -36,7 +37,7 @@ _MAX_TEXT = 3_000_000
 @router.get("/artikel")
 def articles(request: Viewer, chosen: Annotated[Filter, Depends()], hal: int = 1) -> Response:
     with request.database.read() as transaction:
-        stored = ARTICLES.all(transaction)
+        stored, has_sites = ARTICLES.all(transaction), bool(watched_sites(transaction))
     categories = sorted({article.category for article in stored if article.category})
     page = ListPage.of(chosen.apply(reversed(stored), request.office.today()), hal)
     pairs = edition_pairs(stored, request.office.today())
@@ -48,6 +49,7 @@ def articles(request: Viewer, chosen: Annotated[Filter, Depends()], hal: int = 1
         categories=categories,
         pairs=pairs,
         held=held,
+        has_sites=has_sites,
         is_empty=not stored,
     )
 
