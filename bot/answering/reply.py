@@ -70,6 +70,7 @@ class Reply:
     attachment: str | None = None
     articles: tuple[str, ...] = ()
     section: str | None = None  # the id of the excerpt that is quoted
+    cited: str | None = None  # its heading and its article's title
     article_confidence: float | None = None  # None where the articles were not searched, or offered nothing
     urgent: bool = False  # it tells someone in danger where to get help
     referral: bool = False  # it points to help for harassment or violence
@@ -130,6 +131,7 @@ class Reply:
             "reason": self.reason,
             "move": self.move,
             "section": self.section,
+            "cited": self.cited,
             "urgent": self.urgent,
             "referral": self.referral,
             "categories": {name: round(share, 3) for name, share in self.match.likeliest_categories(3)},
