@@ -56,8 +56,8 @@ class AdminSite:
 
     @cached_property
     def clusterer(self) -> Clusterer:
-        """The clusterer that the whole site shares, so that a question is embedded once."""
-        return Clusterer(self.live_base.builder.runtime.models.question_encoder)
+        """The clusterer that the whole site shares, so that a question is read once."""
+        return Clusterer(self.live_base.builder.runtime.models)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from nlu.models.builds import find_or_build
 from nlu.models.defaults import DEFAULT_ENCODER, DEFAULT_RERANKER
-from nlu.models.judge import Judge, JudgeEncoder
+from nlu.models.judge import Judge
 from nlu.models.onnx_backend import OnnxEncoder, OnnxReranker
 from nlu.models.protocols import Encoder, Reranker
 from nlu.models.provenance import identity
@@ -55,11 +55,6 @@ class Models:
     reranker: Reranker
     backend: Backend
     judge: Judge | None = None
-
-    @property
-    def question_encoder(self) -> Encoder:
-        """The best encoder at hand for comparing students' questions with each other."""
-        return JudgeEncoder(self.judge, self.judge.read) if self.judge else self.encoder
 
     def warm_up(self) -> None:
         """Loads the models now, so that no question waits for them. Raises `ModelError` if one fails."""

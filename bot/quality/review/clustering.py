@@ -1,65 +1,81 @@
-"""Groups questions that ask the same thing."""
+"""Groups questions that ask the same thing, by average linkage on their likeness.
 
+`python -m benchmarks.fit_clustering` fits the weights and cuts on the practice campuses, and writes `clustering.json`.
+"""
+
+import json
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
-from sklearn.feature_extraction.text import TfidfVectorizer
 
-from bot.tickets.wordings import MAX_WORDING
-from nlu.matching.reading import Reader
-from nlu.models.protocols import Encoder, Matrix, Vector
-from nlu.text.analyser import Analyser
-from nlu.text.concepts import Role
-from nlu.text.qualifiers import PRICE, asked_for, qualifiers
+from bot.quality.review.likeness import FeatureReader, Features, cosines, twins
+from nlu.matching.features import Floats
+from nlu.models.loading import Models
 
-# Two clusters that should be one cost a second click, while a stray question in a cluster can become a wrong phrasing,
-# so these lean to splitting. They were chosen on up to 250 model-written questions from each of benchmarks/campuses.
-# Of their answerable pairs, 78% of those put together had the same entry, and 9% of those that had were put together.
-MEANING_SHARE = 0.5
-ALIKE = 0.62
-# A page waits for this many new questions to be embedded. The rest are embedded behind it.
-EMBEDDED_AT_ONCE = 50
+RULES_FILE = Path(__file__).with_name("clustering.json")
+# A page waits for this many new questions to be read, at about 1 ms each. The rest are read behind it.
+READ_AT_ONCE = 300
 _REMEMBERED = 10_000
 
 
 @dataclass(frozen=True)
-class _Features:
-    """What one question is compared by."""
+class Rule:
+    """How the cosines add up to a likeness, and how alike a cluster must be.
 
-    vector: Vector
-    concepts: list[str]
-    specifics: dict[str, frozenset[str]]  # such as the degree that it names, and whether it asks when or how much
+    Among more questions, more are alike by chance. So the cut is fitted for a few sizes, and interpolated.
+    """
+
+    weights: list[float]
+    sizes: list[int]
+    cuts: list[float]
+
+    def cut(self, size: int) -> float:
+        return float(np.interp(np.log(size), np.log(self.sizes), self.cuts))
 
 
-@dataclass
+def merge_tree(questions: Sequence[Features], weights: Sequence[float]) -> Floats:
+    """Links two or more questions. Twins are set so far apart that no average can put them in one cluster."""
+    likeness = sum(weight * cosine for weight, cosine in zip(weights, cosines(questions), strict=True))
+    distances = np.where(twins(questions), np.float32(len(questions) ** 2), np.maximum(1 - likeness, 0))
+    tree: Floats = linkage(squareform(distances, checks=False), "average")
+    return tree
+
+
+def cluster_numbers(tree: Floats, cut: float) -> list[int]:
+    """Numbers each question's cluster, where clusters merge for as long as their mean likeness reaches the cut."""
+    return [int(number) for number in fcluster(tree, 1 - cut, "distance")]
+
+
 class Clusterer:
-    """Groups questions. It keeps their embeddings in memory only, where expiry and erasure need not reach a file."""
+    """Groups questions. It keeps what it has read in memory only, where expiry and erasure need not reach a file."""
 
-    encoder: Encoder
-    _reader: Reader = field(default_factory=lambda: Reader.for_base([], [], Analyser.from_synonyms(())))
-    _features: dict[str, _Features] = field(default_factory=dict)
-    _busy: threading.Lock = field(default_factory=threading.Lock)
+    def __init__(self, models: Models) -> None:
+        self._reader = FeatureReader(models)
+        self._rule = Rule(**json.loads(RULES_FILE.read_bytes())["judge" if models.judge else "encoder"])
+        self._features: dict[str, Features] = {}
+        self._busy = threading.Lock()
 
     def clusters(self, texts: Sequence[str]) -> list[list[int]]:
-        """Returns each cluster as positions in `texts`. A text that has not been embedded yet stands alone."""
-        self._read_all(self.unread(texts)[:EMBEDDED_AT_ONCE])
+        """Returns each cluster as positions in `texts`. A text that has not been read yet stands alone."""
+        self._read_all(self.unread(texts)[:READ_AT_ONCE])
         known = dict(self._features)
         read = [place for place, text in enumerate(texts) if text in known]
         members: dict[int, list[int]] = {}
-        for place, label in zip(read, _cluster_numbers([known[texts[place]] for place in read]), strict=True):
-            members.setdefault(label, []).append(place)
+        for place, number in zip(read, self._numbers([known[texts[place]] for place in read]), strict=True):
+            members.setdefault(number, []).append(place)
         return [*members.values(), *([place] for place, text in enumerate(texts) if text not in known)]
 
     def unread(self, texts: Sequence[str]) -> list[str]:
-        """Lists the texts that have not been embedded yet."""
+        """Lists the texts that have not been read yet."""
         return [text for text in dict.fromkeys(texts) if text not in self._features]
 
     def read_ahead(self, texts: Sequence[str]) -> None:
-        """Embeds the remaining texts, after the page has been sent. Does nothing while another call is running."""
+        """Reads the remaining texts, after the page has been sent. Does nothing while another call is running."""
         if self._busy.acquire(blocking=False):
             try:
                 if len(self._features) > _REMEMBERED:
@@ -71,32 +87,9 @@ class Clusterer:
 
     def _read_all(self, texts: Sequence[str]) -> None:
         for text in texts:
-            read = self._reader.question(text[:MAX_WORDING])
-            terms = (term for term in read.terms if term.role > Role.SETTING)
-            self._features[text] = _Features(
-                self.encoder.encode_query(read.sentence),
-                [concept for term in terms for concept in term.concepts or [term.stem]] or [text],
-                # "Berapa UKT?" asks for a price without saying so.
-                {**qualifiers(read.words, everyday_words=True), "asks": asked_for(read.words) - {PRICE}},
-            )
+            self._features[text] = self._reader.features(text)
 
-
-def _cluster_numbers(questions: Sequence[_Features]) -> list[int]:
-    """Clusters by average linkage on the cosines of embeddings and of concepts."""
-    if len(questions) < 2:
-        return [0] * len(questions)
-    vectors = np.stack([question.vector for question in questions])
-    words = TfidfVectorizer(analyzer=set, dtype=np.float32).fit_transform([one.concepts for one in questions])
-    likeness = MEANING_SHARE * (vectors @ vectors.T) + (1 - MEANING_SHARE) * (words @ words.T).toarray()
-    _separate_twins(likeness, questions)
-    tree = linkage(squareform(np.maximum(1 - likeness, 0), checks=False), "average")
-    return [int(label) for label in fcluster(tree, 1 - ALIKE, "distance")]
-
-
-def _separate_twins(likeness: Matrix, questions: Sequence[_Features]) -> None:
-    """Moves questions such as the fees of S1 and S2 so far apart that no average can put them in one cluster."""
-    for facet in {facet for question in questions for facet in question.specifics}:
-        places = [place for place, question in enumerate(questions) if question.specifics.get(facet)]
-        named = ["|".join(sorted(questions[place].specifics[facet])) for place in places]
-        _, values = np.unique(named, return_inverse=True)
-        likeness[np.ix_(places, places)] -= np.float32(len(questions) ** 2) * (values[:, None] != values)
+    def _numbers(self, questions: Sequence[Features]) -> list[int]:
+        if len(questions) < 2:
+            return [0] * len(questions)
+        return cluster_numbers(merge_tree(questions, self._rule.weights), self._rule.cut(len(questions)))

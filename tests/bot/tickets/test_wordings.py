@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
-from bot.quality.review.clustering import EMBEDDED_AT_ONCE, Clusterer
+from bot.quality.review import clustering
+from bot.quality.review.clustering import Clusterer
 from bot.tickets.wordings import bare_wording
 
 
@@ -28,14 +31,22 @@ def test_a_wording_has_no_courtesy_and_no_mask(message, wording):
 
 def test_questions_cluster_by_meaning_and_near_twins_stay_apart(models):
     texts = ["biaya kuliah s1 berapa", "brp ukt sarjana", "biaya kuliah s2 berapa", "kapan wisuda", "wisudanya kpn"]
-    assert sorted(Clusterer(models.question_encoder).clusters(texts)) == [[0, 1], [2], [3, 4]]
+    assert sorted(Clusterer(models).clusters(texts)) == [[0, 1], [2], [3, 4]]
 
 
-def test_a_long_queue_is_embedded_behind_the_page_and_loses_nothing(models):
-    clusterer, texts = (
-        Clusterer(models.question_encoder),
-        [f"kapan wisuda{'!' * n}" for n in range(EMBEDDED_AT_ONCE + 2)],
-    )
-    assert sorted(map(len, clusterer.clusters(texts))) == [1, 1, EMBEDDED_AT_ONCE]
+def test_questions_that_share_no_word_cluster_and_another_subject_stays_out(models):
+    texts = ["lupa sandi portal", "password siakad ga inget", "lupa bawa ktm", "resep rendang"]
+    assert sorted(Clusterer(models).clusters(texts)) == [[0, 1], [2], [3]]
+
+
+def test_questions_cluster_where_there_is_no_judge(models):
+    texts = ["kapan wisuda", "wisudanya kpn", "parkir motor di mana", "?"]
+    assert sorted(Clusterer(replace(models, judge=None)).clusters(texts)) == [[0, 1], [2], [3]]
+
+
+def test_a_long_queue_is_read_behind_the_page_and_loses_nothing(models, monkeypatch):
+    monkeypatch.setattr(clustering, "READ_AT_ONCE", 10)
+    clusterer, texts = Clusterer(models), [f"kapan wisuda{'!' * n}" for n in range(12)]
+    assert sorted(map(len, clusterer.clusters(texts))) == [1, 1, 10]
     clusterer.read_ahead(texts)
     assert (clusterer.unread(texts), len(clusterer.clusters(texts))) == ([], 1)
