@@ -182,10 +182,10 @@ def approve(number: int, question: str, text: str, category: str | None, title: 
 @click.argument("number", type=TICKET)
 def reject(number: int) -> None:
     """Delete the oldest draft from ticket NUMBER."""
-    from knowledge_base.tickets.proposals import discard_proposal
+    from knowledge_base.tickets.proposals import reject_proposal
 
     with opening.database().write() as transaction:
-        discard_proposal(transaction, _oldest_draft(transaction, number).id)
+        reject_proposal(transaction, _oldest_draft(transaction, number).id)
     click.echo("Deleted the draft.")
 
 

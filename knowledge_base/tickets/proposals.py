@@ -1,9 +1,10 @@
 """Draft entries and phrasings that staff took from tickets.
 
 They hold a student's words, so they wait outside the base and its history, where erasing and expiry reach them.
+One that has been published or rejected stays there, out of the lists, so that the decision can be undone.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 
 from sqlalchemy import select
@@ -12,6 +13,7 @@ from knowledge_base.chats.masking import MARKS
 from knowledge_base.content.editing import Edit
 from knowledge_base.content.history import unused_id
 from knowledge_base.content.record_stores import ENTRIES
+from knowledge_base.content.snapshot import current_revision
 from knowledge_base.errors import LoketError
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction
@@ -31,6 +33,9 @@ class Proposal:
     entry: str | None = None  # or else the entry that the question would be a phrasing of
 
 
+_WAITING = select(*(proposals.c[field.name] for field in fields(Proposal))).where(~proposals.c.is_decided)
+
+
 def add_proposal(transaction: Transaction, proposal: Proposal) -> None:
     """Stores a proposal beside its ticket's others, unless one of them says the same."""
     waiting = {(one.question, one.answer, one.entry) for one in waiting_proposals(transaction, proposal.ticket)}
@@ -40,18 +45,33 @@ def add_proposal(transaction: Transaction, proposal: Proposal) -> None:
 
 def waiting_proposals(transaction: Transaction, ticket: int | None = None) -> list[Proposal]:
     """Lists the proposals of one ticket or of all, the oldest first."""
-    query = select(proposals).order_by(proposals.c.id)
+    query = _WAITING.order_by(proposals.c.id)
     rows = transaction.execute(query.where(proposals.c.ticket == ticket) if ticket else query).mappings()
     return [Proposal(**row) for row in rows]
 
 
 def find_proposal(transaction: Transaction, id: int) -> Proposal | None:
-    row = transaction.execute(select(proposals).where(proposals.c.id == id)).mappings().first()
+    row = transaction.execute(_WAITING.where(proposals.c.id == id)).mappings().first()
     return Proposal(**row) if row else None
 
 
-def discard_proposal(transaction: Transaction, id: int) -> None:
-    transaction.execute(proposals.delete().where(proposals.c.id == id))
+def reject_proposal(transaction: Transaction, id: int) -> None:
+    waiting = proposals.update().where(proposals.c.id == id, ~proposals.c.is_decided)
+    transaction.execute(waiting.values(is_decided=True, revision=None))
+
+
+def bring_back(transaction: Transaction, id: int) -> None:
+    """Returns a rejected proposal to its list. A published one comes back only when its change is undone."""
+    rejected = proposals.update().where(proposals.c.id == id, proposals.c.revision.is_(None))
+    transaction.execute(rejected.values(is_decided=False))
+
+
+def follow_undo(edit: Edit, undone: int) -> None:
+    """Returns a proposal to its list when the revision that published it is undone, and takes it off at a redo."""
+    if edit.touched:
+        own = proposals.update().where(proposals.c.revision == undone)
+        revision = current_revision(edit.transaction) + 1
+        edit.transaction.execute(own.values(is_decided=~proposals.c.is_decided, revision=revision))
 
 
 def proposed_entry(
@@ -82,5 +102,9 @@ def approve(edit: Edit, proposal: Proposal, category: str | None = None, title: 
     if (entry := proposed_entry(edit.transaction, proposal, category, title)) is None:
         raise LoketError(f"The entry {proposal.entry} no longer exists. Reject this draft.")
     edit.put(ENTRIES, [entry])
-    discard_proposal(edit.transaction, proposal.id)
+    revision = current_revision(edit.transaction) + 1 if edit.touched else None
+    own = proposals.update().where(proposals.c.id == proposal.id)
+    edit.transaction.execute(
+        own.values(question=proposal.question, answer=proposal.answer, is_decided=True, revision=revision)
+    )
     return entry

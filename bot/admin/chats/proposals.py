@@ -8,6 +8,7 @@ from bot.admin import forms
 from bot.admin.chats.checking import warning
 from bot.admin.chats.tickets import Id
 from bot.admin.paging import ListPage
+from bot.admin.rendering import url
 from bot.admin.request import Editor, Refusal, StaffRequest
 from bot.tickets import staff_side
 from bot.tickets.wordings import MAX_WORDING, bare_wording
@@ -20,16 +21,19 @@ from knowledge_base.tickets.threads import find_ticket
 
 router = APIRouter(prefix="/tiket/usulan")
 
+_LIST = "/admin/tiket/usulan"
 _A_PAGE = 20
 
 
 @router.get("")
-def drafts(request: Editor, hal: int = 1) -> Response:
+def drafts(request: Editor, hal: int = 1, ditolak: int = 0) -> Response:
     with request.database.read() as transaction:
         page = ListPage.of(proposals.waiting_proposals(transaction), hal, _A_PAGE)
         entries = ENTRIES.find(transaction, {one.entry for one in page.items if one.entry})
         categories = [category.id for category in CATEGORIES.all(transaction)]
-    return request.page("chats/proposals.html", page=page, entries=entries, categories=categories, bare=bare_wording)
+    return request.page(
+        "chats/proposals.html", page=page, entries=entries, categories=categories, bare=bare_wording, rejected=ditolak
+    )
 
 
 @router.post("/{id}/setujui")
@@ -43,14 +47,23 @@ def approve(request: Editor, id: Id) -> Response:
     with request.editing(f"Setujui usulan dari tiket #{proposal.ticket}") as edit:
         proposal, entry = _reworded(request, edit.transaction, id)
         proposals.approve(edit, proposal, entry.category, entry.given_title)
-    return forms.saved(request, "/admin/tiket/usulan", "Usulan diterbitkan.", changed=edit.touched)
+    return forms.saved(request, _LIST, "Usulan diterbitkan.", changed=edit.touched)
 
 
 @router.post("/{id}/tolak")
 def reject(request: Editor, id: Id) -> Response:
     with request.database.write() as transaction:
-        proposals.discard_proposal(transaction, id)
-    return request.redirect("/admin/tiket/usulan", "Usulan dihapus.")
+        proposals.reject_proposal(transaction, id)
+    return request.redirect(url(_LIST, ditolak=id))
+
+
+@router.post("/{id}/kembalikan")
+def bring_back(request: Editor, id: Id) -> Response:
+    with request.database.write() as transaction:
+        proposals.bring_back(transaction, id)
+        if not proposals.find_proposal(transaction, id):
+            raise Refusal("Usulan ini sudah diterbitkan, atau tiketnya sudah dihapus.", 409)
+    return request.redirect(_LIST, "Usulan kembali ke daftar.")
 
 
 def _reworded(request: StaffRequest, transaction: Transaction, id: int) -> tuple[Proposal, Entry]:

@@ -1,18 +1,21 @@
 """The pages that show who changed what and when, and undo a change."""
 
 from functools import partial
+from urllib.parse import parse_qsl, urlsplit
 
 from fastapi import APIRouter, Response
 
 from bot.admin import forms
 from bot.admin.paging import ListPage
-from bot.admin.request import Editor, Refusal, StaffRequest, Viewer
+from bot.admin.request import Editor, Refusal, StaffRequest, Viewer, own_path
 from bot.admin.settings.office import LABELS, confirm_shorter_retention, office_values
 from bot.admin.settings.text_labels import label_of
 from bot.answering import recipes
 from bot.office.texts import PREFERENCE_PREFIX
+from knowledge_base.chats.review_queue import SUMMARY
 from knowledge_base.content import history
 from knowledge_base.content.history import Change, Item, Overtaken
+from knowledge_base.tickets import proposals
 
 router = APIRouter()
 
@@ -51,10 +54,20 @@ def undo(request: Editor, revision: int) -> Response:
                 raise Refusal("Hanya admin yang dapat mengurungkan perubahan pengaturan kantor.", 403)
             settings = office_values(edit.transaction)
             history.undo(edit, items)
+            proposals.follow_undo(edit, revision)
             confirm_shorter_retention(request, edit.transaction, settings)
     except Overtaken as error:
         return _page(request, change, 1, 409, overtaken=error.items)
-    return forms.saved(request, "/admin/riwayat", f"{_summary(change.summary)}.", changed=edit.touched)
+    return forms.saved(request, _back(request, change, items), f"{_summary(change.summary)}.", changed=edit.touched)
+
+
+def _back(request: StaffRequest, change: Change, items: list[Item]) -> str:
+    """Names the page that the button was on. If that was the page of a record which is now gone, names its list."""
+    page = own_path(request.text("kembali"), "/admin/riwayat")
+    address, removed = urlsplit(page), {item.id for item in items if item.before is None}
+    if not (address.path.endswith("/ubah") and dict(parse_qsl(address.query)).get("id") in removed):
+        return page
+    return "/admin/tinjau" if change.summary.startswith(SUMMARY) else address.path.removesuffix("/ubah")
 
 
 def _summary(undone: str) -> str:

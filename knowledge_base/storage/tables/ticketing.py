@@ -1,6 +1,6 @@
 """The tables of tickets and proposals."""
 
-from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text, false
 
 from knowledge_base.storage.tables.columns import Moment, metadata
 
@@ -50,5 +50,7 @@ proposals = Table(
     Column("question", Text, nullable=False),
     Column("answer", Text, nullable=False),
     Column("entry", Text),
+    Column("is_decided", Boolean, nullable=False, server_default=false()),
+    Column("revision", Integer),  # of the change that last published it, or undid that
     sqlite_autoincrement=True,
 )
