@@ -20,7 +20,7 @@ from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.suites import PRACTICE, csv_rows
-from nlu.care.classifier import Classifier, Need
+from nlu.care.classifier import Need, NeedClassifier
 from nlu.care.features import CUE, PIECE, features_of, scale_of
 from nlu.care.needs import HARMS, needs_of, sentence_of
 from nlu.care.patterns import asks_for_records, says_violence
@@ -101,7 +101,7 @@ def _slip(word: str, chance: random.Random) -> str:
     return word[:place] + word[place + 1 :] if len(word) > 4 and place and chance.random() < 0.15 else word
 
 
-def fit(voices: Sequence[Example], campuses: Sequence[Example], embeddings: EmbeddingCache) -> Classifier:
+def fit(voices: Sequence[Example], campuses: Sequence[Example], embeddings: EmbeddingCache) -> NeedClassifier:
     examples = [*voices, *campuses, *variants(voices, campuses)]
     described = [features_of(example.text, example.uncued) for example in examples]
     counts = Counter(feature for features in described for feature in features)
@@ -115,7 +115,7 @@ def fit(voices: Sequence[Example], campuses: Sequence[Example], embeddings: Embe
     values, places, columns = zip(*cells, strict=True)
     by_words = _regress(csr_matrix((values, (places, columns)), (len(examples), len(rows))), examples, WORDS_C)
     by_words[:-1] *= emphases[:, None]
-    return Classifier(rows, by_words, _fit_meaning([*voices, *campuses], embeddings), default_models("encoder"))
+    return NeedClassifier(rows, by_words, _fit_meaning([*voices, *campuses], embeddings), default_models("encoder"))
 
 
 def _emphasis(feature: str) -> float:
@@ -149,7 +149,7 @@ def is_right(kind: str, needs: frozenset[Need]) -> bool:
 
 
 def judged(
-    examples: Iterable[Example], classifier: Classifier, encoder: Encoder, *, misses: bool
+    examples: Iterable[Example], classifier: NeedClassifier, encoder: Encoder, *, misses: bool
 ) -> Iterator[tuple[str, str, bool]]:
     """Gives the table's rows that each message counts in, with its kind and whether it is handled rightly."""
     for one in examples:
@@ -186,7 +186,7 @@ def print_table(title: str, results: Iterable[tuple[str, str, bool]]) -> None:
         print(f"{row:18}", *(f"{100 * np.mean(kinds[kind]):9.1f}" if kind in kinds else " " * 9 for kind in KINDS))
 
 
-def report_false_notices(folder: Path, classifier: Classifier, encoder: Encoder) -> None:
+def report_false_notices(folder: Path, classifier: NeedClassifier, encoder: Encoder) -> None:
     """Prints the percentage of each suite's questions that raise each notice, and the processor time of one reading."""
     print(f"{'suite':18}", *(f"{name:>9}" for name in ("questions", "harm", "staff", "records", "ms")))
     noticed: list[bool] = []

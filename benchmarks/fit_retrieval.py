@@ -30,10 +30,10 @@ from nlu.models.sources import digest
 from nlu.text.analyser import Analyser
 from nlu.text.courtesy import split_courtesy
 from retrieval.candidates import Retrieved, fuse
-from retrieval.corpus import Unit
+from retrieval.corpus import Passage
 from retrieval.queries import Query
 from retrieval.quotes import list_of, quoted
-from retrieval.reranking import judge
+from retrieval.reranking import with_logit
 from retrieval.search import ArticleIndex, Excerpt, likeliest, to_offer
 from retrieval.stages import Stages
 from retrieval.structure.sections import Form
@@ -84,27 +84,27 @@ class Case:
     query: Query
     candidates: list[Retrieved]
 
-    def is_right(self, unit: Unit) -> bool:
+    def is_right(self, passage: Passage) -> bool:
         """An item of a list is right where the answer is the whole list."""
-        is_listed = " & " in self.question.phrases and unit.section.form is Form.ITEM
-        units = list_of(unit, self.stages.corpus.parts[unit.part]) if is_listed else [unit]
-        text = "".join(piece for _, pieces in quoted(units) for piece in pieces) if self.question.phrases else ""
-        return self.question.is_answered_by(unit.document.id, text)
+        is_listed = " & " in self.question.phrases and passage.section.form is Form.ITEM
+        passages = list_of(passage, self.stages.corpus.parts[passage.part]) if is_listed else [passage]
+        text = "".join(piece for _, pieces in quoted(passages) for piece in pieces) if self.question.phrases else ""
+        return self.question.is_answered_by(passage.document.id, text)
 
     @cached_property
     def pool(self) -> Rivals:
-        return [(one.signals, self.is_right(one.unit)) for one in self.candidates]
+        return [(one.signals, self.is_right(one.passage)) for one in self.candidates]
 
     @cached_property
     def ranked(self) -> Rivals:
         first = fuse(self.candidates, DEFAULT_TUNING.fusion)[:RANKED_TOGETHER]
-        judged = (judge(one, self.stages.logit(self.query, one.unit), {}) for one in first)
-        return [(one.signals, self.is_right(one.candidate.unit)) for one in judged]
+        judged = (with_logit(one, self.stages.logit(self.query, one.passage), {}) for one in first)
+        return [(one.signals, self.is_right(one.candidate.passage)) for one in judged]
 
     @cached_property
     def contenders(self) -> Rivals:
         read = self.stages.contenders(self.query, fuse(self.candidates, DEFAULT_TUNING.fusion))
-        return [(one.signals, self.is_right(one.unit)) for one in read]
+        return [(one.signals, self.is_right(one.passage)) for one in read]
 
     def excerpts(self, tuning: Tuning) -> list[Excerpt]:
         return likeliest(self.query, fuse(self.candidates, tuning.fusion), replace(self.stages, tuning=tuning))
@@ -113,7 +113,7 @@ class Case:
         """Where several articles are right, any one of them will do."""
         stages = replace(self.stages, tuning=tuning)
         best = stages.rank(self.query, fuse(self.candidates, tuning.fusion), depth=stages.search_depth)[:10]
-        return next((1 / math.log2(n + 2) for n, one in enumerate(best) if self.is_right(one.candidate.unit)), 0.0)
+        return next((1 / math.log2(n + 2) for n, one in enumerate(best) if self.is_right(one.candidate.passage)), 0.0)
 
 
 def gather(bases: Iterable[Base], embeddings: EmbeddingCache, reranker: Reranker) -> Iterator[Case]:

@@ -1,1 +1,1 @@
-"""From a question to passages: chunking, BM25, dense search, fusion and reranking."""
+"""Finds the sections of articles that answer a question: BM25, dense search, fusion, reranking and quoting."""

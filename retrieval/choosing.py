@@ -14,14 +14,15 @@ from nlu.text.analyser import content_stems, standardise
 from nlu.text.concepts import Role
 from nlu.text.stemming import stem
 from retrieval.candidates import Retrieved
-from retrieval.comparison import Comparer, Profile, names_of
-from retrieval.corpus import Unit
+from retrieval.comparison import Comparer, SectionProfile, names_of
+from retrieval.corpus import Passage
 from retrieval.lexical import Lexical
 from retrieval.queries import Query
 from retrieval.structure.sections import Form
 from retrieval.terms import topic_words
 from retrieval.weights import Signals, Weights, weigh
 
+# These limits are set by hand. `python -m benchmarks.fit_retrieval` measures with them, and fits only the weights.
 # How many sections are compared closely, and how far down the first stage's order they are looked for.
 SHORTLISTED = 24
 LOOKED_AT = 60
@@ -42,25 +43,27 @@ TWIN_LOGITS = 2.0
 class Contender:
     """A section that may answer the question."""
 
-    unit: Unit
-    profile: Profile
+    passage: Passage
+    profile: SectionProfile
     signals: Signals
     chance: float = 0.0
 
 
 def shortlist(
-    candidates: Sequence[Retrieved], comparer: Comparer, profile: Callable[[Unit], Profile]
+    candidates: Sequence[Retrieved], comparer: Comparer, profile: Callable[[Passage], SectionProfile]
 ) -> list[Contender]:
-    """The first candidates, without those of another scope and without copies of one text."""
+    """Takes the first candidates, without those of another scope or copies of one text, and compares each closely."""
     if not any(map(_shows_promise, candidates[:SHORTLISTED])):
         return []
     query = comparer.query
     distinct: dict[object, Retrieved] = {}
     for one in candidates[:LOOKED_AT]:
-        distinct.setdefault(replace(one.unit.section, page=None), one)
-    allowed = (one for one in distinct.values() if not profile(one.unit).scope.excludes(query.scope))
+        distinct.setdefault(replace(one.passage.section, page=None), one)
+    allowed = (one for one in distinct.values() if not profile(one.passage).scope.excludes(query.scope))
     contenders = [
-        Contender(one.unit, profile(one.unit), {**one.signals, **comparer.signals(one.unit, profile(one.unit))})
+        Contender(
+            one.passage, profile(one.passage), {**one.signals, **comparer.signals(one.passage, profile(one.passage))}
+        )
         for one in islice(allowed, SHORTLISTED)
     ]
     return _without_longer_names(contenders, query)
@@ -72,18 +75,21 @@ def _shows_promise(candidate: Retrieved) -> bool:
 
 
 def _without_longer_names(contenders: list[Contender], query: Query) -> list[Contender]:
-    """Where the question names one row in full, as "Akuntansi", it does not mean "Akuntansi Perpajakan"."""
+    """Drops the rows with a longer name than one that the question gives in full.
+
+    "Akuntansi" does not mean "Akuntansi Perpajakan".
+    """
     asked = names_of(query.keywords)
-    rows = {one.unit: one.profile.row_name for one in contenders if one.profile.row_name}
-    terms = {unit: {keyword.term for keyword in name} for unit, name in rows.items()}
-    matched = {unit: {one.term for one in name if one.held_by(asked) == 1} for unit, name in rows.items()}
-    in_full = [terms[unit] for unit in rows if matched[unit] == terms[unit]]
-    passed_over = {unit for unit in rows if matched[unit] != terms[unit] and matched[unit] in in_full}
-    return [one for one in contenders if one.unit not in passed_over]
+    rows = {one.passage: one.profile.row_name for one in contenders if one.profile.row_name}
+    terms = {passage: {keyword.term for keyword in name} for passage, name in rows.items()}
+    matched = {passage: {one.term for one in name if one.held_by(asked) == 1} for passage, name in rows.items()}
+    in_full = [terms[passage] for passage in rows if matched[passage] == terms[passage]]
+    passed_over = {passage for passage in rows if matched[passage] != terms[passage] and matched[passage] in in_full}
+    return [one for one in contenders if one.passage not in passed_over]
 
 
 def read_likeliest(
-    contenders: Sequence[Contender], query: Query, read: Callable[[Unit], float], choice: Weights, most: int
+    contenders: Sequence[Contender], query: Query, read: Callable[[Passage], float], choice: Weights, most: int
 ) -> list[Contender]:
     """Has the cross-encoder read the most promising while the next could matter, and then the best one's twins."""
 
@@ -94,7 +100,7 @@ def read_likeliest(
         return weigh(choice, one.signals)
 
     def after_reading(batch: Sequence[Contender]) -> list[Contender]:
-        return list(map(with_logit, batch, on_all_cores(read, [one.unit for one in batch])))
+        return list(map(with_logit, batch, on_all_cores(read, [one.passage for one in batch])))
 
     ordered = sorted(contenders, key=lambda one: -merit(with_logit(one, 0)))
     waiting, done = list(islice(_varied(ordered), most)), list[Contender]()
@@ -104,33 +110,36 @@ def read_likeliest(
         done += after_reading(waiting[:READ_AT_ONCE])
         hope, best = max(0, *(one.signals["logit"] for one in done)), max(0, *map(merit, done))
         waiting = [one for one in waiting[READ_AT_ONCE:] if merit(with_logit(one, hope)) > best - HOPELESS]
-    first, seen = max(done, key=merit), {one.unit for one in done}
+    first, seen = max(done, key=merit), {one.passage for one in done}
     if merit(first) < 0:  # "none of these" is likelier
         return done
     twins = (one for one in ordered if are_twins(first, with_logit(one, first.signals["logit"]), query))
-    return done + after_reading([one for one in islice(twins, MOST_TWINS) if one.unit not in seen])
+    return done + after_reading([one for one in islice(twins, MOST_TWINS) if one.passage not in seen])
 
 
 def _varied(contenders: Iterable[Contender]) -> Iterator[Contender]:
-    """Only the first few of one list or table, whose many members would take every turn and pool their chances."""
+    """Yields only the first few members of each list or table. More would take every turn, and pool their chances."""
     taken: Counter[object] = Counter()
     for one in contenders:
-        section = one.unit.section
-        key = (one.unit.part, section.leads) if section.form in (Form.ITEM, Form.ROW) else one.unit
+        section = one.passage.section
+        key = (one.passage.part, section.leads) if section.form in (Form.ITEM, Form.ROW) else one.passage
         taken[key] += 1
         if taken[key] <= MOST_OF_ONE_LIST:
             yield one
 
 
 def with_chances(contenders: Sequence[Contender], choice: Weights) -> list[Contender]:
-    """The likeliest first. They share one chance with each other and with "none of these", whose merit is 0."""
+    """Gives each contender its chance, and puts the likeliest first.
+
+    The chances add up to 1 with that of "none of these", whose merit is 0.
+    """
     chances = softmax(np.array([0.0, *(weigh(choice, one.signals) for one in contenders)]))[1:].tolist()
     weighed = (replace(one, chance=chance) for one, chance in zip(contenders, chances, strict=True))
     return sorted(weighed, key=lambda one: -one.chance)
 
 
 def are_twins(one: Contender, other: Contender, query: Query) -> bool:
-    """Whether they answer about equally well for different students, and the question does not say for which."""
+    """Whether two sections answer about equally well for different students, and the question does not say which."""
     is_as_good = (
         other.signals["coverage"] >= one.signals["coverage"] - TWIN_MARGIN
         and other.signals["logit"] >= one.signals["logit"] - TWIN_LOGITS
@@ -147,8 +156,8 @@ def lacks_what_is_asked(query: Query, quoted: Sequence[Contender], lexical: Lexi
     """
     subjects = [keyword for keyword in query.keywords if keyword.role is Role.SUBJECT]
     counted = [keyword for keyword in query.keywords if keyword.term == query.wanted.counted]
-    held = {term for one in quoted for term in one.unit.terms}
-    in_part = held.union(*(unit.terms for unit in lexical.corpus.parts[quoted[0].unit.part][:LOOKED_AT]))
+    held = {term for one in quoted for term in one.passage.terms}
+    in_part = held.union(*(passage.terms for passage in lexical.corpus.parts[quoted[0].passage.part][:LOOKED_AT]))
     return (
         all(one.signals["lacks_value"] for one in quoted)
         or any(one.role >= Role.OTHER and not one.held_by(held) for one in counted)
@@ -157,7 +166,7 @@ def lacks_what_is_asked(query: Query, quoted: Sequence[Contender], lexical: Lexi
     )
 
 
-def names_something_else(query: Query, part: Sequence[Unit]) -> bool:
+def names_something_else(query: Query, part: Sequence[Passage]) -> bool:
     """Whether the question has another word where the title has a name: "vaksin rabies", "Efek vaksin COVID-19"."""
     section, asked = part[0].section, [stem(word) for word in query.words]
     leading_to_a_name = {
@@ -170,5 +179,5 @@ def names_something_else(query: Query, part: Sequence[Unit]) -> bool:
     }
     others = {word for before, word in pairwise(asked) if before in leading_to_a_name}
     named = [one for one in query.keywords if one.term in others and one.role in (Role.OTHER, Role.SUBJECT)]
-    held = {term for unit in part for term in unit.terms} if named else set()
+    held = {term for passage in part for term in passage.terms} if named else set()
     return any(not keyword.held_by(held) for keyword in named)

@@ -1,4 +1,4 @@
-"""A close comparison of a question with one section: its words, its scope, and the kind of thing that it holds."""
+"""Compares a question closely with one section: its words, its scope, and the kind of thing that it holds."""
 
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from nlu.matching.scope import Scope
 from nlu.text.concepts import Role
 from nlu.text.kinds import defers, defines
 from nlu.text.qualifiers import DEGREE, PROGRAMME, YEAR
-from retrieval.corpus import Unit
+from retrieval.corpus import Passage
 from retrieval.lexical import Lexical
 from retrieval.queries import Keyword, Query, QueryReader
 from retrieval.scope import ACADEMIC_YEAR, SCOPE_WORDS, scope_of_section
@@ -23,7 +23,7 @@ _USUAL_DEGREES = frozenset({"s1", "d3", "d4"})
 
 
 @dataclass(frozen=True)
-class Profile:
+class SectionProfile:
     """What a section is about. It is worked out only for the few that a question brings near the top."""
 
     scope: Scope
@@ -33,7 +33,7 @@ class Profile:
     terms: frozenset[str]  # of the body and its nearest heading
 
     @classmethod
-    def of(cls, section: Section, reader: QueryReader) -> "Profile":
+    def of(cls, section: Section, reader: QueryReader) -> "SectionProfile":
         body = " ".join(map(plain, [*section.leads, *section.text.splitlines()]))
         heading = reader.keywords_in(section.names[-1] if section.names else section.title)
         row_name = reader.keywords_in(section.row_name) if section.form is Form.ROW else ()
@@ -42,7 +42,7 @@ class Profile:
 
 
 def scope_of(section: Section) -> Scope:
-    """One item's scope is not that of the others that share its section."""
+    """Finds whom a section holds for. One item's scope is not that of the others that share its section."""
     labels, lines = [section.title, *section.names], section.text.splitlines()
     if section.form is Form.ROW:
         return scope_of_section([*labels, *section.leads, section.text], [])
@@ -51,6 +51,7 @@ def scope_of(section: Section) -> Scope:
 
 
 def names_of(keywords: Iterable[Keyword]) -> frozenset[str]:
+    """Gives all the terms and glossary meanings that some keywords go by."""
     return frozenset(name for keyword in keywords for name in keyword.names)
 
 
@@ -61,8 +62,9 @@ class Comparer:
     query: Query
     lexical: Lexical
 
-    def signals(self, unit: Unit, profile: Profile) -> Signals:
-        return {**self._words(unit, profile), **self._kind(unit.section, profile), **self._scope(profile.scope)}
+    def signals(self, passage: Passage, profile: SectionProfile) -> Signals:
+        """Measures what a section shares with the question and what it lacks, under the weights' names."""
+        return {**self._words(passage, profile), **self._kind(passage.section, profile), **self._scope(profile.scope)}
 
     @cached_property
     def _subjects(self) -> list[tuple[Keyword, NDArray[np.bool_]]]:
@@ -70,22 +72,24 @@ class Comparer:
         subjects = (keyword for keyword in self.query.keywords if keyword.role is Role.SUBJECT)
         return [(keyword, self.lexical.parts.holding(keyword.names)) for keyword in subjects]
 
-    def _words(self, unit: Unit, profile: Profile) -> Signals:
-        keywords, terms = self.query.keywords, set(unit.terms)
+    def _words(self, passage: Passage, profile: SectionProfile) -> Signals:
+        keywords, terms = self.query.keywords, set(passage.terms)
         asked = names_of(keywords)
         return {
             # What the question says and the section does not.
             "missing": self._left_out(keywords, terms),
             "missing_subject": max((self._left_out([one], terms) for one, _ in self._subjects), default=0),
             "missing_aspect": self._left_out((one for one in keywords if one.role is Role.ASPECT), terms),
-            "part_lacks_subject": self._left_out((one for one, parts in self._subjects if not parts[unit.part]), terms),
+            "part_lacks_subject": self._left_out(
+                (one for one, parts in self._subjects if not parts[passage.part]), terms
+            ),
             # What they share.
             "rarest_held": max((self._weight(one) * one.held_by(profile.terms) for one in keywords), default=0),
             "heading_asked": self._share_held(profile.heading, asked),
             "row_asked": self._share_held(profile.row_name, asked),
         }
 
-    def _kind(self, section: Section, profile: Profile) -> Signals:
+    def _kind(self, section: Section, profile: SectionProfile) -> Signals:
         wanted = self.query.wanted
         return {
             "wants_value": wanted.value is not None,

@@ -22,8 +22,8 @@ Rows = NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
-class Unit:
-    """A section in its place. Its part is the run of sections under the same heading, such as one Pasal.
+class Passage:
+    """A section in its place in the corpus. Its part is the run of sections under one heading, such as a Pasal.
 
     Its text and terms are unpacked at their first use, which for most sections of a large base never comes.
     """
@@ -49,8 +49,8 @@ class Unit:
 class Corpus:
     """Every section of every article, in order."""
 
-    units: list[Unit]
-    parts: list[list[Unit]]
+    passages: list[Passage]
+    parts: list[list[Passage]]
     terms: StringLists  # of each section
     stems: dict[str, str]
     bounds: Rows  # the row at which each article's sections start, and the row after the last
@@ -61,6 +61,7 @@ class Corpus:
 
     @classmethod
     def from_analysis(cls, documents: Sequence[Document], analysis: Analysis, analyser: Analyser) -> "Corpus":
+        """Applies the synonyms and the glossary to the articles' analyses."""
         words, stems = words_of_sections(analysis)
         if analyser.replacements:
             words = words.rewritten(Phrases(analyser.replacements))
@@ -68,32 +69,33 @@ class Corpus:
         glossary = glossary_of(analysis)
         mentions = [Mention(*found) for found in words.find(glossary.in_articles)]
         terms = _terms(words, stems, mentions)
-        units, parts = _units(documents, analysis, terms)
+        passages, parts = _passages(documents, analysis, terms)
         names = usual_names((tuple(words.between(start, end)), meanings) for start, end, meanings in mentions)
         spellings: dict[str, str] = {}
         for word, _ in analysis.written.counts().most_common():
             spellings.setdefault(word.lower(), word)
         initials = names_by_initials(analysis.long_names.counts())
         return cls(
-            units, parts, terms, stems, np.unique(analysis.sections.bounds), glossary, names, spellings, initials
+            passages, parts, terms, stems, np.unique(analysis.sections.bounds), glossary, names, spellings, initials
         )
 
     @cached_property
-    def by_fingerprint(self) -> dict[str, Unit]:
-        return {unit.fingerprint: unit for unit in reversed(self.units)}
+    def by_fingerprint(self) -> dict[str, Passage]:
+        return {passage.fingerprint: passage for passage in reversed(self.passages)}
 
     def articles_of(self, rows: Rows) -> Rows:
+        """Gives the position of the article that each row belongs to."""
         return np.searchsorted(self.bounds, rows, side="right") - 1
 
     def best_of_articles(self, scores: Vector, count: int) -> Rows:
-        """The best section of each of the best articles, in no order."""
+        """Finds the best section of each of the best articles, in no order."""
         articles = best_rows(np.maximum.reduceat(scores, self.bounds[:-1]), count)
         spans = zip(self.bounds[articles], self.bounds[articles + 1], strict=True)
         return np.array([start + scores[start:end].argmax() for start, end in spans], dtype=np.int64)
 
 
 def _terms(words: StringLists, stems: dict[str, str], mentions: Sequence[Mention]) -> StringLists:
-    """For each section, the stems of the words that carry a topic, and then the meanings that it mentions."""
+    """Lists, for each section, the stems of the words that carry a topic, and then the meanings that it mentions."""
     rows, ends = words.rows_at([mention.start for mention in mentions]), words.bounds[1:].tolist()
     meanings = [
         Addition(row, ends[row], meaning)
@@ -103,22 +105,22 @@ def _terms(words: StringLists, stems: dict[str, str], mentions: Sequence[Mention
     return words.mapped(stems.__getitem__).edited(words.where(NO_TOPIC.__contains__), meanings)
 
 
-def _units(
+def _passages(
     documents: Sequence[Document], analysis: Analysis, terms: StringLists
-) -> tuple[list[Unit], list[list[Unit]]]:
+) -> tuple[list[Passage], list[list[Passage]]]:
     """Gives the sections in their places, and the same in parts."""
     headings = analysis.headings
     bounds = np.union1d(headings.bounds, np.flatnonzero(np.diff(headings.ids)) + 1)
     article_of, part_of = (np.repeat(np.arange(len(one) - 1), np.diff(one)) for one in (headings.bounds, bounds))
     columns = (article_of.tolist(), part_of.tolist(), analysis.fingerprints.strings(), analysis.sections.strings())
-    units = [
-        Unit(row, documents[article], part, fingerprint, written, terms)
+    passages = [
+        Passage(row, documents[article], part, fingerprint, written, terms)
         for row, (article, part, fingerprint, written) in enumerate(zip(*columns, strict=True))
     ]
-    return units, [units[start:end] for start, end in pairwise(bounds.tolist())]
+    return passages, [passages[start:end] for start, end in pairwise(bounds.tolist())]
 
 
 def best_rows(scores: Vector, count: int) -> Rows:
-    """In no order, and none that scores 0."""
+    """Finds the rows with the highest scores, in no order, and none that scores 0."""
     rows = np.flatnonzero(scores)
     return rows if len(rows) <= count else rows[np.argpartition(-scores[rows], count)[:count]]

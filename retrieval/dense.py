@@ -1,4 +1,4 @@
-"""Nearest sections by embedding."""
+"""Finds the nearest sections by embedding."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +23,7 @@ class DenseIndex:
 
     @classmethod
     def build(cls, texts: Sequence[str], embeddings: EmbeddingCache) -> "DenseIndex":
+        """Embeds the texts, or takes their vectors from the cache, and indexes them."""
         vectors = embeddings.passages(texts)
         index = faiss.index_factory(vectors.shape[1], "SQ8", faiss.METRIC_INNER_PRODUCT)
         index.train(vectors)
@@ -30,6 +31,7 @@ class DenseIndex:
         return cls(embeddings.encoder, index)
 
     def nearest(self, query: Vector, count: int) -> Rows:
+        """Finds the rows that are nearest to a question's vector, the nearest first."""
         if not count:
             return np.empty(0, dtype=np.int64)
         # The setting is per thread. With more, OpenMP's workers spin on the cores that the reranker is about to need.
@@ -38,4 +40,5 @@ class DenseIndex:
         return np.asarray(rows[0], dtype=np.int64)
 
     def cosines(self, query: Vector, rows: Rows) -> Vector:
+        """Gives the cosine between a question's vector and each of these rows."""
         return np.asarray(self._index.reconstruct_batch(rows) @ query, dtype=np.float32)

@@ -11,7 +11,7 @@ from nlu.text.concepts import Role, role_of
 from nlu.text.kinds import VERDICT
 from nlu.text.qualifiers import DEGREE, PROGRAMME, YEAR
 from retrieval.comparison import scope_of
-from retrieval.corpus import Corpus, Unit
+from retrieval.corpus import Corpus, Passage
 from retrieval.queries import Query
 from retrieval.quotes import LONGEST_WITH_MORE, list_of, quoted, whole_part
 from retrieval.scope import SCOPE_WORDS, scope_of_section
@@ -48,43 +48,51 @@ class Excerpt:
 
 
 def is_section_id(id: str) -> bool:
+    """Whether a button's id is an excerpt's, and not an entry's."""
     return bool(_ID.fullmatch(id))
 
 
-def units_of(id: str, corpus: Corpus) -> frozenset[Unit]:
-    """The sections that an id stands for, or none if their text has changed."""
+def passages_of(id: str, corpus: Corpus) -> frozenset[Passage]:
+    """Finds the sections that an id stands for, or none if their text has changed."""
     found = _ID.fullmatch(id)
     if not found or (first := corpus.by_fingerprint.get(found[1])) is None:
         return frozenset()
-    mask, following = int(found[2], 16), corpus.units[first.row : first.row + 64]
-    units = frozenset(unit for bit, unit in enumerate(following) if mask >> bit & 1 and unit.part == first.part)
-    return units if units and _id_of(units) == id else frozenset()
+    mask, following = int(found[2], 16), corpus.passages[first.row : first.row + 64]
+    passages = frozenset(
+        passage for bit, passage in enumerate(following) if mask >> bit & 1 and passage.part == first.part
+    )
+    return passages if passages and _id_of(passages) == id else frozenset()
 
 
-def excerpt_of(units: Set[Unit], best: Unit, corpus: Corpus, answering: Iterable[str] = ()) -> Excerpt:
-    """`answering` are words of the best section to stress."""
+def excerpt_of(passages: Set[Passage], best: Passage, corpus: Corpus, answering: Iterable[str] = ()) -> Excerpt:
+    """Makes the excerpt that quotes some passages. `answering` are words of the best one to stress."""
     section, part = best.section, corpus.parts[best.part]
-    text, start = _text(units, best)
+    text, start = _text(passages, best)
     whole = whole_part(best, part)
     spans = [found.span() for found in SCOPE_WORDS.finditer(text)]
     spans += [(at, at + len(words)) for words in answering if (at := text.find(words, start)) >= 0]
     return Excerpt(
         id=best.document.id,
-        section_id=_id_of(units),
+        section_id=_id_of(passages),
         title=best.document.title,
         heading=_heading(section),
-        clause=_clause(section, units),
-        page=min(units, key=lambda unit: unit.row).section.page,
+        clause=_clause(section, passages),
+        page=min(passages, key=lambda passage: passage.row).section.page,
         label=_label(section),
         text=text,
         stressed=tuple(_joined(spans)),
-        is_cut=any(unit.section.form is Form.ITEM and not units >= set(list_of(unit, part)) for unit in units),
-        whole_id=_id_of(whole) if whole - units and len(text) <= LONGEST_WITH_MORE else None,
+        is_cut=any(
+            passage.section.form is Form.ITEM and not passages >= set(list_of(passage, part)) for passage in passages
+        ),
+        whole_id=_id_of(whole) if whole - passages and len(text) <= LONGEST_WITH_MORE else None,
     )
 
 
 def answering_words(section: Section, query: Query, terms_in: Callable[[str], Set[str]]) -> list[str]:
-    """The values asked for in the sentence or cell that fits best, or else its "may" or "must", or else all of it."""
+    """Picks the words to stress, from the sentence or cell that fits best.
+
+    They are the values asked for, or else its "may" or "must", or else all of it.
+    """
     value = query.wanted.value
     pieces = section.cells if section.form is Form.ROW else [sentence.strip() for sentence in section.sentences]
     pieces = [piece for piece in pieces if value and value.search(piece)] or pieces
@@ -98,23 +106,23 @@ def answering_words(section: Section, query: Query, terms_in: Callable[[str], Se
     return [found[0] for found in (value or VERDICT).finditer(sentence)] or ([sentence] if len(pieces) > 1 else [])
 
 
-def _id_of(units: Set[Unit]) -> str:
-    ordered = sorted(units, key=lambda unit: unit.row)
-    mask = sum(1 << unit.row - ordered[0].row for unit in ordered)
-    check = hashlib.blake2b("".join(unit.fingerprint for unit in ordered).encode(), digest_size=3).hexdigest()
+def _id_of(passages: Set[Passage]) -> str:
+    ordered = sorted(passages, key=lambda passage: passage.row)
+    mask = sum(1 << passage.row - ordered[0].row for passage in ordered)
+    check = hashlib.blake2b("".join(passage.fingerprint for passage in ordered).encode(), digest_size=3).hexdigest()
     return f"section:{ordered[0].fingerprint}.{mask:x}.{check}"
 
 
-def _text(units: Set[Unit], best: Unit) -> tuple[str, int]:
-    """The quote, with a mark where text is left out, and the place in it where the best section starts."""
+def _text(passages: Set[Passage], best: Passage) -> tuple[str, int]:
+    """Writes the quote, with a mark where text is left out, and the place in it where the best section starts."""
     text, start, next_row = "", 0, None
-    for unit, pieces in quoted(units):
-        is_skipping = next_row not in (None, unit.row) and unit.section.form is not Form.ROW
-        is_midway = next_row != unit.row and pieces[0][0].islower() and not split_marker(pieces[0])[0]
+    for passage, pieces in quoted(passages):
+        is_skipping = next_row not in (None, passage.row) and passage.section.form is not Form.ROW
+        is_midway = next_row != passage.row and pieces[0][0].islower() and not split_marker(pieces[0])[0]
         text += (f"{OMISSION}\n" if is_skipping else f"{OMISSION} " if is_midway else "") + "".join(pieces)
-        if unit is best:
-            start = len(text) - sum(map(len, unit.section.sentences))
-        next_row = unit.row + 1
+        if passage is best:
+            start = len(text) - sum(map(len, passage.section.sentences))
+        next_row = passage.row + 1
     is_unfinished = text.endswith(" ") and not text.rstrip().endswith((".", "?", "!", "]", "”", '"'))
     return text.rstrip() + (f" {OMISSION}" if is_unfinished else ""), start
 
@@ -128,7 +136,7 @@ def _joined(spans: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
 
 
 def _topic(section: Section) -> list[str]:
-    """The nearest heading, after the one above it if it is as bare as "Persyaratan"."""
+    """Gives the nearest heading, after the one above it if it is as bare as "Persyaratan"."""
     names = section.names
     is_bare = len(names) > 1 and all(role_of(word) < Role.OTHER for word in standardise(names[-1]))
     return names[-2:] if is_bare else names[-1:]
@@ -140,18 +148,21 @@ def _heading(section: Section) -> str:
     return " \u203a ".join(shown)
 
 
-def _clause(section: Section, units: Set[Unit]) -> str:
+def _clause(section: Section, passages: Set[Passage]) -> str:
     markers = (split_marker(heading)[0] for heading in reversed(section.headings))
     article = next(filter(None, map(_ARTICLE.fullmatch, markers)), None)
     if not article:
         return ""
-    lines = (line for _, pieces in quoted(units) for line in "".join(pieces).splitlines())
+    lines = (line for _, pieces in quoted(passages) for line in "".join(pieces).splitlines())
     numbers = list(dict.fromkeys(f"({found[1]})" for found in map(_CLAUSE.match, lines) if found))
     return f"Pasal {article[1]}" + (f" ayat {', '.join(numbers)}" if 0 < len(numbers) <= 3 else "")
 
 
 def _label(section: Section) -> str:
-    """Whom it is for, then its topic, then how it opens: "S2 · Cuti: Permohonan diajukan kepada Dekan ..."."""
+    """Writes a button's label: whom it is for, its topic, and how it opens.
+
+    An example is "S2 · Cuti: Permohonan diajukan kepada Dekan".
+    """
     named, topic = scope_of(section).named, next(iter(_topic(section)), "")
     degrees = [degree.title() for degree in sorted(named.get(DEGREE, ()))]
     others = [

@@ -17,17 +17,18 @@ FEEDBACK_WEIGHT = 0.25  # of all the added terms together, as a share of the que
 
 
 def synonyms(words: Words) -> list[str]:
-    """The stems of the words that share a concept with these. The admin's synonyms are one word already."""
+    """Lists the stems of the words that share a concept with these. The admin's synonyms are one word already."""
     concepts = thesaurus().concepts(words, tuple(map(stem, words)))
     return sorted(related_terms(frozenset[str]().union(*concepts)))
 
 
 def with_synonyms(terms: Terms, words: Words) -> Terms:
+    """Adds related words to a question's terms, at a lower weight than its own."""
     return {**dict.fromkeys(synonyms(words), SYNONYM_WEIGHT), **terms}
 
 
 def with_feedback(terms: Terms, best: Iterable[tuple[Sequence[str], float]], rarity: Callable[[str], float]) -> Terms:
-    """A relevance model (RM3) from the terms and the scores of the best sections, leaning to rare terms."""
+    """Adds terms from the best sections, by a relevance model (RM3) that leans to rare terms."""
     model: dict[str, float] = defaultdict(float)
     for section, score in best:
         for term, count in Counter(section).items():

@@ -20,6 +20,7 @@ ROUND_TRIPS = 8
 
 
 def bm25(index: KeywordIndex) -> Scorer:
+    """Okapi BM25: the sum of idf * tf / (tf + K1 * (1 - B + B * length / mean length)) over the question's terms."""
     cells = _bm25_cells(index)
 
     def scores(terms: Terms) -> Vector:
@@ -91,7 +92,7 @@ FORMULAS = {Formula.BM25: bm25, Formula.TFIDF: tfidf, Formula.QL: query_likeliho
 
 
 def _bm25_cells(index: KeywordIndex) -> Any:
-    """As Lucene has it, with an IDF that is never negative."""
+    """Works out each term's score in each text, as Lucene does, with an IDF that is never negative."""
     holders, tf = index.holder_counts(), index.counts.data
     idf = np.log1p((index.size - holders + 0.5) / (holders + 0.5))
     length = index.lengths[index.counts.indices] / (index.lengths.mean() or 1)

@@ -59,10 +59,14 @@ class Glossary:
         return cls(Phrases(dict(official)), Phrases(asked))
 
     def in_article(self, words: Words) -> list[Mention]:
+        """Finds the official names in an article's words. Students' informal ones do not count there."""
         return [Mention(*found) for found in self.in_articles.find(without_nya(words))]
 
     def in_question(self, words: Words) -> list[Mention]:
-        """Two names in a row for one thing, as in "batas maksimal", are one mention."""
+        """Finds the official and informal names in a question.
+
+        Two names in a row for one thing, as in "batas maksimal", are one mention.
+        """
         mentions: list[Mention] = []
         for start, end, meanings in self._in_questions.find(without_nya(words)):
             is_repeated = mentions and mentions[-1][1:] == (start, meanings)
@@ -71,23 +75,27 @@ class Glossary:
 
 
 def usual_names(mentioned: Iterable[tuple[Words, frozenset[str]]]) -> dict[str, Words]:
-    """For each meaning, the words that the articles most often name it by."""
+    """Finds, for each meaning, the words that the articles most often name it by."""
     counts = Counter((one, words) for words, meanings in mentioned for one in meanings)
     return {meaning: name for (meaning, name), _ in reversed(counts.most_common())}
 
 
 def long_names(text: str) -> list[str]:
+    """Finds the runs of three or four capitalised words, such as "Desain Komunikasi Visual"."""
     return _LONG_NAME.findall(text)
 
 
 def names_by_initials(counts: Counter[str]) -> dict[str, Words]:
-    """Students shorten any long name to its initials, whether or not a document does: DKV, TPB."""
+    """Maps initials, such as DKV, to the commonest long name that has them.
+
+    Students shorten any long name so, whether or not a document does.
+    """
     names = (tuple(name.lower().split()) for name, _ in reversed(counts.most_common()))
     return {"".join(word[0] for word in words): words for words in names}
 
 
 def short_forms(text: str) -> Iterator[tuple[Words, Words]]:
-    """Each short name that a text defines, other than by initials, with what it stands for."""
+    """Yields each short name that a text defines, other than by initials, with what it stands for."""
     yield from _made_of_syllables(text)
     for found in _DEFINITION.finditer(text) if "selanjutnya" in text else ():
         full, short = standardise(found[1]), standardise(found[2])
@@ -96,7 +104,7 @@ def short_forms(text: str) -> Iterator[tuple[Words, Words]]:
 
 
 def _made_of_syllables(text: str) -> Iterator[tuple[Words, Words]]:
-    """Such as "Politeknik Negeri Jaya (Polinja)": the bracket's letters stand in the name before it, in order."""
+    """Yields short names like "Polinja" in "Politeknik Negeri Jaya (Polinja)", whose letters stand in the full name."""
     for found in _BRACKETED.finditer(text):
         short, before = found[1].lower(), text[max(found.start() - 100, 0) : found.start()].split()[-7:]
         for start in reversed(range(len(before) - 1)):

@@ -28,13 +28,14 @@ class KeywordIndex:
 
     @classmethod
     def build(cls, texts: StringLists) -> "KeywordIndex":
+        """Counts each term in each text."""
         cells = (np.ones(len(texts.ids), np.float32), texts.ids, texts.bounds.astype(np.int32))
         counts = sparse.csr_array(cells, shape=(len(texts), len(texts.vocabulary))).tocsc()
         counts.sum_duplicates()
         return cls(dict(zip(texts.vocabulary, count())), counts, np.diff(texts.bounds).astype(np.float32))
 
     def joined(self, groups: NDArray[np.int64]) -> "KeywordIndex":
-        """The index of longer texts, each made of the texts that `groups` gives its number."""
+        """Makes the index of longer texts, each made of the texts that `groups` gives its number."""
         members = sparse.csc_array((np.ones(self.size, np.float32), (groups, np.arange(self.size))))
         return KeywordIndex(self.columns, members @ self.counts, members @ self.lengths)
 
@@ -43,7 +44,7 @@ class KeywordIndex:
         return len(self.lengths)
 
     def holder_counts(self) -> NDArray[np.int32]:
-        """For each term, the number of texts that hold it."""
+        """Counts, for each term, the texts that hold it."""
         return np.asarray(np.diff(self.counts.indptr))
 
     def for_cells(self, by_term: NDArray[Any]) -> NDArray[Any]:
@@ -51,15 +52,16 @@ class KeywordIndex:
         return np.repeat(by_term, self.holder_counts())
 
     def with_cells(self, values: NDArray[Any]) -> Any:
-        """The same table, with other values in the counts' places."""
+        """Makes the same table, with other values in the counts' places."""
         return sparse.csc_array((values.astype(np.float32), self.counts.indices, self.counts.indptr), self.counts.shape)
 
     def known(self, terms: Terms) -> tuple[list[int], Vector]:
-        """The columns and the weights of those terms that some text holds."""
+        """Gives the columns and the weights of those terms that some text holds."""
         held = {self.columns[term]: weight for term, weight in terms.items() if term in self.columns}
         return list(held), np.fromiter(held.values(), np.float32)
 
     def holders(self, term: str) -> NDArray[np.int32]:
+        """Lists the texts that hold a term."""
         column = self.columns.get(term)
         start, end = (0, 0) if column is None else self.counts.indptr[column : column + 2]
         return np.asarray(self.counts.indices[start:end])
@@ -74,7 +76,7 @@ class KeywordIndex:
         return dict(zip(self.columns, self.holder_counts().tolist(), strict=True))
 
     def holding(self, terms: Iterable[str]) -> NDArray[np.bool_]:
-        """For every text, whether it holds any of the terms."""
+        """Says, for every text, whether it holds any of the terms."""
         holds = np.zeros(self.size, dtype=np.bool_)
         for term in terms:
             holds[self.holders(term)] = True

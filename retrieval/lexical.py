@@ -17,7 +17,7 @@ from retrieval.recipe import ArticleRecipe, Expansion, Formula
 
 @dataclass(frozen=True)
 class KeywordScores:
-    """Both have a value for each section, as a share of the best one."""
+    """Each section's own score and its part's, each as a share of the best one."""
 
     section: Vector
     part: Vector
@@ -40,23 +40,24 @@ class Lexical:
     @classmethod
     def build(cls, corpus: Corpus) -> "Lexical":
         sections = KeywordIndex.build(corpus.terms)
-        part_of = np.array([unit.part for unit in corpus.units])
+        part_of = np.array([passage.part for passage in corpus.passages])
         parts = sections.joined(part_of)
         scorers = cache(lambda formula: (FORMULAS[formula](sections), FORMULAS[formula](parts)))
         return cls(corpus, sections, parts, part_of, scorers)
 
     def scores(self, query: Query, recipe: ArticleRecipe) -> KeywordScores:
+        """Scores every section and part by the recipe's formula, with the terms that its expansion adds."""
         terms: Terms = query.terms
         if recipe.expansion in (Expansion.SYNONYMS, Expansion.BOTH):
             terms = with_synonyms(terms, query.words)
         if recipe.expansion in (Expansion.FEEDBACK, Expansion.BOTH):
             first = self._scores(terms, recipe.keywords).mean
-            best = ((self.corpus.units[row].terms, float(first[row])) for row in best_rows(first, FEEDBACK_SECTIONS))
+            best = ((self.corpus.passages[row].terms, float(first[row])) for row in best_rows(first, FEEDBACK_SECTIONS))
             terms = with_feedback(terms, best, self.sections.rarity)
         return self._scores(terms, recipe.keywords)
 
     def rarity(self, keyword: Keyword) -> float:
-        """Of the keyword under any of its names."""
+        """Gives the rarity of a keyword under the commonest of its names."""
         return self.sections.rarity(*keyword.names)
 
     def _scores(self, terms: Terms, formula: Formula) -> KeywordScores:

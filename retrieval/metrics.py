@@ -1,4 +1,4 @@
-"""How good a ranking is, by trec_eval's definitions."""
+"""Measures how good a ranking is, by trec_eval's definitions."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,7 +12,7 @@ Grades = Mapping[str, int]
 
 
 class Quality(NamedTuple):
-    """All are taken over the first `CUTOFF` articles."""
+    """The usual figures of a ranking, all taken over the first `CUTOFF` articles."""
 
     mrr: float
     map: float
@@ -23,7 +23,7 @@ class Quality(NamedTuple):
 
 
 def quality(ranking: Sequence[str], grades: Grades) -> Quality:
-    """Of one query's ranking. At least one article must be relevant."""
+    """Measures one query's ranking. At least one article must be relevant."""
     gains = [max(grades.get(id, 0), 0) for id in ranking[:CUTOFF]]
     ideal = sorted((grade for grade in grades.values() if grade > 0), reverse=True)
     ranks = [rank for rank, gain in enumerate(gains, start=1) if gain]
@@ -38,6 +38,7 @@ def quality(ranking: Sequence[str], grades: Grades) -> Quality:
 
 
 def mean_quality(qualities: Iterable[Quality]) -> Quality:
+    """Averages each figure over the queries."""
     return Quality(*map(fmean, zip(*qualities, strict=True)))
 
 

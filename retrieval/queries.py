@@ -26,6 +26,7 @@ MOST_WORDS = 64
 _FULL_NAMES = {"covid": "COVID-19"}
 
 
+# These two are set by hand, not fitted.
 # How much a word counts by what it does in a question: "boleh" and "mahasiswa" say less than "cuti".
 _ROLE_WEIGHTS = {Role.ASKING: 0.25, Role.SETTING: 0.6}
 # A related word from the thesaurus stands in for the student's own this well.
@@ -46,6 +47,7 @@ class Keyword:
         return _ROLE_WEIGHTS.get(self.role, 1.0)
 
     def held_by(self, terms: Set[str]) -> float:
+        """Gives 1 if some terms name this keyword, `RELATED` if they hold only a related word, and otherwise 0."""
         return 1.0 if not self.names.isdisjoint(terms) else 0.0 if self.related.isdisjoint(terms) else RELATED
 
 
@@ -67,7 +69,7 @@ class Query:
         return {name: keyword.weight for keyword in self.keywords for name in sorted(keyword.names)}
 
     def literal(self) -> "Query":
-        """With each keyword standing for itself alone, and all weighing the same."""
+        """Makes a copy in which each keyword stands for itself alone, and all weigh the same."""
         bare = (Keyword(one.term, Role.OTHER, frozenset({one.term}), frozenset()) for one in self.keywords)
         return replace(self, keywords=tuple(bare))
 
@@ -88,6 +90,7 @@ class QueryReader:
         return cls(analyser, corpus, speller)
 
     def read(self, question: str) -> Query:
+        """Repairs a question's spelling, and finds its keywords, its scope and what it asks for."""
         words = tuple(word for typed in self.analyser.words(question)[:MOST_WORDS] for word in self._repair(typed))
         words = self.analyser.unify(words)
         mentions = tuple(self._corpus.glossary.in_question(words))
@@ -96,17 +99,17 @@ class QueryReader:
         return Query(question, words, keywords, mentions, text, scope_of_question(words), Wanted.by(words))
 
     def keywords_in(self, text: str) -> tuple[Keyword, ...]:
-        """Of an article's text."""
+        """Finds the keywords of an article's text."""
         words = self.analyser.words(text)
         return _keywords(words, self._corpus.glossary.in_article(words))
 
     def terms_in(self, text: str) -> frozenset[str]:
-        """The stems of an article's text, and the glossary's meanings that it names."""
+        """Gives the stems of an article's text, and the glossary's meanings that it names."""
         words = self.analyser.words(text)
         return frozenset(map(stem, words)).union(*(one.meanings for one in self._corpus.glossary.in_article(words)))
 
     def worded_for(self, query: Query, text: str) -> str:
-        """The question, with each term of the glossary and each of the admin's synonyms as the text names it."""
+        """Rewrites a question with each glossary term and each of the admin's synonyms as the text names it."""
         words = standardise(text)
         used: dict[str, list[Words]] = defaultdict(list)
         for start, end, meanings in self._corpus.glossary.in_article(words):
@@ -124,7 +127,7 @@ class QueryReader:
         return self._write(asked.split(), query.typed)
 
     def _name_in_corpus(self, own: Words, meanings: list[str]) -> Words:
-        """The student's words if the articles use them, and otherwise the articles' usual name for the same thing."""
+        """Keeps the student's words if the articles use them, and otherwise gives the articles' usual name."""
         names = [self._corpus.usual_names[meaning] for meaning in meanings if meaning in self._corpus.usual_names]
         return own if not names or all(word in self._corpus.stems for word in without_nya(own)) else names[0]
 
@@ -136,7 +139,11 @@ class QueryReader:
         return tuple(renamed)
 
     def _repair(self, word: str) -> Words:
-        """Articles hold so many scraps that almost any name could be cut into some, so pieces must be Indonesian."""
+        """Repairs one word's spelling.
+
+        It is split only into Indonesian words, since articles hold so many scraps that almost any name could be cut
+        into some.
+        """
         if self._corpus.glossary.in_question((word,)):
             return (word,)
         if word in self._corpus.initials and word not in self._corpus.stems and not is_indonesian(word):
@@ -145,7 +152,10 @@ class QueryReader:
         return pieces if len(pieces) == 1 or all(map(is_indonesian, topic_words(pieces))) else (word,)
 
     def _write(self, words: Iterable[str], typed: str) -> str:
-        """The models tell "PCR" from "pcr", so a word takes the capitals that the asker or the articles give it."""
+        """Writes words as a question for the models.
+
+        They tell "PCR" from "pcr", so a word takes the capitals that the asker or the articles give it.
+        """
         names = {fold(word): word for word in WORD.findall(typed)[1:] if not (word.islower() or typed.isupper())}
         spellings = self._corpus.spellings
         text = " ".join(_FULL_NAMES.get(word) or names.get(word) or spellings.get(word, word) for word in words)

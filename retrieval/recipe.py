@@ -58,12 +58,12 @@ class ArticleRecipe:
 
     @property
     def answer_depth(self) -> int:
-        """The most that it reads for an answer, which has less time than a search."""
+        """The most sections that the cross-encoder reads for an answer, which has less time than a search."""
         return max(round(0.4 * self.depth), 1)
 
     @property
     def encoders(self) -> tuple[str, ...]:
-        """Recipes that agree in this can share an index."""
+        """The names of the encoders in use. Recipes with the same ones can share an index."""
         return (self.encoder, *(name for name, _ in self.further_encoders))
 
     @property

@@ -53,12 +53,16 @@ SCOPE_WORDS = re.compile(
 
 
 def scope_of_question(words: Words) -> Scope:
+    """Finds whom a question names outright, and whom it only hints at, as "tesis" hints at S2."""
     named, mentioned = _named(words, _IN_LABELS), _named(words, _IN_LABELS, everyday_words=True)
     return Scope(named=named, mentioned=_implied(words) | mentioned)
 
 
 def scope_of_section(labels: Sequence[str], texts: Sequence[str]) -> Scope:
-    """Each label and then each text, outermost first, narrows what those above it name, or else adds to it."""
+    """Finds whom a section holds for.
+
+    Each label and then each text, outermost first, narrows what those above it name, or else adds to it.
+    """
     named: Qualifiers = {}
     levels = [
         *((_YEAR_OF_ISSUE.sub(r"\1", label), _IN_LABELS) for label in labels),
@@ -75,7 +79,7 @@ def scope_of_section(labels: Sequence[str], texts: Sequence[str]) -> Scope:
 
 
 def _implied(words: Words) -> Qualifiers:
-    """The degree that a text suggests, for where it names none outright."""
+    """Finds the degree that a text suggests, for where it names none outright."""
     theses = frozenset[str]().union(*(_THESES.get(word, ()) for word in without_nya(words)))
     degrees = _degrees(words, _NOT_THE_SCOPE) or theses
     return {DEGREE: degrees} if degrees else {}

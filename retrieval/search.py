@@ -10,10 +10,10 @@ from nlu.text.analyser import Analyser
 from retrieval.analysis.cache import analysis_of
 from retrieval.candidates import FirstStage, Retrieved
 from retrieval.choosing import are_twins, lacks_what_is_asked, names_something_else
-from retrieval.comparison import Profile
+from retrieval.comparison import SectionProfile
 from retrieval.corpus import Corpus
 from retrieval.dense import DenseIndex
-from retrieval.excerpts import Excerpt, answering_words, excerpt_of, is_section_id, units_of
+from retrieval.excerpts import Excerpt, answering_words, excerpt_of, is_section_id, passages_of
 from retrieval.lexical import Lexical
 from retrieval.methods.retrievers import RETRIEVERS
 from retrieval.queries import Query, QueryReader
@@ -44,7 +44,7 @@ class Hit:
 
 @dataclass(frozen=True)
 class ArticleIndex:
-    """Never changes once built, and may be searched from several threads at once."""
+    """Searches and quotes the articles. It never changes once built, and several threads may use it at once."""
 
     stages: Stages | None
 
@@ -58,22 +58,24 @@ class ArticleIndex:
         reranker: Reranker,
         further: Sequence[EmbeddingCache] = (),
     ) -> "ArticleIndex":
-        """`further` makes a dense index for each of a recipe's further encoders."""
+        """Indexes the documents. `further` makes a dense index for each of a recipe's further encoders."""
         analysis = analysis_of(documents, embeddings.folder / "articles")
         corpus, texts = Corpus.from_analysis(documents, analysis, analyser), analysis.contexts.strings()
         del analysis  # before the vectors are read, which lowers the peak of memory
-        if not corpus.units:
+        if not corpus.passages:
             return cls(None)
         dense = tuple(DenseIndex.build(texts, cache) for cache in (embeddings, *further))
         reader = QueryReader.from_corpus(corpus, analyser)
-        profile = lru_cache(PROFILES_KEPT)(lambda unit: Profile.of(unit.section, reader))
+        profile = lru_cache(PROFILES_KEPT)(lambda passage: SectionProfile.of(passage.section, reader))
         return cls(Stages(corpus, reader, FirstStage(Lexical.build(corpus), dense), profile, reranker))
 
     def using(self, recipe: ArticleRecipe) -> "ArticleIndex":
+        """Gives the same index with other settings. Nothing is built again."""
         is_same = self.stages is None or self.stages.recipe == recipe
         return self if is_same else ArticleIndex(self.stages and replace(self.stages, recipe=recipe))
 
     def with_generative(self, reranker: Reranker) -> "ArticleIndex":
+        """Gives the same index with a reranker for the generative method."""
         return ArticleIndex(self.stages and replace(self.stages, generative=reranker))
 
     def warm_up(self, method: Method = Method.RERANK) -> None:
@@ -81,44 +83,44 @@ class ArticleIndex:
         self.search("kuliah", method=method)
 
     def search(self, question: str, *, top: int = 5, method: Method = Method.RERANK) -> list[Hit]:
-        """One hit an article, best first."""
+        """Ranks the articles for a question, with one hit for each, the best first."""
         if self.stages is None or not (query := self.stages.reader.read(question)).words:
             return []
         hits: dict[str, Hit] = {}
-        for unit, score in RETRIEVERS[method](self.stages, query, top):
-            document, section = unit.document, unit.section
+        for passage, score in RETRIEVERS[method](self.stages, query, top):
+            document, section = passage.document, passage.section
             hits.setdefault(document.id, Hit(document.id, document.title, section.text, score, section.page))
             if len(hits) == top:
                 break
         return list(hits.values())
 
     def likeliest(self, question: str) -> list[Excerpt]:
-        """Up to three excerpts that may answer the question, the likeliest first, and then its twins if it has any."""
+        """Finds up to three excerpts that may answer a question: the likeliest first, and then any twins of it."""
         if self.stages is None or not (query := self.stages.reader.read(question)).keywords:
             return []
         return likeliest(query, self.stages.candidates(query), self.stages)
 
     def answer(self, question: str) -> Excerpt | None:
-        """The likeliest excerpt, or None if no section shows any promise."""
+        """Finds the likeliest excerpt, or None if no section shows any promise."""
         return next(iter(self.likeliest(question)), None)
 
     def excerpt(self, section_id: str) -> Excerpt | None:
-        """The excerpt with this id, or None if its text has since changed or gone."""
-        if self.stages is None or not (units := units_of(section_id, self.stages.corpus)):
+        """Finds the excerpt with this id, or None if its text has since changed or gone."""
+        if self.stages is None or not (passages := passages_of(section_id, self.stages.corpus)):
             return None
-        return excerpt_of(units, min(units, key=lambda unit: unit.row), self.stages.corpus)
+        return excerpt_of(passages, min(passages, key=lambda passage: passage.row), self.stages.corpus)
 
 
 def likeliest(query: Query, candidates: Sequence[Retrieved], stages: Stages) -> list[Excerpt]:
-    """The steps of `ArticleIndex.likeliest` that follow the first stage."""
+    """Runs the steps of `ArticleIndex.likeliest` that follow the first stage."""
     contenders = stages.contenders(query, candidates)
     found = quotes(contenders, query, stages.corpus, stages.profile)
-    if not found or names_something_else(query, stages.corpus.parts[found[0].best.unit.part]):
+    if not found or names_something_else(query, stages.corpus.parts[found[0].best.passage.part]):
         return []
     first, others = found[0], found[1:]
     twins = _twins(first, others, query)
-    quoted = [one for one in contenders if one.unit in first.units]
-    is_unsure_prose = not first.best.unit.section.headings and first.chance < RELEVANT_WITHOUT_HEADINGS
+    quoted = [one for one in contenders if one.passage in first.passages]
+    is_unsure_prose = not first.best.passage.section.headings and first.chance < RELEVANT_WITHOUT_HEADINGS
     if twins or is_unsure_prose or lacks_what_is_asked(query, quoted, stages.first_stage.lexical):
         first = replace(first, chance=min(first.chance, IN_DOUBT))
     ordered = [first, *twins, *(other for other in others if other not in twins)][:MOST_OFFERS]
@@ -126,7 +128,7 @@ def likeliest(query: Query, candidates: Sequence[Retrieved], stages: Stages) -> 
 
 
 def _twins(first: Quote, others: Sequence[Quote], query: Query) -> list[Quote]:
-    """The likeliest twin for each other scope."""
+    """Picks the likeliest twin for each other scope."""
     twins: list[Quote] = []
     for other in others:
         is_new = all(twin.best.profile.scope != other.best.profile.scope for twin in twins)
@@ -136,16 +138,18 @@ def _twins(first: Quote, others: Sequence[Quote], query: Query) -> list[Quote]:
 
 
 def to_offer(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
-    """Those of the likeliest excerpts that are worth a button, where none is sure enough to send."""
+    """Picks those of the likeliest excerpts that are worth a button, where none is sure enough to send."""
     if sum(one.confidence for one in excerpts) < WORTH_OFFERING:
         return []
     return [one for one in excerpts if one.has_twin or one.confidence >= LEAST_OFFERED]
 
 
 def _excerpt(quote: Quote, query: Query, stages: Stages, *, has_twin: bool) -> Excerpt:
-    best, scope = quote.best.unit, quote.best.profile.scope
+    best, scope = quote.best.passage, quote.best.profile.scope
     # In a list with a figure for each degree, one figure in bold would pass for everybody's.
-    others = (stages.profile(unit).scope for unit in quote.units)
+    others = (stages.profile(passage).scope for passage in quote.passages)
     is_one_of_several = any(scope.is_twin_of(other, f) for other in others for f in scope.unnamed_by(query.scope))
     answering = [] if is_one_of_several else answering_words(best.section, query, stages.reader.terms_in)
-    return replace(excerpt_of(quote.units, best, stages.corpus, answering), confidence=quote.chance, has_twin=has_twin)
+    return replace(
+        excerpt_of(quote.passages, best, stages.corpus, answering), confidence=quote.chance, has_twin=has_twin
+    )

@@ -7,11 +7,11 @@ from functools import partial
 from nlu.models.protocols import Reranker
 from retrieval.candidates import FirstStage, Retrieved, fuse
 from retrieval.choosing import Contender, read_likeliest, shortlist, with_chances
-from retrieval.comparison import Comparer, Profile
-from retrieval.corpus import Corpus, Unit
+from retrieval.comparison import Comparer, SectionProfile
+from retrieval.corpus import Corpus, Passage
 from retrieval.queries import Query, QueryReader
 from retrieval.recipe import QUOTA, ArticleRecipe
-from retrieval.reranking import Depth, Judged, rerank
+from retrieval.reranking import Depth, Reranked, rerank
 from retrieval.weights import DEFAULT_TUNING, Tuning, Weights
 
 
@@ -22,7 +22,7 @@ class Stages:
     corpus: Corpus
     reader: QueryReader
     first_stage: FirstStage
-    profile: Callable[[Unit], Profile]
+    profile: Callable[[Passage], SectionProfile]
     reranker: Reranker
     generative: Reranker | None = None
     tuning: Tuning = DEFAULT_TUNING
@@ -37,19 +37,23 @@ class Stages:
         return Depth(least=2, most=self.recipe.depth)
 
     def candidates(self, query: Query, *, top: int = 0) -> list[Retrieved]:
-        """The most promising first. Where many articles are wanted, every quota grows alike."""
+        """Runs the first stage, and puts the most promising first.
+
+        Where many articles are wanted, every quota grows.
+        """
         return fuse(self.first_stage.candidates(query, self.recipe, widening=max(1, 2 * top / QUOTA)), self.fusion)
 
-    def logit(self, query: Query, unit: Unit) -> float:
-        text = unit.section.in_brief()
+    def logit(self, query: Query, passage: Passage) -> float:
+        """Has the cross-encoder read a passage, with the question put in that passage's own words."""
+        text = passage.section.in_brief()
         return self.reranker.logit(self.reader.worded_for(query, text), text)
 
-    def rank(self, query: Query, candidates: Sequence[Retrieved], *, depth: Depth) -> list[Judged]:
-        """Articles by their best sections, for a search."""
+    def rank(self, query: Query, candidates: Sequence[Retrieved], *, depth: Depth) -> list[Reranked]:
+        """Ranks articles by their best sections, for a search."""
         return rerank(candidates, partial(self.logit, query), self._scaled(self.tuning.ranking), depth=depth)
 
     def contenders(self, query: Query, candidates: Sequence[Retrieved]) -> list[Contender]:
-        """Sections by their chance of answering, for a reply."""
+        """Ranks sections by their chance of answering, for a reply."""
         listed = shortlist(candidates, Comparer(query, self.first_stage.lexical), self.profile)
         choice, most = self._scaled(self.tuning.choice), self.recipe.answer_depth
         return with_chances(read_likeliest(listed, query, partial(self.logit, query), choice, most), choice)

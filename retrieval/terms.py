@@ -24,12 +24,13 @@ FRAMING = frozenset("""
 
 
 def topic_words(words: Iterable[str]) -> list[str]:
+    """Drops stop words and question words."""
     return [word for word in words if word not in NO_TOPIC]
 
 
 @lru_cache(maxsize=4096)
 def related_terms(concepts: frozenset[str]) -> frozenset[str]:
-    """The stems of the thesaurus's single words for these concepts."""
+    """Gives the stems of the thesaurus's single words for these concepts."""
     return frozenset(root for concept in concepts for root in _members().get(concept, ()))
 
 

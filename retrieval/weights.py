@@ -85,4 +85,5 @@ LEAST_OFFERED = 0.01
 
 
 def weigh(weights: Weights, signals: Mapping[str, float]) -> float:
+    """Adds up the signals, each times its weight, and the bias."""
     return sum(weight * (1.0 if name == "bias" else signals[name]) for name, weight in weights.items())

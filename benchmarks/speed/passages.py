@@ -77,7 +77,7 @@ def searching(bench: Bench) -> Iterator[Row]:
     many = [*few, *(Document(f"filler-{n}", _FILLER, next(fillers)) for n in range(bench.scaled(95_000)))]
     small, large = build(few), build(many)
     assert small.stages and large.stages
-    sizes = [f"{len(stages.corpus.units):,}" for stages in (large.stages, small.stages)]
+    sizes = [f"{len(stages.corpus.passages):,}" for stages in (large.stages, small.stages)]
     questions = [query.text for query in bench.sample(articles.answerable(bench, few), 60)]
     large.warm_up()
     small.warm_up()
@@ -128,7 +128,7 @@ def _ready(live_base: LiveBase, work: str, since: float) -> Row:
     index = live_base.cascade.articles
     index.likeliest("kapan loket tutup")
     assert index.stages and not live_base.failures
-    return Row(f"{work}: {len(index.stages.corpus.units):,} passages", duration(time.process_time() - since))
+    return Row(f"{work}: {len(index.stages.corpus.passages):,} passages", duration(time.process_time() - since))
 
 
 def _in_a_new_process(work: Callable[..., list[Row]], *arguments: Any) -> list[Row]:

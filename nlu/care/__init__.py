@@ -1,1 +1,1 @@
-"""Noticing what the base cannot settle: danger to life, violence, a request for a person, and personal records."""
+"""Notices what the base cannot settle: danger to life, violence, a request for a person, and personal records."""

@@ -35,7 +35,7 @@ class Need(StrEnum):
 
 
 @dataclass(frozen=True)
-class Classifier:
+class NeedClassifier:
     """The two stages' weights. Each has a column for "no need" and then one for each need, and its bias last."""
 
     rows: dict[str, int]  # of each feature in `by_words`
@@ -55,6 +55,7 @@ class Classifier:
         return dict(zip(Need, shares[1:], strict=True))
 
     def save(self) -> None:
+        """Writes these weights in place of those that ship with Loket."""
         np.savez_compressed(
             WEIGHTS_FILE,
             about=np.frombuffer(json.dumps([list(self.rows), self.models]).encode(), dtype=np.uint8),
@@ -64,9 +65,9 @@ class Classifier:
 
 
 @cache
-def fitted() -> Classifier:
+def fitted() -> NeedClassifier:
     """Loads the weights that ship with Loket."""
     with np.load(WEIGHTS_FILE) as stored:
         features, models = json.loads(stored["about"].tobytes())
         rows = {feature: row for row, feature in enumerate(features)}
-        return Classifier(rows, stored["by_words"].astype(np.float32), stored["by_meaning"], models)
+        return NeedClassifier(rows, stored["by_words"].astype(np.float32), stored["by_meaning"], models)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Set
 
-from nlu.care.classifier import Classifier, Need, fitted
+from nlu.care.classifier import Need, NeedClassifier, fitted
 from nlu.care.patterns import asks_for_records, says_danger, says_violence
 from nlu.care.staff_requests import question_for_staff
 from nlu.dialogue.utterance import Utterance
@@ -28,7 +28,7 @@ _STRETCH_WORDS = 24
 def needs_of(
     message: Utterance,
     encoder: Encoder | None = None,
-    classifier: Classifier | None = None,
+    classifier: NeedClassifier | None = None,
     *,
     only_plain: bool = False,
 ) -> frozenset[Need]:
@@ -72,7 +72,7 @@ def _stretches(message: Utterance) -> list[Utterance]:
     return [Utterance(text, text) for text in texts]
 
 
-def _gravest(stretches: list[Utterance], classifier: Classifier) -> Utterance:
+def _gravest(stretches: list[Utterance], classifier: NeedClassifier) -> Utterance:
     """Picks by its words the stretch that is likeliest to tell of harm, so that the encoder reads one at most."""
     if len(stretches) == 1:
         return stretches[0]

@@ -23,6 +23,7 @@ def fit_for_a_victim(phrasings: Sequence[str]) -> float:
 
 
 def speaks_of_violence(text: str) -> bool:
+    """Whether a text has a word for harassment, bullying or violence."""
     return bool(_VIOLENCE.search(text))
 
 

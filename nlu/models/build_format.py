@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Role = Literal["encoder", "reranker"]
+ModelRole = Literal["encoder", "reranker"]
 
 # Raise this with any change to the built files. It also retires the embeddings that the old ones made.
 FORMAT = 1

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from nlu.errors import ModelError, first_line
-from nlu.models.build_format import FORMAT, GRAPH, TOKENIZER, WORDS, Manifest, Role
+from nlu.models.build_format import FORMAT, GRAPH, TOKENIZER, WORDS, Manifest, ModelRole
 from nlu.models.defaults import REVISIONS
 from nlu.models.sources import fetch, fingerprint
 
@@ -22,7 +22,7 @@ class Build:
     manifest: Manifest
 
 
-def find_or_build(name: str, role: Role, cache_dir: Path) -> Build:
+def find_or_build(name: str, role: ModelRole, cache_dir: Path) -> Build:
     """Gives a model's build, after fetching and converting the model if the cache has no sound one."""
     folder = cache_dir / "models" / f"{role}-{fingerprint(name)}-{FORMAT}"
     try:
@@ -44,7 +44,7 @@ def _find(name: str, folder: Path) -> Build | None:
         return None
 
 
-def _build(name: str, role: Role, folder: Path) -> Build:
+def _build(name: str, role: ModelRole, folder: Path) -> Build:
     # Both are slow to import, and a warm start does without them.
     from filelock import FileLock
 

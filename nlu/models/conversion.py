@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
 from nlu.errors import ModelError, first_line
-from nlu.models.build_format import GRAPH, TOKENIZER, WORDS, Manifest, Role
+from nlu.models.build_format import GRAPH, TOKENIZER, WORDS, Manifest, ModelRole
 from nlu.models.graph import Head, build_graph, first_position
 from nlu.models.sources import WEIGHTS, fingerprint
 from nlu.models.tokenizer import copy_tokenizer
@@ -24,7 +24,8 @@ class _Unsupported(Exception):
     """Holds what it is about the model that the graph cannot express."""
 
 
-def convert(name: str, role: Role, source: Path, target: Path) -> Manifest:
+def convert(name: str, role: ModelRole, source: Path, target: Path) -> Manifest:
+    """Builds the model in `source` into `target`, and describes it. One that cannot be built raises `ModelError`."""
     try:
         return _convert(role, source, target)
     except _Unsupported as reason:
@@ -39,7 +40,7 @@ def convert(name: str, role: Role, source: Path, target: Path) -> Manifest:
         ) from error
 
 
-def _convert(role: Role, source: Path, target: Path) -> Manifest:
+def _convert(role: ModelRole, source: Path, target: Path) -> Manifest:
     if not (source / "config.json").is_file():
         raise ValueError("there is no config.json")
     config = _read(source / "config.json")

@@ -30,7 +30,7 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Example:
+class TrainingExample:
     """A question with right and wrong texts. Each epoch draws one of each."""
 
     question: str
@@ -39,7 +39,7 @@ class Example:
 
 
 def fine_tune(
-    name: str, examples: Sequence[Example], folder: Path, *, seconds: float, progress: Callable[[str], None]
+    name: str, examples: Sequence[TrainingExample], folder: Path, *, seconds: float, progress: Callable[[str], None]
 ) -> int:
     """Trains `name` for `EPOCHS` or `seconds`, whichever ends first, into `folder`. Returns the number of steps."""
     end = time.monotonic() + seconds
@@ -79,7 +79,7 @@ def ranking_loss(questions: Any, texts: Any, also_right: Any) -> Any:
     return -(SCALE * cosines).masked_fill(also_right, -math.inf).log_softmax(dim=1).diagonal().mean()
 
 
-def _batch_loss(model: Any, batch: Sequence[Example], chance: random.Random) -> Any:
+def _batch_loss(model: Any, batch: Sequence[TrainingExample], chance: random.Random) -> Any:
     texts = [chance.choice(example.positives) for example in batch]
     texts += [chance.choice(example.negatives) for example in batch if example.negatives]
     owners = [{text.owner for text in example.positives} for example in batch]

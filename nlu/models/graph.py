@@ -19,6 +19,7 @@ _RUNTIME_OPS = "com.microsoft"
 
 
 def build_graph(weights: Weights, config: Mapping[str, Any], head: Head) -> ModelProto:
+    """Makes the graph of a whole model, which ends in one vector or, with a classifier, one logit."""
     graph = Graph(weights, config)
     states = graph.embeddings("words")
     layers = config["num_hidden_layers"]

@@ -18,7 +18,7 @@ import numpy as np
 
 from nlu.models.builds import Build
 from nlu.models.lazy import Lazy
-from nlu.models.onnx_backend import Network
+from nlu.models.onnx_backend import OnnxNetwork
 from nlu.models.protocols import Encoder, Matrix, Vector
 
 GRAPH_FILE = Path(__file__).with_name("judge.onnx")
@@ -44,7 +44,7 @@ class Judge:
     """Compares questions with entries. It remembers the base's texts as read, and only the last few questions."""
 
     def __init__(self, build: Callable[[], Build], graph: Path = GRAPH_FILE) -> None:
-        self.network = Lazy(lambda: Network.load(build(), graph))
+        self.network = Lazy(lambda: OnnxNetwork.load(build(), graph))
         self.name = Lazy(lambda: f"judge {zlib.crc32(graph.read_bytes())}")
         self.read: Callable[[str], ReadText] = lru_cache(QUESTIONS_KEPT)(self._read)
         self.read_stored: Callable[[str], ReadText] = lru_cache(TEXTS_KEPT)(self._read)

@@ -22,6 +22,7 @@ class Memory:
         self._lock = threading.Lock()
 
     def recall(self, work: Callable[..., T], *texts: str) -> T:
+        """Calls `work`, or gives what it returned for the same texts before."""
         key = (work, texts)
         if key in self._results:
             with self._lock:

@@ -22,7 +22,7 @@ WORDS_KEPT = 16_384
 
 
 @dataclass(frozen=True)
-class Network:
+class OnnxNetwork:
     """A graph that is ready to run, with its word table and tokenizer."""
 
     session: Any
@@ -31,7 +31,7 @@ class Network:
     token_limit: int
 
     @classmethod
-    def load(cls, build: Build, graph: Path | None = None) -> "Network":
+    def load(cls, build: Build, graph: Path | None = None) -> "OnnxNetwork":
         """Loads a build, or another graph that uses the build's words."""
         try:
             session = _session(graph or build.folder / GRAPH)
@@ -97,7 +97,7 @@ class OnnxEncoder(Encoder):
         self._query_prefix = query_prefix
         self._passage_prefix = passage_prefix
         self._build = Lazy(lambda: find_or_build(name, "encoder", cache_dir))
-        self._network = Lazy(lambda: Network.load(self._build()))
+        self._network = Lazy(lambda: OnnxNetwork.load(self._build()))
 
     @property
     def name(self) -> str:
@@ -126,7 +126,7 @@ class OnnxReranker(Reranker):
     """A cross-encoder on ONNX Runtime."""
 
     def __init__(self, name: str, cache_dir: Path) -> None:
-        self._network = Lazy(lambda: Network.load(find_or_build(name, "reranker", cache_dir)))
+        self._network = Lazy(lambda: OnnxNetwork.load(find_or_build(name, "reranker", cache_dir)))
 
     def logit(self, question: str, text: str) -> float:
         return float(self._network().run(question[:LONGEST_QUESTION], text)[0])

@@ -39,4 +39,5 @@ class Reranker(Protocol):
 
 
 def sigmoid(logit: float) -> float:
+    """Turns a logit into a probability, with no overflow however large it is."""
     return 0.5 + 0.5 * math.tanh(logit / 2)

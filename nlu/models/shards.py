@@ -33,6 +33,7 @@ MOST_BYTES = 1024**3
 
 
 def key_of(content: str) -> bytes:
+    """Hashes the content that a cached result was computed from."""
     return hashlib.blake2b(content.encode(errors="surrogatepass"), digest_size=KEY_BYTES).digest()
 
 
@@ -61,6 +62,7 @@ class ShardFolder:
                 yield shard
 
     def add(self, keys: Sequence[bytes], arrays: Arrays) -> None:
+        """Saves arrays as a new shard, with a row for each key. A failure costs only a warning."""
         partial = self.path / f"{time.time_ns():020}-{uuid.uuid4().hex}.part"
         try:
             self.path.mkdir(parents=True, exist_ok=True)

@@ -23,6 +23,7 @@ def acronyms(texts: Iterable[str], standardised: Iterable[Words]) -> dict[str, W
 
 
 def defined_acronyms(text: str) -> Iterator[tuple[str, Words]]:
+    """Yields the acronyms that a text defines in brackets, as "Kerja Praktik (KP)" does, with their words."""
     if "(" not in text:
         return
     defined = [(found[1], found[2]) for found in _ACRONYM_FIRST.finditer(text)]

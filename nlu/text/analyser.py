@@ -30,9 +30,11 @@ class Analyser:
         return cls(replacements)
 
     def words(self, text: str) -> Words:
+        """Splits a text into standard words, with synonyms unified."""
         return self.unify(standardise(text))
 
     def unify(self, words: Words) -> Words:
+        """Writes each synonym as the first of its group."""
         return rewrite(words, self._phrases) if self.replacements else words
 
     @cached_property
@@ -47,4 +49,5 @@ def standardise(text: str) -> Words:
 
 
 def content_stems(words: Iterable[str]) -> Words:
+    """Stems the words that are not stop words."""
     return tuple(stem(word) for word in words if word not in STOP_WORDS)

@@ -49,6 +49,7 @@ class Thesaurus:
         return found
 
     def role(self, word: str, concepts: Concepts) -> Role:
+        """Gives the highest role among a word's concepts."""
         if word in ENGLISH_STOP_WORDS or (not concepts and (word in STOP_WORDS or stem(word) in QUESTION_WORDS)):
             return Role.ASKING
         return max(map(self.roles.__getitem__, concepts)) if concepts else Role.OTHER
@@ -62,6 +63,7 @@ def role_of(word: str) -> Role:
 
 @cache
 def thesaurus() -> Thesaurus:
+    """Reads the thesaurus, once."""
     by_stems: dict[Words, Concepts] = defaultdict(frozenset)
     as_written: dict[Words, Concepts] = defaultdict(frozenset)
     translations: dict[Words, Words] = {}

@@ -1,4 +1,4 @@
-"""The kind of thing that a question asks for, and whether a text holds one."""
+"""Tells the kind of thing that a question asks for, and whether a text holds one."""
 
 import re
 from dataclasses import dataclass
@@ -63,6 +63,7 @@ class Wanted:
 
     @classmethod
     def by(cls, words: Words) -> "Wanted":
+        """Reads what a question asks for from its standard words."""
         text, asked = " ".join(words), asked_for(words)
         value = _value(text, asked)
         is_list = bool(_ASKS_LIST.search(text) or asked & {HOW, NEEDS})

@@ -39,4 +39,5 @@ def rewrite(words: Words, phrases: Phrases[Words]) -> Words:
 
 
 def without_nya(words: Words) -> Words:
+    """Takes the suffix "-nya" off each word, so that "biayanya" is found as "biaya"."""
     return tuple([word.removesuffix("nya") or word for word in words])

@@ -86,11 +86,12 @@ _TELLS = {
 
 
 def as_digits(word: str) -> str:
+    """Writes "II", "dua" or "kedua" as "2". Any other word stays as it is."""
     return _NUMBERS.get(word.removesuffix("nya"), word)
 
 
 def write_numbers(words: Words) -> Words:
-    """ "Gelombang kedua", "gelombang ke 2" and "gelombang II" all become "gelombang 2"."""
+    """Writes "gelombang kedua", "gelombang ke 2" and "gelombang II" all as "gelombang 2"."""
     if _NUMBERED.isdisjoint(words):
         return words
     written: list[str] = []
@@ -107,7 +108,10 @@ def write_numbers(words: Words) -> Words:
 
 
 def qualifiers(words: Words, *, everyday_words: bool = False) -> Qualifiers:
-    """With `everyday_words`, "hukum" or "manajemen" counts as a programme even where nothing says that it is one."""
+    """Finds the values that a text names in each facet.
+
+    With `everyday_words`, "hukum" or "manajemen" counts as a programme even where nothing says that it is one.
+    """
     found: dict[str, set[str]] = defaultdict(set)
     for _, _, facet, value in named_values(words, everyday_words=everyday_words):
         found[facet].add(value)
@@ -122,7 +126,7 @@ def qualifiers(words: Words, *, everyday_words: bool = False) -> Qualifiers:
 
 @shared_by_steps
 def named_values(words: Words, *, everyday_words: bool = False) -> Sequence[tuple[int, int, str, str]]:
-    """Start, end, facet and value of each degree, programme, numbered thing and the like."""
+    """Finds each degree, programme, numbered thing and the like, with its start, end, facet and value."""
     bare = without_nya(words)
     found = []
     for start, end, (facet, value, is_everyday_word) in _names().find(bare):
@@ -138,7 +142,7 @@ def named_values(words: Words, *, everyday_words: bool = False) -> Sequence[tupl
 
 
 def is_only_details(words: Words) -> bool:
-    """Such as "2", "S2" or "kalau gelombang 2", which say which one is meant and not what is asked."""
+    """Whether a message only says which one is meant, and not what is asked, as "S2" or "kalau gelombang 2" does."""
     rest = {place for place, word in enumerate(words) if not (word.isdigit() or word in STOP_WORDS)}
     spans = [
         range(start, end)
@@ -150,7 +154,7 @@ def is_only_details(words: Words) -> bool:
 
 @shared_by_steps
 def asked_for(words: Words) -> frozenset[str]:
-    """Whether a question wants a time, an amount, steps or requirements: by its question word, or else by a noun."""
+    """Finds if a question wants a time, an amount, steps or requirements: by its question word, or else by a noun."""
     text = _PRICE_PER.sub("", " ".join(words))
     rest, times = _ASKS_WHEN.subn("", text)
     asked = {kind for kind, found in ((WHEN, times), (HOW_MUCH, _ASKS_HOW_MUCH.search(rest))) if found}
@@ -159,6 +163,7 @@ def asked_for(words: Words) -> frozenset[str]:
 
 
 def told_by(answer: str) -> frozenset[str]:
+    """Finds which of the things that `asked_for` knows an answer seems to give."""
     return frozenset(kind for kind, tells in _TELLS.items() if tells.search(answer))
 
 

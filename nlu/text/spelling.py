@@ -43,6 +43,7 @@ class Speller:
         return cls(frozenset([*listed, *stems]), dict(by_length), by_consonants)
 
     def repair(self, words: Words) -> Words:
+        """Corrects or splits each unknown word. One that is Indonesian, or near no known word, stays as it is."""
         return tuple(repaired for word in words for repaired in self._repair(word))
 
     def _repair(self, word: str) -> Words:

@@ -23,6 +23,7 @@ _EXCEPTIONS = {
 
 @cache
 def root_words() -> frozenset[str]:
+    """Gives Sastrawi's dictionary of roots, with the campus words."""
     return frozenset([*StemmerFactory().get_words(), *_CAMPUS_WORDS.split()]) - {""}
 
 
@@ -45,4 +46,5 @@ def _stem(word: str) -> str:
 
 
 def is_indonesian(word: str) -> bool:
+    """Whether a word's root is in the dictionary."""
     return stem(word) in root_words()

@@ -27,13 +27,13 @@ COUNTED_NOUNS = frozenset({
 
 
 def fold(text: str) -> str:
-    """Plain lower-case letters: styled and full-width ones are unstyled, accents and invisible marks dropped."""
+    """Writes a text in plain lower-case letters, without styles, accents or invisible marks."""
     return _INSIDE_A_WORD.sub("", unicodedata.normalize("NFKD", text).casefold())
 
 
 @shared_by_steps
 def tokenise(text: str) -> tuple[str, ...]:
-    """The words and numbers of a text, with one spelling for degrees (S-1), grades (B+) and for COVID-19."""
+    """Splits a text into words and numbers, with one spelling for degrees (S-1), grades (B+) and COVID-19."""
     text = _DEGREE.sub(lambda found: "".join(filter(None, found.groups())), fold(text))
     text = _SIGNED_LETTER.sub(lambda found: found[1] + _SIGNS.get(found[2].strip(), "minus"), text)
     text = _COMPARISON.sub(lambda found: " kurang dari " if found[1] else " lebih dari ", text)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 
 def lines(name: str) -> list[str]:
+    """Reads a list's lines, without comments and blank ones."""
     text = (Path(__file__).with_name("words") / f"{name}.txt").read_text(encoding="utf-8")
     return [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
 

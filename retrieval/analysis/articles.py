@@ -42,6 +42,7 @@ Analysis = Columns[StringLists]
 
 
 def analyse(documents: Iterable[Document]) -> Analysis:
+    """Cuts articles into sections, and collects their words, names and acronyms."""
     analysis = Columns(*StringLists.columns_of(map(_analyse, documents), len(Columns._fields)))
     return analysis._replace(words=analysis.words.mapped(lambda word: f"{word} {stem(word)}"))
 
@@ -67,6 +68,7 @@ def _analyse(document: Document) -> Columns[Iterable[str]]:
 
 
 def read_section(written: str) -> Section:
+    """Rebuilds a section from the JSON in an analysis."""
     title, headings, leads, sentences, page, form = json.loads(written)
     return Section(title, tuple(headings), tuple(leads), tuple(sentences), page, Form[form])
 
@@ -79,6 +81,7 @@ def words_of_sections(analysis: Analysis) -> tuple[StringLists, dict[str, str]]:
 
 
 def glossary_of(analysis: Analysis) -> Glossary:
+    """Makes the glossary, with the acronyms and short names that the articles define."""
     acronyms = {short: full for (short,), full in _read_pairs(analysis.acronyms.strings())}
     return Glossary.from_definitions(acronyms, _read_pairs(analysis.short_forms.strings()))
 

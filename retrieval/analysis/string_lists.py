@@ -35,6 +35,7 @@ class StringLists:
 
     @classmethod
     def of(cls, lists: Iterable[Iterable[str]]) -> "StringLists":
+        """Numbers the strings of some lists."""
         return cls.columns_of(([one] for one in lists), 1)[0]
 
     @classmethod
@@ -77,23 +78,28 @@ class StringLists:
         return self.between(self.bounds[row], self.bounds[row + 1])
 
     def between(self, start: int, end: int | None) -> list[str]:
+        """Gives the strings between two places of all the lists laid end to end."""
         return [self.vocabulary[id] for id in self.ids[start:end].tolist()]
 
     def strings(self) -> list[str]:
-        """Of all the lists, end to end."""
+        """Gives the strings of all the lists, end to end."""
         return self.between(0, None)
 
     def counts(self) -> Counter[str]:
+        """Counts each string over all the lists."""
         return Counter(dict(zip(self.vocabulary, np.bincount(self.ids).tolist(), strict=True)))
 
     def rows_at(self, places: Sequence[int]) -> list[int]:
+        """Finds the list that each place lies in."""
         rows: list[int] = (np.searchsorted(self.bounds, places, side="right") - 1).tolist()
         return rows
 
     def where(self, is_wanted: Callable[[str], bool]) -> Mask:
+        """Marks each place whose string is wanted. Each different string is tested once."""
         return np.fromiter(map(is_wanted, self.vocabulary), np.bool_)[self.ids]
 
     def mapped(self, change: Callable[[str], str]) -> "StringLists":
+        """Changes every string. Each different string is changed once."""
         changed = StringLists.of([map(change, self.vocabulary)])
         return StringLists(changed.vocabulary, changed.ids[self.ids], self.bounds)
 

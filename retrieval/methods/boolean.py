@@ -45,7 +45,7 @@ class _Group:
 
 
 def evaluate(query: str, holders: Callable[[str], Mask | None]) -> tuple[Mask | None, list[str]]:
-    """The query's value, and the operands that it asks for rather than against.
+    """Gives a query's value for each article, and the operands that it asks for rather than against.
 
     NOT binds tightest, then AND, which may be left out, then OR. As in a search engine, a bracket or a quotation
     left open ends with the query, and an operator with nothing to join is ignored. So is an operand for which
@@ -82,11 +82,12 @@ class Operands:
     with_synonyms: bool
 
     def holders(self, operand: str) -> Mask | None:
+        """Says, for each article, whether it holds a word or a quoted phrase. A word with no topic gives None."""
         corpus, words = self.lexical.corpus, self.analyser.words(operand)
         is_phrase = operand[0] in _QUOTES
         if not (words if is_phrase else topic_words(words)):
             return None
-        rows = np.arange(len(corpus.units))
+        rows = np.arange(len(corpus.passages))
         for word in topic_words(words):
             terms = [stem(word), *(synonyms((word,)) if self.with_synonyms and not is_phrase else ())]
             rows = np.intersect1d(rows, np.concatenate([self.lexical.sections.holders(term) for term in terms]))
@@ -98,7 +99,7 @@ class Operands:
         return articles
 
     def _says(self, row: int, phrase: str) -> bool:
-        section = self.lexical.corpus.units[row].section
+        section = self.lexical.corpus.passages[row].section
         texts = (section.title, *section.headings, *section.leads, *section.sentences)
         return any(phrase in self._spaced(text) for text in texts)
 

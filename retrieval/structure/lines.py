@@ -72,7 +72,7 @@ class TextLine:
 
 
 def read_lines(text: str) -> list[TextLine]:
-    """The text's lines, with those that a margin or a page break cut made whole."""
+    """Reads the text's lines, with those that a margin or a page break cut made whole."""
     runs: list[list[TextLine]] = []
     is_open = False
     for line in _printed_lines(text):
@@ -85,7 +85,7 @@ def read_lines(text: str) -> list[TextLine]:
 
 
 def split_marker(text: str) -> tuple[str, str]:
-    """A line's list marker or division, such as "(2)" or "Pasal 5", and the rest."""
+    """Splits a line into its list marker or division, such as "(2)" or "Pasal 5", and the rest."""
     found = _MARKER.match(text) or next(filter(None, (pattern.match(text) for _, pattern in _DIVISIONS)), None)
     return (found[0].strip(), text[found.end() :].lstrip(" :-\u2013")) if found else ("", text)
 
@@ -101,7 +101,7 @@ def is_title(text: str) -> bool:
 
 
 def _printed_lines(text: str) -> Iterator[TextLine | None]:
-    """None stands for a blank line."""
+    """Yields the lines as they are printed, with None for a blank one."""
     pages = text.split("\f")
     for number, page in enumerate(pages, start=1):
         for raw in page.strip("\r\n").splitlines():
@@ -110,7 +110,7 @@ def _printed_lines(text: str) -> Iterator[TextLine | None]:
 
 
 def _one_line(raw: str) -> str:
-    """Single spaces between words, and bars between cells that tabs kept apart."""
+    """Puts single spaces between words, and bars between cells that tabs kept apart."""
     cells = [" ".join(cell.split()) for cell in raw.split("\t") if cell.strip()]
     is_list_item = len(cells) == 2 and _MARKER.fullmatch(cells[0] + " ")
     return (" " if is_list_item else " | ").join(cells)
@@ -169,7 +169,7 @@ def _continues(run: list[TextLine], line: TextLine) -> bool:
 
 
 def _with_titles(lines: list[TextLine]) -> list[TextLine]:
-    """A line written as a title heads what follows, unless it answers a question or is one name in a list of them."""
+    """Makes a heading of each line that is written as a title, unless it is an answer or one name in a list."""
     titled = [line.kind is LineKind.PARAGRAPH and is_title(line.text) and not line.text.endswith(":") for line in lines]
     headed = list(lines)
     for place, line in enumerate(lines[:-1]):

@@ -38,7 +38,7 @@ class Block:
 
 
 def outline(lines: Sequence[TextLine]) -> list[Block]:
-    """The outermost blocks, in order."""
+    """Nests lines under each other, and returns the outermost blocks in order."""
     root = Block(TextLine(LineKind.HEADING, "", None, level=0))
     path = [root]  # the blocks that are still open, outermost first
     for line, goes_on in zip(lines, _continued(lines), strict=True):
@@ -79,7 +79,10 @@ def _continued(lines: Sequence[TextLine]) -> list[bool]:
 
 
 def _place_of_item(path: Sequence[Block], line: TextLine) -> tuple[int, Count]:
-    """Beside the open item that it follows, or else as the first of a new list. Also how its marker is to be read."""
+    """Finds an item's depth, and how to read its marker.
+
+    It goes beside the open item that it follows, or else starts a new list.
+    """
     open_items = [(depth, block.count) for depth, block in enumerate(path) if block.count][::-1]
     for depth, (style, number) in open_items:
         for count in line.counts:
@@ -95,12 +98,15 @@ def _place_of_item(path: Sequence[Block], line: TextLine) -> tuple[int, Count]:
 
 
 def _below(path: Sequence[Block]) -> int:
-    """Under the last line, unless that is a row."""
+    """Gives the depth under the last line, or beside it if that is a row."""
     return len(path) - (path[-1].line.kind is LineKind.ROW)
 
 
 def _place_of_text(path: Sequence[Block], line: TextLine) -> int:
-    """A paragraph or an unmarked heading closes the lists above it, but for an item that it is part of."""
+    """Finds the depth of a paragraph or an unmarked heading.
+
+    It closes the lists above, but for an item it is part of.
+    """
     for depth in range(len(path) - 1, 0, -1):
         block = path[depth]
         if block.line.kind is LineKind.HEADING:

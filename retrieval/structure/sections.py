@@ -82,7 +82,7 @@ class Section:
 
     @property
     def cells(self) -> list[str]:
-        """Of a row, each with its column's name if it has one."""
+        """A row's cells, each with its column's name if it has one."""
         return re.split(r"; | \| ", self.text.rstrip("."))
 
     @property
@@ -95,11 +95,14 @@ class Section:
         return next(iter(programmes + [value for _, _, value in named if not value.isdigit()]), named[0][2])
 
     def in_context(self) -> str:
-        """The section as it is indexed: after the title, headings and lead-ins."""
+        """Writes the section as it is indexed: after the title, headings and lead-ins."""
         return self._after(self.title, self.names)
 
     def in_brief(self) -> str:
-        """The same for the cross-encoder, whose time goes by the word. Deep in a document the title adds nothing."""
+        """Writes it shorter for the cross-encoder, whose time goes by the word.
+
+        Deep in a document the title is dropped.
+        """
         is_deep = len(self.names) > 1 or len(self.headings) > 2
         return self._after("" if is_deep else self.title, self.names[-2:])
 
@@ -110,19 +113,19 @@ class Section:
 
 
 def plain(text: str) -> str:
-    """Text without its first marker, its cross-references and its numbers spelt out, which only distract a model."""
+    """Drops a text's first marker, cross-references and numbers spelt out, which only distract a model."""
     return _LEGAL_PADDING.sub("", split_marker(text)[1] or text)
 
 
 def split_sections(document: Document) -> list[Section]:
-    """An article's sections in order. One with headings or a title alone is still found by them."""
+    """Cuts an article into sections, in order. One that has only headings or a title is still found by them."""
     above = Section(" ".join(document.title.split())[:LONGEST_HEADING])
     sections = list(_sections(outline(_without_preamble(read_lines(document.text))), above))
     return sections or ([replace(above, sentences=(above.title,))] if above.title else [])
 
 
 def _in_title_case(text: str) -> str:
-    """The models know few words in capitals. A short one may be an acronym."""
+    """Recases a text that is in capitals, in which the models know few words. A short word may be an acronym."""
     return " ".join(map(_cased, text.split())) if text.isupper() else text
 
 
@@ -131,7 +134,7 @@ def _cased(word: str) -> str:
 
 
 def _without_preamble(lines: list[TextLine]) -> list[TextLine]:
-    """A regulation's recitals cite other rules and state none."""
+    """Drops a regulation's recitals, which cite other rules and state none."""
     openings = [line.text[:10].casefold().rstrip(" :") for line in lines]
     if "menimbang" in openings and "memutuskan" in openings[(start := openings.index("menimbang")) :]:
         return lines[:start] + lines[openings.index("memutuskan", start) + 1 :]
@@ -139,7 +142,7 @@ def _without_preamble(lines: list[TextLine]) -> list[TextLine]:
 
 
 def _sections(blocks: Sequence[Block], above: Section) -> Iterator[Section]:
-    """`above` holds the title, headings and lead-ins that the blocks stand under."""
+    """Cuts blocks into sections. `above` holds the title, headings and lead-ins that the blocks stand under."""
     for (kind, has_children), grouped in groupby(blocks, _grouping):
         run = list(grouped)
         if kind is LineKind.HEADING or (kind is LineKind.ITEM and _are_headings(run, above)):
@@ -169,7 +172,7 @@ def _are_headings(items: Sequence[Block], above: Section) -> bool:
 
 
 def _under_heading(block: Block, above: Section) -> Iterator[Section]:
-    """A heading with nothing under it is the only text there is."""
+    """Cuts what stands under a heading into sections. A heading with nothing under it is its own text."""
     below = replace(above, headings=(*above.headings, block.line.text[:LONGEST_HEADING]), leads=())
     if block.children:
         yield from _sections(block.children, below)
@@ -178,7 +181,7 @@ def _under_heading(block: Block, above: Section) -> Iterator[Section]:
 
 
 def _under_paragraph(block: Block, above: Section) -> Iterator[Section]:
-    """A paragraph leads in to the list or table below it. Of a long one, only the last sentence does."""
+    """Cuts a list or table into sections, with the paragraph above as their lead-in, or its last sentence if long."""
     *before, lead = split_sentences(block.line.text, longest=SECTION_CHARACTERS)
     if len(block.line.text) <= LONGEST_LEAD:
         before, lead = [], block.line.text
@@ -191,7 +194,7 @@ def _under_paragraph(block: Block, above: Section) -> Iterator[Section]:
 
 
 def _items(items: Sequence[Block], above: Section) -> Iterator[Section]:
-    """A short list is one section. A long one, or one whose items hold for different students, is one an item."""
+    """Cuts a list into sections: one if it is short, and one for each item if it is long or mixes scopes."""
     if above.leads and _DEFINES_TERMS.search(above.leads[-1]):
         above, form = replace(above, leads=()), Form.CLAUSE
     else:
@@ -209,7 +212,7 @@ def _items(items: Sequence[Block], above: Section) -> Iterator[Section]:
 
 
 def _cited(clause: Block, clauses: Sequence[Block]) -> list[str]:
-    """The earlier clause that this one leans on, as in "Cuti sebagaimana dimaksud pada ayat (1) ...", if only one."""
+    """Finds the one earlier clause that this one leans on, as in "Cuti sebagaimana dimaksud pada ayat (1)", if any."""
     numbers = {int(found["number"]) for found in _CITES_A_CLAUSE.finditer(clause.line.text) if not found["article"]}
     if len(numbers) != 1 or not clause.count or (number := numbers.pop()) >= clause.count.number:
         return []
@@ -255,7 +258,7 @@ def _whole(lines: Sequence[TextLine], above: Section) -> Section:
 
 
 def _cut(lines: Sequence[TextLine], above: Section) -> Iterator[Section]:
-    """Sections of about equal length, so that a text does not end in a scrap with no context."""
+    """Cuts lines into sections of about equal length, so that a text does not end in a scrap with no context."""
     paged = [(one, line.page) for line in lines for one in split_sentences(line.text, longest=SECTION_CHARACTERS)]
     sentences, pages = zip(*paged, strict=True)
     remaining = sum(map(len, sentences))

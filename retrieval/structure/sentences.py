@@ -19,7 +19,10 @@ _CLOSERS = "\"')]\u201d\u2019"
 
 
 def split_sentences(line: str, *, longest: int) -> list[str]:
-    """Sentences of at most `longest` characters. Each ends in a space, and the last in a line break."""
+    """Splits a line into sentences of at most `longest` characters.
+
+    Each ends in a space, and the last in a line break.
+    """
     pieces = [piece for sentence in _sentences(line) for piece in _cut(sentence, longest)]
     return [piece + " " for piece in pieces[:-1]] + [pieces[-1] + "\n"]
 
@@ -45,7 +48,7 @@ def _ends_sentence(word: str, following: str) -> bool:
 
 
 def _cut(sentence: str, longest: int) -> Iterator[str]:
-    """An overlong sentence is cut after a clause if there is one in reach, else after a word, else anywhere."""
+    """Cuts an overlong sentence after a clause if there is one in reach, or else after a word, or else anywhere."""
     start = 0
     while len(sentence) - start > longest:
         earliest, latest = start + longest // 2, start + longest + 1

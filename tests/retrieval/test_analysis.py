@@ -64,7 +64,7 @@ def everything_in(index):
     corpus = index.stages.corpus
     questions = ["laporan kp dkv", "biaya kas polinja", "syarat cuty s2", "dosen wali mahasiswa DO"]
     return (
-        [(one.row, one.document, one.section, one.part, one.terms, one.fingerprint) for one in corpus.units],
+        [(one.row, one.document, one.section, one.part, one.terms, one.fingerprint) for one in corpus.passages],
         [list(one.items()) for one in (corpus.stems, corpus.spellings, corpus.initials, corpus.usual_names)],
         [index.stages.reader.read(question) for question in questions],
         [index.search(question, method=method) for question in questions for method in (Method.HYBRID, Method.GRAPH)],
@@ -119,8 +119,10 @@ def test_after_any_edits_the_index_equals_one_built_from_nothing(seed, tmp_path,
         assert analysed == [one.id for one in documents if one not in seen]
         seen.update(documents)
         assert everything_in(edited) == everything_in(build(documents, tmp_path / str(step), synonyms))
-        units = edited.stages.corpus.units if edited.stages else []
-        assert [unit.section for unit in units] == [section for one in documents for section in split_sections(one)]
+        passages = edited.stages.corpus.passages if edited.stages else []
+        assert [passage.section for passage in passages] == [
+            section for one in documents for section in split_sections(one)
+        ]
 
 
 def test_endless_edits_fill_a_bounded_space_and_keep_what_is_in_use(tmp_path, analysed, monkeypatch):

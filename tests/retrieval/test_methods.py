@@ -158,7 +158,7 @@ def test_the_generative_method_ranks_by_the_model_s_probability_alone(index):
 @pytest.mark.parametrize("count", [1, 2, len(DOCUMENTS)])
 def test_rounded_vectors_keep_their_cosines(build, runtime, count):
     stages = build(DOCUMENTS[:count]).stages
-    vectors = runtime.embeddings.passages([unit.section.in_context() for unit in stages.corpus.units])
+    vectors = runtime.embeddings.passages([passage.section.in_context() for passage in stages.corpus.passages])
     question = runtime.models.encoder.encode_query("Berapa sewa toga?")
     cosines = stages.first_stage.dense[0].cosines(question, np.arange(len(vectors)))
     assert cosines == pytest.approx(vectors @ question, abs=0.002)

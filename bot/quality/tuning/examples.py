@@ -9,7 +9,7 @@ from bot.quality.tuning.question_sets import KnownQuestion
 from nlu.matching.index import bare_question
 from nlu.matching.matcher import HybridMatcher
 from nlu.matching.reading import Reading
-from nlu.models.fine_tuning import Example, Text
+from nlu.models.fine_tuning import Text, TrainingExample
 from nlu.models.loading import Backend
 from retrieval.analysis.string_lists import StringLists
 from retrieval.corpus import best_rows
@@ -21,7 +21,7 @@ HARD_NEGATIVES = 10
 ANSWER_CHARACTERS = 200
 
 
-def entry_examples(cascade: Cascade, questions: Sequence[KnownQuestion], backend: Backend) -> Iterator[Example]:
+def entry_examples(cascade: Cascade, questions: Sequence[KnownQuestion], backend: Backend) -> Iterator[TrainingExample]:
     """Makes an example of each phrasing and each question, written as the matcher gives them to the encoder."""
     matcher = cascade.matcher
     if not isinstance(matcher, HybridMatcher) or (index := matcher.index) is None:
@@ -43,15 +43,17 @@ def entry_examples(cascade: Cascade, questions: Sequence[KnownQuestion], backend
         question, is_right = backend.query_prefix + reading.sentence, np.isin(owners, list(right))
         if positives := [texts[row] for row in np.flatnonzero(is_right) if texts[row].text != question]:
             hard = best_rows(scorer(dict.fromkeys(_stems(reading), 1.0)) * ~is_right, HARD_NEGATIVES)
-            yield Example(question, positives, [texts[row] for row in hard])
+            yield TrainingExample(question, positives, [texts[row] for row in hard])
 
 
-def article_examples(cascade: Cascade, questions: Sequence[KnownQuestion], backend: Backend) -> Iterator[Example]:
+def article_examples(
+    cascade: Cascade, questions: Sequence[KnownQuestion], backend: Backend
+) -> Iterator[TrainingExample]:
     """Makes an example of each question. Its positives are BM25's best passage from each right article."""
     if (stages := cascade.articles.stages) is None:
         return
-    units = stages.corpus.units
-    texts = [Text(backend.passage_prefix + unit.section.in_context(), unit.document.id) for unit in units]
+    passages = stages.corpus.passages
+    texts = [Text(backend.passage_prefix + passage.section.in_context(), passage.document.id) for passage in passages]
     owners = np.array([text.owner for text in texts])
     for question in questions:
         query = stages.reader.read(question.text)
@@ -59,7 +61,7 @@ def article_examples(cascade: Cascade, questions: Sequence[KnownQuestion], backe
         spans = (np.flatnonzero(owners == id) for id in sorted(question.right))
         if positives := [texts[rows[scores[rows].argmax()]] for rows in spans if len(rows)]:
             hard = best_rows(scores * ~np.isin(owners, list(question.right)), HARD_NEGATIVES)
-            yield Example(backend.query_prefix + query.text, positives, [texts[row] for row in hard])
+            yield TrainingExample(backend.query_prefix + query.text, positives, [texts[row] for row in hard])
 
 
 def _stems(reading: Reading) -> list[str]:

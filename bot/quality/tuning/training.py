@@ -22,7 +22,7 @@ from bot.quality.tuning.scoring import HeldOutComparison
 from bot.quality.tuning.search import Progress
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.storage.database import Database
-from nlu.models.fine_tuning import Example, fine_tune
+from nlu.models.fine_tuning import TrainingExample, fine_tune
 
 # Of the budget. The rest is left for the test, which always runs to its end.
 TRAINING_SHARE = 0.8
@@ -73,7 +73,9 @@ class Trainer:
             save_leaderboard(transaction, leaderboard)  # the old rows were another encoder's
         return comparison
 
-    def _examples(self, database: Database, test: QuestionSet, training: Sequence[KnownQuestion]) -> list[Example]:
+    def _examples(
+        self, database: Database, test: QuestionSet, training: Sequence[KnownQuestion]
+    ) -> list[TrainingExample]:
         """Makes training examples from the test's own base, which lacks the phrasings that are held out."""
         base, backend = Recipes().within(test.folds[0].snapshot), self.runtime.models.backend
         if test.part is Part.ENTRIES:
