@@ -29,7 +29,7 @@ _FORMS = (
     rf"(?<!\d-)(?P<year>{_YEAR})(?![\w/]|-\d)",
 )
 _PATTERNS = [re.compile(rf"(?i)(?<![\w/#+])(?<!\d[.,:]){form}") for form in _FORMS]
-_ADDRESS = re.compile(r"\S*(?:://|@|www\.|\.id/)\S*")
+_ADDRESS = re.compile(r"(?<!\S)\S*(?:://|@|www\.|\.id/)\S*")
 _SENTENCE_END = re.compile(r"\n|;|(?<=[^\W\d]{4})[.!?] |(?<=\d)[.!?] (?=[A-Z][a-z]{3})")
 
 
@@ -49,6 +49,7 @@ _HISTORY = re.compile(
         contoh(?:nya)? misal(?:nya)?
     """)
 )
+_CITATION = re.compile(r"\b(?:sesuai|berdasarkan|menurut|mengacu)\b[^,]*, (?!tanggal|tertanggal|tgl)(?=[a-z])")
 _STILL_TIMED = re.compile(
     _words("""
         sampai hingga s\\.?/?d paling_lambat selambat\\w* batas tenggat ditutup berakhir sebelum deadline until
@@ -97,8 +98,9 @@ class Mention:
 def mentioned_dates(text: str) -> list[Mention]:
     """Lists a text's dates, in order. One with no year takes that of another date in the text, if there is any."""
     found: list[Mention] = []
-    for sentence in _SENTENCE_END.split(_ADDRESS.sub(" ", text)) if re.search(r"\d", text) else ():
-        found += _in_sentence(" ".join(sentence.split()))
+    for sentence in _SENTENCE_END.split(_ADDRESS.sub(" ", text)):
+        if re.search(r"\d", sentence):
+            found += _in_sentence(" ".join(sentence.split()))
     if _YEARLY.search(lower := text.lower()) or ("genap" in lower and re.search("ganjil|gasal", lower)):
         found = [one for one in found if one.year]
     dated = sorted((one for one in found if one.year), key=lambda one: one.first_day is not None)
@@ -122,6 +124,7 @@ def _leftmost_longest(match: re.Match[str]) -> tuple[int, int]:
 
 def _is_timeless(before: str) -> bool:
     """Whether the words before a date make it history, part of a name, or the start of what still holds."""
+    before = _CITATION.sub("", before)  # "sesuai SK Rektor, wisuda pada" leads to no date of that decree
     history = [found.end() for found in _HISTORY.finditer(before)]
     is_history = bool(history) and not _STILL_TIMED.search(before, history[-1])
     return is_history or bool(_NAME.search(before) or _OPEN_ENDED.search(before))

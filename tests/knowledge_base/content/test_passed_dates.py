@@ -39,6 +39,7 @@ def passed_on(text):
         ("UKT ganjil 2026/2027 dibayar paling lambat 15 Agustus.", "2026-08-15"),
         ("PMB 2025: ujian pada 20 Juni.", "2025-06-20"),
         ("Sesuai SK Rektor No. 12 Tahun 2020, pendaftaran ditutup 1 Mei 2026.", "2026-05-01"),
+        ("Sesuai SK Rektor, wisuda pada 12 Desember 2026.", "2026-12-12"),
         ("Izin berlaku sampai 2 Mei 2030. Pendaftaran ditutup 1 Mei 2026.", "2026-05-01"),
         ("Pembayaran diundur menjadi 20 Agustus 2026.", "2026-08-20"),
         ("Setiap peserta membawa akta kelahiran dan mendaftar, lalu bayar pada 5 Mei.", "2026-05-05"),
