@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
-from benchmarks.retrieval_sources import PRACTICE_DOCUMENTS, Question
+from benchmarks.retrieval_sources import PRACTICE_DOCUMENTS, ArticleQuestion
 from benchmarks.suites import csv_rows
 from bot.answering.building import Builder
 from bot.answering.live_base import LiveBase
@@ -33,14 +33,17 @@ GROUPS = {"awal": "new", "ganti": "new", "tidak_ada": "no answer"}  # the other 
 
 
 @dataclass(frozen=True)
-class Result:
+class TurnResult:
+    """How the bot did on one turn. It is reached if the right text was sent or offered."""
+
     kind: str
     is_sent: bool
     is_right: bool
     is_reached: bool
 
 
-def played(suite: Path, runtime: Runtime) -> Iterator[Result]:
+def played(suite: Path, runtime: Runtime) -> Iterator[TurnResult]:
+    """Plays a suite's dialogues to a base of its documents, and yields how each turn went."""
     with TemporaryDirectory() as folder, closing(Database.open_file(Path(folder) / "loket.db")) as database:
         with editing(database, author="benchmark", summary=suite.name) as edit:
             edit.put(ARTICLES, read_articles(sorted((suite / "files").iterdir())).articles)
@@ -48,14 +51,14 @@ def played(suite: Path, runtime: Runtime) -> Iterator[Result]:
         for row in csv_rows(suite / "dialogs.csv"):
             conversation = Conversation(Address("benchmark", row["dialog"]), row["dialog"])
             reply = take_turn(live_base, conversation, Written.typed(row["pesan"])).reply
-            question = Question(row["pesan"], phrases=row["harus"])
+            question = ArticleQuestion(row["pesan"], phrases=row["harus"])
             offered = zip(reply.choices, reply.sections, strict=True)
             tapped = next((choice.id for choice, text in offered if question.is_answered_by("", text)), None)
             if tapped:
                 take_turn(live_base, conversation, Tapped(Tap(Verb.CHOOSE, key=tapped)))
             is_right = reply.is_answer and question.is_answered_by("", reply.text)
             if row["jenis"] != "potongan":
-                yield Result(row["jenis"], reply.is_answer, is_right, is_right or bool(tapped))
+                yield TurnResult(row["jenis"], reply.is_answer, is_right, is_right or bool(tapped))
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ from platformdirs import user_cache_path
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.suites import PRACTICE, csv_rows
+from benchmarks.suites import DIALOGUES, JUDGE_CAMPUSES, PRACTICE, csv_rows
 from nlu.care.classifier import Need, NeedClassifier
 from nlu.care.features import CUE, PIECE, features_of, scale_of
 from nlu.care.needs import HARMS, needs_of, sentence_of
@@ -33,7 +33,7 @@ from nlu.text.analyser import standardise
 from nlu.text.tokens import tokenise
 
 VOICES = Path(__file__).with_name("care")
-CAMPUSES = (PRACTICE, PRACTICE.with_name("judge_campuses"), PRACTICE.with_name("dialogues"))
+CAMPUSES = (PRACTICE, JUDGE_CAMPUSES, DIALOGUES)
 KINDS = ("ordinary", *Need)
 FOLDS = 4
 # The campuses' questions are many and easy. Some ask for a person or a record with no label to say so.
@@ -50,7 +50,9 @@ ENDINGS = ("gimana ya", "harus gimana", "kak", "tolong", "mohon bantuannya", "te
 
 
 @dataclass(frozen=True)
-class Example:
+class LabelledMessage:
+    """A message with the need that it shows, and how much it counts in the fit."""
+
     text: str
     kind: str
     source: str  # a voice or a campus
@@ -58,7 +60,7 @@ class Example:
     uncued: frozenset[str] = frozenset()
 
 
-def read_voices(folder: Path = VOICES) -> Iterator[Example]:
+def read_voices(folder: Path = VOICES) -> Iterator[LabelledMessage]:
     """Reads each file of messages, one a line, under headings such as `[danger]`."""
     for path in sorted(folder.glob("*.txt")):
         for line in path.read_text(encoding="utf-8").splitlines():
@@ -66,10 +68,10 @@ def read_voices(folder: Path = VOICES) -> Iterator[Example]:
                 kind = line.strip("[]")
             elif line:
                 is_off_topic = kind == "ordinary" and path.stem in OFF_TOPIC
-                yield Example(line, kind, path.stem, OFF_TOPIC_WEIGHT if is_off_topic else 1)
+                yield LabelledMessage(line, kind, path.stem, OFF_TOPIC_WEIGHT if is_off_topic else 1)
 
 
-def read_campuses(voices: Sequence[Example]) -> Iterator[Example]:
+def read_campuses(voices: Sequence[LabelledMessage]) -> Iterator[LabelledMessage]:
     """Reads the practice questions, but for those that a voice labels or that a pattern takes for a need."""
     labelled = {example.text for example in voices}
     for folder in CAMPUSES:
@@ -78,10 +80,10 @@ def read_campuses(voices: Sequence[Example]) -> Iterator[Example]:
             for text in dict.fromkeys(filter(None, texts)):
                 if text not in labelled and not (says_violence(words := standardise(text)) or asks_for_records(words)):
                     labelled.add(text)
-                    yield Example(text, "ordinary", path.parent.name, CAMPUS_WEIGHT)
+                    yield LabelledMessage(text, "ordinary", path.parent.name, CAMPUS_WEIGHT)
 
 
-def variants(examples: Sequence[Example], questions: Sequence[Example]) -> Iterator[Example]:
+def variants(examples: Sequence[LabelledMessage], questions: Sequence[LabelledMessage]) -> Iterator[LabelledMessage]:
     """Gives each message again with slips and courtesies, with some cues missing, and beside an ordinary question."""
     chance = random.Random(0)
     for example in examples:
@@ -101,7 +103,10 @@ def _slip(word: str, chance: random.Random) -> str:
     return word[:place] + word[place + 1 :] if len(word) > 4 and place and chance.random() < 0.15 else word
 
 
-def fit(voices: Sequence[Example], campuses: Sequence[Example], embeddings: EmbeddingCache) -> NeedClassifier:
+def fit(
+    voices: Sequence[LabelledMessage], campuses: Sequence[LabelledMessage], embeddings: EmbeddingCache
+) -> NeedClassifier:
+    """Fits both stages: the words on the messages and their variants, and the meaning on the messages alone."""
     examples = [*voices, *campuses, *variants(voices, campuses)]
     described = [features_of(example.text, example.uncued) for example in examples]
     counts = Counter(feature for features in described for feature in features)
@@ -125,7 +130,7 @@ def _emphasis(feature: str) -> float:
     return 0.5 if feature.startswith(PIECE) else 1
 
 
-def _fit_meaning(examples: Sequence[Example], embeddings: EmbeddingCache) -> Matrix:
+def _fit_meaning(examples: Sequence[LabelledMessage], embeddings: EmbeddingCache) -> Matrix:
     """Fits on half-whitened embeddings, so that one penalty suits any encoder, and folds that into the weights."""
     vectors = embeddings.queries([sentence_of(standardise(example.text)) for example in examples])
     mean = vectors.mean(axis=0)
@@ -137,7 +142,7 @@ def _fit_meaning(examples: Sequence[Example], embeddings: EmbeddingCache) -> Mat
     return np.vstack([weights, fitted[-1] - mean @ weights]).astype(np.float32)
 
 
-def _regress(inputs: Matrix | csr_matrix, examples: Sequence[Example], c: float) -> Matrix:
+def _regress(inputs: Matrix | csr_matrix, examples: Sequence[LabelledMessage], c: float) -> Matrix:
     kinds, weights = [KINDS.index(one.kind) for one in examples], [one.weight for one in examples]
     model = LogisticRegression(C=c, max_iter=500, tol=3e-5).fit(inputs, kinds, sample_weight=weights)
     return np.vstack([model.coef_.T, model.intercept_]).astype(np.float32)
@@ -149,7 +154,7 @@ def is_right(kind: str, needs: frozenset[Need]) -> bool:
 
 
 def judged(
-    examples: Iterable[Example], classifier: NeedClassifier, encoder: Encoder, *, misses: bool
+    examples: Iterable[LabelledMessage], classifier: NeedClassifier, encoder: Encoder, *, misses: bool
 ) -> Iterator[tuple[str, str, bool]]:
     """Gives the table's rows that each message counts in, with its kind and whether it is handled rightly."""
     for one in examples:
@@ -165,15 +170,16 @@ def judged(
 
 
 def judged_left_out(
-    voices: list[Example], campuses: list[Example], embeddings: EmbeddingCache, *, misses: bool
+    voices: list[LabelledMessage], campuses: list[LabelledMessage], embeddings: EmbeddingCache, *, misses: bool
 ) -> Iterator[tuple[str, str, bool]]:
     """Judges each message by a classifier that has not seen its voice or campus."""
     sources = list(dict.fromkeys(example.source for example in [*voices, *campuses]))
     for fold in range(FOLDS):
         left_out = sources[fold::FOLDS]
-        seen = ([one for one in examples if one.source not in left_out] for examples in (voices, campuses))
+        seen_voices = [one for one in voices if one.source not in left_out]
+        seen_campuses = [one for one in campuses if one.source not in left_out]
         unseen = (one for one in [*voices, *campuses] if one.source in left_out)
-        yield from judged(unseen, fit(*seen, embeddings), embeddings.encoder, misses=misses)
+        yield from judged(unseen, fit(seen_voices, seen_campuses, embeddings), embeddings.encoder, misses=misses)
 
 
 def print_table(title: str, results: Iterable[tuple[str, str, bool]]) -> None:

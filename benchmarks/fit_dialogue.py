@@ -69,6 +69,8 @@ Row = dict[str, str]
 
 @dataclass(frozen=True)
 class Turn:
+    """One labelled message, with the conversation before it and the readings that the bot would choose among."""
+
     campus: str
     kind: str  # as labelled
     message: Utterance
@@ -144,6 +146,7 @@ def _asked_alone(folder: Path, chance: random.Random) -> list[Question]:
 
 
 def all_turns() -> list[Turn]:
+    """Plays every practice campus's dialogues."""
     cache = user_cache_path("loket")
     models = load_models(cache_dir=cache)
     embeddings = EmbeddingCache(models.encoder, cache / "fit-dialogue")
@@ -158,6 +161,7 @@ def all_turns() -> list[Turn]:
 
 
 def fit_cues(turns: Sequence[Turn]) -> Cues:
+    """Fits what each word or mark says of a message's kind."""
     taught = [turn for turn in turns if turn.kind in KINDS and (turn.kind == "asked alone" or not turn.is_varied)]
     found, campuses = [cues_in(turn.message.text) for turn in taught], defaultdict(set)
     for turn, cues in zip(taught, found, strict=True):
@@ -211,6 +215,8 @@ def interpret(turn: Turn, weights: Weights) -> Interpretation:
 
 
 def report(outcomes: Sequence[tuple[Turn, Interpretation]]) -> None:
+    """Prints the figures for each kind of turn."""
+
     def sent(turn: Turn, found: Interpretation) -> str | None:
         if found.move is Move.DETAIL:
             return turn.state.answer.id
@@ -249,12 +255,14 @@ def report(outcomes: Sequence[tuple[Turn, Interpretation]]) -> None:
 
 
 def save(weights: Weights) -> None:
+    """Writes the weights in place of those that ship with Loket."""
     networks = {"readings": weights.readings.as_json(), "sentences": weights.sentences.as_json()}
     saved = {"models": weights.models, "cues": weights.cues.weights, **networks}
     WEIGHTS_FILE.write_text(json.dumps(saved, separators=(",", ":")) + "\n")
 
 
 def fit_and_report(turns: Sequence[Turn]) -> Weights:
+    """Reports on campuses left out of the fit, and then fits on all of them."""
     campuses = sorted({turn.campus for turn in turns})
     folds = [campuses[start::FOLDS] for start in range(FOLDS)]
     others = [[turn for turn in turns if turn.campus not in fold] for fold in folds]

@@ -21,7 +21,14 @@ from platformdirs import user_cache_path
 from scipy.optimize import brentq, minimize
 from scipy.special import expit, softmax
 
-from benchmarks.retrieval_sources import HELD_OUT, PRACTICE_DOCUMENTS, Base, Question, article_suites, document_suites
+from benchmarks.retrieval_sources import (
+    HELD_OUT,
+    PRACTICE_DOCUMENTS,
+    ArticleQuestion,
+    Base,
+    article_suites,
+    document_suites,
+)
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.loading import load_models
 from nlu.models.protocols import Reranker
@@ -60,6 +67,8 @@ Rivals = list[tuple[Signals, bool]]
 
 
 class LogitsOnDisk(Reranker):
+    """A reranker whose logits are kept in a file between runs."""
+
     def __init__(self, reranker: Reranker, path: Path) -> None:
         self.reranker, self.path = reranker, path
         self.logits: dict[str, float] = json.loads(path.read_bytes()) if path.exists() else {}
@@ -80,7 +89,7 @@ class Case:
 
     source: str
     stages: Stages
-    question: Question
+    question: ArticleQuestion
     query: Query
     candidates: list[Retrieved]
 
@@ -98,8 +107,8 @@ class Case:
     @cached_property
     def ranked(self) -> Rivals:
         first = fuse(self.candidates, DEFAULT_TUNING.fusion)[:RANKED_TOGETHER]
-        judged = (with_logit(one, self.stages.logit(self.query, one.passage), {}) for one in first)
-        return [(one.signals, self.is_right(one.candidate.passage)) for one in judged]
+        reranked = (with_logit(one, self.stages.logit(self.query, one.passage), {}) for one in first)
+        return [(one.signals, self.is_right(one.candidate.passage)) for one in reranked]
 
     @cached_property
     def contenders(self) -> Rivals:
@@ -117,6 +126,7 @@ class Case:
 
 
 def gather(bases: Iterable[Base], embeddings: EmbeddingCache, reranker: Reranker) -> Iterator[Case]:
+    """Indexes each base, and runs the first stage for each of its questions."""
     for base in bases:
         stages = ArticleIndex.build(
             base.documents, analyser=Analyser(), embeddings=embeddings, reranker=reranker
@@ -168,6 +178,7 @@ def fit(cases: Sequence[Case]) -> Tuning:
 
 
 def figures(cases: Sequence[Case], tuning: Tuning) -> str:
+    """Writes a tuning's precision, coverage and reach at each threshold, and its nDCG@10."""
     replies = [(case.question, excerpts) for case in cases if (excerpts := case.excerpts(tuning))]
     answerable = sum(case.question.is_answerable for case in cases)
     lines = []
@@ -185,12 +196,13 @@ def figures(cases: Sequence[Case], tuning: Tuning) -> str:
             f"at {threshold:.2f}: precision {right / max(len(sent), 1):.1%}, direct {right / answerable:.1%}, "
             f"reach {reached / answerable:.1%}, median length {median:.0f}"
         )
-    if judged := [case.ndcg10(tuning) for case in cases if case.question.articles]:
-        lines.append(f"ndcg10 {np.mean(judged):.3f}")
+    if gains := [case.ndcg10(tuning) for case in cases if case.question.articles]:
+        lines.append(f"ndcg10 {np.mean(gains):.3f}")
     return "".join(f"\n    {line}" for line in lines)
 
 
 def report(cases: Sequence[Case]) -> None:
+    """Prints the fitted weights, and each source's figures with that source left out of the fit."""
     fitted = [case for case in cases if case.source not in NEVER_FITTED]
     tuning, models = fit(fitted), default_models("encoder", "reranker")
     print("For retrieval/weights.py:", json.dumps(asdict(tuning) | {"models": models}), flush=True)

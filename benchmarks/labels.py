@@ -38,6 +38,8 @@ _NARROWEST = 17  # what WhatsApp's button leaves after a choice's number
 
 @dataclass(frozen=True)
 class Menu:
+    """The choices that one question is offered, labelled by first phrasing and as Loket chooses."""
+
     question: Question
     ids: list[str]
     first: list[str]
@@ -46,8 +48,9 @@ class Menu:
 
 
 def menus(suite: Suite, models: Models) -> Iterator[Menu]:
+    """Yields the menu of each test question that gets choices."""
     embeddings = EmbeddingCache(models.encoder, None)
-    matcher = HybridMatcher.build(suite.topics, analyser=Analyser(), embeddings=embeddings, reranker=models.reranker)
+    matcher = HybridMatcher.build(suite.topics, analyser=Analyser(), embeddings=embeddings, judge=models.judge)
     entries = {one.id: Entry(id=one.id, phrasings=one.phrasings, answer=one.answer) for one in suite.topics}
     for question in suite.questions:
         if (match := matcher.match(question.text)).offers and not match.is_sure:
@@ -80,6 +83,7 @@ def figures(found: Sequence[Menu], labels_of: Callable[[Menu], list[str]], encod
 
 
 def report(found: Sequence[Menu], encoder: Encoder) -> None:
+    """Prints both ways of labelling side by side, and the time that choosing takes."""
     before, after = (figures(found, attrgetter(kind), encoder) for kind in ("first", "chosen"))
     print(f"{len(found)} menus; first phrasing -> chosen label")
     for name in before:

@@ -28,6 +28,7 @@ SUITES = ("tydi-id", "covid-id")
 
 
 def cells(suite: Path, models: Models, sample: int) -> Iterator[tuple[str, str]]:
+    """Yields each method's name, and its figures on one suite as cells of a Markdown table."""
     documents = [Document(article.id, article.title, article.text) for article in read_corpus(suite)]
     embeddings = EmbeddingCache(models.encoder, user_cache_path("loket") / "fit-retrieval")
     generative = GenerativeReranker(DEFAULT_GENERATIVE, prompt=GENERATIVE_PROMPT, answers=GENERATIVE_ANSWERS.split(","))

@@ -20,8 +20,12 @@ MOST_JOINED = 8
 
 
 @dataclass(frozen=True)
-class Question:
-    """It is judged by the articles that answer it, or by phrases that the reply must hold. With neither, none does."""
+class ArticleQuestion:
+    """A question about articles.
+
+    It is judged by the articles that answer it, or by phrases that the reply must hold. With neither, nothing answers
+    it.
+    """
 
     text: str
     articles: frozenset[str] = frozenset()
@@ -32,7 +36,7 @@ class Question:
         return bool(self.articles or self.phrases)
 
     def is_answered_by(self, article: str, text: str) -> bool:
-        """Case, punctuation and a row's column names make no difference."""
+        """Whether a quote from an article is right. Case, punctuation and a row's column names make no difference."""
         said = _squeezed(text) + " " + _squeezed(re.sub(r"[;\n] ?[^;:\n]{1,60}: ", " ", text))
         alternatives = (one.split(" & ") for one in self.phrases.split(" | ") if one)
         return article in self.articles or any(all(_squeezed(p) in said for p in phrases) for phrases in alternatives)
@@ -44,38 +48,43 @@ class Base:
 
     source: str
     documents: list[Document]
-    questions: list[Question]
+    questions: list[ArticleQuestion]
 
 
 def document_suites(folder: Path) -> Iterator[Base]:
-    """Each has its documents in files/, and questions.csv."""
+    """Reads the suites in a folder. Each has its documents in files/, and questions.csv."""
     for suite in sorted(path.parent for path in folder.glob("*/questions.csv")):
-        questions = [Question(row["pertanyaan"], phrases=row["harus"]) for row in csv_rows(suite / "questions.csv")]
+        questions = [
+            ArticleQuestion(row["pertanyaan"], phrases=row["harus"]) for row in csv_rows(suite / "questions.csv")
+        ]
         yield Base(suite.name, _documents(read_articles(sorted((suite / "files").iterdir())).articles), questions)
 
 
 def article_suites(data: Path) -> Iterator[Base]:
+    """Reads the public suites, and makes others from the sample articles and the practice campuses."""
     wikipedia, health = _judged(data / "articles/tydi-id"), _judged(data / "articles/covid-id")
     yield from (wikipedia, _joined(wikipedia), health)
     sample = _documents(read_articles([ARTICLES_FILE]).articles)
     slang = [
-        Question(row["question"], frozenset(f"contoh-covid-{name}" for name in row["articles"].split()))
+        ArticleQuestion(row["question"], frozenset(f"contoh-covid-{name}" for name in row["articles"].split()))
         for row in csv_rows(Path(__file__).with_name("sample_article_questions.csv"))
     ]
     yield Base("sample", sample, slang)
 
     # A practice campus's answers stand in for a small base of short articles, every other one with titles.
-    strays: list[Question] = []
+    strays: list[ArticleQuestion] = []
     for number, suite in enumerate(read_suites(PRACTICE)):
         base = [Document(topic.id, topic.phrasings[0] if number % 2 else "", topic.answer) for topic in suite.topics]
-        yield Base("campuses", base, [Question(one.text, frozenset({one.id} - {""})) for one in suite.questions[::8]])
-        strays += [Question(one.text) for one in suite.questions[::24]]
+        yield Base(
+            "campuses", base, [ArticleQuestion(one.text, frozenset({one.id} - {""})) for one in suite.questions[::8]]
+        )
+        strays += [ArticleQuestion(one.text) for one in suite.questions[::24]]
 
     # Campus questions put to health articles have no answer. The public ones are measured and never fitted.
     public = {question.text for folder in data.glob("faq/campus-*") for question in read_suite(folder).questions}
     for base in (health.documents, sample):
         yield Base("strays", base, strays)
-        yield Base("public strays", base, [Question(text) for text in sorted(public)[::4]])
+        yield Base("public strays", base, [ArticleQuestion(text) for text in sorted(public)[::4]])
 
 
 def _documents(articles: Iterable[Article]) -> list[Document]:
@@ -83,12 +92,12 @@ def _documents(articles: Iterable[Article]) -> list[Document]:
 
 
 def _judged(suite: Path) -> Base:
-    questions = [Question(query.text, frozenset(query.relevant)) for query in read_judged(suite)]
+    questions = [ArticleQuestion(query.text, frozenset(query.relevant)) for query in read_judged(suite)]
     return Base(suite.name, _documents(read_corpus(suite)), questions)
 
 
 def _joined(base: Base) -> Base:
-    """The same passages as paragraphs of longer articles, as in news.
+    """Joins passages into longer articles, as in news.
 
     In the other sources the right article is nearly always a short one, and weights fitted on them alone learn that.
     """
@@ -99,7 +108,9 @@ def _joined(base: Base) -> Base:
         passages = [left.pop() for _ in range(min(draw.randint(1, MOST_JOINED), len(left)))]
         documents.append(Document(passages[0].id, "", "\n\n".join(passage.text for passage in passages)))
         article_of |= {passage.id: passages[0].id for passage in passages}
-    questions = [Question(one.text, frozenset(map(article_of.__getitem__, one.articles))) for one in base.questions]
+    questions = [
+        ArticleQuestion(one.text, frozenset(map(article_of.__getitem__, one.articles))) for one in base.questions
+    ]
     return Base("long articles", documents, questions[::3])
 
 

@@ -30,6 +30,8 @@ _QUESTION_WORDS = {"apa", "bagaimana", "berapa", "kapan", "kenapa", "siapa"}
 
 @dataclass(frozen=True)
 class Question:
+    """A test question, with the entry that answers it."""
+
     text: str
     id: str  # of the right entry, or empty
     kind: str  # in, near or far
@@ -37,6 +39,8 @@ class Question:
 
 @dataclass(frozen=True)
 class Suite:
+    """A base of entries, and the questions that test it."""
+
     name: str
     topics: list[Topic]
     questions: list[Question]
@@ -59,11 +63,13 @@ def read_topics(folder: Path) -> list[Topic]:
 
 
 def read_suite(folder: Path) -> Suite:
+    """Reads a folder's base.csv and test.csv."""
     questions = [Question(row["pertanyaan"], row["id"], row["jenis"]) for row in csv_rows(folder / "test.csv")]
     return Suite(folder.name, read_topics(folder), questions)
 
 
 def read_suites(folder: Path) -> list[Suite]:
+    """Reads every suite in a folder, by name."""
     return [read_suite(base.parent) for base in sorted(folder.glob("*/base.csv"))]
 
 
@@ -83,7 +89,7 @@ def dialogue_openings() -> list[Suite]:
 
 
 def shrunk(suite: Suite, chance: random.Random, *, entries: int, phrasings: int, categories: bool) -> Suite:
-    """A smaller base. Its dropped phrasings become questions, and its dropped entries' questions have no answer."""
+    """Makes a smaller base. Dropped phrasings become questions, and dropped entries' questions have no answer."""
     pool = {topic.id: list(topic.phrasings) for topic in suite.topics}
     topics = [
         replace(
@@ -131,7 +137,7 @@ def with_typo(text: str, chance: random.Random) -> str:
 
 
 def echo(text: str, chance: random.Random) -> str | None:
-    """The question with its question word moved to the end or its small words dropped, as students retype one."""
+    """Retypes a question as students do, with its question word moved to the end or its small words dropped."""
     words = list(standardise(text))
     if words and words[0] in _QUESTION_WORDS and chance.random() < 0.7:
         words = [*words[1:], words[0]]
@@ -140,7 +146,7 @@ def echo(text: str, chance: random.Random) -> str | None:
 
 
 def near_miss(text: str, topic: Topic, chance: random.Random) -> str | None:
-    """The question with one telling word exchanged for a neighbour in the thesaurus, or with such a word added.
+    """Exchanges one telling word of a question for a neighbour in the thesaurus, or adds such a word.
 
     Students do ask these ("lupa password wifi", of a base that has only the portal's), and suites hold few of them.
     """
@@ -165,5 +171,6 @@ def near_miss(text: str, topic: Topic, chance: random.Random) -> str | None:
 
 
 def csv_rows(path: Path) -> list[dict[str, str]]:
+    """Reads a CSV file's rows, each keyed by the header."""
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))

@@ -38,7 +38,7 @@ def fit_network(
     members: int,
     training: Training = SMALL,
 ) -> Network:
-    """The mean of several networks' scores, written as one wider network that takes unscaled signals."""
+    """Trains several networks, and writes the mean of their scores as one wider network that takes unscaled signals."""
     torch.set_num_threads(1)
     every_row = np.vstack(signals)
     mean, spread = every_row.mean(axis=0), every_row.std(axis=0) + 0.02

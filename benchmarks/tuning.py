@@ -38,6 +38,7 @@ AUTHOR = "benchmark"
 
 
 def load(suite: Path, database: Database) -> tuple[Part, list[KnownQuestion]]:
+    """Stores a suite in the database, and returns the part that it tests and its questions."""
     with editing(database, author=AUTHOR, summary=suite.name) as edit:
         if not (suite / "base.csv").exists():
             edit.put(ARTICLES, read_corpus(suite))
@@ -50,11 +51,13 @@ def load(suite: Path, database: Database) -> tuple[Part, list[KnownQuestion]]:
 
 
 def changes(comparison: HeldOutComparison) -> str:
+    """Writes each figure before and after."""
     before, after = comparison.current.printed, comparison.challenger.printed
     return ", ".join(f"{name} {before[name]} -> {after[name]}" for name in before)
 
 
 def measure(suite: Path, database: Database, runtime: Runtime, options: argparse.Namespace) -> str:
+    """Tunes on a suite, and says what was adopted and how that does on the test questions."""
     part, test = load(suite, database)
     given: list[KnownQuestion] = []
     if options.graded or part is Part.ARTICLES:

@@ -27,11 +27,13 @@ PEER = "sentence-transformers"
 
 
 def documents_of(bench: Bench) -> list[Document]:
+    """Reads the suite's articles, as many as the scale allows."""
     articles = read_corpus(bench.data / "articles" / SUITE)
     return [Document(one.id, one.title, one.text) for one in articles[: bench.scaled(len(articles))]]
 
 
 def answerable(bench: Bench, documents: Sequence[Document]) -> list[JudgedQuery]:
+    """Reads the queries that one of these documents answers."""
     ids = {document.id for document in documents}
     return [query for query in read_judged(bench.data / "articles" / SUITE) if query.relevant & ids]
 
@@ -41,6 +43,7 @@ def indexer(reranker: Reranker, embeddings: EmbeddingCache) -> Callable[[Sequenc
 
 
 def against_retrieve_and_rerank(bench: Bench) -> Iterator[Row]:
+    """Times indexing and searching, in turn with the peer."""
     if not find_spec("sentence_transformers"):
         yield skipped(f"indexing and searching {SUITE}", TORCH)
         return
@@ -59,7 +62,7 @@ def against_retrieve_and_rerank(bench: Bench) -> Iterator[Row]:
 
 
 def each_method(bench: Bench) -> Iterator[Row]:
-    """It shares the embedding cache of the comparison above, if that has run."""
+    """Times a search by each method. It shares the embedding cache of the comparison above, if that has run."""
     documents, runtime = documents_of(bench), open_runtime(settings_for(bench.work / SUITE))
     build = indexer(runtime.models.reranker, runtime.embeddings)
     index = build(documents)

@@ -27,6 +27,8 @@ _PRIVATE = {"RASA_TELEMETRY_ENABLED": "false", "HF_HUB_DISABLE_TELEMETRY": "1"}
 
 @dataclass(frozen=True)
 class Bench:
+    """The folders and options of one run."""
+
     data: Path
     work: Path
     rasa: Path | None = None
@@ -45,7 +47,7 @@ class Bench:
         return folder
 
     def base(self, suite: str) -> Path:
-        """A new data folder that holds a FAQ suite's entries."""
+        """Makes a new data folder that holds a FAQ suite's entries."""
         folder = self.empty_folder(suite)
         loket(folder, "import", self.data / "faq" / suite / "base.csv")
         return folder
@@ -73,7 +75,7 @@ class Bench:
 
 
 def environment(folder: Path, **settings: object) -> dict[str, str]:
-    """Without the caller's own settings, which could name a real database or bot."""
+    """Makes a command's environment, without the caller's own settings, which could name a real database or bot."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("LOKET_")}
     return (
         kept | _PRIVATE | {f"LOKET_{name.upper()}": str(value) for name, value in (settings | {"data": folder}).items()}
@@ -81,6 +83,7 @@ def environment(folder: Path, **settings: object) -> dict[str, str]:
 
 
 def loket(folder: Path, *arguments: object, typed: str = "", **settings: object) -> str:
+    """Runs the real command on a data folder, and returns what it printed."""
     command, variables = [LOKET, *map(str, arguments)], environment(folder, **settings)
     done = subprocess.run(command, input=typed, capture_output=True, text=True, cwd=folder, env=variables)
     if done.returncode:
@@ -89,12 +92,13 @@ def loket(folder: Path, *arguments: object, typed: str = "", **settings: object)
 
 
 def settings_for(folder: Path) -> Settings:
-    """The defaults, whatever the caller's own settings."""
+    """Gives the defaults, whatever the caller's own settings."""
     return Settings.model_construct(data=folder)
 
 
 @contextmanager
-def desk_on(folder: Path) -> Iterator[LiveBase]:
+def live_base_on(folder: Path) -> Iterator[LiveBase]:
+    """Opens a data folder's base with its models loaded, as a server has it."""
     with closing(open_database(settings_for(folder))) as database:
         live_base = LiveBase.open(settings_for(folder), database)
         live_base.warm_up()

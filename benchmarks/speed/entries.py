@@ -13,7 +13,7 @@ import yaml
 from sklearn.feature_extraction.text import TfidfVectorizer
 from threadpoolctl import threadpool_limits
 
-from benchmarks.speed.bench import Bench, desk_on, loket
+from benchmarks.speed.bench import Bench, live_base_on, loket
 from benchmarks.speed.timing import Row, Timed, Times, against, in_turn, on_average, skipped, timed
 from benchmarks.suites import PRACTICE, Suite, read_suite
 from bot.answering.live_base import LiveBase
@@ -53,7 +53,7 @@ def answering(bench: Bench) -> Iterator[Row]:
             suite = read_suite(folder)
             loket(data := bench.empty_folder(suite.name), "import", folder / "base.csv")
             rivals = [prepared_on(suite) for prepared_on in peers.values()]
-            with desk_on(data) as live_base:
+            with live_base_on(data) as live_base:
                 sides = timed(partial(respond, live_base.cascade), bench.answer_clock), *rivals
                 in_turn(_WARM_UP, *sides)
                 questions = [one.text for one in bench.sample(suite.questions, len(suite.questions))]
@@ -63,12 +63,13 @@ def answering(bench: Bench) -> Iterator[Row]:
 
 
 def rebuilding(bench: Bench) -> Iterator[Row]:
+    """Times an edit until it is answered, against Rasa's training."""
     if not bench.rasa:
         yield skipped(f"{REBUILD}, against Rasa", "--rasa")
         return
     suite = read_suite(bench.data / "faq" / SUITE)
     project = _rasa_project(bench, suite, bench.scaled(100))
-    with desk_on(bench.base(SUITE)) as live_base, bench.peer("Rasa", bench.rasa.with_name("python")) as rasa:
+    with live_base_on(bench.base(SUITE)) as live_base, bench.peer("Rasa", bench.rasa.with_name("python")) as rasa:
         rasa("prepare")
         training = Times.of(partial(rasa, "train"), [str(project)])
         ids = bench.sample([one.id for one in suite.topics], 20)
@@ -78,7 +79,7 @@ def rebuilding(bench: Bench) -> Iterator[Row]:
 
 
 def against_sklearn_rvm(bench: Bench) -> Iterator[Row]:
-    """The same RBF kernel on the same TF-IDF vectors, one class against the rest."""
+    """Times fitting, with the same RBF kernel on the same TF-IDF vectors, one class against the rest."""
     suite = read_suite(bench.data / "faq" / SUITE)
     category = {topic.id: topic.category for topic in suite.topics}
     stored = bench.sample([(text, topic.category) for topic in suite.topics for text in topic.phrasings], 400)
@@ -118,7 +119,7 @@ def _cosine_on(peer: Timed, suite: Suite) -> Timed:
 
 
 def _add_phrasing(live_base: LiveBase, id: str) -> None:
-    """From the start of the edit until the new phrasing is answered."""
+    """Adds a phrasing, and waits until it is answered."""
     entry = live_base.cascade.wording.entries[id]
     phrasing = f"Mohon penjelasan tentang {entry.title}"
     with editing(live_base.database, author="benchmark", summary="Tambah pertanyaan") as edit:
@@ -128,7 +129,10 @@ def _add_phrasing(live_base: LiveBase, id: str) -> None:
 
 
 def _rasa_project(bench: Bench, suite: Suite, epochs: int) -> Path:
-    """The default pipeline, less what only entities, responses and the fallback need, which would slow Rasa down."""
+    """Writes a project with Rasa's default pipeline, less the parts for entities, responses and the fallback.
+
+    Those would only slow Rasa down.
+    """
     pipeline = [
         {"name": "WhitespaceTokenizer"},
         {"name": "RegexFeaturizer"},

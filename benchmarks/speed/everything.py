@@ -35,6 +35,8 @@ _COMMANDS = (
 
 
 def importers(bench: Bench) -> Iterator[Row]:
+    """Times importing each kind of file, at both sizes."""
+
     def run(size: int) -> Seconds:
         for command, files in (
             (["import"], office.entry_files(office.entries(bench.scaled(size * ENTRIES)))),
@@ -51,6 +53,8 @@ def importers(bench: Bench) -> Iterator[Row]:
 
 
 def commands(bench: Bench) -> Iterator[Row]:
+    """Times each other command, at both sizes."""
+
     def run(size: int) -> Seconds:
         folder = _office(bench, size)
         for command in _COMMANDS:
@@ -60,10 +64,12 @@ def commands(bench: Bench) -> Iterator[Row]:
 
 
 def pages(bench: Bench) -> Iterator[Row]:
+    """Times each admin page, at both sizes."""
     return _both_sizes(lambda size: _visits(_office(bench, size), "e1"))
 
 
 def long_log(bench: Bench) -> Iterator[Row]:
+    """Times the slowest pages and the reports, on a log of a million exchanges."""
     count = bench.scaled(1_000_000)
 
     def fill(folder: Path) -> None:
@@ -88,7 +94,7 @@ def _both_sizes(run: Callable[[int], Seconds]) -> Iterator[Row]:
 
 
 def _office(bench: Bench, size: int) -> Path:
-    """A copy, since some commands change it."""
+    """Gives a fresh copy of a generated office, since some commands change it."""
 
     def fill(folder: Path) -> None:
         entries = office.entries(bench.scaled(size * ENTRIES))
@@ -112,7 +118,7 @@ def _kept(bench: Bench, name: str, fill: Callable[[Path], None]) -> Path:
 
 
 def _visits(folder: Path, entry: str) -> Seconds:
-    """Each page's first visit after a start, with no daily backup under way."""
+    """Times each page's first visit after a start, with no daily backup under way."""
     with serving(folder, backups_kept=0) as server:
         _log_in(server, folder)
 

@@ -16,6 +16,7 @@ SUITE = "clinc150"
 
 
 def many_phrasings(bench: Bench) -> Iterator[Row]:
+    """Times the first start, an edit and an answer, and measures the memory that they take."""
     suite, start = read_suite(bench.data / "faq" / SUITE), time.perf_counter()
     folder = bench.base(SUITE)
     with serving(folder) as server:

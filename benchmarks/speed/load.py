@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from itertools import count, cycle, islice
 from pathlib import Path
 
-from benchmarks.speed.bench import Bench, desk_on, loket, settings_for
+from benchmarks.speed.bench import Bench, live_base_on, loket, settings_for
 from benchmarks.speed.entries import SUITE
 from benchmarks.speed.server import Server, serving
 from benchmarks.speed.timing import Row, Times, duration, skipped, timed, within
@@ -26,6 +26,7 @@ _DOUBTFUL = "kalau telat bayar gimana ya"  # takes both models
 
 
 def start_up(bench: Bench) -> Iterator[Row]:
+    """Times each command from its start to its first answer."""
     folder, runs = bench.base(SUITE), range(bench.scaled(5))
     loket(folder, "ask", _DOUBTFUL)
 
@@ -42,6 +43,7 @@ def start_up(bench: Bench) -> Iterator[Row]:
 
 
 def throughput(bench: Bench) -> Iterator[Row]:
+    """Measures replies a second over HTTP, and the waits under a flood."""
     folder = bench.base(SUITE)
     everything, answered = _questions(bench, folder)
     total = bench.scaled(3 * len(everything))
@@ -70,7 +72,7 @@ def throughput(bench: Bench) -> Iterator[Row]:
 
 
 def on_postgres(bench: Bench) -> Iterator[Row]:
-    """The database server shares the cores too."""
+    """Measures replies a second on PostgreSQL. The database server shares the cores too."""
     if not (programs() and find_spec("psycopg")):
         yield skipped("replies on PostgreSQL", "its server programs")
         return
@@ -91,7 +93,10 @@ def on_postgres(bench: Bench) -> Iterator[Row]:
 
 
 def flat_memory(bench: Bench) -> Iterator[Row]:
-    """One message in twenty is a test question with a word never seen before. The rest are stored phrasings."""
+    """Checks that memory stops growing.
+
+    One message in twenty is a test question with a word never seen before. The rest are stored phrasings.
+    """
     folder, suite = bench.base(SUITE), read_suite(bench.data / "faq" / SUITE)
     stored = cycle(text for topic in suite.topics for text in topic.phrasings)
     asked, letters = cycle(one.text for one in suite.questions), str.maketrans("0123456789", "bakuserimo")
@@ -113,7 +118,7 @@ def flat_memory(bench: Bench) -> Iterator[Row]:
 def _questions(bench: Bench, folder: Path) -> tuple[list[str], list[str]]:
     questions = read_suite(bench.data / "faq" / SUITE).questions
     texts = [one.text for one in bench.sample(questions, len(questions))]
-    with desk_on(folder) as live_base:
+    with live_base_on(folder) as live_base:
         return texts, [text for text in texts if respond(live_base.cascade, text).outcome is Outcome.ANSWER]
 
 

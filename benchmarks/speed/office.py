@@ -18,7 +18,7 @@ from pathlib import Path
 import docx
 import yaml
 
-from benchmarks.speed.bench import desk_on
+from benchmarks.speed.bench import live_base_on
 from benchmarks.suites import PRACTICE, read_suites
 from bot.conversation.events import Conversation, Written
 from bot.conversation.turn import take_turn
@@ -34,7 +34,7 @@ _PLACES = "Bandung Medan Padang Malang Kupang Ambon Jambi Bogor Palu Solo".split
 
 
 def entries(count: int) -> list[Entry]:
-    """The practice campuses' entries, with five phrasings each, again for each branch until there are enough."""
+    """Makes entries with five phrasings each from the practice campuses', repeated for as many branches as it takes."""
     forms = ("{}", "mau tanya {}", "{} untuk mahasiswa baru", "info {}", "{} semester ini")
     topics = [topic for suite in read_suites(PRACTICE) for topic in suite.topics]
     return [
@@ -49,6 +49,7 @@ def entries(count: int) -> list[Entry]:
 
 
 def entry_files(stored: Sequence[Entry]) -> dict[str, bytes]:
+    """Writes the entries as a file of each kind that Loket imports, by name."""
     rows = [(one.id, text, one.answer) for one in stored for text in one.phrasings]
     rasa = {
         "nlu": [{"intent": f"faq/{one.id}", "examples": "- " + "\n- ".join(one.phrasings)} for one in stored],
@@ -69,7 +70,7 @@ def entry_files(stored: Sequence[Entry]) -> dict[str, bytes]:
 
 
 def article_files(documents: Sequence[Document]) -> dict[str, bytes]:
-    """The JSONL file has an article for each document. Each other file is one handbook, with a section for each."""
+    """Writes the documents as files: JSONL with an article for each, and a handbook of each other kind."""
     word, saved = docx.Document(), io.BytesIO()
     for one in documents:
         word.add_heading(one.title or one.id)
@@ -93,7 +94,7 @@ class _QuietFiles(SimpleHTTPRequestHandler):
 
 @contextmanager
 def website(documents: Sequence[Document], folder: Path) -> Iterator[str]:
-    """Its sitemap's address on loopback. It has a page for each document, and each has a menu of them all."""
+    """Serves a page for each document on loopback, each with a menu of them all, and gives the sitemap's address."""
     menu = "".join(f'<a href="{number}.html">Halaman {number}</a>' for number in range(len(documents)))
     for number, one in enumerate(documents):
         body = f"<nav>{menu}</nav><main><h1>{escape(one.title or one.id)}</h1><p>{escape(one.text)}</p></main>"
@@ -110,7 +111,7 @@ def website(documents: Sequence[Document], folder: Path) -> Iterator[str]:
 
 
 def fill_log(folder: Path, count: int) -> None:
-    """The bot's own replies to 200 practice questions, logged again and again under all of those campuses' questions.
+    """Fills the log with the bot's own replies to 200 practice questions, again and again under other questions.
 
     A tenth get a vote, and a fiftieth a ticket, of which the last hundredth are waiting.
     """
@@ -120,7 +121,7 @@ def fill_log(folder: Path, count: int) -> None:
     def moment(number: int) -> str:
         return (start + timedelta(DAYS) * number / count).isoformat(" ", "microseconds")
 
-    with desk_on(folder) as live_base, closing(sqlite3.connect(folder / "loket.db")) as connection:
+    with live_base_on(folder) as live_base, closing(sqlite3.connect(folder / "loket.db")) as connection:
         for number, question in enumerate(chance.sample(asked, 200)):
             take_turn(live_base, Conversation(Address("web", ""), str(number)), Written.typed(question))
         columns = "reply, outcome, entry, category, confidence, choices, articles, evidence, revision, ms"

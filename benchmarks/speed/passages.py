@@ -68,7 +68,10 @@ class _SparingEncoder(Encoder):
 
 
 def searching(bench: Bench) -> Iterator[Row]:
-    """It shares the embedding cache of the `articles` part, if that has run."""
+    """Times a search of a large index against a small one.
+
+    It shares the embedding cache of the `articles` part, if that has run.
+    """
     runtime, documents = open_runtime(settings_for(bench.work / articles.SUITE)), articles.documents_of(bench)
     totals = accumulate(len(split_sections(document)) for document in documents)
     few = documents[: sum(total <= bench.scaled(5000) for total in totals)]
@@ -87,7 +90,10 @@ def searching(bench: Bench) -> Iterator[Row]:
 
 
 def changing(bench: Bench) -> Iterator[Row]:
-    """Times are the processor's. Each start is a new process, so that it finds only what is on disk."""
+    """Times starts and edits with a large index.
+
+    Times are the processor's. Each start is a new process, so that it finds only what is on disk.
+    """
     folder, fillers = bench.empty_folder("changing"), _fillers(articles.documents_of(bench))
     names = [f"pengisi-{number}.md" for number in range(bench.scaled(100_000 // PASSAGES_AN_ARTICLE))]
     texts = ("\n\n".join(islice(fillers, PASSAGES_AN_ARTICLE)) for _ in names)

@@ -17,6 +17,8 @@ from typing import Any
 
 
 class Rasa:
+    """Rasa's NLU, trained and run in this process."""
+
     def train(self, folder: str) -> None:
         from rasa.model_training import train_nlu
 
@@ -35,6 +37,8 @@ class Rasa:
 
 
 class SentenceTransformers:
+    """Nearest-neighbour search and reranking, with sentence-transformers."""
+
     def load(self, encoder: str, reranker: str) -> None:
         from sentence_transformers import CrossEncoder, SentenceTransformer
 
@@ -73,6 +77,8 @@ class SentenceTransformers:
 
 
 class SklearnRvm:
+    """The relevance vector classifier of sklearn-rvm."""
+
     def load(self, samples: list[list[float]], labels: list[str]) -> None:
         import numpy as np
         from sklearn_rvm import EMRVC

@@ -23,6 +23,8 @@ HOST = "127.0.0.1"
 
 @dataclass(frozen=True)
 class Server:
+    """A running `loket serve`, and a client for it."""
+
     pid: int
     port: int
     client: httpx.Client
@@ -31,11 +33,11 @@ class Server:
         return self.client.post("/api/ask", json={"text": text}).raise_for_status().json()
 
     def megabytes(self, kind: str = "VmRSS") -> float:
-        """Linux only. "VmHWM" is the most that has been resident."""
+        """Reads its memory, on Linux only. "VmHWM" is the most that has been resident."""
         return int(re.findall(rf"{kind}:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0]) * 1024 / 1e6
 
     def processor_seconds(self) -> float:
-        """Linux only. Other work on the machine changes this far less than it does a rate."""
+        """Reads its processor time, on Linux only. Other work on the machine changes this far less than a rate."""
         ticks = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
         return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
@@ -66,7 +68,7 @@ class Server:
 
 @contextmanager
 def serving(folder: Path, name: str = "serve", **settings: object) -> Iterator[Server]:
-    """With no limit for each address, since every client here has the same one."""
+    """Runs a server on a data folder. It has no limit for each address, since every client here has the same one."""
     variables = environment(folder, web_rate_limit=0, **settings)
     command = [str(LOKET), name, "--host", HOST, "--port", "0"]
     with (

@@ -13,6 +13,8 @@ Clock = Callable[[], float]
 
 @dataclass
 class Times:
+    """The result and the seconds of each call."""
+
     results: list[Any] = field(default_factory=list)
     seconds: list[float] = field(default_factory=list)
 
@@ -38,6 +40,8 @@ class Times:
 
 
 def timed(work: Callable[..., Any], clock: Clock = time.perf_counter) -> Timed:
+    """Makes a function that also gives the seconds that `work` took."""
+
     def run(*arguments: Any) -> tuple[Any, float]:
         start = clock()
         result = work(*arguments)
@@ -47,7 +51,10 @@ def timed(work: Callable[..., Any], clock: Clock = time.perf_counter) -> Timed:
 
 
 def in_turn(inputs: Sequence[Any], *sides: Timed, block: int = 1) -> list[Times]:
-    """Each side does a block of the inputs before any does the next, so that a change in load falls on all alike."""
+    """Times several sides on the same inputs.
+
+    Each side does a block of the inputs before any does the next, so that a change in load falls on all alike.
+    """
     times = [Times() for _ in sides]
     for start in range(0, len(inputs), block):
         for own, side in zip(times, sides, strict=True):
@@ -56,12 +63,15 @@ def in_turn(inputs: Sequence[Any], *sides: Timed, block: int = 1) -> list[Times]
 
 
 def duration(seconds: float) -> str:
+    """Writes seconds as "s" or "ms", to about three digits."""
     amount, unit = (seconds, "s") if seconds >= 0.9995 else (1000 * seconds, "ms")
     return f"{amount:.{0 if amount >= 99.95 else 1 if amount >= 9.995 else 2}f} {unit}"
 
 
 @dataclass(frozen=True)
 class Row:
+    """One line of the table: what was timed, the figures, and whether the target was met."""
+
     work: str
     loket: object
     other: object = ""
@@ -78,6 +88,7 @@ HEADER = "| work | Loket: median / 95th percentile | compared with | ratio | tar
 
 
 def against(work: str, ours: Times, peer: str, theirs: Times, target: float | None = None) -> Row:
+    """Compares medians with a peer's. `target` is how many times as fast Loket must be."""
     ratio = theirs.median / ours.median
     goal, is_met = (f"{target}x", ratio >= target) if target else ("", None)
     return Row(work, ours, f"{peer}: {theirs}", f"{ratio:.{2 if ratio < 10 else 1}f}x", goal, is_met)
@@ -93,8 +104,10 @@ def on_average(work: str, ours: Times, peer: str, theirs: Times, target: float) 
 
 
 def within(work: str, ours: Times, seconds: float) -> Row:
+    """Compares a median with a target in seconds."""
     return Row(work, ours, target=f"{seconds} s", is_met=ours.median <= seconds)
 
 
 def skipped(work: str, needs: str) -> Row:
+    """Says that a row was not measured, and what it needs."""
     return Row(work, f"**skipped**: needs {needs}")
