@@ -63,7 +63,7 @@ class Store:
         return await asyncio.get_running_loop().run_in_executor(self._thread, run)
 
 
-def leave_after(seconds: float) -> None:
+def exit_after(seconds: float) -> None:
     """Ends the process if it is still there by then, since a thread cannot be cancelled and may be waiting for a lock.
 
     What it has not committed is undone whole, as after a kill.

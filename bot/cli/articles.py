@@ -188,7 +188,10 @@ def _watch(
 
 
 def _embed(written: Sequence["Article"]) -> None:
-    """Before they are stored, so that a model that cannot load leaves the base alone, and a server has them at once."""
+    """Embeds articles before they are stored.
+
+    So a model that cannot load leaves the base alone, and a server has them at once.
+    """
     if written:
         from bot.answering.building import Builder
         from bot.answering.resources import open_runtime

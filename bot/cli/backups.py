@@ -12,7 +12,7 @@ from knowledge_base.errors import LoketError
 
 if TYPE_CHECKING:
     from bot.settings import Settings
-    from knowledge_base.backups.making import Contents
+    from knowledge_base.backups.making import RowCounts
     from knowledge_base.storage.database import Database
 
 
@@ -99,5 +99,5 @@ def _warn_of_missing_encoders(settings: "Settings", database: "Database") -> Non
             click.echo(warning, err=True)
 
 
-def _described(contents: "Contents") -> str:
+def _described(contents: "RowCounts") -> str:
     return "the base (" + ", ".join(f"{name}: {count:,}" for name, count in vars(contents).items()) + ")"

@@ -13,10 +13,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bot.admin.app import create_admin
 from bot.answering.live_base import LiveBase
-from bot.channels.telegram.channel import Channel
+from bot.channels.telegram.channel import TelegramChannel
 from bot.channels.telegram.routes import routes as telegram_routes
 from bot.channels.web import chat
-from bot.channels.whatsapp.channel import WhatsApp
+from bot.channels.whatsapp.channel import WhatsAppChannel
 from bot.channels.whatsapp.routes import routes as whatsapp_routes
 from bot.server import health
 from bot.server.headers import SafeHeaders
@@ -25,16 +25,16 @@ from knowledge_base.storage.database import DatabaseUnavailable
 logger = logging.getLogger(__name__)
 
 
-def create_app(live_base: LiveBase, channel: Channel, whatsapp: WhatsApp) -> FastAPI:
+def create_app(live_base: LiveBase, telegram: TelegramChannel, whatsapp: WhatsAppChannel) -> FastAPI:
     """Makes the web application: the chat, the health checks, the webhooks and the admin site."""
     app = FastAPI(openapi_url=None)
-    app.include_router(chat.routes(live_base, channel.settings))
-    app.include_router(health.routes(live_base, channel.store))
-    if channel.settings.telegram and channel.settings.telegram_webhook_url:
-        app.include_router(telegram_routes(channel))
-    if channel.settings.whatsapp:
+    app.include_router(chat.routes(live_base, telegram.settings))
+    app.include_router(health.routes(live_base, telegram.store))
+    if telegram.settings.telegram and telegram.settings.telegram_webhook_url:
+        app.include_router(telegram_routes(telegram))
+    if telegram.settings.whatsapp:
         app.include_router(whatsapp_routes(whatsapp))
-    app.mount("/admin", create_admin(live_base, channel.settings))
+    app.mount("/admin", create_admin(live_base, telegram.settings))
     app.mount("/static", StaticFiles(directory=Path(chat.__file__).with_name("static")))
     app.add_middleware(_limit_questions)
     app.add_middleware(SafeHeaders)

@@ -19,7 +19,7 @@ from bot.settings import Settings
 from knowledge_base.backups import erasure_list, files
 from knowledge_base.backups.files import BackupKind
 from knowledge_base.backups.latest import LatestBackup, latest_backup, record_latest
-from knowledge_base.backups.making import Contents, back_up
+from knowledge_base.backups.making import RowCounts, back_up
 from knowledge_base.backups.scratch import drop_unfinished
 from knowledge_base.chats import erasures
 from knowledge_base.errors import LoketError
@@ -33,7 +33,7 @@ _ERASURE_SECONDS = 1
 _SAFETY_COPIES_KEPT = timedelta(days=30)  # they hold students' text, which must not outlast its time for ever
 
 
-def make_backup(database: Database, path: Path, stop: threading.Event | None = None) -> Contents:
+def make_backup(database: Database, path: Path, stop: threading.Event | None = None) -> RowCounts:
     """Backs up, and notes it for the home page."""
     contents = back_up(database, path, stop)
     with suppress(OSError), database.read() as transaction:  # for the older backups there; this one holds them itself
@@ -102,7 +102,7 @@ def _is_due(folder: Path, database: Database) -> bool:
     if any(abs(now() - at) < EVERY for at, _ in files.listed(folder, BackupKind.DAILY)):
         return False
     with database.read() as transaction:
-        return bool(Contents.of(transaction))
+        return bool(RowCounts.of(transaction))
 
 
 def _drop_old(folder: Path, kept: int) -> None:

@@ -15,12 +15,12 @@ from importlib.metadata import version
 import uvicorn
 
 from bot.answering.live_base import LiveBase
-from bot.channels.background import Store, leave_after
+from bot.channels.background import Store, exit_after
 from bot.channels.files import fetch_file
 from bot.channels.telegram.api import check_token
-from bot.channels.telegram.channel import Channel
+from bot.channels.telegram.channel import TelegramChannel
 from bot.channels.whatsapp.account import fixed_account
-from bot.channels.whatsapp.channel import WhatsApp
+from bot.channels.whatsapp.channel import WhatsAppChannel
 from bot.server.app import create_app
 from bot.server.backups import keep_backed_up
 from bot.server.logs import start_logging
@@ -35,11 +35,14 @@ from knowledge_base.storage.database import Database
 logger = logging.getLogger(__name__)
 
 _STOP_SECONDS = 10  # for requests in hand; a client that never finishes its own must not hold up a stop
-_LEAVE_SECONDS = 6  # after those, for everything else; sends in flight get five
+_EXIT_SECONDS = 6  # after those, for everything else; sends in flight get five
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Taken before anything is loaded or written, so that a port in use costs one line and no wait."""
+    """Opens the port.
+
+    Call it before anything is loaded or written, so that a port in use costs one line and no wait.
+    """
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
@@ -52,6 +55,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def address_of(listener: socket.socket) -> str:
+    """Gives the URL at which a socket listens."""
     host, port = listener.getsockname()[:2]
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
@@ -59,6 +63,7 @@ def address_of(listener: socket.socket) -> str:
 def run(
     settings: Settings, database: Database, listener: socket.socket, prepare: Callable[[LiveBase], None] | None = None
 ) -> None:
+    """Loads the base and serves until a signal stops it. `prepare` is called once the base is ready."""
     gc.freeze()  # or each full collection would stop every thread for 0.1 s, to look through the imported modules
     start_logging()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
@@ -83,8 +88,9 @@ def run(
 
 async def _serve(settings: Settings, live_base: LiveBase, store: Store, listener: socket.socket) -> None:
     fetch = partial(fetch_file, settings, live_base.database)
-    channel, whatsapp = Channel(settings, live_base, store, fetch=fetch), WhatsApp(settings, live_base, store, fetch)
-    app, proxies = create_app(live_base, channel, whatsapp), settings.trusted_proxies
+    telegram = TelegramChannel(settings, live_base, store, fetch=fetch)
+    whatsapp = WhatsAppChannel(settings, live_base, store, fetch)
+    app, proxies = create_app(live_base, telegram, whatsapp), settings.trusted_proxies
     config = uvicorn.Config(
         app, log_config=None, access_log=False, forwarded_allow_ips=proxies, timeout_graceful_shutdown=_STOP_SECONDS
     )
@@ -96,11 +102,11 @@ async def _serve(settings: Settings, live_base: LiveBase, store: Store, listener
         beside.append(tasks.create_task(keep_tuned(settings, live_base.database, live_base.builder.runtime)))
         beside.append(tasks.create_task(keep_crawling(live_base.database)))
         if settings.telegram:
-            beside.append(tasks.create_task(channel.run()))
+            beside.append(tasks.create_task(telegram.run()))
         if settings.whatsapp:
             beside.append(tasks.create_task(whatsapp.run()))
         print(f"Loket is at {address_of(listener)}/", flush=True)
         await server.serve([listener])
-        leave_after(_LEAVE_SECONDS)
+        exit_after(_EXIT_SECONDS)
         for task in beside:
             task.cancel()

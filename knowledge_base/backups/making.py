@@ -17,7 +17,7 @@ from knowledge_base.storage.tables import metadata
 
 
 @dataclass(frozen=True)
-class Contents:
+class RowCounts:
     """How many rows the main tables have, which is enough to tell one database from another."""
 
     entries: int
@@ -37,7 +37,7 @@ class Contents:
         return any(vars(self).values())
 
 
-def back_up(database: Database, path: Path, stop: threading.Event | None = None) -> Contents:
+def back_up(database: Database, path: Path, stop: threading.Event | None = None) -> RowCounts:
     """Writes a backup in the format that the database has, which may be an earlier release's."""
     with files.writing(path, stop) as scratch:
         if database.file:
@@ -48,7 +48,7 @@ def back_up(database: Database, path: Path, stop: threading.Event | None = None)
             for name in inspect(target).get_table_names():
                 if name in metadata.tables and not is_backed_up(metadata.tables[name]):
                     target.execute(metadata.tables[name].delete())
-            return Contents.of(target)
+            return RowCounts.of(target)
 
 
 def is_backed_up(table: Table) -> bool:

@@ -10,7 +10,7 @@ from sqlalchemy import Table, exc, func, inspect, select
 from knowledge_base.backups import erasure_list, files, open_tickets
 from knowledge_base.backups.copying import copy_rows, indexed_afterwards
 from knowledge_base.backups.counters import counters, set_counters
-from knowledge_base.backups.making import Contents, back_up
+from knowledge_base.backups.making import RowCounts, back_up
 from knowledge_base.chats import erasures
 from knowledge_base.chats.chat_log import base_secret
 from knowledge_base.chats.retention import erase_student
@@ -61,7 +61,7 @@ TICKETS_SKIPPED = 1_000
 class Restored:
     """What a restore did."""
 
-    contents: Contents
+    contents: RowCounts
     replaced: Path | None  # a backup of what the database held, if it held anything
     erased: int  # students in the backup who have since erased their history
     kept_tickets: list[tuple[int, int]]  # the old and new number of each open ticket that was carried over
@@ -91,7 +91,7 @@ def restore(backup: Database, database: Database, backups_folder: Path, *, with_
         with database.write_alone() as target, backup.engine.begin() as source:
             source.exec_driver_sql("BEGIN")
             replaced = None
-            if current_revision(target) or Contents.of(target):
+            if current_revision(target) or RowCounts.of(target):
                 back_up(database, replaced := files.new_path(backups_folder, files.BackupKind.BEFORE_RESTORE))
             erased_rows = erasures.recorded(source) | erasures.recorded(target)
             if is_same_base := base_secret(source) == base_secret(target):
@@ -105,7 +105,7 @@ def restore(backup: Database, database: Database, backups_folder: Path, *, with_
                 _move_awaited_replies(source, target)
             queued = sum(source.execute(select(func.count()).select_from(queue)).scalar_one() for queue in _QUEUES)
             allowed = permission.may_use_chat_services(target)
-            return Restored(Contents.of(target), replaced, erased, kept_tickets, queued, allowed)
+            return Restored(RowCounts.of(target), replaced, erased, kept_tickets, queued, allowed)
     except (exc.DataError, exc.IntegrityError) as error:
         cause = str(error.orig).partition("\n")[0]
         raise LoketError(f"The backup holds a row that the database refuses: {cause}. Nothing was changed.") from error
@@ -139,6 +139,7 @@ def _erase_again(transaction: Transaction, erased_rows: Set[str]) -> int:
 
 
 def _replace(source: Transaction, target: Transaction, *, is_a_move: bool) -> list[tuple[int, int]]:
+    """Replaces the target's rows with the backup's. Returns the old and new number of each open ticket that it kept."""
     is_same_base = base_secret(source) == base_secret(target)
     # Servers watch the revision, so it must be one that none of them has seen.
     revision = max(current_revision(source), current_revision(target)) + 1

@@ -69,6 +69,7 @@ def expire_text(transaction: Transaction, before: datetime) -> None:
 
 
 def drop_spent_state(transaction: Transaction, now: datetime) -> None:
+    """Deletes the channels' rate counters, update keys, receipts and windows that no longer matter."""
     transaction.execute(lanes.delete().where(lanes.c.due < now, lanes.c.counts_until < now))
     transaction.execute(floods.delete().where(floods.c.since < now - 2 * WINDOW))
     transaction.execute(seen.delete().where(seen.c.at < now - SEEN_FOR))

@@ -10,7 +10,7 @@ from knowledge_base.content.editions import EditionPair, edition_pairs, is_file,
 from knowledge_base.content.record_stores import ARTICLES
 from knowledge_base.formats.articles.reading import ArticleReading
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
-from knowledge_base.importing.history import handiwork, import_summary
+from knowledge_base.importing.history import import_summary, manual_edits
 from knowledge_base.markup import shorten
 from knowledge_base.records import Article, Attachment, Status
 from knowledge_base.storage.database import Database, Transaction
@@ -62,7 +62,7 @@ def plan_articles(
     """Works out what would change. `gone` are pages taken down, and `titles` what staff typed, by id."""
     stored = {article.id: article for article in ARTICLES.all(transaction)}
     found, refused = _checked(reading, stored)
-    by_hand = handiwork(transaction, ARTICLES).retired
+    by_hand = manual_edits(transaction, ARTICLES).retired
     new = {id: _merged(stored[id], one, by_hand) if id in stored else one for id, one in found.items()}
     new |= {id: replace(new[id], title=title) for id, title in (titles or {}).items() if title and id in new}
     notes = [

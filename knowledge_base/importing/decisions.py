@@ -7,7 +7,7 @@ from datetime import date
 from knowledge_base.content.merging import merge, with_schedule_applied
 from knowledge_base.formats.notices import Kind, Notice, Place
 from knowledge_base.importing.exports import Baseline
-from knowledge_base.importing.history import Handiwork
+from knowledge_base.importing.history import ManualEdits
 from knowledge_base.markup import shorten
 from knowledge_base.records import Entry
 
@@ -34,7 +34,7 @@ class Reconciler:
 
     current: Mapping[str, Entry]
     baseline: Baseline | None
-    handiwork: Handiwork
+    manual_edits: ManualEdits
     overwrite: Mapping[str, bool]  # the replies so far, by the stored entry's id
     today: date
     notes: list[Notice]
@@ -46,7 +46,7 @@ class Reconciler:
         if now is None:
             return None if new == old else new
         if self.baseline is None:
-            if new.answer not in self.handiwork.outdated_answers.get(old.id, ()):
+            if new.answer not in self.manual_edits.outdated_answers.get(old.id, ()):
                 return new
             kept = replace(new, answer=now.answer, next_answer=now.next_answer, next_answer_from=now.next_answer_from)
             return self._decide(Kind.OUTDATED_ANSWER, place, old.id, kept, new, default=False)

@@ -11,7 +11,7 @@ from knowledge_base.formats.entries.reading import EntriesRead
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
 from knowledge_base.importing.decisions import Decision, Reconciler
 from knowledge_base.importing.exports import find_baseline, spreadsheet_damage
-from knowledge_base.importing.history import handiwork, import_summary
+from knowledge_base.importing.history import import_summary, manual_edits
 from knowledge_base.importing.matching import Matching, phrasing_key
 from knowledge_base.importing.merging import Merger
 from knowledge_base.markup import shorten
@@ -56,7 +56,7 @@ def plan_import(
     """
     incoming, refused = _one_for_each_name(reading.entries)
     notes, current = list(reading.notes), {entry.id: entry for entry in ENTRIES.all(transaction)}
-    baseline, by_hand = find_baseline(transaction, incoming), handiwork(transaction, ENTRIES)
+    baseline, by_hand = find_baseline(transaction, incoming), manual_edits(transaction, ENTRIES)
     known = current | dict(baseline.entries if baseline else {})
     matching = Matching(incoming, known, baseline, overwrite or {}).run()
     files = tuple(dict.fromkeys(one.origin for one in incoming))

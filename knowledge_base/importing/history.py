@@ -20,7 +20,7 @@ _IS_IMPORT = _changes.summary.startswith(_IMPORT)
 
 
 @dataclass(frozen=True)
-class Handiwork:
+class ManualEdits:
     """What editors have typed, retired and corrected, by the record's id."""
 
     phrasings: dict[str, set[str]]
@@ -33,7 +33,7 @@ def import_summary(names: Iterable[str]) -> str:
     return _IMPORT + ", ".join(dict.fromkeys(names))
 
 
-def handiwork(transaction: Transaction, record_store: RecordStore[Record]) -> Handiwork:
+def manual_edits(transaction: Transaction, record_store: RecordStore[Record]) -> ManualEdits:
     edited = select(_items.key).join(tables.changes).where(_items.kind == record_store.table.name, ~_IS_IMPORT)
     query = (
         select(_items.key, _items.before, _items.after, _IS_IMPORT)
@@ -41,7 +41,7 @@ def handiwork(transaction: Transaction, record_store: RecordStore[Record]) -> Ha
         .where(_items.kind == record_store.table.name, _items.key.in_(edited.correlate(None)))
         .order_by(_items.revision)
     )
-    found = Handiwork(defaultdict(set), set(), defaultdict(set), defaultdict(set))
+    found = ManualEdits(defaultdict(set), set(), defaultdict(set), defaultdict(set))
     for id, before, after, is_import in transaction.execute(query):
         before = before or {}
         if not after or (is_import and before.get("answer") != after.get("answer")):

@@ -10,7 +10,7 @@ from functools import cached_property
 from knowledge_base.formats.entries.gathering import Incoming
 from knowledge_base.formats.entries.rows import name_key
 from knowledge_base.formats.notices import Kind, Notice
-from knowledge_base.importing.history import Handiwork
+from knowledge_base.importing.history import ManualEdits
 from knowledge_base.importing.matching import Matching, phrasing_key
 from knowledge_base.markup import shorten
 from knowledge_base.records import Entry, Status
@@ -23,7 +23,7 @@ class Merger:
     """Applies each incoming entry to the stored one that it was paired with, or makes a new one of it."""
 
     matching: Matching
-    handiwork: Handiwork
+    manual_edits: ManualEdits
     today: date
     notes: list[Notice]
     refused: list[Notice]
@@ -83,7 +83,7 @@ class Merger:
             places = {text: place for place, text in enumerate(old.phrasings if self._is_sorted else ())}
             return tuple(sorted(one.phrasings, key=lambda text: places.get(text, len(places))))
         is_edition = old.origin in self.matching.editions
-        by_hand = self.handiwork.phrasings.get(old.id, set())
+        by_hand = self.manual_edits.phrasings.get(old.id, set())
         kept = [
             text
             for text in old.phrasings
@@ -99,7 +99,7 @@ class Merger:
         one = self.matching.incoming[index]
         if one.title is None or (not one.title and _has_lost_first_row(one, old)):
             return old.given_title
-        if self.matching.is_exported(index) or one.title not in self.handiwork.outdated_titles.get(old.id, ()):
+        if self.matching.is_exported(index) or one.title not in self.manual_edits.outdated_titles.get(old.id, ()):
             return one.title
         if one.title and old.given_title not in ("", one.title):
             self.notes.append(one.place.notice(Kind.KEPT_TITLE, id=old.id, title=old.title))
@@ -107,7 +107,7 @@ class Merger:
 
     def _status(self, one: Incoming, old: Entry) -> Status:
         """Decides the status of an entry whose file states none."""
-        if old.status is Status.RETIRED and old.id in self.handiwork.retired:
+        if old.status is Status.RETIRED and old.id in self.manual_edits.retired:
             if "status" not in one.stated:
                 self.notes.append(one.place.notice(Kind.STAYS_RETIRED, id=old.id))
             return Status.RETIRED

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, select
 from knowledge_base.content.editing import as_json
 from knowledge_base.content.history import fingerprint, stored_record
 from knowledge_base.content.record_stores import ARTICLES, batches
-from knowledge_base.importing.history import handiwork, last_imported
+from knowledge_base.importing.history import last_imported, manual_edits
 from knowledge_base.records import Article, Status
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Transaction
@@ -46,7 +46,7 @@ def find_pages(transaction: Transaction, ids: Collection[str]) -> dict[str, Site
     found = {page.id: page for batch in batches(ids) for page in _load(transaction, _pages.id.in_(batch))}
     missing = [id for id in ids if id not in found]
     imported = last_imported(transaction, ARTICLES, missing)
-    by_hand = handiwork(transaction, ARTICLES).retired if imported else set()
+    by_hand = manual_edits(transaction, ARTICLES).retired if imported else set()
     for id, base in imported.items():
         was_gone = base.status is Status.RETIRED and id not in by_hand
         imported[id] = replace(base, status=Status.RETIRED if was_gone else Status.LIVE)

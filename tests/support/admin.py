@@ -13,8 +13,8 @@ from starlette.testclient import TestClient
 from bot.admin.app import ROUTERS
 from bot.admin.request import SESSION_COOKIE, csrf_token
 from bot.channels.background import Store
-from bot.channels.telegram.channel import Channel
-from bot.channels.whatsapp.channel import WhatsApp
+from bot.channels.telegram.channel import TelegramChannel
+from bot.channels.whatsapp.channel import WhatsAppChannel
 from bot.server.app import create_app
 from bot.settings import Settings
 from knowledge_base.accounts import accounts
@@ -53,7 +53,7 @@ def app_for(live_base, **settings):
     """Each chat service's address is a server of ours that refuses everything, unless a test gives its stand-in's."""
     chosen = Settings(**{"telegram_api_url": no_telegram(), "whatsapp_api_url": no_telegram(), **settings})
     store = Store(live_base.database)
-    return create_app(live_base, Channel(chosen, live_base, store), WhatsApp(chosen, live_base, store))
+    return create_app(live_base, TelegramChannel(chosen, live_base, store), WhatsAppChannel(chosen, live_base, store))
 
 
 class Client(TestClient):

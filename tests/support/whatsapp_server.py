@@ -10,8 +10,8 @@ import uvicorn
 
 from bot.channels.background import Store
 from bot.channels.files import fetch_file
-from bot.channels.telegram.channel import Channel
-from bot.channels.whatsapp.channel import WhatsApp
+from bot.channels.telegram.channel import TelegramChannel
+from bot.channels.whatsapp.channel import WhatsAppChannel
 from bot.server.app import create_app
 from bot.settings import Settings
 from tests.support.server import wait_until
@@ -25,7 +25,10 @@ def chat_server(live_base, meta, **chosen):
     with closing(Store(live_base.database)) as store, socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         fetch = partial(fetch_file, settings, live_base.database)
-        channels = Channel(settings, live_base, store, fetch=fetch), WhatsApp(settings, live_base, store, fetch)
+        channels = (
+            TelegramChannel(settings, live_base, store, fetch=fetch),
+            WhatsAppChannel(settings, live_base, store, fetch),
+        )
         server = uvicorn.Server(uvicorn.Config(create_app(live_base, *channels), log_config=None, ws="none"))
 
         async def serve():

@@ -27,7 +27,7 @@ from knowledge_base.storage.database import DatabaseUnavailable
 
 
 @dataclass
-class Channel:
+class TelegramChannel:
     """Receives, answers and sends for one bot, and starts again whenever its token changes."""
 
     settings: Settings

@@ -6,11 +6,11 @@ from contextlib import suppress
 from fastapi import APIRouter, Request, Response
 from starlette.requests import ClientDisconnect
 
-from bot.channels.telegram.channel import Channel
+from bot.channels.telegram.channel import TelegramChannel
 from bot.channels.telegram.webhook import MAX_BYTES, PATH, SECRET_HEADER, read_update
 
 
-def routes(channel: Channel) -> APIRouter:
+def routes(channel: TelegramChannel) -> APIRouter:
     """Makes the webhook's route."""
     router = APIRouter()
 

@@ -26,7 +26,7 @@ _WATCH_AGAIN_SECONDS = 30
 
 
 @dataclass
-class WhatsApp:
+class WhatsAppChannel:
     """Receives, answers and sends for one number, and starts again whenever its account changes."""
 
     settings: Settings

@@ -10,7 +10,7 @@ from fastapi.responses import PlainTextResponse
 from starlette.requests import ClientDisconnect
 
 from bot.channels.whatsapp.account import verify_token
-from bot.channels.whatsapp.channel import WhatsApp
+from bot.channels.whatsapp.channel import WhatsAppChannel
 from bot.channels.whatsapp.payloads import Delivery
 
 logger = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ SIGNATURE_HEADER = "X-Hub-Signature-256"
 MAX_BYTES = 4_000_000  # Meta posts up to 3 MB
 
 
-def routes(channel: WhatsApp) -> APIRouter:
+def routes(channel: WhatsAppChannel) -> APIRouter:
     """Makes the webhook's two routes."""
     router = APIRouter()
 

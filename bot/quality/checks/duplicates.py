@@ -1,4 +1,4 @@
-"""Entries that ask or say nearly the same as one that is about to be saved."""
+"""Finds the entries that ask or say nearly the same as one that is about to be saved."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from knowledge_base.importing.matching import phrasing_key
 from knowledge_base.records import Entry, Status
 from nlu.matching.match import Doubt, Matcher
 
+# These thresholds are set by hand, not fitted.
 # A question is another entry's when the bot gives that entry even odds, or when they are this close whatever the odds.
 _LIKELY = 0.5
 _CLOSE = 0.8

@@ -1,4 +1,4 @@
-"""Reviewed questions that an unsaved edit would spoil, found by putting them to the bot as it would then be."""
+"""Finds the reviewed questions that an unsaved edit would spoil, by putting them to the bot as it would then be."""
 
 import math
 from collections.abc import Sequence

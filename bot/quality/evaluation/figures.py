@@ -53,6 +53,7 @@ class Figure:
     among: Callable[[QuestionResult], bool]
 
     def of(self, results: Iterable[QuestionResult]) -> Share:
+        """Works out the figure over some results."""
         counted = list(filter(self.among, results))
         return Share(sum(bool(self.passes(result)) for result in counted), len(counted))
 

@@ -1,4 +1,4 @@
-"""Changing the live settings, going back, and answering the monitor. The command line and the admin site call these."""
+"""Changes the live settings, goes back, and answers the monitor. The command line and the admin site call these."""
 
 from dataclasses import dataclass, replace
 
@@ -55,6 +55,7 @@ def adopt(database: Database, recipe: Recipe, *, instead_of: Recipe, tuned_with:
 
 
 def undo(database: Database, *, author: str) -> None:
+    """Goes back to the settings before the last adoption that still stands."""
     with editing(database, author=author, summary=_UNDONE) as edit:
         if (earlier := earlier_value(edit.transaction, PREFERENCE, undo_summary=_UNDONE)) is None:
             raise LoketError("There is no adoption to undo.")
@@ -62,6 +63,7 @@ def undo(database: Database, *, author: str) -> None:
 
 
 def reset(database: Database, *, author: str) -> None:
+    """Goes back to the default settings."""
     with editing(database, author=author, summary="Setelan dikembalikan ke bawaan") as edit:
         _put(edit, "")
 
@@ -70,17 +72,16 @@ def advice(transaction: Transaction) -> list[Advice]:
     """Lists what the monitor asks of the admin, which is nothing while all is well."""
     live, found = live_recipes(transaction), []
     for leaderboard in filter(None, (read_leaderboard(transaction, part) for part in Part)):
-        proposal = (
-            leaderboard.proposal
-            if leaderboard.proposal and leaderboard.proposal.instead_of == live.of(leaderboard.part)
-            else None
-        )
+        proposal = leaderboard.proposal
+        if proposal and proposal.instead_of != live.of(leaderboard.part):  # the settings have changed since
+            proposal = None
         if proposal or leaderboard.needs_search:
             found.append(Advice(leaderboard.part, proposal, leaderboard.needs_search))
     return found
 
 
 def accept(database: Database, part: Part, *, author: str) -> None:
+    """Adopts what the monitor proposes for a part."""
     with database.read() as transaction:
         leaderboard = read_leaderboard(transaction, part)
     if not (leaderboard and (proposal := leaderboard.proposal)):
@@ -92,9 +93,9 @@ def dismiss(database: Database, part: Part) -> None:
     """Turns down the advice. Its recipe is not proposed again before a new search; a request to search may return."""
     with database.write() as transaction:
         if leaderboard := read_leaderboard(transaction, part):
-            dismissed = (
-                (*leaderboard.dismissed, leaderboard.proposal.recipe) if leaderboard.proposal else leaderboard.dismissed
-            )
+            dismissed = leaderboard.dismissed
+            if leaderboard.proposal:
+                dismissed += (leaderboard.proposal.recipe,)
             save_leaderboard(transaction, replace(leaderboard, proposal=None, needs_search=False, dismissed=dismissed))
 
 

@@ -33,6 +33,7 @@ class Deadline:
     stop: threading.Event = field(default_factory=threading.Event)
 
     def check(self) -> None:
+        """Raises `OutOfTime` if the time is up or the server is stopping."""
         if time.monotonic() > self.at or self.stop.is_set():
             raise OutOfTime
 
@@ -50,14 +51,14 @@ class Evaluator:
 
     @classmethod
     def on(cls, runtime: Runtime) -> "Evaluator":
+        """Makes an evaluator whose models remember their results."""
         memory = Memory()
         encoder = RememberingEncoder(runtime.models.encoder, memory)
         reranker = RememberingReranker(runtime.models.reranker, memory)
         judge = runtime.models.judge and remembering_judge(runtime.models.judge, memory)
         models = replace(runtime.models, encoder=encoder, reranker=reranker, judge=judge)
-        return cls(
-            replace(runtime, models=models, embeddings=EmbeddingCache(encoder, runtime.embeddings.folder)), memory
-        )
+        embeddings = EmbeddingCache(encoder, runtime.embeddings.folder)
+        return cls(replace(runtime, models=models, embeddings=embeddings), memory)
 
     def results(
         self, question_set: QuestionSet, recipe: Recipe, deadline: Deadline | None = None
@@ -84,6 +85,7 @@ class Evaluator:
     def compare(
         self, question_set: QuestionSet, current: Recipe, challenger: Recipe, deadline: Deadline | None = None
     ) -> HeldOutComparison:
+        """Asks the same questions under both recipes, and judges whether the challenger may be adopted."""
         before, after = (list(self.results(question_set, recipe, deadline)) for recipe in (current, challenger))
         return HeldOutComparison.of(challenger, current=before, challenger=after)
 

@@ -1,4 +1,4 @@
-"""What an encoder learns from: each question, the texts that are right for it, and wrong ones that BM25 ranks high."""
+"""Makes what an encoder learns from: each question, its right texts, and wrong ones that BM25 ranks high."""
 
 from collections.abc import Iterator, Sequence
 
@@ -35,10 +35,8 @@ def entry_examples(cascade: Cascade, questions: Sequence[KnownQuestion], backend
         if has_prose and len(topic.phrasings) == 1  # it has nothing else to be drawn towards
     ]
     texts = [Text(backend.query_prefix + reading.sentence, id) for id, reading in rows]
-    owners, scorer = (
-        np.array([id for id, _ in rows]),
-        bm25(KeywordIndex.build(StringLists.of([_stems(one) for _, one in rows]))),
-    )
+    owners = np.array([id for id, _ in rows])
+    scorer = bm25(KeywordIndex.build(StringLists.of([_stems(one) for _, one in rows])))
     for right, reading in asked:
         question, is_right = backend.query_prefix + reading.sentence, np.isin(owners, list(right))
         if positives := [texts[row] for row in np.flatnonzero(is_right) if texts[row].text != question]:

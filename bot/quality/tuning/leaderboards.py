@@ -83,6 +83,7 @@ def read_leaderboard(transaction: Transaction, part: Part) -> Leaderboard | None
 
 
 def save_leaderboard(transaction: Transaction, leaderboard: Leaderboard) -> None:
+    """Stores a leaderboard, in place of its part's last one."""
     save_results(transaction, leaderboard.part, _JSON.dump_python(leaderboard, mode="json"))
 
 

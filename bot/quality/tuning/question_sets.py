@@ -71,9 +71,11 @@ class QuestionSet:
         return min(sides.count(True), sides.count(False))
 
     def half(self, *, held_out: bool) -> "QuestionSet":
+        """Keeps only the held-out questions, or only those that searches see."""
         return self._with([one for one in own.questions if one.is_held_out == held_out] for own in self.folds)
 
     def first(self, count: int) -> "QuestionSet":
+        """Keeps only the first questions, fold by fold."""
         kept = []
         for fold in self.folds:
             kept.append(fold.questions[:count])

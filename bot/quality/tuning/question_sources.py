@@ -42,17 +42,15 @@ def choose_questions(database: Database, part: Part, given: Sequence[KnownQuesti
     snapshot = take_snapshot(database)
     if given:
         return make_question_set(part, QuestionSource.FILE, snapshot, given)
-    question_set = make_question_set(
-        part, QuestionSource.GRADES, snapshot, list(map(KnownQuestion.of, graded_questions(database)))
-    )
-    return (
-        question_set
-        if question_set.answerable_in_a_half >= LEAST_ANSWERABLE
-        else make_question_set(part, QuestionSource.PHRASINGS, snapshot)
-    )
+    graded = list(map(KnownQuestion.of, graded_questions(database)))
+    question_set = make_question_set(part, QuestionSource.GRADES, snapshot, graded)
+    if question_set.answerable_in_a_half >= LEAST_ANSWERABLE:
+        return question_set
+    return make_question_set(part, QuestionSource.PHRASINGS, snapshot)
 
 
 def require_enough(answerable: int, source: QuestionSource) -> None:
+    """Raises `TooLittle` if there are too few answerable questions to tell a gain from luck."""
     if answerable < LEAST_ANSWERABLE:
         raise TooLittle(
             f"Too little data: the {source} leave {answerable} answerable questions for a test that needs "

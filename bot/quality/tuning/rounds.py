@@ -13,10 +13,11 @@ from bot.quality.tuning.scoring import Figures
 from nlu.matching.recipe import Classifier, EntryRecipe, Feature
 from retrieval.recipe import Expansion, Formula
 
+# These are set by hand, not fitted.
 POPULATION = 8
 # The paper divides accuracy by delay, which would always choose the quickest. Here twice the delay costs this much.
 POINTS_A_DOUBLING = 0.5
-# Of the newcomers, this share is drawn afresh, and the rest differ from a kept recipe in one or two choices.
+# This share of the newcomers is drawn afresh, and the rest differ from a kept recipe in one or two choices.
 FRESH = 0.25
 _DRAWS = 200  # in a round, to find recipes that have not been tried
 _LEAST_MS = 0.1  # a coarse clock can read zero

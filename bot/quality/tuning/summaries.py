@@ -1,4 +1,4 @@
-"""Tuning's leaderboards and decisions, as text for the terminal."""
+"""Writes tuning's leaderboards and decisions as text for the terminal."""
 
 from bot.answering.encoders import obstacles
 from bot.answering.recipes import Part, Recipe, described, live_recipes
@@ -13,6 +13,7 @@ _HEADER = "".join(f"{name:>10}" for name in ("score", "top1", "precision", "dire
 
 
 def of_search(result: SearchResult) -> str:
+    """Describes a search: its leaderboard, and whether its winner was adopted."""
     decision = "None beat the current settings without lowering one of their figures. Nothing was changed."
     if result.winner and result.comparison:
         decision = "The winner is the first row that gains and lowers no figure.\n"
@@ -21,18 +22,21 @@ def of_search(result: SearchResult) -> str:
 
 
 def of_decision(name: str, comparison: HeldOutComparison) -> str:
+    """Describes a challenger's held-out test, and why it was or was not adopted."""
     if comparison.objection:
         return f"{_compared(name, comparison)}\n\nNot adopted, because {comparison.objection}. Nothing was changed."
     return f"{_compared(name, comparison)}\n\nAdopted (p = {comparison.luck:.3f}). `loket tune --undo` goes back."
 
 
 def of_settings(transaction: Transaction, runtime: Runtime) -> str:
+    """Describes the live settings, and anything that keeps this process from using them."""
     live = live_recipes(transaction)
     lines = [f"Settings for {part}: {described(live.of(part))}" for part in Part]
     return "\n".join([*lines, *obstacles(runtime, live).values()])
 
 
 def of_state(transaction: Transaction, runtime: Runtime) -> str:
+    """Describes the live settings, the stored leaderboards and what the monitor advises."""
     live, parts = live_recipes(transaction), [of_settings(transaction, runtime)]
     parts += [
         _leaderboard(leaderboard, live.of(part))

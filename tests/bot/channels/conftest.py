@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 from bot.channels.background import Store
-from bot.channels.telegram.channel import Channel
+from bot.channels.telegram.channel import TelegramChannel
 from bot.settings import Settings
 from knowledge_base.content.attachments import store_attachment
 from knowledge_base.content.editing import editing
@@ -122,7 +122,7 @@ def channel(small_base, telegram):
         settings = Settings(telegram_api_url=telegram.url, telegram_speed=SPEED, **chosen)
         with closing(Store(small_base.database)) as store, asyncio.Runner() as runner:
             loop = runner.get_loop()
-            task = loop.create_task(Channel(settings, small_base, store).run())
+            task = loop.create_task(TelegramChannel(settings, small_base, store).run())
 
             def run():
                 with suppress(asyncio.CancelledError):

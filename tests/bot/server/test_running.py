@@ -240,9 +240,9 @@ def test_stop_does_not_wait_until_a_long_log_is_counted(database, monkeypatch):
 def test_thread_that_waits_for_ever_holds_up_no_stop():
     program = """
 import threading
-from bot.channels.background import leave_after
+from bot.channels.background import exit_after
 threading.Thread(target=threading.Event().wait).start()
-leave_after(0.1)
+exit_after(0.1)
 """
     stopped = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=30)
     assert (stopped.returncode, "without waiting" in stopped.stderr) == (0, True)
