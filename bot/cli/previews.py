@@ -19,8 +19,7 @@ _DRY_RUN = "Dry run: nothing was changed."
 
 def entry_preview(plan: "Plan", *, dry_run: bool, retire_missing: bool) -> Iterator[str]:
     if dry_run:
-        added = [f"{_line(one.id, one.title)}\n    new: {printable_line(one.answer)}" for one in plan.added]
-        yield from _section("Added", added, dry_run)
+        yield from _section("Added", [_addition(one) for one in plan.added], dry_run)
     yield from _section("Changed", [_change(one.old, one.new) for one in plan.changed], dry_run)
     yield from _section("Conflicts", [_conflict(one) for one in plan.decisions if one.is_conflict], whole=True)
     lookalikes = [one.notice.worded() for one in plan.decisions if not one.is_conflict]
@@ -52,6 +51,11 @@ def article_preview(plan: "ArticlePlan", *, dry_run: bool) -> Iterator[str]:
 def _counts(plan: "Plan | ArticlePlan") -> str:
     counts = f"{len(plan.added)} added, {len(plan.changed)} changed, {len(plan.unchanged)} unchanged"
     return f"{counts}, {len(plan.skipped)} skipped" + (f", {len(plan.refused)} refused" if plan.refused else "")
+
+
+def _addition(entry: "Entry") -> str:
+    phrasings = (f"+ {printable_line(text)}" for text in entry.phrasings)
+    return "\n    ".join([_line(entry.id, entry.title), f"new: {printable_line(entry.answer)}", *phrasings])
 
 
 def _change(old: "Entry", new: "Entry") -> str:

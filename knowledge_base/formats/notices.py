@@ -59,6 +59,10 @@ class Kind(Enum):
         "is not a list of questions and answers. Add it as an article, with `loket articles add`",
         "bukan daftar tanya jawab. Tambahkan lewat Unggah artikel",
     )
+    A_WORKBOOK = (
+        "is a workbook. Bring questions and answers in with `loket import`, or save articles as CSV",
+        "adalah berkas Excel. Impor sebagai tanya jawab, atau simpan artikelnya sebagai CSV",
+    )
     WRONG_TYPE = ("is not one of these: {types}", "bukan salah satu dari jenis ini: {types}")
     TOO_LARGE = ("is larger than {limit} MB. Split it", "lebih besar dari {limit} MB. Pecah berkasnya")
     UNPACKS_TOO_LARGE = ("holds more than {limit} MB when unpacked", "isinya lebih dari {limit} MB setelah dibuka")
@@ -78,12 +82,27 @@ class Kind(Enum):
     BAD_SHAPE = ("does not follow the format {format}", "tidak mengikuti format {format}")
     NO_ENTRIES = ("holds no questions", "tidak berisi pertanyaan")
     NO_HEADER = (
-        "has no header with the columns for questions and answers. Missing: {missing}. Seen: {seen}",
+        "has no header with the columns for questions and answers. Missing: {missing}. Seen: {seen}. Point at them "
+        "by name or letter, with --question-column and --answer-column",
         "tidak punya baris judul dengan kolom pertanyaan dan jawaban. Yang kurang: {missing}. Yang terbaca: {seen}",
     )
     TWO_COLUMNS = (
         'has both "{first}" and "{second}" as columns for one thing. Rename or delete one',
-        'punya kolom "{first}" dan "{second}" untuk hal yang sama. Ganti nama atau hapus salah satunya',
+        'punya kolom "{first}" dan "{second}" untuk hal yang sama. Pakai salah satunya saja',
+    )
+    NO_COLUMNS = (
+        "is no workbook or CSV file, so it has no columns to point at",
+        "bukan berkas Excel atau CSV, jadi tidak punya kolom yang dapat ditunjuk",
+    )
+    WHICH_SHEET = (
+        "needs --sheet, with the sheet that has these columns. Its sheets: {seen}",
+        "tidak punya sheet itu. Yang ada: {seen}",
+    )
+    NO_SUCH_COLUMN = ('has no column "{name}". Seen: {seen}', 'tidak punya kolom "{name}". Yang terbaca: {seen}')
+    POINTED_TWICE = ('the column "{name}" cannot hold two things', 'kolom "{name}" tidak dapat berisi dua hal')
+    POINT_AT_BOTH = (
+        "needs both --question-column and --answer-column",
+        "perlu satu kolom jawaban dan sedikitnya satu kolom pertanyaan",
     )
     WHICH_LANGUAGE = (
         "has several languages ({languages}) and none is Indonesian or the agent's default",
@@ -202,6 +221,10 @@ class Kind(Enum):
         "its response is filled in or chosen while the bot runs, so it is a draft",
         "jawabannya diisi atau dipilih saat bot berjalan, jadi disimpan sebagai draf",
     )
+    FIRST_ROW = (
+        "is taken for the first question. If it is not, give --first-row",
+        "dianggap sebagai pertanyaan pertama",
+    )
     IGNORED_COLUMNS = ("these columns were not read: {columns}", "kolom ini tidak dibaca: {columns}")
     SHARED_TITLE = (
         'the title "{title}" was not read, since {count} entries have it. Give each its own',
@@ -255,7 +278,7 @@ class Kind(Enum):
     # Articles
     NO_TEXT = ("holds no text", "tidak berisi teks")
     NO_TEXT_COLUMN = (
-        'has no header that names an "isi" (text) column',
+        'has no header that names an "isi" (text) column. For questions and answers, use `loket import`',
         'tidak punya baris judul dengan kolom "isi"',
     )
     SCANNED = (

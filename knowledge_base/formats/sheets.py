@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -97,6 +98,16 @@ def two_column_separator(text: str) -> str | None:
     return None
 
 
+def likeliest_separator(text: str) -> str:
+    """Finds the separator that cuts most of the first rows into the same number of cells."""
+
+    def evenness(separator: str) -> int:
+        widths = Counter(len(cells) for cells in _opening_rows(text, separator) if len(cells) > 1)
+        return max(widths.values(), default=0)
+
+    return max(_SEPARATORS, key=evenness)
+
+
 def delimited_sheet(file: File, text: str, separator: str, *, quoted: bool = True) -> Sheet:
     """Parses a file's text with this separator. A quotation mark that is never closed is refused with its row."""
     rows: list[tuple[int, Cells]] = []
@@ -128,15 +139,23 @@ def header_key(name: str) -> str:
     return re.sub(r"\([^()]*\)|[\W_]", "", name[:100].casefold())
 
 
-def possible_headers(text: str) -> Iterator[Cells]:
-    """Yields the first rows, split by each separator in turn."""
-    for separator in _SEPARATORS:
-        yield from _opening_rows(text, separator)
+def column_letter(index: int) -> str:
+    """Names a column as a spreadsheet does: the first is A, and the 27th is AA."""
+    return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def opening_sheet(file: File, text: str, separator: str) -> Sheet:
+    """Reads only the first rows of a text, and refuses nothing in them."""
+    return Sheet(file.name, "", list(_numbered_opening(text, separator)), delimited=True)
 
 
 def _opening_rows(text: str, separator: str) -> Iterator[Cells]:
+    return (cells for _, cells in _numbered_opening(text, separator))
+
+
+def _numbered_opening(text: str, separator: str) -> Iterator[tuple[int, Cells]]:
     rows = ([cell.strip() for cell in cells] for cells in _reader(text[: limits.MEGABYTE], separator))
-    return islice(filter(any, rows), HEADER_WITHIN)
+    return islice((row for row in enumerate(rows, start=1) if any(row[1])), HEADER_WITHIN)
 
 
 def _reader(text: str, separator: str, *, quoted: bool = True, strict: bool = False) -> Iterator[Cells]:

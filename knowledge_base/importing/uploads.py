@@ -1,6 +1,7 @@
 """Keeps files between an import's preview and its approval, where any process can find them."""
 
 import secrets
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -29,6 +30,11 @@ def keep_upload(transaction: Transaction, upload: Upload) -> str:
 def find_upload(transaction: Transaction, id: str) -> Upload | None:
     row = transaction.execute(select(uploads.c.name, uploads.c.content).where(uploads.c.id == id)).first()
     return Upload(*row) if row else None
+
+
+def upload_names(transaction: Transaction, ids: Collection[str]) -> dict[str, str]:
+    rows = transaction.execute(select(uploads.c.id, uploads.c.name).where(uploads.c.id.in_(ids)))
+    return {row.id: row.name for row in rows}
 
 
 def drop_upload(transaction: Transaction, id: str) -> None:

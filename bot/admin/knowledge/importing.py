@@ -1,10 +1,11 @@
 """The pages that import uploaded files after a preview, and export the base. Nothing here reaches another host."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
 from bot.admin import forms
+from bot.admin.knowledge.import_batches import COLUMNS, POINTABLE, Batch, RecordKind, kind_of
 from bot.admin.request import Editor, Refusal, StaffRequest, Viewer
 from bot.channels.web.downloads import download_response
 from bot.quality.checks.regressions import regressions
@@ -17,6 +18,7 @@ from knowledge_base.formats.entries.writing import export_bytes, template_bytes
 from knowledge_base.formats.files import File
 from knowledge_base.formats.limits import FILE_BYTES, MEGABYTE
 from knowledge_base.formats.notices import Language
+from knowledge_base.formats.sheets import column_letter
 from knowledge_base.importing import uploads
 from knowledge_base.importing.articles import ArticlePlan, apply_articles, plan_articles
 from knowledge_base.importing.entries import Plan, apply_import, plan_import
@@ -26,15 +28,22 @@ router = APIRouter()
 
 _MOST_CHECKED = 500  # entries; trying more against the reviewed questions would hold the preview up
 
-RecordKind = Literal["entri", "artikel"]
+_STALE = "Isi Loket berubah sejak pratinjau tadi. Periksa pratinjau baru ini."
+_UNSETTLED = "Pilih dulu versi yang dipakai untuk setiap entri yang bentrok."
+_REROUTED = {
+    "artikel": "Isinya bukan daftar tanya jawab, jadi dibaca sebagai artikel: bot akan mengutip bagian yang menjawab.",
+    "entri": "Isinya bukan dokumen, jadi dibaca sebagai tanya jawab.",
+}
+
 FilesRead = sheets.EntriesRead | documents.ArticleReading
-Files = Annotated[list[str], Query(max_length=100)]
 
 
 @router.get("/impor")
 def start(request: Viewer) -> Response:
     return request.page(
-        "knowledge/importing.html", sheets=sheets.SUFFIXES, documents=documents.SUFFIXES, most=FILE_BYTES // MEGABYTE
+        "knowledge/importing.html",
+        suffixes=sorted({*sheets.SUFFIXES, *documents.SUFFIXES}),
+        most=FILE_BYTES // MEGABYTE,
     )
 
 
@@ -53,44 +62,44 @@ def template(request: Viewer) -> Response:
 
 
 @router.post("/impor")
-def upload(request: Editor, jenis: RecordKind = "entri") -> Response:
-    if not (files := forms.uploaded(request, "berkas")):
+def upload(request: Editor, jenis: RecordKind = "entri", panduan: bool = False) -> Response:
+    """Keeps the files for a preview. Each goes in as what it holds, whichever form it came from."""
+    if not (uploaded := forms.uploaded(request, "berkas")):
         return request.redirect("/admin/impor", "Pilih dulu berkas yang akan diimpor.", kind="warn")
+    kinds = [kind_of(File(one.name, one.content), jenis) for one in uploaded]
     with request.database.write() as transaction:
-        query = "".join(f"&berkas={uploads.keep_upload(transaction, file)}" for file in files)
-    return request.redirect(f"/admin/impor/pratinjau?jenis={jenis}{query}")
+        waiting = [f"{kind}:{uploads.keep_upload(transaction, one)}" for kind, one in zip(kinds, uploaded, strict=True)]
+    batch = Batch.first_of(waiting, from_guide=panduan)
+    return request.redirect(batch.address, "" if batch.jenis == jenis else _REROUTED[batch.jenis], kind="info")
 
 
 @router.get("/impor/pratinjau")
-def preview(request: Editor, jenis: RecordKind, berkas: Files) -> Response:
-    files = _files(request, berkas)
-    return _preview(request, files, _plan(request, _read(jenis, files)))
+def preview(request: Editor, batch: Annotated[Batch, Query()]) -> Response:
+    reading = _read(request, batch)
+    return _preview(request, batch, reading, _plan(request, reading))
 
 
 @router.post("/impor/pratinjau")
-def apply(request: Editor, jenis: RecordKind, berkas: Files) -> Response:
+def apply(request: Editor, batch: Annotated[Batch, Query()]) -> Response:
     """Makes the plan again, and carries it out with the editor's replies if it is the one that was shown."""
-    files = _files(request, berkas)
-    reading = _read(jenis, files)
+    reading = _read(request, batch)
     plan = shown = _plan(request, reading)
     if request.text("dilihat") != fingerprint(plan):
-        return _preview(
-            request, files, plan, 409, "Isi Loket berubah sejak pratinjau tadi. Periksa pratinjau baru ini."
-        )
+        return _preview(request, batch, reading, plan, _STALE)
     if isinstance(shown, Plan) and shown.decisions:
         plan = _plan(request, reading, _replies(request, shown))
     if isinstance(shown, ArticlePlan) and shown.untitled:
         titles = {one.id: forms.typed(request, fingerprint(one.id), "Judul", 1000) for one in shown.untitled}
         plan = _plan(request, reading, titles=titles)
     if isinstance(plan, Plan) and plan.unsettled:
-        return _preview(request, files, shown, 409, "Pilih dulu versi yang dipakai untuk setiap entri yang bentrok.")
+        return _preview(request, batch, reading, shown, _UNSETTLED)
     retired = _carry_out(request, plan)
     with request.database.write() as transaction:
-        for id in berkas:
+        for id in batch.berkas:
             uploads.drop_upload(transaction, id)
     also = f", {retired} dinonaktifkan" if retired else ""
     message = f"Impor selesai: {len(plan.added)} ditambahkan, {len(plan.changed)} diubah{also}."
-    return forms.saved(request, f"/admin/{jenis}", message, changed=plan.added or plan.changed or retired)
+    return forms.saved(request, batch.afterwards, message, changed=plan.added or plan.changed or retired)
 
 
 def _replies(request: StaffRequest, plan: Plan) -> dict[str, bool]:
@@ -121,8 +130,9 @@ def _files(request: StaffRequest, ids: list[str]) -> list[File]:
     return [File(one.name, one.content) for one in found if one]
 
 
-def _read(kind: RecordKind, files: list[File]) -> FilesRead:
-    return documents.read_articles(files) if kind == "artikel" else sheets.read_entries(files)
+def _read(request: StaffRequest, batch: Batch) -> FilesRead:
+    files = _files(request, batch.berkas)
+    return documents.read_articles(files) if batch.jenis == "artikel" else sheets.read_entries(files, batch.pointers)
 
 
 def _plan(
@@ -138,18 +148,28 @@ def _plan(
 
 
 def _preview(
-    request: StaffRequest, files: list[File], plan: Plan | ArticlePlan, status: int = 200, error: str = ""
+    request: StaffRequest, batch: Batch, reading: FilesRead, plan: Plan | ArticlePlan, conflict: str = ""
 ) -> Response:
+    with request.database.read() as transaction:
+        names = uploads.upload_names(transaction, batch.ids)
+    glimpses = reading.glimpses if isinstance(reading, sheets.EntriesRead) and len(batch.berkas) == 1 else ()
+    other_suffixes = documents.SUFFIXES if batch.jenis == "entri" else sheets.SUFFIXES
     entries = [*plan.added, *(one.new for one in plan.changed)] if isinstance(plan, Plan) and not plan.refused else []
     return request.page(
         "knowledge/import_preview.html",
-        status=status,
-        error=error,
+        status=409 if conflict else 200,
+        error=conflict,
         plan=plan,
         missing=plan.missing if isinstance(plan, Plan) else (),
         decisions=plan.decisions if isinstance(plan, Plan) else (),
         untitled=plan.untitled if isinstance(plan, ArticlePlan) else (),
         regressions=regressions(request.live_base, entries) if 0 < len(entries) <= _MOST_CHECKED else [],
-        names=[file.name for file in files],
+        batch=batch,
+        names=names,
+        may_be_other_kind=all(names.get(id, "").lower().endswith(other_suffixes) for id in batch.berkas),
+        glimpses=glimpses,
+        columns=COLUMNS,
+        pointable=POINTABLE,
+        letter=column_letter,
         language=Language.INDONESIAN,
     )

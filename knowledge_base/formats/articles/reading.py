@@ -172,4 +172,6 @@ def _document(file: File) -> Article:
             from knowledge_base.formats.articles.word import read_word
 
             return capped(read_word, file, file.place)
+        case ".xlsx" | ".xlsm" | ".xls" | ".ods":
+            raise file.place.refusal(Kind.A_WORKBOOK)
     raise file.place.refusal(Kind.WRONG_TYPE, types=", ".join(SUFFIXES))

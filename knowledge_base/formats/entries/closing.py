@@ -20,7 +20,7 @@ _OPENING = re.compile(
     """
 )
 _FEE = re.compile(r"(?i)\brp\.? ?\d")
-_ASKS = re.compile(r"(?i)\?|\b(?:apa|apakah|bagaimana|gimana|berapa|kapan|siapa|mana|dimana|kenapa|mengapa)\b")
+ASKS = re.compile(r"(?i)\?|\b(?:apa|apakah|bagaimana|gimana|berapa|kapan|siapa|mana|dimana|kenapa|mengapa)\b")
 
 
 def closing_start(rows: Sequence[tuple[int, Cells]], questions: Sequence[int], answers: Sequence[int]) -> int:
@@ -43,6 +43,6 @@ def _holds_question(block: Sequence[Cells], questions: Sequence[int], answers: S
         signs = any(_OPENING.fullmatch(text) and text.endswith(",") for text in asked)
         is_side_by_side |= signs and any(map(_OPENING.fullmatch, answered - asked))
         is_answered = asked and answered - asked and (not is_side_by_side or any(map(_FEE.search, answered)))
-        if is_answered or any(map(_ASKS.search, asked)):
+        if is_answered or any(map(ASKS.search, asked)):
             return True
     return False

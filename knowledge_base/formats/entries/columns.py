@@ -30,6 +30,7 @@ class Column(StrEnum):
     NUMBER = "no"
 
 
+LONGEST_NAME = 40
 VERBATIM = "asli"  # as a row's format: its text is not converted or split
 
 STATUS_NAMES = {Status.LIVE: "aktif", Status.DRAFT: "draf", Status.RETIRED: "nonaktif"}
@@ -91,6 +92,27 @@ _SOMETHING_ELSE = re.compile(
 # These hold the questions only in a table with no other column for them, and part them with commas.
 KEYWORDS = {"katakunci", "katakuncipertanyaan", "keyword", "keywords", "questionkeyword", "questionkeywords"}
 _VARIANTS = re.compile("variasi|lain|alternat")
+
+
+def columns_in(header: Sequence[str]) -> list[Column | None]:
+    """Finds what each column holds.
+
+    Those headed 1, 2, 3 hold questions, and so do unnamed ones after "Pertanyaan" at the end of a sheet.
+    """
+    columns = columns_named(header)
+    numbered = [index for index, name in enumerate(header) if name.isdecimal()]
+    if len(numbered) > 1 and header[numbered[0]] in ("0", "1", "2"):
+        for index in numbered:
+            columns[index] = Column.QUESTION
+    last = max(index for index, name in enumerate(header) if name)
+    if columns[last] is Column.QUESTION:
+        columns[last:] = [Column.QUESTION] * (len(header) - last)
+    return columns
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    """Whether a row names the columns of both the questions and the answers."""
+    return {Column.QUESTION, Column.ANSWER} <= set(columns_in(cells))
 
 
 def columns_named(header: Sequence[str]) -> list[Column | None]:

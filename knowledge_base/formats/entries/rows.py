@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from knowledge_base.cleaning import one_line
 from knowledge_base.formats.entries.columns import KEYWORDS, VERBATIM, Column
+from knowledge_base.formats.entries.glimpses import Glimpse
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
 from knowledge_base.formats.sheets import header_key
 
@@ -39,6 +40,7 @@ class Findings:
     skipped: list[Notice] = field(default_factory=list)
     refused: list[Notice] = field(default_factory=list)
     notes: list[Notice] = field(default_factory=list)
+    glimpses: list[Glimpse] = field(default_factory=list)  # of a file that is a table itself, and no bundle
 
     @contextmanager
     def refusing(self) -> Iterator[None]:

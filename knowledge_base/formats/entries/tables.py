@@ -9,7 +9,9 @@ from typing import Self
 from knowledge_base.formats.entries import azure
 from knowledge_base.formats.entries.blank_answers import fill_blank_answers
 from knowledge_base.formats.entries.closing import closing_start
-from knowledge_base.formats.entries.columns import Column, column_named, columns_named
+from knowledge_base.formats.entries.columns import LONGEST_NAME, Column, column_named, columns_in, is_header
+from knowledge_base.formats.entries.glimpses import glimpse_of
+from knowledge_base.formats.entries.pointing import Pointers, Table, listed, pointed_tables
 from knowledge_base.formats.entries.rows import Findings, Row, split_phrasings, with_keywords_apart
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
@@ -21,7 +23,8 @@ from knowledge_base.formats.sheets import (
     UnreadFormula,
     delimited_sheet,
     header_key,
-    possible_headers,
+    likeliest_separator,
+    opening_sheet,
     separator_of,
     two_column_separator,
     unguarded,
@@ -31,47 +34,65 @@ from knowledge_base.markup import shorten
 _FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!|ERROR!)")
 SHORTENED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")  # how Excel saves a long account number in CSV
 _ASSUMED_HEADER = [Column.QUESTION.value, Column.ANSWER.value]
-_NAMES_SHOWN = 12
-_LONGEST_NAME = 40
 GUIDE_HEADER = ["kolom", "cara mengisi"]  # of the template's sheet of instructions
 
 
 def has_header(file: File) -> bool:
     """Whether a text file is a table with columns for questions and answers."""
-    return separator_of(file.text(), _is_header) is not None
+    return separator_of(file.text(), is_header) is not None
 
 
-def read_delimited(file: File, findings: Findings) -> None:
+def read_delimited(file: File, findings: Findings, pointers: Pointers | None = None) -> None:
     text = file.text()
-    separator = separator_of(text, _is_header) or two_column_separator(text)
-    if separator is None:
-        raise Refused([_no_header(file.place, possible_headers(text))])
-    read_sheets([delimited_sheet(file, text, separator)], file.place, findings)
+    separator = separator_of(text, is_header) or two_column_separator(text)
+    if separator or pointers:
+        sheet = delimited_sheet(file, text, separator or likeliest_separator(text))
+        read_sheets([sheet], file.place, findings, pointers)
+        return
+    sheet = opening_sheet(file, text, likeliest_separator(text))
+    findings.glimpses += [glimpse_of(sheet, None)] if sheet.rows else []
+    raise Refused([_no_header(file.place, _first_rows(sheet))])
 
 
-def read_sheets(sheets: Sequence[Sheet], place: Place, findings: Findings) -> None:
+def read_sheets(sheets: Sequence[Sheet], place: Place, findings: Findings, pointers: Pointers | None = None) -> None:
     filled = [sheet for sheet in sheets if sheet.rows and sheet.rows[0][1] != GUIDE_HEADER]
-    if len(filled) == 1 and filled[0].header_index(_is_header) is None and _is_bare_pairs(filled[0]):
-        filled = [replace(filled[0], rows=[(0, _ASSUMED_HEADER), *filled[0].rows])]
-    starts = [sheet.header_index(_is_header) for sheet in filled]
-    if all(start is None for start in starts):
+    tables = {sheet.name: table for sheet in filled if (table := _recognised(sheet, is_alone=len(filled) == 1))}
+    pointed: dict[str, Table] = {}
+    try:
+        pointed = pointed_tables(filled, pointers, place) if pointers and filled else {}
+    finally:  # an editor who has pointed wrongly needs to see the rows again
+        tables |= pointed
+        findings.glimpses += [glimpse_of(sheet, tables.get(sheet.name)) for sheet in filled]
+    if not tables:
         raise Refused([_no_header(place, chain(*map(_first_rows, filled)))])
     for sheet in sheets:
         _report_left_out(sheet, findings)
-    for sheet, start in zip(filled, starts, strict=True):
-        if start is None:
+    for sheet in filled:
+        if not (table := tables.get(sheet.name)):
             findings.skipped.append(_no_header(sheet.place(), _first_rows(sheet)))
-        elif azure.is_header(sheet.rows[start][1]):
-            azure.read_sheet(sheet, start, findings)
+        elif sheet.name not in pointed and azure.is_header(table.sheet.rows[0][1]):
+            azure.read_sheet(table.sheet, 0, findings)
         else:
-            for table in _tables(sheet, start, findings):
-                _read_table(table, findings)
+            for part in _parts(table, findings):
+                _read_table(part, findings)
 
 
-def _tables(sheet: Sheet, start: int, findings: Findings) -> list[Sheet]:
-    """Cuts a sheet at each further header, whose columns may stand in another order."""
-    header, tables = sheet.rows[start][1], [[sheet.rows[start]]]
-    for number, cells in sheet.rows[start + 1 :]:
+def _recognised(sheet: Sheet, *, is_alone: bool) -> Table | None:
+    """Finds a sheet's table by its header. A file's only sheet may also be bare questions and answers."""
+    if (start := sheet.header_index(is_header)) is not None:
+        rows = sheet.rows[start:]
+    elif is_alone and _is_bare_pairs(sheet):
+        rows = [(0, _ASSUMED_HEADER), *sheet.rows]
+    else:
+        return None
+    return Table(replace(sheet, rows=rows), columns_in(rows[0][1]))
+
+
+def _parts(table: Table, findings: Findings) -> list[Table]:
+    """Cuts a table at each further header, whose columns may stand in another order."""
+    sheet = table.sheet
+    header, tables = sheet.rows[0][1], [sheet.rows[:1]]
+    for number, cells in sheet.rows[1:]:
         rows = tables[-1]
         if len(rows) == 1 or cells == rows[0][1] or not _is_further_header(cells, header):
             rows.append((number, cells))
@@ -80,16 +101,17 @@ def _tables(sheet: Sheet, start: int, findings: Findings) -> list[Sheet]:
         if is_title:
             findings.skipped.append(sheet.place(rows.pop()[0]).notice(Kind.NOT_QA))
         tables.append([(number, cells)])
-    return [replace(sheet, rows=rows) for rows in tables]
+    first, *others = (replace(sheet, rows=rows) for rows in tables)
+    return [replace(table, sheet=first), *(Table(other, columns_in(other.rows[0][1])) for other in others)]
 
 
 def _is_further_header(cells: Cells, first: Cells) -> bool:
     """Whether a row names both columns and reads as nothing else: it has no sentence, number or id in it."""
     new = [cell for cell in cells if cell and cell not in first]
-    if any(len(cell) > _LONGEST_NAME or cell.endswith("?") or cell.isdigit() for cell in new):
+    if any(len(cell) > LONGEST_NAME or cell.endswith("?") or cell.isdigit() for cell in new):
         return False
     unknown = {cell for cell in new if not column_named(cell)}
-    if 2 * len(unknown) > len(set(cells) - {""}) or not _is_header(cells):
+    if 2 * len(unknown) > len(set(cells) - {""}) or not is_header(cells):
         return False
     ids = (cell for cell, name in zip(cells, first, strict=False) if column_named(name) is Column.ID)
     return not any(cell in unknown or column_named(cell) is Column.TITLE for cell in ids)  # "judul" is a likely id
@@ -103,13 +125,12 @@ def _no_header(place: Place, rows: Iterable[Cells]) -> Notice:
     """Tells what the row that is most like a header lacks, and what it has."""
 
     def likeness(cells: Cells) -> tuple[bool, int]:
-        return len(set(cells) - {""}) > 1, len(set(_columns(cells)) - {None})
+        return len(set(cells) - {""}) > 1, len(set(columns_in(cells)) - {None})
 
     if not (header := max(rows, key=likeness, default=None)):
         return place.notice(Kind.NO_ENTRIES)
-    missing = ", ".join(f'"{name}"' for name in _ASSUMED_HEADER if name not in _columns(header))
-    seen = ", ".join(f'"{shorten(name, 40)}"' for name in [*dict.fromkeys(filter(None, header))][:_NAMES_SHOWN])
-    return place.notice(Kind.NO_HEADER, missing=missing, seen=seen)
+    missing = ", ".join(f'"{name}"' for name in _ASSUMED_HEADER if name not in columns_in(header))
+    return place.notice(Kind.NO_HEADER, missing=missing, seen=listed(header))
 
 
 def _report_left_out(sheet: Sheet, findings: Findings) -> None:
@@ -130,8 +151,7 @@ class _Layout:
     unread: list[int]
 
     @classmethod
-    def of(cls, header: Cells, place: Place) -> Self:
-        columns = _columns(header)
+    def of(cls, header: Cells, columns: list[Column | None], place: Place) -> Self:
         first: dict[object, int] = {}
         for index, column in enumerate(columns):
             key = header_key(header[index])
@@ -183,9 +203,10 @@ class _Layout:
         return bool(cells[self.answers[0]]) and len(set(filter(None, cells))) == 1 and bool(cells[self.questions[0]])
 
 
-def _read_table(sheet: Sheet, findings: Findings) -> None:
-    """Reads a sheet whose first row is its header."""
-    layout = _Layout.of(sheet.rows[0][1], sheet.place())
+def _read_table(table: Table, findings: Findings) -> None:
+    sheet = table.sheet
+    layout = _Layout.of(sheet.rows[0][1], table.columns, sheet.place())
+    findings.notes += table.notes
     header, rows, unread = layout.header, {}, set()
     below = list(sheet.below(0))
     end = closing_start(below, layout.questions, layout.answers)
@@ -213,26 +234,6 @@ def _read_table(sheet: Sheet, findings: Findings) -> None:
 def _holds_only(number: str, cells: Cells) -> bool:
     """Whether a row was numbered ahead and never filled in."""
     return number.rstrip(".").isdigit() and set(filter(None, cells)) == {number}
-
-
-def _columns(header: Cells) -> list[Column | None]:
-    """Finds what each column holds.
-
-    Those headed 1, 2, 3 hold questions, and so do unnamed ones after "Pertanyaan" at the end of a sheet.
-    """
-    columns = columns_named(header)
-    numbered = [index for index, name in enumerate(header) if name.isdecimal()]
-    if len(numbered) > 1 and header[numbered[0]] in ("0", "1", "2"):
-        for index in numbered:
-            columns[index] = Column.QUESTION
-    last = max(index for index, name in enumerate(header) if name)
-    if columns[last] is Column.QUESTION:
-        columns[last:] = [Column.QUESTION] * (len(header) - last)
-    return columns
-
-
-def _is_header(cells: Cells) -> bool:
-    return {Column.QUESTION, Column.ANSWER} <= set(_columns(cells))
 
 
 def _is_bare_pairs(sheet: Sheet) -> bool:

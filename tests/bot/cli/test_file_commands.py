@@ -108,3 +108,12 @@ def test_template_never_overwrites_a_file(loket, tmp_path):
     assert loket("import", "--template", tmp_path / "faq.csv").exit_code == 0
     assert rows(tmp_path / "faq.csv")[0][:4] == HEADER.strip().split(",")
     assert "already exists" in one_line_error(loket("import", "--template", tmp_path / "faq.csv"))
+
+
+def test_unknown_header_names_the_options_that_read_it(loket, database, tmp_path):
+    (file := tmp_path / "a.csv").write_text("Nama,Keluhan,Solusi\nsandi,Lupa sandi|gagal masuk,Hubungi admin")
+    assert "--question-column and --answer-column" in one_line_error(loket("import", file))
+    options = ("--question-column", "Keluhan", "--answer-column", "C", "--id-column", "nama")
+    assert "+ gagal masuk" in loket("import", file, *options, "--dry-run").stdout
+    assert loket("import", file, *options).exit_code == 0
+    assert [(one.id, one.answer) for one in take_snapshot(database).entries] == [("sandi", "Hubungi admin")]

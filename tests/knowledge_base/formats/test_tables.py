@@ -220,7 +220,7 @@ def test_refused_header_is_told_what_it_lacks_and_what_it_has(names):
     rows = [["Daftar Pertanyaan"], ["No", "Pertanyaan", *names], ["1", "Di mana kantin?", "Gedung C.", "x"]]
     for file in (xlsx_file({"FAQ": rows}), text_file("faq.csv", "\n".join(map(";".join, rows)))):
         (refusal,) = read_entries([file]).refused
-        assert refusal.worded().endswith(f'Missing: "jawaban". Seen: "No", "Pertanyaan", "{names[0]}", "{names[1]}".')
+        assert f'Missing: "jawaban". Seen: "No", "Pertanyaan", "{names[0]}", "{names[1]}".' in refusal.worded()
 
 
 @pytest.mark.parametrize(
