@@ -17,7 +17,7 @@ from bot.cli.options import json_option, questions
 @click.option("--explain", is_flag=True, help="Show the evidence for each reply.")
 def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> None:
     """Answer TEXT, or each line of standard input as an unrelated question. Nothing is logged."""
-    from bot.answering.explanation import explanation
+    from bot.cli.explaining import explanation
     from bot.answering.live_base import LiveBase
     from bot.conversation import respond
 
@@ -33,7 +33,7 @@ def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> N
             evidence = {"normalised": reply.match.normalised, "evidence": reply.evidence()} if explain else {}
             click.echo(json.dumps(reply.as_json() | evidence))
         else:
-            click.echo(f"{reply.text}\n\n{explanation(reply)}" if explain else reply.text)
+            click.echo(f"{reply.text}\n\n{explanation(live_base.cascade, reply)}" if explain else reply.text)
 
 
 @click.command()

@@ -56,11 +56,12 @@ def new_entry(request: Editor, pertanyaan: str = "") -> Response:
 
 
 @router.get("/entri/ubah")
-def edit_entry(request: Viewer, id: str) -> Response:
+def edit_entry(request: Viewer, id: str, pertanyaan: str = "") -> Response:
     subject = _Subject.load(request, id)
     if subject.old is BLANK:
         raise Refusal("Entri ini tidak ada. Mungkin penambahannya sudah diurungkan.", 404)
     entry = with_schedule_applied(subject.old, request.office.today())
+    entry = replace(entry, phrasings=tuple(dict.fromkeys([*entry.phrasings, *pertanyaan.splitlines()])))
     return _form(request, subject, EntryFields.of(entry))
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from bot.admin import trying
 from bot.answering import explanation
+from bot.quality.explaining.sentences import REASONS
 from bot.answering.reply import Reason
 from bot.sample import ENTRIES_FILE
 from knowledge_base.chats.chat_log import recent_exchanges
@@ -54,7 +55,7 @@ def test_empty_base_says_so_and_does_not_know(loket):
 
 
 def test_every_reason_has_its_explanation(loket, live_base):
-    assert set(explanation._REASONS) == set(trying.REASONS) == set(Reason)
+    assert set(REASONS) == set(Reason)
     assert "did not help" in loket("ask", "bukan itu", "--explain").stdout
 
 
