@@ -74,6 +74,7 @@ class Reply:
     article_confidence: float | None = None  # None where the articles were not searched, or offered nothing
     urgent: bool = False  # it tells someone in danger where to get help
     referral: bool = False  # it points to help for harassment or violence
+    records: bool = False  # it says where students can see their own records
     wants_staff: bool = False  # the message asks for a person
     match: Match = field(default_factory=lambda: Match(""))
     also: tuple["Reply", ...] = ()  # replies to the message's further questions

@@ -148,6 +148,7 @@ class Wording:
             reason=reply.reason if reply.body else _NOTICE_REASONS[ordered[0]],
             urgent=Need.DANGER in needs,
             referral=Need.VIOLENCE in needs,
+            records=Need.RECORDS in needs,
         )
 
     def _notice(self, need: Need, office: Office, told: Set[Need]) -> tuple[Span, ...]:

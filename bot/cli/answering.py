@@ -17,8 +17,8 @@ from bot.cli.options import json_option, questions
 @click.option("--explain", is_flag=True, help="Show the evidence for each reply.")
 def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> None:
     """Answer TEXT, or each line of standard input as an unrelated question. Nothing is logged."""
-    from bot.cli.explaining import explanation
     from bot.answering.live_base import LiveBase
+    from bot.cli.explaining import explanation
     from bot.conversation import respond
 
     settings = opening.settings(method)

@@ -1,13 +1,15 @@
-"""Tells what a question and an entry have in common, and which rule held the entry back."""
+"""Tells what a question and an entry have in common, and which rule marked the entry down."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby, islice
+from typing import NamedTuple
 
 from bot.quality.explaining.sentences import Says, Sentence, pair, quoted
 from nlu.matching.match import Doubt
-from nlu.matching.reading import Reading
+from nlu.matching.reading import Reading, Term
 from nlu.matching.twins import Specifics
-from nlu.text.concepts import Role
+from nlu.text.concepts import Concepts, Role
 from nlu.text.phrases import Words
 from nlu.text.qualifiers import named_values
 
@@ -41,17 +43,31 @@ def in_common(question: Reading, typed: Words, entry: EntryRead) -> Iterator[Sen
     own = [term for term in question.terms if term.word in typed or term.word not in question.spans]
     shared = [term.word for term in own if term.stem in stems] or [t.word for t in question.terms if t.stem in stems]
     yield Sentence(Says.SHARED_WORDS, {"words": quoted(shared)}) if shared else Sentence(Says.NO_SHARED_WORDS)
-    related = {
-        term.word: other.word
-        for term in own
-        if term.stem not in stems and term.role is not Role.ASKING
-        for other in reversed(terms)
-        if term.concepts & other.concepts and other.stem not in asked
-    }
-    yield from (pair(Says.RELATED_WORDS, [word], [other]) for word, other in list(related.items())[:_MOST_RELATED])
+    theirs = [name for text in entry.texts for name in _named_concepts(text.terms) if not name.stems <= asked]
+    related = (
+        pair(Says.RELATED_WORDS, name.words, other.words)
+        for name in _named_concepts(question.terms)
+        if not name.stems <= stems
+        for other in [one for one in theirs if one.concepts & name.concepts][:1]
+    )
+    yield from islice(related, _MOST_RELATED)
 
 
-def held_back(doubt: Doubt, question: Reading, entry: EntryRead) -> Sentence:
+class _Name(NamedTuple):
+    """The words with which a text names something in the thesaurus, such as "tugas akhir"."""
+
+    words: Words
+    stems: frozenset[str]
+    concepts: Concepts
+
+
+def _named_concepts(terms: Sequence[Term]) -> Iterator[_Name]:
+    for concepts, run in groupby(terms, key=lambda term: term.concepts):
+        if concepts and (named := [term for term in run if term.role is not Role.ASKING]):
+            yield _Name(tuple(term.word for term in named), frozenset(term.stem for term in named), concepts)
+
+
+def marked_down(doubt: Doubt, question: Reading, entry: EntryRead) -> Sentence:
     """Names the detail behind a doubt where there is one, and otherwise the kind of doubt."""
     asked = Specifics.of_question(question)
     details = {Doubt.CONFLICT: _conflicts, Doubt.UNSPECIFIED: _left_open}.get(doubt)

@@ -7,7 +7,7 @@ from bot.answering.cascade import OUT_OF_SCOPE, Cascade
 from bot.answering.reply import Outcome, Reason, Reply
 from bot.conversation.context import read
 from bot.quality.explaining import rewrites
-from bot.quality.explaining.comparing import EntryRead, held_back, in_common
+from bot.quality.explaining.comparing import EntryRead, in_common, marked_down
 from bot.quality.explaining.sentences import Says, Sentence, percent, quoted
 from knowledge_base.markup import shorten
 from knowledge_base.records import Entry
@@ -23,6 +23,7 @@ from nlu.text.stemming import stem
 _MOST_ENTRIES = 3
 _MOST_UNKNOWN = 5
 _LIKELY_CATEGORY = 0.2
+_WORTH_A_PHRASING = 0.1
 _FROM_ARTICLES = (Reason.RELEVANT_ARTICLE, Reason.DOUBTFUL_ARTICLE)
 _UNSETTLED = (Reason.NO_MATCH, Reason.DOUBTFUL, Reason.DOUBTFUL_ARTICLE)
 
@@ -112,7 +113,8 @@ def _unknown_words(cascade: Cascade, question: str) -> list[str]:
         query, stems = stages.reader.read(question), {*stages.corpus.stems.values(), *stages.corpus.usual_names}
         absent = {one.term for one in query.keywords if one.role > Role.SETTING and not one.held_by(stems)}
         unknown.append({word for word in query.words if stem(word) in absent})
-    return [word for word in standardise(question) if unknown and all(word in one for one in unknown)][:_MOST_UNKNOWN]
+    words = filter(str.isalpha, dict.fromkeys(standardise(question)))
+    return [word for word in words if unknown and all(word in one for one in unknown)][:_MOST_UNKNOWN]
 
 
 def _in_the_running(reply: Reply) -> list[Candidate]:
@@ -134,7 +136,7 @@ def _remarks(cascade: Cascade, reply: Reply, question: str, found: Candidate) ->
     if not reply.match.is_stored:
         yield from in_common(reading, index.reader.analyser.words(question), entry)
     if found.doubt and not (reply.outcome is Outcome.ANSWER and reply.id == found.id):
-        yield held_back(found.doubt, reading, entry)
+        yield marked_down(found.doubt, reading, entry)
 
 
 def _matched(index: EntryIndex, reply: Reply, question: str) -> Reading:
@@ -162,10 +164,10 @@ def _next_steps(cascade: Cascade, reply: Reply, unknown: list[str], unsent: Sequ
         return
     elif reply.reason in _UNSETTLED:
         # A question that names less than an entry, or something else, would make a harmful phrasing for it.
-        if best and best.id in entries and best.probability >= WORTH_A_BUTTON and best.doubt in (None, Doubt.THIN):
+        if best and best.id in entries and best.probability >= _WORTH_A_PHRASING and best.doubt in (None, Doubt.THIN):
             yield about(Says.ADD_PHRASING, best.id, entries[best.id].title)
-        if unknown:
-            yield Sentence(Says.ADD_SYNONYM, {"words": quoted(unknown[:1])})
+        if len(unknown) == 1:  # with more, the question is most likely about something new
+            yield Sentence(Says.ADD_SYNONYM, {"words": quoted(unknown)})
         yield Sentence(Says.NEW_ENTRY)
-    elif reply.reason in (Reason.CONFIDENT, Reason.RELEVANT_ARTICLE, Reason.OUT_OF_SCOPE):
+    elif reply.reason in (Reason.CONFIDENT, Reason.RELEVANT_ARTICLE, Reason.OUT_OF_SCOPE, Reason.UNFINISHED):
         yield Sentence(Says.OWN_ENTRY)

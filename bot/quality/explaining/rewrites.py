@@ -9,6 +9,7 @@ from nlu.text.analyser import Analyser, standardise
 from nlu.text.chat_spellings import standard_words
 from nlu.text.phrases import Phrases, Words, rewrite, without_nya
 from nlu.text.qualifiers import write_numbers
+from nlu.text.stemming import stem
 from nlu.text.stop_words import FILLERS
 from nlu.text.tokens import tokenise
 from retrieval.stages import Stages
@@ -26,7 +27,7 @@ def read_for_entries(question: str, reader: Reader, stored: str) -> Iterator[Sen
     yield from (pair(Says.TRANSLATION, *found) for found in _replaced(words, reader.translations) if found[1])
     words = reader.analyser.unify(rewrite(words, reader.translations))
     for typed, (*full, short) in _replaced(words, reader.acronyms):
-        if typed == (short,):
+        if typed == (short,) and short in reader.question(question).words:
             yield pair(Says.ACRONYM, typed, full)
 
 
@@ -43,8 +44,8 @@ def read_for_articles(question: str, stages: Stages, quoted: str) -> Iterator[Se
     written = analyser.words(quoted)
     mentions = corpus.glossary.in_article(written)
     for start, end, meanings in query.mentions:
-        names = [without_nya(written[one.start : one.end]) for one in mentions if one.meanings & meanings]
-        if names and not set(without_nya(query.words[start:end])) <= set(without_nya(written)):
+        names = [written[one.start : one.end] for one in mentions if one.meanings & meanings]
+        if names and not set(map(stem, query.words[start:end])) <= set(map(stem, written)):
             yield pair(Says.OTHER_NAME, query.words[start:end], names[0])
 
 

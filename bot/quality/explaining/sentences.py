@@ -32,7 +32,10 @@ REASONS = {
         "the message seems to say that a reply did not help",
         "Bot membaca pesan ini sebagai keluhan bahwa sebuah jawaban tidak membantu.",
     ),
-    Reason.TOPICS: ("the message seems to ask for the topics", "Bot membaca pesan ini sebagai permintaan daftar topik."),
+    Reason.TOPICS: (
+        "the message seems to ask for the topics",
+        "Bot membaca pesan ini sebagai permintaan daftar topik.",
+    ),
     Reason.CHOSEN: ("the student chose it", "Mahasiswa memilihnya sendiri."),
     Reason.DOUBTFUL: (
         "no entry reaches {sure_from}, though one may answer",
@@ -128,36 +131,36 @@ class Says(Enum):
     NO_SHARED_WORDS = ("No word in common, but for the commonest.", "Tidak ada kata yang sama, selain kata umum.")
     RELATED_WORDS = ("{typed} was taken to be related to {read}.", "{typed} dianggap dekat artinya dengan {read}.")
     SAME_PHRASING = (
-        "Held back: another entry has the same phrasing.",
-        "Tidak langsung dikirim: entri lain memuat pertanyaan yang sama.",
+        "Marked down: another entry has the same phrasing.",
+        "Keyakinan diturunkan: entri lain memuat pertanyaan yang sama.",
     )
     OTHER_VALUE = (
-        "Held back: the question names {typed}, and this entry {read}.",
-        "Tidak langsung dikirim: pertanyaan menyebut {typed}, sedangkan entri ini {read}.",
+        "Marked down: the question names {typed}, and this entry {read}.",
+        "Keyakinan diturunkan: pertanyaan menyebut {typed}, sedangkan entri ini {read}.",
     )
     VALUE_ABSENT = (
-        "Held back: the question names {typed}, and this entry does not.",
-        "Tidak langsung dikirim: pertanyaan menyebut {typed}, sedangkan entri ini tidak.",
+        "Marked down: the question names {typed}, and this entry does not.",
+        "Keyakinan diturunkan: pertanyaan menyebut {typed}, sedangkan entri ini tidak.",
     )
     OTHER_MATTER = (
-        "Held back: the bot judges that this entry answers something else.",
-        "Tidak langsung dikirim: bot menilai entri ini menjawab hal lain.",
+        "Marked down: the bot judges that this entry answers something else.",
+        "Keyakinan diturunkan: bot menilai entri ini menjawab hal lain.",
     )
     NARROWER = (
-        "Held back: this entry names {read}, and the question does not.",
-        "Tidak langsung dikirim: entri ini menyebut {read}, sedangkan pertanyaan tidak.",
+        "Marked down: this entry names {read}, and the question does not.",
+        "Keyakinan diturunkan: entri ini menyebut {read}, sedangkan pertanyaan tidak.",
     )
     ONE_OF_SEVERAL = (
-        "Held back: the bot judges that the question could mean several entries.",
-        "Tidak langsung dikirim: bot menilai pertanyaan ini dapat berarti beberapa entri.",
+        "Marked down: the bot judges that the question could mean several entries.",
+        "Keyakinan diturunkan: bot menilai pertanyaan ini dapat berarti beberapa entri.",
     )
     THIN = (
-        "Held back: too little of the question is in this entry.",
-        "Tidak langsung dikirim: terlalu sedikit isi pertanyaan yang ada di entri ini.",
+        "Marked down: too little of the question is in this entry.",
+        "Keyakinan diturunkan: terlalu sedikit isi pertanyaan yang ada di entri ini.",
     )
     VAGUE = (
-        "Held back: the bot finds no subject in the message.",
-        "Tidak langsung dikirim: bot tidak menemukan pokok yang ditanyakan.",
+        "Marked down: the bot finds no subject in the message.",
+        "Keyakinan diturunkan: bot tidak menemukan pokok yang ditanyakan.",
     )
 
     # What staff can do next

@@ -45,11 +45,12 @@ def table_start(sheet: Sheet) -> tuple[int | None, int]:
     rows = [cells for _, cells in sheet.rows[:HEADER_WITHIN]]
     filled = [len(set(cells) - {""}) for cells in rows]
     start = next((index for index, count in enumerate(filled) if count >= max(2, median_low(filled))), 0)
-    if _reads_as_names(rows[start]):
-        return start, start + 1
-    # A header may leave a column unnamed, and so be less full than the rows under it.
-    is_above = start and filled[start - 1] > 1 and len(rows[start - 1]) >= len(rows[start])
-    return (start - 1 if is_above and _reads_as_names(rows[start - 1]) else None), start
+    while not _reads_as_names(rows[start]):
+        # A header may leave a column unnamed, and a question its number, and so be less full than the rows below.
+        if not (start and filled[start - 1] > 1 and len(rows[start - 1]) >= len(rows[start])):
+            return None, start
+        start -= 1
+    return start, start + 1
 
 
 def width_of(sheet: Sheet) -> int:

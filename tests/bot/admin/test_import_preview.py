@@ -3,8 +3,8 @@
 import pytest
 
 from knowledge_base.content.snapshot import take_snapshot
-from tests.support.forms import fields_of, send
 from tests.support.admin import client_for, page_for, serving, soup, words
+from tests.support.forms import fields_of, send
 from tests.support.importing import Base
 
 

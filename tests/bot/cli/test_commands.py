@@ -4,10 +4,8 @@ import socket
 
 import pytest
 
-from bot.admin import trying
-from bot.answering import explanation
-from bot.quality.explaining.sentences import REASONS
 from bot.answering.reply import Reason
+from bot.quality.explaining.sentences import REASONS
 from bot.sample import ENTRIES_FILE
 from knowledge_base.chats.chat_log import recent_exchanges
 from knowledge_base.content.snapshot import take_snapshot
@@ -62,7 +60,8 @@ def test_every_reason_has_its_explanation(loket, live_base):
 def test_explain_shows_the_evidence(loket, live_base):
     output = loket("ask", "brp biaya dftr?", "--explain").stdout
     assert "Normalised: berapa biaya daftar" in output
-    assert "Biaya" in output.splitlines()[3].partition("Categories: ")[2]
+    assert "Biaya" in output.partition("Categories: ")[2].splitlines()[0]
+    assert "“dftr” was read as “daftar”" in output
     assert "biaya-pendaftaran: " in output
     assert "Decision: answer, because" in output
 

@@ -57,6 +57,10 @@ def test_first_row_that_looks_like_a_header_is_read_when_told():
     assert len(pairs(read(file, "A", "B", first_row=1))) == 2
 
 
+def test_first_question_with_an_empty_cell_is_not_taken_for_a_title():
+    assert pairs(read(table(["", *ROWS[0][1:]], ROWS[1], ROWS[1]), "B", "C")) == PAIRS
+
+
 def test_known_columns_still_count_and_a_name_comes_before_a_letter():
     file = table(["Keluhan", "Lainnya", "A", "Berlaku sampai"], ["Lupa sandi", "Tak bisa masuk", "Ke TI", "4/8/2027"])
     (entry,) = read(file, "Keluhan+B", "A").entries
