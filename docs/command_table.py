@@ -15,6 +15,7 @@ PAGES = {
     "channels": ["chat", "check", "drafts", "office", "rasa-actions", "telegram", "texts", "tickets"],
     "importing": ["export", "import"],
     "quality": ["eval", "report", "tune"],
+    "units": ["units"],
     "running": ["backup", "restore", "serve", "users"],
 }
 

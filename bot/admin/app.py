@@ -25,7 +25,7 @@ from bot.admin.knowledge import (
 )
 from bot.admin.once import RecordOutcomes
 from bot.admin.request import AdminSite
-from bot.admin.settings import office, telegram, texts, tuning, website, whatsapp
+from bot.admin.settings import office, telegram, texts, tuning, units, website, whatsapp
 from bot.answering.live_base import LiveBase
 from bot.settings import Settings
 
@@ -58,6 +58,7 @@ ROUTERS = (
     tickets.router,
     trying.router,
     tuning.router,
+    units.router,
     website.router,
     whatsapp.router,
 )

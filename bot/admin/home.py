@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 
 from bot.admin import forms
 from bot.admin.availability import SOON, Availability, availability
+from bot.admin.chats.tickets import own_proposals
 from bot.admin.freshness import Freshness
 from bot.admin.request import Admin, Viewer
 from bot.admin.setting_up import Channels, guide_steps
@@ -16,13 +17,15 @@ from bot.answering.recipes import live_recipes
 from bot.office.clock import now
 from bot.office.hours import Office
 from bot.quality.tuning.adoption import advice
+from bot.tickets.oversights import Oversights
+from knowledge_base.accounts.reach import reach_of
 from knowledge_base.backups.latest import latest_backup
 from knowledge_base.content.history import list_changes
 from knowledge_base.content.record_stores import ARTICLES, ENTRIES
 from knowledge_base.content.sources import sources_of
 from knowledge_base.delivery.permission import allow_chat_services, may_use_chat_services
 from knowledge_base.records import Article, Entry, Status
-from knowledge_base.tickets.proposals import waiting_proposals
+from knowledge_base.tickets.lists import Reach
 from knowledge_base.tickets.threads import open_tickets, question_of
 
 router = APIRouter()
@@ -38,9 +41,12 @@ def home(request: Viewer) -> Response:
         entries, articles = ENTRIES.all(transaction), ARTICLES.all(transaction)
         freshness = Freshness.read(transaction, entries, office.today())
         steps = guide_steps(transaction, office, channels, has_content=bool(entries or articles))
-        waiting = [ticket for ticket in open_tickets(transaction) if ticket.due]
+        # A viewer is shown only how many wait, as in the report.
+        reach = reach_of(transaction, request.account) if request.account.may("editor") else Reach()
+        waiting = [ticket for ticket in open_tickets(transaction) if ticket.due and reach.covers(ticket)]
         tickets = [(ticket, question_of(transaction, ticket.id)) for ticket in waiting[:_SHOWN]]
-        proposals, changes = waiting_proposals(transaction), list_changes(transaction, limit=_SHOWN)
+        proposals, changes = own_proposals(request, transaction), list_changes(transaction, limit=_SHOWN)
+        oversights = Oversights.find(transaction) if request.account.may("admin") else Oversights()
         backup, is_restored_copy = latest_backup(transaction), not may_use_chat_services(transaction)
         advised = advice(transaction) if request.account.may("admin") else []
         recipes = live_recipes(transaction) if request.account.may("admin") else None
@@ -59,6 +65,8 @@ def home(request: Viewer) -> Response:
         freshness=freshness,
         scheduled=_scheduled(entries, today),
         tickets=tickets,
+        has_no_unit=reach.units == frozenset(),
+        oversights=oversights,
         waiting=len(waiting),
         late=sum(ticket.due < now() for ticket in waiting if ticket.due),
         proposals=len(proposals),

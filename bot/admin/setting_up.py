@@ -62,7 +62,7 @@ def guide_steps(transaction: Transaction, office: Office, channels: Channels, *,
         "satgas": bool(office.satgas),
         "content": has_content,
         "channel": channels.is_any_connected or was_asked or Noted.LINK_IS_ENOUGH in noted,
-        **({"group": channels.telegram.group is not None} if channels.uses_telegram else {}),
+        **({"group": bool(channels.telegram.group or channels.telegram.unit_groups)} if channels.uses_telegram else {}),
         "trial": has_content and (was_asked or Noted.TRIED in noted),
     }
     return {} if Noted.HIDDEN in noted or all(steps.values()) else steps

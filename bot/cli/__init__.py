@@ -19,6 +19,7 @@ from bot.cli import (
     sites,
     tickets,
     tuning,
+    units,
     users,
     vocabulary,
 )
@@ -73,6 +74,7 @@ for command in (
     tickets.drafts,
     tickets.tickets,
     tuning.tune,
+    units.units,
     users.users,
     vocabulary.synonyms,
     vocabulary.texts,

@@ -1,9 +1,14 @@
 """`loket check` tries each channel from the server that Loket runs on."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from bot.cli import opening, terminal
 from knowledge_base.errors import LoketError
+
+if TYPE_CHECKING:
+    from bot.tickets.oversights import Oversights
 
 
 @click.command()
@@ -22,6 +27,7 @@ def check(url: str | None) -> None:
     from bot.channels.web.checking import check_web_chat
     from bot.channels.web.website import origin_of
     from bot.channels.whatsapp.checking import check_whatsapp
+    from bot.tickets.oversights import Oversights
 
     origin = url and origin_of(url)
     if url and not origin:
@@ -44,5 +50,20 @@ def check(url: str | None) -> None:
                 faults += finding.level is Level.FAULT
         return faults
 
-    if faults := asyncio.run(count_faults()):
+    faults = asyncio.run(count_faults())
+    with database.read() as transaction:
+        warnings = _on_units(Oversights.find(transaction))
+    if warnings:
+        terminal.echo("\n".join(["Units", *(f"  {Level.WARNING:<8}{warning}" for warning in warnings)]))
+    if faults:
         raise LoketError(f"Found {faults} fault{'s' * (faults > 1)}.")
+
+
+def _on_units(found: "Oversights") -> list[str]:
+    warnings = [
+        (found.unstaffed, "Only admins see the tickets of {}. Give each an editor or a staff group."),
+        (found.exposed, "Reports of violence go to {}, whose group other units read. Link a group for it alone."),
+        (found.loose_editors, "These editors are in no unit, and see no new ticket: {}."),
+        (found.loose_categories, "These categories have no unit, so students are asked to pick one: {}."),
+    ]
+    return [text.format(", ".join(names)) for names, text in warnings if names]

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 from bot.cli import opening, terminal
+from bot.cli.units import unit_named
 from knowledge_base.errors import LoketError
 
 if TYPE_CHECKING:
     from bot.office.holidays import Calendar
+
+_UNIT = click.option("--unit", "name", help="The unit whose own group this is. Without it, the general group.")
 
 
 @click.group()
@@ -22,18 +25,22 @@ def status() -> None:
     """Show the connection, the queues, the staff group and any pause."""
     from bot.channels.telegram.status import health
     from bot.office.pause import current_pause
-    from bot.tickets.group import staff_group, why_lost
+    from bot.tickets.group import Groups
+    from knowledge_base.content.units import read_units
     from knowledge_base.delivery.permission import may_use_chat_services
 
     with opening.database().read() as transaction:
-        now, group, paused = health(transaction), staff_group(transaction), current_pause(transaction)
-        lost, is_copy = why_lost(transaction), not may_use_chat_services(transaction)
+        now, groups, paused = health(transaction), Groups.read(transaction), current_pause(transaction)
+        units, is_copy = read_units(transaction), not may_use_chat_services(transaction)
     bot = f" (@{now.username})" if now.username else ""
     detail = "This is a restored copy. `loket telegram on` connects it." if is_copy else now.detail
     click.echo(f"Telegram{bot}: {now.state.replace('_', ' ')}. {detail}".strip())
     click.echo(f"Waiting: {now.unanswered} to answer, {now.unsent} to send")
-    none = f"none{f', since the bot cannot write in it ({lost})' if lost else ''}. Link one with `loket telegram link`."
-    terminal.echo(f"Staff group: {group.title if group else none}")
+    for link in groups.links.values():
+        whose = f" of {units.name_of(link.unit)}" if link.unit else ""
+        why = f", since the bot cannot write in it ({link.lost})" if link.lost else ""
+        none = f"none{why}. Link one with `loket telegram link`."
+        terminal.echo(f"Staff group{whose}: {link.usable.title if link.usable else none}")
     terminal.echo(f"Automatic answers: {f'paused by {paused.by}' if paused else 'on'}")
 
 
@@ -48,7 +55,8 @@ def turn_on() -> None:
 
 
 @telegram.command()
-def link() -> None:
+@_UNIT
+def link(name: str | None) -> None:
     """Print the one-time code that makes a group the staff group, in place of any other."""
     from bot.channels.telegram.status import health
     from bot.office.hours import with_defaults
@@ -58,21 +66,26 @@ def link() -> None:
     with opening.database().write() as transaction:
         if not (username := health(transaction).username):
             raise LoketError("The bot has not reached Telegram yet. Start `loket serve` with its token first.")
-        code = new_link_code(transaction)
-        hours = with_defaults(read_preferences(transaction))["office_hours"]
+        unit = unit_named(transaction, name) if name else None
+        code = new_link_code(transaction, unit.id if unit else None)
+        hours = (unit and unit.hours) or with_defaults(read_preferences(transaction))["office_hours"]
     click.echo("Add the bot to a private group of staff, and send this there within an hour:\n")
     click.echo(f"    /hubungkan@{username} {code}\n")
     click.echo(f"Students will then be told when to expect a reply, going by {hours}. See `loket office`.")
 
 
 @telegram.command()
-def unlink() -> None:
+@_UNIT
+def unlink(name: str | None) -> None:
     """Stop sending tickets to the staff group."""
     from bot.tickets import linking
 
     with opening.database().write() as transaction:
-        linking.unlink(transaction)
-    click.echo("No staff group is linked. Tickets wait in `loket tickets list`.")
+        linking.unlink(transaction, unit_named(transaction, name).id if name else None)
+    if name:
+        click.echo("That unit's tickets now go to the general staff group, if one is linked.")
+    else:
+        click.echo("No staff group is linked. Tickets wait in `loket tickets list`.")
 
 
 @telegram.command()

@@ -94,7 +94,7 @@ def _link(speaker: Speaker, code: str) -> None:
     address, title = speaker.conversation.address, speaker.conversation.group
     if title is None:
         speaker.say(staff_texts.LINK_IN_GROUP)
-    elif spend_link_code(speaker.transaction, code):
-        linking.link(speaker.transaction, StaffGroup(address, title))
+    elif link := spend_link_code(speaker.transaction, code):
+        linking.link(speaker.transaction, StaffGroup(address, title), link.unit)
     else:
         speaker.say(staff_texts.BAD_CODE)

@@ -11,6 +11,7 @@ from bot.conversation.exchanges import Student, log_reply, recall
 from bot.conversation.history import TURNS_DOWN, needed_before, questions_in, sent_by
 from bot.office.pause import PAUSED, current_pause
 from bot.office.texts import Texts
+from bot.tickets.routing import category_chances
 from bot.tickets.student_side import Asker, Content, ask_staff
 from knowledge_base.chats import feedback, originals
 from knowledge_base.chats.chat_log import Exchange
@@ -151,8 +152,13 @@ class Speaker:
             typed = content.text or originals.original_of(self.transaction, about.id, self.key)
             before = needed_before(self._up_to(about), is_as_typed=bool(typed))
             content = replace(content, text="\n".join([*before, typed or about.question]))
-        asker = Asker(self.student.pseudonym, conversation.address, conversation.name, conversation.allowance)
-        return self.send(ask_staff(self.transaction, asker, content, about))
+        who = self.student.pseudonym, conversation.address, conversation.name
+        asker = Asker(*who, conversation.allowance, self.is_confidential)
+        return self.send(ask_staff(self.transaction, asker, content, about, categorise=self.categorise))
+
+    def categorise(self, question: str) -> dict[str, float]:
+        """Gives the chance of each category, by which a ticket finds its unit. Nothing confidential goes by that."""
+        return category_chances(self.cascade.matcher, question) if question and not self.is_confidential else {}
 
     def staff_button(self, exchange: int = 0) -> Buttons:
         """Makes the row that offers a person, or no row if none can be reached from here."""

@@ -1,5 +1,6 @@
-"""A turn in the staff group: replying to tickets, claiming and closing them, proposing entries, and pausing."""
+"""A turn in the staff group: answering, claiming, transferring and closing tickets, proposing entries, and pausing."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -14,20 +15,22 @@ from bot.conversation.speaker import Response
 from bot.office import pause, staff_texts
 from bot.office.clock import now
 from bot.tickets import linking, staff_side
-from bot.tickets.group import is_staff_group
+from bot.tickets.group import Groups, is_staff_group
 from bot.tickets.notices import Notices, heading
 from bot.tickets.proposing import propose, question_before
 from bot.tickets.staff_side import Staff
+from knowledge_base.content.units import Unit, read_units
 from knowledge_base.delivery.messages import DIGEST_LENGTH, Address, Button, Message, Tap, Verb, digest
 from knowledge_base.markup import Span, shorten
 from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Note, Ticket
 
-COMMANDS = ("tiket", "ambil", "lepas", "tutup", "jeda", "lanjut", "start", "bantuan", "help")
-VERBS = (Verb.CLAIM, Verb.CLOSE, Verb.DRAFT, Verb.PHRASING, Verb.PAUSE)
+COMMANDS = ("tiket", "ambil", "lepas", "tutup", "alihkan", "jeda", "lanjut", "start", "bantuan", "help")
+VERBS = (Verb.CLAIM, Verb.TRANSFER, Verb.CLOSE, Verb.DRAFT, Verb.PHRASING, Verb.PAUSE)
 _LIKELY = 1 / 3  # an entry less probable than this is not offered as "the same" as a ticket's question
 _LISTED = 30
+_NUMBER_AND_NAME = re.compile(r"(?:#?([0-9]{1,9})\b)?\s*(?:ke\s+)?(.*)", re.DOTALL | re.IGNORECASE)
 _CLOCKS_DIFFER = timedelta(minutes=10)
 _TYPING = timedelta(minutes=5)  # a colleague's reply this recent may have gone unseen
 _SECOND = timedelta(seconds=1)  # a channel may round a message's time down to it
@@ -79,7 +82,7 @@ class StaffTurn:
         elif event.ticket:
             said = self._on_reply(transaction, event)
         else:
-            said = "" if event.first_written else f"{staff_texts.NO_TICKET}\n\n{staff_texts.HELP}"
+            said = "" if event.first_written else f"{staff_texts.NO_TICKET}\n\n{Notices.within(transaction).help}"
         message = said if isinstance(said, Message) else Message((Span(said),))
         return Response([replace(message, quoting=event.id)] if said else [])
 
@@ -90,6 +93,11 @@ class StaffTurn:
             return Response([Message((Span(self._pause(transaction, "")),))], toast="")
         if (ticket := _find(transaction, tap.number, shown)) is None:
             return Response(toast=staff_texts.GONE)
+        if self._is_foreign(transaction, ticket):
+            return Response(toast=staff_texts.OTHER_UNIT)
+        if tap.verb is Verb.TRANSFER:
+            said = self._transfer(transaction, ticket, read_units(transaction).in_use(tap.key))
+            return Response([said], toast="") if isinstance(said, Message) else Response(toast=said)
         if tap.verb in (Verb.DRAFT, Verb.PHRASING):
             is_drafted = self._propose(transaction, tap)
             return Response(toast=staff_texts.PROPOSED if is_drafted else staff_texts.NOTHING_TO_PROPOSE)
@@ -116,7 +124,9 @@ class StaffTurn:
                 pause.resume(transaction)
                 return staff_texts.RESUMED
             case "tiket" if not (number or event.ticket):
-                return _list_tickets(transaction)
+                return _list_tickets(transaction, self.address)
+            case "alihkan":
+                return self._on_transfer(transaction, event)
             case "tiket" | "ambil" | "lepas" | "tutup" as command:
                 if number.isdecimal():
                     return self._act(transaction, command, _find(transaction, int(number)))
@@ -124,16 +134,46 @@ class StaffTurn:
                     ticket = _find(transaction, event.ticket, event.ticket_shown)
                     return self._act(transaction, command, ticket, event.ticket_shown)
                 return staff_texts.WHICH.format(command=command)
-        return staff_texts.HELP
+        return Notices.within(transaction).help
 
     def _pause(self, transaction: Transaction, notice: str) -> str:
         pause.pause(transaction, notice, by=self.staff.name)
         return staff_texts.PAUSED.format(notice=notice or self.wording.texts.paused)
 
-    def _act(self, transaction: Transaction, command: str, ticket: Ticket | None, shown: datetime | None = None) -> str:
-        """Carries out a command on a ticket. Success is announced by itself, so only a refusal is returned."""
+    def _is_foreign(self, transaction: Transaction, ticket: Ticket) -> bool:
+        """Whether a ticket is another group's. Its posts stay here after a transfer, and anyone can type a number."""
+        return not Groups.read(transaction).may_handle(self.address, ticket)
+
+    def _refusal(self, transaction: Transaction, ticket: Ticket | None) -> str:
+        """Says why this group cannot work on a ticket, or nothing if it can."""
         if ticket is None or ticket.closed:
             return staff_texts.GONE
+        return staff_texts.OTHER_UNIT if self._is_foreign(transaction, ticket) else ""
+
+    def _on_transfer(self, transaction: Transaction, event: Written) -> Message | str:
+        """Reads "/alihkan 12 Keuangan". A reply to the ticket needs no number, and buttons ask for a missing name."""
+        number, name = _NUMBER_AND_NAME.findall(event.content.text)[0]
+        if not (number or event.ticket):
+            return staff_texts.WHICH.format(command=event.command)
+        ticket = (
+            _find(transaction, int(number)) if number else _find(transaction, event.ticket or 0, event.ticket_shown)
+        )
+        return self._transfer(transaction, ticket, read_units(transaction).named(name))
+
+    def _transfer(self, transaction: Transaction, ticket: Ticket | None, unit: Unit | None) -> Message | str:
+        if (refusal := self._refusal(transaction, ticket)) or ticket is None:
+            return refusal
+        others = [one for one in read_units(transaction) if one.id != ticket.unit]
+        if unit and unit in others:
+            staff_side.transfer(transaction, ticket.id, unit, self.staff)
+            return ""
+        buttons = tuple((Button(one.name, Tap(Verb.TRANSFER, ticket.id, one.id)),) for one in others)
+        return Message((Span(staff_texts.WHERE_TO),), buttons, heading(ticket.id)) if others else staff_texts.NOWHERE_TO
+
+    def _act(self, transaction: Transaction, command: str, ticket: Ticket | None, shown: datetime | None = None) -> str:
+        """Carries out a command on a ticket. Success is announced by itself, so only a refusal is returned."""
+        if (refusal := self._refusal(transaction, ticket)) or ticket is None:
+            return refusal
         notes = threads.notes_of(transaction, ticket.id)
         if command == "ambil" and ticket.owner:
             return staff_texts.TAKEN.format(name=ticket.owner_name)
@@ -163,8 +203,8 @@ class StaffTurn:
             is_changed = {note.text for note in notes}.isdisjoint([event.content.text, content.text])
         if not is_changed:
             return ""
-        if ticket is None or ticket.closed:
-            return staff_texts.GONE
+        if (refusal := self._refusal(transaction, ticket)) or ticket is None:
+            return refusal
         if not content:
             return staff_texts.UNSUPPORTED
         if notes and not is_correction and self._crosses(notes[-1], event):
@@ -196,13 +236,19 @@ def _find(transaction: Transaction, id: int, shown: datetime | None = None) -> T
     return ticket if ticket and (shown is None or shown > ticket.opened - _CLOCKS_DIFFER) else None
 
 
-def _list_tickets(transaction: Transaction) -> str:
-    tickets = sorted(threads.open_tickets(transaction), key=lambda ticket: ticket.due is None)
+def _list_tickets(transaction: Transaction, address: Address) -> str:
+    """Lists a chat's open tickets. In a topic to which tickets are posted, it lists only that topic's."""
+    notices = Notices.within(transaction)
+    groups = notices.groups
+    tickets = [ticket for ticket in threads.open_tickets(transaction) if groups.may_handle(address, ticket)]
+    if address.topic and any(link.usable and link.usable.address == address for link in groups.in_chat(address)):
+        tickets = [ticket for ticket in tickets if groups.address_of(ticket) == address]
+    tickets.sort(key=lambda ticket: ticket.due is None)
     if not tickets:
         return staff_texts.NONE_OPEN
     lines = [staff_texts.LIST.format(count=len(tickets), waiting=sum(bool(ticket.due) for ticket in tickets))]
     for ticket in tickets[:_LISTED]:
         state = staff_texts.WAITING if ticket.due else staff_texts.ANSWERED
-        owner = f", {ticket.owner_name}" if ticket.owner_name else ""
-        lines.append(f"#{ticket.id} ({state}{owner}): {shorten(threads.question_of(transaction, ticket.id), 60)}")
+        remarks = ", ".join(filter(None, [notices.unit_name(ticket), state, ticket.owner_name]))
+        lines.append(f"#{ticket.id} ({remarks}): {shorten(threads.question_of(transaction, ticket.id), 60)}")
     return "\n".join(lines)

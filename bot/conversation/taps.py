@@ -11,10 +11,12 @@ from bot.conversation.history import last_reply, reason_of, sent_by
 from bot.conversation.menu import menu_page
 from bot.conversation.speaker import Speaker
 from bot.office import staff_texts
+from bot.tickets.picking import pick
 from bot.tickets.student_side import Content
 from knowledge_base.chats import feedback
 from knowledge_base.chats.chat_log import Exchange, find_exchange
 from knowledge_base.delivery.messages import Tap, Verb
+from knowledge_base.tickets import threads
 
 
 def on_tap(speaker: Speaker, event: Tapped, next_best: Reply | None) -> str:
@@ -26,6 +28,8 @@ def on_tap(speaker: Speaker, event: Tapped, next_best: Reply | None) -> str:
         return staff_texts.NOT_LINKED
     if tap.verb is Verb.ERASE:
         return "" if erase(speaker, tap) else texts.old_button
+    if tap.verb is Verb.UNIT:
+        return "" if _pick_unit(speaker, tap) else texts.old_button
     if tap.verb in (Verb.MENU, Verb.OPEN_MENU):
         if not speaker.held_by_pause():
             page = menu_page(speaker.cascade.wording, replace(tap, verb=Verb.MENU))
@@ -52,6 +56,15 @@ def on_typed_rejection(speaker: Speaker, next_best: Reply) -> None:
     if rejected and (rejected.choices or sent_by(rejected)):
         _record_vote(speaker, Verb.NONE_FIT if rejected.choices else Verb.UNHELPFUL, rejected)
     speaker.offer_instead(next_best, rejected)
+
+
+def _pick_unit(speaker: Speaker, tap: Tap) -> bool:
+    """Sends the student's own open ticket to the unit on the button. A second tap is told where the ticket is."""
+    ticket = threads.open_ticket_of(speaker.transaction, speaker.student.pseudonym)
+    if ticket is None or ticket.id != tap.number:
+        return False
+    speaker.send(pick(speaker.transaction, ticket, tap.key))
+    return True
 
 
 def _show(speaker: Speaker, tap: Tap, offer: Exchange | None, own: Exchange | None) -> None:

@@ -25,6 +25,7 @@ from bot.conversation.staff import StaffTurn
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.tickets.harm_reports import harms_reported
+from bot.tickets.picking import typed_pick
 from bot.tickets.student_side import Content, follow_up
 from knowledge_base.chats.chat_log import Exchange, find_exchange
 from knowledge_base.chats.masking import mask
@@ -204,6 +205,8 @@ def _on_message(speaker: Speaker, event: Written, message: Utterance, reply: Rep
 
     if event.ticket and not conversation.is_private:  # a reply to a ticket in a group that is no longer the staff's
         speaker.say(staff_texts.NOT_LINKED)
+    elif ticket and not content.file_id and (picked := typed_pick(transaction, ticket, content.text)):
+        speaker.send(picked)
     elif speaker.is_confidential and is_held_back(reply, reported, is_addressed_to_staff=is_addressed):
         _answer_in_confidence(speaker, content, reply, is_more_of_album=is_more_of_album)
     elif reply.tells_of_help:
@@ -211,7 +214,7 @@ def _on_message(speaker: Speaker, event: Written, message: Utterance, reply: Rep
     elif request is not None and conversation.reaches_staff:
         commands.on_staff_request(speaker, replace(content, text=request))
     elif ticket and content and _belongs_to(speaker, ticket, event):
-        receipt = follow_up(transaction, ticket, content, waits=not is_courtesy)
+        receipt = follow_up(transaction, ticket, content, waits=not is_courtesy, categorise=speaker.categorise)
         if not is_more_of_album:
             speaker.send(receipt)
     elif event.ticket and content and not is_courtesy:  # a reply to a closed ticket opens another
@@ -273,7 +276,7 @@ def _answer_beside_ticket(
     is_settled |= len(content.text) > READ_AT_MOST  # its end may tell of harm
     _answer(speaker, content, reply, offer_staff=is_settled and not is_courtesy, skip_unknown=not is_settled)
     if not is_settled:
-        speaker.send(follow_up(speaker.transaction, ticket, content))
+        speaker.send(follow_up(speaker.transaction, ticket, content, categorise=speaker.categorise))
     elif is_courtesy and threads.notes_of(speaker.transaction, ticket.id)[-1].from_staff:
         follow_up(speaker.transaction, ticket, content, waits=False)  # it may be the "yes" that staff asked for
 

@@ -138,6 +138,7 @@ class Texts:
     button_helpful: str = "👍 Membantu"
     button_unhelpful: str = "👎 Tidak membantu"
     button_staff: str = "Tanya petugas"
+    button_any_unit: str = "Tidak tahu"
     button_erase: str = "Ya, hapus riwayat"
     voted: str = "Terima kasih atas penilaian Anda."
     not_helped: str = "Maaf, saya belum bisa membantu. Coba tulis dengan kata lain, atau tanyakan kepada petugas."
@@ -154,6 +155,8 @@ class Texts:
         "Maaf, tiket belum bisa dibuka, karena banyak tiket dari jaringan Anda masih menunggu balasan. "
         "Silakan coba lagi nanti, atau hubungi kantor secara langsung."
     )
+    ticket_which_unit: str = "Untuk unit mana pertanyaan ini? Silakan pilih:"
+    ticket_unit: str = "Tiket ini ditangani oleh $unit."
     ticket_office_closed: str = "Kantor sedang tutup, dan buka lagi $opens."
     ticket_holiday: str = "Ada $holiday pada $days."
     ticket_expected: str = "Perkiraan balasan: sebelum $due, di obrolan ini."

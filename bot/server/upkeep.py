@@ -9,6 +9,7 @@ from bot.conversation.exchanges import CONVERSATION_GAP
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.tickets.notices import Notices
+from bot.tickets.picking import settle_unpicked
 from bot.tickets.postponing import postpone_for_holidays
 from knowledge_base.chats import retention
 from knowledge_base.chats.counts import count_batch
@@ -41,12 +42,13 @@ async def keep_up(store: Store) -> None:
 
 def review_tickets(transaction: Transaction, moment: datetime) -> None:
     """Raises each overdue ticket again. Closes those that went quiet after an answer, and those whose text expires."""
+    settle_unpicked(transaction, moment)
     postpone_for_holidays(transaction, moment)
     notices = Notices.within(transaction)
     oldest = moment - notices.office.retention
     for ticket in threads.tickets_to_review(transaction, moment, opened_before=oldest):
         if ticket.due and ticket.opened >= oldest:
-            threads.save_ticket(transaction, replace(ticket, remind=notices.office.reply_due(moment)))
+            threads.save_ticket(transaction, replace(ticket, remind=notices.office_of(ticket).reply_due(moment)))
             latest = threads.notes_of(transaction, ticket.id)[-_NOTES_RAISED:]
             notices.show_staff(ticket, staff_texts.OVERDUE, [replace(note, file_id=None) for note in latest])
             continue

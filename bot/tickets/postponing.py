@@ -22,9 +22,9 @@ def postpone_for_holidays(transaction: Transaction, moment: datetime) -> None:
 
 def _postponed(ticket: threads.Ticket, notices: Notices, moment: datetime) -> threads.Ticket:
     """A reply that was already late before today stays late, but nobody is reminded of it on a holiday."""
-    if ticket.due is None or ticket.remind is None:
+    if ticket.due is None or ticket.remind is None or ticket.routing == threads.Routing.ASKING:
         return ticket
-    office = notices.office
+    office = notices.office_of(ticket)
     due = office.postponed(ticket.due) if office.day_of(ticket.due) >= office.day_of(moment) else ticket.due
     remind = max(ticket.remind, moment)
     is_off = office.holidays.holiday_on(office.day_of(remind))

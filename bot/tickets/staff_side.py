@@ -1,17 +1,23 @@
 """Staff's side of a ticket. What is closed or erased meanwhile is left alone, and missing from the result."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from bot.office import staff_texts
 from bot.office.clock import now
+from bot.tickets.moving import move
 from bot.tickets.notices import Notices
+from bot.tickets.picking import settle
 from bot.tickets.student_side import Content
+from knowledge_base.content.units import Unit
+from knowledge_base.delivery.messages import Message
 from knowledge_base.errors import LoketError
+from knowledge_base.markup import Span
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
-from knowledge_base.tickets.threads import Note, Ticket
+from knowledge_base.tickets.threads import Note, Routing, Ticket
 
 CLOSE_AFTER_SILENCE = timedelta(days=3)
 MAX_ANSWER = 20_000  # characters
@@ -40,6 +46,7 @@ def claim(transaction: Transaction, id: int, staff: Staff) -> Ticket | None:
     """Takes the ticket unless someone has it. The result says who does. A claim stops nobody from answering."""
     ticket = still_open(transaction, id)
     if ticket and ticket.owner is None:
+        ticket = settle(transaction, ticket)
         ticket = threads.save_ticket(transaction, replace(ticket, owner=staff.key, owner_name=staff.name))
         Notices.within(transaction).tell_staff(staff_texts.CLAIMED.format(name=staff.name), ticket)
     return ticket
@@ -52,6 +59,15 @@ def release(transaction: Transaction, id: int) -> Ticket | None:
     return ticket
 
 
+def transfer(transaction: Transaction, id: int, unit: Unit, staff: Staff) -> Ticket | None:
+    """Hands a ticket to another unit, and tells its student. One that the unit has already is left as it is."""
+    ticket = still_open(transaction, id)
+    if ticket and (ticket.unit != unit.id or ticket.routing == Routing.ASKING):
+        ticket = move(transaction, ticket, unit, Routing.STAFF, by=staff.name)
+        Notices.within(transaction).tell_whereabouts(ticket)
+    return ticket
+
+
 def answer(
     transaction: Transaction,
     ids: Iterable[int],
@@ -61,12 +77,15 @@ def answer(
     close: bool = False,
     in_group: bool = False,
 ) -> list[Note]:
-    """Sends one reply to each ticket's student. The staff group hears of it, unless it was written there."""
+    """Sends one reply to each ticket's student. Its staff group hears of it, unless it was written there."""
     content = replace(content, text=content.text.strip())
     if not content or len(content.text) > MAX_ANSWER:
         raise LoketError(f"A reply needs between 1 and {MAX_ANSWER:,} characters.")
     notices, notes = Notices.within(transaction), []
+    numbers = defaultdict(list)  # by the group that the tickets are in
     for ticket in filter(None, [still_open(transaction, id) for id in sorted(set(ids))]):
+        ticket = settle(transaction, ticket)
+        numbers[notices.groups.link_for(ticket.unit).unit].append(f"#{ticket.id}")
         if ticket.owner is None:
             ticket = replace(ticket, owner=staff.key, owner_name=staff.name)
         ticket = replace(ticket, due=None, remind=now() + CLOSE_AFTER_SILENCE, answered=ticket.answered or now())
@@ -76,9 +95,9 @@ def answer(
         notices.pass_on_answer(ticket, note, closing=close)
         if close:
             threads.seal_ticket(transaction, ticket, now())
-    if notes and not in_group:
-        numbers = ", ".join(f"#{note.ticket}" for note in notes)
-        notices.tell_staff(staff_texts.ANSWERED_ELSEWHERE.format(name=staff.name, numbers=numbers, text=content.text))
+    for unit, own in numbers.items() if not in_group else ():
+        news = staff_texts.ANSWERED_ELSEWHERE.format(name=staff.name, numbers=", ".join(own), text=content.text)
+        notices.post(Message((Span(news),)), [unit])
     return notes
 
 

@@ -1,21 +1,28 @@
 """The student's side of a ticket. A student has at most one open. Each step returns what to tell them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import takewhile
 
-from bot.answering.reply import Outcome
+from bot.answering.harms import harms_of, harms_told
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.office.texts import fill
+from bot.office.units import office_of
+from bot.tickets.harm_reports import harms_reported
+from bot.tickets.moving import introduce, move
 from bot.tickets.notices import Notices, about
+from bot.tickets.picking import may_pick, with_picker
+from bot.tickets.routing import Categorise, route
 from knowledge_base.chats.chat_log import Exchange
 from knowledge_base.chats.masking import mask
+from knowledge_base.content.units import Unit, Units
 from knowledge_base.delivery.messages import Address, Message
 from knowledge_base.markup import Span, parse, shorten
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import sources, threads
-from knowledge_base.tickets.threads import Note, Ticket
+from knowledge_base.tickets.threads import Note, Routing, Ticket
 
 # A group takes twenty messages a minute, so one student's stream of follow-ups could keep other tickets out of it.
 # So it is shown only this many in a row, within this time. One script may be behind many tickets that have no name.
@@ -61,9 +68,21 @@ class Asker:
     address: Address
     name: str
     allowance: Allowance | None = None
+    is_confidential: bool = False  # they have lately told of harm, so what they write may be more about it
 
 
-def ask_staff(transaction: Transaction, asker: Asker, content: Content, exchange: Exchange | None = None) -> Message:
+def _no_categories(question: str) -> dict[str, float]:
+    return {}
+
+
+def ask_staff(
+    transaction: Transaction,
+    asker: Asker,
+    content: Content,
+    exchange: Exchange | None = None,
+    *,
+    categorise: Categorise = _no_categories,
+) -> Message:
     """Opens a ticket, or adds to the open one. `exchange` is the one that led to it."""
     if refusal := _too_long(transaction, content):
         return refusal
@@ -71,16 +90,24 @@ def ask_staff(transaction: Transaction, asker: Asker, content: Content, exchange
     if ticket is None:
         if asker.allowance and asker.allowance.is_spent(transaction):
             return Message(parse(Notices.within(transaction).texts.ticket_too_many))
-        return _open(transaction, asker, content, exchange)
+        return _open(transaction, asker, content, exchange, categorise)
     latest = threads.notes_of(transaction, ticket.id)[-_COMPARED:]
     if content and not any(_repeats(note, ticket, content) for note in latest):
-        return follow_up(transaction, ticket, content)
+        is_report = bool(exchange and exchange.is_confidential)
+        return follow_up(transaction, ticket, content, is_report=is_report, categorise=categorise)
     notices = Notices.within(transaction)
-    texts = notices.texts
-    return about(ticket, parse(f"{texts.ticket_exists} {notices.expectation(ticket)}\n\n{texts.ticket_how}"))
+    return _receipt(notices, ticket, parse(f"{notices.texts.ticket_exists} "), f"\n\n{notices.texts.ticket_how}")
 
 
-def follow_up(transaction: Transaction, ticket: Ticket, content: Content, *, waits: bool = True) -> Message:
+def follow_up(
+    transaction: Transaction,
+    ticket: Ticket,
+    content: Content,
+    *,
+    waits: bool = True,
+    is_report: bool = False,
+    categorise: Categorise = _no_categories,
+) -> Message:
     """Adds to an open ticket. `waits` is false for a mere "thanks", which staff should see and need not answer."""
     if refusal := _too_long(transaction, content):
         return refusal
@@ -89,9 +116,13 @@ def follow_up(transaction: Transaction, ticket: Ticket, content: Content, *, wai
     if len(unanswered) >= MOST_UNANSWERED:
         return about(ticket, parse(notices.texts.ticket_full))
     if waits and ticket.due is None:
-        due = notices.office.reply_due(now())
+        due = notices.office_of(ticket).reply_due(now())
         ticket = threads.save_ticket(transaction, replace(ticket, due=due, remind=due))
-    receipt = about(ticket, parse(f"{notices.texts.ticket_added} {notices.expectation(ticket)}"))
+    added = parse(f"{notices.texts.ticket_added} ")
+    if notices.units.are_several and (new := _new_route(notices, ticket, content, categorise, is_report=is_report)):
+        _add_note(transaction, ticket, content)
+        return _receipt(notices, move(transaction, ticket, *new), added)
+    receipt = _receipt(notices, ticket, added)
     if unanswered and now() - unanswered[0].at < _RESENT_WITHIN and _holds(unanswered[0], content):
         return receipt
     most, within = _SHOWN if ticket.name else _SHOWN_IF_NAMELESS
@@ -109,9 +140,14 @@ def _too_long(transaction: Transaction, content: Content) -> Message | None:
     return Message(parse(fill(Notices.within(transaction).texts.too_long, limit=_LONGEST)))
 
 
-def _open(transaction: Transaction, asker: Asker, content: Content, exchange: Exchange | None) -> Message:
+def _open(
+    transaction: Transaction, asker: Asker, content: Content, exchange: Exchange | None, categorise: Categorise
+) -> Message:
     notices = Notices.within(transaction)
-    texts, due = notices.texts, notices.office.reply_due(now())
+    texts, units, routing = notices.texts, tuple(notices.units), ""
+    if notices.units.are_several:
+        units, routing = _first_route(notices.units, asker, content, exchange, categorise)
+    due = office_of(notices.office, next(iter(units), None)).reply_due(now())
     ticket = Ticket(
         student=asker.pseudonym,
         channel=asker.address.channel,
@@ -121,20 +157,60 @@ def _open(transaction: Transaction, asker: Asker, content: Content, exchange: Ex
         opened=now(),
         due=due,
         remind=due,
+        unit=units[0].id if units else None,
+        routing=routing,
     )
     ticket = replace(ticket, id=threads.add_ticket(transaction, ticket))
     if asker.allowance:
         sources.note_source(transaction, asker.allowance.source, ticket.id, now())
-    notes = [_add_note(transaction, ticket, content)] if content else []
-    aside = ""
-    if exchange and exchange.reply and exchange.outcome in (Outcome.ANSWER, Outcome.ARTICLE):
-        aside = staff_texts.BOT_SAID.format(reply=shorten(exchange.reply, 200))
-    notices.show_staff(ticket, staff_texts.NEW, notes, aside=aside, first=True)
+    if content:
+        _add_note(transaction, ticket, content)
+    introduce(notices, ticket)
     if not content:
-        return about(ticket, parse(f"{texts.ticket_blank}\n\n{notices.expectation(ticket)}"))
+        return _receipt(notices, ticket, parse(f"{texts.ticket_blank}\n\n"))
     quoted = Span(f"\n“{shorten(content.text, 200) or staff_texts.FILE}”\n\n")
-    ending = parse(f"{notices.expectation(ticket)}\n\n{texts.ticket_how}")
-    return about(ticket, [*parse(texts.ticket_opened), quoted, *ending])
+    return _receipt(notices, ticket, [*parse(texts.ticket_opened), quoted], f"\n\n{texts.ticket_how}", units)
+
+
+def _first_route(
+    units: Units, asker: Asker, content: Content, exchange: Exchange | None, categorise: Categorise
+) -> tuple[tuple[Unit, ...], Routing]:
+    """Orders the units for a new ticket, and says what the first is owed to.
+
+    A report never goes by its category, which may be that of the very office it is about. What follows one may be more
+    of it or another matter, and only the student can tell.
+    """
+    reports_first = tuple(sorted(units, key=lambda unit: unit != units.for_reports))
+    if harms_told(content.text) or (exchange and harms_of(exchange.evidence)):
+        return reports_first, Routing.REPORT
+    if asker.is_confidential or (exchange and exchange.is_confidential):
+        return reports_first, Routing.ASKING
+    found = route(units, categorise(content.text))
+    return found.units, Routing.CATEGORY if found.is_sure else Routing.ASKING
+
+
+def _new_route(
+    notices: Notices, ticket: Ticket, content: Content, categorise: Categorise, *, is_report: bool
+) -> tuple[Unit | None, Routing] | None:
+    """Says where a further message sends its ticket, if it is the first report of harm in it or ends the doubt."""
+    transaction, units, is_asking = notices.transaction, notices.units, ticket.routing == Routing.ASKING
+    if (is_report or harms_told(content.text)) and not harms_reported(transaction, ticket):
+        is_there = units.in_use(ticket.unit) == units.for_reports and not is_asking
+        return None if is_there else (units.for_reports, Routing.REPORT)
+    asked = threads.question_of(transaction, ticket.id)
+    if not (is_asking or (may_pick(ticket) and not asked)):
+        return None
+    found = route(units, categorise(f"{asked}\n{content.text}".strip()))
+    return (found.units[0], Routing.CATEGORY) if found.is_sure else None
+
+
+def _receipt(
+    notices: Notices, ticket: Ticket, opening: Sequence[Span], ending: str = "", units: Sequence[Unit] = ()
+) -> Message:
+    """Tells the student where their ticket stands, or asks them to pick one of the units."""
+    if ticket.routing == Routing.ASKING:
+        return with_picker(notices, about(ticket, opening), ticket, units or tuple(notices.units))
+    return about(ticket, [*opening, *notices.whereabouts(ticket), *parse(ending)])
 
 
 def _add_note(transaction: Transaction, ticket: Ticket, content: Content) -> Note:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from sqlalchemy import func, select
@@ -82,6 +82,9 @@ def save_unit(transaction: Transaction, unit: Unit) -> Unit:
 
 
 def make_main(transaction: Transaction, unit: Unit) -> None:
+    """Makes a unit the main one. Reports stay with the unit that has them, though it may have had them as the main."""
+    if keeper := read_units(transaction).for_reports:
+        save_unit(transaction, replace(keeper, takes_reports=True))
     first = transaction.scalar(select(func.min(units.c.position))) or 0
     transaction.execute(units.update().where(units.c.id == unit.id).values(position=first - 1))
 

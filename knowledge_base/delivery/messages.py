@@ -36,6 +36,8 @@ class Verb(StrEnum):
     DRAFT = "draft"
     PHRASING = "phrasing"
     PAUSE = "pause"
+    UNIT = "unit"
+    TRANSFER = "transfer"
 
 
 _TAP = re.compile(rf"({'|'.join(Verb)}):([0-9]{{1,15}}):(.*)", re.DOTALL)

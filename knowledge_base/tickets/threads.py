@@ -92,6 +92,11 @@ def tickets_to_review(transaction: Transaction, now: datetime, *, opened_before:
     return _locked(transaction, tickets.c.closed.is_(None) & ripe)
 
 
+def unpicked_tickets(transaction: Transaction, *, opened_before: datetime) -> list[Ticket]:
+    asking = (tickets.c.routing == Routing.ASKING) & (tickets.c.opened < opened_before)
+    return _locked(transaction, tickets.c.closed.is_(None) & asking)
+
+
 def open_tickets(transaction: Transaction) -> list[Ticket]:
     """The oldest first."""
     rows = transaction.execute(select(tickets).where(tickets.c.closed.is_(None)).order_by(tickets.c.id)).mappings()
@@ -101,6 +106,11 @@ def open_tickets(transaction: Transaction) -> list[Ticket]:
 def free_tickets(transaction: Transaction, owner: str) -> None:
     held = tickets.update().where(tickets.c.owner == owner, tickets.c.closed.is_(None))
     transaction.execute(held.values(owner=None, owner_name=None))
+
+
+def leave_unit(transaction: Transaction, unit: str) -> None:
+    """Leaves a unit's open tickets with none, so that they are everyone's."""
+    transaction.execute(tickets.update().where(tickets.c.unit == unit, tickets.c.closed.is_(None)).values(unit=None))
 
 
 def seal_ticket(transaction: Transaction, ticket: Ticket, now: datetime) -> None:

@@ -7,6 +7,7 @@ from bot.admin.rendering import ROLES
 from bot.admin.request import Admin, Refusal, StaffRequest
 from knowledge_base.accounts import accounts
 from knowledge_base.accounts.accounts import Account, AccountRole, TokenKind
+from knowledge_base.content.units import members_of, read_units
 from knowledge_base.storage.database import Transaction
 
 router = APIRouter()
@@ -100,5 +101,7 @@ def _role(request: StaffRequest) -> AccountRole:
 def _page(request: StaffRequest, status: int = 200, **findings: object) -> Response:
     with request.database.read() as transaction:
         listed = sorted(accounts.all_accounts(transaction), key=lambda account: account.disabled)
+        units = read_units(transaction)
+        members = {unit.name: members_of(transaction, unit.id) for unit in units if units.are_several}
     days = accounts.TOKEN_LIFETIME[TokenKind.INVITATION].days
-    return request.page("access/accounts.html", status=status, accounts=listed, days=days, **findings)
+    return request.page("access/accounts.html", status=status, accounts=listed, days=days, members=members, **findings)

@@ -4,7 +4,7 @@ import asyncio
 
 from fastapi import APIRouter, Response
 
-from bot.admin.chats.tickets import Id
+from bot.admin.chats.tickets import Id, own_ticket
 from bot.admin.request import Editor, Refusal
 from bot.channels.delivery.files import MAX_BYTES, WHATSAPP_FILE
 from bot.channels.files import FileUnavailable, fetch_file
@@ -23,6 +23,7 @@ _TELEGRAM_LIMITS = "Berkas di atas 20 MB hanya dapat dibuka di grup petugas."
 @router.get("/tiket/{id}/berkas/{note}")
 def open_file(request: Editor, id: Id, note: Id) -> Response:
     with request.database.read() as transaction:
+        own_ticket(request, transaction, id)
         file_id = next((one.file_id for one in threads.notes_of(transaction, id) if one.id == note), None)
     if not file_id:
         raise Refusal("Berkas ini tidak ada, atau tiketnya sudah ditutup.", 404)

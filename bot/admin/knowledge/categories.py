@@ -10,6 +10,7 @@ from bot.admin.request import Editor, Refusal, Viewer
 from bot.quality.checks.suggestions import suggest_categories
 from knowledge_base.content.categories import entry_counts, move_category
 from knowledge_base.content.record_stores import CATEGORIES, ENTRIES
+from knowledge_base.content.units import read_units
 from knowledge_base.records import Category, Entry, Status
 
 router = APIRouter()
@@ -21,8 +22,9 @@ _LIST = "/admin/kategori"
 def categories(request: Viewer, q: str = "", hal: int = 1) -> Response:
     with request.database.read() as transaction:
         counts, loose = entry_counts(transaction), _loose(ENTRIES.all(transaction))
+        units = read_units(transaction)
     found = [(name, count) for name, count in counts.items() if q.strip().casefold() in name.casefold()]
-    return request.page("knowledge/categories.html", page=ListPage.of(found, hal), q=q, loose=len(loose))
+    return request.page("knowledge/categories.html", page=ListPage.of(found, hal), q=q, loose=len(loose), units=units)
 
 
 @router.post("/kategori")
@@ -43,8 +45,11 @@ def rename_category(request: Editor) -> Response:
             raise Refusal("Kategori ini baru saja diubah atau dihapus orang lain.", 409)
         if not (name := forms.typed_category(request, known, "nama")):
             raise Refusal("Tulis nama kategorinya.")
+        units = read_units(edit.transaction)
         move_category(edit, old, name)
     message = f"{old} digabungkan ke {name}." if name in known else f"{old} kini bernama {name}."
+    if units.are_several and name in known and (unit := units.of_category(name)) != units.of_category(old):
+        message += f" Tiket barunya masuk ke {unit.name}." if unit else " Kategori ini belum punya unit."
     return forms.saved(request, _LIST, message, changed=edit.touched)
 
 

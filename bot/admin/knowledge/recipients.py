@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from bot.admin.paging import ListPage
 from bot.admin.request import Refusal, StaffRequest, Viewer
+from knowledge_base.accounts.reach import reach_of
 from knowledge_base.chats.chat_log import find_exchange
 from knowledge_base.chats.recipients import Recipients, latest_recipients, recipients_of
 from knowledge_base.content.corrections import edits_of
@@ -36,5 +37,6 @@ def _page(request: StaffRequest, kind: str, id: str, revision: int, number: int)
         found = recipients_of(transaction, correction, edits)
         page = ListPage.of(sorted({*found.sent, *found.quoted}, reverse=True), number)
         exchanges = list(filter(None, (find_exchange(transaction, id) for id in page.items)))
-        tickets = {ticket.student: ticket.id for ticket in open_tickets(transaction)}
+        reach = reach_of(transaction, request.account)
+        tickets = {ticket.student: ticket.id for ticket in open_tickets(transaction) if reach.covers(ticket)}
     return request.page("knowledge/recipients.html", found=found, page=page, exchanges=exchanges, tickets=tickets)

@@ -15,7 +15,8 @@ from bot.office import pause
 from bot.office.pause import Pause
 from bot.settings import Settings
 from bot.tickets import linking
-from bot.tickets.group import StaffGroup, new_link_code, staff_group, why_lost
+from bot.tickets.group import Groups, Link, StaffGroup, new_link_code
+from knowledge_base.content.units import read_units
 from knowledge_base.delivery.permission import may_use_chat_services
 from knowledge_base.errors import LoketError
 from knowledge_base.storage.database import Transaction
@@ -23,6 +24,7 @@ from knowledge_base.storage.database import Transaction
 router = APIRouter()
 
 _HERE = "/admin/pengaturan/telegram"
+NOT_CONNECTED = "Bot belum tersambung ke Telegram. Pasang token, tunggu sebentar, lalu ulangi."
 STATES = {  # the label, its colour and what to do
     ConnectionState.WORKING: ("Tersambung", "good", ""),
     ConnectionState.OFF: (
@@ -61,14 +63,17 @@ class Connection:
     is_allowed: bool
     is_restored_copy: bool
     has_lost_group: bool
+    unit_groups: dict[str, Link]  # by the name of each unit that has or had its own
 
     @classmethod
     def read(cls, transaction: Transaction, settings: Settings) -> Self:
         is_fixed = settings.telegram_token is not None
         has_token = is_fixed or status.stored_token(transaction) is not None
-        stored = status.health(transaction), staff_group(transaction), pause.current_pause(transaction)
-        troubles = not may_use_chat_services(transaction), bool(why_lost(transaction))
-        return cls(*stored, has_token, is_fixed, settings.telegram, *troubles)
+        groups = Groups.read(transaction)
+        stored = status.health(transaction), groups.link_for(None).usable, pause.current_pause(transaction)
+        troubles = not may_use_chat_services(transaction), any(link.lost for link in groups.links.values())
+        own = {unit.name: groups.links[unit.id] for unit in read_units(transaction) if unit.id in groups.links}
+        return cls(*stored, has_token, is_fixed, settings.telegram, *troubles, own)
 
     @property
     def state(self) -> tuple[str, str, str]:
@@ -117,13 +122,14 @@ def remove_token(request: Admin) -> Response:
 @router.post("/pengaturan/telegram/grup")
 def link_group(request: Admin) -> Response:
     with request.database.write() as transaction:
-        username = status.health(transaction).username
-        command = f"/hubungkan@{username} {new_link_code(transaction)}" if username else ""
-    if not command:
-        return _page(
-            request, 400, error="Bot belum tersambung ke Telegram. Pasang token, tunggu sebentar, lalu ulangi."
-        )
-    return _page(request, command=command)
+        command = link_command(transaction)
+    return _page(request, command=command) if command else _page(request, 400, error=NOT_CONNECTED)
+
+
+def link_command(transaction: Transaction, unit: str | None = None) -> str:
+    """Makes what staff send in a group to link it, or nothing if the bot has yet to reach Telegram."""
+    username = status.health(transaction).username
+    return f"/hubungkan@{username} {new_link_code(transaction, unit)}" if username else ""
 
 
 @router.post("/pengaturan/telegram/lepas")

@@ -1,5 +1,6 @@
 """Tries the bot's token, its webhook and its staff group, and changes nothing."""
 
+import shlex
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
@@ -14,8 +15,9 @@ from bot.channels.telegram.receiving import ADVICE
 from bot.channels.telegram.status import ConnectionState
 from bot.channels.telegram.webhook import SECRET_HEADER, has_failed_lately, webhook_secret, webhook_url
 from bot.settings import Settings
-from bot.tickets.group import staff_group, why_lost
+from bot.tickets.group import Groups
 from knowledge_base.chats.chat_log import base_secret
+from knowledge_base.content.units import read_units
 from knowledge_base.delivery.permission import may_use_chat_services
 from knowledge_base.errors import LoketError
 from knowledge_base.storage.database import Database, Transaction
@@ -89,12 +91,20 @@ def _stored_findings(transaction: Transaction) -> Iterator[Finding]:
         yield Finding(Level.WARNING, "No server is answering. Start `loket serve`.")
     elif state is not ConnectionState.WORKING:
         yield Finding(Level.FAULT, f"The running server reports: {ADVICE[state]}")
-    if group := staff_group(transaction):
-        yield Finding(Level.GOOD, f"Tickets go to the group {group.title}.")
-    elif cause := why_lost(transaction):
-        advice = "Let it write there again, or link a group with `loket telegram link`."
-        yield Finding(Level.FAULT, f"The bot cannot write in the staff group ({cause}). {advice}")
-    else:
-        yield Finding(
-            Level.WARNING, "No staff group is linked, so tickets wait on the site. See `loket telegram link`."
-        )
+    groups, units = Groups.read(transaction), read_units(transaction)
+    for link in groups.links.values():
+        name = units.name_of(link.unit)
+        whose, option = (f" of {name}", f" --unit {shlex.quote(name)}") if name else ("", "")
+        if link.usable:
+            yield Finding(Level.GOOD, f"Tickets{whose} go to the group {link.usable.title}.")
+        elif link.lost:
+            advice = f"Let it write there again, or link a group with `loket telegram link{option}`."
+            yield Finding(Level.FAULT, f"The bot cannot write in the staff group{whose} ({link.lost}). {advice}")
+        elif len(groups.links) == 1:
+            yield Finding(
+                Level.WARNING, "No staff group is linked, so tickets wait on the site. See `loket telegram link`."
+            )
+        elif without := [unit.name for unit in units if unit.id not in groups.links]:
+            yield Finding(
+                Level.WARNING, f"No group is linked for {', '.join(without)}, so those tickets wait on the site."
+            )

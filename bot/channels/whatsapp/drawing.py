@@ -20,7 +20,8 @@ _BUTTONS, _BUTTON_TITLE = 3, 20
 _ROWS, _ROW_TITLE, _ROW_DESCRIPTION = 10, 24, 72
 _ID_BYTES = 200
 _FEEDBACK = (*VOTES, Verb.NONE_FIT)  # never worth a message of its own
-_NAMES = (Verb.CHOOSE, Verb.SHOW, Verb.MENU)  # these may differ only in their last word, which a list still shows
+# These may differ only in their last word, which a list still shows.
+_NAMES = (Verb.CHOOSE, Verb.SHOW, Verb.MENU, Verb.UNIT)
 
 
 @dataclass(frozen=True)

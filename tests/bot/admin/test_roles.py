@@ -12,7 +12,7 @@ from tests.support.admin import app_for, client_for, words
 
 OPEN_TO_ALL = {"/masuk", "/masuk/{token}", "/undangan/{token}"}
 VIEWERS_MAY_POST = {"/keluar", "/sandi"}
-ADMINS_ONLY = ("/akun", "/pengaturan/telegram", "/pengaturan/kantor", "/setelan")
+ADMINS_ONLY = ("/akun", "/pengaturan/telegram", "/pengaturan/kantor", "/pengaturan/unit", "/setelan")
 
 
 def needs_of(dependant):

@@ -1,0 +1,99 @@
+"""Adds, changes and removes units, for the admin site and the command line alike."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from bot.office import staff_texts
+from bot.office.units import check_hours
+from bot.tickets import linking, staff_side
+from bot.tickets.notices import Notices
+from bot.tickets.staff_side import Staff
+from knowledge_base.accounts.accounts import Account, all_accounts
+from knowledge_base.accounts.reach import reach_of
+from knowledge_base.cleaning import printable_line
+from knowledge_base.content import units
+from knowledge_base.content.categories import entry_counts
+from knowledge_base.content.units import Unit
+from knowledge_base.delivery.messages import Message
+from knowledge_base.errors import LoketError
+from knowledge_base.markup import Span
+from knowledge_base.storage.database import Transaction
+from knowledge_base.tickets import threads
+
+MAX_NAME = 40  # characters, since it goes on a button
+MAX_DUTIES = 100
+
+
+class UnitRefused(LoketError):
+    """Raised for a change to a unit that cannot be made. It says why in English, and for the site in Indonesian."""
+
+    def __init__(self, english: str, indonesian: str) -> None:
+        super().__init__(english)
+        self.indonesian = indonesian
+
+
+def save(transaction: Transaction, unit: Unit) -> Unit:
+    """Checks and stores a new or changed unit. Reply times that were already promised stay."""
+    name, duties, hours = map(printable_line, (unit.name, unit.duties, unit.hours.strip().replace("\n", "; ")))
+    notices = Notices.within(transaction)
+    if not 0 < len(name) <= MAX_NAME or len(duties) > MAX_DUTIES:
+        raise UnitRefused(
+            f"A unit's name has 1 to {MAX_NAME} characters, and its duties at most {MAX_DUTIES}.",
+            f"Tulis nama unit, paling banyak {MAX_NAME} karakter. Urusannya paling banyak {MAX_DUTIES}.",
+        )
+    if (twin := notices.units.named(name)) and twin.id != unit.id:
+        raise UnitRefused(f"The unit {twin.name} exists already.", f"Unit {twin.name} sudah ada.")
+    try:
+        if hours:
+            check_hours(notices.office, hours)
+    except LoketError as error:
+        advice = "Tulis hari dan jam bukanya dalam zona waktu kantor, misalnya “Senin-Jumat 08.00-15.00”."
+        raise UnitRefused(str(error), f"Jam layanan itu tidak terbaca. {advice}") from error
+    return units.save_unit(transaction, replace(unit, name=name, duties=duties, hours=hours))
+
+
+def remove(transaction: Transaction, unit: Unit, heir: Unit | None, staff: Staff) -> int:
+    """Removes a unit, and returns how many open tickets it had.
+
+    The heir gets those, its categories and any reports of harm, but not its editors or its closed tickets. Only the
+    last unit needs no heir.
+    """
+    notices = Notices.within(transaction)
+    others = [one for one in notices.units if one.id != unit.id]
+    if others and heir not in others:
+        names = ", ".join(one.name for one in others)
+        raise UnitRefused(f"Name the unit that takes over, with --to: {names}.", "Pilih unit penggantinya.")
+    heir = heir if others else None
+    if heir and notices.units.for_reports == unit:
+        units.save_unit(transaction, replace(heir, takes_reports=True))
+    units.save_unit(transaction, replace(unit, is_removed=True, takes_reports=False))
+    units.set_members(transaction, unit.id, ())
+    for category, own in notices.units.categories.items():
+        if own == unit.id:
+            units.assign_category(transaction, category, heir.id if heir else None)
+    tickets = [ticket for ticket in threads.open_tickets(transaction) if ticket.unit == unit.id]
+    if heir:
+        for ticket in tickets:
+            staff_side.transfer(transaction, ticket.id, heir, staff)
+    linking.unlink(transaction, unit.id)
+    threads.leave_unit(transaction, unit.id)
+    if unit.id in notices.groups.links:
+        notices.post(Message((Span(staff_texts.UNIT_REMOVED.format(unit=unit.name)),)), [unit.id])
+    return len(tickets)
+
+
+def set_categories(transaction: Transaction, unit: Unit, names: Collection[str]) -> None:
+    """Makes these all of a unit's categories, taking them from any other unit. Open tickets stay where they are."""
+    known = units.read_units(transaction)
+    for name in entry_counts(transaction):
+        if name in names or known.categories.get(name) == unit.id:
+            units.assign_category(transaction, name, unit.id if name in names else None)
+
+
+def set_editors(transaction: Transaction, unit: Unit, editors: Collection[Account]) -> None:
+    """Makes these all of a unit's editors, and releases each ticket whose owner can no longer open it."""
+    units.set_members(transaction, unit.id, [account.id for account in editors])
+    reaches = {account.staff_key: reach_of(transaction, account) for account in all_accounts(transaction)}
+    for ticket in threads.open_tickets(transaction):
+        if ticket.owner in reaches and not reaches[ticket.owner].covers(ticket):
+            staff_side.release(transaction, ticket.id)

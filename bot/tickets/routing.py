@@ -1,0 +1,61 @@
+"""Finds the unit that a question is for, from its category.
+
+Most tickets ask what no entry answers, so the category is predicted. The RVM does that from the question's words.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from knowledge_base.content.units import Unit, Units
+from nlu.matching.match import Matcher
+
+# These were chosen on withheld entries. `python -m benchmarks.routing` prints what each threshold gives.
+SURE = 0.8  # a unit this likely gets the ticket, and below it the student picks
+_TEMPERATURE = 0.1  # an entry whose cosine is higher by this much has e times the vote
+_FAMILIAR = 0.3  # a question with no entry this near may be of no category at all
+
+_READ = 1000  # characters
+
+Categorise = Callable[[str], Mapping[str, float]]  # from a question to the chance of each category
+
+
+@dataclass(frozen=True)
+class Route:
+    """Every unit in use, the likeliest for a question first."""
+
+    units: tuple[Unit, ...]
+    chance: float  # that the first is right
+
+    @property
+    def is_sure(self) -> bool:
+        return self.chance >= SURE
+
+
+def category_chances(matcher: Matcher, question: str) -> dict[str, float]:
+    """Gives the chance that a question is of each category. What is missing from 1 is the chance that it is of none.
+
+    As far as an entry is likely to answer it, the category is that entry's. For the rest, the RVM and a vote of the
+    nearest entries count equally, and both count for less where even the nearest is far.
+    """
+    match, category_of = matcher.match(question[:_READ]), matcher.categories
+    if not match.candidates:
+        return {}
+    unanswered = max(0.0, 1 - sum(one.probability for one in match.candidates))
+    familiarity = min(1.0, max(0.0, *(one.cosine / _FAMILIAR for one in match.candidates)))
+    half = unanswered * familiarity / 2
+    votes = [math.exp(one.cosine / _TEMPERATURE) for one in match.candidates]
+    chances = defaultdict(float, {category: half * chance for category, chance in match.categories.items()})
+    for one, vote in zip(match.candidates, votes, strict=True):
+        chances[category_of[one.id]] += one.probability + half * vote / sum(votes)
+    return dict(chances)
+
+
+def route(units: Units, categories: Mapping[str, float]) -> Route:
+    """Adds up the chances of each unit's categories. A category with no unit counts for none, and so leaves doubt."""
+    chances: dict[Unit | None, float] = defaultdict(float)
+    for category, chance in categories.items():
+        chances[units.of_category(category)] += chance
+    ranked = sorted(units, key=lambda unit: -chances[unit])
+    return Route(tuple(ranked), chances[ranked[0]])

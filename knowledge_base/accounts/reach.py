@@ -1,0 +1,13 @@
+"""Says which tickets an account may see."""
+
+from knowledge_base.accounts.accounts import Account, AccountRole
+from knowledge_base.content.units import read_units, units_of
+from knowledge_base.storage.database import Transaction
+from knowledge_base.tickets.lists import Reach
+
+
+def reach_of(transaction: Transaction, account: Account) -> Reach:
+    """An admin sees every ticket, and so does everyone until there are several units."""
+    if account.may(AccountRole.ADMIN) or not read_units(transaction).are_several:
+        return Reach()
+    return Reach(frozenset(units_of(transaction, account.id)))
