@@ -32,8 +32,8 @@ from benchmarks.suites import (
 )
 from benchmarks.training import Training, fit_network
 from bot.answering.sentences import sentences_of
-from nlu.dialogue.cues import Cues, Kind, cues_in
-from nlu.dialogue.interpreter import WEIGHTS_FILE, Interpretation, Interpreter, Weights
+from nlu.dialogue.cues import Cues, TurnKind, cues_in
+from nlu.dialogue.interpreter import WEIGHTS_FILE, DialogueWeights, Interpretation, Interpreter
 from nlu.dialogue.options import OptionFinder, Options, kind_signals
 from nlu.dialogue.state import Answer, Move, State
 from nlu.dialogue.utterance import Utterance
@@ -45,14 +45,14 @@ from nlu.models.provenance import default_models
 from nlu.text.analyser import Analyser
 
 KINDS = {
-    "awal": Kind.NEW,
-    "ganti": Kind.NEW,
-    "asked alone": Kind.NEW,
-    "lanjut": Kind.NEIGHBOUR,
-    "sama": Kind.DETAIL,
-    "ralat": Kind.CORRECTION,
-    "potongan": Kind.PIECE,
-    "pecah": Kind.REST,
+    "awal": TurnKind.NEW,
+    "ganti": TurnKind.NEW,
+    "asked alone": TurnKind.NEW,
+    "lanjut": TurnKind.NEIGHBOUR,
+    "sama": TurnKind.DETAIL,
+    "ralat": TurnKind.CORRECTION,
+    "potongan": TurnKind.PIECE,
+    "pecah": TurnKind.REST,
 }
 LEANING = ("lanjut", "sama", "ralat", "pecah")
 FOLDS = 3
@@ -120,7 +120,9 @@ def _played(
     for row in (row for row in rows if Utterance.read(row["pesan"]).question):
         yield (turn := _turn(campus, row, finder, state))
         text, topic = turn.message.question, topics[turn.right[0]] if turn.right else None
-        moves = {Kind.NEW: Move.NEW, Kind.PIECE: Move.PIECE} | ({Kind.DETAIL: Move.DETAIL} if state.is_answered else {})
+        moves = {TurnKind.NEW: Move.NEW, TurnKind.PIECE: Move.PIECE} | (
+            {TurnKind.DETAIL: Move.DETAIL} if state.is_answered else {}
+        )
         move = moves.get(KINDS.get(turn.kind)) or state.leaning(state.read(text))
         if not topic or move is Move.PIECE or chance.random() < UNTAPPED:
             state = state.asked(text, move, tuple(offer.id for offer in turn.alone.offers))
@@ -172,17 +174,17 @@ def fit_cues(turns: Sequence[Turn]) -> Cues:
         {cue: 1 for cue in cues if len(campuses[cue]) >= CAMPUSES_WITH_A_CUE} for cues in found
     )
     model = LogisticRegression(C=0.4, fit_intercept=False, max_iter=300)
-    model.fit(rows, [list(Kind).index(KINDS[turn.kind]) for turn in taught])
+    model.fit(rows, [list(TurnKind).index(KINDS[turn.kind]) for turn in taught])
     weights = zip(vectoriser.feature_names_, model.coef_.T.round(2).tolist(), strict=True)
     return Cues({cue: own for cue, own in weights if max(map(abs, own)) >= 0.05 or cue == "always"})
 
 
-def fit_weights(turns: Sequence[Turn], cues: Cues, unseen_cues: dict[str, Cues], *, members: int) -> Weights:
+def fit_weights(turns: Sequence[Turn], cues: Cues, unseen_cues: dict[str, Cues], *, members: int) -> DialogueWeights:
     """Fits both networks. They read cues that were fitted without the turn's campus, as a new office's will be."""
     taught = [turn for turn in turns if turn.options and turn.kind != "potongan"]
     taught += map(_without_judge, random.Random(0).sample(taught, int(WITHOUT_JUDGE * len(taught))))
     full = next(turn.options for turn in taught if turn.options.detail and turn.options.ids)
-    names = list(full.entries | full.detail | full.turn | kind_signals(dict.fromkeys(Kind, 0.0)))
+    names = list(full.entries | full.detail | full.turn | kind_signals(dict.fromkeys(TurnKind, 0.0)))
     tables = [turn.options.table(names, unseen_cues[turn.campus].chances(turn.message.text)) for turn in taught]
     readings = fit_network(
         names, tables, [turn.right_row for turn in taught], [1.0] * len(taught), members=members, training=TRAINING
@@ -193,7 +195,7 @@ def fit_weights(turns: Sequence[Turn], cues: Cues, unseen_cues: dict[str, Cues],
         [place for _, place in details],
     )
     sentences = fit_network(list(full.sentences), tables, places, [1.0] * len(places), members=1)
-    return Weights(cues, readings, sentences, default_models("encoder"))
+    return DialogueWeights(cues, readings, sentences, default_models("encoder"))
 
 
 def _without_judge(turn: Turn) -> Turn:
@@ -208,7 +210,7 @@ def _quoted_sentence(turn: Turn) -> int | None:
     return next((place for place, text in enumerate(turn.state.answer.sentences) if turn.quote in text), None)
 
 
-def interpret(turn: Turn, weights: Weights) -> Interpretation:
+def interpret(turn: Turn, weights: DialogueWeights) -> Interpretation:
     """Reads a turn as the bot would, with the options that were found for it before."""
     finder = SimpleNamespace(options=lambda *_: turn.options, in_answer=lambda *_: turn.options)
     return Interpreter(finder, weights).interpret(turn.message, turn.alone, turn.state, may_wait=True)
@@ -254,14 +256,14 @@ def report(outcomes: Sequence[tuple[Turn, Interpretation]]) -> None:
     print(f"Of answers with three sentences or more, {100 * kept:.0f}% is sent. It holds the detail in{held}%.")
 
 
-def save(weights: Weights) -> None:
+def save(weights: DialogueWeights) -> None:
     """Writes the weights in place of those that ship with Loket."""
     networks = {"readings": weights.readings.as_json(), "sentences": weights.sentences.as_json()}
     saved = {"models": weights.models, "cues": weights.cues.weights, **networks}
     WEIGHTS_FILE.write_text(json.dumps(saved, separators=(",", ":")) + "\n")
 
 
-def fit_and_report(turns: Sequence[Turn]) -> Weights:
+def fit_and_report(turns: Sequence[Turn]) -> DialogueWeights:
     """Reports on campuses left out of the fit, and then fits on all of them."""
     campuses = sorted({turn.campus for turn in turns})
     folds = [campuses[start::FOLDS] for start in range(FOLDS)]

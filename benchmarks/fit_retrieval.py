@@ -44,7 +44,7 @@ from retrieval.reranking import with_logit
 from retrieval.search import ArticleIndex, Excerpt, likeliest, to_offer
 from retrieval.stages import Stages
 from retrieval.structure.sections import Form
-from retrieval.weights import DEFAULT_TUNING, RELEVANT, Signals, Tuning, weigh
+from retrieval.weights import FITTED_WEIGHTS, RELEVANT, FittedWeights, Signals, weigh
 
 CACHE = user_cache_path("loket") / "fit-retrieval"
 
@@ -106,22 +106,22 @@ class Case:
 
     @cached_property
     def ranked(self) -> Rivals:
-        first = fuse(self.candidates, DEFAULT_TUNING.fusion)[:RANKED_TOGETHER]
+        first = fuse(self.candidates, FITTED_WEIGHTS.fusion)[:RANKED_TOGETHER]
         reranked = (with_logit(one, self.stages.logit(self.query, one.passage), {}) for one in first)
         return [(one.signals, self.is_right(one.candidate.passage)) for one in reranked]
 
     @cached_property
     def contenders(self) -> Rivals:
-        read = self.stages.contenders(self.query, fuse(self.candidates, DEFAULT_TUNING.fusion))
+        read = self.stages.contenders(self.query, fuse(self.candidates, FITTED_WEIGHTS.fusion))
         return [(one.signals, self.is_right(one.passage)) for one in read]
 
-    def excerpts(self, tuning: Tuning) -> list[Excerpt]:
-        return likeliest(self.query, fuse(self.candidates, tuning.fusion), replace(self.stages, tuning=tuning))
+    def excerpts(self, weights: FittedWeights) -> list[Excerpt]:
+        return likeliest(self.query, fuse(self.candidates, weights.fusion), replace(self.stages, weights=weights))
 
-    def ndcg10(self, tuning: Tuning) -> float:
+    def ndcg10(self, weights: FittedWeights) -> float:
         """Where several articles are right, any one of them will do."""
-        stages = replace(self.stages, tuning=tuning)
-        best = stages.rank(self.query, fuse(self.candidates, tuning.fusion), depth=stages.search_depth)[:10]
+        stages = replace(self.stages, weights=weights)
+        best = stages.rank(self.query, fuse(self.candidates, weights.fusion), depth=stages.search_depth)[:10]
         return next((1 / math.log2(n + 2) for n, one in enumerate(best) if self.is_right(one.candidate.passage)), 0.0)
 
 
@@ -164,22 +164,22 @@ def with_none(case: Case) -> Rivals:
     return [*(({"bias": 1, **signals}, ok) for signals, ok in case.contenders), ({}, is_none)]
 
 
-def fit(cases: Sequence[Case]) -> Tuning:
-    """Refits the signals that the shipped tuning names."""
+def fit(cases: Sequence[Case]) -> FittedWeights:
+    """Refits the signals that the shipped weights name."""
     pools = ((SHARES.get(case.source, 1), case.pool) for case in cases)
-    fusion = fit_softmax(DEFAULT_TUNING.fusion, pools, ORDER_PENALTY)
+    fusion = fit_softmax(FITTED_WEIGHTS.fusion, pools, ORDER_PENALTY)
     read = [(SHARES.get(case.source, 1), case.ranked) for case in cases if case.question.articles]
-    ranking = fit_softmax(DEFAULT_TUNING.ranking, read, ORDER_PENALTY)
+    ranking = fit_softmax(FITTED_WEIGHTS.ranking, read, ORDER_PENALTY)
     # The bias changes no order. It makes the hits' scores add up to the number of them that are right.
     merits, right = np.array([(weigh(ranking, signals), ok) for _, rivals in read for signals, ok in rivals]).T
     ranking["bias"] = round(brentq(lambda bias: expit(merits + bias).sum() - right.sum(), -30, 30), 2)
     chosen = ((CHOICE_SHARES.get(case.source, 1), with_none(case)) for case in cases)
-    return Tuning(fusion, ranking, fit_softmax(DEFAULT_TUNING.choice, chosen, CHOICE_PENALTY))
+    return FittedWeights(fusion, ranking, fit_softmax(FITTED_WEIGHTS.choice, chosen, CHOICE_PENALTY))
 
 
-def figures(cases: Sequence[Case], tuning: Tuning) -> str:
-    """Writes a tuning's precision, coverage and reach at each threshold, and its nDCG@10."""
-    replies = [(case.question, excerpts) for case in cases if (excerpts := case.excerpts(tuning))]
+def figures(cases: Sequence[Case], weights: FittedWeights) -> str:
+    """Writes the precision, coverage and reach that some weights give at each threshold, and their nDCG@10."""
+    replies = [(case.question, excerpts) for case in cases if (excerpts := case.excerpts(weights))]
     answerable = sum(case.question.is_answerable for case in cases)
     lines = []
     for threshold in THRESHOLDS:
@@ -196,7 +196,7 @@ def figures(cases: Sequence[Case], tuning: Tuning) -> str:
             f"at {threshold:.2f}: precision {right / max(len(sent), 1):.1%}, direct {right / answerable:.1%}, "
             f"reach {reached / answerable:.1%}, median length {median:.0f}"
         )
-    if gains := [case.ndcg10(tuning) for case in cases if case.question.articles]:
+    if gains := [case.ndcg10(weights) for case in cases if case.question.articles]:
         lines.append(f"ndcg10 {np.mean(gains):.3f}")
     return "".join(f"\n    {line}" for line in lines)
 
@@ -204,12 +204,12 @@ def figures(cases: Sequence[Case], tuning: Tuning) -> str:
 def report(cases: Sequence[Case]) -> None:
     """Prints the fitted weights, and each source's figures with that source left out of the fit."""
     fitted = [case for case in cases if case.source not in NEVER_FITTED]
-    tuning, models = fit(fitted), default_models("encoder", "reranker")
-    print("For retrieval/weights.py:", json.dumps(asdict(tuning) | {"models": models}), flush=True)
+    weights, models = fit(fitted), default_models("encoder", "reranker")
+    print("For retrieval/weights.py:", json.dumps(asdict(weights) | {"models": models}), flush=True)
     for source in dict.fromkeys(case.source for case in cases):
         # The long articles are made of tydi-id's passages, so the two are left out together.
         same = {"tydi-id", "long articles"} if source in ("tydi-id", "long articles") else {source}
-        without = tuning if source in NEVER_FITTED else fit([case for case in fitted if case.source not in same])
+        without = weights if source in NEVER_FITTED else fit([case for case in fitted if case.source not in same])
         print(f"{source}, left out:{figures([case for case in cases if case.source == source], without)}", flush=True)
 
 

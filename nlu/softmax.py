@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 
 def softmax(scores: Sequence[float]) -> list[float]:
-    """SciPy's takes ten times as long over a handful of scores, and every message needs this."""
+    """Turns scores into probabilities. SciPy's takes ten times as long over a handful, and every message needs this."""
     highest = max(scores)
     odds = [math.exp(score - highest) for score in scores]
     total = sum(odds)

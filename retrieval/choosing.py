@@ -151,8 +151,8 @@ def are_twins(one: Contender, other: Contender, query: Query) -> bool:
 def lacks_what_is_asked(query: Query, quoted: Sequence[Contender], lexical: Lexical) -> bool:
     """Whether the sections that would be quoted only look like an answer.
 
-    So they do if they hold no value of the kind asked for, never name what "berapa" counts, or are about none of the
-    question's subjects, and if no article at all names one of those subjects.
+    That is so if they hold no value of the kind asked for, never name what "berapa" counts, or are about none of the
+    question's subjects. It is also so if one of those subjects is in no article at all.
     """
     subjects = [keyword for keyword in query.keywords if keyword.role is Role.SUBJECT]
     counted = [keyword for keyword in query.keywords if keyword.term == query.wanted.counted]

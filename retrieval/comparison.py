@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from nlu.matching.scope import Scope
 from nlu.text.concepts import Role
-from nlu.text.kinds import defers, defines
 from nlu.text.qualifiers import DEGREE, PROGRAMME, YEAR
+from nlu.text.wanted import defers, defines
 from retrieval.corpus import Passage
 from retrieval.lexical import Lexical
 from retrieval.queries import Keyword, Query, QueryReader

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from nlu.text.analyser import standardise
 from nlu.text.concepts import Role, role_of
-from nlu.text.kinds import VERDICT
 from nlu.text.qualifiers import DEGREE, PROGRAMME, YEAR
+from nlu.text.wanted import VERDICT
 from retrieval.comparison import scope_of
 from retrieval.corpus import Corpus, Passage
 from retrieval.queries import Query

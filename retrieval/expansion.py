@@ -3,9 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from nlu.text.concepts import thesaurus
+from nlu.text.concepts import concepts_of
 from nlu.text.phrases import Words
-from nlu.text.stemming import stem
 from retrieval.keywords import Terms
 from retrieval.terms import related_terms
 
@@ -18,7 +17,7 @@ FEEDBACK_WEIGHT = 0.25  # of all the added terms together, as a share of the que
 
 def synonyms(words: Words) -> list[str]:
     """Lists the stems of the words that share a concept with these. The admin's synonyms are one word already."""
-    concepts = thesaurus().concepts(words, tuple(map(stem, words)))
+    concepts = concepts_of(words)
     return sorted(related_terms(frozenset[str]().union(*concepts)))
 
 

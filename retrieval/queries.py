@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from nlu.matching.scope import Scope
 from nlu.text.analyser import Analyser, Words, standardise
 from nlu.text.concepts import Role, thesaurus
-from nlu.text.kinds import Wanted
 from nlu.text.phrases import without_nya
 from nlu.text.spelling import Speller
 from nlu.text.stemming import is_indonesian, stem
 from nlu.text.stop_words import ENGLISH_STOP_WORDS
 from nlu.text.tokens import fold
+from nlu.text.wanted import Wanted
 from retrieval.analysis.articles import WORD
 from retrieval.corpus import Corpus
 from retrieval.glossary import Mention

@@ -12,7 +12,7 @@ from retrieval.corpus import Corpus, Passage
 from retrieval.queries import Query, QueryReader
 from retrieval.recipe import QUOTA, ArticleRecipe
 from retrieval.reranking import Depth, Reranked, rerank
-from retrieval.weights import DEFAULT_TUNING, Tuning, Weights
+from retrieval.weights import FITTED_WEIGHTS, FittedWeights, Weights
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,12 @@ class Stages:
     profile: Callable[[Passage], SectionProfile]
     reranker: Reranker
     generative: Reranker | None = None
-    tuning: Tuning = DEFAULT_TUNING
+    weights: FittedWeights = FITTED_WEIGHTS
     recipe: ArticleRecipe = field(default_factory=ArticleRecipe)
 
     @property
     def fusion(self) -> Weights:
-        return self._scaled(self.tuning.fusion)
+        return self._scaled(self.weights.fusion)
 
     @property
     def search_depth(self) -> Depth:
@@ -50,12 +50,12 @@ class Stages:
 
     def rank(self, query: Query, candidates: Sequence[Retrieved], *, depth: Depth) -> list[Reranked]:
         """Ranks articles by their best sections, for a search."""
-        return rerank(candidates, partial(self.logit, query), self._scaled(self.tuning.ranking), depth=depth)
+        return rerank(candidates, partial(self.logit, query), self._scaled(self.weights.ranking), depth=depth)
 
     def contenders(self, query: Query, candidates: Sequence[Retrieved]) -> list[Contender]:
         """Ranks sections by their chance of answering, for a reply."""
         listed = shortlist(candidates, Comparer(query, self.first_stage.lexical), self.profile)
-        choice, most = self._scaled(self.tuning.choice), self.recipe.answer_depth
+        choice, most = self._scaled(self.weights.choice), self.recipe.answer_depth
         return with_chances(read_likeliest(listed, query, partial(self.logit, query), choice, most), choice)
 
     def _scaled(self, weights: Weights) -> Weights:

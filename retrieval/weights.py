@@ -1,4 +1,4 @@
-"""The numbers that retrieval is tuned by."""
+"""The fitted weights that order sections, and the confidence from which an excerpt is sent."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ Signals = Mapping[str, float]
 
 
 @dataclass(frozen=True)
-class Tuning:
+class FittedWeights:
     """The three weighted sums that order sections."""
 
     # The first stage's order.
@@ -23,7 +23,7 @@ class Tuning:
 
 # Fitted for the default models by `python -m benchmarks.fit_retrieval DATA`, on campus documents, TyDi QA, a COVID-19
 # set, the sample articles and the practice campuses. benchmarks/README.md has the figures.
-DEFAULT_TUNING = Tuning(
+FITTED_WEIGHTS = FittedWeights(
     fusion={
         "section_bm25": 0.88,
         "part_bm25": 0.18,

@@ -18,7 +18,7 @@ from knowledge_base.content.editions import quotable
 from knowledge_base.content.snapshot import Snapshot
 from knowledge_base.markup import unmarked
 from knowledge_base.records import Entry, Status
-from nlu.care.subjects import fit_for_a_victim
+from nlu.care.fitting_entries import fit_for_a_victim
 from nlu.dialogue.interpreter import Interpreter
 from nlu.matching.match import Matcher, Topic
 from nlu.matching.matcher import HybridMatcher

@@ -12,10 +12,10 @@ from bot.answering.reply import Choice, Outcome, Reason, Reply
 from bot.conversation.confidential import lead_up
 from bot.conversation.history import last_reply
 from knowledge_base.chats.chat_log import Exchange
+from nlu.care.continuations import asks_something, goes_on_about, question_beside_a_report
+from nlu.care.fitting_entries import speaks_of_violence, tells_where_to_look
 from nlu.care.needs import HARMS, Need, harms_in, needs_of
 from nlu.care.patterns import says_danger
-from nlu.care.sequels import asks_something, goes_on_about, question_beside_a_report
-from nlu.care.subjects import speaks_of_violence, tells_where_to_look
 from nlu.dialogue.state import State
 from nlu.dialogue.utterance import Utterance
 from nlu.matching.match import Candidate

@@ -16,8 +16,8 @@ from bot.office.clock import now
 from knowledge_base.chats import originals
 from knowledge_base.chats.chat_log import Exchange, withhold
 from knowledge_base.storage.database import Transaction
+from nlu.care.continuations import asks_something
 from nlu.care.needs import Need
-from nlu.care.sequels import asks_something
 from nlu.dialogue.utterance import Utterance
 
 _LEAD_UP = timedelta(minutes=3)

@@ -1,1 +1,1 @@
-"""Reading a whole message in its conversation: danger, follow-ups, several questions and requests for staff."""
+"""Reads a message in its conversation: follow-ups, corrections, remarks, and several questions at once."""

@@ -7,7 +7,7 @@ from typing import Self
 
 from nlu.dialogue.subjects import is_action_noun
 from nlu.text.analyser import standardise
-from nlu.text.concepts import Role, role_of, thesaurus
+from nlu.text.concepts import Role, concepts_of, role_of, thesaurus
 from nlu.text.phrases import Words
 from nlu.text.qualifiers import SUBJECT_FACETS, as_digits, named_values, write_numbers
 from nlu.text.stemming import stem
@@ -38,40 +38,41 @@ _RULED_OUT = re.compile(
 
 @dataclass(frozen=True)
 class Question:
-    """A question's standard words, parted into its subject, what is asked of that, and details such as a degree."""
+    """A question's standard words, parted into its subject, what is asked of that, and qualifiers such as S2."""
 
     words: Words = ()
     subject: Words = ()  # "ktm"
     action: Words = ()  # "mengganti"
     asked: Words = ()  # "berapa biaya"
-    details: tuple[tuple[str, Words], ...] = ()  # each with its facet: ("degree", ("s2",))
+    qualifiers: tuple[tuple[str, Words], ...] = ()  # each with its facet: ("degree", ("s2",))
 
     @classmethod
     @lru_cache(maxsize=1024)  # each turn replays the questions before it
     def of(cls, standardised: Words) -> Self:
+        """Parts a question's standard words by their roles."""
         words = write_numbers(tuple(word for word in standardised if word not in _CONNECTIVES))
         # In a message as short as "kalau sipil?", an everyday word is more likely the programme of that name.
-        named = [one for one in named_values(words, everyday_words=len(words) <= _SHORT) if one[2] != "bound"]
-        in_details = {place for start, end, _, _ in named for place in range(start, end)}
+        named = [one for one in named_values(words, everyday_words=len(words) <= _SHORT) if one.facet != "bound"]
+        in_qualifiers = {place for one in named for place in range(one.start, one.end)}
         parts: dict[Role, list[str]] = {role: [] for role in Role}
         for place, (word, role) in enumerate(zip(words, roles_of(words), strict=True)):
-            if place not in in_details and (word not in _NO_SUBJECT or role is Role.SUBJECT):
+            if place not in in_qualifiers and (word not in _NO_SUBJECT or role is Role.SUBJECT):
                 parts[Role.SUBJECT if role is Role.OTHER or is_action_noun(word, role) else role].append(word)
         # "Biaya kuliah" names a subject, and asks for its cost too.
         aspects = (word for word in parts[Role.SUBJECT] if role_of(word) is Role.ASPECT)
         asked = (*parts[Role.ASKING], *parts[Role.ASPECT], *aspects)
-        details = tuple((facet, words[start:end]) for start, end, facet, _ in named)
-        return cls(words, tuple(parts[Role.SUBJECT]), tuple(parts[Role.ACTION]), asked, details)
+        qualifiers = tuple((one.facet, words[one.start : one.end]) for one in named)
+        return cls(words, tuple(parts[Role.SUBJECT]), tuple(parts[Role.ACTION]), asked, qualifiers)
 
     @cached_property
     def facets(self) -> frozenset[str]:
-        return frozenset(facet for facet, _ in self.details)
+        return frozenset(facet for facet, _ in self.qualifiers)
 
     @cached_property
     def known_subject(self) -> Words:
-        """The words that the thesaurus knows for a subject, with the details that are subjects too, such as "UKT"."""
+        """The words that the thesaurus knows for a subject, and qualifiers that are subjects too, such as "UKT"."""
         known = (word for word, role in zip(self.subject, roles_of(self.subject), strict=True) if role is Role.SUBJECT)
-        return (*known, *(word for facet, words in self.details if facet in SUBJECT_FACETS for word in words))
+        return (*known, *(word for facet, words in self.qualifiers if facet in SUBJECT_FACETS for word in words))
 
     @property
     def has_subject(self) -> bool:
@@ -86,26 +87,25 @@ class Question:
     def is_only_a_number(self) -> bool:
         return all(map(str.isdigit, self.words))
 
-    def details_beside(self, other: "Question") -> Words:
-        """The words of the details that the other question leaves open."""
-        return tuple(word for facet, words in self.details if facet not in other.facets for word in words)
+    def qualifiers_beside(self, other: "Question") -> Words:
+        """Gives the words of the qualifiers that the other question leaves open."""
+        return tuple(word for facet, words in self.qualifiers if facet not in other.facets for word in words)
 
     def renumbered(self, before: "Question") -> "Question":
         """Reads "kalau yang kedua?" after a question about wave 1 as "kalau gelombang 2?"."""
         numbers = [as_digits(word) for word in self.subject]
-        numbered = [words for _, words in before.details if len(words) == 2 and words[1].isdigit()]
+        numbered = [words for _, words in before.qualifiers if len(words) == 2 and words[1].isdigit()]
         if len(numbers) != 1 or not numbers[0].isdigit() or not numbered:
             return self
-        return Question.of(
-            (numbered[0][0], numbers[0], *(one for one in self.words if one not in (*self.subject, "ke")))
-        )
+        rest = (word for word in self.words if word not in (*self.subject, "ke"))
+        return Question.of((numbered[0][0], numbers[0], *rest))
 
     def about_same_subject(self, before: "Question") -> Words:
         """Adds the earlier question's subject: after the graduation's date, "biayanya?" is its fee."""
-        is_asked = bool({*self.asked} - INTERROGATIVES or self.action or (self.asked and not self.details))
+        is_asked = bool({*self.asked} - INTERROGATIVES or self.action or (self.asked and not self.qualifiers))
         action = () if self.action and before.subject else before.action
         asked = () if is_asked and (before.subject or before.action) else before.asked
-        return _joined(self.words, (*asked, *action, *before.subject, *before.details_beside(self)))
+        return _joined(self.words, (*asked, *action, *before.subject, *before.qualifiers_beside(self)))
 
     def asking_the_same(self, before: "Question") -> Words:
         """Adds what the earlier question asked: after the tuition fee, "kalau asrama?" is the dormitory's fee."""
@@ -119,7 +119,7 @@ def names_something(word: str) -> bool:
 
 def roles_of(words: Words) -> list[Role]:
     """Gives each word's role among its neighbours."""
-    concepts = thesaurus().concepts(words, tuple(map(stem, words)))
+    concepts = concepts_of(words)
     return [thesaurus().role(word, own) for word, own in zip(words, concepts, strict=True)]
 
 
@@ -129,7 +129,7 @@ def meant_and_ruled_out(text: str) -> tuple[Question, Question]:
     corrected = _SLIP.sub(" ", text)
     ruled_out = " ".join(_RULED_OUT.findall(corrected))
     meant = Question.of(standardise(_RULED_OUT.sub(" ", corrected)))
-    if not (meant.subject or meant.action or meant.asked or meant.details):  # "bukan mahasiswa sini"
+    if not (meant.subject or meant.action or meant.asked or meant.qualifiers):  # "bukan mahasiswa sini"
         return Question.of(standardise(text)), Question()
     return meant, Question.of(standardise(ruled_out))
 

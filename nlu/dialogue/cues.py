@@ -19,7 +19,7 @@ from nlu.text.tokens import tokenise
 _READ = 30  # words; the kind of a longer message shows by then
 
 
-class Kind(StrEnum):
+class TurnKind(StrEnum):
     """The kinds of turn that the practice dialogues are labelled with."""
 
     NEW = "new"
@@ -32,13 +32,14 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Cues:
-    """Each cue's weight for each kind, in the order of `Kind`."""
+    """Each cue's weight for each kind, in the order of `TurnKind`."""
 
     weights: dict[str, list[float]]
 
-    def chances(self, text: str) -> dict[Kind, float]:
+    def chances(self, text: str) -> dict[TurnKind, float]:
+        """Gives the chance that a message is of each kind."""
         weights = filter(None, map(self.weights.get, cues_in(text)))
-        return dict(zip(Kind, softmax(list(map(sum, zip(*weights, strict=True)))), strict=True))
+        return dict(zip(TurnKind, softmax(list(map(sum, zip(*weights, strict=True)))), strict=True))
 
 
 def cues_in(text: str) -> set[str]:

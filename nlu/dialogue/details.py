@@ -1,13 +1,14 @@
 """Compares a message with the sentences of the last answer, to tell whether one of them holds what it asks."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from nlu.dialogue.completion import names_something
-from nlu.dialogue.judging import Judged
+from nlu.dialogue.judging import JudgedMessage
 from nlu.dialogue.state import Answer
 from nlu.matching.coverage import Vocabulary
 from nlu.matching.features import Floats
@@ -16,8 +17,8 @@ from nlu.matching.scope import Scope
 from nlu.models.protocols import Encoder
 from nlu.text.analyser import standardise
 from nlu.text.concepts import Role
-from nlu.text.kinds import VERDICT, Wanted
 from nlu.text.qualifiers import Qualifiers, asked_for, qualifiers, told_by
+from nlu.text.wanted import VERDICT, Wanted
 
 Signals = dict[str, float | Floats]
 
@@ -56,7 +57,7 @@ class AnswerIndex:
         title = reader.read(standardise(answer.titles[0]))
         return cls(answer, [text.sentence for text in (title, *texts[:-1])], vocabulary, named, scope)
 
-    def compare(self, message: Reading, judged: Judged | None) -> tuple[Signals, Signals]:
+    def compare(self, message: Reading, judged: JudgedMessage | None) -> tuple[Signals, Signals]:
         """Gives the signals of each sentence, and those of the answer as a whole."""
         aligned = self.vocabulary.align(message)
         telling = np.array([names_something(term.word) for term in aligned.terms], dtype=bool)
@@ -94,25 +95,19 @@ class AnswerIndex:
         """Whether each sentence has the kind of thing that is asked for: 1 if so, -1 if not, and 0 if none is asked."""
         sentences, text = [sentence.lower() for sentence in self.answer.sentences], " ".join(message.words)
         value, asked, named = Wanted.by(message.words).value, asked_for(message.words), qualifiers(message.words)
-        kinds = [told for asks, told in _ANSWERED_BY.values() if re.search(asks, text)]
+        kinds = "|".join(told for asks, told in _ANSWERED_BY.values() if re.search(asks, text))
+        shares_a_value = (any(named[facet] & own[facet] for facet in named.keys() & own) for own in self.named)
+        has_number = (bool(re.search(r"\d", text) and re.search(r"\d", one)) for one in sentences)
+        none_asked = np.zeros(len(sentences), dtype=np.float32)
         return {
-            "value told": _signs([value.search(one) for one in sentences] if value else [], len(sentences)),
-            "asked told": _signs([asked & told_by(one) for one in sentences] if asked else [], len(sentences)),
-            "kind told": _signs(
-                [re.search("|".join(kinds), one) for one in sentences] if kinds else [], len(sentences)
-            ),
-            "detail told": _signs(
-                [any(values & own.get(facet, set()) for facet, values in named.items()) for own in self.named]
-                if named
-                else [],
-                len(sentences),
-            ),
+            "value told": _signs(map(value.search, sentences)) if value else none_asked,
+            "asked told": _signs(asked & told_by(one) for one in sentences) if asked else none_asked,
+            "kind told": _signs(re.search(kinds, one) for one in sentences) if kinds else none_asked,
+            "detail told": _signs(shares_a_value) if named else none_asked,
             "same facet": np.array([bool(named.keys() & own.keys()) for own in self.named], dtype=np.float32),
-            "number for number": np.array(
-                [bool(re.search(r"\d", text) and re.search(r"\d", one)) for one in sentences], dtype=np.float32
-            ),
+            "number for number": np.fromiter(has_number, np.float32),
         }
 
 
-def _signs(found: list[object], count: int) -> Floats:
-    return np.array([1 if one else -1 for one in found] or [0] * count, dtype=np.float32)
+def _signs(found: Iterable[object]) -> Floats:
+    return np.array([1 if one else -1 for one in found], dtype=np.float32)

@@ -15,7 +15,7 @@ from typing import Self
 import numpy as np
 
 from nlu.dialogue.completion import Question
-from nlu.dialogue.cues import Cues, Kind
+from nlu.dialogue.cues import Cues, TurnKind
 from nlu.dialogue.options import OptionFinder, Options
 from nlu.dialogue.state import LEANING, Answer, Move, State
 from nlu.dialogue.utterance import Utterance
@@ -39,7 +39,7 @@ _DOUBT_SIGNALS = ("other details", "takes the subject for granted", "agrees with
 
 
 @dataclass(frozen=True)
-class Weights:
+class DialogueWeights:
     """All that is fitted: the cues, and the networks that choose a reading and a sentence."""
 
     cues: Cues
@@ -49,14 +49,15 @@ class Weights:
 
 
 @cache
-def fitted() -> Weights:
+def fitted() -> DialogueWeights:
+    """Loads the weights that ship with Loket."""
     saved = json.loads(WEIGHTS_FILE.read_bytes())
     readings, sentences = (Network.from_json(saved[name]) for name in ("readings", "sentences"))
-    return Weights(Cues(saved["cues"]), readings, sentences, saved["models"])
+    return DialogueWeights(Cues(saved["cues"]), readings, sentences, saved["models"])
 
 
 @dataclass(frozen=True)
-class Held:
+class DetailFound:
     """The chance that an answer holds what a message asks, and the places of the sentences that are likeliest to."""
 
     chance: float
@@ -70,7 +71,7 @@ class Interpretation:
     move: Move
     match: Match
     questions: dict[str, Move]  # the ways of writing it out, to search the articles with in turn
-    held_by: Callable[[Answer], Held]
+    held_by: Callable[[Answer], DetailFound]
 
     @property
     def leans(self) -> bool:
@@ -82,7 +83,7 @@ class Interpreter:
     """Reads messages in the light of their conversations, for one base."""
 
     finder: OptionFinder
-    weights: Weights
+    weights: DialogueWeights
 
     @classmethod
     def for_matcher(cls, matcher: HybridMatcher) -> Self:
@@ -97,7 +98,9 @@ class Interpreter:
         if state.is_empty and not may_wait:
             return Interpretation(Move.NEW, alone, {message.question: Move.NEW}, held_by)
         kinds, meant = self.weights.cues.chances(message.text), state.read(message.question)
-        stands_alone = (alone.is_stored and meant.known_subject) or (alone.is_sure and kinds[Kind.NEW] >= STANDS_ALONE)
+        stands_alone = (alone.is_stored and meant.known_subject) or (
+            alone.is_sure and kinds[TurnKind.NEW] >= STANDS_ALONE
+        )
         if state.is_empty or meant.is_only_a_number or (stands_alone and not state.piece.has_subject):
             move, match = Move.NEW, alone
         else:
@@ -106,13 +109,16 @@ class Interpreter:
         # A stored phrasing is a whole question, and so is a bare keyword such as "beasiswa".
         is_whole = match.is_stored or message.all_words in (meant.subject, meant.known_subject)
         if may_wait and len(state.pieces) < _MOST_PIECES and not is_whole:
-            move = Move.PIECE if kinds[Kind.PIECE] >= (IS_SURELY_A_PIECE if is_sure else IS_A_PIECE) else move
-        may_stand_alone = move is Move.NEW or (meant.has_subject and kinds[Kind.NEW] >= MAY_STAND_ALONE)
-        as_typed = {" ".join([message.question, *state.student.details_beside(meant)]): Move.NEW}
+            move = Move.PIECE if kinds[TurnKind.PIECE] >= (IS_SURELY_A_PIECE if is_sure else IS_A_PIECE) else move
+        may_stand_alone = move is Move.NEW or (meant.has_subject and kinds[TurnKind.NEW] >= MAY_STAND_ALONE)
+        as_typed = {" ".join([message.question, *state.student.qualifiers_beside(meant)]): Move.NEW}
         questions = (as_typed if may_stand_alone else {}) | ({} if move is Move.NEW else state.ways_to_put(meant, move))
         return Interpretation(move, match, questions, held_by)
 
-    def _weigh(self, meant: Question, options: Options, kinds: dict[Kind, float], state: State) -> tuple[Move, Match]:
+    def _weigh(
+        self, meant: Question, options: Options, kinds: dict[TurnKind, float], state: State
+    ) -> tuple[Move, Match]:
+        """Scores the options, and gives the likeliest move with the entries that it leads to."""
         detail, probabilities = self._chances(options, kinds)
         # The last entry has the chance of a detail and of being asked for again, since either would send its words.
         is_last = np.asarray(options.entries.get("is the last answer", []), dtype=bool)
@@ -126,23 +132,24 @@ class Interpreter:
             return Move.NEW, match
         if detail >= SURE or (match.is_sure and detail > match.confidence / 2):
             return Move.DETAIL, match
-        likeliest = Move.NEW if kinds[Kind.NEW] > 0.5 and not state.piece.has_subject else state.leaning(meant)
-        return _finder_of(match, options, likeliest), match
+        likeliest = Move.NEW if kinds[TurnKind.NEW] > 0.5 and not state.piece.has_subject else state.leaning(meant)
+        return _move_that_found(match, options, likeliest), match
 
-    def _chances(self, options: Options, kinds: dict[Kind, float]) -> tuple[float, Floats]:
+    def _chances(self, options: Options, kinds: dict[TurnKind, float]) -> tuple[float, Floats]:
         """Gives the chance of a detail, and those of the entries."""
         network = self.weights.readings
         probabilities = network.probabilities(options.table(network.names, kinds))
         detail = float(probabilities[0]) if options.detail else 0.0
         return detail * (DOUBTED if options.detail.get("other details") else 1), probabilities[1:]
 
-    def _held_by(self, message: Utterance, state: State, answer: Answer) -> Held:
+    def _held_by(self, message: Utterance, state: State, answer: Answer) -> DetailFound:
+        """Finds whether an answer holds what a message asks, and in which sentences."""
         options, network = self.finder.in_answer(message.question, state, answer), self.weights.sentences
         chances = network.probabilities(options.sentence_table(network.names))
         likeliest = np.argsort(-chances, kind="stable")
         count = np.searchsorted(np.cumsum(chances[likeliest]), HOLDS_THE_DETAIL * chances.sum()) + 1
         chance, _ = self._chances(options, self.weights.cues.chances(message.text))
-        return Held(chance, tuple(sorted(likeliest[:count].tolist())))
+        return DetailFound(chance, tuple(sorted(likeliest[:count].tolist())))
 
     def next_best(self, state: State) -> list[Candidate]:
         """Lists the entries for the last question that are worth a button, given that those turned down are wrong."""
@@ -151,7 +158,7 @@ class Interpreter:
         return [one for one in found if one.id not in state.turned_down and one.probability >= WORTH_A_BUTTON * left]
 
 
-def _finder_of(match: Match, options: Options, likeliest: Move) -> Move:
+def _move_that_found(match: Match, options: Options, likeliest: Move) -> Move:
     """Gives the move that found a sure entry. That is the likeliest by wording, unless only another one is sure."""
     if not (match.is_sure and (best := match.best)):
         return likeliest
@@ -159,11 +166,9 @@ def _finder_of(match: Match, options: Options, likeliest: Move) -> Move:
         move: sum(one.probability for one in found.candidates if one.id == best.id)
         for move, found in options.matches.items()
     }
-    return (
-        likeliest
-        if chances.get(likeliest, 0) >= min(SURE, max(chances.values()))
-        else max(chances, key=chances.__getitem__)
-    )
+    if chances.get(likeliest, 0) >= min(SURE, max(chances.values())):
+        return likeliest
+    return max(chances, key=chances.__getitem__)
 
 
 def _candidates(options: Options, probabilities: Floats, as_details: Floats) -> tuple[Candidate, ...]:
@@ -182,5 +187,6 @@ def _doubt(of_every_reading: Doubt | None, signals: Set[str]) -> Doubt | None:
     """Keeps a doubt unless the conversation settles it, as the student's degree settles which twin is meant."""
     if "other details" in signals or "takes the subject for granted" in signals:
         return Doubt.CONFLICT
-    settled = (Doubt.THIN, Doubt.VAGUE, *[Doubt.UNSPECIFIED] * ("agrees with given details" in signals))
-    return None if of_every_reading in settled else of_every_reading
+    if of_every_reading is Doubt.UNSPECIFIED and "agrees with given details" in signals:
+        return None
+    return None if of_every_reading in (Doubt.THIN, Doubt.VAGUE) else of_every_reading

@@ -14,7 +14,7 @@ _PHRASINGS_READ = 4  # of an entry, the nearest first
 
 
 @dataclass(frozen=True)
-class Judged:
+class JudgedMessage:
     """A message as the judge has read it: alone, and after the question that it may lean on."""
 
     judge: Judge

@@ -9,10 +9,10 @@ from typing import Self
 import numpy as np
 
 from nlu.dialogue.completion import meant_and_ruled_out
-from nlu.dialogue.cues import Kind
+from nlu.dialogue.cues import TurnKind
 from nlu.dialogue.details import AnswerIndex, Signals
-from nlu.dialogue.judging import Judged
-from nlu.dialogue.signals import MATCHED_MOVES, Cover, Fit, opinions
+from nlu.dialogue.judging import JudgedMessage
+from nlu.dialogue.signals import MATCHED_MOVES, Coverage, EntryFit, opinions
 from nlu.dialogue.state import Answer, Move, State
 from nlu.matching.features import Floats
 from nlu.matching.index import EntryIndex
@@ -21,7 +21,7 @@ from nlu.matching.matcher import HybridMatcher
 from nlu.matching.reading import Reader
 from nlu.text.analyser import Analyser, standardise
 from nlu.text.phrases import Words
-from nlu.text.recent import shared_by_steps
+from nlu.text.step_cache import shared_by_steps
 
 _LISTED_BY_EACH_MATCH = 3
 _ANSWERS_KEPT = 512
@@ -39,7 +39,7 @@ class Options:
     sentences: Signals  # a value for each sentence of that answer
     turn: Signals  # of the message and the conversation
 
-    def table(self, names: list[str], kinds: Mapping[Kind, float]) -> Floats:
+    def table(self, names: list[str], kinds: Mapping[TurnKind, float]) -> Floats:
         """Sets the named signals out in rows: the first for the detail, and then one for each entry."""
         columns = dict(zip(names, range(len(names)), strict=True))
         table = np.zeros((1 + len(self.ids), len(names)), dtype=np.float32)
@@ -57,7 +57,8 @@ class Options:
         return np.hstack([table, table - table.max(axis=0)])
 
 
-def kind_signals(kinds: Mapping[Kind, float]) -> Signals:
+def kind_signals(kinds: Mapping[TurnKind, float]) -> Signals:
+    """Turns the chance of each kind of turn into signals."""
     logs = {f"log cue: {kind}": math.log(chance + 0.02) for kind, chance in kinds.items()}
     return {**{f"cue: {kind}": chance for kind, chance in kinds.items()}, **logs}
 
@@ -71,7 +72,7 @@ class OptionFinder:
     places: dict[str, int]
     reader: Reader
     answer_index: Callable[[Answer], AnswerIndex]
-    cover: Callable[[Words], Cover] | None  # None for a base with no entries
+    cover: Callable[[Words], Coverage] | None  # None for a base with no entries
 
     @classmethod
     def for_matcher(cls, matcher: HybridMatcher) -> Self:
@@ -80,7 +81,7 @@ class OptionFinder:
         answer_index = lru_cache(_ANSWERS_KEPT)(partial(AnswerIndex.build, reader=reader, encoder=matcher.encoder))
         places = {id: place for place, id in enumerate(ids)}
         # A conversation's questions and answers come back at each turn.
-        cover = lru_cache(_COVERS_KEPT)(partial(Cover.of, matcher.index)) if matcher.index else None
+        cover = lru_cache(_COVERS_KEPT)(partial(Coverage.of, matcher.index)) if matcher.index else None
         return cls(matcher, ids, places, reader, answer_index, cover)
 
     def options(self, text: str, alone: Match, state: State) -> Options:
@@ -88,7 +89,7 @@ class OptionFinder:
         message = state.read(text)
         # What the student has said of themselves settles which of several twins a question means.
         has_twins = any(one.doubt is Doubt.UNSPECIFIED for one in alone.offers)
-        words = (*message.words, *state.student.details_beside(message) * has_twins)
+        words = message.words + (state.student.qualifiers_beside(message) if has_twins else ())
         matches = {Move.NEW: alone if alone.is_stored or words == standardise(text) else self.match(words)}
         for move in state.moves_for(message):
             words = state.written_out(message, move)
@@ -100,9 +101,10 @@ class OptionFinder:
         return self._among({}, None, text, replace(state, answer=answer, is_answered=True))
 
     def _among(self, matches: dict[Move, Match], index: EntryIndex | None, text: str, state: State) -> Options:
+        """Works out the signals of the entries that some matches found, and of the last answer."""
         message, (_, ruled_out) = state.read(text), meant_and_ruled_out(text)
         before = state.leaned_on.words
-        fit = Fit.of(index, self.cover, message, ruled_out, state) if index and self.cover else None
+        fit = EntryFit.of(index, self.cover, message, ruled_out, state) if index and self.cover else None
         ids, entries = self._entries(fit, state, matches, self._judged(message.words, before)) if fit else ([], {})
         sentences, detail = self._against_answer(state.answer, message.words, before) if state.answer else ({}, {})
         turn: Signals = {
@@ -113,7 +115,7 @@ class OptionFinder:
             "leaves the subject": state.is_left_by(message),
             "has an action": bool(message.action),
             "asks": bool(message.asked),
-            "has details": bool(message.details),
+            "has details": bool(message.qualifiers),
             "words": np.log1p(len(message.words)),
             "follows an answer": state.is_answered,
             "follows an excerpt": bool(state.answer and not (index and state.answer.is_entry)),
@@ -123,9 +125,9 @@ class OptionFinder:
         }
         return Options(matches, ids, entries, detail, sentences, turn)
 
-    def _judged(self, words: Words, before: Words) -> Judged | None:
+    def _judged(self, words: Words, before: Words) -> JudgedMessage | None:
         judge = self.matcher.judge
-        return Judged.of(judge, self.reader.repaired(words), self.reader.repaired(before)) if judge else None
+        return JudgedMessage.of(judge, self.reader.repaired(words), self.reader.repaired(before)) if judge else None
 
     @cached_property
     def _against_answer(self) -> Callable[[Answer, Words, Words], tuple[Signals, Signals]]:
@@ -137,11 +139,13 @@ class OptionFinder:
         return shared_by_steps(compare)
 
     def match(self, words: Words) -> Match:
+        """Matches a question that has been written out."""
         return self.matcher.match(" ".join(words), words)
 
     def _entries(
-        self, fit: Fit, state: State, matches: dict[Move, Match], judged: Judged | None
+        self, fit: EntryFit, state: State, matches: dict[Move, Match], judged: JudgedMessage | None
     ) -> tuple[list[str], Signals]:
+        """Lists the entries that are worth weighing, with their signals."""
         last = state.answer.id if state.answer else ""
         found = (one.id for match in matches.values() for one in match.candidates[:_LISTED_BY_EACH_MATCH])
         listed = (*found, *(self.ids[place] for place in fit.likeliest()), last, *state.offered)

@@ -52,7 +52,9 @@ def _one_for_each_value(words: Words) -> list[str]:
     """Makes two questions of "Biaya S1 dan S2 berapa?"."""
     if not _COMPARING.isdisjoint(map(stem, words)):
         return []
-    for (start, end, facet, _), (next_start, next_end, next_facet, _) in pairwise(named_values(words)):
-        if facet == next_facet and words[end:next_start] in (("dan",), ("sama",), ("and",)):
-            return [" ".join(words[:end] + words[next_end:]), " ".join(words[:start] + words[next_start:])]
+    for first, second in pairwise(named_values(words)):
+        if first.facet == second.facet and words[first.end : second.start] in (("dan",), ("sama",), ("and",)):
+            with_first = words[: first.end] + words[second.end :]
+            with_second = words[: first.start] + words[second.start :]
+            return [" ".join(with_first), " ".join(with_second)]
     return []

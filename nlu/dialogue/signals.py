@@ -13,7 +13,7 @@ from nlu.dialogue.completion import Question, names_something
 from nlu.dialogue.details import Signals
 from nlu.dialogue.state import Move, State
 from nlu.dialogue.subjects import assumes_a_subject
-from nlu.matching.coverage import Keys
+from nlu.matching.coverage import KeyWords
 from nlu.matching.features import Floats, Indices
 from nlu.matching.index import EntryIndex
 from nlu.matching.match import Doubt, Match
@@ -35,7 +35,7 @@ _COUNTS = np.array(
 
 
 @dataclass(frozen=True)
-class Cover:
+class Coverage:
     """How far each entry covers a text's words. A table has a row for each group of roles, a column for each entry."""
 
     named: Floats  # see `Alignment`
@@ -55,27 +55,27 @@ class Cover:
 
 
 @dataclass(frozen=True)
-class Fit:
+class EntryFit:
     """A message's words, and the conversation's, aligned with all the entries of a base."""
 
     index: EntryIndex
     words: Words  # the message's
     asked: Specifics
-    message: Cover
-    context: dict[str, Cover]
-    ruled_out: Cover
+    message: Coverage
+    context: dict[str, Coverage]
+    ruled_out: Coverage
     keys: dict[str, Floats]  # the shares of each entry's key words that the message names, and that the context does
 
     @classmethod
     def of(
-        cls, index: EntryIndex, cover: Callable[[Words], Cover], message: Question, ruled_out: Question, state: State
+        cls, index: EntryIndex, cover: Callable[[Words], Coverage], message: Question, ruled_out: Question, state: State
     ) -> Self:
         reading = index.reader.repaired(message.words)
         sources = {
             "question": state.question.words,
             "pieces": state.piece.words,
             "student's question": state.as_asked.words,
-            "student": state.student.details_beside(Question.of(reading.words)),
+            "student": state.student.qualifiers_beside(Question.of(reading.words)),
             "answer": state.answer.opening_words if state.answer else (),
             "earlier": tuple(word for question in state.earlier for word in question.words),
         }
@@ -84,12 +84,13 @@ class Fit:
         return cls(index, reading.words, asked, own, context, cover(ruled_out.words), keys)
 
     def likeliest(self) -> list[int]:
-        """The entries that best cover the message with the fewest key words unsaid."""
+        """Lists the entries that best cover the message with the fewest key words unsaid."""
         covered = self.message.by_entry[_ALL] + self.message.by_phrasings[_ALL]
         order = np.argsort(self.keys["keys unsaid"] + self.keys["subject keys unsaid"] - covered, kind="stable")
         return [int(entry) for entry in order[:_LISTED]]
 
     def signals(self, entries: Indices, state: State) -> Signals:
+        """Gives the signals of some entries: what they cover, and how they stand to the rules for twins."""
         message, question, pieces = self.message, self.context["question"], self.context["pieces"]
         covered = message.by_phrasings[_ALL]
         everything: dict[str, Floats] = {
@@ -111,7 +112,7 @@ class Fit:
             "ruled out": self.ruled_out.by_phrasings[_ALL] * (1 - covered / 2),
         }
         own = [self.index.specifics[entry] for entry in entries.tolist()]
-        given = qualifiers(state.student.details_beside(Question()), everyday_words=True)
+        given = qualifiers(state.student.qualifiers_beside(Question()), everyday_words=True)
         given |= qualifiers((*state.question.words, *state.piece.words))
         given = {facet: values for facet, values in given.items() if facet not in self.asked.mentioned}
         carried = Scope(named=given, mentioned=given)
@@ -134,7 +135,7 @@ class Fit:
         return {name: values[entries] for name, values in everything.items()} | dict(zip(flags, table, strict=True))
 
     def nearness_to(self, last: int | None, entries: Indices) -> Signals:
-        """How near each entry is to the one that was last sent, in meaning and by category."""
+        """Measures how near each entry is to the one that was last sent, in meaning and by category."""
         if last is None:
             return dict.fromkeys(("like the last answer", "same category"), np.zeros(len(entries)))
         meaning, starts, categories = self.index.neighbours.meaning, self.index.starts, self.index.categoriser.of_entry
@@ -145,7 +146,7 @@ class Fit:
 
 
 def opinions(matches: Mapping[Move, Match], ids: list[str]) -> Signals:
-    """What the matcher made of each entry, for each way of writing the question out."""
+    """Gives what the matcher made of each entry, for each way of writing the question out."""
     signals: Signals = {}
     for move in MATCHED_MOVES:
         by_id = {one.id: one for one in matches[move].candidates} if move in matches else {}
@@ -162,7 +163,7 @@ def opinions(matches: Mapping[Move, Match], ids: list[str]) -> Signals:
     return signals
 
 
-def _key_shares(keys: Keys, sources: Mapping[str, Cover]) -> dict[str, Floats]:
+def _key_shares(keys: KeyWords, sources: Mapping[str, Coverage]) -> dict[str, Floats]:
     """Credits each entry's key words to the message, and what it leaves to each of the other sources in turn."""
     named = np.array([0 * sources["message"].named, *(one.named for one in sources.values())])
     unsaid = np.minimum.accumulate(1 - named**2).take(keys.words.columns, axis=1)  # before any source, and after each

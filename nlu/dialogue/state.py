@@ -52,7 +52,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class State:
-    """The subject and what was asked, the last answer, and the details that the student has given."""
+    """The subject and what was asked, the last answer, and what the student has said of themselves."""
 
     question: Question = field(default_factory=Question)  # the last one, as the entry that answered it would put it
     as_asked: Question = field(default_factory=Question)  # the same, written out in the student's words
@@ -61,7 +61,7 @@ class State:
     offered: tuple[str, ...] = ()  # the choices that the last question got
     turned_down: tuple[str, ...] = ()  # the answers and choices for it that the student has said are wrong
     pieces: tuple[str, ...] = ()  # the messages of a question that is still being typed
-    student: Question = field(default_factory=Question)  # its details are the student's degree and the like
+    student: Question = field(default_factory=Question)  # its qualifiers are the student's degree and the like
     earlier: tuple[Question, ...] = ()  # the questions before the last, the newest first
     sent: tuple[str, ...] = ()  # the ids of all answers so far
     detail: Question | None = None  # the last message written out, if it was taken to ask for a detail
@@ -98,10 +98,9 @@ class State:
         """Lists the ways of writing a message out that could differ from reading it alone."""
         moves = [Move.REST] if self.pieces else []
         if self.question.words:
-            moves += [
-                Move.SAME_SUBJECT,
-                *[Move.SAME_ASKED] * bool(message.subject or message.details or message.action),
-            ]
+            moves.append(Move.SAME_SUBJECT)
+            if message.subject or message.qualifiers or message.action:
+                moves.append(Move.SAME_ASKED)
         return moves
 
     def leaning(self, message: Question) -> Move:
@@ -115,7 +114,7 @@ class State:
         """Writes a message out for searching, by its likeliest move and then by the other that leans, if any."""
         others = [one for one in self.moves_for(message) if one is not Move.REST] if move in LEANING else []
         questions = {one: Question.of(self.written_out(message, one)) for one in (move, *others)}
-        return {" ".join((*one.words, *self.student.details_beside(one))): own for own, one in questions.items()}
+        return {" ".join((*one.words, *self.student.qualifiers_beside(one))): own for own, one in questions.items()}
 
     def written_out(self, message: Question, move: Move) -> Words:
         """Gives the whole question that a message stands for, if it makes this move."""
@@ -133,9 +132,9 @@ class State:
     def asked(self, text: str, move: Move, offered: tuple[str, ...] = ()) -> "State":
         """Gives the state after a student's message."""
         message = self.read(text)
-        told = message.details if move is Move.PIECE or not _OF_ONESELF.isdisjoint(message.words) else ()
-        given = {facet: words for facet, words in (*self.student.details, *told) if facet in _OF_THE_STUDENT}
-        student = Question(details=tuple(given.items()))
+        told = message.qualifiers if move is Move.PIECE or not _OF_ONESELF.isdisjoint(message.words) else ()
+        given = {facet: words for facet, words in (*self.student.qualifiers, *told) if facet in _OF_THE_STUDENT}
+        student = Question(qualifiers=tuple(given.items()))
         if move is Move.PIECE:
             return replace(self, pieces=(*self.pieces, text), student=student)
         question = as_asked = Question.of(self.written_out(message, move))
@@ -145,7 +144,7 @@ class State:
             stray = {*message.subject} - {*message.known_subject, *self.question.words}
             question = Question.of(tuple(word for word in as_asked.words if word not in stray))
         earlier = (self.question, *self.earlier)[:_EARLIER_KEPT]
-        return State(question, as_asked, self.answer, False, offered, (), (), student, earlier, self.sent)
+        return State(question, as_asked, self.answer, offered=offered, student=student, earlier=earlier, sent=self.sent)
 
     def rejected(self, offered: tuple[str, ...] = ()) -> "State":
         """Gives the state after the student has said that the last reply did not help, and been offered others."""
@@ -161,5 +160,5 @@ class State:
             phrasings = (meant_and_ruled_out(text)[0] for text in answer.titles[:20])
             nearest = max(phrasings, key=lambda one: len({*one.words} & {*self.as_asked.words}) + bool(one.subject))
             subject = () if nearest.known_subject else question.known_subject
-            question = Question.of((*nearest.words, *subject, *question.details_beside(nearest)))
+            question = Question.of((*nearest.words, *subject, *question.qualifiers_beside(nearest)))
         return replace(self, question=question, answer=answer, is_answered=True, sent=(*self.sent, answer.id))

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from nlu.text.analyser import standardise
-from nlu.text.concepts import ACTION_NOUN, Role, role_of, thesaurus
+from nlu.text.concepts import ACTION_NOUN, Role, concepts_of, role_of, thesaurus
 from nlu.text.phrases import Words
-from nlu.text.qualifiers import is_only_details, named_values, write_numbers
-from nlu.text.stemming import stem
+from nlu.text.qualifiers import is_only_qualifiers, named_values, write_numbers
 from nlu.text.stop_words import STOP_WORDS
 
 _LINKS = STOP_WORDS - {"di"} | {"terus", "buat", "and", "about", "the"}
@@ -18,7 +17,7 @@ _TOPICAL = (Role.SUBJECT, Role.OTHER, Role.SETTING)
 def names_a_subject(question: str) -> bool:
     """Whether a question says what it is about. "Biayanya berapa?" and "kalau S2?" lean on the question before."""
     words = write_numbers(standardise(question))
-    if is_only_details(words):
+    if is_only_qualifiers(words):
         return "ada" in words and bool(named_values(words))  # "ada kelas karyawan?"
     said = (word for word in words if word not in _LINKS)
     is_named = any(role_of(word) in _TOPICAL or is_action_noun(word, role_of(word)) for word in said)
@@ -53,5 +52,5 @@ def _subjects_among(phrasings: tuple[Words, ...]) -> tuple[frozenset[str], froze
 @lru_cache(maxsize=4096)  # the same phrasings are read at every turn
 def known_subjects(words: Words) -> frozenset[str]:
     """Lists the thesaurus's subjects among some words."""
-    found = set().union(*thesaurus().concepts(words, tuple(map(stem, words))))
+    found = set().union(*concepts_of(words))
     return frozenset(concept for concept in found if thesaurus().roles[concept] is Role.SUBJECT)

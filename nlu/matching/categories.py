@@ -68,6 +68,7 @@ class Categoriser:
 
     @classmethod
     def fit(cls, tfidf: Any, owners: Indices, categories: Sequence[str]) -> "Categoriser":
+        """Fits the RVM on the texts' TF-IDF rows. `owners` gives each row's entry."""
         labels, random = np.array(categories), np.random.default_rng(0)
         rows = np.arange(len(owners))
         averaging = sparse.csr_array((1 / np.bincount(owners)[owners], (owners, rows)), dtype=np.float32)
@@ -77,6 +78,7 @@ class Categoriser:
         return cls(rvm, np.searchsorted(rvm.classes_, labels), averaging[rvm.relevance_])
 
     def probabilities(self, cosines: Floats) -> NDArray[np.float64]:
+        """Gives each category's probability, from a question's cosines to all the texts."""
         return self.rvm.probabilities(self.averaging @ cosines)
 
 

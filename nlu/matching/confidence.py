@@ -53,6 +53,7 @@ class Network:
         return {"names": self.names} | {part: one.astype(float).round(4).tolist() for part, one in weights.items()}
 
     def probabilities(self, signals: Floats) -> Floats:
+        """Gives each row's probability. What they leave of 1 belongs to "none of them"."""
         scores = np.tanh(signals @ self.hidden + self.hidden_bias) @ self.output + self.output_bias
         odds: Floats = np.exp(scores, dtype=np.float64)
         return odds / (1 + float(odds.sum()))
@@ -91,6 +92,7 @@ class Confidence:
 
 @cache
 def fitted() -> Confidence:
+    """Loads the weights that ship with Loket."""
     saved = json.loads(WEIGHTS_FILE.read_bytes())
     models = saved.pop("models")
     return Confidence(**{stage: Network.from_json(parts) for stage, parts in saved.items()}, models=models)

@@ -9,8 +9,8 @@ import numpy as np
 
 from nlu.matching.features import ROLE_WEIGHTS, Floats, Indices, idf
 from nlu.matching.neighbours import unit
-from nlu.matching.reading import Reading, Term
-from nlu.text.concepts import Role
+from nlu.matching.reading import Reading
+from nlu.text.concepts import Role, Term
 
 # The likeness of two words is 1 if they share a stem, this if they share a concept, and else their vectors' cosine.
 RELATED = 0.8
@@ -36,7 +36,7 @@ class EntryWords:
 
 
 @dataclass(frozen=True)
-class Keys:
+class KeyWords:
     """How much each word of an entry's phrasings marks that entry. The arrays run beside `words.columns`."""
 
     words: EntryWords
@@ -46,7 +46,7 @@ class Keys:
     totals: Floats  # of each entry's weights
 
     @classmethod
-    def of(cls, words: EntryWords, idfs: Floats, roles: Indices) -> "Keys":
+    def of(cls, words: EntryWords, idfs: Floats, roles: Indices) -> "KeyWords":
         weights, own_roles = words.shares**2 * idfs[words.columns] / idfs[0], roles[words.columns]
         totals = np.maximum(np.add.reduceat(weights, words.starts[:-1]), 1e-9)
         return cls(words, weights, own_roles, own_roles * len(totals) + np.cumsum(words.columns == 0) - 1, totals)
@@ -109,6 +109,7 @@ class Vocabulary:
         return cls(word_vector, centre, vectors, weights, roles, by_word, dict(by_stem), dict(by_concept), *words)
 
     def align(self, question: Reading) -> Alignment:
+        """Compares each word of a question with the base's words and with each entry's."""
         terms = list({term.stem: term for term in question.terms}.values())
         words, entries = len(self.vectors), len(self.phrasings.starts) - 1
         rows = np.array(list(map(self._kept_row, terms)), dtype=np.float32).reshape(len(terms), words + 2 * entries + 1)
@@ -118,8 +119,8 @@ class Vocabulary:
         return Alignment(terms, likeness.max(axis=0, initial=0), weights, shares, roles, phrased.copy(), held.copy())
 
     @cached_property
-    def keys(self) -> Keys:
-        return Keys.of(self.phrasings, self.weights, self.roles)
+    def keys(self) -> KeyWords:
+        return KeyWords.of(self.phrasings, self.weights, self.roles)
 
     @cached_property
     def _kept_row(self) -> Callable[[Term], Floats]:

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from nlu.matching.reading import Reading, Term
+from nlu.matching.reading import Reading
+from nlu.text.concepts import Term
 
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]
@@ -26,6 +27,7 @@ ACRONYM_POWER = 0.4
 
 
 def letters(reading: Reading) -> dict[str, float]:
+    """Lists a text's runs of two to four letters, each with the weight of its weightiest word."""
     weighed = dict.fromkeys(reading.words, STOP_WORD_WEIGHT)
     weighed |= {term.word: _weight(term, reading) for term in reading.terms}
     lightest_first = sorted(weighed.items(), key=itemgetter(1))
@@ -33,11 +35,13 @@ def letters(reading: Reading) -> dict[str, float]:
 
 
 def stems(reading: Reading) -> dict[str, float]:
+    """Lists a text's stems and pairs of stems, with their weights."""
     roots = [(term.stem, _weight(term, reading)) for term in reading.terms]
     return dict(roots) | {f"{first} {second}": min(one, other) for (first, one), (second, other) in pairwise(roots)}
 
 
 def concepts(reading: Reading) -> dict[str, float]:
+    """Lists a text's concepts with their weights. A word that the thesaurus lacks stands for itself."""
     return {name: ROLE_WEIGHTS[term.role] for term in reading.terms for name in sorted(term.concepts) or (term.stem,)}
 
 

@@ -31,7 +31,7 @@ class Doubt(StrEnum):
     CONFLICT = "conflict"  # the question names another degree, number, programme, matter or the like
     UNSPECIFIED = "unspecified"  # the question does not say which of several near twins it means
     THIN = "thin"  # one shared word is all there is
-    VAGUE = "vague"  # the message is only a detail or a question word, such as "S1"
+    VAGUE = "vague"  # the message is only a qualifier or a question word, such as "S1"
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,7 @@ class Match:
 
     @property
     def offers(self) -> tuple[Candidate, ...]:
+        """The entry to send, or else up to three that are worth a button."""
         if self.is_sure:
             return self.candidates[:1]
         likely = tuple(found for found in self.candidates[:3] if found.probability >= WORTH_A_BUTTON)

@@ -12,7 +12,7 @@ from nlu.matching.index import EntryIndex, bare_question
 from nlu.matching.judging import judged
 from nlu.matching.match import Candidate, Doubt, Match, Prediction, Topic
 from nlu.matching.recipe import EntryRecipe
-from nlu.matching.second_opinion import heard
+from nlu.matching.second_opinion import with_second_opinion
 from nlu.matching.shortlist import Comparison
 from nlu.models.embedding_cache import EmbeddingCache
 from nlu.models.judge import Judge
@@ -63,7 +63,7 @@ class HybridMatcher:
         return cls(topics, index, dict(stored), encoder, judge, fitted())
 
     def using(self, recipe: EntryRecipe) -> Self:
-        """The same index, under other choices. The recipe's encoder is the one that it was built with."""
+        """Gives the same index under other settings. The recipe's encoder must be the one that it was built with."""
         index = self.index
         if index and recipe.meaning_weight != self.recipe.meaning_weight:
             index = replace(index, neighbours=index.neighbours.weighing(recipe.meaning_weight))
@@ -88,6 +88,7 @@ class HybridMatcher:
             list(map(self.index.vocabulary.align, phrasings))
 
     def match(self, message: str, words: Words | None = None) -> Match:
+        """Finds the likeliest entries. A stored phrasing is answered at once, with no model."""
         if self.index is None:
             return Match("")
         compared = _compared(self.index, standardise(bare_question(message)) if words is None else words)
@@ -102,13 +103,14 @@ class HybridMatcher:
         return self._weighed(_compared(self.index, words)) if self.index else Match("")
 
     def _weighed(self, compared: Comparison) -> Match:
+        """Shortlists entries, and gives each its probability."""
         index, question, depth = compared.index, compared.question, self.recipe.depth
         embed = Lazy(partial(self.encoder.encode_query, question.sentence))
         listed, uncorrected = self.confidence.weigh(
             compared.by_words(),
             lambda: compared.by_meaning(embed()),
             partial(judged, self.judge, index, question, depth=depth) if self.judge and depth else None,
-            partial(heard, self.recipe, index, question, embed),
+            partial(with_second_opinion, self.recipe, index, question, embed),
         )
         probabilities = with_doubts(self.calibration.corrected(uncorrected), listed.doubts)
         best_first, candidates = (-probabilities).argsort(kind="stable").tolist(), []
@@ -136,5 +138,5 @@ def _match(
 
 
 def _as_typed(text: str) -> str:
-    """Letter case and punctuation aside. A phrasing may be an emoji, which has no tokens."""
+    """Writes a text without letter case or punctuation. A phrasing may be an emoji, which has no tokens."""
     return " ".join(tokenise(text) or fold(text).split())

@@ -49,6 +49,7 @@ class Neighbours:
         return weighed if rows > MOST_ROWS_PAIRED else replace(weighed, pairs=weighed.between(np.arange(rows)))
 
     def wording_cosines(self, reading: Reading) -> Floats:
+        """Returns a question's TF-IDF cosine to each stored text."""
         vector = np.concatenate([view.vector(reading, _share(view) ** 0.5) for view in self.views])
         cosines: Floats = self.wording @ vector
         return cosines
@@ -65,6 +66,7 @@ class Neighbours:
         return meaning, _blend(wording, meaning, self.meaning_weight)
 
     def between(self, rows: Indices) -> Floats:
+        """Returns the cosines between some stored texts, by wording and meaning together."""
         if self.pairs is not None:
             return self.pairs.take(rows, axis=0).take(rows, axis=1)
         wording, meaning = self.wording[rows], self.meaning[rows]
@@ -85,6 +87,7 @@ class Neighbours:
 
 
 def unit(vectors: Floats) -> Floats:
+    """Scales each vector to a length of 1."""
     lengths: Floats = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
     return vectors / np.maximum(lengths, 1e-9)
 
@@ -100,5 +103,8 @@ def _blend(wording: Floats, meaning: Floats, meaning_weight: float) -> Floats:
 
 
 def _kernel(cosines: Floats) -> Floats:
-    """The square rewards agreeing in two things at once, such as the subject and what is asked of it."""
+    """Turns cosines into kernel values.
+
+    The square rewards agreeing in two things at once, such as the subject and what is asked of it.
+    """
     return (cosines + 1) * cosines / 2

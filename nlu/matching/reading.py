@@ -4,29 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from nlu.text.acronyms import acronyms
 from nlu.text.analyser import Analyser, standardise
-from nlu.text.concepts import Concepts, Role, thesaurus
+from nlu.text.concepts import Term, terms_in, thesaurus
 from nlu.text.phrases import Phrases, Words, rewrite, without_nya
 from nlu.text.qualifiers import write_numbers
-from nlu.text.recent import shared_by_steps
 from nlu.text.spelling import Speller
 from nlu.text.stemming import stem
+from nlu.text.step_cache import shared_by_steps
 from nlu.text.stop_words import ENGLISH_STOP_WORDS, STOP_WORDS
 
 # "Do" is no sign of English, because students use it for "drop out".
 _SIGNS_OF_ENGLISH = ENGLISH_STOP_WORDS - {"do"} | {"can", "how", "what", "when", "where", "which", "who", "why"}
-
-
-class Term(NamedTuple):
-    """A word that is not a stop word, with what the thesaurus knows of it."""
-
-    word: str
-    stem: str
-    concepts: Concepts
-    role: Role
 
 
 @dataclass(frozen=True)
@@ -54,6 +44,7 @@ class Reader:
 
     @classmethod
     def for_base(cls, texts: Sequence[str], standardised: Sequence[Words], analyser: Analyser) -> "Reader":
+        """Learns a base's words and acronyms, and whether it is in English."""
         counts = Counter(word for words in standardised for word in words)
         counts.update(word for term in analyser.replacements for word in term)
         known = [word for word, _ in counts.most_common()]
@@ -79,6 +70,7 @@ class Reader:
         return not self.translations.meanings
 
     def question(self, text: str) -> Reading:
+        """Reads a student's question, with its typos repaired."""
         return self.repaired(standardise(text))
 
     @cached_property
@@ -87,6 +79,7 @@ class Reader:
         return shared_by_steps(lambda standardised: self.read(self.speller.repair(standardised)))
 
     def read(self, standardised: Words) -> Reading:
+        """Unifies synonyms, translates English terms, writes acronyms out, and looks each word up."""
         is_foreign = not self.is_for_english and _is_english(standardised)
         words = tuple(word for word in standardised if word != "do") if is_foreign else standardised
         words = rewrite(self.analyser.unify(write_numbers(words)), self.translations)
@@ -94,15 +87,9 @@ class Reader:
         sentence = " ".join(standardised if is_foreign else words)
         if words[-1:] == ("tidak",) and len(words) > 1:  # "bisa dicicil tidak?" denies nothing
             words = words[:-1]
-        stems = tuple(map(stem, words))
-        terms = [
-            Term(word, root, concepts, thesaurus().role(word, concepts))
-            for word, root, concepts in zip(words, stems, thesaurus().concepts(words, stems), strict=True)
-            if word not in STOP_WORDS
-        ]
         found = self.acronyms.find(without_nya(words))
         spans = {word: end - start for start, end, _ in found for word in words[start:end]}
-        return Reading(sentence, words, tuple(terms), spans)
+        return Reading(sentence, words, tuple(terms_in(words)), spans)
 
 
 def _is_english(words: Sequence[str]) -> bool:

@@ -23,10 +23,11 @@ class Scope:
         return any(self.named.get(facet, wanted).isdisjoint(wanted) for facet, wanted in question.named.items())
 
     def agrees_with(self, question: "Scope") -> bool:
+        """Whether it names a value that the question mentions."""
         return any(wanted & self.named.get(facet, _NONE) for facet, wanted in question.mentioned.items())
 
     def unnamed_by(self, question: "Scope") -> frozenset[str]:
-        """The facets in which it is specific and the question is not."""
+        """Finds the facets in which it is specific and the question is not."""
         left = self.always_named.difference(question.named)
         return frozenset(facet for facet in left if not self.named[facet] & question.mentioned.get(facet, _NONE))
 

@@ -25,7 +25,7 @@ SVM_C = 5.0
 LEAST_SHARE = 0.02  # so that an entry with no vote keeps a chance
 
 
-def heard(
+def with_second_opinion(
     recipe: EntryRecipe,
     index: EntryIndex,
     question: Reading,

@@ -11,7 +11,7 @@ from nlu.matching.match import Doubt
 from nlu.matching.overlap import Overlap
 from nlu.matching.reading import Reading
 from nlu.matching.signal_table import Names, Signals, tabulate
-from nlu.matching.twins import Agreement, Rules
+from nlu.matching.twins import Agreement, TwinRules
 from nlu.models.judge import JudgeEncoder
 
 SHORTLIST = 6
@@ -48,7 +48,7 @@ class Comparison:
     wording: Floats  # the TF-IDF cosine to each stored text
     categories: Floats
     overlap: Overlap
-    rules: Rules
+    rules: TwinRules
     centroid: Floats  # the TF-IDF cosine to each entry's centroid
     bonus: Floats  # what coverage and the category add to each entry's score
 
@@ -58,15 +58,17 @@ class Comparison:
         categories = index.categoriser.probabilities(wording)
         aligned = index.vocabulary.align(question)
         overlap = Overlap.of(index.vocabulary, aligned)
-        rules = Rules.of(question, aligned, index.specifics, overlap.keys_left_out)
+        rules = TwinRules.of(question, aligned, index.specifics, overlap.keys_left_out)
         centroid = np.add.reduceat(wording, index.starts[:-1]) / index.summed_length
         bonus = COVERAGE_WEIGHT * overlap.covered + CATEGORY_WEIGHT * categories[index.categoriser.of_entry]
         return cls(index, question, wording, categories, overlap, rules, centroid, bonus)
 
     def by_words(self) -> Shortlist:
+        """Shortlists entries by TF-IDF alone."""
         return self._with_signals(self._top_entries(self.centroid), self.wording, {})
 
     def by_meaning(self, embedding: Floats) -> Shortlist:
+        """Shortlists entries by TF-IDF and the question's embedding together."""
         index = self.index
         meaning, cosines = index.neighbours.cosines(self.wording, embedding)
         rows, weights, explained = index.neighbours.explain(cosines)

@@ -23,7 +23,7 @@ from nlu.text.qualifiers import (
     WHEN,
     YEAR,
     asked_for,
-    is_only_details,
+    is_only_qualifiers,
     qualifiers,
     told_by,
 )
@@ -84,6 +84,7 @@ class Specifics(Scope):
         )
 
     def conflicts_with(self, question: "Specifics") -> bool:
+        """Whether this entry is for other students than the question names, or gives another kind of thing."""
         if question.named and self.excludes(question):
             return True
         for facet, wanted in question.named.items():
@@ -124,7 +125,7 @@ class Agreement(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rules:
+class TwinRules:
     """What the rules read of one question. Entries are named by their places in the base."""
 
     asked: Specifics
@@ -137,7 +138,7 @@ class Rules:
     @classmethod
     def of(cls, question: Reading, aligned: Alignment, entries: Sequence[Specifics], keys_left_out: Floats) -> Self:
         telling = [row for row, term in enumerate(aligned.terms) if term.role is not Role.ASKING]
-        is_vague = is_only_details(question.words) or (len(question.words) == 1 and not telling)
+        is_vague = is_only_qualifiers(question.words) or (len(question.words) == 1 and not telling)
         return cls(Specifics.of_question(question), aligned, entries, keys_left_out, telling, is_vague)
 
     def applied_to(self, listed: list[int]) -> tuple[list[Agreement], list[Doubt | None]]:
@@ -170,7 +171,7 @@ class Rules:
         )
 
     def _about_another_matter(self, listed: list[int]) -> set[int]:
-        """The entries that share a question's words but not its head, which in Indonesian comes first.
+        """Finds the entries that share a question's words but not its head, which in Indonesian comes first.
 
         "Kapan pendaftaran wisuda" is not "Kapan wisuda?", and "syarat yudisium" is not "Apa syarat wisuda?", even
         though that entry's answer mentions the yudisium.
@@ -190,7 +191,7 @@ class Rules:
         return found
 
     def _is_one_subject_of_several(self, listed: list[int]) -> bool:
-        """Such as "ada beasiswa?", where several entries are about one scholarship each."""
+        """Whether a question only names a subject that several entries share, as "ada beasiswa?" does."""
         terms = self.aligned.terms
         rows = [row for row in self.telling if terms[row].role is not Role.SETTING]
         if len(rows) != 1 or terms[rows[0]].role is not Role.SUBJECT:

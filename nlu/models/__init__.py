@@ -1,4 +1,4 @@
-"""The sentence encoder and the cross-encoder: fetching, building, running and caching them."""
+"""The sentence encoder, the cross-encoder and the judge: fetching, building, running and caching them."""
 
 import os
 

@@ -22,7 +22,7 @@ WARM_UP = 0.1
 
 
 @dataclass(frozen=True)
-class Text:
+class TrainingText:
     """A text that training draws a question towards, or away from."""
 
     text: str
@@ -34,8 +34,8 @@ class TrainingExample:
     """A question with right and wrong texts. Each epoch draws one of each."""
 
     question: str
-    positives: Sequence[Text]
-    negatives: Sequence[Text]
+    positives: Sequence[TrainingText]
+    negatives: Sequence[TrainingText]
 
 
 def fine_tune(

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from nlu.text.chat_spellings import standard_words
 from nlu.text.phrases import Phrases, Words, rewrite, without_nya
-from nlu.text.recent import shared_by_steps
 from nlu.text.stemming import stem
+from nlu.text.step_cache import shared_by_steps
 from nlu.text.stop_words import FILLERS, STOP_WORDS
 from nlu.text.tokens import tokenise
 

@@ -16,11 +16,9 @@ def standard_words(word: str) -> tuple[str, ...]:
     """Spells one token the standard way: "gmn" is "bagaimana", "gabisa" is "tidak bisa", "ngurusin" is "urus"."""
     if word in _STANDARD:
         return _STANDARD[word]
-    return (
-        (word,)
-        if word in root_words() or not word.isalpha() or len(word) > LONGEST_WORD
-        else _standardise_by_rule(word)
-    )
+    if word in root_words() or not word.isalpha() or len(word) > LONGEST_WORD:
+        return (word,)
+    return _standardise_by_rule(word)
 
 
 @lru_cache(maxsize=CACHED_WORDS)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from nlu.text import word_lists
 from nlu.text.analyser import standardise
@@ -27,6 +28,15 @@ class Role(IntEnum):
     ASPECT = 3  # biaya
     OTHER = 4  # not in the thesaurus
     SUBJECT = 5  # KTM
+
+
+class Term(NamedTuple):
+    """A word that is not a stop word, with what the thesaurus knows of it."""
+
+    word: str
+    stem: str
+    concepts: Concepts
+    role: Role
 
 
 @dataclass(frozen=True)
@@ -55,10 +65,25 @@ class Thesaurus:
         return max(map(self.roles.__getitem__, concepts)) if concepts else Role.OTHER
 
 
+def concepts_of(words: Words) -> list[Concepts]:
+    """Returns each word's concepts among its neighbours."""
+    return thesaurus().concepts(words, tuple(map(stem, words)))
+
+
+def terms_in(words: Words) -> list[Term]:
+    """Looks up each word that is not a stop word."""
+    stems = tuple(map(stem, words))
+    return [
+        Term(word, root, concepts, thesaurus().role(word, concepts))
+        for word, root, concepts in zip(words, stems, thesaurus().concepts(words, stems), strict=True)
+        if word not in STOP_WORDS
+    ]
+
+
 @lru_cache(maxsize=8192)
 def role_of(word: str) -> Role:
     """Returns the role of a word taken on its own, without its neighbours."""
-    return thesaurus().role(word, thesaurus().concepts((word,), (stem(word),))[0])
+    return thesaurus().role(word, concepts_of((word,))[0])
 
 
 @cache

@@ -1,16 +1,17 @@
-"""The details that set near twins apart: which degree, wave, programme or document; when, how much or how."""
+"""Finds the qualifiers that set near twins apart: which degree, wave or programme; when, how much or how."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from nlu.text import word_lists
 from nlu.text.analyser import standardise
 from nlu.text.phrases import Phrases, Words, without_nya
-from nlu.text.recent import shared_by_steps
 from nlu.text.stemming import stem
+from nlu.text.step_cache import shared_by_steps
 from nlu.text.stop_words import STOP_WORDS
 from nlu.text.tokens import COUNTED_NOUNS
 
@@ -85,6 +86,15 @@ _TELLS = {
 }
 
 
+class NamedValue(NamedTuple):
+    """One value of a facet, such as the degree "s2", and the places of the words that name it."""
+
+    start: int
+    end: int
+    facet: str
+    value: str
+
+
 def as_digits(word: str) -> str:
     """Writes "II", "dua" or "kedua" as "2". Any other word stays as it is."""
     return _NUMBERS.get(word.removesuffix("nya"), word)
@@ -125,31 +135,27 @@ def qualifiers(words: Words, *, everyday_words: bool = False) -> Qualifiers:
 
 
 @shared_by_steps
-def named_values(words: Words, *, everyday_words: bool = False) -> Sequence[tuple[int, int, str, str]]:
-    """Finds each degree, programme, numbered thing and the like, with its start, end, facet and value."""
+def named_values(words: Words, *, everyday_words: bool = False) -> Sequence[NamedValue]:
+    """Finds each degree, programme, numbered thing and the like."""
     bare = without_nya(words)
     found = []
     for start, end, (facet, value, is_everyday_word) in _names().find(bare):
         beside = {*bare[max(start - 2, 0) : start], *bare[end : end + 1]}
         if everyday_words or not is_everyday_word or not beside or beside & _NAMES_A_PROGRAMME:
-            found.append((start, end, facet, value))
+            found.append(NamedValue(start, end, facet, value))
     for index, word in enumerate(words):
         if word.isdigit() and index and bare[index - 1] in _NUMBERED:
-            found.append((index - 1, index + 1, bare[index - 1], word))
+            found.append(NamedValue(index - 1, index + 1, bare[index - 1], word))
         elif len(word) == 4 and word.isdigit() and word.startswith("20"):
-            found.append((index, index + 1, YEAR, word))
+            found.append(NamedValue(index, index + 1, YEAR, word))
     return found
 
 
-def is_only_details(words: Words) -> bool:
+def is_only_qualifiers(words: Words) -> bool:
     """Whether a message only says which one is meant, and not what is asked, as "S2" or "kalau gelombang 2" does."""
     rest = {place for place, word in enumerate(words) if not (word.isdigit() or word in STOP_WORDS)}
-    spans = [
-        range(start, end)
-        for start, end, facet, _ in named_values(words, everyday_words=False)
-        if facet not in SUBJECT_FACETS
-    ]
-    return not rest.difference(*spans)
+    named = named_values(words, everyday_words=False)
+    return not rest.difference(*(range(one.start, one.end) for one in named if one.facet not in SUBJECT_FACETS))
 
 
 @shared_by_steps

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from nlu.text.recent import shared_by_steps
+from nlu.text.step_cache import shared_by_steps
 
 # Accents (once decomposed), zero-width marks, soft hyphens and the apostrophe of "Jum'at" sit inside a word.
 _INSIDE_A_WORD = re.compile("[\u0300-\u036f\u200b-\u200f\u2060\ufeff\u00ad'`\u2018\u2019]")

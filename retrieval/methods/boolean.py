@@ -68,7 +68,8 @@ def evaluate(query: str, holders: Callable[[str], Mask | None]) -> tuple[Mask | 
         elif token == "NOT":
             group.denies_next = not group.denies_next
         elif token != "AND":
-            wanted += [token] * (group.is_denied == group.denies_next)
+            if group.is_denied == group.denies_next:
+                wanted.append(token)
             group.add(holders(token))
     return groups[0].value(), wanted
 

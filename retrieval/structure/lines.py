@@ -53,7 +53,7 @@ class LineKind(Enum):
     ROW = auto()
 
 
-class Count(NamedTuple):
+class Numbering(NamedTuple):
     """One way to read a list marker: "c." is the third of the style "a."."""
 
     style: str
@@ -68,7 +68,7 @@ class TextLine:
     text: str
     page: int | None
     level: int = UNMARKED  # of a heading
-    counts: tuple[Count, ...] = ()  # of an item: "i." may be the ninth letter or the first Roman numeral
+    counts: tuple[Numbering, ...] = ()  # of an item: "i." may be the ninth letter or the first Roman numeral
 
 
 def read_lines(text: str) -> list[TextLine]:
@@ -129,18 +129,18 @@ def _line(text: str, page: int | None, indent: int) -> TextLine:
     return TextLine(LineKind.ROW if is_row else LineKind.PARAGRAPH, text, page)
 
 
-def _counts(marker: re.Match[str], indent: int) -> tuple[Count, ...]:
+def _counts(marker: re.Match[str], indent: int) -> tuple[Numbering, ...]:
     if marker["bullet"]:
-        return (Count(f"{BULLET}{marker['bullet'].strip()}{indent}", 1),)
+        return (Numbering(f"{BULLET}{marker['bullet'].strip()}{indent}", 1),)
     if marker["dictum"]:
-        return (Count(f"{BULLET}dictum", 1),)
+        return (Numbering(f"{BULLET}dictum", 1),)
     if marker["clause"]:
-        return (Count(CLAUSE, int(marker["clause"])),)
+        return (Numbering(CLAUSE, int(marker["clause"])),)
     if marker["lettered"]:
-        return (Count("a.1", int(marker["lettered"])),)
+        return (Numbering("a.1", int(marker["lettered"])),)
     if decimal := marker["decimal"] or marker["dotted"]:
         *outer, last = decimal.split(".")
-        return (Count("1." * len(outer) + "1", int(last)),)
+        return (Numbering("1." * len(outer) + "1", int(last)),)
     count, numbers = marker["count"], {}
     if count.isdigit():
         numbers["1"] = int(count)
@@ -148,8 +148,8 @@ def _counts(marker: re.Match[str], indent: int) -> tuple[Count, ...]:
         numbers["a" if count.islower() else "A"] = ord(count.lower()) - ord("a") + 1
     if count.lower() in _ROMAN:
         numbers["i" if count.islower() else "I"] = _ROMAN.index(count.lower()) + 1
-    styled = (Count(f"{marker['open'] or ''}{first}{marker['close']}", number) for first, number in numbers.items())
-    return tuple(sorted(styled, key=lambda one: one.number)) or (Count(BULLET, 1),)
+    styled = (Numbering(f"{marker['open'] or ''}{first}{marker['close']}", number) for first, number in numbers.items())
+    return tuple(sorted(styled, key=lambda one: one.number)) or (Numbering(BULLET, 1),)
 
 
 def _continues(run: list[TextLine], line: TextLine) -> bool:

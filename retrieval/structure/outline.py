@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from retrieval.structure.lines import BULLET, CLAUSE, UNMARKED, Count, LineKind, TextLine, is_title, split_marker
+from retrieval.structure.lines import BULLET, CLAUSE, UNMARKED, LineKind, Numbering, TextLine, is_title, split_marker
 
 # Lists that seem to nest deeper than this are misread, and are laid side by side.
 DEEPEST = 16
@@ -18,7 +18,7 @@ class Block:
     """A line with all that stands under it."""
 
     line: TextLine
-    count: Count | None = None
+    count: Numbering | None = None
     goes_on: bool = False  # whether a later item continues this item's list
     children: list["Block"] = field(default_factory=list)
 
@@ -78,7 +78,7 @@ def _continued(lines: Sequence[TextLine]) -> list[bool]:
     return continued[::-1]
 
 
-def _place_of_item(path: Sequence[Block], line: TextLine) -> tuple[int, Count]:
+def _place_of_item(path: Sequence[Block], line: TextLine) -> tuple[int, Numbering]:
     """Finds an item's depth, and how to read its marker.
 
     It goes beside the open item that it follows, or else starts a new list.

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.answering.labels.cutting import told_apart
-from bot.answering.labels.options import PHRASINGS_READ, Content, Option, options_from, options_from_id
-from bot.answering.labels.terms import Terms
+from bot.answering.labels.options import PHRASINGS_READ, EntryGist, LabelOption, options_from, options_from_id
+from bot.answering.labels.terms import Terms, is_telling, weight_of
 from bot.office.texts import fill
 from knowledge_base.cleaning import one_line
 from knowledge_base.importing.matching import phrasing_key
@@ -37,11 +37,11 @@ class Offer:
     nearest: str = ""  # its phrasing that the matcher found closest to the question
 
     @cached_property
-    def content(self) -> Content:
-        return Content.of(self.entry.phrasings[:PHRASINGS_READ] or (self.entry.id,), self.answer)
+    def content(self) -> EntryGist:
+        return EntryGist.of(self.entry.phrasings[:PHRASINGS_READ] or (self.entry.id,), self.answer)
 
     @cached_property
-    def options(self) -> list[Option]:
+    def options(self) -> list[LabelOption]:
         phrasings = dict.fromkeys([*self.content.phrasings, self.nearest])
         phrased = [option for text in phrasings if text for option in options_from(text, self.content)]
         return [*phrased, *options_from_id(self.entry.id, self.content)]
@@ -66,19 +66,19 @@ def labels_for(offers: Sequence[Offer], question: str, *, also: str) -> list[str
     return _without_twins(list(map(one_line, labels)), offers)
 
 
-def _best(offer: Offer, rivals: Sequence[Offer], asked: Terms) -> Option | None:
+def _best(offer: Offer, rivals: Sequence[Offer], asked: Terms) -> LabelOption | None:
     """Picks an entry's label. An entry that lacks part of the question is not dressed up in the part that it has."""
-    content, whole = offer.content, sum(term.weight for term in asked.all) or 1
+    content, whole = offer.content, sum(weight_of(term) for term in asked.all) or 1
     texts = [content.answer, *(one.terms for one in offer.options)]
-    held = sum(term.weight * max(text.holds(term) for text in texts) for term in asked.all)
+    held = sum(weight_of(term) * max(text.holds(term) for text in texts) for term in asked.all)
     taken = {phrasing_key(rival.entry.given_title) for rival in rivals}
     taken |= {one.key for rival in rivals for one in rival.options}
     theirs = {stem for rival in rivals for one in rival.content.phrasings.values() for stem in one.by_stem}
 
-    def score(option: Option) -> tuple[bool, float]:
+    def score(option: LabelOption) -> tuple[bool, float]:
         terms = option.terms
-        fit = sum(term.weight * terms.holds(term) for term in asked.all) / whole
-        stands_out = any(term.is_telling and term.stem not in theirs for term in terms.all)
+        fit = sum(weight_of(term) * terms.holds(term) for term in asked.all) / whole
+        stands_out = any(is_telling(term) and term.stem not in theirs for term in terms.all)
         gain = _FITS * fit * held / whole + _CONTRADICTS * terms.contradicts(asked) + _STANDS_OUT * stands_out
         gain += _ASIDE * sum(not asked.holds(term) for term in option.asides)
         return option.key not in taken, option.merit + gain
@@ -86,17 +86,17 @@ def _best(offer: Offer, rivals: Sequence[Offer], asked: Terms) -> Option | None:
     return max((one for one in offer.options if one.private <= asked.by_stem.keys()), key=score, default=None)
 
 
-def _also_covered(content: Content, label: Terms, asked: Terms) -> str:
+def _also_covered(content: EntryGist, label: Terms, asked: Terms) -> str:
     """Names the programmes and degrees that the question asks about and the label lacks, where the answer lists them.
 
     One that the answer mentions alone may be there in passing. So may any, if the entry lacks the rest of the question.
     """
     answer = content.answer
-    if not all(answer.holds(term) or label.holds(term) for term in asked.all if term.is_telling):
+    if not all(answer.holds(term) or label.holds(term) for term in asked.all if is_telling(term)):
         return ""
     names = []
     for facet in (PROGRAMME, DEGREE):
-        wanted, shown, listed = (text.details.get(facet, frozenset()) for text in (asked, label, answer))
+        wanted, shown, listed = (text.qualifiers.get(facet, frozenset()) for text in (asked, label, answer))
         names += sorted((wanted & listed) - shown) if len(listed) > 1 else []
     written = (" ".join(_capitalised(word) for word in name.split() if word in content.spellings) for name in names)
     return ", ".join(filter(None, written))

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Self
 
-from bot.answering.labels.terms import Term, Terms
+from bot.answering.labels.terms import Terms, is_telling, weight_of
 from bot.answering.labels.tidying import WORD, spellings_in, tidied
 from knowledge_base.chats.masking import without_personal
 from knowledge_base.chats.personal.words import Likeness, is_listed_name, likeness
 from knowledge_base.importing.matching import phrasing_key
 from knowledge_base.markup import shorten, unmarked
-from nlu.text.concepts import Role
+from nlu.text.concepts import Role, Term
 from nlu.text.qualifiers import HOW, NEEDS, told_by
 from nlu.text.stemming import is_indonesian
 
@@ -38,7 +38,7 @@ _ADDRESSED = re.compile(r"(?i)\b(?:pak|bapak|bu|ibu|prof|ustadz(?:ah)?|atas nama
 
 
 @dataclass(frozen=True)
-class Option:
+class LabelOption:
     """A label that an entry could have."""
 
     label: str
@@ -53,7 +53,7 @@ class Option:
 
 
 @dataclass(frozen=True, eq=False)
-class Content:
+class EntryGist:
     """What an entry is about, by its answer and its first few phrasings."""
 
     answer: Terms
@@ -77,11 +77,11 @@ class Content:
 def _key_weight(term: Term, phrasings: Collection[Terms], answer: Terms) -> float:
     """Weighs a word by how much of the entry repeats it. A word that one phrasing alone has counts for little."""
     share = (sum(one.holds(term) for one in phrasings) - 0.7) / len(phrasings)
-    return term.weight * (share + answer.holds(term) / 3)
+    return weight_of(term) * (share + answer.holds(term) / 3)
 
 
 @lru_cache(maxsize=8192)
-def options_from(phrasing: str, content: Content) -> tuple[Option, ...]:
+def options_from(phrasing: str, content: EntryGist) -> tuple[LabelOption, ...]:
     """Makes a label of a phrasing, and of each sentence of a long one.
 
     Staff add phrasings from students' chats, and never see them on a menu. So any but the first gives no label if it
@@ -99,7 +99,7 @@ def options_from(phrasing: str, content: Content) -> tuple[Option, ...]:
 
 
 @lru_cache(maxsize=1024)
-def options_from_id(id: str, content: Content) -> tuple[Option, ...]:
+def options_from_id(id: str, content: EntryGist) -> tuple[LabelOption, ...]:
     """Makes a label of an id such as "cek_tagihan", which is the name that an imported intent's author gave it."""
     words = WORD.findall(id.lower())
     terms = list(Terms.of(" ".join(words)).all)
@@ -112,7 +112,7 @@ def options_from_id(id: str, content: Content) -> tuple[Option, ...]:
     return tuple(replace(option, merit=option.merit + _IS_AN_ID) for option in options)
 
 
-def _option(text: str, content: Content, others: list[Terms], *, is_first: bool) -> Option:
+def _option(text: str, content: EntryGist, others: list[Terms], *, is_first: bool) -> LabelOption:
     label = shorten(text, LONGEST_LABEL)
     terms, is_own_story = Terms.of(label), bool(_SPEAKS_OF_SELF.search(label))
     backing = {term: _backing(term, content.answer, others) for term in terms.all}
@@ -120,7 +120,9 @@ def _option(text: str, content: Content, others: list[Terms], *, is_first: bool)
     odd = [term for term in unknown if not (is_indonesian(term.word) or content.answer.holds(term))]
     merit = (
         _NAMES_THE_SUBJECT * min(sum(share * terms.holds(key) for key, share in content.keys.items()), 1)
-        + _IS_BORNE_OUT * sum(term.weight * backing[term] for term in backing) / (sum(t.weight for t in backing) or 1)
+        + _IS_BORNE_OUT
+        * sum(weight_of(term) * backing[term] for term in backing)
+        / (sum(weight_of(t) for t in backing) or 1)
         + _IS_FIRST * (is_first and not (is_own_story and len(label) > _COMFORTABLE))
         + _ODD_WORD * sum(not backing[term] for term in odd)
         + _FIRST_PERSON * is_own_story
@@ -129,10 +131,10 @@ def _option(text: str, content: Content, others: list[Terms], *, is_first: bool)
         - min(max(len(label) - _COMFORTABLE, 0) / (_TOO_LONG - _COMFORTABLE), 1)
     )
     may_be_names = [term for term in unknown if likeness(term.word) >= Likeness.POSSIBLE]
-    personal = [term for term in terms.all if term.is_telling] if is_own_story else may_be_names
+    personal = [term for term in terms.all if is_telling(term)] if is_own_story else may_be_names
     private = (term.stem for term in personal if not (is_first or backing[term]))
-    asides = (term for term in terms.all if term.is_telling and not any(other.holds(term) for other in others))
-    return Option(label, terms, merit, () if is_first else tuple(asides), frozenset(private))
+    asides = (term for term in terms.all if is_telling(term) and not any(other.holds(term) for other in others))
+    return LabelOption(label, terms, merit, () if is_first else tuple(asides), frozenset(private))
 
 
 def _backing(term: Term, answer: Terms, others: list[Terms]) -> float:
@@ -141,7 +143,7 @@ def _backing(term: Term, answer: Terms, others: list[Terms]) -> float:
     return max(answer.holds(term), 0.7 * is_shared)
 
 
-def _names_somebody(text: str, content: Content) -> bool:
+def _names_somebody(text: str, content: EntryGist) -> bool:
     """Whether a phrasing has a likely name that the answer does not."""
     names = [*_ADDRESSED.findall(text), *filter(is_listed_name, WORD.findall(text))]
     return any(name.lower() not in content.spellings and likeness(name) > Likeness.NEVER for name in names)

@@ -2,34 +2,25 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 from nlu.text.analyser import standardise
-from nlu.text.concepts import Concepts, Role, thesaurus
+from nlu.text.concepts import Concepts, Role, Term, terms_in
 from nlu.text.qualifiers import Qualifiers, asked_for, qualifiers, write_numbers
-from nlu.text.stemming import stem
-from nlu.text.stop_words import STOP_WORDS
 
 # How much a word of each role says of what a text is about.
 _WEIGHTS = {Role.ASKING: 0.2, Role.SETTING: 0.3, Role.ACTION: 0.7, Role.ASPECT: 0.8, Role.OTHER: 0.8, Role.SUBJECT: 1.0}
 _RELATED = 0.8  # a near-synonym counts as this much of the word itself
 
 
-class Term(NamedTuple):
-    """A word that is not a stop word."""
+def weight_of(term: Term) -> float:
+    """Gives how much a word says of what its text is about."""
+    return _WEIGHTS[term.role]
 
-    word: str
-    stem: str
-    concepts: Concepts
-    role: Role
 
-    @property
-    def weight(self) -> float:
-        return _WEIGHTS[self.role]
-
-    @property
-    def is_telling(self) -> bool:
-        return self.role >= Role.ACTION
+def is_telling(term: Term) -> bool:
+    """Whether a word says something of the topic, as question words and "mahasiswa" do not."""
+    return term.role >= Role.ACTION
 
 
 @dataclass(frozen=True)
@@ -38,19 +29,14 @@ class Terms:
 
     by_stem: dict[str, Term]
     concepts: Concepts
-    details: Qualifiers  # which degree, programme, wave and the like
+    qualifiers: Qualifiers  # which degree, programme, wave and the like
     asks: frozenset[str]  # for a time, an amount, steps or requirements
 
     @classmethod
     def of(cls, text: str, *, everyday_words: bool = False) -> Self:
         """With `everyday_words`, "hukum" is a programme wherever it stands, as it is in an answer's list of them."""
         words = write_numbers(standardise(text))
-        stems = tuple(map(stem, words))
-        terms = {
-            root: Term(word, root, concepts, thesaurus().role(word, concepts))
-            for word, root, concepts in zip(words, stems, thesaurus().concepts(words, stems), strict=True)
-            if word not in STOP_WORDS
-        }
+        terms = {term.stem: term for term in terms_in(words)}
         concepts = frozenset().union(*(term.concepts for term in terms.values()))
         return cls(terms, concepts, qualifiers(words, everyday_words=everyday_words), asked_for(words))
 
@@ -64,4 +50,4 @@ class Terms:
 
     def contradicts(self, other: Self) -> bool:
         """Whether the two name different degrees, programmes or the like."""
-        return any(values.isdisjoint(other.details.get(facet, values)) for facet, values in self.details.items())
+        return any(values.isdisjoint(other.qualifiers.get(facet, values)) for facet, values in self.qualifiers.items())

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from bot.quality.explaining.sentences import Says, Sentence, pair, quoted
 from nlu.matching.match import Doubt
-from nlu.matching.reading import Reading, Term
+from nlu.matching.reading import Reading
 from nlu.matching.twins import Specifics
-from nlu.text.concepts import Concepts, Role
+from nlu.text.concepts import Concepts, Role, Term
 from nlu.text.phrases import Words
 from nlu.text.qualifiers import named_values
 

@@ -9,7 +9,7 @@ from bot.quality.tuning.question_sets import KnownQuestion
 from nlu.matching.index import bare_question
 from nlu.matching.matcher import HybridMatcher
 from nlu.matching.reading import Reading
-from nlu.models.fine_tuning import Text, TrainingExample
+from nlu.models.fine_tuning import TrainingExample, TrainingText
 from nlu.models.loading import Backend
 from retrieval.analysis.string_lists import StringLists
 from retrieval.corpus import best_rows
@@ -34,7 +34,7 @@ def entry_examples(cascade: Cascade, questions: Sequence[KnownQuestion], backend
         for topic, has_prose in zip(matcher.topics, index.has_prose, strict=True)
         if has_prose and len(topic.phrasings) == 1  # it has nothing else to be drawn towards
     ]
-    texts = [Text(backend.query_prefix + reading.sentence, id) for id, reading in rows]
+    texts = [TrainingText(backend.query_prefix + reading.sentence, id) for id, reading in rows]
     owners = np.array([id for id, _ in rows])
     scorer = bm25(KeywordIndex.build(StringLists.of([_stems(one) for _, one in rows])))
     for right, reading in asked:
@@ -51,7 +51,9 @@ def article_examples(
     if (stages := cascade.articles.stages) is None:
         return
     passages = stages.corpus.passages
-    texts = [Text(backend.passage_prefix + passage.section.in_context(), passage.document.id) for passage in passages]
+    texts = [
+        TrainingText(backend.passage_prefix + passage.section.in_context(), passage.document.id) for passage in passages
+    ]
     owners = np.array([text.owner for text in texts])
     for question in questions:
         query = stages.reader.read(question.text)

@@ -37,7 +37,7 @@ def test_follow_up_is_written_out_with_what_it_leaves_unsaid(previous, message, 
 
 def test_students_degree_outlasts_the_question_that_gave_it_and_a_wave_does_not():
     state = State().asked("saya mahasiswa S2, kapan gelombang 1?", Move.NEW).asked("kapan wisuda", Move.NEW)
-    assert [words for _, words in state.student.details] == [("s2",)]
+    assert [words for _, words in state.student.qualifiers] == [("s2",)]
     assert state.question.words == ("kapan", "wisuda")
 
 

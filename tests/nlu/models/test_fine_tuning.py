@@ -6,7 +6,7 @@ from safetensors.numpy import load_file
 
 from nlu.errors import ModelError
 from nlu.models.defaults import DEFAULT_GENERATIVE, GENERATIVE_PROMPT
-from nlu.models.fine_tuning import SCALE, Text, TrainingExample, fine_tune, ranking_loss
+from nlu.models.fine_tuning import SCALE, TrainingExample, TrainingText, fine_tune, ranking_loss
 from nlu.models.generative import GenerativeReranker
 from nlu.models.loading import Backend
 
@@ -28,7 +28,7 @@ def test_the_loss_agrees_with_sentence_transformers_and_spares_other_right_texts
 def test_training_draws_a_question_to_its_answer_and_leaves_the_word_table_alone(tiny_model, tmp_path, monkeypatch):
     monkeypatch.setattr("nlu.models.fine_tuning.LEARNING_RATE", 3e-3)
     source, tuned, backend = tiny_model(), tmp_path / "tuned", Backend("onnx", tmp_path)
-    fee, exam = Text("kuliah", "fee"), Text("biaya ujian", "exam")
+    fee, exam = TrainingText("kuliah", "fee"), TrainingText("biaya ujian", "exam")
     examples = [TrainingExample("berapa biaya", [fee], [exam]), TrainingExample("jadwal", [exam], [fee])] * 64
     fine_tune(str(source), examples, tuned, seconds=600, progress=lambda _: None)
 
