@@ -38,6 +38,11 @@ def section_label(excerpt: Excerpt) -> str:
     return shorten(excerpt.label, LONGEST_LABEL)
 
 
+def cited_place(excerpt: Excerpt) -> str:
+    """Names the heading that an excerpt stands under and its article, by which reports count what was quoted."""
+    return ", ".join(filter(None, [excerpt.heading or excerpt.clause, excerpt.title]))
+
+
 def distinct_labels(excerpts: Sequence[Excerpt]) -> list[str]:
     """Labels that would read alike end in their clause, or else in their article's title."""
     labels = [section_label(one) for one in excerpts]

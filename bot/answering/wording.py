@@ -7,7 +7,7 @@ from datetime import date
 from itertools import islice
 
 from bot.answering.labels.choosing import Offer, labels_for
-from bot.answering.quoting import distinct_labels, quotation
+from bot.answering.quoting import cited_place, distinct_labels, quotation
 from bot.answering.reply import Choice, Outcome, Reason, Reply
 from bot.answering.sentences import only_sentences
 from bot.office.hours import Office
@@ -90,6 +90,7 @@ class Wording:
             attachment=None if excerpt.whole_id else article.shared_file or None,
             articles=(article.id,),
             section=excerpt.section_id,
+            cited=cited_place(excerpt),
         )
 
     def part_of_excerpt(self, excerpt: Excerpt, sentences: Collection[int]) -> Reply:

@@ -56,6 +56,13 @@ class _Script:
         return self.right == (_IN_AN_ARTICLE if self.reply.outcome is Outcome.ARTICLE else self.reply.id)
 
     @property
+    def chance_of_ticket(self) -> float:
+        """Half of the students whose answer the base lacks go to staff, and a few of the others."""
+        if self.reply.outcome is Outcome.SMALLTALK:
+            return 0
+        return 0.025 if self.right else 0.5
+
+    @property
     def judgement(self) -> Judgement:
         if self.right == _IN_AN_ARTICLE:
             return Judgement(Verdict.EXCERPT if self.is_met else Verdict.ARTICLE)
@@ -82,8 +89,8 @@ def simulate_history(live_base: LiveBase) -> None:
             exchange = _log(transaction, script.reply, student, at)
             asked[exchange.id] = script, exchange
             _react(transaction, live_base, script, exchange, reactions)
-        unhelped = [one for script, one in asked.values() if not script.right and one.outcome != Outcome.SMALLTALK]
-        _open_tickets(transaction, office, unhelped[::2][::-1], times)
+        to_staff = [one for script, one in asked.values() if reactions.random() < script.chance_of_ticket]
+        _open_tickets(transaction, office, to_staff[::-1], times)
     catch_up(live_base.database, lots.random)
     with live_base.database.write() as transaction:
         frame = frame_of(transaction, office, history.slots)

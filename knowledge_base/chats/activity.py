@@ -7,7 +7,7 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, case, func, select
 
-from knowledge_base.chats.counts import QUESTIONS, SIMULATED, UNINDEXED_SLOT, Slots, start_of
+from knowledge_base.chats.counts import QUESTIONS, SIMULATED, TAP, UNINDEXED_SLOT, Slots, start_of
 from knowledge_base.content.units import Unit, Units
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.tables import counts, entries, exchanges, feedback, grades, tickets
@@ -93,6 +93,18 @@ def answers_sent(transaction: Transaction, slots: Slots) -> Counter[str]:
     """Counts how often each entry was sent, directly or after a tap."""
     query = select(counts.c.entry, func.count()).where(slots.hold(counts.c.slot), counts.c.entry.is_not(None))
     return Counter(dict(transaction.execute(query.group_by(counts.c.entry)).all()))
+
+
+def places_quoted(transaction: Transaction, slots: Slots) -> Counter[str]:
+    """Counts how often each heading of an article was quoted, directly or after a tap."""
+    quotes = (
+        select(exchanges.c.evidence["cited"].as_string().label("place"))
+        .join_from(counts, exchanges, exchanges.c.id == counts.c.exchange)
+        .where(slots.hold(counts.c.slot), counts.c.kind.in_(("article", TAP)), counts.c.entry.is_(None))
+        .subquery()
+    )
+    rows = transaction.execute(select(quotes, func.count()).group_by(quotes.c.place))
+    return Counter({place: count for place, count in rows if place})
 
 
 def votes(transaction: Transaction, slots: Slots) -> list[Votes]:

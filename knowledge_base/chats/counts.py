@@ -26,6 +26,7 @@ from knowledge_base.storage.tables import counts, exchanges, state
 SIMULATED = "simulasi"  # how the pseudonyms of the demo's history start, and the channel of its tickets
 QUESTIONS = ("answer", "article", "choices", "unknown")  # the kinds that the bot tried to answer
 TAP, SMALLTALK = "tap", "smalltalk"
+ANNOUNCED = "announced"  # the outcome and kind of a question that got an announcement and nothing else
 
 # Every time zone's days and hours start on a quarter of an hour.
 SLOT = timedelta(minutes=15)

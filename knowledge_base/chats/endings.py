@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 
 from sqlalchemy import ColumnElement, Select, case, extract, func, select, union
 
-from knowledge_base.chats.counts import TAP, UNINDEXED_KIND, Slots
+from knowledge_base.chats.counts import ANNOUNCED, TAP, UNINDEXED_KIND, Slots
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.tables import counts, exchanges, feedback, tickets
 
@@ -17,7 +17,8 @@ class Ending(StrEnum):
 
     SETTLED = "settled"  # an answer was sent or chosen, and the student neither turned it down nor went to staff
     TICKET = "ticket"
-    REJECTED = "rejected"  # by a thumb down, "bukan itu" or "none of these"
+    REJECTED = "rejected"  # by a thumb down, "bukan itu" or "none of these", or by asking for a person next
+    ANNOUNCED = "announced"  # an announcement was all that the student got
     UNCHOSEN = "unchosen"  # choices were offered, and the student took none
     UNANSWERED = "unanswered"
     ERASED = "erased"  # its votes and tickets went with the student's history, so its ending is unknown
@@ -39,13 +40,17 @@ def tallies(transaction: Transaction, slots: Slots, kinds: Collection[str], *, g
     """Counts the exchanges of these kinds. A conversation ends after a silence as long as `gap`."""
     disliked = select(feedback.c.exchange).where(~feedback.c.helpful).correlate(None)
     ticketed = select(tickets.c.exchange).where(tickets.c.exchange.is_not(None))
-    to_staff = union(ticketed, _chosen_before(ticketed), _asked_before_tickets(kinds, gap))
+    afresh = select(tickets.c.student, tickets.c.opened.label("at")).where(tickets.c.exchange.is_(None))
+    to_staff = union(ticketed, _chosen_before(ticketed), _asked_before(afresh, kinds, gap))
     is_rejected = ~feedback.c.helpful | feedback.c.none_fit | counts.c.exchange.in_(_chosen_before(disliked))
+    is_answered = counts.c.kind.in_(("answer", "article")) | feedback.c.chosen.is_not(None)
+    is_given_up = is_answered & counts.c.exchange.in_(_asked_before(_requests_for_staff(slots), kinds, gap))
     ending = case(
         (exchanges.c.id.is_(None), Ending.ERASED.value),
         (counts.c.exchange.in_(to_staff), Ending.TICKET.value),
-        (is_rejected, Ending.REJECTED.value),
-        (counts.c.kind.in_(("answer", "article")) | feedback.c.chosen.is_not(None), Ending.SETTLED.value),
+        (is_rejected | is_given_up, Ending.REJECTED.value),
+        (is_answered, Ending.SETTLED.value),
+        (counts.c.kind == ANNOUNCED, Ending.ANNOUNCED.value),
         (counts.c.kind == "choices", Ending.UNCHOSEN.value),
         else_=Ending.UNANSWERED.value,
     )
@@ -75,16 +80,28 @@ def _chosen_before(ids: Select[int]) -> Select[int]:
     return taps.where(tap_count.c.exchange.in_(ids), tap_count.c.kind.concat("") == TAP)
 
 
-def _asked_before_tickets(kinds: Collection[str], gap: timedelta) -> Select[int]:
-    """Selects, for each ticket that a student worded afresh, the last question in the same conversation."""
-    silence: ColumnElement[int] = extract("epoch", tickets.c.opened) - extract("epoch", exchanges.c.at)
+def _requests_for_staff(slots: Slots) -> Select[str, datetime]:
+    """Selects who wrote only to ask for a person, and when."""
+    request, counted = exchanges.alias(), counts.alias()
+    return (
+        select(request.c.student, request.c.at)
+        .join_from(counted, request, request.c.id == counted.c.exchange)
+        .where(slots.hold(counted.c.slot), counted.c.kind == "unknown", ~counted.c.missed)
+        .where(request.c.evidence["reason"].as_string() == "wants_staff")
+    )
+
+
+def _asked_before(moments: Select[str, datetime], kinds: Collection[str], gap: timedelta) -> Select[int]:
+    """Selects, for each student and moment, the question before it in the same conversation."""
+    later = moments.subquery()
+    silence: ColumnElement[int] = extract("epoch", later.c.at) - extract("epoch", exchanges.c.at)
     question = (
         select(exchanges.c.id)
         .join(counts, counts.c.exchange == exchanges.c.id)
-        .where(exchanges.c.student == tickets.c.student, UNINDEXED_KIND.in_(kinds))
-        .where(silence.between(0, gap.total_seconds()))
+        .where(exchanges.c.student == later.c.student, UNINDEXED_KIND.in_(kinds))
+        .where(exchanges.c.at < later.c.at, silence <= gap.total_seconds())
         .order_by(exchanges.c.id.desc())
         .limit(1)
-        .correlate(tickets)
+        .correlate(later)
     )
-    return select(question.scalar_subquery()).select_from(tickets).where(tickets.c.exchange.is_(None))
+    return select(question.scalar_subquery()).select_from(later)

@@ -17,20 +17,22 @@ OUTCOMES = {
     "article": "Kutipan artikel",
     "smalltalk": "Sapaan",
     "unknown": "Tidak terjawab",
+    "announced": "Pengumuman saja",
     "paused": "Sedang dijeda",
 }
 UNSETTLED = {  # each follows a count of questions
     "ticket": "menjadi tiket",
-    "rejected": "mendapat jawaban yang ditolak mahasiswa",
-    "unchosen": "berhenti pada pilihan",
-    "unanswered": "ditinggalkan tanpa jawaban",
+    "rejected": "jawabannya ditolak mahasiswa",
+    "announced": "hanya dijawab dengan pengumuman",
+    "unchosen": "hanya diberi pilihan",
+    "unanswered": "tidak terjawab tanpa menjadi tiket",
     "erased": "tidak diketahui akhirnya",
 }
 DEFINITIONS = {
     "Mahasiswa": "dihitung per akun atau peramban, jadi satu orang di dua saluran terhitung dua.",
     "Selesai tanpa petugas": (
         "berarti bot menjawab atau mahasiswa memilih salah satu tawarannya, lalu mahasiswa tidak menolak jawaban itu "
-        "dan tidak membuka tiket. Itu belum tentu berarti jawabannya benar."
+        "dan tidak meminta petugas. Yang pergi tanpa jawaban tidak termasuk. Selesai belum tentu benar."
     ),
     "Jawaban benar": "diperkirakan dari sampel acak; rentangnya adalah selang kepercayaan 95%.",
     "Waktu balas": (

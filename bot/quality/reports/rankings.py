@@ -1,14 +1,14 @@
 """Ranks what students asked about, missed and disliked, in the office's own words and never the students'."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
 from bot.answering.reply import Outcome
+from bot.quality.reports.totals import Activity
 from bot.quality.review.topics import Topic, topic_of
-from knowledge_base.chats.activity import Votes
-from knowledge_base.chats.endings import Ending, Tally
+from knowledge_base.chats.endings import Ending
 from knowledge_base.chats.review_queue import BestMatch
 from knowledge_base.records import Entry
 
@@ -32,15 +32,14 @@ class Subjects:
 
     categories: Counter[Topic]
     sent: Counter[Topic]
+    quoted: Counter[Topic]
     missed: Counter[Topic]
     disliked: Counter[Topic]
     liked: Counter[Topic]
     unmatched: Counter[Topic]  # missed questions that no entry came close to, by the nearest category or ""
 
     @classmethod
-    def of(
-        cls, tallies: Sequence[Tally], sent: Counter[str], votes: Sequence[Votes], entries: Mapping[str, Entry]
-    ) -> Self:
+    def of(cls, activity: Activity, entries: Mapping[str, Entry]) -> Self:
         """Goes by each entry's title and category today, so that a renamed one is still compared with itself."""
 
         def titled(counted: Mapping[str, int]) -> Counter[Topic]:
@@ -49,7 +48,7 @@ class Subjects:
         categories: Counter[Topic] = Counter()
         missed: Counter[Topic] = Counter()
         unmatched: Counter[Topic] = Counter()
-        for tally in tallies:
+        for tally in activity.tallies:
             category = entries[tally.entry].category if tally.entry and tally.entry in entries else None
             # Where no entry was sent or offered, the best one says little about the question.
             if category and (tally.outcome == Outcome.ANSWER or (tally.outcome == Outcome.CHOICES and tally.missed)):
@@ -58,9 +57,10 @@ class Subjects:
                 missed[topic_of(BestMatch(tally.outcome, tally.entry, category), entries)] += tally.count
                 if tally.outcome == Outcome.UNKNOWN:
                     unmatched[Topic(category or "")] += tally.count
-        disliked = titled({one.entry: one.unhelpful for one in votes if one.entry and one.unhelpful})
-        liked = titled({one.entry: one.helpful for one in votes if one.entry})
-        return cls(categories, titled(sent), missed, disliked, liked, unmatched)
+        disliked = titled({one.entry: one.unhelpful for one in activity.votes if one.entry and one.unhelpful})
+        liked = titled({one.entry: one.helpful for one in activity.votes if one.entry})
+        quoted = Counter({Topic(place): count for place, count in activity.quoted.items()})
+        return cls(categories, titled(activity.sent), quoted, missed, disliked, liked, unmatched)
 
 
 def top(current: Counter[Topic], previous: Counter[Topic], liked: Counter[Topic] | None = None) -> list[Ranked]:

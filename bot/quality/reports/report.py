@@ -50,6 +50,7 @@ class Report(Totals):
     top_categories: list[Ranked]
     unmatched_categories: list[Ranked]  # the nearest to each question that nothing matched
     most_asked: list[Ranked]
+    most_quoted: list[Ranked]
     worst_rated: list[Ranked]
     most_missed: list[Ranked]
 
@@ -70,7 +71,7 @@ def make_report(database: Database, office: Office, period: Period) -> Report:
         current, previous = (Activity.read(transaction, office, units, one) for one in (period, period.before(made)))
         latencies, trend = activity.latencies(transaction, period.slots), _trend(transaction, current)
         first_slot = activity.first_slot(transaction)
-    subjects, earlier = (Subjects.of(one.tallies, one.sent, one.votes, entries) for one in (current, previous))
+    subjects, earlier = (Subjects.of(one, entries) for one in (current, previous))
     days, hours = _over_time(current)
     return Report(
         **vars(current.totals(units, entries, subjects.unmatched.total())),
@@ -88,6 +89,7 @@ def make_report(database: Database, office: Office, period: Period) -> Report:
         top_categories=top(subjects.categories, earlier.categories),
         unmatched_categories=[one for one in top(subjects.unmatched, earlier.unmatched) if one.question],
         most_asked=top(subjects.sent, earlier.sent),
+        most_quoted=top(subjects.quoted, earlier.quoted),
         worst_rated=top(subjects.disliked, earlier.disliked, subjects.liked),
         most_missed=top(subjects.missed, earlier.missed),
     )

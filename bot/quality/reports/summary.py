@@ -137,10 +137,9 @@ def _margin(estimate: Estimate) -> str:
 
 def _reach(totals: Totals) -> str:
     """Says so if the sample was drawn from only a part of the period."""
-    covered, askable = totals.sample.questions, totals.questions - totals.outcomes["paused"]
-    if covered >= _NEARLY_ALL * askable:
+    if totals.sample.questions >= _NEARLY_ALL * totals.gradable:
         return ""
-    return f" (hanya mewakili {number(covered)} dari {number(askable)} pertanyaan)"
+    return f" (hanya mewakili {number(totals.sample.questions)} dari {number(totals.gradable)} pertanyaan)"
 
 
 def _replies(report: Report, before: Totals | None) -> Finding:
@@ -169,15 +168,17 @@ def _wait(service: Service) -> str:
 
 
 def _topics(report: Report, is_compared: bool) -> Finding:
-    sentences = []
-    if categories := [_counted(one, is_compared) for one in report.top_categories[:_NAMED]]:
-        sentences.append(f"Pertanyaan terbanyak adalah tentang {_listed(categories)}.")
-    if entries := [_counted(one, is_compared) for one in report.most_asked[: 1 if categories else _NAMED]]:
-        sentences.append(f"Jawaban yang paling sering dikirim: {_listed(entries)}.")
-    if excerpts := report.outcomes["article"]:
-        earlier = f" (sebelumnya {number(report.previous.outcomes['article'])})" if is_compared else ""
-        sentences.append(f"Dokumen dikutip untuk {number(excerpts)} pertanyaan{earlier}.")
-    return Finding("Topik teratas", " ".join(sentences) or "Belum ada jawaban yang dikirim.")
+    """Names three of the first kind that the office has, and one of each other kind."""
+    kinds = {
+        "Pertanyaan terbanyak adalah tentang": report.top_categories,
+        "Jawaban yang paling sering dikirim:": report.most_asked,
+        "Bagian dokumen yang paling sering dikutip:": report.most_quoted,
+    }
+    sentences: list[str] = []
+    for opening, rows in kinds.items():
+        if named := [_counted(row, is_compared) for row in rows[: 1 if sentences else _NAMED]]:
+            sentences.append(f"{opening} {_listed(named)}.")
+    return Finding("Topik teratas", " ".join(sentences) or "Belum ada topik yang dapat disebut.")
 
 
 def _gaps(report: Report, before: Totals | None) -> Finding:
@@ -186,7 +187,7 @@ def _gaps(report: Report, before: Totals | None) -> Finding:
         earlier = f" (sebelumnya {number(before.unmatched)})" if before else ""
         sentences.append(f"Bot tidak menemukan jawaban untuk {number(report.unmatched)} pertanyaan{earlier}.")
     for one in report.unmatched_categories[:1]:
-        sentences.append(f"Di antaranya, {number(one.count)} paling dekat dengan topik {one.question}.")
+        sentences.append(f"Di antaranya, {number(one.count)} paling dekat dengan topik “{one.question}”.")
     if near := [_counted(one, bool(before)) for one in report.most_missed if one.entry][:1]:
         sentences.append(f"Pilihan dari bot paling sering tidak membantu pada pertanyaan mirip {near[0]}.")
     if worst := [_counted(one, bool(before)) for one in report.worst_rated[:1]]:
@@ -195,8 +196,8 @@ def _gaps(report: Report, before: Totals | None) -> Finding:
 
 
 def _counted(row: Ranked, is_compared: bool) -> str:
-    name = f"“{shorten(row.question, 80)}”" if row.entry else row.question
-    return f"{name} ({number(row.count)} kali{f', sebelumnya {number(row.previous)}' if is_compared else ''})"
+    earlier = f", sebelumnya {number(row.previous)}" if is_compared else ""
+    return f"“{shorten(row.question, 80)}” ({number(row.count)} kali{earlier})"
 
 
 def _listed(items: Sequence[str]) -> str:

@@ -16,7 +16,7 @@ from bot.quality.reports.period import Period
 from bot.quality.reports.waits import TicketCounts, TicketWait, median_wait
 from knowledge_base.chats import activity
 from knowledge_base.chats.chat_log import CONFIDENTIAL
-from knowledge_base.chats.counts import QUESTIONS, SMALLTALK, TAP, start_of
+from knowledge_base.chats.counts import ANNOUNCED, QUESTIONS, SMALLTALK, TAP, start_of
 from knowledge_base.chats.endings import Ending, Tally, tallies
 from knowledge_base.chats.grades import Grade, grades_in
 from knowledge_base.chats.sampling import Sample, population, sample_of
@@ -25,7 +25,7 @@ from knowledge_base.delivery.receipts import MessageCounts, count_messages
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction
 
-OUTCOMES = (*QUESTIONS, PAUSED)
+OUTCOMES = (*QUESTIONS, ANNOUNCED, PAUSED)
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,11 @@ class Totals(Service):
     accuracy: Accuracy | None  # None while the period has no graded sample
     sample: Population
 
+    @property
+    def gradable(self) -> int:
+        """How many questions could be drawn for grading, which leaves out those that got only staff's own notice."""
+        return sum(self.outcomes[outcome] for outcome in QUESTIONS)
+
 
 @dataclass(frozen=True)
 class Activity:
@@ -95,6 +100,7 @@ class Activity:
     tallies: list[Tally]
     students: activity.Students
     sent: Counter[str]
+    quoted: Counter[str]
     votes: list[activity.Votes]
     tickets: list[TicketWait]
     messages: MessageCounts
@@ -116,6 +122,7 @@ class Activity:
             tallies=tallies(transaction, slots, OUTCOMES, gap=CONVERSATION_GAP),
             students=activity.students(transaction, slots, OUTCOMES, units),
             sent=activity.answers_sent(transaction, slots),
+            quoted=activity.places_quoted(transaction, slots),
             votes=activity.votes(transaction, slots),
             tickets=[TicketWait.of(ticket, office) for ticket in tickets],
             messages=count_messages(transaction, start_of(slots.first), start_of(slots.end)),

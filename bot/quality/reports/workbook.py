@@ -29,7 +29,10 @@ def report_workbook(report: Report) -> bytes:
         [(one.question, one.entry, one.count, one.previous) for one in rows]
         for rows in (report.most_asked, report.most_missed)
     )
-    categories = [(one.question, one.count, one.previous) for one in report.top_categories]
+    categories, quoted = (
+        [(one.question, one.count, one.previous) for one in rows]
+        for rows in (report.top_categories, report.most_quoted)
+    )
     summary = Summary.of(report)
     return xlsx_bytes([
         OutputSheet("Ringkasan", ("Laporan Loket", summary.title), _opening(report, summary), (22, 66)),
@@ -42,6 +45,7 @@ def report_workbook(report: Report) -> bytes:
         OutputSheet("Waktu tunggu tiket", ("Lama", "Tiket"), waits),
         OutputSheet("Kategori teratas", ("Kategori", "Pertanyaan", "Sebelumnya"), categories, (30,)),
         OutputSheet("Paling sering", ("Pertanyaan", "Entri", "Kali dikirim", "Sebelumnya"), asked, (60,)),
+        OutputSheet("Sering dikutip", ("Bagian dokumen", "Kali dikutip", "Sebelumnya"), quoted, (60,)),
         OutputSheet("Suara terburuk", ("Pertanyaan", "Entri", "Tidak membantu", "Membantu"), worst, (60,)),
         OutputSheet("Sering terlewat", ("Entri atau topik terdekat", "Entri", "Kali", "Sebelumnya"), missed, (60,)),
     ])  # fmt: skip

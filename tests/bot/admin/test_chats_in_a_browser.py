@@ -48,10 +48,10 @@ def test_an_editor_clears_clusters_grades_by_keyboard_and_opens_the_report(brows
         page.get_by_role("button", name="Cetak").click()
         expect(page).to_have_title("printed")
         with PdfDocument(page.pdf(prefer_css_page_size=True)) as printed:
-            first, second, *_ = (sheet.get_textpage().get_text_range() for sheet in printed)
+            first, *rest = (sheet.get_textpage().get_text_range() for sheet in printed)
         assert all(text in first for text in ("Laporan layanan mahasiswa", "4 pertanyaan", "Halaman 1 dari"))
-        assert not any(text in first for text in ("Beranda", "Menu", "Excel", "Pakai", "Akurasi"))
-        assert "Akurasi klasifikasi" in second
+        assert not any(text in first for text in ("Beranda", "Menu", "Excel", "Pakai"))
+        assert "Suara mahasiswa" in "".join(rest)
 
         page.set_viewport_size(PHONE)
         for path in ("laporan", "nilai/daftar", "tiket", "tiket/1"):

@@ -21,6 +21,7 @@ REPLIES = {
     "article": {},
     "choices": {"entry": "alamat", "choices": ("alamat", "krs")},
     "unknown": {},
+    "announced": {},
     "paused": {},
 }
 TAPS = {"up": Verb.HELPFUL, "down": Verb.UNHELPFUL, "none": Verb.NONE_FIT, "staff": Verb.ASK_STAFF, "pick": Verb.CHOOSE}
@@ -58,6 +59,10 @@ def report_on(live_base):
         (["unknown"], ["unanswered"]),
         (["paused"], ["unanswered"]),
         (["choices"], ["unchosen"]),
+        (["announced"], ["announced"]),
+        (["announced", "staff"], ["ticket"]),
+        (["answer", "answer", "ini bot ya? ada orangnya ga"], ["settled", "rejected", "unanswered"]),
+        (["answer", "later", "ini bot ya? ada orangnya ga"], ["settled", "unanswered"]),
         (["answer", "down"], ["rejected"]),
         (["answer", "bukan itu"], ["rejected"]),
         (["choices", "none"], ["rejected"]),
@@ -74,7 +79,7 @@ def test_a_question_is_settled_only_if_the_student_got_an_answer_and_left_it_at_
     play(live_base, steps)
     report = report_on(live_base)
     assert [ending for ending, count in report.endings.items() for _ in range(count)] == endings
-    assert report.settled_percent == 100 * endings.count("settled") / len(endings)
+    assert report.settled_percent == round(100 * endings.count("settled") / len(endings), 1)
 
 
 def test_erasing_a_thumb_down_does_not_settle_its_question(live_base):
@@ -92,3 +97,10 @@ def test_a_choice_that_helped_is_no_gap_and_neither_is_a_question_made_confident
     with live_base.database.write() as transaction:
         withhold(transaction, find_exchange(transaction, 1))
     assert [(one.entry, one.count) for one in report_on(live_base).most_missed] == [("alamat", 1)]
+
+
+def test_an_office_with_only_documents_has_their_headings_as_its_topics(live_base):
+    (excerpt, *_) = live_base.cascade.articles.likeliest("berapa lama cuti akademik")
+    take_turn(live_base, CHAT, Tapped(Tap(Verb.SHOW, key=excerpt.section_id)))
+    (topic,) = report_on(live_base).most_quoted
+    assert (topic.question, topic.count) == (f"Cuti Akademik, {excerpt.title}", 1)

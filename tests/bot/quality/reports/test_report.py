@@ -126,7 +126,7 @@ def test_accuracy_matches_a_small_log_worked_out_independently(loket, database, 
 def test_activity_matches_the_same_log_in_the_offices_days(loket, ids):
     made = report(loket)
     assert (made["questions"], made["taps"], made["smalltalk"]) == (10, 1, 1)
-    assert made["outcomes"] == {"answer": 5, "article": 1, "choices": 1, "unknown": 3, "paused": 0}
+    assert made["outcomes"] == {"answer": 5, "article": 1, "choices": 1, "unknown": 3, "announced": 0, "paused": 0}
     assert {day: sum(counts.values()) for day, counts in made["days"].items()} == {"2026-03-02": 8, "2026-03-03": 2}
     assert made["busy_hours"][0] == [1, 0, 0] * 8
     assert (made["latency_ms"]["median"], made["latency_ms"]["p95"]) == (40, 90)

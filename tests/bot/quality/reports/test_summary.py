@@ -90,9 +90,9 @@ def test_each_figure_stands_beside_that_of_the_calendar_month_before(database, o
         "Petugas menerima 5 tiket, dan separuhnya dibalas dalam 30 menit. Ada 2 yang masih menunggu. "
         "Sebelumnya 1 tiket, yang dibalas dalam 1,5 jam."
     )
-    assert "Biaya (6 kali, sebelumnya 1)" in said["Topik teratas"]
+    assert "“Biaya” (6 kali, sebelumnya 1)" in said["Topik teratas"]
     assert "untuk 2 pertanyaan (sebelumnya 1)" in said["Yang perlu dilengkapi"]
-    assert "2 paling dekat dengan topik Wisuda" in said["Yang perlu dilengkapi"]
+    assert "2 paling dekat dengan topik “Wisuda”" in said["Yang perlu dilengkapi"]
     assert "Selesai tanpa petugas: 62% (sebelumnya 100%)" in said["Saluran: Telegram"]
     assert "Pertanyaan: 0 (sebelumnya 1)" in said["Saluran: Situs web"]
 
