@@ -145,6 +145,7 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    """Reads the settings. A wrong one raises an error that names its variable."""
     try:
         return Settings()
     except ValidationError as error:

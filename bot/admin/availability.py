@@ -38,6 +38,7 @@ STATUSES = {Status.LIVE: "Aktif", Status.DRAFT: "Draf", Status.RETIRED: "Nonakti
 
 
 def availability(record: Published, today: date) -> Availability:
+    """Works out whether a record can be sent on a day, and if not, why."""
     if record.status is not Status.LIVE:
         return Availability.DRAFT if record.status is Status.DRAFT else Availability.RETIRED
     if record.valid_until and record.valid_until < today:

@@ -31,6 +31,7 @@ def opened_at(request: StaffRequest) -> int:
 def as_opened(
     request: StaffRequest, transaction: Transaction, record_store: RecordStore[Record], id: str
 ) -> Record | None:
+    """Gives a record as it was when the posted form was opened."""
     return records_at(transaction, record_store, opened_at(request), [id]).get(id)
 
 

@@ -1,4 +1,4 @@
-"""What differs between two versions of a record, in words that staff know."""
+"""Finds what differs between two versions of a record, in words that staff know."""
 
 import re
 from dataclasses import dataclass
@@ -53,6 +53,7 @@ class Difference:
 
 
 def differences(old: object, new: object) -> list[Difference]:
+    """Lists the fields that differ. Either record may be None, for one that was added or removed."""
     found: list[Difference] = []
     for name, label in _FIELDS.items():
         before, after = (vars(record).get(name) if record else None for record in (old, new))
@@ -78,6 +79,7 @@ def _line_runs(old: str, new: str) -> list[Run]:
 
 
 def _pieces(name: str, value: object) -> list[str]:
+    """Writes a field's value as the words or lines to compare."""
     match value:
         case None:
             return []
@@ -96,6 +98,7 @@ def _pieces(name: str, value: object) -> list[str]:
 
 
 def _runs(old: list[str], new: list[str]) -> list[Run]:
+    """Parts two lists of pieces into runs that were kept, removed and added."""
     start = _shared(old, new)
     end = _shared(old[start:][::-1], new[start:][::-1])
     left, right = old[start : len(old) - end], new[start : len(new) - end]

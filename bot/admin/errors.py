@@ -39,6 +39,7 @@ _OUTCOME_UNKNOWN = (
 
 
 def error_page(http: Request, status: int, message: str = "") -> Response:
+    """Draws the page for an HTTP status. Someone with no session is led to the log-in page instead."""
     request = AdminRequest(http, http.state.form)
     if status == 401:
         login = url("/admin/masuk", lanjut=request.origin if request.origin != "/admin/" else "")
@@ -48,6 +49,7 @@ def error_page(http: Request, status: int, message: str = "") -> Response:
 
 
 def unavailable(http: Request, error: DatabaseUnavailable) -> Response:
+    """Logs that the database is away, and draws the page that says so."""
     logger.error("%s", error)
     return error_page(http, 503)
 

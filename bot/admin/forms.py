@@ -42,6 +42,7 @@ def confirm(request: StaffRequest, question: str, button: str, consequence: str 
 
 
 def typed(request: StaffRequest, name: str, label: str, most: int) -> str:
+    """Reads a posted text of up to `most` characters. `label` names its field in a refusal."""
     return limited(tidy(request.text(name)), label, most)
 
 
@@ -51,12 +52,14 @@ def typed_title(request: StaffRequest) -> str:
 
 
 def limited(text: str, label: str, most: int) -> str:
+    """Returns a text, or refuses it if it has more than `most` characters."""
     if len(text) > most:
         raise Refusal(f"{label} terlalu panjang: paling banyak {number(most)} karakter.")
     return text
 
 
 def typed_date(request: StaffRequest, name: str, label: str) -> date | None:
+    """Reads a posted date in any usual spelling. An empty field gives None."""
     if not (text := request.text(name)):
         return None
     if (day := as_date(text)) is None or not 1900 <= day.year <= 2200:
@@ -70,10 +73,12 @@ def day_text(day: date | None) -> str:
 
 
 def typed_category(request: StaffRequest, known: Iterable[str], name: str = "kategori") -> str | None:
+    """Reads a posted category, spelt as the known one that it matches, if any."""
     return as_known(typed(request, name, "Nama kategori", MAX_NAME), known)
 
 
 def typed_status(request: StaffRequest) -> Status:
+    """Reads a posted status. With none, the record is live."""
     try:
         return Status(request.text("status") or Status.LIVE)
     except ValueError:
@@ -81,6 +86,7 @@ def typed_status(request: StaffRequest) -> Status:
 
 
 def check_dates(record: Published) -> None:
+    """Refuses a record that lapses before it starts."""
     if record.valid_from and record.valid_until and record.valid_until < record.valid_from:
         raise Refusal("Masa berlaku berakhir sebelum dimulai.")
 
@@ -93,6 +99,7 @@ def new_id(transaction: Transaction, record_store: RecordStore[Any], title: str)
 
 
 def uploaded(request: StaffRequest, name: str) -> list[Upload]:
+    """Reads a field's files, each named without the folders that a browser may send."""
     files = [one for one in request.form.getlist(name) if isinstance(one, UploadFile) and one.filename]
     names = (tidy(one.filename or "").replace("\\", "/").rpartition("/")[2][-200:] for one in files)
     return [Upload(name, one.file.read()) for name, one in zip(names, files, strict=True)]

@@ -1,4 +1,4 @@
-"""What may be out of date: the home page's part on it, and the page of answers whose dates have passed."""
+"""The page of answers whose dates have passed, and the home page's part on what may be out of date."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -37,6 +37,7 @@ class Freshness:
 
 @router.get("/entri/tanggal-lewat")
 def passed(request: Viewer, hal: int = 1) -> Response:
+    """Lists the entries whose dates have all passed."""
     with request.database.read() as transaction:
         found = passed_dates(transaction, ENTRIES.all(transaction), request.office.today())
     return request.page("knowledge/passed_dates.html", page=ListPage.of(found, hal))
@@ -44,6 +45,7 @@ def passed(request: Viewer, hal: int = 1) -> Response:
 
 @router.post("/entri/tanggal-lewat")
 def still_right(request: Editor) -> Response:
+    """Records that an editor has found an answer still right, although its dates have passed."""
     today = request.office.today()
     with request.database.write() as transaction:
         entry = ENTRIES.get(transaction, request.text("id"))

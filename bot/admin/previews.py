@@ -1,4 +1,4 @@
-"""A reply as Telegram would show it, made by the code that sends it."""
+"""Shows a reply as Telegram would, through the code that sends it."""
 
 from dataclasses import dataclass, replace
 
@@ -15,7 +15,7 @@ from knowledge_base.records import Attachment, Entry
 
 
 @dataclass(frozen=True)
-class Shown:
+class ReplyPreview:
     """A reply's messages as HTML that is safe in a page, its buttons' labels, and its attachment."""
 
     messages: list[Markup]
@@ -23,17 +23,19 @@ class Shown:
     attachment: Attachment | None
 
 
-def show_reply(request: StaffRequest, reply: Reply) -> Shown:
+def show_reply(request: StaffRequest, reply: Reply) -> ReplyPreview:
+    """Draws a reply's messages, buttons and attachment."""
     texts = request.live_base.cascade.wording.texts
     message = reply_message(reply, texts, 0, staff=((Button(texts.button_staff),),) if reply.is_for_staff else ())
     labels = labels_of(message)
     buttons = [[labels[button] for button in row] for row in message.buttons]
     with request.database.read() as transaction:
         attachment = load_attachment(transaction, reply.attachment) if reply.attachment else None
-    return Shown([Markup(html) for html in as_messages(message.spans_with_choices)], buttons, attachment)
+    return ReplyPreview([Markup(html) for html in as_messages(message.spans_with_choices)], buttons, attachment)
 
 
-def show_answer(request: StaffRequest, entry: Entry) -> Shown | None:
+def show_answer(request: StaffRequest, entry: Entry) -> ReplyPreview | None:
+    """Draws the reply that an unsaved entry would give, or None if it has no answer yet."""
     wording = request.live_base.cascade.wording
     wording = replace(wording, entries=wording.entries | {entry.id: entry})
     return show_reply(request, wording.answer(entry.id, Reason.CONFIDENT)) if entry.answer else None

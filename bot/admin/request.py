@@ -203,6 +203,7 @@ Admin = Annotated[StaffRequest, Depends(Needs(AccountRole.ADMIN))]
 
 
 def csrf_token(session: str) -> str:
+    """Derives the token that every form must post from the session cookie."""
     return hashlib.sha256(f"csrf:{session}".encode()).hexdigest()
 
 

@@ -67,11 +67,13 @@ class Builder:
         )
 
     def matcher(self, snapshot: Snapshot, day: date) -> Matcher:
+        """Builds the matcher for the entries in force on a day, under the tuned settings."""
         recipe = self._recipes(snapshot).entries
         matcher = self._matcher(_topics(snapshot, day), _synonyms(snapshot), recipe.encoder)
         return matcher.using(recipe) if isinstance(matcher, HybridMatcher) else matcher
 
     def article_index(self, snapshot: Snapshot, day: date | None = None) -> ArticleIndex:
+        """Builds the index of the articles that may be quoted on a day, under the tuned settings."""
         day = day or office_day(snapshot.preferences)
         documents = tuple(Document(one.id, one.title, one.text) for one in quotable(snapshot.articles, day))
         recipe = self._recipes(snapshot).articles

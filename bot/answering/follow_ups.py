@@ -29,6 +29,7 @@ def excerpts_for(meaning: Interpretation, articles: ArticleIndex) -> list[Excerp
 
 
 def as_answer(excerpt: Excerpt) -> Answer:
+    """Makes an excerpt into an answer that a follow-up can ask about."""
     sentences = tuple(sentence.text for sentence in sentences_of(excerpt.text))
     return Answer(excerpt.section_id, (excerpt.heading or excerpt.title,), sentences, is_entry=False)
 

@@ -1,4 +1,4 @@
-"""Building the live cascade when a part of it fails: the rest goes live, and nothing outdated is sent meanwhile."""
+"""Rebuilds the live cascade. If a part fails, the rest goes live, and nothing outdated is sent meanwhile."""
 
 import logging
 from dataclasses import dataclass, field, replace

@@ -68,14 +68,17 @@ class Recipes:
 
 
 def part_of(recipe: Recipe) -> Part:
+    """Tells which part of the cascade a recipe is for."""
     return Part.ENTRIES if isinstance(recipe, EntryRecipe) else Part.ARTICLES
 
 
 def live_recipes(transaction: Transaction) -> Recipes:
+    """Reads the recipes that have been adopted."""
     return Recipes.from_preferences(read_preferences(transaction))
 
 
 def defaults_of(recipe: Recipe) -> Recipe:
+    """Gives the default recipe for the same part."""
     return type(recipe)()
 
 

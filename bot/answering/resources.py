@@ -57,6 +57,7 @@ def _back_up_before_upgrade(settings: Settings, database: Database) -> Path:
 
 
 def open_runtime(settings: Settings) -> Runtime:
+    """Makes the models that the settings name. Each loads at its first use."""
     # Imported here, so that a command that only touches the database starts quickly.
     from nlu.care import classifier
     from nlu.models.embedding_cache import EmbeddingCache

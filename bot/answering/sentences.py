@@ -41,7 +41,7 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class _Needs:
+class _Dependencies:
     """Which other sentences each sentence of an answer needs, by their places."""
 
     context: list[set[int]]
@@ -50,6 +50,7 @@ class _Needs:
 
 @lru_cache(maxsize=1024)
 def sentences_of(text: str) -> tuple[Sentence, ...]:
+    """Splits an answer, without its markup, into sentences and list items."""
     return tuple(
         sentence for number, line in enumerate(re.finditer(r".+", text)) for sentence in _in_line(text, line, number)
     )
@@ -61,7 +62,7 @@ def only_sentences(spans: Sequence[Span], places: Collection[int]) -> tuple[Span
     Gives nothing if that would be the whole answer, or if it has a table or a list within a list.
     """
     text = "".join(span.text for span in spans)
-    sentences, needs = sentences_of(text), _needs_of(text)
+    sentences, needs = sentences_of(text), _dependencies_of(text)
     if needs is None:
         return ()
     wanted = set(places)
@@ -87,7 +88,7 @@ def _in_line(text: str, line: re.Match[str], number: int) -> Iterator[Sentence]:
 
 
 @lru_cache(maxsize=1024)
-def _needs_of(text: str) -> _Needs | None:
+def _dependencies_of(text: str) -> _Dependencies | None:
     """Gives None for an answer whose layout says more than a few of its lines could."""
     sentences = sentences_of(text)
     lines = [list(line) for _, line in groupby(range(len(sentences)), lambda place: sentences[place].line)]
@@ -115,7 +116,7 @@ def _needs_of(text: str) -> _Needs | None:
             lists.setdefault(heading[0], []).extend(line)
         for place in line:
             context[place].update(heading, line[:1] if styles[number] else ())
-    return _Needs(context, lists)
+    return _Dependencies(context, lists)
 
 
 def _in_prose(sentences: Sequence[Sentence]) -> list[set[int]]:

@@ -13,10 +13,12 @@ _SAME_COSINE = 0.97
 
 
 def signature_of(encoder: Encoder) -> Signature:
+    """Gives the start of an encoder's vector for the fixed text."""
     return tuple(round(float(component), 4) for component in encoder.encode_query(_PROBE)[:_COMPONENTS])
 
 
 def are_alike(one: Signature, other: Signature) -> bool:
+    """Whether two signatures are of the same encoder, on either backend."""
     if len(one) != len(other):
         return False
     return bool(np.dot(one, other) >= _SAME_COSINE * np.linalg.norm(one) * np.linalg.norm(other))

@@ -1,4 +1,4 @@
-"""Moving fine-tuned encoders between the database, which keeps them, and the folders that they are run from."""
+"""Moves fine-tuned encoders between the database, which keeps them, and the folders that they are run from."""
 
 import logging
 from pathlib import Path
@@ -12,14 +12,17 @@ logger = logging.getLogger(__name__)
 
 
 def tuned_folder(embeddings_folder: Path, name: str) -> Path:
+    """Gives the folder that a fine-tuned encoder is run from."""
     return embeddings_folder / "encoders" / Path(name).name
 
 
 def is_unpacked(folder: Path) -> bool:
+    """Whether a folder holds an encoder's weights."""
     return (folder / WEIGHTS).is_file()
 
 
 def store(database: Database, folder: Path) -> None:
+    """Copies an encoder's folder into the database."""
     with database.write() as transaction:
         encoder_files.store_encoder(transaction, folder, [path for pattern in FILES for path in folder.glob(pattern)])
 

@@ -1,4 +1,4 @@
-"""`loket articles`."""
+"""`loket articles` adds, lists and removes articles."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -190,7 +190,7 @@ def _watch(
 def _embed(written: Sequence["Article"]) -> None:
     """Embeds articles before they are stored.
 
-    So a model that cannot load leaves the base alone, and a server has them at once.
+    That way a model that cannot load leaves the base alone, and a server can use the articles at once.
     """
     if written:
         from bot.answering.building import Builder

@@ -22,6 +22,7 @@ _OPTIONS = (
 
 
 def limit_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options that limit a crawl to a command."""
     for option in reversed(_OPTIONS):
         command = option(command)
     return command

@@ -18,6 +18,7 @@ _DRY_RUN = "Dry run: nothing was changed."
 
 
 def entry_preview(plan: "Plan", *, dry_run: bool, retire_missing: bool) -> Iterator[str]:
+    """Yields the lines that describe an import of entries."""
     if dry_run:
         yield from _section("Added", [_addition(one) for one in plan.added], dry_run)
     yield from _section("Changed", [_change(one.old, one.new) for one in plan.changed], dry_run)
@@ -35,6 +36,7 @@ def entry_preview(plan: "Plan", *, dry_run: bool, retire_missing: bool) -> Itera
 
 
 def article_preview(plan: "ArticlePlan", *, dry_run: bool) -> Iterator[str]:
+    """Yields the lines that describe an import of articles."""
     changed = [
         _line(one.new.id, one.new.title) + (f" (now {one.new.status})" if one.new.status != one.old.status else "")
         for one in plan.changed

@@ -1,4 +1,4 @@
-"""`loket rasa-actions`."""
+"""`loket rasa-actions` serves Loket as a Rasa action."""
 
 import shutil
 from importlib.util import find_spec

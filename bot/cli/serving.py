@@ -1,4 +1,4 @@
-"""`loket serve` and `loket demo`."""
+"""`loket serve` runs the server, and `loket demo` runs it on the sample."""
 
 import tempfile
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`loket sites`."""
+"""`loket sites` keeps the list of websites that the server crawls again."""
 
 from collections import Counter
 from dataclasses import replace

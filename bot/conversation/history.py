@@ -13,10 +13,12 @@ _NO_QUESTION = (*_ASIDES, Reason.UNFINISHED, Reason.REJECTED)
 
 
 def reason_of(exchange: Exchange) -> str | None:
+    """Reads why an exchange got its reply. It is a `Reason`'s value."""
     return exchange.evidence.get("reason")
 
 
 def move_of(exchange: Exchange) -> Move:
+    """Reads how an exchange stood to the conversation before it."""
     return Move(exchange.evidence.get("move", Move.NEW))
 
 

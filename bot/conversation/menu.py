@@ -1,4 +1,4 @@
-"""Browsing categories and their entries, a page at a time."""
+"""Makes the menu of categories and their entries, a page at a time."""
 
 from collections import defaultdict
 from dataclasses import replace

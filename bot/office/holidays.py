@@ -21,7 +21,7 @@ _NO_NAME = re.compile(r"(?i)^(?:[\W\d]|(?:s\.?/? ?d|sampai|hingga|to|dan)\b)|\b\
 _LONGEST_ITEM = 160  # characters in one holiday's dates and name
 
 
-class Kind(StrEnum):
+class HolidayKind(StrEnum):
     """Who declared a holiday. Staff type the first two values to stay open on all such days."""
 
     NATIONAL = "libur nasional"
@@ -36,7 +36,7 @@ class Holiday:
     first: date
     last: date
     name: str = ""  # as it follows the word "libur"
-    kind: Kind = Kind.OWN
+    kind: HolidayKind = HolidayKind.OWN
     is_estimated: bool = False
 
     def holds(self, day: date) -> bool:
@@ -49,13 +49,17 @@ class Calendar:
 
     own: tuple[Holiday, ...] = ()
     open_days: tuple[Holiday, ...] = ()  # built-in holidays on these days are worked
-    open_kinds: frozenset[Kind] = frozenset()  # and so are all of these kinds
+    open_kinds: frozenset[HolidayKind] = frozenset()  # and so are all of these kinds
 
     @classmethod
     def typed(cls, closed: str, open_days: str) -> Self:
         """Reads two lists, such as "3 Mei 2027 Dies Natalis, 27/12/2027 - 31/12/2027" and "cuti bersama"."""
         opened = _items(open_days)
-        kinds = {item: Kind(item.lower()) for item in opened if item.lower() in (Kind.NATIONAL, Kind.JOINT_LEAVE)}
+        kinds = {
+            item: HolidayKind(item.lower())
+            for item in opened
+            if item.lower() in (HolidayKind.NATIONAL, HolidayKind.JOINT_LEAVE)
+        }
         dated = tuple(_holiday(item) for item in opened if item not in kinds)
         return cls(tuple(map(_holiday, _items(closed))), dated, frozenset(kinds.values()))
 
@@ -70,7 +74,9 @@ class Calendar:
     def is_worked(self, holiday: Holiday) -> bool:
         """Whether this is a built-in holiday on which the office has chosen to open."""
         is_listed = holiday.kind in self.open_kinds or any(one.holds(holiday.first) for one in self.open_days)
-        return holiday.kind is not Kind.OWN and is_listed and not any(one.holds(holiday.first) for one in self.own)
+        return (
+            holiday.kind is not HolidayKind.OWN and is_listed and not any(one.holds(holiday.first) for one in self.own)
+        )
 
     def listed(self, first: date, last: date) -> list[Holiday]:
         """Lists a period's holidays in order, with those that the office works."""
@@ -80,13 +86,13 @@ class Calendar:
 
     def years_lacking_joint_leave(self, first: date, last: date) -> list[int]:
         """Lists a period's years whose cuti bersama the office would take, but neither it nor the library has."""
-        if Kind.JOINT_LEAVE in self.open_kinds:
+        if HolidayKind.JOINT_LEAVE in self.open_kinds:
             return []
-        typed = {one.first.year for one in self.own if Kind.JOINT_LEAVE in one.name.lower()}
+        typed = {one.first.year for one in self.own if HolidayKind.JOINT_LEAVE in one.name.lower()}
         return [
             year
             for year in range(first.year, last.year + 1)
-            if year not in typed and all(one.kind is not Kind.JOINT_LEAVE for one in _built_in(year).values())
+            if year not in typed and all(one.kind is not HolidayKind.JOINT_LEAVE for one in _built_in(year).values())
         ]
 
     def idle_open_days(self, today: date) -> list[Holiday]:
@@ -96,6 +102,7 @@ class Calendar:
 
 
 def days_from(first: date, last: date) -> Iterator[date]:
+    """Yields each day from the first to the last, both included."""
     return (first + timedelta(days) for days in range((last - first).days + 1))
 
 
@@ -115,7 +122,7 @@ def _built_in(year: int) -> dict[date, Holiday]:
     from holidays import country_holidays
 
     found = {}
-    for kind, category in ((Kind.JOINT_LEAVE, "government"), (Kind.NATIONAL, "public")):
+    for kind, category in ((HolidayKind.JOINT_LEAVE, "government"), (HolidayKind.NATIONAL, "public")):
         days = country_holidays("ID", years=year, categories=(category,), language="id")
         for day in days:
             names = days.get_list(day)

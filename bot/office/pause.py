@@ -23,13 +23,16 @@ class Pause:
 
 
 def pause(transaction: Transaction, notice: str, *, by: str) -> None:
+    """Stops automatic answers on every channel, and has students told `notice` in their place."""
     switches.put(transaction, Switch.PAUSE, vars(Pause(notice.strip(), by)))
 
 
 def resume(transaction: Transaction) -> None:
+    """Starts automatic answers again."""
     switches.clear(transaction, Switch.PAUSE)
 
 
 def current_pause(transaction: Transaction) -> Pause | None:
+    """Gives the pause that is in force, if any."""
     stored = switches.read(transaction, Switch.PAUSE)
     return Pause(**stored) if stored else None

@@ -16,19 +16,23 @@ from knowledge_base.storage.database import Database
 
 
 def demo_settings(settings: Settings, folder: Path) -> Settings:
-    """The chat services are off too: with a real token, the demo would take messages and quote invented fees."""
+    """Keeps the demo apart from any real base.
+
+    The chat services are off too: with a real token, the demo would take messages and quote invented fees.
+    """
     apart = {"data": folder, "database_url": None, "backups": None, "telegram": False, "telegram_token": None}
     return settings.model_copy(update=apart | {"whatsapp": False})
 
 
 def demo_login(database: Database) -> str:
-    """The path of a one-time link. The account has no password, so there is none to guess."""
+    """Makes an admin's one-time link, and gives its path. The account has no password, so there is none to guess."""
     with database.write() as transaction:
         account = add_account(transaction, "demo", "Admin Demo", AccountRole.ADMIN)
         return f"/admin/masuk/{issue_token(transaction, account, TokenKind.LOGIN)}"
 
 
 def load_sample(database: Database) -> None:
+    """Stores the sample's entries, articles and synonyms."""
     with database.read() as transaction:
         plan = plan_import(transaction, read_entries([sample.ENTRIES_FILE]), today=office_day({}))
     apply_import(database, plan, author="demo")

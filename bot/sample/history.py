@@ -70,6 +70,7 @@ class _Script:
 
 
 def simulate_history(live_base: LiveBase) -> None:
+    """Fills the log with two months or more of questions, votes, tickets and grades."""
     office = live_base.cascade.office
     history = _history(office)
     # A generator each, so that the day's later hours add to the history and do not redraw it.

@@ -17,6 +17,7 @@ _LOOK_SECONDS = 60
 
 
 async def keep_crawling(database: Database) -> None:
+    """Crawls each site when it is due, until it is cancelled."""
     stop = threading.Event()
 
     async def step() -> float:

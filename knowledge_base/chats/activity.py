@@ -53,6 +53,7 @@ class TicketTimes:
 
 
 def volumes(transaction: Transaction, slots: Slots) -> list[Volume]:
+    """Counts the exchanges of each kind in each quarter of an hour."""
     keys = (counts.c.slot, counts.c.kind, counts.c.simulated)
     query = select(*keys, func.count()).where(slots.hold(counts.c.slot)).group_by(*keys)
     return [Volume(*row) for row in transaction.execute(query)]
@@ -108,6 +109,7 @@ def places_quoted(transaction: Transaction, slots: Slots) -> Counter[str]:
 
 
 def votes(transaction: Transaction, slots: Slots) -> list[Votes]:
+    """Counts the votes on each entry."""
     helpful = func.count(case((feedback.c.helpful, 1)))
     query = (
         select(counts.c.entry, helpful, func.count() - helpful)
@@ -131,6 +133,7 @@ def first_slot(transaction: Transaction) -> int | None:
 
 
 def ticket_times(transaction: Transaction, slots: Slots) -> list[TicketTimes]:
+    """Lists the times of the tickets that were opened in a period."""
     ticket = tickets.c
     channel = func.coalesce(counts.c.channel, ticket.channel)
     simulated = ticket.student.startswith(SIMULATED)

@@ -93,6 +93,7 @@ def find_exchange(transaction: Transaction, id: int) -> Exchange | None:
 
 
 def as_exchange(row: RowMapping) -> Exchange:
+    """Makes an exchange of a row. A confidential one loses its words."""
     return _discreet(Exchange(**{**row, "choices": tuple(row["choices"]), "articles": tuple(row["articles"])}))
 
 

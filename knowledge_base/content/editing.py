@@ -14,7 +14,7 @@ from knowledge_base.storage.database import Database, Transaction
 
 
 @dataclass(frozen=True)
-class Tally:
+class EditCounts:
     """How many records a `put` added, changed and left as they were."""
 
     added: int
@@ -30,7 +30,7 @@ class Edit:
     # (table, id) -> the record before and after, None where there is none
     touched: dict[tuple[str, str], tuple[object, object]] = field(default_factory=dict)
 
-    def put(self, record_store: RecordStore[Record], records: Iterable[Record]) -> Tally:
+    def put(self, record_store: RecordStore[Record], records: Iterable[Record]) -> EditCounts:
         """Adds each record, or replaces the one with its id."""
         new = {record.id: record for record in records}
         old = record_store.find(self.transaction, new)
@@ -39,7 +39,7 @@ class Edit:
         record_store.store(self.transaction, added=added, changed=changed)
         for record in [*added, *changed]:
             self._note(record_store, record.id, old.get(record.id), record)
-        return Tally(len(added), len(changed), len(new) - len(added) - len(changed))
+        return EditCounts(len(added), len(changed), len(new) - len(added) - len(changed))
 
     def remove(self, record_store: RecordStore[Record], ids: Collection[str]) -> int:
         old = record_store.find(self.transaction, ids)

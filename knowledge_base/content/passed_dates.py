@@ -8,7 +8,7 @@ from functools import lru_cache
 from sqlalchemy import select
 
 from knowledge_base.content.record_stores import ENTRIES, batches
-from knowledge_base.formats.mentioned_dates import Mention, mentioned_dates
+from knowledge_base.formats.mentioned_dates import DateMention, mentioned_dates
 from knowledge_base.markup import unmarked
 from knowledge_base.records import Entry
 from knowledge_base.storage import tables
@@ -49,7 +49,7 @@ def passed_dates(transaction: Transaction, entries: Iterable[Entry], today: date
     return sorted(found, key=lambda one: one.day, reverse=True)
 
 
-def last_passed(days: Mapping[Mention, date], today: date) -> Mention | None:
+def last_passed(days: Mapping[DateMention, date], today: date) -> DateMention | None:
     """Finds the date by which an answer is out of date, given the last day of each.
 
     A schedule is current until its last date. Days and months say more than the year that they are in, so years count
@@ -70,7 +70,7 @@ def confirm_dates(transaction: Transaction, entry: Entry, today: date) -> None:
 
 
 @lru_cache(maxsize=20_000)
-def _mentions(answer: str) -> tuple[Mention, ...]:
+def _mentions(answer: str) -> tuple[DateMention, ...]:
     return tuple(mentioned_dates(unmarked(answer)))
 
 
@@ -85,7 +85,7 @@ def _past_answers(transaction: Transaction, ids: Collection[str]) -> dict[str, l
     return found
 
 
-def _written_on(mention: Mention, answers: list[tuple[date, str]]) -> date | None:
+def _written_on(mention: DateMention, answers: list[tuple[date, str]]) -> date | None:
     """Finds the day since which an entry has named a date, whatever else was edited."""
     since = None
     for day, answer in reversed(answers):

@@ -33,12 +33,13 @@ class Fetched:
 
 
 def open_client() -> httpx.Client:
+    """Makes the HTTP client, which says that it is Loket."""
     headers = {"User-Agent": f"{AGENT} (campus FAQ bot)", "Accept-Encoding": "identity", "Accept-Language": "id"}
     return httpx.Client(headers=headers, timeout=_SILENCE_SECONDS)
 
 
 def robot_rules(headers: Iterable[str], meta: Iterable[tuple[str, str]]) -> set[str]:
-    """What a page's headers and meta tags ask of this crawler, such as "noindex"."""
+    """Reads what a page's headers and meta tags ask of this crawler, such as "noindex"."""
     ours = ("robots", AGENT.lower())
     rules = set()
     for line in [*headers, *(content for name, content in meta if name in ours)]:
@@ -64,7 +65,7 @@ class Site:
     _next_request: float = 0.0
 
     def read_robots(self) -> None:
-        """A site with no robots.txt allows everything, and one whose robots.txt fails allows nothing (RFC 9309)."""
+        """Reads robots.txt. A site with none allows everything, and one where it fails allows nothing (RFC 9309)."""
         url = self.home.join("/robots.txt")
         fetched = self.get(url)
         if fetched.status >= HTTPStatus.INTERNAL_SERVER_ERROR or fetched.status == HTTPStatus.TOO_MANY_REQUESTS:
@@ -74,7 +75,7 @@ class Site:
         self._next_request = time.monotonic() + self.delay
 
     def holds(self, url: httpx.URL) -> bool:
-        """With or without "www." and TLS, a site is the same site."""
+        """Whether an address is on this site, with or without "www." and TLS."""
         same_host = url.host.removeprefix("www.") == self.home.host.removeprefix("www.")
         return url.scheme in ("http", "https") and same_host and url.port == self.home.port
 
@@ -83,6 +84,7 @@ class Site:
         return max(time.monotonic(), self._next_request) > self.deadline
 
     def get(self, url: httpx.URL) -> Fetched:
+        """Fetches an address, following redirects within the site."""
         place, is_detour = Place(str(url)), False
         try:
             for _ in range(_REDIRECTS + 1):

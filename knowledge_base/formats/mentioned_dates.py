@@ -79,7 +79,7 @@ _LOOK_BACK = 120  # characters, so that a very long sentence costs no more than 
 
 
 @dataclass(frozen=True)
-class Mention:
+class DateMention:
     """A date or a range as a text writes it, and the day on which it ends."""
 
     written: str
@@ -95,9 +95,9 @@ class Mention:
         return next((day for day in days if day >= earliest), days[-1])
 
 
-def mentioned_dates(text: str) -> list[Mention]:
+def mentioned_dates(text: str) -> list[DateMention]:
     """Lists a text's dates, in order. One with no year takes that of another date in the text, if there is any."""
-    found: list[Mention] = []
+    found: list[DateMention] = []
     for sentence in _SENTENCE_END.split(_ADDRESS.sub(" ", text)):
         if re.search(r"\d", sentence):
             found += _in_sentence(" ".join(sentence.split()))
@@ -107,7 +107,7 @@ def mentioned_dates(text: str) -> list[Mention]:
     return [one if one.year or not dated else _in_year_of(one, dated[0]) for one in found]
 
 
-def _in_sentence(sentence: str) -> Iterator[Mention]:
+def _in_sentence(sentence: str) -> Iterator[DateMention]:
     matches = sorted((one for pattern in _PATTERNS for one in pattern.finditer(sentence)), key=_leftmost_longest)
     done = 0
     for match in matches:
@@ -130,7 +130,7 @@ def _is_timeless(before: str) -> bool:
     return is_history or bool(_NAME.search(before) or _OPEN_ENDED.search(before))
 
 
-def _mention(match: re.Match[str]) -> Mention | None:
+def _mention(match: re.Match[str]) -> DateMention | None:
     """Gives None for numbers that are no date, such as 31/13/2026."""
     parts, written = match.groupdict(), match[0].rstrip(".")
     year = (
@@ -141,17 +141,17 @@ def _mention(match: re.Match[str]) -> Mention | None:
     if "month" in parts:
         name, day = parts["month"].lower().rstrip("."), int(parts["day"]) if "day" in parts else None
         with suppress(ValueError):
-            return Mention(written, date(2000, MONTHS.get(name) or int(name), day or 1).month, day, year)
+            return DateMention(written, date(2000, MONTHS.get(name) or int(name), day or 1).month, day, year)
         return None
     if year is None or not 0 <= year - int(parts.get("first") or year) < 10:
         return None
     if year - 1 == int(parts.get("first") or 0):  # an academic year, whose odd semester ends by February
         is_odd = (parts["term"] or "").lower() in ("ganjil", "gasal")
-        return Mention(written, 2 if is_odd else 8, None, year, first_day=date(year - 1, 7, 1))
-    return Mention(written, 12, None, year, first_day=date(year, 1, 1))
+        return DateMention(written, 2 if is_odd else 8, None, year, first_day=date(year - 1, 7, 1))
+    return DateMention(written, 12, None, year, first_day=date(year, 1, 1))
 
 
-def _in_year_of(mention: Mention, dated: Mention) -> Mention:
+def _in_year_of(mention: DateMention, dated: DateMention) -> DateMention:
     """Puts a day within the year that the text names, or within half a year of its other date."""
     earliest = dated.first_day or dated.last_day(date.min) - timedelta(days=182)
-    return Mention(mention.written, mention.month, mention.day, mention.last_day(earliest).year)
+    return DateMention(mention.written, mention.month, mention.day, mention.last_day(earliest).year)

@@ -30,10 +30,12 @@ class ManualEdits:
 
 
 def import_summary(names: Iterable[str]) -> str:
+    """Writes the history's line for an import of these files."""
     return _IMPORT + ", ".join(dict.fromkeys(names))
 
 
 def manual_edits(transaction: Transaction, record_store: RecordStore[Record]) -> ManualEdits:
+    """Replays the history of each record that an editor has touched, to find what they did."""
     edited = select(_items.key).join(tables.changes).where(_items.kind == record_store.table.name, ~_IS_IMPORT)
     query = (
         select(_items.key, _items.before, _items.after, _IS_IMPORT)

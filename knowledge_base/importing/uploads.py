@@ -22,6 +22,7 @@ class Upload:
 
 
 def keep_upload(transaction: Transaction, upload: Upload) -> str:
+    """Stores a file, and returns its id."""
     id = secrets.token_hex(16)
     transaction.execute(uploads.insert(), {"id": id, "at": datetime.now(UTC), **vars(upload)})
     return id

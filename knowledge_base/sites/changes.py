@@ -43,6 +43,7 @@ class PageChange:
 
 
 def waiting_changes(transaction: Transaction) -> list[PageChange]:
+    """Lists the changes that no editor has decided on, the most pressing kind first."""
     pages = [page for page in differing_pages(transaction) if page.found and wording(page.found) != page.declined]
     stored = ARTICLES.find(transaction, [page.id for page in pages])
     changes = (change for page in pages if (change := _change(page, stored.get(page.id))))
@@ -146,6 +147,6 @@ def _edited(base: Article | None, stored: Article, found: Article) -> tuple[Arti
 
 
 def _in_words_of(version: Article, stored: Article) -> Article:
-    """The category, validity and whatever else staff set stay as they are."""
+    """Gives the stored article with a version's words. The category, validity and whatever else staff set stay."""
     described = {name: vars(version)[name] for name in ("text", "summary", "published", "is_scanned")}
     return replace(stored, title=version.title or stored.title, **described)

@@ -54,6 +54,7 @@ def find_pages(transaction: Transaction, ids: Collection[str]) -> dict[str, Site
 
 
 def differing_pages(transaction: Transaction) -> list[SitePage]:
+    """Lists the pages whose latest version is not the one that their article was made from."""
     return _load(transaction, _pages.found.is_not(None))
 
 
@@ -62,6 +63,7 @@ def page_ids(transaction: Transaction, site: str) -> list[str]:
 
 
 def save_pages(transaction: Transaction, pages: Iterable[SitePage]) -> None:
+    """Stores pages. One that has neither version is deleted."""
     for page in pages:
         if page.base or page.found:
             upsert(

@@ -98,7 +98,7 @@ def _host(address: str) -> str:
 
 
 def _shared_folder(ids: list[str]) -> str:
-    """A site keeps its files in a folder of their own, so its pages decide."""
+    """Finds the folder that holds all these addresses. Files are often kept elsewhere, so the pages decide."""
     pages = [id for id in ids if not id.lower().endswith((".pdf", ".docx"))] or ids
     if len(pages) == 1:
         return pages[0]

@@ -16,6 +16,7 @@ _DIGITS = 10
 
 
 def note_source(transaction: Transaction, source: str, ticket: int, now: datetime) -> None:
+    """Records that a ticket came from a source."""
     first_sight(transaction, f"{source}{ticket:0{_DIGITS}}", now)
 
 

@@ -7,7 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from knowledge_base.content.attachments import load_attachment, store_attachment
-from knowledge_base.content.editing import Tally, editing
+from knowledge_base.content.editing import EditCounts, editing
 from knowledge_base.content.record_stores import ARTICLES, CATEGORIES, ENTRIES, PREFERENCES
 from knowledge_base.content.snapshot import take_snapshot
 from knowledge_base.content.synonyms import join_synonyms
@@ -42,7 +42,11 @@ def test_records_come_back_whole_and_in_the_order_added(database):
 
 def test_only_an_edit_that_changes_something_raises_the_revision(database):
     dearer = replace(FEE, answer="Rp6.000.000", phrasings=("UKT?",))
-    for entry, tally, revision in [(FEE, Tally(1, 0, 0), 1), (FEE, Tally(0, 0, 1), 1), (dearer, Tally(0, 1, 0), 2)]:
+    for entry, tally, revision in [
+        (FEE, EditCounts(1, 0, 0), 1),
+        (FEE, EditCounts(0, 0, 1), 1),
+        (dearer, EditCounts(0, 1, 0), 2),
+    ]:
         with edit(database) as change:
             assert change.put(ENTRIES, [entry]) == tally
         assert (take_snapshot(database).revision, take_snapshot(database).entries) == (revision, (entry,))

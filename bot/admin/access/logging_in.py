@@ -43,15 +43,16 @@ def log_out(request: Viewer) -> Response:
 
 @router.get("/masuk/{token}")
 def link_form(request: Anyone, token: str) -> Response:
-    """Shows the form for choosing a password.
+    """Shows a button that logs in by a one-time link.
 
-    It does not spend the link, since chat apps open links to preview them.
+    Opening the page does not spend the link, since chat apps open links to preview them.
     """
     return request.page("access/link.html", holder=_holder(request, token, TokenKind.LOGIN))
 
 
 @router.post("/masuk/{token}")
 def log_in_by_link(request: Anyone, token: str) -> Response:
+    """Spends a one-time link, and starts a session."""
     with request.database.write() as transaction:
         if (account := accounts.spend_token(transaction, token, TokenKind.LOGIN)) is None:
             raise Refusal(status=410)
@@ -66,6 +67,7 @@ def invitation_form(request: Anyone, token: str) -> Response:
 
 @router.post("/undangan/{token}")
 def accept_invitation(request: Anyone, token: str) -> Response:
+    """Sets an invited colleague's password, and starts their session."""
     account = _holder(request, token, TokenKind.INVITATION)
     try:
         hashed = _new_hash(request, account)
@@ -87,6 +89,7 @@ def password_form(request: Viewer) -> Response:
 
 @router.post("/sandi")
 def change_password(request: Viewer) -> Response:
+    """Changes one's own password, which ends one's other sessions."""
     account = request.account
     try:
         hashed = _new_hash(request, account)
@@ -109,6 +112,7 @@ def _login_page(request: AdminRequest, error: str = "", status: int = 200) -> Re
 
 
 def _entered(request: AdminRequest, session: str, path: str, message: str = "") -> Response:
+    """Redirects to a page with the new session in a cookie."""
     response = request.redirect(path, message)
     request.set_cookie(response, SESSION_COOKIE, session)
     return response

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Response
 
-from bot.admin.chats.periods import Chosen, PeriodChoice
+from bot.admin.chats.periods import ChosenPeriod, PeriodChoice
 from bot.admin.chats.picking import NOT_PICKED, entry_options, picked_entry
 from bot.admin.paging import ListPage
 from bot.admin.rendering import url
@@ -28,7 +28,8 @@ _GONE = "Percakapan itu sudah dihapus atau teksnya sudah kedaluwarsa."
 
 
 @router.get("")
-def next_question(request: Editor, chosen: Chosen) -> Response:
+def next_question(request: Editor, chosen: ChosenPeriod) -> Response:
+    """Shows the next question of the sample, and reserves it for this grader."""
     catch_up(request.database)
     with request.database.write() as transaction:
         frame = frame_of(transaction, request.office, chosen.period.slots)
@@ -37,7 +38,8 @@ def next_question(request: Editor, chosen: Chosen) -> Response:
 
 
 @router.get("/daftar")
-def given(request: Editor, chosen: Chosen, hal: int = 1) -> Response:
+def given(request: Editor, chosen: ChosenPeriod, hal: int = 1) -> Response:
+    """Lists the period's grades, the newest first."""
     with request.database.read() as transaction:
         page = ListPage.of(grades_in(transaction, chosen.period.slots)[::-1], hal)
         entries = ENTRIES.find(transaction, {grade.entry for grade in page.items if grade.entry})
@@ -46,7 +48,7 @@ def given(request: Editor, chosen: Chosen, hal: int = 1) -> Response:
 
 
 @router.get("/{id}")
-def graded_question(request: Editor, chosen: Chosen, id: Id) -> Response:
+def graded_question(request: Editor, chosen: ChosenPeriod, id: Id) -> Response:
     """Shows a question again. It must have a grade already, so that staff cannot pick what to grade."""
     with request.database.read() as transaction:
         exchange = find_exchange(transaction, id) if find_grade(transaction, id) else None
@@ -56,7 +58,7 @@ def graded_question(request: Editor, chosen: Chosen, id: Id) -> Response:
 
 
 @router.post("/{id}")
-def grade(request: Editor, chosen: Chosen, id: Id) -> Response:
+def grade(request: Editor, chosen: ChosenPeriod, id: Id) -> Response:
     """Records a grade. A colleague's grade is replaced only from a screen that showed it."""
     onward, again = url("/admin/nilai", **chosen.query), url(f"/admin/nilai/{id}", **chosen.query)
     entry = request.text("entri")
@@ -81,7 +83,8 @@ def grade(request: Editor, chosen: Chosen, id: Id) -> Response:
 
 
 @router.post("/{id}/hapus-soal")
-def forget_words(request: Editor, chosen: Chosen, id: Id) -> Response:
+def forget_words(request: Editor, chosen: ChosenPeriod, id: Id) -> Response:
+    """Deletes the text that a grade keeps as a test question. The grade still counts."""
     with request.database.write() as transaction:
         drop_test(transaction, id)
     return request.redirect(url("/admin/nilai/daftar", **chosen.query), "Soal uji dihapus. Nilainya tetap dihitung.")

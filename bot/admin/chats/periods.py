@@ -63,4 +63,4 @@ def _months(oldest: date, newest: date) -> dict[str, str]:
     return months
 
 
-Chosen = Annotated[PeriodChoice, Depends(_choice)]
+ChosenPeriod = Annotated[PeriodChoice, Depends(_choice)]

@@ -11,6 +11,7 @@ _APART = " \N{MIDDLE DOT} "
 
 
 def entry_options(entries: Iterable[Entry]) -> list[str]:
+    """Writes each entry as the field suggests it: its title, and then its id."""
     return [f"{one_line(entry.title)}{_APART}{entry.id}" for entry in entries]
 
 

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 
-from bot.admin.chats.periods import Chosen
+from bot.admin.chats.periods import ChosenPeriod
 from bot.admin.request import Refusal, Viewer
 from bot.channels.web.downloads import download_response
 from bot.quality.reports.files import FORMATS, file_name
@@ -14,7 +14,7 @@ router = APIRouter(prefix="/laporan")
 
 
 @router.get("")
-def show(request: Viewer, chosen: Chosen) -> Response:
+def show(request: Viewer, chosen: ChosenPeriod) -> Response:
     report = make_report(request.database, request.office, chosen.period)
     return request.page("chats/report.html", chosen=chosen, body=report_body(report))
 
@@ -25,7 +25,7 @@ def stylesheet(_visit: Viewer) -> Response:
 
 
 @router.get("/unduh/{suffix}")
-def download(request: Viewer, chosen: Chosen, suffix: str) -> Response:
+def download(request: Viewer, chosen: ChosenPeriod, suffix: str) -> Response:
     if suffix not in FORMATS:
         raise Refusal(status=404)
     report = make_report(request.database, request.office, chosen.period)

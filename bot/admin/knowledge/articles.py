@@ -56,6 +56,7 @@ def articles(request: Viewer, chosen: Annotated[Filter, Depends()], hal: int = 1
 
 @router.get("/artikel/berkas/{id}")
 def article_file(request: Editor, id: str) -> Response:
+    """Sends an article's original file."""
     with request.database.read() as transaction:
         if not (file := load_article_file(transaction, id)):
             raise Refusal("Berkas ini tidak ada.", 404)
@@ -75,6 +76,7 @@ def edit_article(request: Viewer, id: str) -> Response:
 @router.post("/artikel/baru")
 @router.post("/artikel/ubah")
 def save_article(request: Editor, id: str = "") -> Response:
+    """Stores a new or edited article, merged with colleagues' changes. It asks first about a likely name."""
     fields = {name: request.text(name) for name in _fields(_BLANK)}
     with request.database.read() as transaction:
         opened = conflicts.as_opened(request, transaction, ARTICLES, id) or _BLANK

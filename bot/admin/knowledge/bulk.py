@@ -28,6 +28,7 @@ _ACTIONS = {
 
 @router.post("/entri/massal")
 def change_many(request: Editor) -> Response:
+    """Shows what would change, then any warnings, and saves once the editor has seen both."""
     action, back = request.text("aksi"), own_path(request.text("kembali"), "/admin/entri")
     entries, categories = _selected(request)
     if action not in _ACTIONS or not entries:

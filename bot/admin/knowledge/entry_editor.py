@@ -1,4 +1,4 @@
-"""Adding and editing one entry: its checks before saving, and merging it with somebody else's edit."""
+"""The page that adds or edits one entry, checks it before saving, and merges it with a colleague's edit."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -11,7 +11,7 @@ from bot.admin.knowledge import entry_form
 from bot.admin.knowledge.entry_form import BLANK, EntryFields
 from bot.admin.knowledge.recipients import misled_by
 from bot.admin.knowledge.sources import source_of
-from bot.admin.previews import Shown, show_answer
+from bot.admin.previews import ReplyPreview, show_answer
 from bot.admin.rendering import url
 from bot.admin.request import Editor, Refusal, StaffRequest, Viewer
 from bot.quality.checks.duplicates import namesakes, near_duplicates
@@ -57,6 +57,7 @@ def new_entry(request: Editor, pertanyaan: str = "") -> Response:
 
 @router.get("/entri/ubah")
 def edit_entry(request: Viewer, id: str, pertanyaan: str = "") -> Response:
+    """Shows an entry's form, with any `pertanyaan` added to its phrasings."""
     subject = _Subject.load(request, id)
     if subject.old is BLANK:
         raise Refusal("Entri ini tidak ada. Mungkin penambahannya sudah diurungkan.", 404)
@@ -68,6 +69,7 @@ def edit_entry(request: Viewer, id: str, pertanyaan: str = "") -> Response:
 @router.post("/entri/baru")
 @router.post("/entri/ubah")
 def save_entry(request: Editor, id: str = "") -> Response:
+    """Checks the posted entry, and stores it merged with colleagues' changes."""
     subject, fields = _Subject.load(request, id), EntryFields.posted(request)
     with request.database.read() as transaction:
         opened = conflicts.as_opened(request, transaction, ENTRIES, id) or BLANK
@@ -86,6 +88,7 @@ def save_entry(request: Editor, id: str = "") -> Response:
 
 @router.post("/entri/pratinjau")
 def live_preview(request: Editor) -> Response:
+    """Draws the part of the page that shows the answer as it is being typed."""
     fields = EntryFields.posted(request)
     return request.page("knowledge/entry_preview.html", fields=fields, previews=_previews(request, fields, BLANK))
 
@@ -149,7 +152,7 @@ def _form(
     return request.page("knowledge/entry.html", status=status, **context | findings)
 
 
-def _previews(request: StaffRequest, fields: EntryFields, old: Entry) -> list[Shown | None]:
+def _previews(request: StaffRequest, fields: EntryFields, old: Entry) -> list[ReplyPreview | None]:
     """Shows the answer, and the scheduled one, as Telegram would."""
     entry = replace(BLANK, follow_ups=fields.lanjutan, attachment=fields.lampiran or None)
     answers = (text[: limits.ANSWER_CHARACTERS] for text in (fields.jawaban, fields.berikut))

@@ -73,6 +73,7 @@ def with_upload(request: StaffRequest, fields: EntryFields) -> EntryFields:
 def read_entry(
     request: StaffRequest, fields: EntryFields, old: Entry, base: dict[str, Entry], categories: list[str]
 ) -> Entry:
+    """Applies the posted fields to the entry that the form was opened on, or refuses them."""
     entry = replace(
         old,
         phrasings=_phrasings(fields.pertanyaan, old),
@@ -100,6 +101,7 @@ def read_answer(text: str, old: Entry = BLANK) -> str:
 
 
 def check_entry(entry: Entry) -> None:
+    """Refuses an entry that lacks a question or an answer, or whose dates contradict each other."""
     forms.check_dates(entry)
     if not entry.phrasings:
         raise Refusal("Tulis sedikitnya satu pertanyaan.")

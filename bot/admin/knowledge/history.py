@@ -32,6 +32,7 @@ _KINDS = {
 
 @router.get("/riwayat")
 def changes(request: Viewer, jenis: str = "", id: str = "", hal: int = 1) -> Response:
+    """Lists the changes to the whole base, or to one record."""
     record = (jenis, id) if id else None
     with request.database.read() as transaction:
         total = history.count_changes(transaction, record)
@@ -46,6 +47,7 @@ def change(request: Viewer, revision: int, hal: int = 1) -> Response:
 
 @router.post("/riwayat/{revision}/urungkan")
 def undo(request: Editor, revision: int) -> Response:
+    """Takes back one change, unless a later one has touched the same things."""
     change = _find(request, revision)
     try:
         with request.editing(_summary(change.summary)) as edit:

@@ -1,4 +1,4 @@
-"""The address of an import's preview: which uploads it shows, how they are read, and which wait their turn."""
+"""Describes an import's preview by its address: which uploads it shows, how they are read, and which wait."""
 
 from typing import Annotated, Literal, Self
 from urllib.parse import urlencode

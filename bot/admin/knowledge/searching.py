@@ -32,6 +32,7 @@ class _Searched:
 
 @router.get("/cari")
 def search(request: Viewer, q: str = "", hal: int = 1) -> Response:
+    """Lists the entries, attachments, fixed texts and articles that hold the words, with retired ones last."""
     query = SearchTerms.parse(q)
     everything = list(_everything(request)) if query.terms else []
     found = [one for one in everything if query.is_in(one.texts)]

@@ -1,4 +1,4 @@
-"""/admin/artikel/situs: what has changed on the watched websites, for an editor to accept or decline."""
+"""The page on which an editor accepts or declines what has changed on the watched websites."""
 
 from fastapi import APIRouter, Response
 

@@ -1,4 +1,4 @@
-"""/admin/entri/sumber: entries whose source passage a new edition has changed, for an editor to check."""
+"""Lets an editor check an entry whose source passage a new edition has changed."""
 
 from fastapi import APIRouter, Response
 

@@ -28,6 +28,7 @@ def synonyms(request: Viewer, q: str = "", hal: int = 1) -> Response:
 
 @router.post("/sinonim")
 def save_synonyms(request: Editor) -> Response:
+    """Stores a group, joined with any that shares a term. It asks first if reviewed questions would go wrong."""
     id, text = request.text("id"), forms.typed(request, "istilah", "Daftar istilah", 2000)
     terms = [one_line(term) for term in re.split(r"[,;=\n]", text) if term.strip()]
     posted = {"id": id, "istilah": text, "versi": request.text("versi")}

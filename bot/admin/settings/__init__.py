@@ -1,1 +1,1 @@
-"""The pages for the office, Telegram, the bot's texts and its tuning, under "Pengaturan" in the menu."""
+"""The pages for the office, its units and channels, and the bot's texts, under "Pengaturan" in the menu."""

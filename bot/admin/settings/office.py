@@ -53,6 +53,7 @@ _FAULTS = {
 
 @router.get("/pengaturan")
 def settings(request: Editor) -> Response:
+    """Leads to the first page of settings that this account may open."""
     return request.redirect("/admin/pengaturan/" + ("kantor" if request.account.may("admin") else "teks"))
 
 
@@ -85,6 +86,7 @@ def save_office(request: Admin) -> Response:
 
 
 def office_values(transaction: Transaction) -> dict[str, str]:
+    """Reads the office's settings, with the default for each that is not stored."""
     return _values(PREFERENCES.find(transaction, _DEFAULTS))
 
 

@@ -37,6 +37,7 @@ def texts(request: Editor) -> Response:
 
 @router.post("/pengaturan/teks")
 def save_text(request: Editor) -> Response:
+    """Stores one reworded text, or brings its default back. It refuses to overwrite a colleague's change unseen."""
     if (name := request.text("nama")) not in _DEFAULTS:
         raise Refusal(status=404)
     try:

@@ -26,6 +26,7 @@ def website(request: Admin) -> Response:
 
 @router.post("/pengaturan/situs")
 def save_website(request: Admin) -> Response:
+    """Stores the sites and the colour. It refuses to overwrite a colleague's change unseen."""
     try:
         mine = _read(request)
     except Refusal as refusal:

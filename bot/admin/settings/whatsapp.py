@@ -103,6 +103,7 @@ def whatsapp(request: Admin) -> Response:
 
 @router.post("/akun")
 def connect(request: Admin) -> Response:
+    """Stores an account, once Meta has accepted it."""
     settings = request.site.settings
     if settings.whatsapp_token or not settings.whatsapp:
         raise Refusal("Di server ini, akun WhatsApp tidak dapat diubah dari situs.")
@@ -130,6 +131,7 @@ def connect(request: Admin) -> Response:
 
 @router.post("/selesaikan")
 def finish(request: Admin) -> Response:
+    """Registers the number, subscribes the app to the account, and submits the template."""
     settings, pin = request.site.settings, request.text("pin")
     with request.database.read() as transaction:
         if not (account := account_in_use(transaction, settings)):

@@ -26,4 +26,5 @@ FORMATS = {
 
 
 def file_name(report: Report, suffix: str) -> str:
+    """Names a report's file by its period."""
     return f"laporan-{report.first}-{report.last}.{suffix}"

@@ -75,6 +75,7 @@ VOTES_ARE_BIASED = "Hanya sebagian mahasiswa memberi suara, dan tidak secara aca
 
 
 def channel(name: str) -> str:
+    """Gives a channel's name for readers."""
     return _CHANNELS.get(name, name.capitalize())
 
 
@@ -83,10 +84,12 @@ def unit(name: str) -> str:
 
 
 def milliseconds(value: int) -> str:
+    """Writes a time in milliseconds or seconds."""
     return f"{value} md" if value < 1000 else f"{_short(value / 1000)} detik"
 
 
 def minutes(value: int) -> str:
+    """Writes a time in minutes, hours or days."""
     return open_minutes(value) if value < 1440 else f"{_short(value / 1440)} hari"
 
 
@@ -96,6 +99,7 @@ def open_minutes(value: int) -> str:
 
 
 def bands(spread: Distribution, written: Callable[[int], str]) -> list[tuple[str, int]]:
+    """Labels each band of a distribution, and pairs it with its count."""
     limits = [written(limit) for limit in spread.limits]
     between = (f"{low} \N{EN DASH} {high}" for low, high in pairwise(limits))
     return list(zip([f"< {limits[0]}", *between, f"≥ {limits[-1]}"], spread.bands, strict=True))

@@ -20,10 +20,12 @@ _environment.globals.update(labels=labels, DAYS=DAYS, HEIGHT=charts.HEIGHT)
 
 
 def report_body(report: Report) -> Markup:
+    """Draws a report as a part of the admin site's page."""
     return Markup(_render("body.html", report))
 
 
 def report_file(report: Report) -> str:
+    """Draws a report as a whole HTML file."""
     return _render("file.html", report)
 
 

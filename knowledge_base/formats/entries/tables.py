@@ -43,6 +43,7 @@ def has_header(file: File) -> bool:
 
 
 def read_delimited(file: File, findings: Findings, pointers: Pointers | None = None) -> None:
+    """Reads the rows of a CSV or TSV file into `findings`."""
     text = file.text()
     separator = separator_of(text, is_header) or two_column_separator(text)
     if separator or pointers:
@@ -55,6 +56,7 @@ def read_delimited(file: File, findings: Findings, pointers: Pointers | None = N
 
 
 def read_sheets(sheets: Sequence[Sheet], place: Place, findings: Findings, pointers: Pointers | None = None) -> None:
+    """Reads the table of each sheet into `findings`, and notes the sheets and rows that it leaves out."""
     filled = [sheet for sheet in sheets if sheet.rows and sheet.rows[0][1] != GUIDE_HEADER]
     tables = {sheet.name: table for sheet in filled if (table := _recognised(sheet, is_alone=len(filled) == 1))}
     pointed: dict[str, Table] = {}
