@@ -149,7 +149,7 @@ def _regress(inputs: Matrix | csr_matrix, examples: Sequence[LabelledMessage], c
 
 
 def is_right(kind: str, needs: frozenset[Need]) -> bool:
-    """A look-alike is handled rightly if it raises no notice of harm and no offer of a person."""
+    """Whether a message got the right notice. A look-alike must get no notice of harm and no offer of a person."""
     return kind in needs if kind in Need.__members__.values() else needs <= {Need.RECORDS}
 
 

@@ -94,7 +94,7 @@ class Case:
     candidates: list[Retrieved]
 
     def is_right(self, passage: Passage) -> bool:
-        """An item of a list is right where the answer is the whole list."""
+        """Whether a passage answers the question. An item of a list does where the answer is the whole list."""
         is_listed = " & " in self.question.phrases and passage.section.form is Form.ITEM
         passages = list_of(passage, self.stages.corpus.parts[passage.part]) if is_listed else [passage]
         text = "".join(piece for _, pieces in quoted(passages) for piece in pieces) if self.question.phrases else ""
@@ -119,7 +119,7 @@ class Case:
         return likeliest(self.query, fuse(self.candidates, weights.fusion), replace(self.stages, weights=weights))
 
     def ndcg10(self, weights: FittedWeights) -> float:
-        """Where several articles are right, any one of them will do."""
+        """Measures the ranking of articles. Where several are right, any one of them will do."""
         stages = replace(self.stages, weights=weights)
         best = stages.rank(self.query, fuse(self.candidates, weights.fusion), depth=stages.search_depth)[:10]
         return next((1 / math.log2(n + 2) for n, one in enumerate(best) if self.is_right(one.candidate.passage)), 0.0)
@@ -159,7 +159,7 @@ def fit_softmax(names: Iterable[str], lists: Iterable[tuple[float, Rivals]], pen
 
 
 def with_none(case: Case) -> Rivals:
-    """The contenders and "none of these", which has no signals and is right where no contender is."""
+    """Lists the contenders and "none of these", which has no signals and is right where no contender is."""
     is_none = not any(ok for _, ok in case.contenders) and case.source != PARTLY_JUDGED
     return [*(({"bias": 1, **signals}, ok) for signals, ok in case.contenders), ({}, is_none)]
 

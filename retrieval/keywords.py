@@ -67,7 +67,7 @@ class KeywordIndex:
         return np.asarray(self.counts.indices[start:end])
 
     def rarity(self, *terms: str) -> float:
-        """IDF on a scale that does not grow with the corpus: near 0 if every text holds a term, and 1 if none does."""
+        """Gives an IDF that does not grow with the corpus: near 0 if every text holds a term, and 1 if none does."""
         holders = max(self._holder_count.get(term, 0) for term in terms)
         return math.log((self.size + 2) / (holders + 1)) / math.log(self.size + 2)
 

@@ -36,7 +36,7 @@ def related_terms(concepts: frozenset[str]) -> frozenset[str]:
 
 @cache
 def _members() -> dict[str, list[str]]:
-    """Each concept's terms of one word. Ways of asking, such as "cara" and "prosedur", name no topic."""
+    """Maps each concept to its terms of one word. Ways of asking, such as "cara" and "prosedur", name no topic."""
     members = defaultdict(list)
     for roots, concepts in thesaurus().by_stems.meanings.items():
         for concept in concepts:

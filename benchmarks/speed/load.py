@@ -123,7 +123,7 @@ def _questions(bench: Bench, folder: Path) -> tuple[list[str], list[str]]:
 
 
 def _messages(texts: Sequence[str], total: int, *, length: int = MESSAGES_A_CONVERSATION) -> Iterator[dict[str, str]]:
-    """In conversations of this length, whose messages lie so far apart that one is answered before the next is sent."""
+    """Deals texts into conversations, whose messages lie so far apart that one is answered before the next is sent."""
     run = time.monotonic_ns()
     for number, text in enumerate(islice(cycle(texts), total)):
         student = number // (50 * length) * 50 + number % 50

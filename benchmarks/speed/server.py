@@ -42,7 +42,7 @@ class Server:
         return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
     def crowd(self, questions: Iterable[dict[str, str]], clients: int) -> dict[int, Times]:
-        """Each client asks its next question as soon as it has a reply. Gives the waits by status code."""
+        """Has many clients ask, each again as soon as it has a reply, and gives their waits by status code."""
         waits: dict[int, Times] = defaultdict(Times)
         queue = iter(questions)
 

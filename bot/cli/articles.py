@@ -13,6 +13,7 @@ from knowledge_base.errors import LoketError
 
 if TYPE_CHECKING:
     from knowledge_base.crawling.crawl import Crawl
+    from knowledge_base.importing.articles import ArticlePlan
     from knowledge_base.records import Article
     from knowledge_base.sites.schedule import CrawlLimits
     from knowledge_base.storage.database import Database
@@ -50,14 +51,13 @@ def add(
 
     Takes HTML, PDF, DOCX, Markdown, text, CSV and JSONL files, folders of them, and a page's or a sitemap's URL.
     """
-    from bot.cli.previews import article_preview
     from bot.office.hours import office_day
     from bot.sample import ARTICLES_FILE
     from knowledge_base.cleaning import tidy
     from knowledge_base.content.record_stores import read_preferences
     from knowledge_base.formats.articles.reading import joined, read_articles
     from knowledge_base.formats.notices import Refused
-    from knowledge_base.importing.articles import apply_articles, plan_articles
+    from knowledge_base.importing.articles import plan_articles
     from knowledge_base.sites.changes import with_edits
     from knowledge_base.sites.schedule import CrawlLimits
 
@@ -71,33 +71,21 @@ def add(
     database, limits = opening.database(), CrawlLimits(max_pages, max_minutes, delay)
     crawls = _crawl(urls, database, limits) if urls else {}
     with database.read() as transaction:
-        pages = [with_edits(transaction, crawl.reading) for crawl in crawls.values()]
-    reading = joined([reading, *pages])
-    if title and len(reading.articles) > 1:
-        raise click.UsageError(f"--title is for one document, and these are {len(reading.articles)}.")
-    given = [
-        replace(
-            one, category=category or one.category, shares_file=share_file and bool(one.file), stands_alone=stands_alone
-        )
-        for one in reading.articles
-    ]
-    with database.read() as transaction:
+        reading = joined([reading, *(with_edits(transaction, crawl.reading) for crawl in crawls.values())])
+        if title and len(reading.articles) > 1:
+            raise click.UsageError(f"--title is for one document, and these are {len(reading.articles)}.")
+        given = tuple(_as_given(one, category, share_file, stands_alone) for one in reading.articles)
         plan = plan_articles(
             transaction,
-            replace(reading, articles=tuple(given)),
+            replace(reading, articles=given),
             gone={url for crawl in crawls.values() for url in crawl.gone},
             titles={one.id: " ".join(tidy(title or "").split()) for one in given},
             today=office_day(read_preferences(transaction)),
         )
-    if not dry_run and not plan.refused:
-        _embed(plan.written)
-        apply_articles(database, plan, author=opening.AUTHOR)
-    if dry_run or not plan.refused:
-        click.echo("\n".join(article_preview(plan, dry_run=dry_run)))
-    if plan.refused:
-        raise Refused(plan.refused)
-    for address, crawl in crawls.items() if not dry_run else ():
-        _watch(database, address, crawl, limits, every_days, category)
+    _carry_out(database, plan, dry_run=dry_run)
+    if not dry_run:
+        for address, crawl in crawls.items():
+            _watch(database, address, crawl, limits, every_days, category)
 
 
 @articles.command("list")
@@ -144,6 +132,27 @@ def remove(ids: tuple[str, ...]) -> None:
     click.echo(f"Articles: {len(chosen)} removed.")
     for address in emptied:
         click.echo(f"{address} has no article left, so it is no longer crawled.")
+
+
+def _as_given(article: "Article", category: str | None, share_file: bool, stands_alone: bool) -> "Article":
+    """Applies the options that hold for every article that is added."""
+    shares_file = share_file and bool(article.file)
+    return replace(article, category=category or article.category, shares_file=shares_file, stands_alone=stands_alone)
+
+
+def _carry_out(database: "Database", plan: "ArticlePlan", *, dry_run: bool) -> None:
+    """Stores a plan's articles and prints what changed. A dry run only prints, and a refusal raises either way."""
+    from bot.cli.previews import article_preview
+    from knowledge_base.formats.notices import Refused
+    from knowledge_base.importing.articles import apply_articles
+
+    if not dry_run and not plan.refused:
+        _embed(plan.written)
+        apply_articles(database, plan, author=opening.AUTHOR)
+    if dry_run or not plan.refused:
+        click.echo("\n".join(article_preview(plan, dry_run=dry_run)))
+    if plan.refused:
+        raise Refused(plan.refused)
 
 
 def _crawl(urls: Sequence[str], database: "Database", limits: "CrawlLimits") -> dict[str, "Crawl"]:

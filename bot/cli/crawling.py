@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import click
 
-from bot.cli.options import refuse_nan
+from bot.cli.options import refuse_nan, together
 
-_OPTIONS = (
+limit_options = together(
     click.option("--max-pages", default=200, show_default=True, type=click.IntRange(1, 10**6), help="For each URL."),
     click.option("--max-minutes", default=15, show_default=True, type=click.IntRange(1, 10**6), help="For each URL."),
     click.option(
@@ -19,13 +19,6 @@ _OPTIONS = (
         help="Seconds between requests.",
     ),
 )
-
-
-def limit_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options that limit a crawl to a command."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 @contextmanager

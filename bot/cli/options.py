@@ -6,11 +6,24 @@ from collections.abc import Callable, Iterator
 
 import click
 
+Option = Callable[[Callable[..., None]], Callable[..., None]]
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each question.")
 host_option = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 
 
-def port_option(default: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def together(*options: Option) -> Option:
+    """Makes one decorator of several options, for commands that share them."""
+
+    def add_all(command: Callable[..., None]) -> Callable[..., None]:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add_all
+
+
+def port_option(default: int) -> Option:
     """Makes the `--port` option with a command's own default."""
     ports = click.IntRange(0, 65535)
     return click.option("--port", default=default, show_default=True, type=ports, help="0 picks a free one.")

@@ -154,7 +154,7 @@ class _Walk:
                 self.gone.append(address)
 
     def _new_links(self, base: httpx.URL, links: Iterable[str]) -> Iterator[httpx.URL | None]:
-        """Every page repeats the site's menu, and resolving its links again would be most of a crawl's work."""
+        """Resolves the links not met before. Each page repeats the menu, which would be most of a crawl's work."""
         for link in links:
             is_from_the_root = link.startswith(("/", "http://", "https://"))
             if (key := (base.host if is_from_the_root else str(base), link)) not in self.links:
@@ -171,13 +171,13 @@ class _Walk:
 
 
 def _folder(url: httpx.URL) -> str:
-    """/pmb/ for /pmb, /pmb/ and /pmb/index.html."""
+    """Gives the folder of an address: /pmb/ for /pmb, /pmb/ and /pmb/index.html."""
     parent, _, name = url.path.rpartition("/")
     return f"{parent}/" if "." in name or not name else f"{url.path}/"
 
 
 def _belongs(url: httpx.URL, folder: str) -> bool:
-    """A site keeps its PDF and Word files in a folder of their own."""
+    """Whether an address is under the folder, or is a PDF or Word file, which sites often keep elsewhere."""
     return url.path.startswith(folder) or url.path.lower().endswith((".pdf", ".docx"))
 
 
@@ -193,7 +193,7 @@ def _document(fetched: Fetched) -> ArticleReading:
 
 
 def _sitemap(fetched: Fetched) -> list[str] | None:
-    """The pages or further sitemaps that it lists, or None if it is no sitemap."""
+    """Reads the pages or further sitemaps that a sitemap lists. Anything else gives None."""
     content = fetched.content
     try:
         if content.startswith(b"\x1f\x8b"):
@@ -207,7 +207,10 @@ def _sitemap(fetched: Fetched) -> list[str] | None:
 
 
 def _resolved(base: httpx.URL, link: str) -> httpx.URL | None:
-    """Without what makes one page look like many, or a password that students would be shown as the source."""
+    """Makes a link absolute.
+
+    It drops what makes one page look like many, and any password, which students would be shown as the source.
+    """
     with suppress(httpx.InvalidURL, ValueError):
         url = base.join(link.strip())
         query = "&".join(part for part in url.query.decode().split("&") if not _TRACKING.fullmatch(part.split("=")[0]))

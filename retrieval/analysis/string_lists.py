@@ -63,7 +63,7 @@ class StringLists:
 
     @classmethod
     def _renumbered(cls, pool: Sequence[str], ids: Ids, bounds: Places) -> "StringLists":
-        """`ids` point into `pool`, which may hold a string twice, or one that is not used."""
+        """Numbers strings afresh. `ids` point into `pool`, which may hold a string twice, or one that is not used."""
         first = np.full(len(pool), len(ids), np.int32)
         np.minimum.at(first, ids, np.arange(len(ids), dtype=np.int32))
         used = np.argsort(first)[: np.count_nonzero(first < len(ids))]

@@ -69,7 +69,7 @@ def _is_titled(line: TextLine) -> bool:
 
 
 def _continued(lines: Sequence[TextLine]) -> list[bool]:
-    """For each line, whether the next item of its style, before any marked heading, has the next number."""
+    """Says for each line whether the next item of its style, before any marked heading, has the next number."""
     following: dict[str, int] = {}
     continued = []
     for line in reversed(lines):

@@ -138,7 +138,7 @@ def _option(text: str, content: EntryGist, others: list[Terms], *, is_first: boo
 
 
 def _backing(term: Term, answer: Terms, others: list[Terms]) -> float:
-    """How far the rest of the entry bears out one word of a phrasing."""
+    """Measures how far the rest of the entry bears out one word of a phrasing."""
     is_shared = term.role is Role.ASKING or any(other.holds(term) for other in others)
     return max(answer.holds(term), 0.7 * is_shared)
 

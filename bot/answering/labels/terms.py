@@ -34,7 +34,10 @@ class Terms:
 
     @classmethod
     def of(cls, text: str, *, everyday_words: bool = False) -> Self:
-        """With `everyday_words`, "hukum" is a programme wherever it stands, as it is in an answer's list of them."""
+        """Reads a text.
+
+        With `everyday_words`, "hukum" is a programme wherever it stands, as it is in an answer's list of them.
+        """
         words = write_numbers(standardise(text))
         terms = {term.stem: term for term in terms_in(words)}
         concepts = frozenset().union(*(term.concepts for term in terms.values()))

@@ -26,7 +26,7 @@ def with_links(spans: Iterable[Span]) -> list[Span]:
 
 
 def _may_link(span: Span) -> bool:
-    """Most texts have no address, and this says so far sooner than the full pattern."""
+    """Whether a span could hold an address. Most cannot, and this says so far sooner than the full pattern."""
     return not span.url and bool("://" in span.text or _DOT_IN_WORD.search(span.text))
 
 

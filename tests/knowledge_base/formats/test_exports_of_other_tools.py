@@ -42,7 +42,7 @@ def test_lists_of_pairs(data):
     assert found(read_entries([text_file("a.json", json.dumps(data))])) == {"": (("UKT?",), "Rp3 juta")}
 
 
-def test_intents_json():
+def test_intents_json_gives_an_entry_for_each_intent_with_patterns():
     intents = [
         {"tag": "ukt", "patterns": ["UKT?", "SPP?", ""], "responses": ["<b>Rp3</b> juta", "Tiga juta"]},
         {"tag": "kosong", "patterns": [], "responses": ["Maaf"]},
