@@ -59,6 +59,6 @@ def _page_for(step: Sentence, question: str) -> str:
             return "/admin/sinonim"
         case Says.ADD_PHRASING:
             return url("/admin/entri/ubah", id=step.entry, pertanyaan=question[:300])
-    return (
-        url("/admin/entri/ubah", id=step.entry) if step.entry else url("/admin/entri/baru", pertanyaan=question[:300])
-    )
+        case Says.NEW_ENTRY | Says.OWN_ENTRY:
+            return url("/admin/entri/baru", pertanyaan=question[:300])
+    return url("/admin/entri/ubah", id=step.entry)

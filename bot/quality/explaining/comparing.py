@@ -1,4 +1,4 @@
-"""Tells what a question and an entry have in common, and which rule marked the entry down."""
+"""Tells what a question and an entry have in common, and why the bot doubts the entry."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,12 +6,14 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from bot.quality.explaining.sentences import Says, Sentence, pair, quoted
-from nlu.matching.match import Doubt
-from nlu.matching.reading import Reading
+from nlu.matching.match import Doubt, Topic
+from nlu.matching.reading import Reader, Reading
 from nlu.matching.twins import Specifics
+from nlu.text.analyser import standardise
 from nlu.text.concepts import Concepts, Role, Term
-from nlu.text.phrases import Words
+from nlu.text.phrases import Words, rewrite, without_nya
 from nlu.text.qualifiers import named_values
+from nlu.text.stemming import stem
 
 _MOST_RELATED = 3
 _DOUBTS = {
@@ -25,8 +27,9 @@ _DOUBTS = {
 
 @dataclass(frozen=True)
 class EntryRead:
-    """An entry as the matcher has read it."""
+    """An entry as staff wrote it, and as the matcher has read it."""
 
+    topic: Topic
     phrasings: Sequence[Reading]
     answer: Reading
     specifics: Specifics
@@ -36,13 +39,37 @@ class EntryRead:
         return [*self.phrasings, self.answer]
 
 
-def in_common(question: Reading, typed: Words, entry: EntryRead) -> Iterator[Sentence]:
-    """Lists the shared and the related words. Those that only spell out an acronym in `typed` are left out."""
-    terms = [term for text in entry.texts for term in text.terms]
-    stems, asked = {term.stem for term in terms}, {term.stem for term in question.terms}
-    own = [term for term in question.terms if term.word in typed or term.word not in question.spans]
-    shared = [term.word for term in own if term.stem in stems] or [t.word for t in question.terms if t.stem in stems]
-    yield Sentence(Says.SHARED_WORDS, {"words": quoted(shared)}) if shared else Sentence(Says.NO_SHARED_WORDS)
+def shared_words(question: Reading, typed: str, entry: EntryRead, reader: Reader) -> list[Sentence]:
+    """Says where in the entry staff will find each shared word: in a phrasing, in the answer, or behind an acronym."""
+
+    def stems(readings: Sequence[Reading], texts: Sequence[str]) -> set[str]:
+        written = {term.stem for both in zip(readings, texts, strict=True) for term in _written(*both, reader)}
+        return written | {stem(both[-1]) for one in readings for _, _, both in reader.acronyms.find(one.words)}
+
+    places = [
+        (Sentence(Says.SHARED_WORDS), stems(entry.phrasings, entry.topic.phrasings)),
+        (Sentence(Says.WORDS_IN_ANSWER), stems([entry.answer], [entry.topic.answer])),
+    ]
+    for text in entry.texts:
+        for _, _, (*full, short) in reader.acronyms.find(text.words):
+            places.append((pair(Says.WORDS_IN_ACRONYM, [short], full), set(map(stem, full))))
+    said, left = [], _written(question, typed, reader)
+    for sentence, held in places:
+        if words := [term.word for term in left if term.stem in held]:
+            said.append(replace(sentence, values={**sentence.values, "words": quoted(words)}))
+            left = [term for term in left if term.stem not in held]
+    return said or [Sentence(Says.NO_SHARED_WORDS)]
+
+
+def _written(reading: Reading, text: str, reader: Reader) -> list[Term]:
+    """Leaves out the terms that a text has only because the matcher wrote an acronym both ways."""
+    seen = without_nya((*standardise(text), *rewrite(reader.analyser.words(text), reader.translations)))
+    return [term for term in reading.terms if term.word in seen or term.word not in reading.spans]
+
+
+def related_words(question: Reading, entry: EntryRead) -> Iterator[Sentence]:
+    """Pairs the question's words with the entry's that differ from them, but are close in the thesaurus."""
+    stems, asked = {term.stem for text in entry.texts for term in text.terms}, {term.stem for term in question.terms}
     theirs = [name for text in entry.texts for name in _named_concepts(text.terms) if not name.stems <= asked]
     related = (
         pair(Says.RELATED_WORDS, name.words, other.words)
@@ -67,7 +94,7 @@ def _named_concepts(terms: Sequence[Term]) -> Iterator[_Name]:
             yield _Name(tuple(term.word for term in named), frozenset(term.stem for term in named), concepts)
 
 
-def marked_down(doubt: Doubt, question: Reading, entry: EntryRead) -> Sentence:
+def why_doubted(doubt: Doubt, question: Reading, entry: EntryRead) -> Sentence:
     """Names the detail behind a doubt where there is one, and otherwise the kind of doubt."""
     asked = Specifics.of_question(question)
     details = {Doubt.CONFLICT: _conflicts, Doubt.UNSPECIFIED: _left_open}.get(doubt)

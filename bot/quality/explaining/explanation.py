@@ -7,7 +7,7 @@ from bot.answering.cascade import OUT_OF_SCOPE, Cascade
 from bot.answering.reply import Outcome, Reason, Reply
 from bot.conversation.context import read
 from bot.quality.explaining import rewrites
-from bot.quality.explaining.comparing import EntryRead, in_common, marked_down
+from bot.quality.explaining.comparing import EntryRead, related_words, shared_words, why_doubted
 from bot.quality.explaining.sentences import Says, Sentence, percent, quoted
 from knowledge_base.markup import shorten
 from knowledge_base.records import Entry
@@ -49,6 +49,8 @@ class Explanation:
 
 def explain(cascade: Cascade, reply: Reply, unsent: Sequence[Entry] = ()) -> Explanation:
     """Explains one part of a reply. `unsent` are the drafts and the retired entries, of which the bot knows nothing."""
+    if reply.reason in (Reason.EMERGENCY, Reason.REFERRAL):  # no entry or article had a part in such a reply
+        return Explanation(list(_reasons(cascade, reply)), [], [], [], [])
     question = read(reply.question).question
     is_matched = bool(reply.match.candidates) or reply.reason in (*_FROM_ARTICLES, Reason.NO_MATCH)
     unknown = _unknown_words(cascade, question) if reply.reason in _UNSETTLED else []
@@ -131,12 +133,14 @@ def _remarks(cascade: Cascade, reply: Reply, question: str, found: Candidate) ->
     if not (isinstance(matcher, HybridMatcher) and (index := matcher.index)) or found.id.startswith(OUT_OF_SCOPE):
         return
     place = next(place for place, topic in enumerate(matcher.topics) if topic.id == found.id)
-    answer = index.reader.read(standardise(matcher.topics[place].answer))
-    entry, reading = EntryRead(index.phrasings[place], answer, index.specifics[place]), _matched(index, reply, question)
+    topic, reading = matcher.topics[place], _matched(index, reply, question)
+    answer = index.reader.read(standardise(topic.answer))
+    entry = EntryRead(topic, index.phrasings[place], answer, index.specifics[place])
     if not reply.match.is_stored:
-        yield from in_common(reading, index.reader.analyser.words(question), entry)
+        yield from shared_words(reading, question, entry, index.reader)
+        yield from related_words(reading, entry)
     if found.doubt and not (reply.outcome is Outcome.ANSWER and reply.id == found.id):
-        yield marked_down(found.doubt, reading, entry)
+        yield why_doubted(found.doubt, reading, entry)
 
 
 def _matched(index: EntryIndex, reply: Reply, question: str) -> Reading:
@@ -166,7 +170,8 @@ def _next_steps(cascade: Cascade, reply: Reply, unknown: list[str], unsent: Sequ
         # A question that names less than an entry, or something else, would make a harmful phrasing for it.
         if best and best.id in entries and best.probability >= _WORTH_A_PHRASING and best.doubt in (None, Doubt.THIN):
             yield about(Says.ADD_PHRASING, best.id, entries[best.id].title)
-        if len(unknown) == 1:  # with more, the question is most likely about something new
+        # With more unknown words, or one that an entry rules out, the question is most likely about something new.
+        if len(unknown) == 1 and not (best and best.doubt is Doubt.CONFLICT):
             yield Sentence(Says.ADD_SYNONYM, {"words": quoted(unknown)})
         yield Sentence(Says.NEW_ENTRY)
     elif reply.reason in (Reason.CONFIDENT, Reason.RELEVANT_ARTICLE, Reason.OUT_OF_SCOPE, Reason.UNFINISHED):

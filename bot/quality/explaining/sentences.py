@@ -108,7 +108,7 @@ class Says(Enum):
     )
 
     # How the question was read
-    SLANG = ("{typed} was read as {read} (chat spelling).", "{typed} dibaca {read} (bahasa sehari-hari).")
+    SLANG = ("{typed} was read as {read} (standardised).", "{typed} dibaca {read} (ejaan diseragamkan).")
     SPELLING = ("{typed} was read as {read} (spelling repaired).", "{typed} dibaca {read} (koreksi ejaan oleh bot).")
     SYNONYM = ("{typed} was read as {read} (your synonym).", "{typed} dibaca {read} (sinonim dari kantor Anda).")
     SYNONYM_IN_TEXT = (
@@ -127,40 +127,45 @@ class Says(Enum):
     )
 
     # Of an entry
-    SHARED_WORDS = ("Words, or roots, in common: {words}.", "Kata atau kata dasar yang sama: {words}.")
+    SHARED_WORDS = ("Words or roots in its phrasings: {words}.", "Kata atau kata dasar yang sama: {words}.")
+    WORDS_IN_ANSWER = ("Words or roots only in its answer: {words}.", "Hanya ada di jawabannya: {words}.")
+    WORDS_IN_ACRONYM = (
+        "It has {typed}, taken to stand for {read}, which holds {words}.",
+        "Entri ini menyebut {typed}, yang dianggap singkatan dari {read} sehingga cocok dengan {words}.",
+    )
     NO_SHARED_WORDS = ("No word in common, but for the commonest.", "Tidak ada kata yang sama, selain kata umum.")
     RELATED_WORDS = ("{typed} was taken to be related to {read}.", "{typed} dianggap dekat artinya dengan {read}.")
     SAME_PHRASING = (
-        "Marked down: another entry has the same phrasing.",
-        "Keyakinan diturunkan: entri lain memuat pertanyaan yang sama.",
+        "In doubt: another entry has the same phrasing.",
+        "Bot ragu: entri lain memuat pertanyaan yang sama.",
     )
     OTHER_VALUE = (
-        "Marked down: the question names {typed}, and this entry {read}.",
-        "Keyakinan diturunkan: pertanyaan menyebut {typed}, sedangkan entri ini {read}.",
+        "In doubt: the question names {typed}, and this entry {read}.",
+        "Bot ragu: pertanyaan menyebut {typed}, sedangkan entri ini {read}.",
     )
     VALUE_ABSENT = (
-        "Marked down: the question names {typed}, and this entry does not.",
-        "Keyakinan diturunkan: pertanyaan menyebut {typed}, sedangkan entri ini tidak.",
+        "In doubt: the question names {typed}, and this entry does not.",
+        "Bot ragu: pertanyaan menyebut {typed}, sedangkan entri ini tidak.",
     )
     OTHER_MATTER = (
-        "Marked down: the bot judges that this entry answers something else.",
-        "Keyakinan diturunkan: bot menilai entri ini menjawab hal lain.",
+        "In doubt: this entry seems to answer something else.",
+        "Bot ragu: entri ini tampaknya menjawab hal lain.",
     )
     NARROWER = (
-        "Marked down: this entry names {read}, and the question does not.",
-        "Keyakinan diturunkan: entri ini menyebut {read}, sedangkan pertanyaan tidak.",
+        "In doubt: this entry names {read}, and the question does not.",
+        "Bot ragu: entri ini menyebut {read}, sedangkan pertanyaan tidak.",
     )
     ONE_OF_SEVERAL = (
-        "Marked down: the bot judges that the question could mean several entries.",
-        "Keyakinan diturunkan: bot menilai pertanyaan ini dapat berarti beberapa entri.",
+        "In doubt: the question seems to fit several entries.",
+        "Bot ragu: pertanyaan ini tampaknya cocok untuk beberapa entri.",
     )
     THIN = (
-        "Marked down: too little of the question is in this entry.",
-        "Keyakinan diturunkan: terlalu sedikit isi pertanyaan yang ada di entri ini.",
+        "In doubt: too little of the question is in this entry.",
+        "Bot ragu: terlalu sedikit isi pertanyaan yang ada di entri ini.",
     )
     VAGUE = (
-        "Marked down: the bot finds no subject in the message.",
-        "Keyakinan diturunkan: bot tidak menemukan pokok yang ditanyakan.",
+        "In doubt: the bot finds no subject in the message.",
+        "Bot ragu: belum jelas apa yang ditanyakan.",
     )
 
     # What staff can do next
