@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Select, case, extract, func, select, union
 
 from knowledge_base.chats.counts import ANNOUNCED, TAP, UNINDEXED_KIND, Slots
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import counts, exchanges, feedback, tickets
+from knowledge_base.storage.tables import counts, entries, exchanges, feedback, tickets
 
 
 class Ending(StrEnum):
@@ -31,9 +31,25 @@ class Tally:
     channel: str
     outcome: str
     entry: str | None  # the bot's best, sent or not
+    category: str | None  # that entry's, today
     missed: bool  # the base had no sure answer for it
     ending: str
     count: int
+
+    @property
+    def is_gap(self) -> bool:
+        """Whether the base had no sure answer, and no choice that it offered settled them."""
+        return self.missed and self.ending not in (Ending.SETTLED, Ending.ERASED)
+
+    @property
+    def is_unmatched(self) -> bool:
+        """Whether the base had nothing to send or offer."""
+        return self.outcome == "unknown" and self.is_gap
+
+    @property
+    def is_about_entry(self) -> bool:
+        """Whether the entry was sent or offered. Otherwise the best one says little about the question."""
+        return self.outcome == "answer" or (self.outcome == "choices" and self.missed)
 
 
 def tallies(transaction: Transaction, slots: Slots, kinds: Collection[str], *, gap: timedelta) -> list[Tally]:
@@ -61,7 +77,9 @@ def tallies(transaction: Transaction, slots: Slots, kinds: Collection[str], *, g
         .where(slots.hold(counts.c.slot), counts.c.kind.in_(kinds))
         .subquery()
     )
-    return [Tally(*row) for row in transaction.execute(select(questions, func.count()).group_by(*questions.c))]
+    categories = dict(transaction.execute(select(entries.c.id, entries.c.category)).all())
+    rows = transaction.execute(select(questions, func.count()).group_by(*questions.c))
+    return [Tally(channel, kind, entry, categories.get(entry), *rest) for channel, kind, entry, *rest in rows]
 
 
 def _chosen_before(ids: Select[int]) -> Select[int]:

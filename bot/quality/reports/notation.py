@@ -35,5 +35,5 @@ def templates_in(folder: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(number=number, percent=percent, day=day)
+    environment.filters.update(number=number, percent=percent, share=share, day=day)
     return environment

@@ -5,10 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from bot.answering.reply import Outcome
-from bot.quality.reports.totals import Activity
+from bot.quality.reports.totals import Activity, categories_of
 from bot.quality.review.topics import Topic, topic_of
-from knowledge_base.chats.endings import Ending
 from knowledge_base.chats.review_queue import BestMatch
 from knowledge_base.records import Entry
 
@@ -45,21 +43,19 @@ class Subjects:
         def titled(counted: Mapping[str, int]) -> Counter[Topic]:
             return Counter({Topic(entries[id].title if id in entries else id, id): counted[id] for id in counted})
 
-        categories: Counter[Topic] = Counter()
+        def named(counted: Mapping[str, int]) -> Counter[Topic]:
+            return Counter({Topic(name): count for name, count in counted.items()})
+
         missed: Counter[Topic] = Counter()
         unmatched: Counter[Topic] = Counter()
         for tally in activity.tallies:
-            category = entries[tally.entry].category if tally.entry and tally.entry in entries else None
-            # Where no entry was sent or offered, the best one says little about the question.
-            if category and (tally.outcome == Outcome.ANSWER or (tally.outcome == Outcome.CHOICES and tally.missed)):
-                categories[Topic(category)] += tally.count
-            if tally.missed and tally.ending not in (Ending.SETTLED, Ending.ERASED):
-                missed[topic_of(BestMatch(tally.outcome, tally.entry, category), entries)] += tally.count
-                if tally.outcome == Outcome.UNKNOWN:
-                    unmatched[Topic(category or "")] += tally.count
+            if tally.is_gap:
+                missed[topic_of(BestMatch(tally.outcome, tally.entry, tally.category), entries)] += tally.count
+            if tally.is_unmatched:
+                unmatched[Topic(tally.category or "")] += tally.count
         disliked = titled({one.entry: one.unhelpful for one in activity.votes if one.entry and one.unhelpful})
         liked = titled({one.entry: one.helpful for one in activity.votes if one.entry})
-        quoted = Counter({Topic(place): count for place, count in activity.quoted.items()})
+        categories, quoted = named(categories_of(activity.tallies)), named(activity.quoted)
         return cls(categories, titled(activity.sent), quoted, missed, disliked, liked, unmatched)
 
 

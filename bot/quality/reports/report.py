@@ -74,13 +74,13 @@ def make_report(database: Database, office: Office, period: Period) -> Report:
     subjects, earlier = (Subjects.of(one, entries) for one in (current, previous))
     days, hours = _over_time(current)
     return Report(
-        **vars(current.totals(units, entries, subjects.unmatched.total())),
+        **vars(current.totals(units, entries)),
         campus=office.campus,
         time_zone=period.zone.key,
         made=made,
         simulated=current.is_simulated or previous.is_simulated,
         logged_since=None if first_slot is None else period.day_of(first_slot),
-        previous=previous.totals(units, entries, earlier.unmatched.total()),
+        previous=previous.totals(units, entries),
         previous_until=previous.period.until,
         accuracy_over_time=trend,
         days=days,

@@ -6,7 +6,7 @@ from typing import Self
 
 from bot.office.texts import written_date
 from bot.quality.reports import labels
-from bot.quality.reports.accuracy import Estimate
+from bot.quality.reports.accuracy import ENOUGH_GRADES, Estimate
 from bot.quality.reports.notation import number, share
 from bot.quality.reports.period import Period
 from bot.quality.reports.rankings import Ranked
@@ -187,7 +187,7 @@ def _gaps(report: Report, before: Totals | None) -> Finding:
         earlier = f" (sebelumnya {number(before.unmatched)})" if before else ""
         sentences.append(f"Bot tidak menemukan jawaban untuk {number(report.unmatched)} pertanyaan{earlier}.")
     for one in report.unmatched_categories[:1]:
-        sentences.append(f"Di antaranya, {number(one.count)} paling dekat dengan topik “{one.question}”.")
+        sentences.append(f"Topik terdekatnya paling sering {_counted(one, bool(before))}.")
     if near := [_counted(one, bool(before)) for one in report.most_missed if one.entry][:1]:
         sentences.append(f"Pilihan dari bot paling sering tidak membantu pada pertanyaan mirip {near[0]}.")
     if worst := [_counted(one, bool(before)) for one in report.worst_rated[:1]]:
@@ -217,7 +217,7 @@ def _table(
 
 def _figures(service: Service) -> dict[str, str]:
     precision, tickets = service.precision, service.tickets
-    too_few = "sampel kurang" if precision.of else NOTHING
+    too_few = f"<{ENOUGH_GRADES} dinilai" if precision.of else NOTHING
     return {
         "Mahasiswa": number(service.students),
         "Pertanyaan": number(service.questions),
@@ -225,4 +225,6 @@ def _figures(service: Service) -> dict[str, str]:
         "Jawaban benar": _margin(precision) if precision.is_telling else too_few,
         "Tiket dibalas": f"{number(tickets.answered)} dari {number(tickets.opened)}" if tickets.opened else NOTHING,
         "Separuh tiket dibalas dalam": _wait(service) or ("belum separuh" if tickets.opened else NOTHING),
+        "Topik teratas": service.top_category or NOTHING,
+        "Tidak terjawab": number(service.unmatched),
     }

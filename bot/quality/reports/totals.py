@@ -10,6 +10,7 @@ from typing import Self
 from bot.conversation.exchanges import CONVERSATION_GAP
 from bot.office.hours import Office
 from bot.office.pause import PAUSED
+from bot.office.units import office_of
 from bot.quality.evaluation.figures import PRECISION, Share
 from bot.quality.reports.accuracy import Accuracy, Estimate
 from bot.quality.reports.period import Period
@@ -40,11 +41,13 @@ class Service:
     tickets: TicketCounts
     median_wait_minutes: int | None  # of all tickets, answered or not
     median_wait_open_minutes: int | None  # the same, in opening hours
+    top_category: str | None
+    unmatched: int  # questions for which the base had nothing to send or offer
 
     @classmethod
     def of(cls, students: int, asked: Sequence[Tally], sample: Sequence[Grade], tickets: Sequence[TicketWait]) -> Self:
         endings = {ending.value: sum(one.count for one in asked if one.ending == ending) for ending in Ending}
-        questions = sum(endings.values())
+        questions, categories = sum(endings.values()), categories_of(asked)
         return cls(
             questions=questions,
             students=students,
@@ -54,7 +57,18 @@ class Service:
             tickets=TicketCounts.of(tickets),
             median_wait_minutes=median_wait([one.minutes for one in tickets]),
             median_wait_open_minutes=median_wait([one.open_minutes for one in tickets]),
+            top_category=max(sorted(categories), key=categories.__getitem__, default=None),
+            unmatched=sum(one.count for one in asked if one.is_unmatched),
         )
+
+
+def categories_of(asked: Sequence[Tally]) -> Counter[str]:
+    """Counts questions by the category of the entry that was sent or offered first."""
+    counted: Counter[str] = Counter()
+    for tally in asked:
+        if tally.category and tally.is_about_entry:
+            counted[tally.category] += tally.count
+    return counted
 
 
 @dataclass(frozen=True)
@@ -76,7 +90,6 @@ class Totals(Service):
     by_channel: dict[str, Service]
     by_unit: dict[str, Service]  # empty unless there are several; "" has what belongs to none
     outcomes: dict[str, int]
-    unmatched: int  # questions for which the base had nothing to send or offer
     taps: int
     smalltalk: int
     care: dict[str, int]  # confidential messages, which count nowhere else
@@ -116,6 +129,7 @@ class Activity:
         grades = grades_in(transaction, slots)
         sample = sample_of(transaction, slots, among=grades)
         volumes, tickets = activity.volumes(transaction, slots), activity.ticket_times(transaction, slots)
+        offices = {id: office_of(office, unit) for id, unit in units.by_id.items()}
         return cls(
             period=period,
             volumes=volumes,
@@ -124,7 +138,7 @@ class Activity:
             sent=activity.answers_sent(transaction, slots),
             quoted=activity.places_quoted(transaction, slots),
             votes=activity.votes(transaction, slots),
-            tickets=[TicketWait.of(ticket, office) for ticket in tickets],
+            tickets=[TicketWait.of(ticket, offices.get(ticket.unit or "", office)) for ticket in tickets],
             messages=count_messages(transaction, start_of(slots.first), start_of(slots.end)),
             grades=grades,
             graded_channels=activity.graded_channels(transaction, slots),
@@ -133,7 +147,7 @@ class Activity:
             is_simulated=any(one.simulated for one in volumes) or any(one.simulated for one in tickets),
         )
 
-    def totals(self, units: Units, entries: Mapping[str, Entry], unmatched: int) -> Totals:
+    def totals(self, units: Units, entries: Mapping[str, Entry]) -> Totals:
         kinds: Counter[str] = Counter()
         for volume in self.volumes:
             kinds[volume.kind] += volume.count
@@ -150,7 +164,6 @@ class Activity:
             by_channel=by_channel,
             by_unit=self._by_unit(units, entries) if units.are_several else {},
             outcomes={outcome: kinds[outcome] for outcome in OUTCOMES},
-            unmatched=unmatched,
             taps=kinds[TAP],
             smalltalk=kinds[SMALLTALK],
             care={kind: kinds[kind] for kind in CONFIDENTIAL},

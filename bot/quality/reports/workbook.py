@@ -17,6 +17,7 @@ _SERVICE = (
     *("Menurut", "Nama", "Periode", "Mahasiswa", "Pertanyaan", "Selesai", "Persen selesai"),
     *("Dinilai benar", "Dinilai", "Persen benar", *_ESTIMATE[-2:]),
     *("Tiket", "Dibalas", "Median, menit", "Median, menit kerja"),
+    *("Topik teratas", "Tidak terjawab"),
 )
 
 
@@ -37,7 +38,7 @@ def report_workbook(report: Report) -> bytes:
     return xlsx_bytes([
         OutputSheet("Ringkasan", ("Laporan Loket", summary.title), _opening(report, summary), (22, 66)),
         OutputSheet("Rincian", ("Ukuran", "Nilai"), _details(report), (48, 60)),
-        OutputSheet("Perbandingan", _SERVICE, _services(report), (10, 20, 12, *[13] * 12)),
+        OutputSheet("Perbandingan", _SERVICE, _services(report), (10, 20, 12, *[13] * 15)),
         *(_accuracy(report, report.accuracy) if report.accuracy else ()),
         OutputSheet("Per hari", ("Tanggal", *(labels.OUTCOMES[outcome] for outcome in report.outcomes)), days),
         OutputSheet("Jam sibuk", ("Hari", *(f"{hour:02}.00" for hour in range(24))), hours, (12, *[7] * 24)),
@@ -81,7 +82,8 @@ def _services(report: Report) -> Iterator[Sequence[Value]]:
             asked = one.students, one.questions, one.endings["settled"], one.settled_percent
             replies = one.tickets.opened, one.tickets.answered
             waits = one.median_wait_minutes, one.median_wait_open_minutes
-            yield kind, name, period, *asked, *vars(one.precision).values(), *replies, *waits
+            topics = one.top_category, one.unmatched
+            yield kind, name, period, *asked, *vars(one.precision).values(), *replies, *waits, *topics
 
 
 def _details(report: Report) -> Iterator[tuple[str, Value]]:

@@ -92,8 +92,9 @@ def test_each_figure_stands_beside_that_of_the_calendar_month_before(database, o
     )
     assert "“Biaya” (6 kali, sebelumnya 1)" in said["Topik teratas"]
     assert "untuk 2 pertanyaan (sebelumnya 1)" in said["Yang perlu dilengkapi"]
-    assert "2 paling dekat dengan topik “Wisuda”" in said["Yang perlu dilengkapi"]
+    assert "paling sering “Wisuda” (2 kali, sebelumnya 0)" in said["Yang perlu dilengkapi"]
     assert "Selesai tanpa petugas: 62% (sebelumnya 100%)" in said["Saluran: Telegram"]
+    assert "Topik teratas: Biaya (sebelumnya Biaya)\nTidak terjawab: 2 (sebelumnya 0)" in said["Saluran: Telegram"]
     assert "Pertanyaan: 0 (sebelumnya 1)" in said["Saluran: Situs web"]
 
 
@@ -135,6 +136,13 @@ def test_quick_replies_to_a_few_tickets_give_no_reply_time(database, opening):
 def test_a_wait_overnight_is_given_by_the_clock_and_in_opening_hours(database, opening):
     tickets(database, JULY.replace(hour=20), 12 * 60 + 30)
     assert "dalam 12,5 jam (30 menit jika hanya jam kerja dihitung)" in opening()["Balasan petugas"]
+
+
+def test_a_wait_in_opening_hours_goes_by_those_of_the_tickets_unit(database, opening):
+    with database.write() as transaction:
+        unit = save_unit(transaction, Unit(name="PMB", hours="Senin-Jumat 08.00-21.00"))
+    tickets(database, JULY.replace(hour=20), 12 * 60 + 30, unit=unit.id)
+    assert "(1,5 jam jika hanya jam kerja dihitung)" in opening()["Balasan petugas"]
 
 
 def test_an_empty_a_short_and_a_partly_erased_period_before_are_each_said_to_be_so(database, opening):
