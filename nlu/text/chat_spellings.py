@@ -1,5 +1,6 @@
 """Turns the spellings that students use in chat into standard words."""
 
+import re
 from functools import lru_cache
 
 from nlu.text import word_lists
@@ -10,6 +11,22 @@ _STANDARD = {form: tuple(standard) for standard, forms in word_lists.pairs("chat
 _NASALS = (("nge", ""), ("ng", ""), ("ng", "k"), ("ny", "c"), ("ny", "s"))
 # Other three-letter roots are too easy to hit by chance.
 _SHORT_VERBS = frozenset({"aju", "cek", "isi", "tes", "uji", "acc"})
+# Each pattern's group is a word that looks like chat, but that its neighbour shows to be something else.
+_LOOK_ALIKES = re.compile(
+    r"""
+      \d\ (cm|g)\b
+    | \b(?:blok|gedung|golongan|grup|kampus|kelas|kelompok|kode|loket|paket|pintu|ruang|ruangan|tipe)\ ([gy])\b
+    | \b(kakak)\ (?:aku|kandung|kelas|saya|tingkat)\b
+    | \b(?:atau|bawa|dan|foto|fotokopi|ktp|nomor|scan|syarat|unggah|upload)\ (kk)\b
+    | \b(?-i:(KK))\b
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def meant_as_typed(text: str) -> set[int]:
+    """Gives where each word starts that only looks like chat: "150 cm", "gedung g", "kakak saya", "fotokopi kk"."""
+    return {found.start(found.lastindex or 0) for found in _LOOK_ALIKES.finditer(text)}
 
 
 def standard_words(word: str) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import accumulate, islice
 
 from nlu.text.analyser import standardise
+from nlu.text.chat_spellings import meant_as_typed
 from nlu.text.phrases import Words
 from nlu.text.qualifiers import PROGRAMME, named_values
 from nlu.text.tokens import tokenise
@@ -105,7 +106,12 @@ def split_courtesy(message: str) -> tuple[str, Courtesy | None]:
 
 def _standardise_pieces(message: str) -> tuple[str, list[int], list[re.Match[str]]]:
     """Returns the standardised text for the patterns, where each piece starts in it, and the message's pieces."""
-    pieces = {piece: words for piece in _PIECE.finditer(message) if (words := _words_of(piece[0]))}
+    as_typed = meant_as_typed(message)
+    pieces = {
+        piece: words
+        for piece in _PIECE.finditer(message)
+        if (words := (piece[0].lower(),) if piece.start() in as_typed else _words_of(piece[0]))
+    }
     marked = iter(_with_programmes_marked(tuple(word for words in pieces.values() for word in words)))
     texts = [" ".join(islice(marked, len(words))) + " " for words in pieces.values()]
     return "".join(texts), list(accumulate(map(len, texts), initial=0))[:-1], list(pieces)

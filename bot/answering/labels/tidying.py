@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from knowledge_base.cleaning import one_line, without_invisible
 from nlu.text import word_lists
+from nlu.text.chat_spellings import meant_as_typed
 from nlu.text.courtesy import split_courtesy
 from nlu.text.stemming import is_indonesian
 from nlu.text.stop_words import FILLERS, INTERROGATIVES
@@ -12,16 +13,16 @@ from nlu.text.stop_words import FILLERS, INTERROGATIVES
 WORD = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)*")
 
 # Matching reads these as other words, but they are good Indonesian, and some are shorter.
-_FIT_TO_PRINT = frozenset("""
-    bagaimanakah berapakah info kapankah kaprodi lab legalisasi mahasiswi maksimum manakah mengapa pasfoto prodi sandi
-    sesudah siapakah situs tak telah tetapi
+FIT_TO_PRINT = frozenset("""
+    bagaimanakah berapakah daring dll dsb dst info kapankah kaprodi kos lab legalisasi luring mahasiswi maksimum
+    manakah mengapa pasfoto prodi sandi sesudah siapakah situs tak telah tetapi
 """.split())  # fmt: skip
 _WRITTEN_OUT = {
     form: " ".join(standard)
     for standard, forms in word_lists.pairs("chat_spellings")
     for form in forms
-    if form not in _FIT_TO_PRINT
-}
+    if form not in FIT_TO_PRINT
+} | dict.fromkeys(("trs", "trus", "truz"), "terus")  # matching reads "lalu", which is wrong in "gagal trs"
 _ACRONYMS = frozenset(short[0] for short, _ in word_lists.pairs("abbreviations") if len(short[0]) > 2)
 _DEGREE = re.compile(r"[sd][1-4]")
 _LONE_WORD = re.compile(r"(?<![^\s(])[^\W_]+(?=[,.?!)]*(?:\s|$))")  # and no part of an address or of "e-mail"
@@ -48,7 +49,8 @@ def tidied(phrasing: str, spellings: Mapping[str, str]) -> str:
     text = split_courtesy(typed)[0] or typed
     if text.isupper() and len(text.split()) > 2:
         text = text.lower()
-    text = _LONE_WORD.sub(lambda found: _written(found[0], spellings, is_first=not found.start()), text)
+    as_typed = meant_as_typed(text)
+    text = _LONE_WORD.sub(lambda found: found[0] if found.start() in as_typed else _written(found, spellings), text)
     if not WORD.search(text := _STRAY_MARKS.sub("", one_line(text))):
         return typed
     words = text.lower().split()
@@ -57,8 +59,8 @@ def tidied(phrasing: str, spellings: Mapping[str, str]) -> str:
     return opening + text[1:] + ("?" if is_question and text[-1].isalnum() else "")
 
 
-def _written(word: str, spellings: Mapping[str, str], *, is_first: bool) -> str:
-    lower = word.lower()
+def _written(found: re.Match[str], spellings: Mapping[str, str]) -> str:
+    word, lower, is_first = found[0], found[0].lower(), not found.start()
     if word != lower and not (is_first and word.istitle()):
         return word  # its writer chose the capitals, so it is a name or an acronym
     if lower in FILLERS:
