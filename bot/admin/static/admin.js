@@ -17,4 +17,5 @@ document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-check-all]")) {
     for (const box of target.form.querySelectorAll(`input[name="${target.dataset.checkAll}"]`)) box.checked = target.checked;
   }
+  if (target.matches("[data-ticks-row]")) target.closest("tr").querySelector("[type=checkbox]").checked = Boolean(target.value);
 });

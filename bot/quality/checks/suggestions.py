@@ -19,6 +19,8 @@ from nlu.text.analyser import standardise
 _MOST_EXAMPLES = 200  # entries with a category, shared out among the categories
 _VOTERS = 3
 _NEAR = 0.12  # any less alike, and a category made up from the entries' own words is offered
+# Chosen so that about nine in ten sure guesses are right on the invented campuses: `python -m benchmarks.categories`.
+_SURE = 0.55
 _CENTRING = 0.9  # how much of what all the entries share is taken from each
 
 
@@ -29,9 +31,11 @@ class CategorySuggestion:
     entry: Entry
     category: str  # empty where there is nothing to go by
     like: Entry | None  # the nearest entry of that category; None for a name made from the entries' own words
+    is_sure: bool  # so that it is ticked beforehand
 
 
 def suggest_categories(matcher: Matcher, base: Sequence[Entry], loose: Sequence[Entry]) -> list[CategorySuggestion]:
+    """Suggests a category for each of the `loose` entries."""
     members: dict[str, list[Entry]] = defaultdict(list)
     for entry in base:
         if entry.category and entry.status is not Status.RETIRED:
@@ -40,20 +44,27 @@ def suggest_categories(matcher: Matcher, base: Sequence[Entry], loose: Sequence[
     working = matcher.categories
     suggestions = []
     for entry, similarities in zip(loose, _similarities(matcher, loose, examples), strict=True):
-        like = _nearest_of_best_category(examples, similarities)
+        like, strength = _best_category(examples, similarities)
         made_up = working.get(entry.id, "").removeprefix(WORKING_MARK).capitalize()
         category = like.category if like else as_known(made_up, members)
-        suggestions.append(CategorySuggestion(entry, category or "", like))
+        suggestions.append(CategorySuggestion(entry, category or "", like, strength >= _SURE))
     return suggestions
 
 
-def _nearest_of_best_category(examples: Sequence[Entry], similarities: Floats) -> Entry | None:
-    """Finds the nearest example in the best category, which scores its nearest plus the mean of its nearest few."""
+def _best_category(examples: Sequence[Entry], similarities: Floats) -> tuple[Entry | None, float]:
+    """Gives the nearest example in the best category, and that category's score plus its lead over the next.
+
+    A category scores the average of its nearest example and of the mean of its nearest few.
+    """
     ranked: dict[str | None, list[int]] = defaultdict(list)
     for place in np.argsort(-similarities).tolist():
         ranked[examples[place].category].append(place)
-    best = max(ranked.values(), key=lambda own: similarities[own[0]] + similarities[own[:_VOTERS]].mean(), default=None)
-    return examples[best[0]] if best and similarities[best[0]] >= _NEAR else None
+    scores = {own[0]: float(similarities[own[0]] + similarities[own[:_VOTERS]].mean()) / 2 for own in ranked.values()}
+    places = sorted(scores, key=lambda place: -scores[place])[:2]
+    if not places or similarities[places[0]] < _NEAR:
+        return None, 0.0
+    best, second = scores[places[0]], scores[places[-1]]
+    return examples[places[0]], best + (best - second)
 
 
 def _similarities(matcher: Matcher, loose: Sequence[Entry], examples: Sequence[Entry]) -> Floats:

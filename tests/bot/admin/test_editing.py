@@ -147,9 +147,17 @@ def test_suggested_category_is_that_of_similar_entries_for_a_draft_too(live_base
     question = "Berapa biaya UKT per semester kelas malam?"
     draft = Entry(id="draf", phrasings=(question,), answer="Rp9.000.000", status=Status.DRAFT)
     put(live_base, ENTRIES, draft, replace(entries(live_base)["beasiswa-prestasi"], category=None))
-    send(editor, editor.get("/admin/kategori/saran"), "Terapkan yang dicentang")
+    send(editor, editor.get("/admin/kategori/saran"), "Terapkan yang dicentang", id=["draf", "beasiswa-prestasi"])
     assert entries(live_base)["draf"].category == "Biaya"
     assert entries(live_base)["beasiswa-prestasi"].category == "Beasiswa"
+
+
+def test_only_a_sure_category_is_ticked(live_base, editor):
+    twin = replace(entries(live_base)["beasiswa-prestasi"], id="kembar", category=None)
+    put(live_base, ENTRIES, twin, Entry(id="kucing", phrasings=("Boleh membawa kucing?",), answer="Tidak boleh."))
+    live_base.refresh()
+    send(editor, editor.get("/admin/kategori/saran"), "Terapkan yang dicentang")
+    assert [entries(live_base)[id].category for id in ("kembar", "kucing")] == ["Beasiswa", None]
 
 
 def test_an_articles_category_takes_the_spelling_of_the_known_one(live_base, editor):
