@@ -147,13 +147,14 @@ def list_drafts() -> None:
 @click.option("--question", default="", help="Use this question in place of the student's.")
 @click.option("--answer", "text", default="", help="Use this answer in place of the reply.")
 @click.option("--category", help="The entry's category.")
-@click.option("--title", default="", help="What the entry is called on buttons and in menus.")
+@click.option("--title", default="", help="What the entry is called on buttons. By default, its tidied question.")
 def approve(number: int, question: str, text: str, category: str | None, title: str) -> None:
     """Publish the oldest draft from ticket NUMBER."""
     from dataclasses import replace
 
     from bot.quality.checks.names import likely_names
     from bot.quality.checks.subjects import subjectless
+    from bot.quality.review.titles import suggest_title
     from knowledge_base.cleaning import printable_line
     from knowledge_base.records import MAX_TITLE_LENGTH
     from knowledge_base.tickets import proposals
@@ -174,6 +175,8 @@ def approve(number: int, question: str, text: str, category: str | None, title: 
                     f"Reword it with {option}, or repeat it there to keep a name."
                 )
         reworded = replace(drafted, question=question or drafted.question, answer=text or drafted.answer)
+        if not (title or drafted.entry):
+            title = suggest_title([reworded.question], reworded.answer)
         entry = proposals.approve(edit, reworded, category, title)
     click.echo(f"Published in the entry {entry.id}.")
 

@@ -10,6 +10,7 @@ from bot.admin.chats.tickets import Id
 from bot.admin.paging import ListPage
 from bot.admin.rendering import url
 from bot.admin.request import Editor, Refusal, StaffRequest
+from bot.quality.review.titles import suggest_title
 from bot.tickets import staff_side
 from bot.tickets.wordings import MAX_WORDING, bare_wording
 from knowledge_base.content.record_stores import CATEGORIES, ENTRIES
@@ -32,7 +33,13 @@ def drafts(request: Editor, hal: int = 1, ditolak: int = 0) -> Response:
         entries = ENTRIES.find(transaction, {one.entry for one in page.items if one.entry})
         categories = [category.id for category in CATEGORIES.all(transaction)]
     return request.page(
-        "chats/proposals.html", page=page, entries=entries, categories=categories, bare=bare_wording, rejected=ditolak
+        "chats/proposals.html",
+        page=page,
+        entries=entries,
+        categories=categories,
+        bare=bare_wording,
+        suggest_title=suggest_title,
+        rejected=ditolak,
     )
 
 
@@ -71,7 +78,7 @@ def _reworded(request: StaffRequest, transaction: Transaction, id: int) -> tuple
     question, answer = " ".join(request.text("pertanyaan").split()), request.text("jawaban")
     stored, category = proposals.find_proposal(transaction, id), CATEGORIES.get(transaction, request.text("kategori"))
     proposal = stored and replace(stored, question=question, answer=answer)
-    title = forms.typed_title(request)
+    title = forms.typed_title(request) or suggest_title([question], answer)
     entry = proposal and proposals.proposed_entry(transaction, proposal, category.id if category else None, title)
     if not (proposal and entry):
         raise Refusal("Usulan ini sudah ditangani, atau entrinya sudah tidak ada.", 409)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
 from fastapi import APIRouter, BackgroundTasks, Response
 
@@ -21,8 +22,10 @@ from bot.quality.review.queue import (
     group_wordings,
     questions_before,
     suggestions,
+    title_for,
 )
 from bot.quality.review.sections import draft_from, likely_sections
+from bot.quality.review.titles import suggest_title
 from bot.quality.review.topics import by_topic
 from bot.tickets.staff_side import MAX_ANSWER
 from bot.tickets.wordings import MAX_WORDING, bare_wording
@@ -80,8 +83,9 @@ def start_entry(request: Editor) -> Response:
     def new(transaction: Transaction, selection: Selection) -> Entry:
         known = CATEGORIES.get(transaction, request.text("kategori"))
         status = Status.DRAFT if request.text("draf") else Status.LIVE
-        category, title = known.id if known else None, forms.typed_title(request)
-        id = forms.new_id(transaction, ENTRIES, title or selection.title)
+        category = known.id if known else None
+        title = forms.typed_title(request) or suggest_title(selection.wordings, answer)
+        id = forms.new_id(transaction, ENTRIES, title or selection.first)
         return Entry(id=id, phrasings=(), answer=answer, given_title=title, category=category, status=status)
 
     if not 0 < len(answer := request.text("jawaban")) <= MAX_ANSWER:
@@ -94,9 +98,9 @@ def draft_from_section(request: Editor) -> Response:
     """Drafts an entry whose answer is a section of an article, and opens it for the editor to word and publish."""
 
     def new(transaction: Transaction, selection: Selection) -> Entry:
-        id = forms.new_id(transaction, ENTRIES, selection.title)
-        if entry := draft_from(request.live_base.cascade, request.text("bagian"), id):
-            return entry
+        if entry := draft_from(request.live_base.cascade, request.text("bagian")):
+            title = suggest_title(selection.wordings, entry.answer)
+            return replace(entry, id=forms.new_id(transaction, ENTRIES, title or selection.first), given_title=title)
         raise Refusal("Bagian artikel itu sudah berubah. Muat ulang antreannya.", 409)
 
     return _file(request, "draf entri", new, opens=True)
@@ -156,11 +160,13 @@ def _queue_page(
         before = {asked.text: questions_before(transaction, asked) for asked in unclear}
     unread = clusterer.unread([asked.text for asked in wordings])
     later.add_task(clusterer.read_ahead, [asked.text for asked in wordings])
+    likely = [suggestions(request.live_base.cascade, cluster) for cluster in page.items]
     return request.page(
         "chats/queue.html",
         page=page,
         before=before,
-        suggestions=[suggestions(request.live_base.cascade, cluster) for cluster in page.items],
+        suggestions=likely,
+        proposed_titles=list(map(title_for, page.items, likely)),
         sections=[likely_sections(request.live_base.cascade, cluster) for cluster in page.items],
         options=entry_options(entry for entry in entries if entry.status is not Status.RETIRED),
         categories=[category.id for category in categories],

@@ -29,6 +29,7 @@ document.addEventListener("click", ({ target }) => {
   if (button && "ticks" in button.dataset) {
     for (const box of button.form.querySelectorAll("[name=pilih], [name=tiket]")) box.checked = true;
   }
-  const answer = button?.form?.elements.jawaban;
-  if (answer && button.form.matches(".cluster")) answer.required = "needsAnswer" in button.dataset;
+  for (const field of button?.form?.querySelectorAll(".cluster :is([name=jawaban], [name=judul])") ?? []) {
+    field.required = "needsAnswer" in button.dataset;
+  }
 });

@@ -21,7 +21,7 @@ class Selection:
     exchanges: Collection[int]
 
     @property
-    def title(self) -> str:
+    def first(self) -> str:
         return bare_wording(self.wordings[0])
 
 

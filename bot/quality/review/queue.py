@@ -12,6 +12,7 @@ from bot.answering.harms import harms_told
 from bot.answering.reply import Outcome
 from bot.conversation.exchanges import CONVERSATION_GAP
 from bot.quality.review.clustering import Clusterer
+from bot.quality.review.titles import suggest_title
 from bot.tickets.wordings import MAX_WORDING, bare_wording
 from knowledge_base.chats.chat_log import find_exchange
 from knowledge_base.chats.grades import wording_key
@@ -122,3 +123,8 @@ def suggestions(cascade: Cascade, cluster: Cluster) -> list[LikelyEntry]:
     ids = [id for id in dict.fromkeys([*offered, *taps, *disliked]) if id in cascade.wording.entries]
     ids.sort(key=lambda id: (disliked[id] > 0, -taps[id]))
     return [LikelyEntry(cascade.wording.entries[id], taps[id], disliked[id]) for id in ids[:_SUGGESTIONS]]
+
+
+def title_for(cluster: Cluster, likely: Sequence[LikelyEntry]) -> str:
+    """Suggests a title for a new entry. The nearest entries' answers show how the office spells its names."""
+    return suggest_title([asked.text for asked in cluster.wordings], "\n".join(one.entry.answer for one in likely))

@@ -18,8 +18,8 @@ def likely_sections(cascade: Cascade, cluster: Cluster) -> list[Excerpt]:
     return [excerpt for excerpt in found if excerpt.confidence >= _WORTH_A_LOOK]
 
 
-def draft_from(cascade: Cascade, section_id: str, id: str) -> Entry | None:
-    """Makes a draft with no phrasings yet, that cites the section and is tied to it. None if the section has gone."""
+def draft_from(cascade: Cascade, section_id: str) -> Entry | None:
+    """Makes a draft with no id or phrasings yet, that cites the section and is tied to it. None if that has gone."""
     excerpt = cascade.articles.excerpt(section_id)
     if excerpt and excerpt.is_cut and excerpt.whole_id:  # an entry cannot say that its list is cut
         excerpt = cascade.articles.excerpt(excerpt.whole_id)
@@ -28,4 +28,4 @@ def draft_from(cascade: Cascade, section_id: str, id: str) -> Entry | None:
     texts = cascade.wording.texts
     source = fill(texts.source, source=plain_text(citation(excerpt, article, texts)))
     answer = "\n".join(filter(None, [excerpt.heading and f"**{excerpt.heading}**", excerpt.text, f"\n{source}"]))
-    return tied_to(Entry(id=id, phrasings=(), answer=answer, status=Status.DRAFT), article)
+    return tied_to(Entry(id="", phrasings=(), answer=answer, status=Status.DRAFT), article)

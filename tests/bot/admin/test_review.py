@@ -90,7 +90,7 @@ def test_a_new_entry_never_takes_the_id_of_an_undone_one(editor, database):
     ask(database, "parkir motor di mana")
     send(editor, act(editor, "baru", jawaban="Di Gedung B.", tetap="1"), "Urungkan")
     act(editor, "baru", jawaban="Di Gedung C.", tetap="1")
-    assert take_snapshot(database).entries[-1].id == "parkir-motor-di-mana-2"
+    assert take_snapshot(database).entries[-1].id == "lokasi-parkir-motor-2"
 
 
 def test_only_ticked_wordings_are_learnt_and_as_the_editor_left_them(editor, database):
@@ -222,3 +222,11 @@ def test_report_that_an_earlier_release_logged_as_a_question_is_not_shown(editor
     ask(database, "saya dilecehkan dosen pembimbing, lapor ke mana", "resep rendang")
     assert ["rendang" in (page := words(editor.get("/admin/tinjau"))), "dilecehkan" in page] == [True, False]
     assert not any("dilecehkan" in editor.get("/admin/nilai").text for _ in range(4))
+
+
+def test_a_stray_question_can_be_left_out_of_a_large_card(editor, database):
+    ask(database, *(f"tempat parkir motor di mana{' ya' * count} sebenarnya" for count in range(10)))
+    (card,) = clusters(editor)
+    *ticks, _ = (box["value"] for box in card.select("[name=pilih]"))
+    assert "8 pertanyaan ditambahkan" in words(act(editor, "masukkan", entri="alamat", pilih=ticks))
+    assert wordings(editor) == [[card.select(".rest span")[-1].text]]

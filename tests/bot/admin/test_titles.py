@@ -73,3 +73,13 @@ def test_an_entry_from_a_ticket_or_from_the_queue_can_be_given_a_title(editor, d
     ticks = [box["value"] for box in form.select("[name=pilih]")]
     editor.submit("/admin/tinjau/baru", fields_of(form) | {"pilih": ticks, "jawaban": "Ada.", "judul": "Kolam renang"})
     assert [entry.given_title for entry in take_snapshot(database).entries[-2:]] == ["Parkir motor", "Kolam renang"]
+
+
+def test_a_new_entry_from_slang_comes_with_a_proper_title(editor, database):
+    id = open_ticket(database, 7, "parkir motor dmn sih kak")
+    editor.submit("/admin/tiket/balas", {"tiket": id, "balasan": "Gedung B.", "usulkan": "on"})
+    send(editor, editor.get("/admin/tiket/usulan"), "Terbitkan")
+    ask(database, "ada kolam renang ga")
+    send(editor, editor.get("/admin/tinjau"), "Terbitkan", jawaban="Ada.")
+    titles = [entry.given_title for entry in take_snapshot(database).entries[-2:]]
+    assert titles == ["Lokasi parkir motor", "Apakah ada kolam renang?"]
