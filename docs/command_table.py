@@ -10,6 +10,7 @@ from bot.cli import main
 PAGE = Path(__file__).with_name("commands.md")
 START, END = "<!-- Written by `make docs`. -->\n", "<!-- End of what it writes. -->\n"
 PAGES = {
+    "announcements": ["announcements"],
     "answering": ["ask", "search"],
     "articles": ["articles", "sites"],
     "channels": ["chat", "check", "drafts", "office", "rasa-actions", "telegram", "texts", "tickets"],

@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from bot.admin import errors, freshness, home, setting_up, trying
+from bot.admin import announcements, errors, freshness, home, setting_up, trying
 from bot.admin.access import accounts, logging_in
 from bot.admin.chats import grading, proposals, reports, review, ticket_files, tickets
 from bot.admin.gate import Gate
@@ -31,6 +31,7 @@ from bot.settings import Settings
 
 ROUTERS = (
     accounts.router,
+    announcements.router,
     articles.router,
     bulk.router,
     categories.router,

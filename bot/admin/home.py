@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from fastapi import APIRouter, Response
 
 from bot.admin import forms
+from bot.admin.announcements import in_force_and_rushes
 from bot.admin.availability import SOON, Availability, availability
 from bot.admin.chats.tickets import own_proposals
 from bot.admin.freshness import Freshness
@@ -50,9 +51,11 @@ def home(request: Viewer) -> Response:
         backup, is_restored_copy = latest_backup(transaction), not may_use_chat_services(transaction)
         advised = advice(transaction) if request.account.may("admin") else []
         recipes = live_recipes(transaction) if request.account.may("admin") else None
+        announcing = in_force_and_rushes(request, transaction)
     today = office.today()
     return request.page(
         "home.html",
+        status=200,
         office=office,
         steps=steps if request.account.may("admin") else None,
         channels=channels,
@@ -76,6 +79,7 @@ def home(request: Viewer) -> Response:
         failures=request.live_base.failures,
         advice=advised,
         untuned=obstacles(request.live_base.builder.runtime, recipes) if recipes else {},
+        **announcing,
     )
 
 

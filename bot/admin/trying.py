@@ -9,6 +9,7 @@ from bot.admin.setting_up import Noted, note
 from bot.answering.cascade import OUT_OF_SCOPE
 from bot.channels.web.channel import is_open
 from bot.conversation import respond
+from bot.conversation.announcing import Announcer
 from bot.office.pause import current_pause
 from bot.quality.explaining.explanation import explain
 from bot.quality.explaining.sentences import Says, Sentence, percent
@@ -24,7 +25,7 @@ router = APIRouter()
 def try_it(request: Viewer, q: str = "") -> Response:
     """Answers the question as the first message of a student's conversation."""
     cascade = request.live_base.cascade
-    parts = respond(cascade, q, history=()).parts if q.strip() else ()
+    parts = Announcer.of(request.live_base).added_to(respond(cascade, q, history=())).parts if q.strip() else ()
     with request.database.read() as transaction:
         entries = {entry.id: entry for entry in ENTRIES.all(transaction)} if parts else {}
         context = {
@@ -55,6 +56,8 @@ def _page_for(step: Sentence, question: str) -> str:
     match step.says:
         case Says.FILL_BASE:
             return "/admin/impor"
+        case Says.CHECK_ANNOUNCEMENT:
+            return "/admin/pengumuman"
         case Says.ADD_SYNONYM:
             return "/admin/sinonim"
         case Says.ADD_PHRASING:

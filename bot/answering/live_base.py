@@ -11,6 +11,7 @@ from typing import Self
 from bot.answering.building import Builder
 from bot.answering.calibrating import MOST_GRADES, calibrated
 from bot.answering.cascade import Cascade
+from bot.answering.covering import Coverage
 from bot.answering.fitted_weights import other_models
 from bot.answering.rebuilding import emptied, rebuild
 from bot.answering.recipes import Part
@@ -38,6 +39,7 @@ class LiveBase:
     secret: bytes = field(repr=False)
     failures: dict[Part, str] = field(default_factory=dict)  # why a part of the cascade is incomplete
     _grades: GradesMark | None = None  # as they were when the cascade was last calibrated
+    _coverage: Coverage | None = None
 
     @classmethod
     def open(cls, settings: Settings, database: Database) -> Self:
@@ -53,6 +55,14 @@ class LiveBase:
         live_base = cls(database, builder, built.cascade, secret, built.failures)
         live_base.cascade = live_base._calibrated(built.cascade)
         return live_base
+
+    @property
+    def coverage(self) -> Coverage:
+        """What compares announcements with the live cascade's questions and entries."""
+        cascade, coverage = self.cascade, self._coverage
+        if coverage is None or coverage.cascade is not cascade:
+            coverage = self._coverage = Coverage.of(cascade, self.builder.runtime.models)
+        return coverage
 
     def warm_up(self) -> None:
         """Loads the models and reads the base now, for a process that will get many questions."""

@@ -42,6 +42,7 @@ class Reason(StrEnum):
     REFERRAL = "referral"
     WANTS_STAFF = "wants_staff"
     PERSONAL_RECORDS = "personal_records"
+    ANNOUNCED = "announced"  # an announcement takes the place of "I don't know"
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ class Reply:
     referral: bool = False  # it points to help for harassment or violence
     records: bool = False  # it says where students can see their own records
     wants_staff: bool = False  # the message asks for a person
+    announcements: tuple[int, ...] = ()  # the ids of staff's announcements that it carries
     match: Match = field(default_factory=lambda: Match(""))
     also: tuple["Reply", ...] = ()  # replies to the message's further questions
     revision: int = 0
@@ -87,7 +89,7 @@ class Reply:
 
     @property
     def is_answer(self) -> bool:
-        """Whether the student is told something as fact, from an entry or an article."""
+        """Whether the student is told something as fact, from an entry, an article or an announcement."""
         return self.outcome in (Outcome.ANSWER, Outcome.ARTICLE)
 
     @property
@@ -96,8 +98,9 @@ class Reply:
 
     @property
     def is_for_staff(self) -> bool:
-        """Whether there was a question, and the bot has nothing to offer for it."""
-        return self.outcome is Outcome.UNKNOWN and self.reason is not Reason.NO_WORDS
+        """Whether there was a question, and no entry or article to offer for it."""
+        is_unknown = self.outcome is Outcome.UNKNOWN and self.reason is not Reason.NO_WORDS
+        return is_unknown or self.reason is Reason.ANNOUNCED
 
     @property
     def own_text(self) -> str:
@@ -122,6 +125,7 @@ class Reply:
             "urgent": self.urgent,
             "referral": self.referral,
             "wants_staff": self.wants_staff,
+            "announcements": list(self.announcements),
             "also": [part.as_json() for part in self.also],
             "ms": round(self.ms, 2),
         }
@@ -142,4 +146,4 @@ class Reply:
             ],
             "prediction": self.match.prediction,
             "article_confidence": self.article_confidence,
-        }
+        } | ({"announcements": self.announcements} if self.announcements else {})

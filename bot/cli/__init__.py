@@ -5,6 +5,7 @@ import os
 import click
 
 from bot.cli import (
+    announcements,
     answering,
     articles,
     backups,
@@ -54,6 +55,7 @@ def main() -> None:
 
 
 for command in (
+    announcements.announcements,
     answering.ask,
     answering.chat,
     articles.articles,

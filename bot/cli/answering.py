@@ -20,6 +20,7 @@ def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> N
     from bot.answering.live_base import LiveBase
     from bot.cli.explaining import explanation
     from bot.conversation import respond
+    from bot.conversation.announcing import Announcer
 
     settings = opening.settings(method)
     live_base = LiveBase.open(settings, opening.database(settings))
@@ -28,7 +29,7 @@ def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> N
     elif text is None:
         live_base.warm_up()
     for question in questions(text):
-        reply = respond(live_base.cascade, question)
+        reply = Announcer.of(live_base).added_to(respond(live_base.cascade, question))
         if as_json:
             evidence = {"normalised": reply.match.normalised, "evidence": reply.evidence()} if explain else {}
             click.echo(json.dumps(reply.as_json() | evidence))
@@ -41,13 +42,15 @@ def chat() -> None:
     """Talk to the bot in the terminal. The conversation is logged; Ctrl-D ends it."""
     from bot.answering.live_base import LiveBase
     from bot.channels.terminal import TerminalChat
+    from bot.conversation.announcing import Announcer
     from bot.office.texts import fill
+    from knowledge_base.markup import parse, plain_text
 
     settings = opening.settings()
     with LiveBase.open(settings, opening.database(settings)).watching() as live_base:
         terminal = TerminalChat(live_base)
         welcome = fill(live_base.cascade.wording.texts.chat_welcome, campus=live_base.cascade.office.campus)
-        click.echo(f"{welcome}\n\n> ", nl=False)
+        click.echo(f"{plain_text(Announcer.of(live_base).welcome(parse(welcome)))}\n\n> ", nl=False)
         for message in questions():
             click.echo(f"{terminal.say(message)}\n\n> ", nl=False)
         click.echo()

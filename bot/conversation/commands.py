@@ -18,7 +18,8 @@ from bot.tickets.group import StaffGroup, spend_link_code
 from bot.tickets.notices import Notices
 from bot.tickets.student_side import Content
 from knowledge_base.chats.retention import erase_student
-from knowledge_base.delivery.messages import Button, Tap, Verb
+from knowledge_base.delivery.messages import Button, Message, Tap, Verb
+from knowledge_base.markup import parse
 from knowledge_base.tickets import threads
 
 COMMANDS = ("start", "bantuan", "help", "menu", "petugas", "hapus", "hubungkan")
@@ -42,7 +43,8 @@ def on_command(speaker: Speaker, event: Written) -> None:
         case "start" | "bantuan" | "help", _:
             office = speaker.cascade.office
             text = f"{fill(texts.help, campus=office.campus)}\n\n{fill(texts.privacy, days=office.retention.days)}"
-            speaker.say(text, ((Button(texts.button_menu, Tap(Verb.OPEN_MENU)),),))
+            menu = Button(texts.button_menu, Tap(Verb.OPEN_MENU))
+            speaker.send(Message(speaker.announcer.welcome(parse(text)), ((menu,),)))
         case "menu", _:
             show_menu(speaker)
         case "petugas", _:

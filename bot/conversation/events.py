@@ -57,6 +57,7 @@ class Written:
     replies_to_bot: bool = False
     ticket: int | None = None  # named by the bot's message that this replies to
     ticket_shown: datetime | None = None  # when that message was sent
+    rush: int | None = None  # that the bot's message asked staff to write an announcement for
 
     @classmethod
     def typed(cls, text: str) -> Self:

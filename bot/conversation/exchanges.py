@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Self
 
-from bot.answering.reply import Reply
+from bot.answering.reply import Reason, Reply
 from bot.conversation.events import Conversation
 from bot.office.clock import now
 from knowledge_base.chats.chat_log import Exchange, log_exchange, pseudonym, recent_exchanges
+from knowledge_base.chats.counts import ANNOUNCED
 from knowledge_base.storage.database import Transaction
 
 CONVERSATION_GAP = timedelta(minutes=15)  # after this much silence, a message starts a new conversation
@@ -68,7 +69,7 @@ def log_reply(
             group_chat=student.group_chat,
             question=part.question,
             reply=part.own_text,
-            outcome=outcome or part.outcome,
+            outcome=outcome or (ANNOUNCED if part.reason is Reason.ANNOUNCED else part.outcome),
             entry=part.id,
             category=part.category,
             confidence=part.confidence,

@@ -6,6 +6,7 @@ from itertools import dropwhile
 
 from bot.answering.cascade import Cascade
 from bot.answering.reply import Outcome, Reason, Reply
+from bot.conversation.announcing import Announcer
 from bot.conversation.events import Conversation
 from bot.conversation.exchanges import Student, log_reply, recall
 from bot.conversation.history import TURNS_DOWN, needed_before, questions_in, sent_by
@@ -65,6 +66,7 @@ class Speaker:
 
     transaction: Transaction
     cascade: Cascade
+    announcer: Announcer
     conversation: Conversation
     student: Student
     key: bytes  # opens the unmasked originals of this student's questions

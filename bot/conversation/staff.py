@@ -8,6 +8,7 @@ from typing import Self
 
 from bot.answering.live_base import LiveBase
 from bot.answering.wording import Wording
+from bot.conversation import staff_announcing
 from bot.conversation.edits import note_text
 from bot.conversation.events import CONFIRM_WITHIN, Conversation, Event, Tapped, Written
 from bot.conversation.responding import respond
@@ -26,8 +27,8 @@ from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Note, Ticket
 
-COMMANDS = ("tiket", "ambil", "lepas", "tutup", "alihkan", "jeda", "lanjut", "start", "bantuan", "help")
-VERBS = (Verb.CLAIM, Verb.TRANSFER, Verb.CLOSE, Verb.DRAFT, Verb.PHRASING, Verb.PAUSE)
+COMMANDS = ("tiket", "ambil", "lepas", "tutup", "alihkan", "jeda", "lanjut", "umumkan", "start", "bantuan", "help")
+VERBS = (Verb.CLAIM, Verb.TRANSFER, Verb.CLOSE, Verb.DRAFT, Verb.PHRASING, Verb.PAUSE, *staff_announcing.VERBS)
 _LIKELY = 1 / 3  # an entry less probable than this is not offered as "the same" as a ticket's question
 _LISTED = 30
 _NUMBER_AND_NAME = re.compile(r"(?:#?([0-9]{1,9})\b)?\s*(?:ke\s+)?(.*)", re.DOTALL | re.IGNORECASE)

@@ -53,7 +53,7 @@ def on_tap(speaker: Speaker, event: Tapped, next_best: Reply | None) -> str:
 def on_typed_rejection(speaker: Speaker, next_best: Reply) -> None:
     """Counts "bukan itu" as the tap that says the same. "I don't know" and notices take no votes."""
     rejected = last_reply(recall(speaker.transaction, speaker.student))
-    if rejected and (rejected.choices or sent_by(rejected)):
+    if rejected and (rejected.choices or sent_by(rejected) or reason_of(rejected) == Reason.ANNOUNCED):
         _record_vote(speaker, Verb.NONE_FIT if rejected.choices else Verb.UNHELPFUL, rejected)
     speaker.offer_instead(next_best, rejected)
 
@@ -74,7 +74,7 @@ def _show(speaker: Speaker, tap: Tap, offer: Exchange | None, own: Exchange | No
         speaker.record_choice(id, own)
     if not speaker.held_by_pause():
         offers = [offer] if offer else recall(speaker.transaction, speaker.student) if tap.verb is Verb.CHOOSE else []
-        speaker.answer(speaker.cascade.chosen(id, label_shown(offers, id)))
+        speaker.answer(speaker.announcer.added_to(speaker.cascade.chosen(id, label_shown(offers, id))))
 
 
 def _take_vote(speaker: Speaker, verb: Verb, exchange: Exchange, next_best: Reply | None) -> str:

@@ -13,6 +13,7 @@ from bot.answering.harms import harms_of
 from bot.answering.live_base import LiveBase
 from bot.answering.reply import Reason, Reply
 from bot.conversation import commands, staff, taps
+from bot.conversation.announcing import Announcer
 from bot.conversation.confidential import is_held_back, withhold_lead_up
 from bot.conversation.context import READ_AT_MOST, read, state_of
 from bot.conversation.edits import note_text
@@ -22,6 +23,7 @@ from bot.conversation.rejections import next_best
 from bot.conversation.responding import respond
 from bot.conversation.speaker import UNANSWERED, Response, Speaker
 from bot.conversation.staff import StaffTurn
+from bot.conversation.staff_announcing import AnnouncingTurn, is_about_announcements
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.tickets.harm_reports import harms_reported
@@ -50,12 +52,12 @@ def take_turn(live_base: LiveBase, conversation: Conversation, event: Event) -> 
         return turn.commit(transaction) if turn else Response()
 
 
-def prepare_turn(live_base: LiveBase, conversation: Conversation, event: Event) -> "StudentTurn | StaffTurn | None":
+def prepare_turn(live_base: LiveBase, conversation: Conversation, event: Event) -> "Turn | None":
     """Reads an event and finds its answer. Gives None for one that calls for nothing."""
     if isinstance(event, Written) and event.first_written and event.command not in (None, "petugas"):
         return None  # an edit runs no command again, though it may correct a question for staff
     if staff.is_from_staff(live_base.database, conversation, event):
-        return StaffTurn.prepare(live_base, conversation, event)
+        return (AnnouncingTurn if is_about_announcements(event) else StaffTurn).prepare(live_base, conversation, event)
     if isinstance(event, Written) and not (conversation.is_private or _is_for_the_bot(event)):
         return None
     cascade, student = live_base.cascade, Student.of(conversation, live_base.secret)
@@ -63,15 +65,16 @@ def prepare_turn(live_base: LiveBase, conversation: Conversation, event: Event) 
         limit = conversation.flood_limit
         # Counted by when it was written, so that a backlog after an outage is no flood.
         flow = floods.with_one_more(transaction, student.pseudonym, event.at, limit=limit) if limit else None
-        recent = recall(transaction, student)
+        recent, announcer = recall(transaction, student), Announcer.read(live_base, transaction)
     if isinstance(event, Written) and event.command == "petugas" and not conversation.reaches_staff:
         # With no way to staff, it is put to the base, which may have an entry on whom to contact.
         event = replace(event, command=None, content=Content(f"tanya petugas: {event.content.text}"))
     message = read(event.content.text if isinstance(event, Written) else "")
-    turn = StudentTurn(cascade, live_base.secret, conversation, student, event, message, flow)
+    turn = StudentTurn(cascade, announcer, live_base.secret, conversation, student, event, message, flow)
     is_question = isinstance(event, Written) and not (event.command or turn.is_past_limit)
     history = recent if conversation.continues else None
     reply = respond(cascade, message, history) if is_question else _after_a_vote(cascade, event, recent)
+    reply = announcer.added_to(reply, history or ()) if reply else None
     harms = harms_of(reply.evidence()) if reply else harms_in(message, cascade.care_encoder)
     is_confidential = bool(harms) or any(one.is_confidential for one in recent)
     return replace(turn, reply=reply, harms=harms, is_confidential=is_confidential)
@@ -96,6 +99,7 @@ class StudentTurn:
     """A student's event that has been read and answered, and not yet acted on."""
 
     cascade: Cascade
+    announcer: Announcer
     secret: bytes = field(repr=False)
     conversation: Conversation
     student: Student
@@ -177,7 +181,13 @@ class StudentTurn:
         conversation, event = self.conversation, self.event
         key = key_of(self.secret, self.student.channel, conversation.user)
         speaker = Speaker(
-            transaction, self.cascade, conversation, self.student, key, is_confidential=self.is_confidential
+            transaction,
+            self.cascade,
+            self.announcer,
+            conversation,
+            self.student,
+            key,
+            is_confidential=self.is_confidential,
         )
         speaker.response.student = self.student.pseudonym
         if isinstance(event, Tapped):
@@ -187,6 +197,9 @@ class StudentTurn:
         is_masked |= self.is_confidential and conversation.takes_tickets
         quotes = is_masked or event.content.file_id or event.first_written or not conversation.is_private
         return replace(speaker, original=text if is_masked else "", quoting=event.id if quotes else None)
+
+
+Turn = StudentTurn | StaffTurn | AnnouncingTurn
 
 
 def _on_message(speaker: Speaker, event: Written, message: Utterance, reply: Reply) -> None:
@@ -272,7 +285,7 @@ def _answer_beside_ticket(
 ) -> None:
     """Answers what it can while a ticket is open, and passes the rest to the ticket."""
     is_settled = is_courtesy or reply.reason in (Reason.NO_WORDS, Reason.TOPICS)
-    is_settled |= all(part.is_answer for part in reply.parts)
+    is_settled |= all(part.is_answer and not part.is_for_staff for part in reply.parts)
     is_settled |= len(content.text) > READ_AT_MOST  # its end may tell of harm
     _answer(speaker, content, reply, offer_staff=is_settled and not is_courtesy, skip_unknown=not is_settled)
     if not is_settled:

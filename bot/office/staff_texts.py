@@ -6,7 +6,8 @@ HELP = (
     "/tiket: daftar tiket yang terbuka\n"
     "/tiket 12: tampilkan tiket 12\n"
     "/ambil 12, /lepas 12, /tutup 12: ambil, lepas, atau tutup tiket 12\n"
-    "/jeda pengumuman: hentikan jawaban otomatis, dan kirim pengumuman itu kepada setiap penanya\n"
+    "/umumkan: buat atau akhiri pengumuman untuk mahasiswa\n"
+    "/jeda pesan: hentikan jawaban otomatis, dan kirim pesan itu kepada setiap penanya\n"
     "/lanjut: jalankan lagi jawaban otomatis"
 )
 LINKED = "Grup ini sekarang menjadi grup petugas. Semua anggotanya dapat membaca dan menjawab tiket."
@@ -72,10 +73,34 @@ NOTHING_TO_PROPOSE = (
     "Draf tidak bisa dibuat: pertanyaan, balasan, atau entrinya tidak ada, atau tiket ini bersifat rahasia."
 )
 PAUSED = "Jawaban otomatis dihentikan sampai ada yang mengirim /lanjut. Setiap penanya akan menerima:\n\n{notice}"
-CONFIRM_PAUSE = "Hentikan jawaban otomatis untuk semua mahasiswa? Untuk pengumuman sendiri, tulis sesudah perintahnya."
+CONFIRM_PAUSE = "Hentikan jawaban otomatis untuk semua mahasiswa? Untuk pesan sendiri, tulis sesudah perintahnya."
 OLD_BUTTON = "Tombol ini sudah tidak berlaku."
 RESUMED = "Jawaban otomatis berjalan lagi."
 
+RUSH_TITLE = "Lonjakan pertanyaan"
+RUSH = (
+    "Dalam satu jam terakhir, {students} mahasiswa menanyakan hal serupa yang tidak dapat dijawab bot. "
+    "Kata yang sering muncul: {words}. Contoh pertanyaannya ada di Beranda situs admin."
+)
+RUSH_HEADING = "Pengumuman untuk lonjakan #{number} · "  # by which a reply is known to be the announcement
+RUSH_PROMPT = (
+    "Balas (reply) pesan ini dengan isi pengumumannya. Balasan Anda langsung diumumkan kepada mahasiswa, selama "
+    "{usual}. Untuk waktu lain, awali dengan misalnya “sampai besok 12.00: ”."
+)
+RUSH_OVER = "Lonjakan itu sudah ditangani atau sudah reda, jadi tidak ada yang diumumkan. Gunakan /umumkan jika perlu."
+ANNOUNCE_HOW = (
+    "Untuk membuat pengumuman, tulis misalnya:\n/umumkan sampai 17.00: Portal sedang gangguan.\n"
+    "Tanpa “sampai”, pengumuman berlaku {usual}."
+)
+ANNOUNCED = "Diumumkan kepada mahasiswa sampai {ends}"
+ANNOUNCEMENT_OUTLIVED = "Perhatian: pengumuman ini menyebut {day}, tetapi berakhir sebelum hari itu."
+ANNOUNCEMENT_ENTRIES = "Selalu tampil di atas jawaban untuk: {titles}"
+ANNOUNCEMENT_CORRECT = "Isi, waktu, dan cakupannya dapat diubah di situs admin, menu Pengumuman."
+ANNOUNCEMENT_NOT_EDITED = "Menyunting pesan tidak mengubah pengumuman. Akhiri pengumuman itu, lalu buat yang baru."
+ANNOUNCEMENT_ENDED = "Pengumuman diakhiri: {text}"
+
+BUTTON_ANNOUNCE = "Buat pengumuman"
+BUTTON_END_ANNOUNCEMENT = "Akhiri pengumuman"
 BUTTON_PAUSE = "Ya, hentikan"
 BUTTON_CLAIM = "Ambil"
 BUTTON_TRANSFER = "Alihkan"

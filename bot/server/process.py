@@ -25,6 +25,7 @@ from bot.server.app import create_app
 from bot.server.backups import keep_backed_up
 from bot.server.logs import start_logging
 from bot.server.recrawling import keep_crawling
+from bot.server.rushes import keep_watching_for_rushes
 from bot.server.tuning import keep_tuned
 from bot.server.upkeep import keep_up
 from bot.settings import Settings
@@ -101,6 +102,7 @@ async def _serve(settings: Settings, live_base: LiveBase, store: Store, listener
         beside = [tasks.create_task(keep_up(store)), tasks.create_task(keep_backed_up(settings, live_base.database))]
         beside.append(tasks.create_task(keep_tuned(settings, live_base.database, live_base.builder.runtime)))
         beside.append(tasks.create_task(keep_crawling(live_base.database)))
+        beside.append(tasks.create_task(keep_watching_for_rushes(live_base)))
         if settings.telegram:
             beside.append(tasks.create_task(telegram.run()))
         if settings.whatsapp:

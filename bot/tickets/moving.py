@@ -8,6 +8,7 @@ from bot.office.clock import now
 from bot.office.units import office_of
 from bot.tickets.notices import Notices
 from knowledge_base.chats.chat_log import find_exchange
+from knowledge_base.chats.counts import ANNOUNCED
 from knowledge_base.content.units import Unit
 from knowledge_base.markup import shorten
 from knowledge_base.storage.database import Transaction
@@ -39,7 +40,7 @@ def move(transaction: Transaction, ticket: Ticket, unit: Unit | None, routing: R
 def introduce(notices: Notices, ticket: Ticket, *, remark: str = "") -> None:
     """Posts a whole ticket in its group for the first time, with what the bot had answered."""
     exchange = find_exchange(notices.transaction, ticket.exchange) if ticket.exchange else None
-    said = exchange.reply if exchange and exchange.outcome in (Outcome.ANSWER, Outcome.ARTICLE) else ""
+    said = exchange.reply if exchange and exchange.outcome in (Outcome.ANSWER, Outcome.ARTICLE, ANNOUNCED) else ""
     aside = "\n".join(filter(None, [said and staff_texts.BOT_SAID.format(reply=shorten(said, 200)), remark]))
     notices.show_staff(
         ticket, staff_texts.NEW, threads.notes_of(notices.transaction, ticket.id), aside=aside, first=True

@@ -38,6 +38,8 @@ class Verb(StrEnum):
     PAUSE = "pause"
     UNIT = "unit"
     TRANSFER = "transfer"
+    ANNOUNCE = "announce"
+    END_ANNOUNCEMENT = "unannounce"
 
 
 _TAP = re.compile(rf"({'|'.join(Verb)}):([0-9]{{1,15}}):(.*)", re.DOTALL)

@@ -13,8 +13,7 @@ from bot.channels.background import LOOK_SECONDS, Store, repeat
 from bot.conversation.context import read
 from bot.conversation.events import Conversation, Event, Tapped
 from bot.conversation.speaker import Response
-from bot.conversation.staff import StaffTurn
-from bot.conversation.turn import StudentTurn, prepare_turn
+from bot.conversation.turn import Turn, prepare_turn
 from bot.office.clock import now
 from bot.office.texts import Texts
 from bot.tickets import linking
@@ -133,7 +132,7 @@ class Answerer:
 
         await self.store.write(write)
 
-    def _commit(self, arrival: Arrival, turn: StudentTurn | StaffTurn, transaction: Transaction) -> None:
+    def _commit(self, arrival: Arrival, turn: Turn, transaction: Transaction) -> None:
         self._queue(transaction, arrival, turn.commit(transaction))
 
     def _apologise(self, sender: Arrival, transaction: Transaction) -> None:

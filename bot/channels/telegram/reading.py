@@ -10,6 +10,7 @@ from telegram import CallbackQuery, Chat, ChatMember, Message, MessageEntity, Me
 from bot.channels.delivery.turns import Arrival, ChatChange
 from bot.channels.telegram.api import CHANNEL, Identity, ticket_link
 from bot.conversation.events import Conversation, Tapped, Written
+from bot.conversation.staff_announcing import rush_named
 from bot.tickets.notices import ticket_named
 from bot.tickets.student_side import Content
 from knowledge_base.cleaning import storable
@@ -104,6 +105,7 @@ class TelegramReader:
             replies_to_bot=parent_date is not None,
             ticket=ticket_named(parent_text),
             ticket_shown=parent_date,
+            rush=rush_named(parent_text),
         )
 
     def _own_parent(self, message: Message) -> tuple[str, datetime | None]:

@@ -1,10 +1,11 @@
-"""Makes what the page shows before a student has written: the welcome, a few common questions, and the topics."""
+"""Makes what the page shows before a student has written: the welcome, announcements, topics and common questions."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import timedelta
 
 from bot.answering.live_base import LiveBase
+from bot.conversation.announcing import Announcer
 from bot.conversation.menu import menu_page
 from bot.office.clock import now
 from bot.office.texts import fill
@@ -30,6 +31,8 @@ class Opening:
         cascade = self.live_base.cascade
         texts, menu = cascade.wording.texts, menu_page(cascade.wording, Tap(Verb.MENU))
         messages = [Message(parse(fill(texts.chat_welcome, campus=cascade.office.campus)))]
+        if announced := Announcer.of(self.live_base).greeting():
+            messages.append(Message(announced.body))
         if any(button.tap and button.tap.verb is Verb.MENU and button.tap.key for button in menu.all_buttons):
             messages.append(menu)
         if common := self._common(list(cascade.wording.entries.values())):

@@ -25,6 +25,7 @@ _MOST_UNKNOWN = 5
 _LIKELY_CATEGORY = 0.2
 _WORTH_A_PHRASING = 0.1
 _FROM_ARTICLES = (Reason.RELEVANT_ARTICLE, Reason.DOUBTFUL_ARTICLE)
+_GREETINGS = (Reason.COURTESY, Reason.UNFINISHED)
 _UNSETTLED = (Reason.NO_MATCH, Reason.DOUBTFUL, Reason.DOUBTFUL_ARTICLE)
 
 
@@ -79,6 +80,8 @@ def _reasons(cascade: Cascade, reply: Reply) -> Iterator[Sentence]:
         yield Sentence(Says.STORED)
     else:
         yield Sentence(reply.reason, {"sure_from": percent(reply.match.sure_from)})
+    if reply.announcements and reply.reason is not Reason.ANNOUNCED:
+        yield Sentence(Says.GREETED_WITH_ANNOUNCEMENT if reply.reason in _GREETINGS else Says.WITH_ANNOUNCEMENT)
 
 
 def _is_empty(cascade: Cascade) -> bool:
@@ -156,6 +159,8 @@ def _next_steps(cascade: Cascade, reply: Reply, unknown: list[str], unsent: Sequ
     best, entries = reply.match.best, cascade.wording.entries
     words = standardise(reply.question)
     drafts = (one for one in unsent if not reply.match.is_stored and words in map(standardise, one.phrasings))
+    if reply.announcements and reply.reason not in _GREETINGS:
+        yield Sentence(Says.CHECK_ANNOUNCEMENT)
     if words and (draft := next(drafts, None)):
         yield about(Says.PUBLISH, draft.id, draft.title)
     elif best and reply.reason is Reason.OUT_OF_DATE:

@@ -83,6 +83,10 @@ REASONS = {
         "the message seems to ask for the student's own records",
         "Bot membacanya sebagai pertanyaan tentang data mahasiswa itu sendiri, yang tidak dapat dilihat bot.",
     ),
+    Reason.ANNOUNCED: (
+        "no entry or article answers it, and it seems related to an announcement",
+        "Tidak ada entri atau artikel yang menjawabnya, tetapi bot menilainya terkait dengan pengumuman yang berlaku.",
+    ),
 }
 
 
@@ -105,6 +109,16 @@ class Says(Enum):
     RELATED_OFFERED = (
         "the entries that may help with that are offered",
         "Entri yang mungkin membantu ikut ditawarkan.",
+    )
+
+    # Beside a reason
+    WITH_ANNOUNCEMENT = (
+        "an announcement covers the question or its entry, and so is sent too",
+        "Ada pengumuman yang mencakup pertanyaan ini atau entrinya, jadi pengumuman itu ikut dikirim.",
+    )
+    GREETED_WITH_ANNOUNCEMENT = (
+        "the announcements in force come with a greeting",
+        "Pengumuman yang berlaku ikut dikirim saat bot menyapa.",
     )
 
     # How the question was read
@@ -169,6 +183,10 @@ class Says(Enum):
     )
 
     # What staff can do next
+    CHECK_ANNOUNCEMENT = (
+        "If the announcement does not belong here, use `loket announcements edit` with --not-question or --not-entry.",
+        "Jika pengumuman itu tidak pada tempatnya, ubah cakupannya",
+    )
     FILL_BASE = ("Import a sheet, or add a document.", "Impor tanya jawab, atau unggah dokumen")
     ADD_PHRASING = (
         "If {entry} answers it, add this question to that entry's phrasings.",

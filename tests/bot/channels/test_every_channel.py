@@ -11,12 +11,13 @@ from starlette.testclient import TestClient
 
 from bot.channels.terminal import TerminalChat
 from bot.channels.web.keys import new_key
-from bot.office import pause
+from bot.office import announcements, pause
 from bot.office.texts import Texts
 from knowledge_base.chats.chat_log import recent_exchanges
 from knowledge_base.chats.feedback import feedback_on
 from knowledge_base.markup import unmarked
 from tests.support.admin import client_for
+from tests.support.announcements import announce
 from tests.support.importing import Base
 from tests.support.server import wait_until
 from tests.support.telegram import TOKEN
@@ -185,6 +186,23 @@ def test_pause_holds_every_answer_and_no_notice_of_help(say, database):
     assert say("saya ingin bunuh diri").text.startswith(f"{HELP}\n\nSedang diralat.")
     assert say("tolong").text.startswith(HELP)
     assert [one.outcome for one in logged(database)[0]] == ["choices", *["paused"] * 3]
+
+
+def test_announcement_greets_and_goes_ahead_of_related_replies_until_it_is_ended(say, small_base, database):
+    portal, fee = "Portal sedang gangguan.", "UKT semester ini naik menjadi Rp6.000.000."
+    outage = announce(small_base, portal)
+    announce(small_base, fee, greets=False, entries=("ukt",))
+    for greeting in (say("/start"), say("halo")):
+        assert (portal in greeting.text, fee in greeting.text) == (True, False)
+    assert re.match(rf"Pengumuman \(ditulis .+\)\n{portal}", say("portalnya kok error ya kak").text)
+    for seen in (say(FEE), say("/menu").tap("Biaya").tap("UKT")):
+        assert re.search(rf"{fee}\n\n{TEXTS.usual_answer}\nUKT Rp5.000.000.", seen.text)
+    assert say("Kapan latihan catur?").text == "Klub catur berlatih tiap Sabtu."
+    with database.write() as transaction:
+        announcements.end(transaction, outage.id)
+    assert portal not in say("portalnya kok error ya kak").text
+    outcomes = [(one.outcome, one.evidence.get("announcements")) for one in logged(database)[0]]
+    assert outcomes[:5] == [("smalltalk", [1]), ("announced", [1]), ("answer", [2]), ("answer", [2]), ("answer", None)]
 
 
 def test_emergency_among_questions_gets_help_and_answers_but_no_menu(say):

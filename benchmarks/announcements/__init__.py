@@ -1,0 +1,1 @@
+"""Measures, and fits, which questions an announcement covers."""

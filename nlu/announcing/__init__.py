@@ -1,0 +1,1 @@
+"""Reads staff's announcements, and tells which questions each one bears on."""
