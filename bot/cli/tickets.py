@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 import click
 
 from bot.cli import opening, terminal
+from bot.cli.units import unit_named
 from knowledge_base.errors import LoketError
 
 if TYPE_CHECKING:
+    from knowledge_base.content.units import Units
     from knowledge_base.storage.database import Transaction
     from knowledge_base.tickets.proposals import Proposal
-    from knowledge_base.tickets.threads import Note
+    from knowledge_base.tickets.threads import Note, Ticket
 
 TICKET = click.IntRange(1, 2**31 - 1)
 _FORCE = click.option("--force", is_flag=True, help="Close even if a student's latest messages were never shown here.")
@@ -22,19 +24,23 @@ def tickets() -> None:
 
 
 @tickets.command("list")
-def list_tickets() -> None:
+@click.option("--unit", "name", help="Only this unit's.")
+def list_tickets(name: str | None) -> None:
     """Print the open tickets, oldest first."""
     from bot.office.clock import now
+    from knowledge_base.content.units import read_units
     from knowledge_base.markup import shorten
     from knowledge_base.tickets import threads
+    from knowledge_base.tickets.lists import Reach
 
     with opening.database().read() as transaction:
-        lines = []
-        for ticket in threads.open_tickets(transaction):
+        id = unit_named(transaction, name).id if name else None
+        units, reach, lines = read_units(transaction), Reach(frozenset([id]), only=id) if id else Reach(), []
+        for ticket in filter(reach.covers, threads.open_tickets(transaction)):
             state = "answered" if ticket.due is None else "overdue" if ticket.due < now() else "waiting"
             owner = f"  [{ticket.owner_name}]" if ticket.owner else ""
             question = shorten(threads.question_of(transaction, ticket.id), 80)
-            lines.append(f"{ticket.id:>4}  {state:8}  {question}{owner}")
+            lines.append(f"{ticket.id:>4}  {state:8}  {question}{_unit_of(ticket, units)}{owner}")
     terminal.echo("\n".join(lines) or "No ticket is open.")
 
 
@@ -50,15 +56,15 @@ def show(number: int) -> None:
     with opening.database().write() as transaction:
         if (ticket := threads.find_ticket(transaction, number)) is None:
             raise LoketError(f"There is no ticket {number}. `loket tickets list` shows the open ones.")
-        zone, notes = Notices.within(transaction).office.zone, threads.notes_of(transaction, number)
+        notices, notes = Notices.within(transaction), threads.notes_of(transaction, number)
         if notes:
             first_sight(transaction, _shown_key(notes[-1]), now())
     asker = f"from {ticket.name}" if ticket.name else f"by {ticket.channel}"
-    terminal.echo(f"Ticket {number}, {'closed' if ticket.closed else asker}")
+    terminal.echo(f"Ticket {number}, {'closed' if ticket.closed else asker}{_unit_of(ticket, notices.units)}")
     for note in notes:
         file = f" ({note.file_kind}, which only the staff group can open)" if note.file_kind else ""
         fate = f" (not delivered: {note.undelivered})" if note.undelivered else ""
-        when = f"{note.at.astimezone(zone):%Y-%m-%d %H:%M}"
+        when = f"{note.at.astimezone(notices.office.zone):%Y-%m-%d %H:%M}"
         terminal.echo(f"\n{when}  {note.author or 'student'}{file}{fate}\n{note.text}")
 
 
@@ -100,6 +106,31 @@ def close_ticket(number: int, force: bool) -> None:
         if not staff_side.close(transaction, number, staff_side.Staff(opening.AUTHOR, opening.AUTHOR)):
             raise LoketError(f"Ticket {number} is not open.")
     click.echo(f"Closed ticket {number}.")
+
+
+@tickets.command()
+@click.argument("number", type=TICKET)
+@click.argument("unit")
+def transfer(number: int, unit: str) -> None:
+    """Hand a ticket to another unit, and tell its student."""
+    from bot.tickets import staff_side
+
+    with opening.database().write() as transaction:
+        before, to = staff_side.still_open(transaction, number), unit_named(transaction, unit)
+        if before is None:
+            raise LoketError(f"Ticket {number} is not open.")
+        if staff_side.transfer(transaction, number, to, staff_side.Staff(opening.AUTHOR, opening.AUTHOR)) == before:
+            raise LoketError(f"{to.name} has ticket {number} already.")
+    terminal.echo(f"{to.name} now has ticket {number}.")
+
+
+def _unit_of(ticket: "Ticket", units: "Units") -> str:
+    """Writes a ticket's unit, to follow other text. It is empty unless there are several."""
+    from knowledge_base.tickets.threads import Routing
+
+    is_picking = ticket.routing == Routing.ASKING and not ticket.closed
+    name = "its student is picking a unit" if is_picking else units.name_of(ticket.unit) or "no unit"
+    return f"  ({name})" if units.are_several else ""
 
 
 def _check_all_read(transaction: "Transaction", numbers: tuple[int, ...]) -> None:

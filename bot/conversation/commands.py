@@ -16,6 +16,7 @@ from bot.office.texts import Texts, fill
 from bot.tickets import linking
 from bot.tickets.group import StaffGroup, spend_link_code
 from bot.tickets.notices import Notices
+from bot.tickets.picking import UNIT_IN_LINK
 from bot.tickets.student_side import Content
 from knowledge_base.chats.retention import erase_student
 from knowledge_base.delivery.messages import Button, Message, Tap, Verb
@@ -38,8 +39,8 @@ def command_list(texts: Texts) -> dict[str, str]:
 def on_command(speaker: Speaker, event: Written) -> None:
     texts, is_private = speaker.texts, speaker.conversation.is_private
     match event.command, event.content.text:
-        case "start", "petugas":
-            on_staff_request(speaker, Content())
+        case "start", link if link.partition(UNIT_IN_LINK)[0] == "petugas":
+            on_staff_request(speaker, Content(), unit=link.partition(UNIT_IN_LINK)[2])
         case "start" | "bantuan" | "help", _:
             office = speaker.cascade.office
             text = f"{fill(texts.help, campus=office.campus)}\n\n{fill(texts.privacy, days=office.retention.days)}"
@@ -64,7 +65,7 @@ def show_menu(speaker: Speaker) -> None:
         speaker.send(menu_page(speaker.cascade.wording, Tap(Verb.MENU)))
 
 
-def on_staff_request(speaker: Speaker, content: Content) -> None:
+def on_staff_request(speaker: Speaker, content: Content, *, unit: str = "") -> None:
     """Hands a question to staff. With none given, it is the one just asked, here or in a group that led here.
 
     A confidential message is never picked up in this way, and neither is a question from before it.
@@ -72,7 +73,7 @@ def on_staff_request(speaker: Speaker, content: Content) -> None:
     recent = [] if content else recall(speaker.transaction, speaker.student, in_any_chat=True)
     open_to_staff = takewhile(lambda one: not one.is_confidential, recent)
     asked = (one for one in open_to_staff if reason_of(one) not in (Reason.WANTS_STAFF, Reason.REJECTED))
-    speaker.hand_over(content, next((one for one in asked if read(one.question).question), None))
+    speaker.hand_over(content, next((one for one in asked if read(one.question).question), None), unit=unit)
 
 
 def erase(speaker: Speaker, confirmation: Tap) -> bool:

@@ -12,10 +12,12 @@ from bot.conversation.exchanges import Student, log_reply, recall
 from bot.conversation.history import TURNS_DOWN, needed_before, questions_in, sent_by
 from bot.office.pause import PAUSED, current_pause
 from bot.office.texts import Texts
-from bot.tickets.routing import category_chances
+from bot.tickets.picking import with_unit_links
+from bot.tickets.routing import category_chances, route
 from bot.tickets.student_side import Asker, Content, ask_staff
 from knowledge_base.chats import feedback, originals
 from knowledge_base.chats.chat_log import Exchange
+from knowledge_base.content.units import read_units
 from knowledge_base.delivery.messages import Button, Buttons, Message, Tap, Verb
 from knowledge_base.markup import parse
 from knowledge_base.storage.database import Transaction
@@ -143,20 +145,29 @@ class Speaker:
         self.send(Message(held.body, self.staff_button(exchange)))
         return True
 
-    def hand_over(self, content: Content, about: Exchange | None = None) -> None:
+    def hand_over(self, content: Content, about: Exchange | None = None, *, unit: str = "") -> None:
         """Opens a ticket, or says where one can be opened. With no text, it gets that exchange's question in full."""
         conversation = self.conversation
         self.response.reply = UNANSWERED
         if not conversation.takes_tickets:
-            where = self.texts.chat_staff if conversation.is_private else self.texts.ticket_in_private
-            return self.say(where if conversation.staff_link else self.texts.unknown, self.staff_button())
+            return self._link_to_staff(content.text or (about.question if about else ""))
         if about:
             typed = content.text or originals.original_of(self.transaction, about.id, self.key)
             before = needed_before(self._up_to(about), is_as_typed=bool(typed))
             content = replace(content, text="\n".join([*before, typed or about.question]))
         who = self.student.pseudonym, conversation.address, conversation.name
-        asker = Asker(*who, conversation.allowance, self.is_confidential)
+        asker = Asker(*who, conversation.allowance, self.is_confidential, unit)
         return self.send(ask_staff(self.transaction, asker, content, about, categorise=self.categorise))
+
+    def _link_to_staff(self, question: str) -> None:
+        """Says where a ticket can be opened. If its unit is in doubt, each unit has a link of its own."""
+        texts, link, units = self.texts, self.conversation.staff_link, read_units(self.transaction)
+        if not (link and self.conversation.is_private):
+            return self.say(texts.ticket_in_private if link else texts.unknown, self.staff_button())
+        found = route(units, self.categorise(question)) if units.are_several and not self.is_confidential else None
+        if found and not found.is_sure:
+            return self.send(with_unit_links(texts, texts.chat_staff, link, found.units))
+        return self.say(texts.chat_staff, self.staff_button())
 
     def categorise(self, question: str) -> dict[str, float]:
         """Gives the chance of each category, by which a ticket finds its unit. Nothing confidential goes by that."""

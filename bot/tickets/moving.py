@@ -5,7 +5,6 @@ from dataclasses import replace
 from bot.answering.reply import Outcome
 from bot.office import staff_texts
 from bot.office.clock import now
-from bot.office.units import office_of
 from bot.tickets.notices import Notices
 from knowledge_base.chats.chat_log import find_exchange
 from knowledge_base.chats.counts import ANNOUNCED
@@ -17,15 +16,15 @@ from knowledge_base.tickets.threads import Routing, Ticket
 
 
 def move(transaction: Transaction, ticket: Ticket, unit: Unit | None, routing: Routing, *, by: str = "") -> Ticket:
-    """Gives a ticket to a unit, unclaimed and due by that unit's hours. The caller tells the student.
+    """Gives a ticket to a unit, unclaimed and, if its student waits, due by that unit's hours. The caller tells them.
 
     The new group gets the whole thread with its files. The old one is told, and gets nothing that was still on its way.
     Only a transfer `by` staff names the new unit, since that could otherwise betray a report of violence.
     """
     notices = Notices.within(transaction)
-    due = office_of(notices.office, unit).reply_due(now())
     moved = replace(ticket, unit=unit.id if unit else None, routing=routing, owner=None, owner_name=None)
-    moved = threads.save_ticket(transaction, replace(moved, due=due, remind=due))
+    due = notices.office_of(moved).reply_due(now())
+    moved = threads.save_ticket(transaction, replace(moved, due=due, remind=due) if ticket.due else moved)
     old, new = notices.groups.address_of(ticket), notices.groups.address_of(moved)
     if old and old != new:
         notices.take_back(old, [ticket.id])

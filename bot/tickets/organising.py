@@ -4,9 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from bot.office import staff_texts
+from bot.office.clock import now
 from bot.office.units import check_hours
 from bot.tickets import linking, staff_side
+from bot.tickets.moving import move
 from bot.tickets.notices import Notices
+from bot.tickets.picking import PICK_WITHIN, settle_unpicked
 from bot.tickets.staff_side import Staff
 from knowledge_base.accounts.accounts import Account, all_accounts
 from knowledge_base.accounts.reach import reach_of
@@ -19,6 +22,7 @@ from knowledge_base.errors import LoketError
 from knowledge_base.markup import Span
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
+from knowledge_base.tickets.threads import Routing
 
 MAX_NAME = 40  # characters, since it goes on a button
 MAX_DUTIES = 100
@@ -71,15 +75,25 @@ def remove(transaction: Transaction, unit: Unit, heir: Unit | None, staff: Staff
     for category, own in notices.units.categories.items():
         if own == unit.id:
             units.assign_category(transaction, category, heir.id if heir else None)
-    tickets = [ticket for ticket in threads.open_tickets(transaction) if ticket.unit == unit.id]
-    if heir:
-        for ticket in tickets:
-            staff_side.transfer(transaction, ticket.id, heir, staff)
+    ids = [ticket.id for ticket in threads.open_tickets(transaction) if ticket.unit == unit.id]
+    for id in ids if heir else ():
+        _inherit(transaction, id, heir, staff)
     linking.unlink(transaction, unit.id)
     threads.leave_unit(transaction, unit.id)
+    if len(others) == 1:  # nothing is left to pick from
+        settle_unpicked(transaction, now() + PICK_WITHIN)
     if unit.id in notices.groups.links:
         notices.post(Message((Span(staff_texts.UNIT_REMOVED.format(unit=unit.name)),)), [unit.id])
-    return len(tickets)
+    return len(ids)
+
+
+def _inherit(transaction: Transaction, id: int, heir: Unit | None, staff: Staff) -> None:
+    """Moves a removed unit's ticket as it stands. Only a student who waits for a reply is told."""
+    if ticket := staff_side.still_open(transaction, id):
+        routing = Routing(ticket.routing or Routing.STAFF)
+        ticket = move(transaction, ticket, heir, routing, by=staff.name)
+        if ticket.due and routing is not Routing.ASKING:
+            Notices.within(transaction).tell_whereabouts(ticket)
 
 
 def set_categories(transaction: Transaction, unit: Unit, names: Collection[str]) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from bot.office.texts import Texts
 from bot.tickets.moving import move
 from bot.tickets.notices import Notices, about
 from knowledge_base.content.units import Unit
@@ -15,9 +16,10 @@ from knowledge_base.markup import Span, parse
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Routing, Ticket
-from nlu.text.tokens import tokenise
+from nlu.text.analyser import standardise
 
 PICK_WITHIN = timedelta(minutes=5)
+UNIT_IN_LINK = "-"  # joins a unit's id to the end of the link to staff
 _MOST_BUTTONS = 8  # a list on WhatsApp holds ten; any other unit can be typed
 _PADDING = {"ke", "untuk", "buat", "unit", "bagian", "saja", "aja", "ya", "kak", "min", "dong", "deh"}
 
@@ -25,11 +27,18 @@ _PADDING = {"ke", "untuk", "buat", "unit", "bagian", "saja", "aja", "ya", "kak",
 def with_picker(notices: Notices, message: Message, ticket: Ticket, units: Sequence[Unit]) -> Message:
     """Ends a message about a ticket by asking which of these units it is for."""
     texts = notices.texts
-    listed = (Span(f"\n• {unit.name}" + (f": {unit.duties}" if unit.duties else "")) for unit in units)
+    listed = (Span(f"\n• {_described(unit)}") for unit in units)
     buttons = [Button(unit.name, Tap(Verb.UNIT, ticket.id, unit.id)) for unit in units[:_MOST_BUTTONS]]
     buttons.append(Button(texts.button_any_unit, Tap(Verb.UNIT, ticket.id)))
     spans = (*message.spans, *parse(texts.ticket_which_unit), *listed)
     return replace(message, spans=spans, buttons=tuple((button,) for button in buttons))
+
+
+def with_unit_links(texts: Texts, opening: str, link: str, units: Sequence[Unit]) -> Message:
+    """Asks which unit is meant where no ticket can be opened. Each choice links to a chat in which one can."""
+    buttons = [Button(_described(unit), url=f"{link}{UNIT_IN_LINK}{unit.id}") for unit in units]
+    buttons.append(Button(texts.button_any_unit, url=link))
+    return Message(parse(f"{opening}\n\n{texts.ticket_which_unit}"), tuple((button,) for button in buttons))
 
 
 def typed_pick(transaction: Transaction, ticket: Ticket, text: str) -> Message | None:
@@ -72,5 +81,9 @@ def may_pick(ticket: Ticket) -> bool:
     return ticket.routing in (Routing.ASKING, Routing.GUESS) and not (ticket.closed or ticket.owner or ticket.answered)
 
 
+def _described(unit: Unit) -> str:
+    return f"{unit.name}: {unit.duties}" if unit.duties else unit.name
+
+
 def _bare(text: str) -> list[str]:
-    return [word for word in tokenise(text[:200]) if word not in _PADDING]
+    return [word for word in standardise(text[:200]) if word not in _PADDING]

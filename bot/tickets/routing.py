@@ -9,10 +9,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from knowledge_base.content.units import Unit, Units
-from nlu.matching.match import Matcher
+from nlu.matching.match import Match, Matcher
 
-# These were chosen on withheld entries. `python -m benchmarks.routing` prints what each threshold gives.
-SURE = 0.8  # a unit this likely gets the ticket, and below it the student picks
+# These were chosen on withheld entries, with `python -m benchmarks.routing`.
+SURE = 0.8  # a unit this likely gets the ticket; below it, fewer than four in five would be right, so the student picks
 _TEMPERATURE = 0.1  # an entry whose cosine is higher by this much has e times the vote
 _FAMILIAR = 0.3  # a question with no entry this near may be of no category at all
 
@@ -34,12 +34,16 @@ class Route:
 
 
 def category_chances(matcher: Matcher, question: str) -> dict[str, float]:
-    """Gives the chance that a question is of each category. What is missing from 1 is the chance that it is of none.
+    """Gives the chance that a question is of each category. What is missing from 1 is the chance that it is of none."""
+    return chances_in(matcher.match(question[:_READ]), matcher.categories)
+
+
+def chances_in(match: Match, category_of: Mapping[str, str]) -> dict[str, float]:
+    """Reads each category's chance from a match.
 
     As far as an entry is likely to answer it, the category is that entry's. For the rest, the RVM and a vote of the
     nearest entries count equally, and both count for less where even the nearest is far.
     """
-    match, category_of = matcher.match(question[:_READ]), matcher.categories
     if not match.candidates:
         return {}
     unanswered = max(0.0, 1 - sum(one.probability for one in match.candidates))

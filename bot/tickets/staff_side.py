@@ -60,10 +60,13 @@ def release(transaction: Transaction, id: int) -> Ticket | None:
 
 
 def transfer(transaction: Transaction, id: int, unit: Unit, staff: Staff) -> Ticket | None:
-    """Hands a ticket to another unit, and tells its student. One that the unit has already is left as it is."""
+    """Hands a ticket to another unit, which then owes a reply, and tells its student.
+
+    One that the unit has already is left as it is.
+    """
     ticket = still_open(transaction, id)
     if ticket and (ticket.unit != unit.id or ticket.routing == Routing.ASKING):
-        ticket = move(transaction, ticket, unit, Routing.STAFF, by=staff.name)
+        ticket = move(transaction, replace(ticket, due=now()), unit, Routing.STAFF, by=staff.name)
         Notices.within(transaction).tell_whereabouts(ticket)
     return ticket
 

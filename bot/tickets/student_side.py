@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import takewhile
 
-from bot.answering.harms import harms_of, harms_told
+from bot.answering.harms import harms_told
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.office.texts import fill
 from bot.office.units import office_of
-from bot.tickets.harm_reports import harms_reported
+from bot.tickets.harm_reports import holds_report
 from bot.tickets.moving import introduce, move
 from bot.tickets.notices import Notices, about
 from bot.tickets.picking import may_pick, with_picker
@@ -69,6 +69,7 @@ class Asker:
     name: str
     allowance: Allowance | None = None
     is_confidential: bool = False  # they have lately told of harm, so what they write may be more about it
+    unit: str = ""  # the id of the one that they picked, if the link that they came by names it
 
 
 def _no_categories(question: str) -> dict[str, float]:
@@ -93,7 +94,7 @@ def ask_staff(
         return _open(transaction, asker, content, exchange, categorise)
     latest = threads.notes_of(transaction, ticket.id)[-_COMPARED:]
     if content and not any(_repeats(note, ticket, content) for note in latest):
-        is_report = bool(exchange and exchange.is_confidential)
+        is_report = _may_be_report(asker, exchange)
         return follow_up(transaction, ticket, content, is_report=is_report, categorise=categorise)
     notices = Notices.within(transaction)
     return _receipt(notices, ticket, parse(f"{notices.texts.ticket_exists} "), f"\n\n{notices.texts.ticket_how}")
@@ -120,8 +121,11 @@ def follow_up(
         ticket = threads.save_ticket(transaction, replace(ticket, due=due, remind=due))
     added = parse(f"{notices.texts.ticket_added} ")
     if notices.units.are_several and (new := _new_route(notices, ticket, content, categorise, is_report=is_report)):
-        _add_note(transaction, ticket, content)
-        return _receipt(notices, move(transaction, ticket, *new), added)
+        unit, routing = new
+        if ticket.routing == Routing.ASKING or unit != notices.units.in_use(ticket.unit):
+            _add_note(transaction, ticket, content)
+            return _receipt(notices, move(transaction, ticket, unit, routing), added)
+        ticket = threads.save_ticket(transaction, replace(ticket, routing=routing))
     receipt = _receipt(notices, ticket, added)
     if unanswered and now() - unanswered[0].at < _RESENT_WITHIN and _holds(unanswered[0], content):
         return receipt
@@ -172,19 +176,22 @@ def _open(
     return _receipt(notices, ticket, [*parse(texts.ticket_opened), quoted], f"\n\n{texts.ticket_how}", units)
 
 
+def _may_be_report(asker: Asker, exchange: Exchange | None) -> bool:
+    """Whether a message comes from a conversation about harm. Its details need not sound like harm themselves."""
+    return asker.is_confidential or bool(exchange and exchange.is_confidential)
+
+
 def _first_route(
     units: Units, asker: Asker, content: Content, exchange: Exchange | None, categorise: Categorise
 ) -> tuple[tuple[Unit, ...], Routing]:
-    """Orders the units for a new ticket, and says what the first is owed to.
+    """Gives a new ticket's unit and how it was found. In doubt it gives every unit, the likeliest first.
 
-    A report never goes by its category, which may be that of the very office it is about. What follows one may be more
-    of it or another matter, and only the student can tell.
+    A report never waits for a pick. Nor does it go by its category, which may be that of the very office it is about.
     """
-    reports_first = tuple(sorted(units, key=lambda unit: unit != units.for_reports))
-    if harms_told(content.text) or (exchange and harms_of(exchange.evidence)):
-        return reports_first, Routing.REPORT
-    if asker.is_confidential or (exchange and exchange.is_confidential):
-        return reports_first, Routing.ASKING
+    if units.for_reports and (_may_be_report(asker, exchange) or harms_told(content.text)):
+        return (units.for_reports,), Routing.REPORT
+    if picked := units.in_use(asker.unit):
+        return (picked,), Routing.STUDENT
     found = route(units, categorise(content.text))
     return found.units, Routing.CATEGORY if found.is_sure else Routing.ASKING
 
@@ -193,12 +200,11 @@ def _new_route(
     notices: Notices, ticket: Ticket, content: Content, categorise: Categorise, *, is_report: bool
 ) -> tuple[Unit | None, Routing] | None:
     """Says where a further message sends its ticket, if it is the first report of harm in it or ends the doubt."""
-    transaction, units, is_asking = notices.transaction, notices.units, ticket.routing == Routing.ASKING
-    if (is_report or harms_told(content.text)) and not harms_reported(transaction, ticket):
-        is_there = units.in_use(ticket.unit) == units.for_reports and not is_asking
-        return None if is_there else (units.for_reports, Routing.REPORT)
+    transaction, units = notices.transaction, notices.units
+    if is_report or harms_told(content.text):
+        return None if holds_report(transaction, ticket) else (units.for_reports, Routing.REPORT)
     asked = threads.question_of(transaction, ticket.id)
-    if not (is_asking or (may_pick(ticket) and not asked)):
+    if not (ticket.routing == Routing.ASKING or (may_pick(ticket) and not asked)):
         return None
     found = route(units, categorise(f"{asked}\n{content.text}".strip()))
     return (found.units[0], Routing.CATEGORY) if found.is_sure else None

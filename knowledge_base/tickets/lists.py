@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, func, select, true
+from sqlalchemy import ColumnElement, Select, exists, func, select, true
 
 from knowledge_base.storage.database import Transaction
-from knowledge_base.storage.tables import notes, tickets
+from knowledge_base.storage.tables import exchanges, notes, tickets
 from knowledge_base.tickets.threads import Note, Routing, Ticket
 
 
@@ -83,6 +83,19 @@ def closed_count(transaction: Transaction, reach: Reach) -> int:
 def ids_within(transaction: Transaction, reach: Reach, ids: Collection[int]) -> set[int]:
     """Keeps those of these numbers whose tickets exist and are within reach."""
     return set(transaction.scalars(select(tickets.c.id).where(tickets.c.id.in_(ids), reach.condition)))
+
+
+def exchanges_beyond(transaction: Transaction, reach: Reach, ids: Collection[int]) -> set[int]:
+    """Finds those of these exchanges that hold the words of a ticket which is out of reach.
+
+    They are the one that led to it, and all that its student wrote while it was open, since the bot passes that on.
+    """
+    if reach.units is None:
+        return set()
+    log, ticket = exchanges.c, tickets.c
+    meanwhile = (ticket.student == log.student) & log.at.between(ticket.opened, func.coalesce(ticket.closed, log.at))
+    led_to, joined = (exists().where(link, ~reach.condition) for link in (ticket.exchange == log.id, meanwhile))
+    return set(transaction.scalars(select(log.id).where(log.id.in_(ids), led_to | joined)))
 
 
 def _threads(transaction: Transaction, query: Select[Any]) -> list[Thread]:

@@ -55,6 +55,12 @@ def find_proposal(transaction: Transaction, id: int) -> Proposal | None:
     return Proposal(**row) if row else None
 
 
+def ticket_of(transaction: Transaction, id: int) -> int | None:
+    """Gives the number of the ticket that a proposal came from, whether it waits or has been decided."""
+    ticket: int | None = transaction.scalar(select(proposals.c.ticket).where(proposals.c.id == id))
+    return ticket
+
+
 def reject_proposal(transaction: Transaction, id: int) -> None:
     waiting = proposals.update().where(proposals.c.id == id, ~proposals.c.is_decided)
     transaction.execute(waiting.values(is_decided=True, revision=None))

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from bot.admin import forms
 from bot.admin.chats.checking import warning
-from bot.admin.chats.tickets import Id
+from bot.admin.chats.tickets import Id, own_proposals, own_ticket
 from bot.admin.paging import ListPage
 from bot.admin.rendering import url
 from bot.admin.request import Editor, Refusal, StaffRequest
@@ -29,7 +29,7 @@ _A_PAGE = 20
 @router.get("")
 def drafts(request: Editor, hal: int = 1, ditolak: int = 0) -> Response:
     with request.database.read() as transaction:
-        page = ListPage.of(proposals.waiting_proposals(transaction), hal, _A_PAGE)
+        page = ListPage.of(own_proposals(request, transaction), hal, _A_PAGE)
         entries = ENTRIES.find(transaction, {one.entry for one in page.items if one.entry})
         categories = [category.id for category in CATEGORIES.all(transaction)]
     return request.page(
@@ -60,6 +60,7 @@ def approve(request: Editor, id: Id) -> Response:
 @router.post("/{id}/tolak")
 def reject(request: Editor, id: Id) -> Response:
     with request.database.write() as transaction:
+        _check_reach(request, transaction, id)
         proposals.reject_proposal(transaction, id)
     return request.redirect(url(_LIST, ditolak=id))
 
@@ -67,14 +68,22 @@ def reject(request: Editor, id: Id) -> Response:
 @router.post("/{id}/kembalikan")
 def bring_back(request: Editor, id: Id) -> Response:
     with request.database.write() as transaction:
+        _check_reach(request, transaction, id)
         proposals.bring_back(transaction, id)
         if not proposals.find_proposal(transaction, id):
             raise Refusal("Usulan ini sudah diterbitkan, atau tiketnya sudah dihapus.", 409)
     return request.redirect(_LIST, "Usulan kembali ke daftar.")
 
 
+def _check_reach(request: StaffRequest, transaction: Transaction, id: int) -> None:
+    """Refuses a proposal from another unit's ticket."""
+    if ticket := proposals.ticket_of(transaction, id):
+        own_ticket(request, transaction, ticket)
+
+
 def _reworded(request: StaffRequest, transaction: Transaction, id: int) -> tuple[Proposal, Entry]:
     """Gives the proposal in the editor's words, and the entry as publishing it would leave it."""
+    _check_reach(request, transaction, id)
     question, answer = " ".join(request.text("pertanyaan").split()), request.text("jawaban")
     stored, category = proposals.find_proposal(transaction, id), CATEGORIES.get(transaction, request.text("kategori"))
     proposal = stored and replace(stored, question=question, answer=answer)

@@ -14,7 +14,7 @@ from bot.channels.web.keys import CHANNEL as WEB
 from bot.office import staff_texts
 from bot.quality.review.ticket_clusters import cluster_tickets
 from bot.tickets import staff_side
-from bot.tickets.harm_reports import harms_reported
+from bot.tickets.harm_reports import holds_report
 from bot.tickets.proposing import propose
 from bot.tickets.student_side import Content
 from knowledge_base.accounts.reach import reach_of
@@ -26,7 +26,7 @@ from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.lists import Reach, Thread, closed_count, closed_threads, ids_within, open_threads
 from knowledge_base.tickets.proposals import Proposal, waiting_proposals
-from knowledge_base.tickets.threads import Routing, Ticket
+from knowledge_base.tickets.threads import Ticket
 
 router = APIRouter(prefix="/tiket")
 
@@ -130,11 +130,11 @@ def transfer(request: Editor, id: Id) -> Response:
         ticket = own_ticket(request, transaction, id)
         if not (unit := read_units(transaction).in_use(request.text("unit"))):
             raise Refusal("Pilih unit tujuannya.")
-        if ticket.routing == Routing.REPORT or harms_reported(transaction, ticket):
-            readers = (
-                f"Tiket ini memuat laporan kekerasan atau keadaan darurat. Semua petugas {unit.name} akan membacanya."
+        if holds_report(transaction, ticket):
+            warning = (
+                f"Isinya mungkin laporan kekerasan atau keadaan darurat. Petugas {unit.name} akan membacanya."
             )
-            forms.confirm(request, f"Alihkan tiket #{id} ke {unit.name}?", "Ya, alihkan", readers)
+            forms.confirm(request, f"Alihkan tiket #{id} ke {unit.name}?", "Ya, alihkan", warning)
         is_moved = staff_side.transfer(transaction, id, unit, request.staff)
     return request.redirect("/admin/tiket", f"Tiket #{id} dialihkan ke {unit.name}." if is_moved else _CLOSED)
 

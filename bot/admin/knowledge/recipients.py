@@ -1,5 +1,7 @@
 """The page “Lihat siapa”, which lists who was sent something that an edit later took back."""
 
+from dataclasses import replace
+
 from fastapi import APIRouter, Response
 
 from bot.admin.paging import ListPage
@@ -8,6 +10,7 @@ from knowledge_base.accounts.reach import reach_of
 from knowledge_base.chats.chat_log import find_exchange
 from knowledge_base.chats.recipients import Recipients, latest_recipients, recipients_of
 from knowledge_base.content.corrections import edits_of
+from knowledge_base.tickets.lists import exchanges_beyond
 from knowledge_base.tickets.threads import open_tickets
 
 router = APIRouter()
@@ -38,5 +41,7 @@ def _page(request: StaffRequest, kind: str, id: str, revision: int, number: int)
         page = ListPage.of(sorted({*found.sent, *found.quoted}, reverse=True), number)
         exchanges = list(filter(None, (find_exchange(transaction, id) for id in page.items)))
         reach = reach_of(transaction, request.account)
+        hidden = exchanges_beyond(transaction, reach, page.items)
+        exchanges = [replace(one, question="") if one.id in hidden else one for one in exchanges]
         tickets = {ticket.student: ticket.id for ticket in open_tickets(transaction) if reach.covers(ticket)}
     return request.page("knowledge/recipients.html", found=found, page=page, exchanges=exchanges, tickets=tickets)
