@@ -131,9 +131,7 @@ def transfer(request: Editor, id: Id) -> Response:
         if not (unit := read_units(transaction).in_use(request.text("unit"))):
             raise Refusal("Pilih unit tujuannya.")
         if holds_report(transaction, ticket):
-            warning = (
-                f"Isinya mungkin laporan kekerasan atau keadaan darurat. Petugas {unit.name} akan membacanya."
-            )
+            warning = f"Isinya mungkin laporan kekerasan atau keadaan darurat. Petugas {unit.name} akan membacanya."
             forms.confirm(request, f"Alihkan tiket #{id} ke {unit.name}?", "Ya, alihkan", warning)
         is_moved = staff_side.transfer(transaction, id, unit, request.staff)
     return request.redirect("/admin/tiket", f"Tiket #{id} dialihkan ke {unit.name}." if is_moved else _CLOSED)
