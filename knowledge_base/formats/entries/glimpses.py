@@ -38,7 +38,10 @@ def glimpse_of(sheet: Sheet, table: Table | None) -> Glimpse:
 
 
 def _guessed(sheet: Sheet, header: int | None, start: int) -> list[Column | None]:
-    """Takes known names first. The questions are then the column that asks most, and the answers the longest left."""
+    """Takes known names first. The questions are then the column that asks most, and the answers the longest left.
+
+    Any other column that is mostly questions holds further phrasings.
+    """
     width, rows = min(width_of(sheet), MOST_COLUMNS), [cells for _, cells in sheet.rows[start:][:HEADER_WITHIN]]
     known = [] if header is None else columns_in(sheet.rows[header][1])
     columns = [*known, *[None] * width][:width]
@@ -54,4 +57,7 @@ def _guessed(sheet: Sheet, header: int | None, start: int) -> list[Column | None
     for column, measure in [(Column.QUESTION, asks), (Column.ANSWER, len), (Column.QUESTION, len)]:
         if column not in columns and (index := fullest(measure)) is not None:
             columns[index] = column
+    for index, held in enumerate(columns):
+        if held is None and 2 * sum(cells[index].endswith("?") for cells in rows if index < len(cells)) > len(rows):
+            columns[index] = Column.QUESTION
     return columns

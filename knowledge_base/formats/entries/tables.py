@@ -11,7 +11,7 @@ from knowledge_base.formats.entries.blank_answers import fill_blank_answers
 from knowledge_base.formats.entries.closing import closing_start
 from knowledge_base.formats.entries.columns import LONGEST_NAME, Column, column_named, columns_in, is_header
 from knowledge_base.formats.entries.glimpses import glimpse_of
-from knowledge_base.formats.entries.pointing import Pointers, Table, listed, pointed_tables
+from knowledge_base.formats.entries.pointing import Pointers, Table, listed, pointed_tables, width_of
 from knowledge_base.formats.entries.rows import Findings, Row, split_phrasings, with_keywords_apart
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
@@ -59,12 +59,13 @@ def read_sheets(sheets: Sequence[Sheet], place: Place, findings: Findings, point
     """Reads the table of each sheet into `findings`, and notes the sheets and rows that it leaves out."""
     filled = [sheet for sheet in sheets if sheet.rows and sheet.rows[0][1] != GUIDE_HEADER]
     tables = {sheet.name: table for sheet in filled if (table := _recognised(sheet, is_alone=len(filled) == 1))}
+    pointable = [sheet for sheet in filled if width_of(sheet) > 1] or filled  # a cover or a note has one column
     pointed: dict[str, Table] = {}
     try:
-        pointed = pointed_tables(filled, pointers, place) if pointers and filled else {}
+        pointed = pointed_tables(pointable, pointers, place) if pointers and pointable else {}
     finally:  # an editor who has pointed wrongly needs to see the rows again
         tables |= pointed
-        findings.glimpses += [glimpse_of(sheet, tables.get(sheet.name)) for sheet in filled]
+        findings.glimpses += [glimpse_of(sheet, tables.get(sheet.name)) for sheet in pointable]
     if not tables:
         raise Refused([_no_header(place, chain(*map(_first_rows, filled)))])
     for sheet in sheets:

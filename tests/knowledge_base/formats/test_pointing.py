@@ -76,6 +76,17 @@ def test_sheets_with_the_same_header_are_read_together():
     assert [one.kind for one in read(file, "B", "C").refused] == [Kind.WHICH_SHEET]
 
 
+def test_every_column_of_questions_is_guessed():
+    file = table(["Keluhan", "Variasi", "Solusi"], ["Kapan wisuda?", "Wisuda bulan apa?", "Setiap bulan Maret"])
+    assert read_entries([file]).glimpses[0].columns == [Column.QUESTION, Column.QUESTION, Column.ANSWER]
+
+
+def test_cover_sheet_is_neither_offered_nor_asked_about():
+    file = xlsx_file({"Petunjuk": [["Diisi oleh staf"]], "FAQ": [HEADER, *ROWS]})
+    assert [one.sheet for one in read_entries([file]).glimpses] == ["FAQ"]
+    assert pairs(read(file, "B", "C")) == PAIRS
+
+
 @pytest.mark.parametrize(
     ("file", "question", "answer", "kind"),
     [
