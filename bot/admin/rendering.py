@@ -52,6 +52,11 @@ def _page_of(record: Entry | Article) -> str:
     return url("/admin/entri/ubah" if isinstance(record, Entry) else "/admin/artikel/ubah", id=record.id)
 
 
+def _opening(text: str) -> str:
+    """An article's first words, without the marks of its headings and pages."""
+    return " ".join(text[:300].replace("#", "").split())
+
+
 def _author(name: str) -> str:
     return "baris perintah" if name == COMMAND_LINE else name
 
@@ -64,6 +69,7 @@ def _static(name: str) -> str:
 
 _environment = templates_in(_FOLDER / "templates")
 _environment.filters.update(moment=_moment, plain=unmarked, page=_page_of, author=_author, fingerprint=fingerprint)
+_environment.filters.update(opening=_opening)
 _environment.globals.update(url=url, here=_here, static=_static, differences=differences, availability=availability)
 _environment.globals.update(written_days=written_days, days=timedelta)
 _environment.globals.update(new_key=lambda: secrets.token_urlsafe(16), MAX_TITLE_LENGTH=MAX_TITLE_LENGTH)

@@ -1,6 +1,7 @@
 """Walks every page of the admin site, so a new one is covered as soon as it is listed."""
 
-from tests.support.admin import account_for, every_page, page_for, serving
+from bot.answering.live_base import LiveBase
+from tests.support.admin import PHONE, account_for, every_page, page_for, serving
 from tests.support.chats import ask, open_ticket
 
 # No font is this wide, so the layout holds with whichever the machine has.
@@ -35,3 +36,19 @@ def test_every_page_fits_a_tablet_and_a_phone_in_a_wide_font(browser, live_base)
                 if found := page.evaluate(MISFITS):
                     misfits[path, width] = found[-3:]
     assert not misfits
+
+
+def test_new_office_goes_from_the_guide_to_its_first_answer_on_a_phone(browser, database, builder):
+    sheet = b"Keluhan,Variasi,Solusi\nKapan wisuda?,Wisuda bulan apa?,Setiap bulan Maret\n"
+    with serving(LiveBase.on(database, builder)) as url, page_for(browser, url, database, "admin", PHONE) as page:
+        page.goto("/admin/")
+        page.set_input_files("[name=berkas]", {"name": "faq.csv", "mimeType": "text/csv", "buffer": sheet})
+        for button in ("Unggah", "Baca dengan kolom ini", "Terapkan impor"):
+            page.get_by_role("button", name=button).wait_for()
+            page.wait_for_load_state()
+            page.evaluate(WIDEN)
+            assert not page.evaluate(MISFITS), button
+            page.get_by_role("button", name=button).click()
+        page.get_by_role("textbox", name="Pertanyaan").fill("wisuda bulan apa")
+        page.get_by_role("button", name="Tanyakan").click()
+        page.get_by_text("Setiap bulan Maret").wait_for()
