@@ -34,8 +34,10 @@ def try_it(request: Viewer, q: str = "") -> Response:
             "pause": current_pause(transaction),
             "is_web_open": is_open(transaction, request.site.settings),
         }
-    if parts and (cascade.wording.entries or cascade.wording.articles):
+    if parts and not cascade.is_empty:
         note(request, Noted.TRIED)
+    elif context["is_behind"]:  # a new office's first question should not be met with "I don't know"
+        parts = ()
     unsent = [entry for entry in entries.values() if entry.status is not Status.LIVE]
     return request.page(
         "trying.html",

@@ -36,6 +36,10 @@ class Cascade:
     on_violence: tuple[str, ...]  # the base's own entries for someone who reports violence, the fittest first
     care_encoder: Encoder | None  # the one that the classifier of needs was fitted with, if that is in use
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.wording.entries or self.wording.articles)
+
     def reply(self, message: Utterance, state: State, *, may_wait: bool = False) -> Reply:
         """Answers one question in its conversation, or returns a greeting.
 

@@ -70,7 +70,7 @@ def _reasons(cascade: Cascade, reply: Reply) -> Iterator[Sentence]:
     """Gives the reason for each notice that opens the reply, and then for the rest of it."""
     noticed = {Reason.EMERGENCY: reply.urgent, Reason.REFERRAL: reply.referral, Reason.PERSONAL_RECORDS: reply.records}
     yield from (Sentence(reason) for reason, is_given in noticed.items() if is_given and reason is not reply.reason)
-    if reply.reason is Reason.NO_MATCH and _is_empty(cascade):
+    if reply.reason is Reason.NO_MATCH and cascade.is_empty:
         yield Sentence(Says.EMPTY_BASE)
     elif reply.reason is Reason.DOUBTFUL and reply.records:
         yield Sentence(Says.RELATED_OFFERED)
@@ -82,10 +82,6 @@ def _reasons(cascade: Cascade, reply: Reply) -> Iterator[Sentence]:
         yield Sentence(reply.reason, {"sure_from": percent(reply.match.sure_from)})
     if reply.announcements and reply.reason is not Reason.ANNOUNCED:
         yield Sentence(Says.GREETED_WITH_ANNOUNCEMENT if reply.reason in _GREETINGS else Says.WITH_ANNOUNCEMENT)
-
-
-def _is_empty(cascade: Cascade) -> bool:
-    return not (cascade.wording.entries or cascade.wording.articles)
 
 
 def _index(cascade: Cascade) -> EntryIndex | None:
@@ -165,7 +161,7 @@ def _next_steps(cascade: Cascade, reply: Reply, unknown: list[str], unsent: Sequ
         yield about(Says.PUBLISH, draft.id, draft.title)
     elif best and reply.reason is Reason.OUT_OF_DATE:
         yield about(Says.CHECK_DATES, best.id, best.phrasing)
-    elif reply.reason is Reason.NO_MATCH and _is_empty(cascade):
+    elif reply.reason is Reason.NO_MATCH and cascade.is_empty:
         yield Sentence(Says.FILL_BASE)
     elif best and best.doubt is Doubt.SHARED:
         yield about(Says.KEEP_IN_ONE, best.id, entries[best.id].title if best.id in entries else best.id)

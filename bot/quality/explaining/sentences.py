@@ -141,8 +141,14 @@ class Says(Enum):
     )
 
     # Of an entry
-    SHARED_WORDS = ("Words or roots in its phrasings: {words}.", "Kata atau kata dasar yang sama: {words}.")
-    WORDS_IN_ANSWER = ("Words or roots only in its answer: {words}.", "Hanya ada di jawabannya: {words}.")
+    SHARED_WORDS = (
+        "Words or roots in its phrasings: {words}.",
+        "Kata atau kata dasar yang sama di pertanyaannya: {words}.",
+    )
+    WORDS_IN_ANSWER = (
+        "Words or roots in its answer: {words}.",
+        "Kata atau kata dasar yang sama di jawabannya: {words}.",
+    )
     WORDS_IN_ACRONYM = (
         "It has {typed}, taken to stand for {read}, which holds {words}.",
         "Entri ini menyebut {typed}, yang dianggap singkatan dari {read} sehingga cocok dengan {words}.",

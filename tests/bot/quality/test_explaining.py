@@ -16,7 +16,7 @@ from knowledge_base.formats.notices import Language
 from knowledge_base.records import Entry, Status
 from nlu.matching.categories import WORKING_MARK
 from nlu.text.stemming import stem
-from tests.support.admin import client_for
+from tests.support.admin import client_for, words
 
 
 def said(live_base, question):
@@ -38,9 +38,9 @@ def add(live_base, *entries):
         ("ukt s1 berapa", "“spp” di teks yang tersimpan dibaca “ukt” (sinonim dari kantor Anda)"),
         ("kos murah ada?", "Tidak ada kata yang sama"),
         ("ukt d3 berapa", "pertanyaan menyebut “d3”, sedangkan entri ini “s1”"),
-        ("perpus buka sabtu?", "“perpustakaan”, “buka”. Hanya ada di jawabannya: “sabtu”"),
+        ("perpus buka sabtu?", "“perpustakaan”, “buka”. Kata atau kata dasar yang sama di jawabannya: “sabtu”"),
         ("siapa presiden indonesia", "menyebut “kip”, yang dianggap singkatan dari “kartu indonesia pintar”"),
-        ("i lost my student card", "Kata atau kata dasar yang sama: “hilang”, “ktm”"),
+        ("i lost my student card", "sama di pertanyaannya: “hilang”, “ktm”"),
         ("masa studi s2 maksimal brp", "“maksimal” dianggap sama dengan “paling lama” di artikel"),
     ],
 )
@@ -51,9 +51,9 @@ def test_page_names_what_the_reply_rests_on(live_base, question, sentence):
 def test_words_said_to_be_shared_are_in_both_texts_and_no_shared_word_is_denied(live_base):
     cascade, chance = live_base.cascade, random.Random(3)
     entries, read = cascade.wording.entries, cascade.matcher.index.reader
-    words = [word for entry in entries.values() for word in entry.title.split()]
+    pool = [word for entry in entries.values() for word in entry.title.split()]
     checked = 0
-    for question in (" ".join(chance.sample(words, chance.randint(2, 4))) for _ in range(40)):
+    for question in (" ".join(chance.sample(pool, chance.randint(2, 4))) for _ in range(40)):
         reply = respond(cascade, question).parts[0]
         asked = {term.stem for term in read.question(reply.question).terms}
         for one in explain(cascade, reply).considered:
@@ -94,3 +94,14 @@ def test_next_step_fits_the_cause(live_base):
 
 def test_empty_base_says_so(database, builder):
     assert "Belum ada entri atau artikel" in said(LiveBase.on(database, builder), "cara cuti")
+
+
+def test_first_question_waits_until_the_first_import_is_learnt(database, builder):
+    live_base = LiveBase.on(database, builder)
+    with editing(database, author="test", summary="test") as edit:
+        edit.put(ENTRIES, [Entry(id="kolam", phrasings=("Ada kolam renang?",), answer="Di gedung C.")])
+    editor = client_for(live_base, "editor")
+    early = words(editor.get("/admin/coba?q=ada+kolam+renang"))
+    assert ("sedang mempelajari" in early, "tidak tahu" in early) == (True, False)
+    live_base.refresh()
+    assert "Di gedung C." in words(editor.get("/admin/coba?q=ada+kolam+renang"))
