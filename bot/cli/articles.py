@@ -193,7 +193,7 @@ def _watch(
             site, limits=limits, every_days=every_days or site.every_days, category=category or site.category
         )
         save_site(transaction, site.after_success(now(), missed_by(found, ())))
-    click.echo(f"The server crawls {address} every {site.every_days} days. `loket sites stop URL` ends that.")
+    click.echo(f"The server crawls {address} {site.how_often}. `loket sites stop URL` ends that.")
 
 
 def _embed(written: Sequence["Article"]) -> None:

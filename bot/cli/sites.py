@@ -119,7 +119,7 @@ def _describe(transaction: "Transaction", watched: list["WatchedSite"]) -> None:
         kinds = Counter(change.kind for change in changes if change.page.site == site.address)
         last, due = (f"{at.astimezone(zone):%Y-%m-%d %H:%M %Z}" if at else "never" for at in (site.crawled, site.due))
         lines = [
-            f"Every {site.every_days} days, up to {site.limits.pages:,} pages. Last read: {last}. Next: {due}.",
+            f"Crawled {site.how_often}, up to {site.limits.pages:,} pages. Last read: {last}. Next: {due}.",
             f"Waiting for an editor: {', '.join(f'{count:,} {kind}' for kind, count in kinds.items()) or 'nothing'}.",
             *(f"{'Failed' if site.failures else 'Missed'}: {remark}" for remark in site.worded_remarks()),
         ]

@@ -5,15 +5,18 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from knowledge_base.content.editing import Edit
-from knowledge_base.content.history import fingerprint
+from knowledge_base.content.history import Item, fingerprint
 from knowledge_base.content.lines import merge_lines
 from knowledge_base.content.record_stores import ARTICLES
 from knowledge_base.formats.articles.reading import ArticleReading
 from knowledge_base.formats.notices import Kind, Place
+from knowledge_base.importing.history import import_summary
 from knowledge_base.records import Article, Status
 from knowledge_base.sites.pages import SitePage, differing_pages, find_pages, lock_pages, save_pages, wording
 from knowledge_base.sites.schedule import drop_site
 from knowledge_base.storage.database import Transaction
+
+ACCEPTED = import_summary(["perubahan situs"])  # the history's line for changes that an editor accepted
 
 
 class ChangeKind(StrEnum):
@@ -94,6 +97,18 @@ def accept(edit: Edit, keys: Collection[str], *, keep_edits: bool = True) -> int
     edit.put(ARTICLES, [change.result if keep_edits else change.unedited for change in changes])
     save_pages(edit.transaction, [SitePage(one.page.id, one.page.site, one.page.found) for one in changes])
     return len(changes)
+
+
+def offer_again(transaction: Transaction, undone: Sequence[Item]) -> None:
+    """Makes accepted changes wait again after an undo. Otherwise the old text would pass for an editor's own."""
+    lock_pages(transaction)
+    items = {item.id: item for item in undone if item.kind == ARTICLES.table.name}
+    for id, page in find_pages(transaction, items).items():
+        before, base = items[id].before, None
+        if before and page.base:  # the site's earlier version is the accepted one, with the same undo
+            status = Status.RETIRED if before.status is Status.RETIRED else Status.LIVE
+            base = replace(_edited(items[id].after, before, page.base)[0], status=status)
+        save_pages(transaction, [SitePage(id, page.site, base, page.found or page.base)])
 
 
 def decline(transaction: Transaction, keys: Collection[str]) -> int:

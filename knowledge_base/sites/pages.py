@@ -1,5 +1,6 @@
 """Remembers each crawled page as the site gave it, which tells the site's changes from an editor's."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -17,6 +18,16 @@ from knowledge_base.storage.leases import take_turns
 from knowledge_base.storage.upsert import upsert
 
 _pages = tables.site_pages.c
+# A visit counter or a post's age, where it opens a line or stands apart in one. In a sentence, a number may be a rule.
+_TICKING = re.compile(
+    r"""(?imx) (?: ^ | (?<=[|·•(]) | (?<=[ ][-/\u2013]) | (?<=[ ]\d{4}) ,? ) [ ]?
+    (?: (?: (?:\w+[ ]ini[ ])? (?:telah[ ]|sudah[ ])? di(?:baca|lihat|kunjungi|unduh) (?:[ ]sebanyak)?
+          | (?:post[ ]|total[ ])? (?:views?|hits) ) [ :]{1,3} \d[\d.,]* [ ]? (?:kali|x)?
+      | \d[\d.,]* [ ]? (?: (?:kali|x) [ ] di(?:baca|lihat) | views? | hits )
+      | (?: (?:diposting|diperbarui|diterbitkan|posted|updated) :? [ ] )?
+        \d+ [ ] (?:detik|menit|jam|hari|minggu|bulan|tahun) [ ] (?:yang[ ])? lalu
+    ) (?= \.? [ ]? (?: $ | [|·•)/\u2013-] ) )"""
+)
 
 
 @dataclass(frozen=True)
@@ -31,8 +42,8 @@ class SitePage:
 
 
 def wording(version: Article) -> str:
-    """Fingerprints what a version says. A new layout, or a new date in its meta tags, is no change."""
-    words = [word for word in f"{version.title} | {version.text}".split() if word.strip("#")]
+    """Fingerprints what a version says. A new layout, a new date in its meta tags or a higher counter is no change."""
+    words = [word for word in f"{version.title} | {_TICKING.sub('', version.text)}".split() if word.strip("#")]
     return fingerprint((version.status is Status.RETIRED, " ".join(words)))
 
 

@@ -47,6 +47,10 @@ class WatchedSite:
     def is_failing(self) -> bool:
         return self.failures >= _FAILURES_TO_TELL
 
+    @property
+    def how_often(self) -> str:
+        return "every day" if self.every_days == 1 else f"every {self.every_days} days"
+
     def worded_remarks(self, language: Language = Language.ENGLISH) -> list[str]:
         return [remark[language] for remark in self.remarks]
 

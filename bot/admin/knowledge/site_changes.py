@@ -6,8 +6,7 @@ from bot.admin import forms
 from bot.admin.paging import ListPage
 from bot.admin.request import Editor, StaffRequest, Viewer, own_path
 from knowledge_base.formats.notices import Language
-from knowledge_base.importing.history import import_summary
-from knowledge_base.sites.changes import accept, decline, waiting_changes
+from knowledge_base.sites.changes import ACCEPTED, accept, decline, waiting_changes
 from knowledge_base.sites.schedule import watched_sites
 
 router = APIRouter()
@@ -27,7 +26,7 @@ def site_changes(request: Viewer, hal: int = 1) -> Response:
 @router.post("/artikel/situs/terima")
 def accept_changes(request: Editor) -> Response:
     keys = request.texts("perubahan")
-    with request.editing(import_summary(["perubahan situs"])) as edit:
+    with request.editing(ACCEPTED) as edit:
         count = accept(edit, keys, keep_edits=not request.text("apa_adanya"))
     if count < len(keys):
         return _overtaken(request, count, "diterima")

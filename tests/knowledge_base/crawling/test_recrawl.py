@@ -10,8 +10,9 @@ from bot.server.recrawling import crawl_due_sites
 from knowledge_base.backups.files import Stopped
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ARTICLES
-from knowledge_base.records import Status
+from knowledge_base.records import Article, Status
 from knowledge_base.sites.changes import accept, decline, waiting_changes
+from knowledge_base.sites.pages import wording
 from knowledge_base.sites.schedule import save_site, watched_sites
 from knowledge_base.storage import tables
 from tests.support.admin import client_for, words
@@ -231,3 +232,35 @@ def test_editor_sees_each_difference_and_decides_only_on_what_they_saw(live_base
     assert ("Tidak ada perubahan yang menunggu" in words(done), "Rp9" in site.article("/ukt").text) == (True, True)
     send(editor, done, "Urungkan")
     assert "Rp60" in site.article("/ukt").text
+
+
+def test_undone_changes_wait_again_with_an_editors_edits(live_base, site):
+    site.edit("/ukt", "Rp50", "Rp60")
+    site.change("Rp3", "Rp4")
+    site.pages["/baru"] = page("Beasiswa")
+    del site.pages["/cuti"]
+    found, editor = site.crawl(), client_for(live_base, "editor")
+    offered = {path: change.result for path, change in site.waiting().items()}
+    send(editor, send(editor, editor.get("/admin/artikel/situs"), "Terima 3 perubahan di atas"), "Urungkan")
+    assert {path: change.result for path, change in site.waiting().items()} == offered
+    assert site.crawl() == found
+
+
+@pytest.mark.parametrize(
+    ("line", "is_change"),
+    [
+        ("Dibaca: {} kali", False),
+        ("Berita ini telah dilihat sebanyak 1.{}00 kali.", False),
+        ("Admin | 3 Mei 2027 | {} views | Akademik", False),
+        ("Senin, 3 Mei 2027, {}x dibaca", False),
+        ("Post Views: {}", False),
+        ("Humas - Diperbarui {} hari yang lalu", False),
+        ("Ikrar wisuda dibaca {} kali.", True),
+        ("Dibaca {} kali oleh pembimbing sebelum sidang.", True),
+        ("Sertifikat terbit paling lama {} tahun yang lalu.", True),
+        ("Pengunjung: {} orang", True),
+    ],
+)
+def test_a_counter_that_ticks_is_no_change_but_a_number_in_a_sentence_is(line, is_change):
+    versions = {wording(Article(id="a", text=f"Syarat\n\n{line.format(number)}\n\nIjazah")) for number in (2, 3)}
+    assert len(versions) == 1 + is_change
