@@ -17,7 +17,7 @@ from knowledge_base.storage.tables import originals
 
 def key_of(secret: bytes, channel: str, user: str) -> bytes:
     """Makes one student's key from the base's secret."""
-    return base64.urlsafe_b64encode(hmac.digest(secret, f"original:{channel}:{user}".encode(), "sha256"))
+    return base64.urlsafe_b64encode(hmac.new(secret, f"original:{channel}:{user}".encode(), "sha256").digest())
 
 
 def keep_original(transaction: Transaction, exchange: int, text: str, key: bytes) -> None:

@@ -22,8 +22,11 @@ class _Query:
 
     def __init__(self, every: Select[*tuple[Any, ...]], id: ColumnElement[str]) -> None:
         self._every, self._some = every, every.where(id.in_(bindparam("ids")))
+        self._one = every.where(id == bindparam("id"))  # `_some` is written out anew for each list of ids
 
     def run(self, transaction: Transaction, ids: list[str] | None) -> Result[*tuple[Any, ...]]:
+        if ids and len(ids) == 1:
+            return transaction.execute(self._one, {"id": ids[0]})
         return transaction.execute(self._every) if ids is None else transaction.execute(self._some, {"ids": ids})
 
 
