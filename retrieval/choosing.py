@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from nlu.matching.scope import TWIN_MARGIN
-from nlu.models.parallel import on_all_cores
+from nlu.models.parallel import side_by_side
 from nlu.text.analyser import content_stems, standardise
 from nlu.text.concepts import Role
 from nlu.text.stemming import stem
@@ -100,7 +100,7 @@ def read_likeliest(
         return weigh(choice, one.signals)
 
     def after_reading(batch: Sequence[Contender]) -> list[Contender]:
-        return list(map(with_logit, batch, on_all_cores(read, [one.passage for one in batch])))
+        return list(map(with_logit, batch, side_by_side(read, [one.passage for one in batch])))
 
     ordered = sorted(contenders, key=lambda one: -merit(with_logit(one, 0)))
     waiting, done = list(islice(_varied(ordered), most)), list[Contender]()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from nlu.models.parallel import on_all_cores
+from nlu.models.parallel import side_by_side
 from retrieval.candidates import Retrieved
 from retrieval.corpus import Passage
 from retrieval.weights import Weights, weigh
@@ -49,7 +49,7 @@ def rerank(
     batch = list(hopes)[: depth.least]
     while batch:
         batch.sort(key=lambda place: -len(candidates[place].passage.section.text))  # so that the cores finish together
-        logits = on_all_cores(read, [candidates[place].passage for place in batch])
+        logits = side_by_side(read, [candidates[place].passage for place in batch])
         reranked |= {
             place: with_logit(candidates[place], logit, ranking) for place, logit in zip(batch, logits, strict=True)
         }

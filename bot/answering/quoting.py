@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from bot.office.texts import Texts, fill, written_date
 from knowledge_base.markup import Span, parse, shorten
@@ -74,6 +75,10 @@ def _stressed(excerpt: Excerpt) -> Iterator[Span]:
 def _is_about_health(article: Article) -> bool:
     if _MEDICAL.search(article.title) or (article.category or "").casefold() == "kesehatan":
         return True
-    text = article.text[:_SAMPLED_CHARACTERS]
+    return _is_medical(article.text[:_SAMPLED_CHARACTERS])
+
+
+@lru_cache(maxsize=64)  # the search takes milliseconds, and every quotation of the article needs it
+def _is_medical(text: str) -> bool:
     found = len(_MEDICAL.findall(text))
     return found >= 2 and found >= MEDICAL_SHARE * len(text.split())
