@@ -14,6 +14,7 @@ from bot.office.announcements import AnnouncementRefused, read_end, shown, text_
 from bot.office.clock import now
 from bot.office.relative_dates import as_read_on
 from bot.office.texts import written_date
+from knowledge_base.accounts.visibility import visibility_of
 from knowledge_base.chats.rushes import settle_rush
 from knowledge_base.content.announcements import Announcement, Reach, announcements_in_force, ended_announcements
 from knowledge_base.content.history import fingerprint
@@ -28,9 +29,10 @@ _ENDED_LISTED = 10
 def in_force_and_rushes(request: StaffRequest, transaction: Transaction) -> dict[str, object]:
     """Gives what `announcements/parts.html` draws. Only editors read students' words."""
     current = [(one, text_to_edit(one, request.office)) for one in announcements_in_force(transaction, now())]
+    visibility = visibility_of(transaction, request.account)
     return {
         "announcements": current,
-        "rushes": open_rushes(transaction, now()) if request.account.may("editor") else [],
+        "rushes": open_rushes(transaction, now(), visibility) if request.account.may("editor") else [],
     }
 
 
@@ -45,7 +47,7 @@ def list_announcements(request: Viewer) -> Response:
 @router.get("/pengumuman/baru")
 def new_announcement(request: Editor, lonjakan: int = 0) -> Response:
     with request.database.read() as transaction:
-        rush = open_rush(transaction, lonjakan, now())
+        rush = open_rush(transaction, lonjakan, now(), visibility_of(transaction, request.account))
     if lonjakan and not rush:
         return request.redirect(_LIST, "Lonjakan itu sudah ditangani atau sudah reda.", kind="info")
     draft = draft_for(rush, request.account.author)
@@ -55,7 +57,7 @@ def new_announcement(request: Editor, lonjakan: int = 0) -> Response:
 @router.get("/pengumuman/ubah")
 def edit_announcement(request: Editor, id: int) -> Response:
     stored = _stored(request, id)
-    tried = preview(request.live_base, stored)
+    tried = _preview(request, stored)
     typed = {"teks": text_to_edit(stored, request.office), "sampai": _end_text(request, stored)}
     return _form(request, _fields(tried.announcement) | typed | {"versi": _version(stored)}, tried)
 
@@ -65,7 +67,7 @@ def save_announcement(request: Editor) -> Response:
     """Shows what the announcement would cover. It is posted only once staff have seen that for these very words."""
     typed = {name: request.text(name) for name in _fields(draft_for(None, ""))}
     try:
-        tried = preview(request.live_base, draft := _draft(request))
+        tried = _preview(request, draft := _draft(request))
         if request.text("aksi") == "umumkan" and request.text("diperiksa") == _checked(typed):
             return _post(request, replace(tried, announcement=draft))
     except AnnouncementRefused as refusal:
@@ -89,6 +91,12 @@ def dismiss_rush(request: Editor) -> Response:
     with request.database.write() as transaction:
         settle_rush(transaction, _number(request, "lonjakan"))
     return request.redirect(request.origin or _LIST, "Lonjakan diabaikan. Pertanyaannya tetap ada di Tinjau.")
+
+
+def _preview(request: StaffRequest, draft: Announcement) -> Preview:
+    with request.database.read() as transaction:
+        visibility = visibility_of(transaction, request.account)
+    return preview(request.live_base, draft, visibility)
 
 
 def _draft(request: StaffRequest) -> Announcement:

@@ -19,15 +19,15 @@ from bot.office.clock import now
 from bot.office.hours import Office
 from bot.quality.tuning.adoption import advice
 from bot.tickets.oversights import Oversights
-from knowledge_base.accounts.reach import reach_of
+from knowledge_base.accounts.visibility import visibility_of
 from knowledge_base.backups.latest import latest_backup
 from knowledge_base.content.history import list_changes
 from knowledge_base.content.record_stores import ARTICLES, ENTRIES
 from knowledge_base.content.sources import sources_of
 from knowledge_base.delivery.permission import allow_chat_services, may_use_chat_services
 from knowledge_base.records import Article, Entry, Status
-from knowledge_base.tickets.lists import Reach
 from knowledge_base.tickets.threads import open_tickets, question_of
+from knowledge_base.tickets.visibility import EVERY_TICKET
 
 router = APIRouter()
 
@@ -43,8 +43,8 @@ def home(request: Viewer) -> Response:
         freshness = Freshness.read(transaction, entries, office.today())
         steps = guide_steps(transaction, office, channels, has_content=bool(entries or articles))
         # A viewer is shown only how many wait, as in the report.
-        reach = reach_of(transaction, request.account) if request.account.may("editor") else Reach()
-        waiting = [ticket for ticket in open_tickets(transaction) if ticket.due and reach.covers(ticket)]
+        visibility = visibility_of(transaction, request.account) if request.account.may("editor") else EVERY_TICKET
+        waiting = [ticket for ticket in open_tickets(transaction) if ticket.due and visibility.covers(ticket)]
         tickets = [(ticket, question_of(transaction, ticket.id)) for ticket in waiting[:_SHOWN]]
         proposals, changes = own_proposals(request, transaction), list_changes(transaction, limit=_SHOWN)
         oversights = Oversights.find(transaction) if request.account.may("admin") else Oversights()
@@ -68,7 +68,7 @@ def home(request: Viewer) -> Response:
         freshness=freshness,
         scheduled=_scheduled(entries, today),
         tickets=tickets,
-        has_no_unit=reach.units == frozenset(),
+        has_no_unit=visibility.units == frozenset(),
         oversights=oversights,
         waiting=len(waiting),
         late=sum(ticket.due < now() for ticket in waiting if ticket.due),

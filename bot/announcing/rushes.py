@@ -20,6 +20,7 @@ from knowledge_base.delivery.messages import Button, Message, Tap, Verb
 from knowledge_base.markup import Span
 from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.storage.leases import take_turns
+from knowledge_base.tickets.visibility import EVERY_TICKET, Visibility, hidden_exchanges
 from nlu.announcing.surprise import chance_of_run
 
 WINDOW = timedelta(hours=1)
@@ -63,16 +64,24 @@ def look_for_rushes(database: Database, coverage: Coverage, moment: datetime) ->
                 _record(transaction, coverage, subject, asked, moment)
 
 
-def open_rushes(transaction: Transaction, moment: datetime) -> list[RushShown]:
+def open_rushes(transaction: Transaction, moment: datetime, visibility: Visibility = EVERY_TICKET) -> list[RushShown]:
     """Lists the rushes that wait for staff, the newest first."""
     waiting = (one for one in rushes.rushes_since(transaction, moment - REMEMBERED) if not one.is_settled)
     found = ((one.id, rushes.questions_of(transaction, one.exchanges)) for one in waiting)
-    return [_shown(id, questions) for id, questions in found if questions]
+    return [_shown(id, questions, readable(transaction, questions, visibility)) for id, questions in found if questions]
 
 
-def open_rush(transaction: Transaction, id: int, moment: datetime) -> RushShown | None:
+def open_rush(
+    transaction: Transaction, id: int, moment: datetime, visibility: Visibility = EVERY_TICKET
+) -> RushShown | None:
     """Finds a rush, if it still waits for staff."""
-    return next((one for one in open_rushes(transaction, moment) if one.id == id), None)
+    return next((one for one in open_rushes(transaction, moment, visibility) if one.id == id), None)
+
+
+def readable(transaction: Transaction, questions: Sequence[Asked], visibility: Visibility) -> list[Asked]:
+    """Leaves out the questions that are part of a ticket which may not be seen."""
+    hidden = hidden_exchanges(transaction, visibility, [one.exchange for one in questions])
+    return [one for one in questions if one.exchange not in hidden]
 
 
 def wording_of(asked: Asked) -> str:
@@ -123,9 +132,9 @@ def _alert(coverage: Coverage, id: int, asked: Sequence[Asked]) -> Message:
     return Message((Span(staff_texts.RUSH_TITLE, bold=True), Span(f"\n\n{said}")), ((button,),))
 
 
-def _shown(id: int, questions: Sequence[Asked]) -> RushShown:
+def _shown(id: int, questions: Sequence[Asked], quoted: Sequence[Asked]) -> RushShown:
     same: dict[str, list[Asked]] = defaultdict(list)
-    for one in questions:
+    for one in quoted:
         same[wording_key(wording_of(one))].append(one)
     wordings = [wording_of(times[0]) for times in sorted(same.values(), key=_students, reverse=True)]
     times = [one.at for one in questions]

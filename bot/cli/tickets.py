@@ -31,12 +31,13 @@ def list_tickets(name: str | None) -> None:
     from knowledge_base.content.units import read_units
     from knowledge_base.markup import shorten
     from knowledge_base.tickets import threads
-    from knowledge_base.tickets.lists import Reach
+    from knowledge_base.tickets.visibility import EVERY_TICKET, Visibility
 
     with opening.database().read() as transaction:
         id = unit_named(transaction, name).id if name else None
-        units, reach, lines = read_units(transaction), Reach(frozenset([id]), only=id) if id else Reach(), []
-        for ticket in filter(reach.covers, threads.open_tickets(transaction)):
+        listed = Visibility(frozenset([id]), only=id) if id else EVERY_TICKET
+        units, lines = read_units(transaction), []
+        for ticket in filter(listed.covers, threads.open_tickets(transaction)):
             state = "answered" if ticket.due is None else "overdue" if ticket.due < now() else "waiting"
             owner = f"  [{ticket.owner_name}]" if ticket.owner else ""
             question = shorten(threads.question_of(transaction, ticket.id), 80)

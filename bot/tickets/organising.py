@@ -12,7 +12,7 @@ from bot.tickets.notices import Notices
 from bot.tickets.picking import PICK_WITHIN, settle_unpicked
 from bot.tickets.staff_side import Staff
 from knowledge_base.accounts.accounts import Account, all_accounts
-from knowledge_base.accounts.reach import reach_of
+from knowledge_base.accounts.visibility import visibility_of
 from knowledge_base.cleaning import printable_line
 from knowledge_base.content import units
 from knowledge_base.content.categories import entry_counts
@@ -107,7 +107,7 @@ def set_categories(transaction: Transaction, unit: Unit, names: Collection[str])
 def set_editors(transaction: Transaction, unit: Unit, editors: Collection[Account]) -> None:
     """Makes these all of a unit's editors, and releases each ticket whose owner can no longer open it."""
     units.set_members(transaction, unit.id, [account.id for account in editors])
-    reaches = {account.staff_key: reach_of(transaction, account) for account in all_accounts(transaction)}
+    visibilities = {account.staff_key: visibility_of(transaction, account) for account in all_accounts(transaction)}
     for ticket in threads.open_tickets(transaction):
-        if ticket.owner in reaches and not reaches[ticket.owner].covers(ticket):
+        if ticket.owner in visibilities and not visibilities[ticket.owner].covers(ticket):
             staff_side.release(transaction, ticket.id)

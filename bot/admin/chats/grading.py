@@ -11,7 +11,7 @@ from bot.admin.rendering import url
 from bot.admin.request import Editor, Refusal, StaffRequest
 from bot.conversation.exchanges import CONVERSATION_GAP
 from bot.quality.review.grading import Judgement, colleagues_grade, frame_of, record_grade, reserve_next
-from knowledge_base.accounts.reach import reach_of
+from knowledge_base.accounts.visibility import visibility_of
 from knowledge_base.chats.chat_log import Exchange, find_exchange
 from knowledge_base.chats.counts import catch_up
 from knowledge_base.chats.grades import Verdict, drop_test, find_grade, grades_in
@@ -21,7 +21,7 @@ from knowledge_base.content.history import fingerprint
 from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.records import Entry, Status
 from knowledge_base.storage.database import Transaction
-from knowledge_base.tickets.lists import exchanges_beyond
+from knowledge_base.tickets.visibility import hidden_exchanges
 
 router = APIRouter(prefix="/nilai")
 
@@ -36,7 +36,8 @@ def next_question(request: Editor, chosen: ChosenPeriod) -> Response:
     catch_up(request.database)
     with request.database.write() as transaction:
         frame = frame_of(transaction, request.office, chosen.period.slots)
-        exchange = reserve_next(transaction, frame, request.account.staff_key, reach_of(transaction, request.account))
+        visibility = visibility_of(transaction, request.account)
+        exchange = reserve_next(transaction, frame, request.account.staff_key, visibility)
     return _screen(request, chosen, exchange)
 
 
@@ -47,7 +48,7 @@ def given(request: Editor, chosen: ChosenPeriod, hal: int = 1) -> Response:
         page = ListPage.of(grades_in(transaction, chosen.period.slots)[::-1], hal)
         entries = ENTRIES.find(transaction, {grade.entry for grade in page.items if grade.entry})
         logged = {grade.exchange: find_exchange(transaction, grade.exchange) for grade in page.items}
-        hidden = exchanges_beyond(transaction, reach_of(transaction, request.account), logged)
+        hidden = hidden_exchanges(transaction, visibility_of(transaction, request.account), logged)
     return request.page("chats/grades.html", chosen=chosen, page=page, entries=entries, logged=logged, hidden=hidden)
 
 
@@ -55,7 +56,7 @@ def given(request: Editor, chosen: ChosenPeriod, hal: int = 1) -> Response:
 def graded_question(request: Editor, chosen: ChosenPeriod, id: Id) -> Response:
     """Shows a question again. It must have a grade already, so that staff cannot pick what to grade."""
     with request.database.read() as transaction:
-        _check_reach(request, transaction, id)
+        _check_visible(request, transaction, id)
         exchange = find_exchange(transaction, id) if find_grade(transaction, id) else None
     if not exchange or not exchange.question:
         raise Refusal(_GONE, 404)
@@ -71,7 +72,7 @@ def grade(request: Editor, chosen: ChosenPeriod, id: Id) -> Response:
         raise Refusal()
     verdict = Verdict(request.text("putusan") or Verdict.ENTRY)
     with request.database.write() as transaction:
-        _check_reach(request, transaction, id)
+        _check_visible(request, transaction, id)
         if verdict is Verdict.ENTRY and not entry:
             if not (picked := picked_entry(_gradable(ENTRIES.all(transaction)), request.text("cari"))):
                 return request.redirect(again if find_grade(transaction, id) else onward, NOT_PICKED, kind="bad")
@@ -92,13 +93,13 @@ def grade(request: Editor, chosen: ChosenPeriod, id: Id) -> Response:
 def forget_words(request: Editor, chosen: ChosenPeriod, id: Id) -> Response:
     """Deletes the text that a grade keeps as a test question. The grade still counts."""
     with request.database.write() as transaction:
-        _check_reach(request, transaction, id)
+        _check_visible(request, transaction, id)
         drop_test(transaction, id)
     return request.redirect(url("/admin/nilai/daftar", **chosen.query), "Soal uji dihapus. Nilainya tetap dihitung.")
 
 
-def _check_reach(request: StaffRequest, transaction: Transaction, id: int) -> None:
-    if exchanges_beyond(transaction, reach_of(transaction, request.account), [id]):
+def _check_visible(request: StaffRequest, transaction: Transaction, id: int) -> None:
+    if hidden_exchanges(transaction, visibility_of(transaction, request.account), [id]):
         raise Refusal("Pertanyaan ini bagian dari tiket unit lain.", 404)
 
 
@@ -109,8 +110,8 @@ def _screen(request: StaffRequest, chosen: PeriodChoice, exchange: Exchange | No
         entries = {entry.id: entry for entry in ENTRIES.all(transaction)}
         earlier = exchange and find_grade(transaction, exchange.id)
         before = exchange and asked_before(transaction, exchange, within=CONVERSATION_GAP)
-        reach = reach_of(transaction, request.account)
-        if before and exchanges_beyond(transaction, reach, [before.id]):
+        visibility = visibility_of(transaction, request.account)
+        if before and hidden_exchanges(transaction, visibility, [before.id]):
             before = None
     own = [grade for grade in grades if grade.grader == request.account.name]
     return request.page(
@@ -123,7 +124,7 @@ def _screen(request: StaffRequest, chosen: PeriodChoice, exchange: Exchange | No
         previous=own[-1].exchange if own else None,
         graded=sum(grade.verdict is not Verdict.SKIPPED for grade in sample.grades),
         surplus=sample.surplus,
-        is_limited=reach.units is not None,
+        is_limited=visibility.units is not None,
         candidates=_candidates(exchange, entries) if exchange else [],
         options=entry_options(_gradable(list(entries.values()))),
     )

@@ -60,7 +60,7 @@ def approve(request: Editor, id: Id) -> Response:
 @router.post("/{id}/tolak")
 def reject(request: Editor, id: Id) -> Response:
     with request.database.write() as transaction:
-        _check_reach(request, transaction, id)
+        _check_visible(request, transaction, id)
         proposals.reject_proposal(transaction, id)
     return request.redirect(url(_LIST, ditolak=id))
 
@@ -68,14 +68,14 @@ def reject(request: Editor, id: Id) -> Response:
 @router.post("/{id}/kembalikan")
 def bring_back(request: Editor, id: Id) -> Response:
     with request.database.write() as transaction:
-        _check_reach(request, transaction, id)
+        _check_visible(request, transaction, id)
         proposals.bring_back(transaction, id)
         if not proposals.find_proposal(transaction, id):
             raise Refusal("Usulan ini sudah diterbitkan, atau tiketnya sudah dihapus.", 409)
     return request.redirect(_LIST, "Usulan kembali ke daftar.")
 
 
-def _check_reach(request: StaffRequest, transaction: Transaction, id: int) -> None:
+def _check_visible(request: StaffRequest, transaction: Transaction, id: int) -> None:
     """Refuses a proposal from another unit's ticket."""
     if ticket := proposals.ticket_of(transaction, id):
         own_ticket(request, transaction, ticket)
@@ -83,7 +83,7 @@ def _check_reach(request: StaffRequest, transaction: Transaction, id: int) -> No
 
 def _reworded(request: StaffRequest, transaction: Transaction, id: int) -> tuple[Proposal, Entry]:
     """Gives the proposal in the editor's words, and the entry as publishing it would leave it."""
-    _check_reach(request, transaction, id)
+    _check_visible(request, transaction, id)
     question, answer = " ".join(request.text("pertanyaan").split()), request.text("jawaban")
     stored, category = proposals.find_proposal(transaction, id), CATEGORIES.get(transaction, request.text("kategori"))
     proposal = stored and replace(stored, question=question, answer=answer)

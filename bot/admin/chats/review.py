@@ -29,14 +29,14 @@ from bot.quality.review.titles import suggest_title
 from bot.quality.review.topics import by_topic
 from bot.tickets.staff_side import MAX_ANSWER
 from bot.tickets.wordings import MAX_WORDING, bare_wording
-from knowledge_base.accounts.reach import reach_of
+from knowledge_base.accounts.visibility import visibility_of
 from knowledge_base.chats.counts import catch_up
 from knowledge_base.chats.review_queue import SUMMARY, WaitingQuestion, are_waiting, mark_reviewed, waiting_questions
 from knowledge_base.content.record_stores import CATEGORIES, ENTRIES, OUT_OF_SCOPE
 from knowledge_base.markup import shorten
 from knowledge_base.records import Entry, OutOfScope, Status
 from knowledge_base.storage.database import Transaction
-from knowledge_base.tickets.lists import Reach, exchanges_beyond
+from knowledge_base.tickets.visibility import EVERY_TICKET, Visibility, hidden_exchanges
 
 router = APIRouter(prefix="/tinjau")
 
@@ -133,19 +133,19 @@ def remove_mark(request: Editor) -> Response:
     return forms.saved(request, "/admin/tinjau/luar-cakupan", "Tanda dihapus.", changed=edit.touched)
 
 
-def _waiting(request: StaffRequest, reach: Reach) -> tuple[list[WaitingQuestion], dict[str, int]]:
+def _waiting(request: StaffRequest, visibility: Visibility) -> tuple[list[WaitingQuestion], dict[str, int]]:
     """Reads the queue, and what its notices need to know of it."""
     catch_up(request.database)
     with request.database.read() as transaction:
         waiting = waiting_questions(transaction, since=now() - request.office.retention, limit=MOST_QUESTIONS)
-        hidden = exchanges_beyond(transaction, reach, [one.exchange for one in waiting])
+        hidden = hidden_exchanges(transaction, visibility, [one.exchange for one in waiting])
     newest_only = len(waiting) if len(waiting) == MOST_QUESTIONS else 0
     waiting = [one for one in waiting if one.exchange not in hidden]
     return waiting, {"simulated": any(one.simulated for one in waiting), "newest_only": newest_only}
 
 
 def _summary_page(request: StaffRequest, number: int) -> Response:
-    waiting, notices = _waiting(request, Reach())  # it shows nobody's words
+    waiting, notices = _waiting(request, EVERY_TICKET)  # it shows nobody's words
     with request.database.read() as transaction:
         rows = [(topic, QueueCounts.of(times)) for topic, times in by_topic(transaction, waiting).items()]
     return request.page("chats/queue_summary.html", page=ListPage.of(rows, number), **notices)
@@ -156,13 +156,13 @@ def _queue_page(
 ) -> Response:
     with request.database.read() as transaction:
         entries, categories = ENTRIES.all(transaction), CATEGORIES.all(transaction)
-        reach = reach_of(transaction, request.account)
-    waiting, notices = _waiting(request, reach)
+        visibility = visibility_of(transaction, request.account)
+    waiting, notices = _waiting(request, visibility)
     clusterer, wordings = request.site.clusterer, group_wordings(waiting)
     page = ListPage.of(cluster_wordings(clusterer, wordings), number, CLUSTERS_A_PAGE)
     unclear = (asked for cluster in page.items for asked in cluster.wordings[:WORDINGS_SHOWN] if not asked.has_subject)
     with request.database.read() as transaction:
-        before = {asked.text: questions_before(transaction, asked, reach) for asked in unclear}
+        before = {asked.text: questions_before(transaction, asked, visibility) for asked in unclear}
     unread = clusterer.unread([asked.text for asked in wordings])
     later.add_task(clusterer.read_ahead, [asked.text for asked in wordings])
     likely = [suggestions(request.live_base.cascade, cluster) for cluster in page.items]
@@ -229,7 +229,7 @@ def _selection(request: StaffRequest) -> Selection:
 
 
 def _check_waiting(request: StaffRequest, transaction: Transaction, exchanges: Collection[int]) -> None:
-    is_foreign = exchanges_beyond(transaction, reach_of(transaction, request.account), exchanges)
+    is_foreign = hidden_exchanges(transaction, visibility_of(transaction, request.account), exchanges)
     if is_foreign or not are_waiting(transaction, exchanges, since=now() - request.office.retention):
         raise Refusal("Pertanyaan ini sudah ditinjau, dihapus, atau menjadi tiket. Muat ulang antreannya.", 409)
 

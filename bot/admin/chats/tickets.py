@@ -17,16 +17,17 @@ from bot.tickets import staff_side
 from bot.tickets.harm_reports import holds_report
 from bot.tickets.proposing import propose
 from bot.tickets.student_side import Content
-from knowledge_base.accounts.reach import reach_of
+from knowledge_base.accounts.visibility import visibility_of
 from knowledge_base.chats.chat_log import find_exchange
 from knowledge_base.content.units import read_units
 from knowledge_base.delivery import outbox
 from knowledge_base.markup import shorten
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
-from knowledge_base.tickets.lists import Reach, Thread, closed_count, closed_threads, ids_within, open_threads
+from knowledge_base.tickets.lists import Thread, closed_count, closed_threads, open_threads
 from knowledge_base.tickets.proposals import Proposal, waiting_proposals
 from knowledge_base.tickets.threads import Ticket
+from knowledge_base.tickets.visibility import Visibility, visible_tickets
 
 router = APIRouter(prefix="/tiket")
 
@@ -58,8 +59,10 @@ def answered(request: Editor, unit: str = "", hal: int = 1) -> Response:
 @router.get("/selesai")
 def closed(request: Editor, unit: str = "", hal: int = 1) -> Response:
     with request.database.read() as transaction:
-        reach = _listed(request, transaction, unit)
-        page = ListPage.fetched(partial(closed_threads, transaction, reach), closed_count(transaction, reach), hal)
+        visibility = _listed(request, transaction, unit)
+        page = ListPage.fetched(
+            partial(closed_threads, transaction, visibility), closed_count(transaction, visibility), hal
+        )
     return _page(request, "chats/ticket_list.html", page=page)
 
 
@@ -148,26 +151,27 @@ def own_ticket(request: StaffRequest, transaction: Transaction, id: int) -> Tick
 def own_proposals(request: StaffRequest, transaction: Transaction) -> list[Proposal]:
     """Lists the waiting proposals from tickets that this account may see. They hold the students' words."""
     waiting = waiting_proposals(transaction)
-    own = ids_within(transaction, reach_of(transaction, request.account), {one.ticket for one in waiting})
+    own = visible_tickets(transaction, visibility_of(transaction, request.account), {one.ticket for one in waiting})
     return [one for one in waiting if one.ticket in own]
 
 
 def _find(request: StaffRequest, transaction: Transaction, id: int) -> Ticket | None:
     ticket = threads.find_ticket(transaction, id)
-    return ticket if ticket and reach_of(transaction, request.account).covers(ticket) else None
+    return ticket if ticket and visibility_of(transaction, request.account).covers(ticket) else None
 
 
-def _listed(request: StaffRequest, transaction: Transaction, unit: str) -> Reach:
+def _listed(request: StaffRequest, transaction: Transaction, unit: str) -> Visibility:
     """Gives the tickets that this account may see, or only those of the unit that it chose to list."""
-    return replace(reach_of(transaction, request.account), only=unit if read_units(transaction).in_use(unit) else None)
+    only = unit if read_units(transaction).in_use(unit) else None
+    return replace(visibility_of(transaction, request.account), only=only)
 
 
 def _page(request: StaffRequest, template: str, **context: object) -> Response:
     """Draws a page that also shows what keeps replies from reaching students on WhatsApp."""
     with request.database.read() as transaction:
         whatsapp = WhatsAppConnection.read(transaction, request.site.settings)
-        units, reach = read_units(transaction), reach_of(transaction, request.account)
-    own_units = [unit for unit in units if reach.units is None or unit.id in reach.units]
+        units, visibility = read_units(transaction), visibility_of(transaction, request.account)
+    own_units = [unit for unit in units if visibility.units is None or unit.id in visibility.units]
     return request.page(template, status=200, whatsapp=whatsapp, units=units, own_units=own_units, **context)
 
 

@@ -6,12 +6,12 @@ from fastapi import APIRouter, Response
 
 from bot.admin.paging import ListPage
 from bot.admin.request import Refusal, StaffRequest, Viewer
-from knowledge_base.accounts.reach import reach_of
+from knowledge_base.accounts.visibility import visibility_of
 from knowledge_base.chats.chat_log import find_exchange
 from knowledge_base.chats.recipients import Recipients, latest_recipients, recipients_of
 from knowledge_base.content.corrections import edits_of
-from knowledge_base.tickets.lists import exchanges_beyond
 from knowledge_base.tickets.threads import open_tickets
+from knowledge_base.tickets.visibility import hidden_exchanges
 
 router = APIRouter()
 
@@ -40,8 +40,8 @@ def _page(request: StaffRequest, kind: str, id: str, revision: int, number: int)
         found = recipients_of(transaction, correction, edits)
         page = ListPage.of(sorted({*found.sent, *found.quoted}, reverse=True), number)
         exchanges = list(filter(None, (find_exchange(transaction, id) for id in page.items)))
-        reach = reach_of(transaction, request.account)
-        hidden = exchanges_beyond(transaction, reach, page.items)
+        visibility = visibility_of(transaction, request.account)
+        hidden = hidden_exchanges(transaction, visibility, page.items)
         exchanges = [replace(one, question="") if one.id in hidden else one for one in exchanges]
-        tickets = {ticket.student: ticket.id for ticket in open_tickets(transaction) if reach.covers(ticket)}
+        tickets = {ticket.student: ticket.id for ticket in open_tickets(transaction) if visibility.covers(ticket)}
     return request.page("knowledge/recipients.html", found=found, page=page, exchanges=exchanges, tickets=tickets)

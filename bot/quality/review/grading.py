@@ -16,7 +16,7 @@ from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.storage import switches
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.leases import take_turns
-from knowledge_base.tickets.lists import Reach, exchanges_beyond
+from knowledge_base.tickets.visibility import Visibility, hidden_exchanges
 from nlu.dialogue.state import Move
 from nlu.dialogue.subjects import names_a_subject
 
@@ -42,25 +42,25 @@ def frame_of(transaction: Transaction, office: Office, slots: Slots) -> Slots:
     return slots & Slots(slot_of(start), slot_of(now()) + 1)
 
 
-def reserve_next(transaction: Transaction, frame: Slots, grader: str, reach: Reach) -> Exchange | None:
+def reserve_next(transaction: Transaction, frame: Slots, grader: str, visibility: Visibility) -> Exchange | None:
     """Draws the next question that this grader may read and that is on no colleague's screen, and reserves it."""
     take_turns(transaction, _RESERVATIONS, now())
     stored = switches.read(transaction, _RESERVATIONS) or {}
     reserved = {name: (id, until) for name, (id, until) in stored.items() if until > now().timestamp()}
     reserved.pop(grader, None)
-    if drawn := _draw(transaction, frame, reach, besides=[id for id, _ in reserved.values()]):
+    if drawn := _draw(transaction, frame, visibility, besides=[id for id, _ in reserved.values()]):
         reserved[grader] = drawn.id, (now() + RESERVED_FOR).timestamp()
     switches.put(transaction, _RESERVATIONS, reserved)
     return drawn
 
 
-def _draw(transaction: Transaction, frame: Slots, reach: Reach, *, besides: list[int]) -> Exchange | None:
+def _draw(transaction: Transaction, frame: Slots, visibility: Visibility, *, besides: list[int]) -> Exchange | None:
     """Draws a question. A report of harm that an earlier release logged as an ordinary one is withheld instead."""
     while lot := next_to_grade(transaction, frame, besides=besides):
         exchange = find_exchange(transaction, lot.exchange)
         if exchange and harms_told(exchange.question):
             withhold(transaction, exchange)
-        elif exchanges_beyond(transaction, reach, [lot.exchange]):
+        elif hidden_exchanges(transaction, visibility, [lot.exchange]):
             besides = [*besides, lot.exchange]
         else:
             return exchange

@@ -19,7 +19,7 @@ from knowledge_base.chats.grades import wording_key
 from knowledge_base.chats.review_queue import WaitingQuestion, asked_before
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction
-from knowledge_base.tickets.lists import Reach, exchanges_beyond
+from knowledge_base.tickets.visibility import Visibility, hidden_exchanges
 from nlu.dialogue.subjects import names_a_subject
 
 # Clustering takes time by the square of this. Older questions come up as the newer are dealt with.
@@ -106,11 +106,11 @@ def cluster_wordings(clusterer: Clusterer, wordings: Sequence[AskedWording]) -> 
     return sorted(clusters, key=lambda cluster: (cluster.counts.students, cluster.counts.latest), reverse=True)
 
 
-def questions_before(transaction: Transaction, asked: AskedWording, reach: Reach) -> list[str]:
+def questions_before(transaction: Transaction, asked: AskedWording, visibility: Visibility) -> list[str]:
     """Lists what its latest askers had asked just before, which staff need in order to read a follow-up."""
     exchanges = filter(None, (find_exchange(transaction, one.exchange) for one in asked.times[:_CONTEXTS]))
     earlier = list(filter(None, (asked_before(transaction, one, within=CONVERSATION_GAP) for one in exchanges)))
-    hidden = exchanges_beyond(transaction, reach, [one.id for one in earlier])
+    hidden = hidden_exchanges(transaction, visibility, [one.id for one in earlier])
     readable = (one.question for one in earlier if one.id not in hidden and not harms_told(one.question))
     return list(dict.fromkeys(filter(None, map(bare_wording, readable))))
 

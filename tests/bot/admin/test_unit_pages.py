@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.announcing.rushes import look_for_rushes
+from bot.office.clock import now
 from bot.tickets import organising, staff_side
 from bot.tickets.proposing import propose
 from bot.tickets.staff_side import Staff
@@ -13,7 +15,8 @@ from knowledge_base.storage.tables import notes, outbox, proposals, tickets
 from knowledge_base.tickets.proposals import reject_proposal
 from knowledge_base.tickets.threads import find_ticket
 from tests.support.admin import account_for, client_for, every_page, routes, words
-from tests.support.chats import log
+from tests.support.announcements import OUTAGE
+from tests.support.chats import ask, log
 from tests.support.forms import send
 from tests.support.units import BAAK, FINANCE, Student, add_units
 
@@ -86,6 +89,19 @@ def test_review_queue_hides_only_what_was_written_for_another_units_ticket(edito
     shown = editor.get("/admin/tinjau").text
     assert [word in shown for word in ("almamater", "legalisir ijazah berapa", "hangus")] == [True, True, False]
     assert editor.submit("/admin/tinjau", {"pilih": "0", "percakapan-0": asked.id}).status_code == 409
+
+
+def test_rush_and_an_announcements_preview_quote_no_other_units_ticket(editor, live_base, database):
+    ask(database, *OUTAGE)
+    with database.write() as transaction:
+        for _ in range(2):
+            log(transaction, f"portal error saat bayar {SECRET}", student="dewi")
+    look_for_rushes(database, live_base.coverage, now())
+    for client, is_shown in [(editor, False), (client_for(live_base, "admin"), True)]:
+        assert "Lonjakan: 7 mahasiswa" in words(client.get("/admin/"))
+        form = client.get("/admin/pengumuman/baru?lonjakan=1")
+        tried = client.submit("/admin/pengumuman", {"teks": "Portal sedang error.", "sampai": "2 jam"})
+        assert [SECRET in page.text for page in (form, tried.raise_for_status())] == [is_shown] * 2
 
 
 def test_transferred_ticket_leaves_its_editors_sight(editor):

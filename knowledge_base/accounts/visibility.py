@@ -3,11 +3,11 @@
 from knowledge_base.accounts.accounts import Account, AccountRole
 from knowledge_base.content.units import read_units, units_of
 from knowledge_base.storage.database import Transaction
-from knowledge_base.tickets.lists import Reach
+from knowledge_base.tickets.visibility import EVERY_TICKET, Visibility
 
 
-def reach_of(transaction: Transaction, account: Account) -> Reach:
+def visibility_of(transaction: Transaction, account: Account) -> Visibility:
     """An admin sees every ticket, and so does everyone until there are several units."""
     if account.may(AccountRole.ADMIN) or not read_units(transaction).are_several:
-        return Reach()
-    return Reach(frozenset(units_of(transaction, account.id)))
+        return EVERY_TICKET
+    return Visibility(frozenset(units_of(transaction, account.id)))
