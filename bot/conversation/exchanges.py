@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import timedelta
 from typing import Self
 
 from bot.answering.reply import Reason, Reply
 from bot.conversation.events import Conversation
 from bot.office.clock import now
-from knowledge_base.chats.chat_log import Exchange, log_exchange, pseudonym, recent_exchanges
+from knowledge_base.chats.chat_log import CONVERSATION_GAP, Exchange, log_exchange, pseudonym, recent_exchanges
 from knowledge_base.chats.counts import ANNOUNCED
 from knowledge_base.storage.database import Transaction
 
-CONVERSATION_GAP = timedelta(minutes=15)  # after this much silence, a message starts a new conversation
 _RECALLED = 10  # enough for a subject to outlast a run of details, thanks and questions in another chat
 
 

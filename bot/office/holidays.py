@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import cache
 from typing import Self
 
+from bot.office.texts import in_a_row
 from knowledge_base.cleaning import one_line
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.dates import as_span
@@ -109,11 +110,7 @@ def days_from(first: date, last: date) -> Iterator[date]:
 def joined(holidays: list[Holiday]) -> Holiday:
     """Makes one of several holidays in a row, under all their names: "Nyepi dan Idulfitri"."""
     names = dict.fromkeys(one.name for one in holidays if one.name)
-    return Holiday(holidays[0].first, holidays[-1].last, _in_a_row(list(names)))
-
-
-def _in_a_row(names: list[str]) -> str:
-    return " dan ".join(names) if len(names) < 3 else f"{', '.join(names[:-1])}, dan {names[-1]}"
+    return Holiday(holidays[0].first, holidays[-1].last, in_a_row(list(names)))
 
 
 @cache
@@ -126,7 +123,7 @@ def _built_in(year: int) -> dict[date, Holiday]:
         days = country_holidays("ID", years=year, categories=(category,), language="id")
         for day in days:
             names = days.get_list(day)
-            found[day] = Holiday(day, day, _in_a_row(list(map(_everyday, names))), kind, _ESTIMATED in days[day])
+            found[day] = Holiday(day, day, in_a_row(list(map(_everyday, names))), kind, _ESTIMATED in days[day])
     return found
 
 

@@ -1,6 +1,6 @@
 """Every Indonesian sentence that students read. An admin can replace any of them; `$name` marks a blank."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import date
 from string import Template
@@ -182,6 +182,11 @@ class Texts:
 def fill(text: str, **blanks: object) -> str:
     """Fills in a text's blanks. A mistyped one stays as it is, so that no edit can stop a reply."""
     return Template(text).safe_substitute(blanks)
+
+
+def in_a_row(items: Sequence[str]) -> str:
+    """Writes "A dan B", or "A, B, dan C"."""
+    return " dan ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])}, dan {items[-1]}"
 
 
 def written_date(day: date) -> str:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.channels.background import Store, repeat
-from bot.conversation.exchanges import CONVERSATION_GAP
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.tickets.notices import Notices
 from bot.tickets.picking import settle_unpicked
 from bot.tickets.postponing import postpone_for_holidays
 from knowledge_base.chats import retention
+from knowledge_base.chats.chat_log import CONVERSATION_GAP
 from knowledge_base.chats.counts import count_batch
 from knowledge_base.chats.originals import drop_originals
 from knowledge_base.importing.uploads import drop_old_uploads

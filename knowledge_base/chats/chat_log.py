@@ -2,7 +2,7 @@
 
 import hmac
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from sqlalchemy import RowMapping, bindparam, false, func, or_, select
@@ -10,6 +10,8 @@ from sqlalchemy import RowMapping, bindparam, false, func, or_, select
 from knowledge_base.chats.masking import mask
 from knowledge_base.storage import tables
 from knowledge_base.storage.database import Transaction
+
+CONVERSATION_GAP = timedelta(minutes=15)  # after this much silence, a message starts a new conversation
 
 # Every message needs two of these, and making a statement takes longer than running it.
 _LOG = tables.exchanges.insert().returning(tables.exchanges.c.id)

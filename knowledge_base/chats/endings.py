@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import ColumnElement, Select, case, extract, func, select, union
 
-from knowledge_base.chats.counts import ANNOUNCED, TAP, UNINDEXED_KIND, Slots
+from knowledge_base.chats.chat_log import CONVERSATION_GAP
+from knowledge_base.chats.counts import ANNOUNCED, TAP, UNINDEXED_KIND, Slots, start_of
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.tables import counts, entries, exchanges, feedback, tickets
 
@@ -52,15 +53,16 @@ class Tally:
         return self.outcome == "answer" or (self.outcome == "choices" and self.missed)
 
 
-def tallies(transaction: Transaction, slots: Slots, kinds: Collection[str], *, gap: timedelta) -> list[Tally]:
-    """Counts the exchanges of these kinds. A conversation ends after a silence as long as `gap`."""
+def tallies(transaction: Transaction, slots: Slots, kinds: Collection[str]) -> list[Tally]:
+    """Counts the exchanges of these kinds."""
     disliked = select(feedback.c.exchange).where(~feedback.c.helpful).correlate(None)
-    ticketed = select(tickets.c.exchange).where(tickets.c.exchange.is_not(None))
-    afresh = select(tickets.c.student, tickets.c.opened.label("at")).where(tickets.c.exchange.is_(None))
-    to_staff = union(ticketed, _chosen_before(ticketed), _asked_before(afresh, kinds, gap))
+    is_since = tickets.c.opened >= start_of(slots.first)
+    ticketed = select(tickets.c.exchange).where(tickets.c.exchange.is_not(None), is_since)
+    afresh = select(tickets.c.student, tickets.c.opened.label("at")).where(tickets.c.exchange.is_(None), is_since)
+    to_staff = union(ticketed, _chosen_before(ticketed), _asked_before(afresh, kinds))
     is_rejected = ~feedback.c.helpful | feedback.c.none_fit | counts.c.exchange.in_(_chosen_before(disliked))
     is_answered = counts.c.kind.in_(("answer", "article")) | feedback.c.chosen.is_not(None)
-    is_given_up = is_answered & counts.c.exchange.in_(_asked_before(_requests_for_staff(slots), kinds, gap))
+    is_given_up = is_answered & counts.c.exchange.in_(_asked_before(_requests_for_staff(slots), kinds))
     ending = case(
         (exchanges.c.id.is_(None), Ending.ERASED.value),
         (counts.c.exchange.in_(to_staff), Ending.TICKET.value),
@@ -109,7 +111,7 @@ def _requests_for_staff(slots: Slots) -> Select[str, datetime]:
     )
 
 
-def _asked_before(moments: Select[str, datetime], kinds: Collection[str], gap: timedelta) -> Select[int]:
+def _asked_before(moments: Select[str, datetime], kinds: Collection[str]) -> Select[int]:
     """Selects, for each student and moment, the question before it in the same conversation."""
     later = moments.subquery()
     silence: ColumnElement[int] = extract("epoch", later.c.at) - extract("epoch", exchanges.c.at)
@@ -117,7 +119,7 @@ def _asked_before(moments: Select[str, datetime], kinds: Collection[str], gap: t
         select(exchanges.c.id)
         .join(counts, counts.c.exchange == exchanges.c.id)
         .where(exchanges.c.student == later.c.student, UNINDEXED_KIND.in_(kinds))
-        .where(exchanges.c.at < later.c.at, silence <= gap.total_seconds())
+        .where(exchanges.c.at < later.c.at, silence <= CONVERSATION_GAP.total_seconds())
         .order_by(exchanges.c.id.desc())
         .limit(1)
         .correlate(later)

@@ -47,7 +47,7 @@ class PageChange:
 
 def waiting_changes(transaction: Transaction) -> list[PageChange]:
     """Lists the changes that no editor has decided on, the most pressing kind first."""
-    pages = [page for page in differing_pages(transaction) if page.found and wording(page.found) != page.declined]
+    pages = [page for page in differing_pages(transaction) if not page.is_declined]
     stored = ARTICLES.find(transaction, [page.id for page in pages])
     changes = (change for page in pages if (change := _change(page, stored.get(page.id))))
     return sorted(changes, key=lambda change: list(ChangeKind).index(change.kind))

@@ -40,10 +40,14 @@ class SitePage:
     found: Article | None = None  # the site's latest, if that is another
     declined: str = ""  # the wording of a version that an editor has turned down
 
+    @property
+    def is_declined(self) -> bool:
+        return bool(self.declined and self.found and wording(self.found) == self.declined)
+
 
 def wording(version: Article) -> str:
     """Fingerprints what a version says. A new layout, a new date in its meta tags or a higher counter is no change."""
-    words = [word for word in f"{version.title} | {_TICKING.sub('', version.text)}".split() if word.strip("#")]
+    words = f"{version.title} | {_TICKING.sub('', version.text)}".replace("#", " ").split()
     return fingerprint((version.status is Status.RETIRED, " ".join(words)))
 
 

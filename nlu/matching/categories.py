@@ -12,13 +12,12 @@ from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
 from nlu.matching.features import Floats, Indices
-from nlu.matching.match import Topic
+from nlu.matching.match import WORKING_MARK, Topic
 from nlu.matching.rvm import RVC
 from nlu.text.analyser import content_stems, standardise
 from nlu.text.stop_words import ENGLISH_STOP_WORDS, QUESTION_WORDS
 
 MOST_WORKING_CATEGORIES = 12
-WORKING_MARK = "~"
 # An edit must go live in seconds, so a large base is sampled, and categories past this many are regrouped.
 MOST_CATEGORIES = 40
 MOST_SAMPLES = 2500

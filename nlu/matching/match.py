@@ -13,6 +13,8 @@ SURE = 0.8
 WORTH_OFFERING = 0.25
 WORTH_A_BUTTON = 0.02
 
+WORKING_MARK = "~"  # opens the name of a category that the matcher made up, for entries that have none
+
 
 @dataclass(frozen=True)
 class Topic:

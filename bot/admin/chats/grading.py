@@ -9,10 +9,9 @@ from bot.admin.chats.picking import NOT_PICKED, entry_options, picked_entry
 from bot.admin.paging import ListPage
 from bot.admin.rendering import url
 from bot.admin.request import Editor, Refusal, StaffRequest
-from bot.conversation.exchanges import CONVERSATION_GAP
 from bot.quality.review.grading import Judgement, colleagues_grade, frame_of, record_grade, reserve_next
 from knowledge_base.accounts.visibility import visibility_of
-from knowledge_base.chats.chat_log import Exchange, find_exchange
+from knowledge_base.chats.chat_log import CONVERSATION_GAP, Exchange, find_exchange
 from knowledge_base.chats.counts import catch_up
 from knowledge_base.chats.grades import Verdict, drop_test, find_grade, grades_in
 from knowledge_base.chats.review_queue import asked_before

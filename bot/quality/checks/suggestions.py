@@ -9,9 +9,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from knowledge_base.content.categories import as_known
 from knowledge_base.records import Entry, Status
-from nlu.matching.categories import WORKING_MARK
 from nlu.matching.features import Floats
-from nlu.matching.match import Matcher
+from nlu.matching.match import WORKING_MARK, Matcher
 from nlu.matching.matcher import HybridMatcher
 from nlu.matching.neighbours import unit
 from nlu.text.analyser import standardise

@@ -11,9 +11,8 @@ from bot.quality.explaining.comparing import EntryRead, related_words, shared_wo
 from bot.quality.explaining.sentences import Says, Sentence, percent, quoted
 from knowledge_base.markup import shorten
 from knowledge_base.records import Entry
-from nlu.matching.categories import WORKING_MARK
 from nlu.matching.index import EntryIndex
-from nlu.matching.match import WORTH_A_BUTTON, Candidate, Doubt
+from nlu.matching.match import WORKING_MARK, WORTH_A_BUTTON, Candidate, Doubt
 from nlu.matching.matcher import HybridMatcher
 from nlu.matching.reading import Reading
 from nlu.text.analyser import standardise

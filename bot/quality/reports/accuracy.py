@@ -10,7 +10,7 @@ from typing import Self
 from bot.answering.reply import Outcome
 from bot.quality.evaluation import figures
 from knowledge_base.chats.grades import Grade, Verdict
-from nlu.matching.categories import WORKING_MARK
+from nlu.matching.match import WORKING_MARK
 
 OTHER = "(lainnya)"  # stands for no category, and for those that Loket made up
 ENOUGH_GRADES = 30  # with fewer, an interval can be wider than 35 points

@@ -1,10 +1,10 @@
 """The plain sentences and small tables that open a report, worded once for its page and its workbook."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from bot.office.texts import written_date
+from bot.office.texts import in_a_row, written_date
 from bot.quality.reports import labels
 from bot.quality.reports.accuracy import ENOUGH_GRADES, Estimate
 from bot.quality.reports.notation import number, share
@@ -101,7 +101,7 @@ def _settled(report: Report, before: Totals | None) -> Finding:
     if before and before.questions:
         text += f" (sebelumnya {_settled_share(before)})"
     rest = [f"{number(count)} {words}" for end, words in labels.UNSETTLED.items() if (count := report.endings[end])]
-    text += f". Sisanya: {_listed(rest)}." if rest else "."
+    text += f". Sisanya: {in_a_row(rest)}." if rest else "."
     return Finding("Selesai tanpa petugas", text, _settled_share(report))
 
 
@@ -147,7 +147,7 @@ def _replies(report: Report, before: Totals | None) -> Finding:
     text = f"Petugas menerima {_tickets_and_speed(report)}." if tickets.opened else "Tidak ada tiket untuk petugas."
     if tickets.unanswered:
         fates = {"masih menunggu": tickets.waiting, "ditutup tanpa balasan": tickets.unanswered - tickets.waiting}
-        text += f" Ada {_listed([f'{number(count)} yang {fate}' for fate, count in fates.items() if count])}."
+        text += f" Ada {in_a_row([f'{number(count)} yang {fate}' for fate, count in fates.items() if count])}."
     if before:
         text += f" Sebelumnya {_tickets_and_speed(before) if before.tickets.opened else 'tidak ada tiket'}."
     return Finding("Balasan petugas", text, _wait(report) or NOTHING)
@@ -177,7 +177,7 @@ def _topics(report: Report, is_compared: bool) -> Finding:
     sentences: list[str] = []
     for opening, rows in kinds.items():
         if named := [_counted(row, is_compared) for row in rows[: 1 if sentences else _NAMED]]:
-            sentences.append(f"{opening} {_listed(named)}.")
+            sentences.append(f"{opening} {in_a_row(named)}.")
     return Finding("Topik teratas", " ".join(sentences) or "Belum ada topik yang dapat disebut.")
 
 
@@ -198,10 +198,6 @@ def _gaps(report: Report, before: Totals | None) -> Finding:
 def _counted(row: Ranked, is_compared: bool) -> str:
     earlier = f", sebelumnya {number(row.previous)}" if is_compared else ""
     return f"“{shorten(row.question, 80)}” ({number(row.count)} kali{earlier})"
-
-
-def _listed(items: Sequence[str]) -> str:
-    return " dan ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])}, dan {items[-1]}"
 
 
 def _table(

@@ -7,7 +7,6 @@ from datetime import date
 from functools import cache
 from typing import Self
 
-from bot.conversation.exchanges import CONVERSATION_GAP
 from bot.office.hours import Office
 from bot.office.pause import PAUSED
 from bot.office.units import office_of
@@ -46,7 +45,9 @@ class Service:
 
     @classmethod
     def of(cls, students: int, asked: Sequence[Tally], sample: Sequence[Grade], tickets: Sequence[TicketWait]) -> Self:
-        endings = {ending.value: sum(one.count for one in asked if one.ending == ending) for ending in Ending}
+        endings = {ending.value: 0 for ending in Ending}
+        for tally in asked:
+            endings[tally.ending] += tally.count
         questions, categories = sum(endings.values()), categories_of(asked)
         return cls(
             questions=questions,
@@ -133,7 +134,7 @@ class Activity:
         return cls(
             period=period,
             volumes=volumes,
-            tallies=tallies(transaction, slots, OUTCOMES, gap=CONVERSATION_GAP),
+            tallies=tallies(transaction, slots, OUTCOMES),
             students=activity.students(transaction, slots, OUTCOMES, units),
             sent=activity.answers_sent(transaction, slots),
             quoted=activity.places_quoted(transaction, slots),

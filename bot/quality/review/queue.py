@@ -10,11 +10,10 @@ from typing import Self
 from bot.answering.cascade import Cascade
 from bot.answering.harms import harms_told
 from bot.answering.reply import Outcome
-from bot.conversation.exchanges import CONVERSATION_GAP
 from bot.quality.review.clustering import Clusterer
 from bot.quality.review.titles import suggest_title
 from bot.tickets.wordings import MAX_WORDING, bare_wording
-from knowledge_base.chats.chat_log import find_exchange
+from knowledge_base.chats.chat_log import CONVERSATION_GAP, find_exchange
 from knowledge_base.chats.grades import wording_key
 from knowledge_base.chats.review_queue import WaitingQuestion, asked_before
 from knowledge_base.records import Entry

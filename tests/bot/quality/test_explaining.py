@@ -14,7 +14,7 @@ from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.formats.notices import Language
 from knowledge_base.records import Entry, Status
-from nlu.matching.categories import WORKING_MARK
+from nlu.matching.match import WORKING_MARK
 from nlu.text.stemming import stem
 from tests.support.admin import client_for, words
 
