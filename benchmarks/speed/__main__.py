@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.speed import articles, entries, everything, growth, load, passages
+from benchmarks.speed import articles, entries, everything, growth, load, passages, units
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.timing import HEADER
 
@@ -34,6 +34,7 @@ PARTS = {
     "importers": everything.importers,
     "commands": everything.commands,
     "pages": everything.pages,
+    "units": units.sharing_the_bot,
 }
 
 

@@ -171,7 +171,7 @@ class Speaker:
 
     def categorise(self, question: str) -> dict[str, float]:
         """Gives the chance of each category, by which a ticket finds its unit. Nothing confidential goes by that."""
-        return category_chances(self.cascade.matcher, question) if question and not self.is_confidential else {}
+        return category_chances(self.cascade, question) if question and not self.is_confidential else {}
 
     def staff_button(self, exchange: int = 0) -> Buttons:
         """Makes the row that offers a person, or no row if none can be reached from here."""

@@ -26,6 +26,7 @@ from knowledge_base.tickets.threads import Routing
 
 MAX_NAME = 40  # characters, since it goes on a button
 MAX_DUTIES = 100
+MAX_UNITS = 50  # each has a button in the staff group, where a message takes a hundred
 
 
 class UnitRefused(LoketError):
@@ -47,13 +48,17 @@ def save(transaction: Transaction, unit: Unit) -> Unit:
         )
     if (twin := notices.units.named(name)) and twin.id != unit.id:
         raise UnitRefused(f"The unit {twin.name} exists already.", f"Unit {twin.name} sudah ada.")
+    if sum(one.id != unit.id for one in notices.units) >= MAX_UNITS:
+        raise UnitRefused(f"There can be at most {MAX_UNITS} units.", f"Jumlah unit paling banyak {MAX_UNITS}.")
     try:
         if hours:
             check_hours(notices.office, hours)
     except LoketError as error:
         advice = "Tulis hari dan jam bukanya dalam zona waktu kantor, misalnya “Senin-Jumat 08.00-15.00”."
         raise UnitRefused(str(error), f"Jam layanan itu tidak terbaca. {advice}") from error
-    return units.save_unit(transaction, replace(unit, name=name, duties=duties, hours=hours))
+    saved = units.save_unit(transaction, replace(unit, name=name, duties=duties, hours=hours))
+    _release_hidden(transaction)  # a second unit hides the first's tickets from other editors
+    return saved
 
 
 def remove(transaction: Transaction, unit: Unit, heir: Unit | None, staff: Staff) -> int:
@@ -105,9 +110,17 @@ def set_categories(transaction: Transaction, unit: Unit, names: Collection[str])
 
 
 def set_editors(transaction: Transaction, unit: Unit, editors: Collection[Account]) -> None:
-    """Makes these all of a unit's editors, and releases each ticket whose owner can no longer open it."""
+    """Makes these all of a unit's editors."""
     units.set_members(transaction, unit.id, [account.id for account in editors])
-    visibilities = {account.staff_key: visibility_of(transaction, account) for account in all_accounts(transaction)}
-    for ticket in threads.open_tickets(transaction):
-        if ticket.owner in visibilities and not visibilities[ticket.owner].covers(ticket):
+    _release_hidden(transaction)
+
+
+def _release_hidden(transaction: Transaction) -> None:
+    """Releases each ticket whose owner can no longer open it."""
+    tickets = threads.open_tickets(transaction)
+    owners = {ticket.owner for ticket in tickets}
+    accounts = (account for account in all_accounts(transaction) if account.staff_key in owners)
+    visible = {account.staff_key: visibility_of(transaction, account) for account in accounts}
+    for ticket in tickets:
+        if ticket.owner in visible and not visible[ticket.owner].covers(ticket):
             staff_side.release(transaction, ticket.id)

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from bot.office.texts import Texts
 from bot.tickets.moving import move
 from bot.tickets.notices import Notices, about
-from knowledge_base.content.units import Unit
+from knowledge_base.content.units import Unit, read_units
 from knowledge_base.delivery.messages import Button, Message, Tap, Verb
 from knowledge_base.markup import Span, parse
 from knowledge_base.storage.database import Transaction
@@ -66,7 +66,7 @@ def settle(transaction: Transaction, ticket: Ticket) -> Ticket:
     """Stops waiting for the student's pick, if there is one to wait for, and takes the likeliest unit."""
     if ticket.routing != Routing.ASKING:
         return ticket
-    units = Notices.within(transaction).units
+    units = read_units(transaction)
     return move(transaction, ticket, units.in_use(ticket.unit) or units.main, Routing.GUESS)
 
 

@@ -8,8 +8,9 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from bot.answering.cascade import Cascade
 from knowledge_base.content.units import Unit, Units
-from nlu.matching.match import Match, Matcher
+from nlu.matching.match import Match
 
 # These were chosen on withheld entries, with `python -m benchmarks.routing`.
 SURE = 0.8  # a unit this likely gets the ticket; below it, fewer than four in five would be right, so the student picks
@@ -33,9 +34,11 @@ class Route:
         return self.chance >= SURE
 
 
-def category_chances(matcher: Matcher, question: str) -> dict[str, float]:
+def category_chances(cascade: Cascade, question: str) -> dict[str, float]:
     """Gives the chance that a question is of each category. What is missing from 1 is the chance that it is of none."""
-    return chances_in(matcher.match(question[:_READ]), matcher.categories)
+    # The RVM regroups the smallest of very many categories, so an entry's own comes before its class there.
+    own = {id: entry.category for id, entry in cascade.wording.entries.items() if entry.category}
+    return chances_in(cascade.matcher.match(question[:_READ]), cascade.matcher.categories | own)
 
 
 def chances_in(match: Match, category_of: Mapping[str, str]) -> dict[str, float]:

@@ -137,6 +137,10 @@ def test_with_one_unit_an_editor_sees_every_ticket_and_no_word_of_units(live_bas
     for path in ("/admin/", "/admin/tiket", "/admin/tiket/1"):
         shown = words(editor.get(path))
         assert "ijazah saya hilang" in shown and " unit" not in shown.lower() and "BAAK" not in shown
+    editor.submit("/admin/tiket/1/ambil")
+    with database.write() as transaction:
+        add_units(transaction, FINANCE)
+        assert find_ticket(transaction, 1).owner is None, "a second unit hides it from an editor of neither"
 
 
 def test_admin_adds_changes_and_removes_a_unit(editor, live_base, database):

@@ -2,12 +2,13 @@
 
 from contextlib import closing
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.answering.live_base import LiveBase
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.office.texts import Texts
@@ -16,15 +17,18 @@ from bot.tickets import linking, organising, staff_side
 from bot.tickets.group import StaffGroup
 from bot.tickets.oversights import Oversights
 from bot.tickets.picking import PICK_WITHIN, pick, typed_pick
-from bot.tickets.routing import chances_in
+from bot.tickets.routing import category_chances, chances_in
 from bot.tickets.staff_side import Staff
 from bot.tickets.student_side import Content
 from knowledge_base.backups import restoring
 from knowledge_base.backups.making import back_up
+from knowledge_base.content.editing import editing
+from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.content.units import members_of, read_units
 from knowledge_base.delivery import outbox
 from knowledge_base.delivery.messages import Address
 from knowledge_base.markup import plain_text
+from knowledge_base.records import Entry
 from knowledge_base.storage.database import Database
 from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Routing
@@ -259,6 +263,19 @@ def test_backup_carries_units_to_a_new_database(database, tmp_path):
         with new.read() as transaction:
             assert (read_units(transaction), members_of(transaction, FINANCE.id)) == (units, {editor.id})
             assert where(transaction) == (FINANCE.id, Routing.CATEGORY)
+
+
+def test_answered_question_has_its_entrys_category_though_the_rvm_regroups_it_or_it_has_expired(
+    database, builder, monkeypatch
+):
+    monkeypatch.setattr("nlu.matching.categories.MOST_CATEGORIES", 2)
+    asked = {"Akademik": "Kapan isi KRS?", "Biaya": "Berapa UKT?", "Kelulusan": "Apa syarat wisuda?"}
+    entries = [Entry(id=name, category=name, phrasings=(text,), answer="Ada.") for name, text in asked.items()]
+    entries.append(Entry(id="cuti", category="Akademik", phrasings=("Cara cuti",), answer="Ada."))
+    with editing(database, author="test", summary="test") as edit:
+        edit.put(ENTRIES, [replace(entries[0], valid_until=date(2020, 1, 1)), *entries[1:]])
+    cascade = LiveBase.on(database, builder).cascade
+    assert [category_chances(cascade, text).get(name) for name, text in asked.items()] == [1, 1, 1]
 
 
 @given(st.lists(st.tuples(st.floats(0, 0.25), st.floats(-1, 1), st.sampled_from("ab")), max_size=4), st.floats(0, 1))
