@@ -1,41 +1,22 @@
-"""Measures which questions announcements cover. With `--fit`, it first refits the weights on `fitted.toml`.
-
-Each announcement is posted on a practice campus. `related` questions should get it. `near` ones share its words or its
-subject, and should not. `entries` are those that it bears on, and `either_way` those that staff might choose or not.
-The unrelated questions are the campus's own test questions for every other entry, and its off-topic ones.
-"""
+"""Measures which questions announcements cover. With `--fit`, it first refits the weights on `fitted.toml`."""
 
 import argparse
 import json
-import random
-import tomllib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
-from functools import cache
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from statistics import fmean
 
 import numpy as np
-from platformdirs import user_cache_path
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.suites import PRACTICE, read_suite
-from bot.answering.building import Builder
-from bot.answering.cascade import Cascade
+from benchmarks.announcements.cases import Case, cascade_of, default_models, read_cases, reply_to
 from bot.answering.covering import Coverage
-from bot.answering.reply import Outcome
-from bot.answering.resources import Runtime
-from bot.conversation import respond
-from bot.office.clock import now
-from knowledge_base.content.announcements import Announcement, Reach
-from knowledge_base.content.snapshot import Snapshot
-from knowledge_base.records import Entry
+from bot.conversation.announcing import Announcer
+from knowledge_base.content.announcements import Reach
 from nlu.announcing.relating import WEIGHTS_FILE, Weights, fitted
-from nlu.models.embedding_cache import EmbeddingCache
-from nlu.models.loading import Models, load_models
+from nlu.models.loading import Models
 
-UNRELATED = 60  # questions for each announcement
 SAMPLES = 3  # related questions that staff give, as they do when posting from a rush
 # The threshold is the lowest at which no more than these shares of the fitted half's questions are covered wrongly.
 MOST_WRONG = {"near": 0.08, "unrelated": 0.005}
@@ -43,54 +24,6 @@ FORMAL = (
     "PENGUMUMAN\nAssalamualaikum wr. wb. Dengan hormat, kami sampaikan kepada seluruh mahasiswa bahwa {} "
     "Atas perhatiannya kami ucapkan terima kasih."
 )
-
-
-@dataclass(frozen=True)
-class Case:
-    """One announcement with its labels."""
-
-    campus: str
-    text: str
-    entries: list[str]
-    either_way: list[str]
-    related: list[str]
-    near: list[str]
-
-    def announcement(self, reach: Reach | None = None) -> Announcement:
-        return Announcement(text=self.text, author="", written=now(), ends=now(), reach=reach or Reach())
-
-    def questions(self) -> Iterator[tuple[str, str]]:
-        """Yields the kind and the text of each question."""
-        unrelated = [
-            one.text
-            for one in read_suite(PRACTICE / self.campus).questions
-            if one.kind != "near" and one.id not in (*self.entries, *self.either_way)
-        ]
-        drawn = random.Random(self.text[-20:]).sample(unrelated, UNRELATED)
-        for kind, texts in (("related", self.related), ("near", self.near), ("unrelated", drawn)):
-            yield from ((kind, text) for text in texts)
-
-
-def read_cases(half: str) -> list[Case]:
-    return [Case(**one) for one in tomllib.loads(Path(__file__).with_name(f"{half}.toml").read_text())["announcement"]]
-
-
-@cache
-def default_models() -> Models:
-    return load_models(cache_dir=user_cache_path("loket"))
-
-
-@cache
-def cascade_of(campus: str) -> Cascade:
-    topics, models = read_suite(PRACTICE / campus).topics, default_models()
-    entries = tuple(Entry(id=one.id, phrasings=one.phrasings, answer=one.answer) for one in topics)
-    return Builder(Runtime(models, EmbeddingCache(models.encoder, None))).cascade(Snapshot(entries=entries))
-
-
-@cache
-def entry_sent(campus: str, question: str) -> str | None:
-    reply = respond(cascade_of(campus), question)
-    return reply.id if reply.outcome is Outcome.ANSWER else None
 
 
 def fit(cases: Sequence[Case], models: Models) -> Weights:
@@ -114,12 +47,12 @@ def fit(cases: Sequence[Case], models: Models) -> Weights:
 
 
 def _entry_threshold(cases: Sequence[Case], models: Models, weights: Weights) -> float:
-    """Finds the threshold that leaves staff the fewest ticks to correct. A wrong tick counts twice."""
+    """Finds the threshold that leaves staff the fewest ticks to correct."""
     scored = []
     for case in cases:
         relater = replace(Coverage.of(cascade_of(case.campus), models).relater, trial_weights=weights)
         near = Coverage(cascade_of(case.campus), relater).entries_near(case.announcement())
-        scored += [(score, 1 if id in case.entries else -2) for id, score in near.items() if id not in case.either_way]
+        scored += [(score, 1 if id in case.entries else -1) for id, score in near.items() if id not in case.either_way]
     return max(range(20, 95, 5), key=lambda at: (sum(gain for score, gain in scored if score >= at / 100), at)) / 100
 
 
@@ -133,9 +66,11 @@ def measure(cases: Sequence[Case], models: Models, *, form: str = "{}", samples:
         proposed = coverage.proposed(near)
         wrong = tuple(id for id in proposed if id not in (*case.entries, *case.either_way))
         reach = Reach(tuple(case.entries), wrong, given) if ticked else Reach(tuple(proposed), (), given)
-        for kind, text in case.questions():
+        announcer = Announcer([replace(draft, reach=reach)], coverage)
+        for kind, text in [*case.questions(), *(("sent its entries", text) for text in case.sent_its_entries())]:
             if text not in given:
-                hits[kind].append(coverage.covers(replace(draft, reach=reach), text, entry_sent(case.campus, text)))
+                reply = announcer.added_to(reply_to(case.campus, text))
+                hits[kind].append(any(part.announcements for part in reply.parts))
         hits["entries listed"] += [id in near for id in case.entries]
         hits["entries proposed"] += [id in proposed for id in case.entries]
         hits["proposals right"] += [id not in wrong for id in proposed]

@@ -38,6 +38,7 @@ def in_force_and_rushes(request: StaffRequest, transaction: Transaction) -> dict
 
 @router.get("/pengumuman")
 def list_announcements(request: Viewer) -> Response:
+    """Shows those in force, the open rushes, and the last few that ended."""
     with request.database.read() as transaction:
         context = in_force_and_rushes(request, transaction)
         ended = ended_announcements(transaction, now(), limit=_ENDED_LISTED)
@@ -46,6 +47,7 @@ def list_announcements(request: Viewer) -> Response:
 
 @router.get("/pengumuman/baru")
 def new_announcement(request: Editor, lonjakan: int = 0) -> Response:
+    """Opens a blank form, or one with a rush's questions as its samples."""
     with request.database.read() as transaction:
         rush = open_rush(transaction, lonjakan, now(), visibility_of(transaction, request.account))
     if lonjakan and not rush:
@@ -56,24 +58,28 @@ def new_announcement(request: Editor, lonjakan: int = 0) -> Response:
 
 @router.get("/pengumuman/ubah")
 def edit_announcement(request: Editor, id: int) -> Response:
+    """Opens the form with the text as it reads today, and its preview."""
     stored = _stored(request, id)
     tried = _preview(request, stored)
     typed = {"teks": text_to_edit(stored, request.office), "sampai": _end_text(request, stored)}
     return _form(request, _fields(tried.announcement) | typed | {"versi": _version(stored)}, tried)
 
 
-@router.post("/pengumuman")
+@router.post("/pengumuman/baru")
+@router.post("/pengumuman/ubah")
 def save_announcement(request: Editor) -> Response:
     """Shows what the announcement would cover. It is posted only once staff have seen that for these very words."""
     typed = {name: request.text(name) for name in _fields(draft_for(None, ""))}
+    is_posting = request.text("aksi") == "umumkan"
     try:
         tried = _preview(request, draft := _draft(request))
-        if request.text("aksi") == "umumkan" and request.text("diperiksa") == _checked(typed):
+        if is_posting and request.text("diperiksa") == _checked(typed):
             return _post(request, replace(tried, announcement=draft))
     except AnnouncementRefused as refusal:
         return _form(request, typed, status=400, error=refusal.indonesian)
-    decided = {name: _fields(tried.announcement)[name] for name in ("contoh", "bukan", "tadinya", "dikecualikan")}
-    return _form(request, typed | decided, tried, was_held=request.text("aksi") == "umumkan")
+    return _form(
+        request, typed | _reach_fields(tried.announcement.reach), tried, was_held=is_posting
+    )
 
 
 @router.post("/pengumuman/akhiri")
@@ -107,14 +113,14 @@ def _draft(request: StaffRequest) -> Announcement:
         raise Refusal("Orang lain baru saja mengubah pengumuman ini. Buka lagi untuk melihat perubahannya.", 409)
     keeps_its_end = id and request.text("sampai") == _end_text(request, stored)
     entries = tuple(filter(None, request.texts("entri")))
-    decided = (*request.text("tadinya").splitlines(), *request.text("dikecualikan").splitlines())
+    decided = (*request.text("dilihat-entri").splitlines(), *request.text("dilihat-bukan-entri").splitlines())
     written = Reach(
         entries,
         tuple(one for one in decided if one not in entries),
         tuple(request.text("contoh").splitlines()),
         tuple(request.text("bukan").splitlines()),
     )
-    ticked, covered = request.texts("tanya"), request.texts("tercakup")
+    ticked, covered = request.texts("tanya"), request.texts("dilihat-tanya")
     ticks = Reach(
         questions=tuple(text for text in ticked if text not in covered),
         spared_questions=tuple(text for text in covered if text not in ticked),
@@ -159,16 +165,22 @@ def _form(
 
 
 def _fields(draft: Announcement) -> dict[str, str]:
-    """Gives the form's text fields for a draft. `tadinya` lists the entries that the page shows ticked."""
-    reach = draft.reach
+    """Gives the form's text fields for a draft."""
     return {
         **dict.fromkeys(("teks", "sampai", "versi", "lonjakan"), ""),
         "id": str(draft.id or ""),
         "sapa": "on" if draft.greets else "",
+        **_reach_fields(draft.reach),
+    }
+
+
+def _reach_fields(reach: Reach) -> dict[str, str]:
+    """The last two are hidden. They list the entries that the page shows ticked, and those unticked earlier."""
+    return {
         "contoh": "\n".join(reach.questions),
         "bukan": "\n".join(reach.spared_questions),
-        "tadinya": "\n".join(reach.entries),
-        "dikecualikan": "\n".join(reach.spared_entries),
+        "dilihat-entri": "\n".join(reach.entries),
+        "dilihat-bukan-entri": "\n".join(reach.spared_entries),
     }
 
 

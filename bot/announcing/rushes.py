@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from statistics import fmean
 
 from bot.answering.covering import Coverage
 from bot.office import staff_texts
@@ -22,6 +23,9 @@ from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.storage.leases import take_turns
 from knowledge_base.tickets.visibility import EVERY_TICKET, Visibility, hidden_exchanges
 from nlu.announcing.surprise import chance_of_run
+from nlu.announcing.terms import telling
+from nlu.text.analyser import standardise
+from nlu.text.concepts import terms_in
 
 WINDOW = timedelta(hours=1)
 LEAST_STUDENTS = 5
@@ -43,7 +47,7 @@ class RushShown:
     students: int
     first: datetime
     latest: datetime
-    wordings: list[str]  # masked, those that most students asked first
+    wordings: list[str]  # masked, the most typical first
 
 
 def look_for_rushes(database: Database, coverage: Coverage, moment: datetime) -> None:
@@ -114,19 +118,14 @@ def _record(transaction: Transaction, coverage: Coverage, subject: str, asked: l
     if _students(asked) >= LEAST_STUDENTS and sum(one.latest > moment - WINDOW for one in known) < MOST_AT_ONCE:
         id = rushes.add_rush(transaction, Rush(latest=latest, exchanges=sorted(one.exchange for one in asked)))
         notices = Notices.within(transaction)
-        notices.post(_alert(coverage, id, asked), notices.groups.links)
+        notices.post(_alert(id, subject, asked), notices.groups.links)
 
 
-def _alert(coverage: Coverage, id: int, asked: Sequence[Asked]) -> Message:
+def _alert(id: int, subject: str, asked: Sequence[Asked]) -> Message:
     """Words the message for the staff group, where neither erasure nor expiry can reach it."""
-    users: dict[str, set[str]] = defaultdict(set)
-    names: dict[str, Counter[str]] = defaultdict(Counter)
-    for one in asked:
-        for subject, word in coverage.subjects(wording_of(one)).items():
-            users[subject].add(one.student)
-            names[subject][word] += 1
-    common = sorted((one for one in users if len(users[one]) >= _NAMED_FROM), key=lambda one: -len(users[one]))
-    words = list(dict.fromkeys(names[subject].most_common(1)[0][0] for subject in common))[:_WORDS_NAMED]
+    used = {(one.student, term.word) for one in asked for term in telling(terms_in(standardise(wording_of(one))))}
+    counts = Counter(word for _, word in sorted(used) if word.isalpha())
+    words = [word for word, students in counts.most_common(_WORDS_NAMED) if students >= _NAMED_FROM] or [subject]
     said = staff_texts.RUSH.format(students=_students(asked), words=", ".join(f"“{word}”" for word in words))
     button = Button(staff_texts.BUTTON_ANNOUNCE, Tap(Verb.ANNOUNCE, id))
     return Message((Span(staff_texts.RUSH_TITLE, bold=True), Span(f"\n\n{said}")), ((button,),))
@@ -136,7 +135,12 @@ def _shown(id: int, questions: Sequence[Asked], quoted: Sequence[Asked]) -> Rush
     same: dict[str, list[Asked]] = defaultdict(list)
     for one in quoted:
         same[wording_key(wording_of(one))].append(one)
-    wordings = [wording_of(times[0]) for times in sorted(same.values(), key=_students, reverse=True)]
+    uses = Counter(word for one in questions for word in set(standardise(wording_of(one))))
+
+    def how_typical(times: list[Asked]) -> tuple[int, float]:
+        return _students(times), fmean([uses[word] for word in standardise(wording_of(times[0]))] or [0])
+
+    wordings = [wording_of(times[0]) for times in sorted(same.values(), key=how_typical, reverse=True)]
     times = [one.at for one in questions]
     return RushShown(id, _students(questions), min(times), max(times), wordings)
 

@@ -9,6 +9,7 @@ from knowledge_base.content.announcements import Announcement, Reach
 from knowledge_base.markup import unmarked
 from nlu.announcing.clauses import clauses_of
 from nlu.announcing.relating import Matter, Relater
+from nlu.announcing.terms import subjects_among
 from nlu.matching.matcher import HybridMatcher
 from nlu.matching.reading import Reader
 from nlu.models.loading import Models
@@ -34,7 +35,7 @@ class Coverage:
 
     def __post_init__(self) -> None:
         self._read = lru_cache(_REMEMBERED)(self._matter)
-        self.subjects = lru_cache(_QUESTIONS_REMEMBERED)(self.relater.subjects)
+        self.subjects = lru_cache(_QUESTIONS_REMEMBERED)(self._subjects)
 
     def covers(self, announcement: Announcement, question: str, entry: str | None = None) -> bool:
         """Whether an announcement goes with the reply to a question. `entry` is the one that the reply sends."""
@@ -66,6 +67,9 @@ class Coverage:
     def chance(self, announcement: Announcement, question: str) -> float:
         """Gives the chance that an announcement bears on a question, whichever entry that would get."""
         return self.relater.chance(self._read(announcement.text, announcement.reach), self.relater.read(question))
+
+    def _subjects(self, question: str) -> frozenset[str]:
+        return subjects_among(self.relater.read(question).terms)
 
     def _matter(self, markup: str, reach: Reach) -> Matter:
         return self.relater.matter(unmarked(markup), reach.questions, reach.spared_questions)

@@ -84,6 +84,8 @@ class Announcer:
         previous = last_reply(history)
         if previous and _told(previous, announcement) and _goes_on_from(previous, message, part):
             return True
+        if part.id in announcement.reach.entries and part.id in (choice.id for choice in part.choices):
+            return True
         question = part.match.normalised if part.move in LEANING else message.question
         return self.coverage.covers(announcement, question, entry)
 

@@ -108,7 +108,7 @@ def corrected(announcement: Announcement, given: Reach) -> Announcement:
 
 
 def read_end(typed: str, office: Office) -> datetime:
-    """Reads "3 jam", "17.00", "besok 12.00" or "17/08/2027", in the office's zone. A day alone lasts to its end."""
+    """Reads "3 jam", "17.00", "besok 12.00" or "17/08/2027", in the office's zone. A day alone lasts to 23.59."""
     text, moment = one_line(typed.lower())[:80].removeprefix("sampai "), now()
     if found := _DURATION.fullmatch(text):
         ends = moment + timedelta(minutes=int(found[1]) * _MINUTES[found[2]])
@@ -169,7 +169,7 @@ def _ended(id: int) -> AnnouncementRefused:
 def _moment(text: str, office: Office, today: date) -> datetime | None:
     if not (found := _MOMENT.fullmatch(_BARE_HOUR.sub(r"\1.00", text))):
         day = None if re.search(r"\d[:.]\d\d(?![\d./-])", text) else _day(text, today)  # a misread time
-        return datetime.combine(day + timedelta(1), time(), office.zone) if day else None
+        return datetime.combine(day, time(23, 59), office.zone) if day else None
     hour = int(found["hour"])
     hour += 12 * (hour + 12 in _PARTS.get(found["part"], ()))
     clock = timedelta(hours=hour, minutes=int(found["minute"]), seconds=int(found["second"] or 0))

@@ -14,14 +14,15 @@ import numpy as np
 from scipy.special import expit
 
 from nlu.announcing.clauses import clauses_of
+from nlu.announcing.terms import keys_of, telling
 from nlu.matching.features import Floats
 from nlu.matching.index import bare_question
 from nlu.matching.reading import Reader, Reading
 from nlu.models.loading import Models
-from nlu.text.concepts import Role, Term
+from nlu.text.concepts import Role
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-SIGNALS = ("verdict", "words held", "other subjects", "names its subject", "secondary", "constant")
+SIGNALS = ("verdict", "words held", "none held", "other subjects", "names its subject", "secondary", "constant")
 _RERANKED = 2  # phrasings for each question where there is no judge, since the reranker reads each pair afresh
 
 
@@ -49,14 +50,14 @@ class Phrasing:
 
     @cached_property
     def held(self) -> set[str]:
-        return _keys([*self.reading.terms, *self.answer.terms])
+        return keys_of([*self.reading.terms, *self.answer.terms])
 
     @cached_property
     def subject(self) -> set[str]:
         """What it is about, which in Indonesian comes first. A name that the thesaurus lacks may come before that."""
-        terms = self.reading.terms
+        terms = telling(self.reading.terms)
         firsts = ([term for term in terms if term.role >= role][:1] for role in (Role.OTHER, Role.SUBJECT))
-        return _keys(term for first in firsts for term in first)
+        return keys_of(term for first in firsts for term in first)
 
 
 @dataclass(frozen=True)
@@ -86,11 +87,6 @@ class Relater:
     def read(self, question: str) -> Reading:
         return self.reader.question(bare_question(question))
 
-    def subjects(self, question: str) -> dict[str, str]:
-        """Gives the concept or stem of each thing that a question names, with its word for it."""
-        named = (term for term in self.read(question).terms if term.role >= Role.OTHER and term.word.isalpha())
-        return {key: term.word for term in named for key in term.concepts or [term.stem]}
-
     def matter(self, text: str, samples: Iterable[str] = (), spared: Iterable[str] = ()) -> Matter:
         """Reads an announcement, with the questions that staff have said it does and does not bear on."""
         clauses = clauses_of(text)
@@ -115,8 +111,8 @@ class Relater:
             pairs = [(one.reading.sentence, one.answer.sentence) for one in phrasings]
             logits = judge.compare(judge.read(question.sentence), pairs)[:, 0].tolist()
         else:
-            asked = _keys(question.terms)
-            phrasings = sorted(phrasings, key=lambda one: -len(asked & _keys(one.reading.terms)))[:_RERANKED]
+            asked = keys_of(question.terms)
+            phrasings = sorted(phrasings, key=lambda one: -len(asked & keys_of(one.reading.terms)))[:_RERANKED]
             logits = [self.models.reranker.logit(question.sentence, one.reading.sentence) for one in phrasings]
         return np.array([_signals(question, one, logit) for one, logit in zip(phrasings, logits, strict=True)])
 
@@ -125,18 +121,14 @@ class Relater:
 
 
 def _signals(question: Reading, phrasing: Phrasing, logit: float) -> list[float]:
-    telling = [term for term in question.terms if term.role > Role.ASKING]
-    lacking = [term for term in telling if phrasing.held.isdisjoint(_keys([term]))]
+    terms = telling(question.terms)
+    lacking = [term for term in terms if phrasing.held.isdisjoint(keys_of([term]))]
     return [
         np.arcsinh(logit / 3),  # a logit of -30 says little more than one of -10
-        1 - len(lacking) / len(telling) if telling else 0,
+        1 - len(lacking) / len(terms) if terms else 0,
+        len(lacking) == len(terms),
         min(len({term.concepts for term in lacking if term.role is Role.SUBJECT}), 2),
-        not phrasing.subject.isdisjoint(_keys(question.terms)),
+        not phrasing.subject.isdisjoint(keys_of(question.terms)),
         phrasing.is_secondary,
         1,
     ]
-
-
-def _keys(terms: Iterable[Term]) -> set[str]:
-    """Gives the stems and concepts by which words count as the same."""
-    return {key for term in terms for key in (term.stem, *term.concepts)}

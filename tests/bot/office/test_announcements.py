@@ -27,13 +27,14 @@ def _monday_morning():
             ["3 jam", "3h", "180 menit", "3 Jam lagi", "13.00", "13:00", "pukul 13.00 WIB", "14.00 WITA", "jam 13"],
             "04 13",
         ),
-        (["hari ini", "Senin", "24.00", "4/1/2027", "2027-01-04", "4 Januari"], "05 00"),
+        (["hari ini", "Senin", "23.59", "4/1/2027", "2027-01-04", "4 Januari"], "04 23"),
+        (["24.00", "jam 12 malam", "besok 00.00"], "05 00"),
         (
             ["besok 12.00", "Selasa, pukul 12.00", "5 Jan 2027 12:00", "2027-01-05T12:00", "2027-01-05T05:00:00Z"],
             "05 12",
         ),
         (["besok jam 4 sore", "besok 16.00", "besok pukul 4.00 sore", "sampai besok 16.00"], "05 16"),
-        (["besok", "Besok ", "05-01-2027"], "06 00"),
+        (["besok", "Besok ", "05-01-2027"], "05 23"),
     ],
 )
 def test_end_time_is_read_as_people_write_it(spellings, ends):
