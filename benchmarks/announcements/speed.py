@@ -40,10 +40,11 @@ def time_messages(live_base: LiveBase, questions: list[str]) -> str:
     for question in questions:
         start = time.process_time()
         reply = respond(live_base.cascade, question)
-        replied = time.process_time()
-        Announcer.of(live_base).added_to(reply)
-        replying.append(1000 * (replied - start))
-        adding.append(1000 * (time.process_time() - replied))
+        replying.append(1000 * (time.process_time() - start))
+        with live_base.database.read() as transaction:  # a turn has one open anyway
+            start = time.process_time()
+            Announcer.read(live_base, transaction).added_to(reply)
+            adding.append(1000 * (time.process_time() - start))
     return f"{fmean(adding):.2f} ms added to a reply of {fmean(replying):.1f} ms"
 
 

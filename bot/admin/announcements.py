@@ -77,9 +77,7 @@ def save_announcement(request: Editor) -> Response:
             return _post(request, replace(tried, announcement=draft))
     except AnnouncementRefused as refusal:
         return _form(request, typed, status=400, error=refusal.indonesian)
-    return _form(
-        request, typed | _reach_fields(tried.announcement.reach), tried, was_held=is_posting
-    )
+    return _form(request, typed | _reach_fields(tried.announcement.reach), tried, was_held=is_posting)
 
 
 @router.post("/pengumuman/akhiri")

@@ -32,7 +32,7 @@ LEAST_STUDENTS = 5
 # A rush is a count that the week before makes less likely than this. `python -m benchmarks.rushes` measures it.
 UNLIKELY = 1e-4
 REMEMBERED = timedelta(hours=12)  # a rush stays on the home page, and is not raised again, until it is this long quiet
-MOST_AT_ONCE = 3  # in one window, since a script can pose as any number of visitors to the web chat
+MOST_AT_ONCE = 3  # rushes that are going on, since a script can pose as any number of visitors to the web chat
 _USUAL = timedelta(days=7)
 _MOST_READ = 5000  # questions of the window, and as many from before it
 _EXCHANGES_KEPT = 1000
@@ -54,7 +54,12 @@ def look_for_rushes(database: Database, coverage: Coverage, moment: datetime) ->
     """Stores each new rush and tells the staff groups. Any number of processes may do this at once."""
     with database.read() as transaction:
         recent = rushes.questions_between(transaction, moment - WINDOW, moment, limit=_MOST_READ)
-    crowds = [item for item in _by_subject(coverage, recent).items() if _students(item[1]) >= LEAST_STUDENTS]
+        known = {id for rush in rushes.rushes_since(transaction, moment - WINDOW) for id in rush.exchanges}
+    crowds = [
+        (subject, asked)
+        for subject, asked in _by_subject(coverage, recent).items()
+        if _students(asked) >= LEAST_STUDENTS and any(one.exchange not in known for one in asked)
+    ]
     if not crowds:
         return
     with database.read() as transaction:

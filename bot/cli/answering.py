@@ -28,8 +28,9 @@ def ask(text: str | None, as_json: bool, method: str | None, explain: bool) -> N
         click.echo(f"The base in {settings.data} is empty. Fill it with `loket import FILE`.", err=True)
     elif text is None:
         live_base.warm_up()
+    announcer = Announcer.of(live_base)
     for question in questions(text):
-        reply = Announcer.of(live_base).added_to(respond(live_base.cascade, question))
+        reply = announcer.added_to(respond(live_base.cascade, question))
         if as_json:
             evidence = {"normalised": reply.match.normalised, "evidence": reply.evidence()} if explain else {}
             click.echo(json.dumps(reply.as_json() | evidence))

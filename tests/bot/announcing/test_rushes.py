@@ -73,6 +73,11 @@ def test_answers_that_students_turn_down_count_as_missed(look, database):
     assert len(look()[0]) == 1
 
 
+def test_words_of_grammar_are_no_subject(look, database):
+    ask(database, *(f"{subject} masih belum ada" for subject in ("lift", "kantin", "parkir", "wifi", "asrama", "toga")))
+    assert look() == ([], [])
+
+
 def test_what_is_missed_every_day_is_no_rush(look, database):
     with database.write() as transaction:
         for number in range(60):

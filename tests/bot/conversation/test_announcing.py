@@ -14,7 +14,7 @@ from bot.office.texts import Texts
 from knowledge_base.chats import retention
 from knowledge_base.chats.chat_log import recent_exchanges
 from knowledge_base.chats.feedback import feedback_on
-from knowledge_base.content.announcements import find_announcement
+from knowledge_base.content.announcements import Reach, find_announcement, store_announcement
 from knowledge_base.delivery.messages import Address, Verb
 from knowledge_base.markup import plain_text, unmarked
 from knowledge_base.tickets import threads
@@ -89,6 +89,16 @@ def test_staffs_choices_prevail_over_the_words(live_base, say):
     announce(live_base, "Biaya wisuda berubah.", spared_entries=(entry,))
     announce(live_base, LIFT, entries=(entry,), questions=("resep rendang",), spared_questions=(STUCK,))
     assert [say(text).reply.announcements for text in (GRADUATION, "resep rendang", STUCK)] == [(2,), (2,), ()]
+
+
+def test_detail_of_an_answer_keeps_the_announcement_that_came_with_it(live_base, say):
+    asked = "Bagaimana cara mengajukan cuti?"
+    announcement = announce(live_base, LIFT, questions=(asked,))
+    with live_base.database.write() as transaction:
+        store_announcement(transaction, replace(announcement, reach=Reach(questions=(asked,))))  # with no entry ticked
+    say(asked)
+    detail = say("paling lama berapa semester?").reply
+    assert (detail.reason, detail.announcements) == ("detail", (1,))
 
 
 def test_two_questions_in_a_message_get_the_text_once(live_base, say):
