@@ -5,10 +5,10 @@ something ends, and does not say that it recurs. Every third base of the judge's
 is left out.
 """
 
-import csv
 from datetime import date
 from pathlib import Path
 
+from benchmarks.suites import csv_rows
 from knowledge_base.content.passed_dates import last_passed
 from knowledge_base.formats.mentioned_dates import mentioned_dates
 
@@ -21,20 +21,16 @@ def is_ever_listed(answer: str) -> bool:
     return any(last_passed(days, date(year, 1, 1)) for year in range(WRITTEN.year, WRITTEN.year + 20))
 
 
-def rows(path: Path) -> list[dict[str, str]]:
-    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines(keepends=True)))
-
-
 def main() -> None:
     judges = sorted(HERE.glob("judge_campuses/*/"))
     folders = [*sorted(HERE.glob("campuses/*/")), *(one for one in judges if one not in judges[::3])]
     answers = {
         (folder.relative_to(HERE).as_posix(), row["id"]): row["jawaban"]
         for folder in folders
-        for row in rows(folder / "base.csv")
+        for row in csv_rows(folder / "base.csv")
         if row["jawaban"]
     }
-    dated = {(row["campus"], row["id"]) for row in rows(HERE / "passed_dates.csv")}
+    dated = {(row["campus"], row["id"]) for row in csv_rows(HERE / "passed_dates.csv")}
     listed = {key for key, answer in answers.items() if is_ever_listed(answer)}
     print(f"{len(answers):,} answers in {len(folders)} bases")
     print(f"Listed: {len(listed & dated)} of the {len(dated)} that go out of date, and {len(listed - dated)} others")

@@ -23,8 +23,8 @@ from bot.admin.knowledge import (
     sources,
     synonyms,
 )
-from bot.admin.once import RecordOutcomes
 from bot.admin.request import AdminSite
+from bot.admin.sent_forms import RecordOutcomes
 from bot.admin.settings import office, telegram, texts, tuning, units, website, whatsapp
 from bot.answering.live_base import LiveBase
 from bot.settings import Settings
@@ -66,6 +66,7 @@ ROUTERS = (
 
 
 def create_admin(live_base: LiveBase, settings: Settings) -> FastAPI:
+    """Joins the pages, behind the check of the session and of the size of a request."""
     app = FastAPI(openapi_url=None, redirect_slashes=False, exception_handlers=errors.HANDLERS)
     app.state.site = AdminSite(live_base, settings)
     for router in ROUTERS:

@@ -10,9 +10,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from bot.admin.forms import Unconfirmed
-from bot.admin.once import Repeated
 from bot.admin.rendering import url
 from bot.admin.request import AdminRequest, Refusal
+from bot.admin.sent_forms import Repeated
 from knowledge_base.accounts.accounts import LastAdmin
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.limits import FILE_BYTES, MEGABYTE

@@ -1,7 +1,7 @@
 """Wraps a request to the admin site with its form, its account, and the ways to respond.
 
 A route states the least role that it needs by the type of one parameter: `Viewer`, `Editor` or `Admin`, or `Anyone`
-for the pages that log in. That also checks the CSRF token of whatever is posted, and makes it act once (see `once`).
+for the pages that log in. That also checks the CSRF token of whatever is posted, and makes it act once (`sent_forms`).
 """
 
 import hashlib
@@ -20,8 +20,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 
-from bot.admin.once import KEY_FIELD, SentForm
 from bot.admin.rendering import render
+from bot.admin.sent_forms import KEY_FIELD, SentForm
 from bot.answering.live_base import LiveBase
 from bot.channels.web.limits import network_of
 from bot.office.clock import now
@@ -167,7 +167,7 @@ class StaffRequest(AdminRequest):
 
 
 @dataclass(frozen=True)
-class Needs:
+class RequiresRole:
     """Lets a request through to its route if it has the role, and is no forgery and no copy."""
 
     role: AccountRole | None
@@ -196,10 +196,10 @@ class Needs:
         return None
 
 
-Anyone = Annotated[AdminRequest, Depends(Needs(None))]
-Viewer = Annotated[StaffRequest, Depends(Needs(AccountRole.VIEWER))]
-Editor = Annotated[StaffRequest, Depends(Needs(AccountRole.EDITOR))]
-Admin = Annotated[StaffRequest, Depends(Needs(AccountRole.ADMIN))]
+Anyone = Annotated[AdminRequest, Depends(RequiresRole(None))]
+Viewer = Annotated[StaffRequest, Depends(RequiresRole(AccountRole.VIEWER))]
+Editor = Annotated[StaffRequest, Depends(RequiresRole(AccountRole.EDITOR))]
+Admin = Annotated[StaffRequest, Depends(RequiresRole(AccountRole.ADMIN))]
 
 
 def csrf_token(session: str) -> str:

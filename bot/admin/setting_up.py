@@ -7,7 +7,7 @@ from typing import Self
 from fastapi import APIRouter, Response
 
 from bot.admin.request import Admin, StaffRequest
-from bot.admin.settings.telegram import Connection
+from bot.admin.settings.telegram import TelegramConnection
 from bot.admin.settings.whatsapp import WhatsAppConnection
 from bot.channels.web.channel import is_open
 from bot.channels.web.website import Website
@@ -35,12 +35,12 @@ class Channels:
 
     is_web_open: bool
     website: Website
-    telegram: Connection
+    telegram: TelegramConnection
     whatsapp: WhatsAppConnection
 
     @classmethod
     def read(cls, transaction: Transaction, settings: Settings) -> Self:
-        chat_services = Connection.read(transaction, settings), WhatsAppConnection.read(transaction, settings)
+        chat_services = TelegramConnection.read(transaction, settings), WhatsAppConnection.read(transaction, settings)
         return cls(is_open(transaction, settings), Website.stored(transaction), *chat_services)
 
     @property
@@ -79,6 +79,7 @@ def note(request: StaffRequest, done: Noted) -> None:
 
 @router.post("/siapkan/tautan")
 def keep_to_the_link(request: Admin) -> Response:
+    """Completes the guide's step on channels, for an office that shares only the chat page's link."""
     note(request, Noted.LINK_IS_ENOUGH)
     return request.redirect("/admin/", "Saluran lain dapat ditambahkan kapan saja di Pengaturan.")
 

@@ -20,7 +20,10 @@ _MEDICAL = re.compile(
 
 
 def quotation(excerpt: Excerpt, article: Article, texts: Texts) -> tuple[Span, ...]:
-    """The article's own words are spans of their own, so nothing in them is read as markup."""
+    """Sets an excerpt out with its citation and notices.
+
+    The article's own words are spans of their own, so nothing in them is read as markup.
+    """
     body = [*parse(texts.excerpt), Span(" "), *citation(excerpt, article, texts), Span(":\n\n")]
     if excerpt.heading:
         body += [Span(excerpt.heading, bold=True), Span("\n")]
@@ -36,6 +39,7 @@ def quotation(excerpt: Excerpt, article: Article, texts: Texts) -> tuple[Span, .
 
 
 def section_label(excerpt: Excerpt) -> str:
+    """Cuts an excerpt's label to the length of a button."""
     return shorten(excerpt.label, LONGEST_LABEL)
 
 
@@ -45,7 +49,7 @@ def cited_place(excerpt: Excerpt) -> str:
 
 
 def distinct_labels(excerpts: Sequence[Excerpt]) -> list[str]:
-    """Labels that would read alike end in their clause, or else in their article's title."""
+    """Labels excerpts. Labels that would read alike end in their clause, or else in their article's title."""
     labels = [section_label(one) for one in excerpts]
     places = [shorten(one.clause or one.title, LONGEST_LABEL // 3) for one in excerpts]
     needed = [labels.count(label) > 1 and places.count(place) == 1 for label, place in zip(labels, places, strict=True)]
@@ -56,7 +60,7 @@ def distinct_labels(excerpts: Sequence[Excerpt]) -> list[str]:
 
 
 def citation(excerpt: Excerpt, article: Article, texts: Texts) -> list[Span]:
-    """Such as "Peraturan Akademik (2 Mei 2027), Pasal 21 ayat (2), hlm. 9"."""
+    """Cites an excerpt, as in "Peraturan Akademik (2 Mei 2027), Pasal 21 ayat (2), hlm. 9"."""
     date = f" ({written_date(article.published)})" if article.published else ""
     place = [excerpt.clause, fill(texts.page, page=excerpt.page) if excerpt.page else ""]
     name = article.title or article.source or article.id

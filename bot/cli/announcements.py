@@ -1,12 +1,12 @@
 """`loket announcements`: telling students something until a set time."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from bot.cli import opening, terminal
+from bot.cli.options import together
 from knowledge_base.errors import LoketError
 
 if TYPE_CHECKING:
@@ -15,24 +15,19 @@ if TYPE_CHECKING:
     from knowledge_base.content.announcements import Announcement, Reach
 
 _UNTIL = 'When it ends, in the office\'s time zone: "3h", "17.00", "besok", "besok 12.00" or "2027-08-17 16:00".'
+_draft_options = together(
+    click.option("--entry", "entries", multiple=True, help="The id of an entry that is never sent without it."),
+    click.option("--not-entry", "spared_entries", multiple=True, help="The id of an entry that must not get it."),
+    click.option("--question", "questions", multiple=True, help="A question that must get it, with its like."),
+    click.option("--not-question", "spared_questions", multiple=True, help="A question that must not get it."),
+    click.option("--greeting/--no-greeting", "greets", default=None, help="Whether it greets every student."),
+    click.option("--dry-run", is_flag=True, help="Only show what it would cover."),
+)
 
 
 @click.group()
 def announcements() -> None:
     """Post, list, edit or end announcements, which greet students and go ahead of related answers."""
-
-
-def _draft_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in (
-        click.option("--dry-run", is_flag=True, help="Only show what it would cover."),
-        click.option("--greeting/--no-greeting", "greets", default=None, help="Whether it greets every student."),
-        click.option("--not-question", "spared_questions", multiple=True, help="A question that must not get it."),
-        click.option("--question", "questions", multiple=True, help="A question that must get it, with its like."),
-        click.option("--not-entry", "spared_entries", multiple=True, help="The id of an entry that must not get it."),
-        click.option("--entry", "entries", multiple=True, help="The id of an entry that is never sent without it."),
-    ):
-        command = option(command)
-    return command
 
 
 @announcements.command()
@@ -78,12 +73,11 @@ def list_() -> None:
     from bot.announcing.rushes import open_rushes
     from bot.office.announcements import text_to_edit
     from bot.office.clock import now
-    from bot.office.hours import Office
+    from bot.office.hours import read_office
     from knowledge_base.content.announcements import announcements_in_force
-    from knowledge_base.content.record_stores import read_preferences
 
     with opening.database().read() as transaction:
-        office = Office.from_preferences(read_preferences(transaction))
+        office = read_office(transaction)
         current, rushes = announcements_in_force(transaction, now()), open_rushes(transaction, now())
     for one in current:
         terminal.echo(f"{one.id}. Until {office.written(one.ends)}, by {one.author}:\n{text_to_edit(one, office)}\n")

@@ -1,4 +1,4 @@
-"""`loket ask` and `loket chat`."""
+"""`loket ask` answers single questions, and `loket chat` holds a conversation."""
 
 import json
 

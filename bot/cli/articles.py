@@ -51,10 +51,9 @@ def add(
 
     Takes HTML, PDF, DOCX, Markdown, text, CSV and JSONL files, folders of them, and a page's or a sitemap's URL.
     """
-    from bot.office.hours import office_day
+    from bot.office.hours import read_office
     from bot.sample import ARTICLES_FILE
     from knowledge_base.cleaning import tidy
-    from knowledge_base.content.record_stores import read_preferences
     from knowledge_base.formats.articles.reading import joined, read_articles
     from knowledge_base.formats.notices import Refused
     from knowledge_base.importing.articles import plan_articles
@@ -80,7 +79,7 @@ def add(
             replace(reading, articles=given),
             gone={url for crawl in crawls.values() for url in crawl.gone},
             titles={one.id: " ".join(tidy(title or "").split()) for one in given},
-            today=office_day(read_preferences(transaction)),
+            today=read_office(transaction).today(),
         )
     _carry_out(database, plan, dry_run=dry_run)
     if not dry_run:
@@ -91,14 +90,14 @@ def add(
 @articles.command("list")
 def list_articles() -> None:
     """Print each article's id, status, date, category and title, separated by tabs."""
-    from bot.office.hours import office_day
+    from bot.office.hours import read_office
     from knowledge_base.cleaning import printable_line
     from knowledge_base.content.editions import edition_pairs
-    from knowledge_base.content.record_stores import ARTICLES, read_preferences
+    from knowledge_base.content.record_stores import ARTICLES
     from knowledge_base.importing.articles import edition_note
 
     with opening.database().read() as transaction:
-        stored, today = ARTICLES.all(transaction), office_day(read_preferences(transaction))
+        stored, today = ARTICLES.all(transaction), read_office(transaction).today()
     for one in stored:
         cells = (one.id, one.status, one.published, one.category, one.title or one.text[:60])
         click.echo("\t".join(printable_line(str(cell or "-")) for cell in cells))

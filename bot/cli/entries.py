@@ -49,8 +49,7 @@ def import_(
         return
 
     from bot.cli.previews import entry_preview
-    from bot.office.hours import office_day
-    from knowledge_base.content.record_stores import read_preferences
+    from bot.office.hours import read_office
     from knowledge_base.formats.entries.reading import read_entries
     from knowledge_base.formats.notices import Refused
     from knowledge_base.importing.entries import apply_import, plan_import
@@ -60,7 +59,7 @@ def import_(
         raise Refused(reading.refused)
     database = opening.database()
     with database.read() as transaction:
-        today = office_day(read_preferences(transaction))
+        today = read_office(transaction).today()
         plan = plan_import(transaction, reading, today=today)
         if prefer and (replies := {one.id: prefer == "file" for one in plan.decisions if one.is_conflict}):
             plan = plan_import(transaction, reading, today=today, overwrite=replies)
@@ -78,8 +77,8 @@ def import_(
 @click.argument("file", type=Path)
 def export(file: Path) -> None:
     """Write the entries to FILE: .xlsx, .csv or .json."""
-    from bot.office.hours import office_day
-    from knowledge_base.content.record_stores import ENTRIES, read_preferences
+    from bot.office.hours import read_office
+    from knowledge_base.content.record_stores import ENTRIES
     from knowledge_base.formats.entries.writing import export_bytes
     from knowledge_base.formats.files import write_whole
     from knowledge_base.importing.exports import new_stamp
@@ -87,7 +86,7 @@ def export(file: Path) -> None:
     database = opening.database()
     with database.read() as transaction:
         entries = ENTRIES.all(transaction)
-        stamp = new_stamp(transaction, office_day(read_preferences(transaction)))
+        stamp = new_stamp(transaction, read_office(transaction).today())
     if not entries:  # most likely the wrong base, and FILE may be the only copy of the right one
         raise LoketError(f"{database.name} holds no entries, so nothing was written. Check LOKET_DATA.")
     write_whole(file, export_bytes(entries, file.name, stamp))

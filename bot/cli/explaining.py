@@ -10,6 +10,7 @@ from knowledge_base.formats.notices import Language
 
 
 def explanation(cascade: Cascade, reply: Reply) -> str:
+    """Explains each part of a reply."""
     return "\n\n".join("\n".join(_lines(cascade, part)) for part in reply.parts)
 
 

@@ -28,11 +28,10 @@ def report(file: Path | None, month: str | None, first: date | None, last: date 
     With no FILE, it writes laporan-FROM-TO.html. Days are the office's, written as 2027-01-31 or 31/01/2027.
     A calendar month is compared with the month before, and any other period with as many days before it.
     """
-    from bot.office.hours import Office
+    from bot.office.hours import read_office
     from bot.quality.reports.files import FORMATS, file_name
     from bot.quality.reports.period import Period, read_month
     from bot.quality.reports.report import make_report
-    from knowledge_base.content.record_stores import read_preferences
     from knowledge_base.formats.files import write_whole
 
     if month is not None and (first or last):
@@ -42,7 +41,7 @@ def report(file: Path | None, month: str | None, first: date | None, last: date 
         raise LoketError(f"Cannot write a report as {file}. Name a file that ends in .html, .xlsx or .json.")
     database = opening.database()
     with database.read() as transaction:
-        office = Office.from_preferences(read_preferences(transaction))
+        office = read_office(transaction)
     if month is None:
         period = Period.chosen(office, first, last)
     else:

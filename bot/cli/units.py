@@ -1,18 +1,18 @@
 """`loket units` sets up the offices that share the bot, such as BAAK and Keuangan."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from bot.cli import opening, terminal
+from bot.cli.options import together
 from knowledge_base.errors import LoketError
 
 if TYPE_CHECKING:
     from knowledge_base.content.units import Unit
     from knowledge_base.storage.database import Transaction
 
-_OPTIONS = (
+_unit_options = together(
     click.option(
         "--category", "categories", multiple=True, help='Repeat it to give all of its categories ("" for none).'
     ),
@@ -22,12 +22,6 @@ _OPTIONS = (
     click.option("--main", is_flag=True, help="Give it the tickets that nothing else places."),
     click.option("--reports", is_flag=True, help="Give it the reports of violence and emergencies."),
 )
-
-
-def _with_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 @click.group()
@@ -47,7 +41,7 @@ def list_units() -> None:
 
 @units.command()
 @click.argument("name")
-@_with_options
+@_unit_options
 def add(name: str, **given: Any) -> None:
     """Add a unit. From two on, tickets are routed, and editors see only their units'."""
     from knowledge_base.content.units import Unit
@@ -60,7 +54,7 @@ def add(name: str, **given: Any) -> None:
 @units.command()
 @click.argument("name")
 @click.option("--name", "new_name", help="Its new name.")
-@_with_options
+@_unit_options
 def change(name: str, new_name: str | None, **given: Any) -> None:
     """Change a unit. What is not given stays."""
     from dataclasses import replace

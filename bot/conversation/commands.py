@@ -37,6 +37,7 @@ def command_list(texts: Texts) -> dict[str, str]:
 
 
 def on_command(speaker: Speaker, event: Written) -> None:
+    """Carries out a student's command."""
     texts, is_private = speaker.texts, speaker.conversation.is_private
     match event.command, event.content.text:
         case "start", link if link.partition(UNIT_IN_LINK)[0] == "petugas":
@@ -61,6 +62,7 @@ def on_command(speaker: Speaker, event: Written) -> None:
 
 
 def show_menu(speaker: Speaker) -> None:
+    """Sends the first page of the menu, unless answers are paused."""
     if not speaker.held_by_pause():
         speaker.send(menu_page(speaker.cascade.wording, Tap(Verb.MENU)))
 

@@ -105,7 +105,10 @@ class StaffTurn:
         return Response(toast=self._act(transaction, "ambil" if tap.verb is Verb.CLAIM else "tutup", ticket, shown))
 
     def _propose(self, transaction: Transaction, tap: Tap) -> bool:
-        """A button's key is the number of the reply, after the digest of an entry's id if it is for a phrasing."""
+        """Proposes an entry or a phrasing from a reply, and says whether that could be done.
+
+        The button's key is the number of the reply, after the digest of an entry's id if it is for a phrasing.
+        """
         entry, note = None, tap.key
         if tap.verb is Verb.PHRASING:
             entry, note = replace(tap, key=note[:DIGEST_LENGTH]).among(self.wording.entries), note[DIGEST_LENGTH:]

@@ -1,16 +1,18 @@
 """The office that the bot speaks for: its name, time zone, hours and holidays, all kept as preferences."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import count, groupby, takewhile
 from typing import Self
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from bot.office.holidays import Calendar, Holiday, days_from, joined
 from bot.office.texts import DAYS, written_date
+from bot.office.typed_hours import ZONES, Hours, read_hours, read_zone, zones_in
+from knowledge_base.content.record_stores import read_preferences
 from knowledge_base.errors import LoketError
+from knowledge_base.storage.database import Transaction
 
 DEFAULTS = {
     "campus": "kampus",
@@ -23,23 +25,6 @@ DEFAULTS = {
     "satgas": "",
     "records_place": "",
 }
-
-Spans = tuple[tuple[timedelta, timedelta], ...]  # when it opens and closes in one day
-Hours = tuple[Spans, ...]  # for each day from Monday
-
-_ZONES = {"wib": "Asia/Jakarta", "wita": "Asia/Makassar", "wit": "Asia/Jayapura"}
-_ZONE = r"(?<![a-z])(?:wib|wita|wit)\b"
-_ENGLISH_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_WEEKDAYS = {
-    name: number
-    for number, names in enumerate(zip(DAYS, _ENGLISH_DAYS, strict=True))
-    for full in names
-    for name in (full.lower(), full[:3].lower())
-} | {"ahad": 6}
-_TO = r"\s*(?:[-\u2013\u2014]|\.\.|s\.?/?d\.?|sampai|to)\s*"
-_CLOCK = r"(\d{1,2})(?:[.:]([0-5]\d))?"
-_SPAN = re.compile(rf"{_CLOCK}{_TO}{_CLOCK}")
-_DAY_RANGE = re.compile(rf"([a-z]+)(?:(?![a-z]){_TO}([a-z]+))?")
 
 
 @dataclass(frozen=True)
@@ -61,8 +46,8 @@ class Office:
         chosen = with_defaults(preferences)
         return cls(
             chosen["campus"],
-            _zone(chosen["time_zone"]),
-            _hours(chosen["office_hours"]),
+            read_zone(chosen["time_zone"]),
+            read_hours(chosen["office_hours"]),
             Calendar.typed(chosen["holidays"], chosen["open_days"]),
             timedelta(hours=_number(chosen["reply_hours"], "The reply time", most=200)),
             timedelta(days=_number(chosen["retention_days"], "The retention period", most=3650)),
@@ -129,6 +114,11 @@ class Office:
                         yield max(midnight + opening, after), midnight + closing
 
 
+def read_office(transaction: Transaction) -> Office:
+    """Reads the office as it is stored now. The live base's may be a moment behind."""
+    return Office.from_preferences(read_preferences(transaction))
+
+
 def office_day(preferences: Mapping[str, str]) -> date:
     """Gives today's date in the office's time zone, by which entries and articles start and lapse."""
     return Office.from_preferences(preferences).today()
@@ -136,8 +126,8 @@ def office_day(preferences: Mapping[str, str]) -> date:
 
 def with_defaults(preferences: Mapping[str, str]) -> dict[str, str]:
     """Fills in every setting of the office. Until a time zone is chosen, it is the one that the hours name."""
-    named = _zones_in(preferences.get("office_hours", ""))
-    defaults = DEFAULTS | ({"time_zone": _ZONES[named[0]]} if named else {})
+    named = zones_in(preferences.get("office_hours", ""))
+    defaults = DEFAULTS | ({"time_zone": ZONES[named[0]]} if named else {})
     return {name: preferences.get(name) or default for name, default in defaults.items()}
 
 
@@ -149,80 +139,18 @@ def checked_changes(stored: Mapping[str, str], changes: Mapping[str, str]) -> di
     values, result = with_defaults({**with_defaults(stored), **changes}), dict(changes)
     office = Office.from_preferences(values)
     if "office_hours" in changes:
-        _hours(values["office_hours"], strict=True)
-    named = _zones_in(values["office_hours"]) if changes.keys() & {"office_hours", "time_zone"} else []
+        read_hours(values["office_hours"], strict=True)
+    named = zones_in(values["office_hours"]) if changes.keys() & {"office_hours", "time_zone"} else []
     if set(named) - {f"{datetime.now(office.zone):%Z}".lower()}:
         if len(named) > 1 or "time_zone" in changes:
             raise LoketError(f'The hours "{values["office_hours"]}" name another time zone. Give the same one in both.')
-        result["time_zone"] = _ZONES[named[0]]
+        result["time_zone"] = ZONES[named[0]]
     elif "office_hours" in changes and values["time_zone"] != DEFAULTS["time_zone"]:
         result["time_zone"] = values["time_zone"]  # the old hours may be all that named it
     return result
-
-
-def _zones_in(hours: str) -> list[str]:
-    return list(dict.fromkeys(re.findall(_ZONE, hours.lower())))
-
-
-def _zone(name: str) -> ZoneInfo:
-    name = name.strip()
-    try:
-        return ZoneInfo(_ZONES.get(name.lower(), name))
-    except (KeyError, OSError, ValueError):
-        known = next((zone for zone in available_timezones() if zone.lower() == name.lower()), None)
-    if known is None:
-        raise LoketError(f"{name} is not a time zone. Give WIB, WITA, WIT or a name such as Asia/Jakarta.")
-    return ZoneInfo(known)
 
 
 def _number(text: str, name: str, *, most: int) -> int:
     if not (text.strip().isdecimal() and 1 <= int(text) <= most):
         raise LoketError(f"{name} must be a whole number from 1 to {most}.")
     return int(text)
-
-
-def _hours(text: str, *, strict: bool = False) -> Hours:
-    """Reads "Senin-Kamis 08.00-16.00; Jumat 08.00-11.30, 13.30-16.00".
-
-    A day that is named again gains the later hours. If they overlap its earlier ones they replace them, as in
-    "Senin-Jumat 8-16; Jumat 8-11". With `strict`, only such an exception, for fewer days, may do that.
-    """
-    week: list[Spans] = [()] * 7
-    named_with = [0] * 7  # how many days the last rule for each day named
-    for days, spans in _rules(text):
-        for day in days:
-            both = tuple(sorted(week[day] + spans))
-            if strict and not _is_orderly(both) and len(days) >= named_with[day]:
-                raise LoketError(f'The hours "{text}" overlap on {DAYS[day]}. Name that day once.')
-            week[day], named_with[day] = both if _is_orderly(both) else spans, len(days)
-    return tuple(week)
-
-
-def _rules(text: str) -> Iterator[tuple[set[int], Spans]]:
-    """Yields each run of days with the hours that follow it."""
-    rest = re.sub(rf"['\u2019]|\b(?:pukul|jam|dan|and)\b|\({_ZONE}\)|{_ZONE}", "", text.lower())
-    rules = list(re.finditer(rf"[\s,;]*([a-z][^\d;\n]*)((?:{_SPAN.pattern}[\s,&]*)+)[\s;.]*", rest))
-    if not rules or "".join(rule[0] for rule in rules) != rest:
-        raise LoketError(f'Cannot read the hours "{text}". Name the open days, as in "Senin-Jumat 08.00-16.00".')
-    for rule in rules:
-        spans = tuple(sorted(_span(found) for found in _SPAN.finditer(rule[2])))
-        if not _is_orderly(spans):
-            raise LoketError(f'The hours "{rule[0].strip(" ;")}" overlap or run backwards. Use the 24-hour clock.')
-        ranges = [(_weekday(first), _weekday(last or first)) for first, last in _DAY_RANGE.findall(rule[1])]
-        yield {(start + offset) % 7 for start, end in ranges for offset in range((end - start) % 7 + 1)}, spans
-
-
-def _is_orderly(spans: Spans) -> bool:
-    edges = [timedelta(), *(edge for span in spans for edge in span), timedelta(days=1)]
-    return edges == sorted(edges) and all(opening < closing for opening, closing in spans)
-
-
-def _span(found: re.Match[str]) -> tuple[timedelta, timedelta]:
-    numbers = [int(number or 0) for number in found.groups()]
-    return timedelta(hours=numbers[0], minutes=numbers[1]), timedelta(hours=numbers[2], minutes=numbers[3])
-
-
-def _weekday(name: str) -> int:
-    if name not in _WEEKDAYS:
-        raise LoketError(f'"{name}" is not a day of the week. Name only the days on which the office is open.')
-    return _WEEKDAYS[name]

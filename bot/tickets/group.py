@@ -57,7 +57,10 @@ class Groups:
         return cls({unit: _as_link(unit, one) for unit, one in stored.items()})
 
     def link_for(self, unit: str | None) -> Link:
-        """A unit that has lost its group keeps its own link, so that its tickets are not shown to everyone."""
+        """Gives a unit's own link, or else the general one.
+
+        A unit that has lost its group keeps its own link, so that its tickets are not shown to everyone.
+        """
         return self.links.get(unit, self.links[None])
 
     def address_of(self, ticket: Ticket) -> Address | None:
@@ -96,11 +99,6 @@ def store_group(transaction: Transaction, group: StaffGroup | None, unit: str | 
         store_own_group(transaction, unit, stored if group or lost else None)
     else:
         switches.put(transaction, Switch.STAFF_GROUP, stored)
-
-
-def why_lost(transaction: Transaction) -> str:
-    """Says why the general group stopped working. It is empty if one is linked, or an admin unlinked it."""
-    return Groups.read(transaction).link_for(None).lost
 
 
 def new_link_code(transaction: Transaction, unit: str | None = None) -> str:

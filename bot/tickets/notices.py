@@ -28,6 +28,7 @@ _HEADING = re.compile(rf"{TICKET} #([0-9]{{1,9}})(?: ·|$)")
 
 
 def heading(ticket: int) -> str:
+    """Writes what every message about a ticket starts with."""
     return f"{TICKET} #{ticket} · "
 
 
@@ -43,6 +44,7 @@ def asker_of(ticket: Ticket) -> str:
 
 
 def about(ticket: Ticket, spans: Iterable[Span]) -> Message:
+    """Makes a message that starts with a ticket's number."""
     return Message(tuple(spans), heading=heading(ticket.id))
 
 

@@ -77,7 +77,7 @@ def settle_unpicked(transaction: Transaction, moment: datetime) -> None:
 
 
 def may_pick(ticket: Ticket) -> bool:
-    """A late pick still corrects a guess, until staff have taken the ticket up."""
+    """Whether the student may still pick a unit. A late pick corrects a guess, until staff take the ticket up."""
     return ticket.routing in (Routing.ASKING, Routing.GUESS) and not (ticket.closed or ticket.owner or ticket.answered)
 
 

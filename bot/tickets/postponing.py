@@ -21,7 +21,10 @@ def postpone_for_holidays(transaction: Transaction, moment: datetime) -> None:
 
 
 def _postponed(ticket: threads.Ticket, notices: Notices, moment: datetime) -> threads.Ticket:
-    """A reply that was already late before today stays late, but nobody is reminded of it on a holiday."""
+    """Moves a ticket's times off holidays.
+
+    A reply that was already late before today stays late, but nobody is reminded of it on a holiday.
+    """
     if ticket.due is None or ticket.remind is None or ticket.routing == threads.Routing.ASKING:
         return ticket
     office = notices.office_of(ticket)

@@ -32,6 +32,7 @@ class Staff:
 
 
 def still_open(transaction: Transaction, id: int) -> Ticket | None:
+    """Finds a ticket, unless it has been closed."""
     ticket = threads.find_ticket(transaction, id)
     return ticket if ticket and not ticket.closed else None
 
@@ -53,6 +54,7 @@ def claim(transaction: Transaction, id: int, staff: Staff) -> Ticket | None:
 
 
 def release(transaction: Transaction, id: int) -> Ticket | None:
+    """Lets go of a ticket, so that anyone may take it."""
     if ticket := still_open(transaction, id):
         ticket = threads.save_ticket(transaction, replace(ticket, owner=None, owner_name=None))
         Notices.within(transaction).tell_staff(staff_texts.RELEASED, ticket)
@@ -105,6 +107,7 @@ def answer(
 
 
 def close(transaction: Transaction, id: int, staff: Staff) -> Ticket | None:
+    """Closes a ticket, and tells its student and the staff group."""
     if ticket := still_open(transaction, id):
         notices = Notices.within(transaction)
         notices.tell_student(ticket, notices.texts.ticket_closed)

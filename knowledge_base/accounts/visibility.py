@@ -7,7 +7,7 @@ from knowledge_base.tickets.visibility import EVERY_TICKET, Visibility
 
 
 def visibility_of(transaction: Transaction, account: Account) -> Visibility:
-    """An admin sees every ticket, and so does everyone until there are several units."""
+    """Finds which tickets an account may see. An admin sees all, as does everyone until there are several units."""
     if account.may(AccountRole.ADMIN) or not read_units(transaction).are_several:
         return EVERY_TICKET
     return Visibility(frozenset(units_of(transaction, account.id)))

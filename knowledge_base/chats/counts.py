@@ -67,14 +67,17 @@ UNINDEXED_KIND = counts.c.kind.concat("")
 
 
 def slot_of(moment: datetime) -> int:
+    """Numbers the quarter of an hour that a moment falls in."""
     return (moment - _EPOCH) // SLOT
 
 
 def start_of(slot: int) -> datetime:
+    """Gives the moment at which a quarter of an hour starts."""
     return _EPOCH + slot * SLOT
 
 
 def last_counted(transaction: Transaction) -> int:
+    """Gives the id of the newest exchange that has been counted, or 0."""
     return int(transaction.scalar(select(func.max(counts.c.exchange))) or 0)
 
 

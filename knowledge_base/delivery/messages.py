@@ -73,6 +73,7 @@ DIGEST_LENGTH = 16
 
 
 def digest(name: str) -> str:
+    """Makes a short stand-in for a name that would not fit in a button."""
     return hashlib.sha256(name.encode()).hexdigest()[:DIGEST_LENGTH]
 
 

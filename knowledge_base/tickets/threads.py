@@ -78,6 +78,7 @@ def find_ticket(transaction: Transaction, id: int) -> Ticket | None:
 
 
 def open_ticket_of(transaction: Transaction, student: str) -> Ticket | None:
+    """Finds and locks a student's open ticket."""
     return next(iter(_locked(transaction, (tickets.c.student == student) & tickets.c.closed.is_(None))), None)
 
 
@@ -88,22 +89,25 @@ def open_ticket_at(transaction: Transaction, address: Address) -> int | None:
 
 
 def tickets_to_review(transaction: Transaction, now: datetime, *, opened_before: datetime) -> list[Ticket]:
+    """Finds and locks the open tickets whose reminder is due, or that are older than a moment."""
     ripe = (tickets.c.remind <= now) | (tickets.c.opened < opened_before)
     return _locked(transaction, tickets.c.closed.is_(None) & ripe)
 
 
 def unpicked_tickets(transaction: Transaction, *, opened_before: datetime) -> list[Ticket]:
+    """Finds and locks the tickets from before a moment whose students have yet to pick a unit."""
     asking = (tickets.c.routing == Routing.ASKING) & (tickets.c.opened < opened_before)
     return _locked(transaction, tickets.c.closed.is_(None) & asking)
 
 
 def open_tickets(transaction: Transaction) -> list[Ticket]:
-    """The oldest first."""
+    """Lists the open tickets, the oldest first."""
     rows = transaction.execute(select(tickets).where(tickets.c.closed.is_(None)).order_by(tickets.c.id)).mappings()
     return [Ticket(**row) for row in rows]
 
 
 def free_tickets(transaction: Transaction, owner: str) -> None:
+    """Releases an owner's open tickets."""
     held = tickets.update().where(tickets.c.owner == owner, tickets.c.closed.is_(None))
     transaction.execute(held.values(owner=None, owner_name=None))
 
@@ -140,11 +144,13 @@ def add_note(transaction: Transaction, note: Note) -> Note:
 
 
 def notes_of(transaction: Transaction, ticket: int) -> list[Note]:
+    """Lists a ticket's notes, the oldest first."""
     rows = transaction.execute(select(notes).where(notes.c.ticket == ticket).order_by(notes.c.id)).mappings()
     return [Note(**row) for row in rows]
 
 
 def question_of(transaction: Transaction, ticket: int) -> str:
+    """Gives the student's first words in a ticket."""
     return next((note.text for note in notes_of(transaction, ticket) if note.text and not note.from_staff), "")
 
 

@@ -12,7 +12,7 @@ from nlu.dialogue.completion import meant_and_ruled_out
 from nlu.dialogue.cues import TurnKind
 from nlu.dialogue.details import AnswerIndex, Signals
 from nlu.dialogue.judging import JudgedMessage
-from nlu.dialogue.signals import MATCHED_MOVES, Coverage, EntryFit, opinions
+from nlu.dialogue.signals import MATCHED_MOVES, EntryFit, WordCoverage, opinions
 from nlu.dialogue.state import Answer, Move, State
 from nlu.matching.features import Floats
 from nlu.matching.index import EntryIndex
@@ -72,7 +72,7 @@ class OptionFinder:
     places: dict[str, int]
     reader: Reader
     answer_index: Callable[[Answer], AnswerIndex]
-    cover: Callable[[Words], Coverage] | None  # None for a base with no entries
+    cover: Callable[[Words], WordCoverage] | None  # None for a base with no entries
 
     @classmethod
     def for_matcher(cls, matcher: HybridMatcher) -> Self:
@@ -81,7 +81,7 @@ class OptionFinder:
         answer_index = lru_cache(_ANSWERS_KEPT)(partial(AnswerIndex.build, reader=reader, encoder=matcher.encoder))
         places = {id: place for place, id in enumerate(ids)}
         # A conversation's questions and answers come back at each turn.
-        cover = lru_cache(_COVERS_KEPT)(partial(Coverage.of, matcher.index)) if matcher.index else None
+        cover = lru_cache(_COVERS_KEPT)(partial(WordCoverage.of, matcher.index)) if matcher.index else None
         return cls(matcher, ids, places, reader, answer_index, cover)
 
     def options(self, text: str, alone: Match, state: State) -> Options:

@@ -35,7 +35,7 @@ _COUNTS = np.array(
 
 
 @dataclass(frozen=True)
-class Coverage:
+class WordCoverage:
     """How far each entry covers a text's words. A table has a row for each group of roles, a column for each entry."""
 
     named: Floats  # see `Alignment`
@@ -61,14 +61,19 @@ class EntryFit:
     index: EntryIndex
     words: Words  # the message's
     asked: Specifics
-    message: Coverage
-    context: dict[str, Coverage]
-    ruled_out: Coverage
+    message: WordCoverage
+    context: dict[str, WordCoverage]
+    ruled_out: WordCoverage
     keys: dict[str, Floats]  # the shares of each entry's key words that the message names, and that the context does
 
     @classmethod
     def of(
-        cls, index: EntryIndex, cover: Callable[[Words], Coverage], message: Question, ruled_out: Question, state: State
+        cls,
+        index: EntryIndex,
+        cover: Callable[[Words], WordCoverage],
+        message: Question,
+        ruled_out: Question,
+        state: State,
     ) -> Self:
         reading = index.reader.repaired(message.words)
         sources = {
@@ -163,7 +168,7 @@ def opinions(matches: Mapping[Move, Match], ids: list[str]) -> Signals:
     return signals
 
 
-def _key_shares(keys: KeyWords, sources: Mapping[str, Coverage]) -> dict[str, Floats]:
+def _key_shares(keys: KeyWords, sources: Mapping[str, WordCoverage]) -> dict[str, Floats]:
     """Credits each entry's key words to the message, and what it leaves to each of the other sources in turn."""
     named = np.array([0 * sources["message"].named, *(one.named for one in sources.values())])
     unsaid = np.minimum.accumulate(1 - named**2).take(keys.words.columns, axis=1)  # before any source, and after each

@@ -22,6 +22,7 @@ def listing(request: Admin) -> Response:
 
 @router.post("/akun")
 def add(request: Admin) -> Response:
+    """Makes an account, and shows the one-time link with which its owner sets a password."""
     username, name = request.text("pengguna").lower(), forms.typed(request, "nama", "Nama", forms.MAX_NAME)
     try:
         with request.database.write() as transaction:
@@ -46,6 +47,7 @@ def add(request: Admin) -> Response:
 
 @router.post("/akun/atur-ulang")
 def reset(request: Admin) -> Response:
+    """Ends a colleague's sessions and password, and shows a new one-time link."""
     with request.database.write() as transaction:
         account = _colleague(request, transaction)
         token = accounts.reset_account(transaction, account)
@@ -65,6 +67,7 @@ def change_role(request: Admin) -> Response:
 
 @router.post("/akun/status")
 def switch(request: Admin) -> Response:
+    """Disables a colleague's account, or enables it again."""
     disabled = not request.text("aktif")
     with request.database.write() as transaction:
         account = _colleague(request, transaction)
@@ -76,6 +79,7 @@ def switch(request: Admin) -> Response:
 
 
 def _colleague(request: StaffRequest, transaction: Transaction) -> Account:
+    """Finds the posted account. Nobody may change their own here."""
     if (account := accounts.find_account(transaction, request.text("pengguna"))) is None:
         raise Refusal("Akun itu tidak ada.", 404)
     if account.id == request.account.id:

@@ -1,4 +1,4 @@
-"""/admin/tiket/usulan: entries and phrasings that staff have drafted from tickets, for an editor to publish."""
+"""The page on which an editor publishes or rejects the entries and phrasings that staff have proposed from tickets."""
 
 from dataclasses import replace
 

@@ -22,6 +22,7 @@ _TELEGRAM_LIMITS = "Berkas di atas 20 MB hanya dapat dibuka di grup petugas."
 
 @router.get("/tiket/{id}/berkas/{note}")
 def open_file(request: Editor, id: Id, note: Id) -> Response:
+    """Sends the file of one note, if its ticket is within this account's units."""
     with request.database.read() as transaction:
         own_ticket(request, transaction, id)
         file_id = next((one.file_id for one in threads.notes_of(transaction, id) if one.id == note), None)

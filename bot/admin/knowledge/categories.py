@@ -38,6 +38,7 @@ def add_category(request: Editor) -> Response:
 
 @router.post("/kategori/ubah")
 def rename_category(request: Editor) -> Response:
+    """Renames a category. If another has the new name, the two are merged."""
     old = request.text("lama")
     with request.editing(f"Ubah kategori “{old}” menjadi “{request.text('nama')}”") as edit:
         known = entry_counts(edit.transaction)
@@ -55,6 +56,7 @@ def rename_category(request: Editor) -> Response:
 
 @router.post("/kategori/hapus")
 def remove_category(request: Editor) -> Response:
+    """Removes a category, and leaves its entries with none."""
     name = forms.typed(request, "lama", "Nama kategori", 2000)
     with request.editing(f"Hapus kategori “{name}”") as edit:
         move_category(edit, name, None)
@@ -63,6 +65,7 @@ def remove_category(request: Editor) -> Response:
 
 @router.get("/kategori/saran")
 def suggestions(request: Editor, hal: int = 1) -> Response:
+    """Suggests a category for each entry that has none."""
     with request.database.read() as transaction:
         base, known = ENTRIES.all(transaction), list(entry_counts(transaction))
     page = ListPage.of(_loose(base), hal)

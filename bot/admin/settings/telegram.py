@@ -52,7 +52,7 @@ STATES = {  # the label, its colour and what to do
 
 
 @dataclass(frozen=True)
-class Connection:
+class TelegramConnection:
     """The state of the bot on Telegram, as the settings and the home page show it."""
 
     health: TelegramHealth
@@ -96,6 +96,7 @@ def telegram(request: Admin) -> Response:
 
 @router.post("/pengaturan/telegram/token")
 def store_token(request: Admin) -> Response:
+    """Stores a token, once Telegram has accepted it."""
     settings, token = request.site.settings, forms.typed(request, "token", "Token", 200)
     if settings.telegram_token or not settings.telegram:
         raise Refusal("Di server ini, token tidak dapat diubah dari situs.")
@@ -121,6 +122,7 @@ def remove_token(request: Admin) -> Response:
 
 @router.post("/pengaturan/telegram/grup")
 def link_group(request: Admin) -> Response:
+    """Shows the one-time command that links the general staff group."""
     with request.database.write() as transaction:
         command = link_command(transaction)
     return _page(request, command=command) if command else _page(request, 400, error=NOT_CONNECTED)
@@ -155,5 +157,5 @@ def resume_answers(request: Editor) -> Response:
 
 def _page(request: StaffRequest, status: int = 200, *, error: str = "", command: str = "") -> Response:
     with request.database.read() as transaction:
-        connection = Connection.read(transaction, request.site.settings)
+        connection = TelegramConnection.read(transaction, request.site.settings)
     return request.page("settings/telegram.html", status=status, connection=connection, error=error, command=command)

@@ -130,8 +130,10 @@ GROUPS = {
 
 
 def label_of(name: str) -> str:
+    """Gives what staff call a text."""
     return next((labels[name] for labels in GROUPS.values() if name in labels), name)
 
 
 def group_of(name: str) -> str:
+    """Gives the heading that a text is listed under."""
     return next((group for group, labels in GROUPS.items() if name in labels), "Lainnya")

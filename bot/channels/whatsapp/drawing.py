@@ -64,7 +64,10 @@ def _most_needed(buttons: list[Button]) -> list[Button]:
 def _requests(
     text: str, buttons: list[Button], file: UploadedMedia | None, list_label: str, footer: str
 ) -> list[Request]:
-    """Long text goes first, in plain messages. Its end carries the buttons and, where it can, the file."""
+    """Lays a text out as requests.
+
+    A long text goes first, in plain messages. Its end carries the buttons and, where it can, the file.
+    """
     *start, end = pages(text, _TEXT) or [""]
     if buttons and utf16_length(end) > _BODY:
         *rest, end = pages(end.rstrip(), _BODY)

@@ -8,10 +8,9 @@ from bot.answering.building import Builder
 from bot.answering.cascade import Cascade
 from bot.answering.reply import Reply
 from bot.conversation import respond
-from bot.office.hours import office_day
+from bot.office.hours import office_day, read_office
 from bot.quality.evaluation.figures import QuestionResult
 from knowledge_base.chats.grades import regression_set
-from knowledge_base.content.record_stores import read_preferences
 from knowledge_base.content.snapshot import Snapshot
 from knowledge_base.errors import LoketError
 from knowledge_base.formats.labelled import Labelled
@@ -33,7 +32,7 @@ class Trial:
 def graded_questions(database: Database) -> list[Labelled]:
     """Lists the graded chats that can be replayed today."""
     with database.read() as transaction:
-        return regression_set(transaction, office_day(read_preferences(transaction)))
+        return regression_set(transaction, read_office(transaction).today())
 
 
 def try_questions(cascade: Cascade, questions: Sequence[Labelled]) -> Iterator[Trial]:

@@ -9,10 +9,12 @@ from bot.office.texts import MONTHS
 
 
 def number(value: float, decimals: int = 0) -> str:
+    """Writes a number the Indonesian way: 1.234,5."""
     return f"{value:,.{decimals}f}".translate(str.maketrans(",.", ".,"))
 
 
 def percent(share: float) -> str:
+    """Writes a share as a whole percentage."""
     return f"{number(100 * share)}%"
 
 
@@ -24,10 +26,12 @@ def share(part: int, whole: int) -> str:
 
 
 def day(value: date) -> str:
+    """Writes a day as "17 Agu 2027"."""
     return f"{value.day} {MONTHS[value.month - 1][:3]} {value.year}"
 
 
 def templates_in(folder: Path) -> Environment:
+    """Makes a template engine that escapes text, and has this module's filters."""
     environment = Environment(
         loader=FileSystemLoader(folder),
         autoescape=True,

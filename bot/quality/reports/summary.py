@@ -21,7 +21,7 @@ _NEARLY_ALL = 0.95  # of a period's questions; the accuracy section says exactly
 
 
 @dataclass(frozen=True)
-class Finding:
+class KeyPoint:
     """One thing that a reader should know, with the figure that sums it up."""
 
     heading: str
@@ -44,7 +44,7 @@ class Summary:
 
     title: str
     cautions: list[str]  # what a reader must know before comparing the two periods
-    findings: list[Finding]
+    findings: list[KeyPoint]
     tables: dict[str, dict[str, list[Cell]]]  # a row for each channel, and one for each unit
     definitions: dict[str, str]  # each term opens its sentence
 
@@ -87,29 +87,29 @@ def _cautions(report: Report, is_compared: bool) -> Iterator[str]:
             )
 
 
-def _students(report: Report, before: Totals | None) -> Finding:
+def _students(report: Report, before: Totals | None) -> KeyPoint:
     text = f"{number(report.students)} mahasiswa mengajukan {number(report.questions)} pertanyaan"
     if not report.questions:
         text = "Tidak ada pertanyaan pada periode ini"
     if before:
         text += f" (sebelumnya {number(before.students)} mahasiswa dan {number(before.questions)} pertanyaan)"
-    return Finding("Mahasiswa dilayani", f"{text}.", number(report.students))
+    return KeyPoint("Mahasiswa dilayani", f"{text}.", number(report.students))
 
 
-def _settled(report: Report, before: Totals | None) -> Finding:
+def _settled(report: Report, before: Totals | None) -> KeyPoint:
     text = f"{_settled_share(report)} pertanyaan selesai tanpa petugas"
     if before and before.questions:
         text += f" (sebelumnya {_settled_share(before)})"
     rest = [f"{number(count)} {words}" for end, words in labels.UNSETTLED.items() if (count := report.endings[end])]
     text += f". Sisanya: {in_a_row(rest)}." if rest else "."
-    return Finding("Selesai tanpa petugas", text, _settled_share(report))
+    return KeyPoint("Selesai tanpa petugas", text, _settled_share(report))
 
 
 def _settled_share(service: Service) -> str:
     return share(service.endings[Ending.SETTLED], service.questions) if service.questions else NOTHING
 
 
-def _rightness(report: Report, before: Totals | None) -> Finding:
+def _rightness(report: Report, before: Totals | None) -> KeyPoint:
     own = report.precision
     if not own.of:
         text = "Belum diketahui, karena belum ada jawaban bot pada periode ini yang masuk sampel penilaian petugas."
@@ -128,7 +128,7 @@ def _rightness(report: Report, before: Totals | None) -> Finding:
         text += "; belum terbukti ada perubahan." if own.is_telling and not own.differs_from(earlier) else "."
     elif before:
         text += " Penilaian periode sebelumnya tidak cukup untuk dibandingkan."
-    return Finding("Jawaban yang benar", text, _margin(own) if own.is_telling else NOTHING)
+    return KeyPoint("Jawaban yang benar", text, _margin(own) if own.is_telling else NOTHING)
 
 
 def _margin(estimate: Estimate) -> str:
@@ -142,7 +142,7 @@ def _reach(totals: Totals) -> str:
     return f" (hanya mewakili {number(totals.sample.questions)} dari {number(totals.gradable)} pertanyaan)"
 
 
-def _replies(report: Report, before: Totals | None) -> Finding:
+def _replies(report: Report, before: Totals | None) -> KeyPoint:
     tickets = report.tickets
     text = f"Petugas menerima {_tickets_and_speed(report)}." if tickets.opened else "Tidak ada tiket untuk petugas."
     if tickets.unanswered:
@@ -150,7 +150,7 @@ def _replies(report: Report, before: Totals | None) -> Finding:
         text += f" Ada {in_a_row([f'{number(count)} yang {fate}' for fate, count in fates.items() if count])}."
     if before:
         text += f" Sebelumnya {_tickets_and_speed(before) if before.tickets.opened else 'tidak ada tiket'}."
-    return Finding("Balasan petugas", text, _wait(report) or NOTHING)
+    return KeyPoint("Balasan petugas", text, _wait(report) or NOTHING)
 
 
 def _tickets_and_speed(service: Service) -> str:
@@ -167,7 +167,7 @@ def _wait(service: Service) -> str:
     return "" if minutes is None else labels.minutes(max(minutes, 1))
 
 
-def _topics(report: Report, is_compared: bool) -> Finding:
+def _topics(report: Report, is_compared: bool) -> KeyPoint:
     """Names three of the first kind that the office has, and one of each other kind."""
     kinds = {
         "Pertanyaan terbanyak adalah tentang": report.top_categories,
@@ -178,10 +178,10 @@ def _topics(report: Report, is_compared: bool) -> Finding:
     for opening, rows in kinds.items():
         if named := [_counted(row, is_compared) for row in rows[: 1 if sentences else _NAMED]]:
             sentences.append(f"{opening} {in_a_row(named)}.")
-    return Finding("Topik teratas", " ".join(sentences) or "Belum ada topik yang dapat disebut.")
+    return KeyPoint("Topik teratas", " ".join(sentences) or "Belum ada topik yang dapat disebut.")
 
 
-def _gaps(report: Report, before: Totals | None) -> Finding:
+def _gaps(report: Report, before: Totals | None) -> KeyPoint:
     sentences = []
     if report.unmatched:
         earlier = f" (sebelumnya {number(before.unmatched)})" if before else ""
@@ -192,7 +192,7 @@ def _gaps(report: Report, before: Totals | None) -> Finding:
         sentences.append(f"Pilihan dari bot paling sering tidak membantu pada pertanyaan mirip {near[0]}.")
     if worst := [_counted(one, bool(before)) for one in report.worst_rated[:1]]:
         sentences.append(f"Jawaban yang paling sering dianggap tidak membantu: {worst[0]}.")
-    return Finding("Yang perlu dilengkapi", " ".join(sentences) or "Tidak ada kekurangan jawaban yang tercatat.")
+    return KeyPoint("Yang perlu dilengkapi", " ".join(sentences) or "Tidak ada kekurangan jawaban yang tercatat.")
 
 
 def _counted(row: Ranked, is_compared: bool) -> str:

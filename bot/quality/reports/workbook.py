@@ -22,6 +22,7 @@ _SERVICE = (
 
 
 def report_workbook(report: Report) -> bytes:
+    """Writes a report as a workbook, whose first sheet says what the page opens with."""
     days: list[list[Value]] = [[date.fromisoformat(day), *counts.values()] for day, counts in report.days.items()]
     hours: list[list[Value]] = [[day, *counts] for day, counts in zip(DAYS, report.busy_hours, strict=True)]
     waits = labels.bands(report.tickets.minutes_to_first_reply, labels.minutes)

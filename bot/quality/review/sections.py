@@ -14,6 +14,7 @@ _WORTH_A_LOOK = 0.03  # lower than for a student's button, since an editor reads
 
 
 def likely_sections(cascade: Cascade, cluster: Cluster) -> list[Excerpt]:
+    """Finds the sections that may answer a cluster's first question."""
     found = cascade.articles.likeliest(cluster.wordings[0].text[:MAX_WORDING])
     return [excerpt for excerpt in found if excerpt.confidence >= _WORTH_A_LOOK]
 

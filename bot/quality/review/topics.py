@@ -14,24 +14,26 @@ Question = TypeVar("Question", bound=BestMatch)
 
 
 @dataclass(frozen=True)
-class Topic:
+class TopicName:
     """The entry that the bot sent or offered first or, where none came close, the nearest category."""
 
     label: str
     entry: str | None = None
 
 
-def by_topic(transaction: Transaction, questions: Sequence[Question]) -> dict[Topic, list[Question]]:
+def by_topic(transaction: Transaction, questions: Sequence[Question]) -> dict[TopicName, list[Question]]:
     """Groups questions by their topic, the most asked first."""
     entries = ENTRIES.find(transaction, {question.entry for question in questions if question.entry})
-    groups: dict[Topic, list[Question]] = {}
+    groups: dict[TopicName, list[Question]] = {}
     for question in questions:
         groups.setdefault(topic_of(question, entries), []).append(question)
     return dict(sorted(groups.items(), key=lambda group: (-len(group[1]), group[0].label)))
 
 
-def topic_of(question: BestMatch, entries: Mapping[str, Entry]) -> Topic:
+def topic_of(question: BestMatch, entries: Mapping[str, Entry]) -> TopicName:
     """Names one question's topic."""
     if question.outcome in (Outcome.ANSWER, Outcome.CHOICES) and (entry := entries.get(question.entry or "")):
-        return Topic(entry.title, entry.id)
-    return Topic(f"Tanpa entri yang cocok (topik terdekat: {question.category})" if question.category else "Topik lain")
+        return TopicName(entry.title, entry.id)
+    return TopicName(
+        f"Tanpa entri yang cocok (topik terdekat: {question.category})" if question.category else "Topik lain"
+    )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from knowledge_base.formats.entries.closing import ASKS
 from knowledge_base.formats.entries.columns import Column, columns_in
-from knowledge_base.formats.entries.pointing import Table, table_start, width_of
+from knowledge_base.formats.entries.pointing import EntryTable, table_start, width_of
 from knowledge_base.formats.sheets import HEADER_WITHIN, Cells, Sheet
 
 MOST_COLUMNS = 300
@@ -23,7 +23,7 @@ class Glimpse:
     is_read: bool  # if not, the columns and the first row are only guesses
 
 
-def glimpse_of(sheet: Sheet, table: Table | None) -> Glimpse:
+def glimpse_of(sheet: Sheet, table: EntryTable | None) -> Glimpse:
     """Shows a sheet as `table` reads it. With none, it guesses."""
     if table:
         first_row = table.sheet.rows[1][0] if table.sheet.rows[1:] else table.sheet.rows[0][0] + 1

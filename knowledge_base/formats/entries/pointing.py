@@ -23,7 +23,7 @@ class Pointers:
 
 
 @dataclass(frozen=True)
-class Table:
+class EntryTable:
     """A sheet whose first row is its header, and what each of its columns holds."""
 
     sheet: Sheet
@@ -31,7 +31,7 @@ class Table:
     notes: tuple[Notice, ...] = ()
 
 
-def pointed_tables(sheets: Sequence[Sheet], pointers: Pointers, place: Place) -> dict[str, Table]:
+def pointed_tables(sheets: Sequence[Sheet], pointers: Pointers, place: Place) -> dict[str, EntryTable]:
     """Lays out the sheet that is pointed at, and every other that has the same header. The keys are their names."""
     sheet = _chosen(sheets, pointers, place)
     table = _laid_out(sheet, pointers)
@@ -91,7 +91,7 @@ def _named_header(sheet: Sheet, pointers: Pointers) -> int | None:
     return sheet.header_index(lambda cells: names <= set(map(header_key, cells))) if names else None
 
 
-def _laid_out(sheet: Sheet, pointers: Pointers) -> Table:
+def _laid_out(sheet: Sheet, pointers: Pointers) -> EntryTable:
     named = _named_header(sheet, pointers)
     at, start = table_start(sheet) if named is None else (named, named + 1)
     if pointers.first_row:
@@ -112,7 +112,7 @@ def _laid_out(sheet: Sheet, pointers: Pointers) -> Table:
     is_guessed = named is None and not pointers.first_row
     notes = [sheet.place(rows[0][0]).notice(Kind.FIRST_ROW)] if is_guessed else []
     number = sheet.rows[at][0] if names and at is not None else rows[0][0] - 1
-    return Table(replace(sheet, rows=[(number, header), *rows]), columns, tuple(notes))
+    return EntryTable(replace(sheet, rows=[(number, header), *rows]), columns, tuple(notes))
 
 
 def _places(sheet: Sheet, pointers: Pointers, names: Cells, header: Cells) -> dict[int, Column]:
@@ -130,7 +130,7 @@ def _places(sheet: Sheet, pointers: Pointers, names: Cells, header: Cells) -> di
     return places
 
 
-def _alike(table: Table, sheets: Sequence[Sheet]) -> Iterator[Table]:
+def _alike(table: EntryTable, sheets: Sequence[Sheet]) -> Iterator[EntryTable]:
     """Finds the sheets with a table's header, as where each unit has a tab of its own."""
     header = table.sheet.rows[0][1]
     keys = [header_key(name) for index, name in enumerate(header) if name != column_letter(index)]
@@ -142,4 +142,4 @@ def _alike(table: Table, sheets: Sequence[Sheet]) -> Iterator[Table]:
             )
         )
         if at is not None:
-            yield Table(replace(sheet, rows=[(sheet.rows[at][0], header), *sheet.rows[at + 1 :]]), table.columns)
+            yield EntryTable(replace(sheet, rows=[(sheet.rows[at][0], header), *sheet.rows[at + 1 :]]), table.columns)

@@ -11,7 +11,7 @@ from knowledge_base.formats.entries.blank_answers import fill_blank_answers
 from knowledge_base.formats.entries.closing import closing_start
 from knowledge_base.formats.entries.columns import LONGEST_NAME, Column, column_named, columns_in, is_header
 from knowledge_base.formats.entries.glimpses import glimpse_of
-from knowledge_base.formats.entries.pointing import Pointers, Table, listed, pointed_tables, width_of
+from knowledge_base.formats.entries.pointing import EntryTable, Pointers, listed, pointed_tables, width_of
 from knowledge_base.formats.entries.rows import Findings, Row, split_phrasings, with_keywords_apart
 from knowledge_base.formats.files import File
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
@@ -60,7 +60,7 @@ def read_sheets(sheets: Sequence[Sheet], place: Place, findings: Findings, point
     filled = [sheet for sheet in sheets if sheet.rows and sheet.rows[0][1] != GUIDE_HEADER]
     tables = {sheet.name: table for sheet in filled if (table := _recognised(sheet, is_alone=len(filled) == 1))}
     pointable = [sheet for sheet in filled if width_of(sheet) > 1] or filled  # a cover or a note has one column
-    pointed: dict[str, Table] = {}
+    pointed: dict[str, EntryTable] = {}
     try:
         pointed = pointed_tables(pointable, pointers, place) if pointers and pointable else {}
     finally:  # an editor who has pointed wrongly needs to see the rows again
@@ -80,7 +80,7 @@ def read_sheets(sheets: Sequence[Sheet], place: Place, findings: Findings, point
                 _read_table(part, findings)
 
 
-def _recognised(sheet: Sheet, *, is_alone: bool) -> Table | None:
+def _recognised(sheet: Sheet, *, is_alone: bool) -> EntryTable | None:
     """Finds a sheet's table by its header. A file's only sheet may also be bare questions and answers."""
     if (start := sheet.header_index(is_header)) is not None:
         rows = sheet.rows[start:]
@@ -88,10 +88,10 @@ def _recognised(sheet: Sheet, *, is_alone: bool) -> Table | None:
         rows = [(0, _ASSUMED_HEADER), *sheet.rows]
     else:
         return None
-    return Table(replace(sheet, rows=rows), columns_in(rows[0][1]))
+    return EntryTable(replace(sheet, rows=rows), columns_in(rows[0][1]))
 
 
-def _parts(table: Table, findings: Findings) -> list[Table]:
+def _parts(table: EntryTable, findings: Findings) -> list[EntryTable]:
     """Cuts a table at each further header, whose columns may stand in another order."""
     sheet = table.sheet
     header, tables = sheet.rows[0][1], [sheet.rows[:1]]
@@ -105,7 +105,7 @@ def _parts(table: Table, findings: Findings) -> list[Table]:
             findings.skipped.append(sheet.place(rows.pop()[0]).notice(Kind.NOT_QA))
         tables.append([(number, cells)])
     first, *others = (replace(sheet, rows=rows) for rows in tables)
-    return [replace(table, sheet=first), *(Table(other, columns_in(other.rows[0][1])) for other in others)]
+    return [replace(table, sheet=first), *(EntryTable(other, columns_in(other.rows[0][1])) for other in others)]
 
 
 def _is_further_header(cells: Cells, first: Cells) -> bool:
@@ -206,7 +206,7 @@ class _Layout:
         return bool(cells[self.answers[0]]) and len(set(filter(None, cells))) == 1 and bool(cells[self.questions[0]])
 
 
-def _read_table(table: Table, findings: Findings) -> None:
+def _read_table(table: EntryTable, findings: Findings) -> None:
     sheet = table.sheet
     layout = _Layout.of(sheet.rows[0][1], table.columns, sheet.place())
     findings.notes += table.notes

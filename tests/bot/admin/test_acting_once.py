@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import select
 
 import bot.admin
-from bot.admin import once
+from bot.admin import sent_forms
 from bot.admin.knowledge import articles
 from bot.admin.request import SESSION_COOKIE
 from knowledge_base.accounts import accounts
@@ -27,9 +27,9 @@ def parking_articles(live_base):
 
 
 def test_every_route_that_takes_a_form_looks_for_an_earlier_copy(live_base, monkeypatch):
-    monkeypatch.setattr(once.submissions, "forget_submission", lambda *_: None)
-    monkeypatch.setattr(once.SentForm, "_seal", lambda *_: b"")
-    monkeypatch.setattr(once, "_PATIENCE", once.timedelta())
+    monkeypatch.setattr(sent_forms.submissions, "forget_submission", lambda *_: None)
+    monkeypatch.setattr(sent_forms.SentForm, "_seal", lambda *_: b"")
+    monkeypatch.setattr(sent_forms, "_PATIENCE", sent_forms.timedelta())
     admin = client_for(live_base, "admin")
     for path in sorted(set(routes("POST")) - {"/keluar"}):
         address = "/admin" + re.sub(r"\{.*?\}", "1", path)

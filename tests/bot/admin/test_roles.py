@@ -6,7 +6,7 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from bot.admin.app import ROUTERS
-from bot.admin.request import Needs
+from bot.admin.request import RequiresRole
 from knowledge_base.accounts.accounts import AccountRole
 from tests.support.admin import app_for, client_for, words
 
@@ -16,7 +16,7 @@ ADMINS_ONLY = ("/akun", "/pengaturan/telegram", "/pengaturan/kantor", "/pengatur
 
 
 def needs_of(dependant):
-    own = [dependant.call.role] if isinstance(dependant.call, Needs) else []
+    own = [dependant.call.role] if isinstance(dependant.call, RequiresRole) else []
     return own + [role for inner in dependant.dependencies for role in needs_of(inner)]
 
 
