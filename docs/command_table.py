@@ -10,19 +10,18 @@ from bot.cli import main
 PAGE = Path(__file__).with_name("commands.md")
 START, END = "<!-- Written by `make docs`. -->\n", "<!-- End of what it writes. -->\n"
 PAGES = {
-    "announcements": ["announcements"],
     "answering": ["ask", "search"],
     "articles": ["articles", "sites"],
-    "channels": ["chat", "check", "drafts", "office", "rasa-actions", "telegram", "texts", "tickets"],
+    "channels": ["chat", "check", "rasa-actions", "telegram", "texts"],
     "importing": ["export", "import"],
+    "office": ["announcements", "drafts", "office", "tickets", "units"],
     "quality": ["eval", "report", "tune"],
-    "units": ["units"],
     "running": ["backup", "restore", "serve", "users"],
 }
 
 
 def commands(group: click.Group = main, path: str = "loket") -> Iterator[tuple[str, click.Command]]:
-    """Each command that can be run, after the words that run it."""
+    """Yields each command that can be run, after the words that run it."""
     for name, command in sorted(group.commands.items()):
         if isinstance(command, click.Group):
             yield from commands(command, f"{path} {name}")
@@ -35,6 +34,7 @@ def options(command: click.Command) -> list[str]:
 
 
 def row(path: str, command: click.Command) -> str:
+    """Writes one command's row, linked to the page that explains it."""
     _, *arguments = command.collect_usage_pieces(click.Context(command))
     summary = " ".join(command.help.split("\n\n")[0].split())
     usage = f"`{' '.join([path, *arguments])}`"
@@ -45,6 +45,7 @@ def row(path: str, command: click.Command) -> str:
 
 
 def current_page() -> str:
+    """Gives the page with its table as the commands now stand."""
     before, _, rest = PAGE.read_text().partition(START)
     table = "| command and options | does |\n| --- | --- |\n" + "".join(row(*one) for one in commands())
     return f"{before}{START}\n{table}\n{END}{rest.partition(END)[2]}"
