@@ -112,6 +112,8 @@ def draft_from_section(request: Editor) -> Response:
 def mark_out_of_scope(request: Editor) -> Response:
     selection = _selection(request)
     mark = OutOfScope("", tuple(map(bare_wording, selection.wordings)))
+    with request.database.read() as transaction:
+        _check_waiting(request, transaction, selection.exchanges)
     if page := out_of_scope_warning(request, mark, selection.exchanges):
         return page
     with request.editing(f"{SUMMARY}di luar cakupan") as edit:

@@ -88,7 +88,8 @@ def test_review_queue_hides_only_what_was_written_for_another_units_ticket(edito
         ask_staff(transaction, asker, Content(asked.question), asked, categorise=lambda _: {"Biaya": 1.0})
     shown = editor.get("/admin/tinjau").text
     assert [word in shown for word in ("almamater", "legalisir ijazah berapa", "hangus")] == [True, True, False]
-    assert editor.submit("/admin/tinjau", {"pilih": "0", "percakapan-0": asked.id}).status_code == 409
+    ticked = {"pilih": "0", "percakapan-0": asked.id, "teks-0": "berapa?"}
+    assert [editor.submit(f"/admin/tinjau{path}", ticked).status_code for path in ("", "/luar-cakupan")] == [409, 409]
 
 
 def test_rush_and_an_announcements_preview_quote_no_other_units_ticket(editor, live_base, database):
@@ -100,7 +101,7 @@ def test_rush_and_an_announcements_preview_quote_no_other_units_ticket(editor, l
     for client, is_shown in [(editor, False), (client_for(live_base, "admin"), True)]:
         assert "Lonjakan: 7 mahasiswa" in words(client.get("/admin/"))
         form = client.get("/admin/pengumuman/baru?lonjakan=1")
-        tried = client.submit("/admin/pengumuman", {"teks": "Portal sedang error.", "sampai": "2 jam"})
+        tried = client.submit("/admin/pengumuman/baru", {"teks": "Portal sedang error.", "sampai": "2 jam"})
         assert [SECRET in page.text for page in (form, tried.raise_for_status())] == [is_shown] * 2
 
 
