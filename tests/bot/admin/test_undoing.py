@@ -61,3 +61,9 @@ def test_undoing_stays_on_an_entrys_page_unless_the_entry_is_gone(editor):
 def test_undoing_never_leads_to_another_site(editor, proposal):
     published = send(editor, proposal, "Terbitkan")
     assert send(editor, published, "Urungkan", kembali="//loket.test/x").url.path == "/admin/riwayat"
+
+
+def test_undoing_in_the_history_stays_on_that_page_of_it(editor, proposal):
+    send(editor, proposal, "Terbitkan")
+    listed = editor.get("/admin/riwayat?hal=1")
+    assert send(editor, listed, "Urungkan").url == listed.url
