@@ -17,6 +17,7 @@ _LOOK_ALIKES = re.compile(
       \d\ (cm|g)\b
     | \b(?:blok|gedung|golongan|grup|kampus|kelas|kelompok|kode|loket|paket|pintu|ruang|ruangan|tipe)\ ([gy])\b
     | \b(kakak)\ (?:aku|kandung|kelas|saya|tingkat)\b
+    | \b(?:adik|dan|atau|punya)\ (kakak)\b
     | \b(?:atau|bawa|dan|foto|fotokopi|ktp|nomor|scan|syarat|unggah|upload)\ (kk)\b
     | \b(?-i:(KK))\b
     """,

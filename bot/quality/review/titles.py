@@ -52,7 +52,7 @@ _HEADINGS = [
 _OF_A_SENTENCE = INTERROGATIVES | set(
     "ada belum bisa boleh bukan harus hilang kalau kami keluar masih mau sampai saya sudah tidak yang".split()
 )
-_VERB = re.compile("di|ber")
+_VERB_PREFIXES, _BARE_VERBS = ("di", "ber"), frozenset({"buka", "cair", "mulai", "terbit", "turun", "tutup"})
 # Speech asks for a yes or no at the end, and writing at the start: "ada farmasi tidak" is "Apakah ada farmasi?".
 _YES_OR_NO = re.compile(r"(?i)(?:apakah )?(?:(.+?) (bisa|boleh|ada)(?: tidak| kan| kah)?|(.+?) (?:tidak|kan|kah))")
 _WHEN_LAST = re.compile(r"(?i)(.+?) ((?:mulai |sampai |sejak )?kapan)")
@@ -102,7 +102,8 @@ def _without_suffix(found: re.Match[str]) -> str:
 
 def _is_phrase(heading: str) -> bool:
     words = heading.lower().split()
-    ends_in_verb = _VERB.match(words[-1]) and stem(words[-1]) != words[-1]
+    last = words[-1]
+    ends_in_verb = last in _BARE_VERBS or (last.startswith(_VERB_PREFIXES) and stem(last) != last)
     return _OF_A_SENTENCE.isdisjoint(words) and not ends_in_verb
 
 

@@ -21,6 +21,8 @@ from knowledge_base.records import MAX_TITLE_LENGTH
         (["ruang uts diumumkan kapan"], "Kapan ruang UTS diumumkan?"),
         (["kedokteran akreditasinya apa"], "Akreditasi kedokteran apa?"),
         (["tinggi badan 150 cm bs daftar ga"], "Apakah tinggi badan 150 cm bisa daftar?"),
+        (["klinik kampus buka kpn"], "Kapan klinik kampus buka?"),
+        (["ada diskon untuk adik kakak?"], "Ada diskon untuk adik kakak?"),
         (["gedung g dmn"], "Lokasi gedung g"),
         (["mau sidang harus nyiapin apa"], ""),
         (["Saya mendapat surat dari bank."], ""),
