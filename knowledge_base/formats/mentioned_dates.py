@@ -46,7 +46,7 @@ _HISTORY = re.compile(
         terakreditasi akreditasi menjabat dilantik founded established
         sk surat_keputusan surat_edaran keputusan peraturan permen\\w* perpres undang-undang uu pp statuta tertanggal
         ditetapkan_di disahkan ditandatangani dies_natalis hari_jadi ulang_tahun diperingati
-        contoh(?:nya)? misal(?:nya)?
+        contoh(?:nya)? misal(?:nya)? diperba(?:ha)?rui direvisi updated? (?:ber)?usia (?:ber)?umur
     """)
 )
 _CITATION = re.compile(r"\b(?:sesuai|berdasarkan|menurut|mengacu)\b[^,]*, (?!tanggal|tertanggal|tgl)(?=[a-z])")
@@ -58,23 +58,29 @@ _STILL_TIMED = re.compile(
     """)
 )
 _OPEN_ENDED = re.compile(
-    _words("sejak semenjak since per terhitung berlaku(?:_mulai)? diberlakukan(?:_mulai)? setelah sesudah")
-    + r"(?: (?:mulai|pada|tanggal|tgl\.?|bulan|tahun|akademik|ajaran|semester|t\.?a\.?))* $"
+    r"(?:^\W*mulai|"  # "Mulai 1 Mei, bayar lewat bank" still holds after that day, and "Kuliah mulai 1 Mei" does not
+    + _words("sejak semenjak since per terhitung efektif berlaku(?:_mulai)? diberlakukan(?:_mulai)? setelah sesudah")
+    + r")(?: (?:mulai|pada|tanggal|tgl\.?|bulan|tahun|akademik|ajaran|semester|t\.?a\.?))* $"
 )
+_RANGE = re.compile(rf"(?i)\w{_TO}\d+ ?{_MONTH}")
 _NAME = re.compile(
+    _words("jl jln jalan universitas institut gedung stadion angkatan lulusan lulus edisi versi terbitan")
+    + r"\.?:? $|\b(?:no|nomor)\b\.? ?(?:\S+ )?$"
+)
+# Most bare years are part of a title, a number or a history. One counts only just after what each year has anew.
+_OF_ONE_YEAR = re.compile(
     _words("""
-        jl jln jalan universitas institut gedung stadion angkatan lulusan lulus alumni kurikulum edisi versi terbitan
-        iso office word excel windows rp idr usd ext ruang kode pos nim skor kuota sebanyak
+        biaya tarif ukt spp kuota daya_tampung jadwal kalender pendaftaran penerimaan seleksi pmb spmb snbp snbt snpmb
+        utbk gelombang jalur beasiswa kip wisuda yudisium kkn ospek pkkmb lomba semester periode
+        tahun_(?:akademik|ajaran) dibuka_untuk hingga sampai(?:_dengan)? fees? tuition admissions? intake
     """)
-    + r"\.?(?: (?:tahun|akademik|ajaran))*(?: \d{4}(?:,|, dan| dan|, atau| atau| sampai| hingga))*:? ?$"
-    + r"|\b(?:no|nomor)\b\.? ?(?:\S+ (?:tahun )?)?$"
+    + r"(?: (?!mulai|sebelum|angkatan|lulus|masuk|kurikulum)[a-z]\S*){0,3} \(?$"
 )
-_COUNTED = re.compile(
-    r"(?i) ?" + _words("orang mahasiswa kursi kata judul buku eksemplar poin meter m2 jam rupiah ke_atas ke_bawah")
-)
+_COUNTED = re.compile(r"(?i) ?" + _words("orang mahasiswa kursi kata karakter poin rupiah ke_atas ke_bawah"))
 _YEARLY = re.compile(
     rf"\b(?:se)?tiap (?:tahun|semester|bulan|tanggal|\d|{_MONTH})|" + _words("biasanya umumnya rutin kali_setahun")
 )
+_OUT_OF_ORDER = timedelta(days=90)  # a text gives its dates in order, give or take this
 _LOOK_BACK = 120  # characters, so that a very long sentence costs no more than a short one
 
 
@@ -103,8 +109,11 @@ def mentioned_dates(text: str) -> list[DateMention]:
             found += _in_sentence(" ".join(sentence.split()))
     if _YEARLY.search(lower := text.lower()) or ("genap" in lower and re.search("ganjil|gasal", lower)):
         found = [one for one in found if one.year]
-    dated = sorted((one for one in found if one.year), key=lambda one: one.first_day is not None)
-    return [one if one.year or not dated else _in_year_of(one, dated[0]) for one in found]
+    dated = min((one for one in found if one.year), key=lambda one: one.first_day is not None, default=None)
+    return [
+        _in_year_of(one, dated, comes_first=place < found.index(dated)) if dated and not one.year else one
+        for place, one in enumerate(found)
+    ]
 
 
 def _in_sentence(sentence: str) -> Iterator[DateMention]:
@@ -114,7 +123,8 @@ def _in_sentence(sentence: str) -> Iterator[DateMention]:
         if match.start() >= done and (mention := _mention(match)):
             done = match.end()
             before = sentence[max(0, match.start() - _LOOK_BACK) : match.start()].lower()
-            if not _is_timeless(before) and not (mention.first_day and _COUNTED.match(sentence, done)):
+            is_date = not mention.first_day or (_OF_ONE_YEAR.search(before) and not _COUNTED.match(sentence, done))
+            if is_date and not _is_timeless(before, mention.written):
                 yield mention
 
 
@@ -122,12 +132,12 @@ def _leftmost_longest(match: re.Match[str]) -> tuple[int, int]:
     return match.start(), -match.end()
 
 
-def _is_timeless(before: str) -> bool:
+def _is_timeless(before: str, written: str) -> bool:
     """Whether the words before a date make it history, part of a name, or the start of what still holds."""
     before = _CITATION.sub("", before)  # "sesuai SK Rektor, wisuda pada" leads to no date of that decree
     history = [found.end() for found in _HISTORY.finditer(before)]
     is_history = bool(history) and not _STILL_TIMED.search(before, history[-1])
-    return is_history or bool(_NAME.search(before) or _OPEN_ENDED.search(before))
+    return is_history or bool(_NAME.search(before) or (_OPEN_ENDED.search(before) and not _RANGE.search(written)))
 
 
 def _mention(match: re.Match[str]) -> DateMention | None:
@@ -151,7 +161,8 @@ def _mention(match: re.Match[str]) -> DateMention | None:
     return DateMention(written, 12, None, year, first_day=date(year, 1, 1))
 
 
-def _in_year_of(mention: DateMention, dated: DateMention) -> DateMention:
-    """Puts a day within the year that the text names, or within half a year of its other date."""
-    earliest = dated.first_day or dated.last_day(date.min) - timedelta(days=182)
+def _in_year_of(mention: DateMention, dated: DateMention, *, comes_first: bool) -> DateMention:
+    """Puts a day within the year that the text names, or in the year before or after its other date."""
+    reach = timedelta(days=365) - _OUT_OF_ORDER if comes_first else _OUT_OF_ORDER
+    earliest = dated.first_day or dated.last_day(date.min) - reach
     return DateMention(mention.written, mention.month, mention.day, mention.last_day(earliest).year)

@@ -44,6 +44,11 @@ def passed_on(text):
         ("Pembayaran diundur menjadi 20 Agustus 2026.", "2026-08-20"),
         ("Setiap peserta membawa akta kelahiran dan mendaftar, lalu bayar pada 5 Mei.", "2026-05-05"),
         ("Terakreditasi B hingga 9 Juni 2026.", "2026-06-09"),
+        ("Biaya pendaftaran S1 tahun 2026 adalah Rp300.000.", "2026-12-31"),
+        ("Kuliah mulai 7 September 2026.", "2026-09-07"),
+        ("Mulai 1 Juni sampai 12 Juni 2026 kantor tutup.", "2026-06-12"),
+        ("Dibuka 2 Januari 2026 dan ditutup 30 September.", "2026-09-30"),
+        ("Daftar paling lambat 1 Oktober. Ujian 5 Januari 2027.", "2027-01-05"),
     ],
 )
 def test_answer_is_out_of_date_after_its_last_date(text, day):
@@ -70,6 +75,15 @@ def test_answer_is_out_of_date_after_its_last_date(text, day):
         "Beasiswa dibuka setiap 1 April.",
         "Semester ganjil dibayar 1-15 Agustus, dan genap 1-15 Maret.",
         "Lihat https://pmb.example.org/2025/08/01/jadwal, biayanya Rp2025.",
+        "Dibuka 2 Januari 2027 dan ditutup 30 September.",
+        "Mulai 1 Juli 2026, legalisir hanya dilayani daring.",
+        "Mulai semester ganjil 2025/2026 KRS diisi di portal baru.",
+        "Legalisir Rp5.000 selembar (diperbarui 3 Juli 2026).",
+        "Usia paling tinggi 21 tahun pada 1 Juli.",
+        "Lihat Buku Pedoman Akademik 2024, dan pasang MATLAB 2023.",
+        "Rekening BNI 1234 2020 5678, telepon 0812 2020 2021.",
+        "Lulusan SMA tahun 2025 atau 2026 boleh mendaftar.",
+        "UKT mahasiswa angkatan 2023 tidak naik. Prodi ini dibuka pada tahun 2019.",
     ],
 )
 def test_coming_historical_and_yearly_dates_are_left_alone(text):
