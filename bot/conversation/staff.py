@@ -17,6 +17,7 @@ from bot.office import pause, staff_texts
 from bot.office.clock import now
 from bot.tickets import linking, staff_side
 from bot.tickets.group import Groups, is_staff_group
+from bot.tickets.harm_reports import holds_report
 from bot.tickets.notices import Notices, heading
 from bot.tickets.proposing import propose, question_before
 from bot.tickets.staff_side import Staff
@@ -162,7 +163,8 @@ class StaffTurn:
         ticket = (
             _find(transaction, int(number)) if number else _find(transaction, event.ticket or 0, event.ticket_shown)
         )
-        return self._transfer(transaction, ticket, read_units(transaction).named(name))
+        is_report = ticket and holds_report(transaction, ticket)  # so it goes only by a button, beneath the warning
+        return self._transfer(transaction, ticket, None if is_report else read_units(transaction).named(name))
 
     def _transfer(self, transaction: Transaction, ticket: Ticket | None, unit: Unit | None) -> Message | str:
         if (refusal := self._refusal(transaction, ticket)) or ticket is None:
@@ -172,7 +174,8 @@ class StaffTurn:
             staff_side.transfer(transaction, ticket.id, unit, self.staff)
             return ""
         buttons = tuple((Button(one.name, Tap(Verb.TRANSFER, ticket.id, one.id)),) for one in others)
-        return Message((Span(staff_texts.WHERE_TO),), buttons, heading(ticket.id)) if others else staff_texts.NOWHERE_TO
+        question = staff_texts.REPORT_WHERE_TO if holds_report(transaction, ticket) else staff_texts.WHERE_TO
+        return Message((Span(question),), buttons, heading(ticket.id)) if others else staff_texts.NOWHERE_TO
 
     def _act(self, transaction: Transaction, command: str, ticket: Ticket | None, shown: datetime | None = None) -> str:
         """Carries out a command on a ticket. Success is announced by itself, so only a refusal is returned."""

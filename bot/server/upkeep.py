@@ -8,6 +8,7 @@ from bot.channels.background import Store, repeat
 from bot.office import staff_texts
 from bot.office.clock import now
 from bot.tickets.notices import Notices
+from bot.tickets.organising import adopt_strays
 from bot.tickets.picking import settle_unpicked
 from bot.tickets.postponing import postpone_for_holidays
 from knowledge_base.chats import retention
@@ -42,6 +43,7 @@ async def keep_up(store: Store) -> None:
 
 def review_tickets(transaction: Transaction, moment: datetime) -> None:
     """Raises each overdue ticket again. Closes those that went quiet after an answer, and those whose text expires."""
+    adopt_strays(transaction)
     settle_unpicked(transaction, moment)
     postpone_for_holidays(transaction, moment)
     notices = Notices.within(transaction)

@@ -7,6 +7,7 @@ from bot.office import staff_texts
 from bot.office.clock import now
 from bot.office.units import check_hours
 from bot.tickets import linking, staff_side
+from bot.tickets.harm_reports import holds_report
 from bot.tickets.moving import move
 from bot.tickets.notices import Notices
 from bot.tickets.picking import PICK_WITHIN, settle_unpicked
@@ -82,7 +83,7 @@ def remove(transaction: Transaction, unit: Unit, heir: Unit | None, staff: Staff
             units.assign_category(transaction, category, heir.id if heir else None)
     ids = [ticket.id for ticket in threads.open_tickets(transaction) if ticket.unit == unit.id]
     for id in ids if heir else ():
-        _inherit(transaction, id, heir, staff)
+        _inherit(transaction, id, heir, by=staff.name)
     linking.unlink(transaction, unit.id)
     threads.leave_unit(transaction, unit.id)
     if len(others) == 1:  # nothing is left to pick from
@@ -92,11 +93,22 @@ def remove(transaction: Transaction, unit: Unit, heir: Unit | None, staff: Staff
     return len(ids)
 
 
-def _inherit(transaction: Transaction, id: int, heir: Unit | None, staff: Staff) -> None:
+def adopt_strays(transaction: Transaction) -> None:
+    """Gives each open ticket whose unit is gone to the main unit, or to the one for reports.
+
+    A restore can bring such a ticket, and so can a question that is asked just as its unit is removed.
+    """
+    tickets, known = threads.open_tickets(transaction), units.read_units(transaction)
+    for ticket in tickets if known.main else ():
+        if ticket.unit and not known.in_use(ticket.unit) and threads.find_ticket(transaction, ticket.id) == ticket:
+            _inherit(transaction, ticket.id, known.for_reports if holds_report(transaction, ticket) else known.main)
+
+
+def _inherit(transaction: Transaction, id: int, heir: Unit | None, *, by: str = "") -> None:
     """Moves a removed unit's ticket as it stands. Only a student who waits for a reply is told."""
     if ticket := staff_side.still_open(transaction, id):
         routing = Routing(ticket.routing or Routing.STAFF)
-        ticket = move(transaction, ticket, heir, routing, by=staff.name)
+        ticket = move(transaction, ticket, heir, routing, by=by)
         if ticket.due and routing is not Routing.ASKING:
             Notices.within(transaction).tell_whereabouts(ticket)
 

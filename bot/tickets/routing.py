@@ -60,9 +60,13 @@ def chances_in(match: Match, category_of: Mapping[str, str]) -> dict[str, float]
 
 
 def route(units: Units, categories: Mapping[str, float]) -> Route:
-    """Adds up the chances of each unit's categories. A category with no unit counts for none, and so leaves doubt."""
+    """Adds up the chances of each unit's categories.
+
+    The chance that a question is of none of them leaves doubt. It ranks the main unit higher, but never makes it sure.
+    """
     chances: dict[Unit | None, float] = defaultdict(float)
     for category, chance in categories.items():
         chances[units.of_category(category)] += chance
-    ranked = sorted(units, key=lambda unit: -chances[unit])
+    unplaced = 1 - sum(chances[unit] for unit in units)
+    ranked = sorted(units, key=lambda unit: -chances[unit] - unplaced * (unit is units.main))
     return Route(tuple(ranked), chances[ranked[0]])

@@ -199,10 +199,10 @@ def _first_route(
 def _new_route(
     notices: Notices, ticket: Ticket, content: Content, categorise: Categorise, *, is_report: bool
 ) -> tuple[Unit | None, Routing] | None:
-    """Says where a further message sends its ticket, if it is the first report of harm in it or ends the doubt."""
+    """Says where a further message sends its ticket, if it is a report of harm that no unit has or ends the doubt."""
     transaction, units = notices.transaction, notices.units
     if is_report or harms_told(content.text):
-        return None if holds_report(transaction, ticket) else (units.for_reports, Routing.REPORT)
+        return None if ticket.unit and holds_report(transaction, ticket) else (units.for_reports, Routing.REPORT)
     asked = threads.question_of(transaction, ticket.id)
     if not (ticket.routing == Routing.ASKING or (may_pick(ticket) and not asked)):
         return None

@@ -24,7 +24,7 @@ from knowledge_base.backups import restoring
 from knowledge_base.backups.making import back_up
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ENTRIES
-from knowledge_base.content.units import members_of, read_units
+from knowledge_base.content.units import Unit, members_of, read_units
 from knowledge_base.delivery import outbox
 from knowledge_base.delivery.messages import Address
 from knowledge_base.markup import plain_text
@@ -96,13 +96,20 @@ def test_chances_of_one_units_categories_add_up(campus):
     assert groups_shown(campus, "ijazah saya hilang") == [BAAK]
 
 
-@pytest.mark.parametrize("chances", [{"Biaya": 0.6, "Akademik": 0.4}, {"Asrama": 0.95, "Biaya": 0.05}])
-def test_in_doubt_no_unit_sees_the_ticket_until_its_student_picks(campus, chances):
-    picker = SARI.write(campus, "cuti bayar tidak?", **chances)
+def test_in_doubt_no_unit_sees_the_ticket_until_its_student_picks(campus):
+    picker = SARI.write(campus, "cuti bayar tidak?", Biaya=0.6, Akademik=0.4)
     assert [button.label for button in picker.all_buttons] == ["Keuangan", "BAAK", "Satgas", "Tidak tahu"]
     assert groups_shown(campus, "cuti") == []
     pick(campus, SARI.ticket(campus), BAAK.id)
     assert groups_shown(campus, "cuti bayar tidak?") == [BAAK]
+
+
+@pytest.mark.parametrize("chances", [{}, {"Biaya": 0.05}, {"Asrama": 0.95, "Biaya": 0.05}], ids=str)
+def test_question_of_no_units_category_is_asked_about_and_else_goes_to_the_main_unit(campus, chances):
+    SARI.write(campus, "motor saya hilang", **chances)
+    assert groups_shown(campus, "motor") == []
+    pick(campus, SARI.ticket(campus), "")
+    assert groups_shown(campus, "motor") == [BAAK]
 
 
 @pytest.mark.parametrize(
@@ -141,6 +148,13 @@ def test_report_reaches_its_unit_at_once_and_no_other(campus, earlier, text, is_
     assert SARI.write(campus, text, is_confidential=is_confidential, Biaya=1.0).buttons == ()
     assert "Satgas" not in "".join(repr(one.message) for one in outbox.waiting_for(campus, group_of(FINANCE)))
     assert groups_shown(campus, text) == [SATGAS]
+
+
+def test_report_from_before_there_were_units_moves_to_its_unit_when_more_is_told(empty):
+    SARI.write(empty, REPORT)
+    add_units(empty)
+    SARI.write(empty, "tadi saya dilecehkan lagi")
+    assert where(empty) == (SATGAS.id, Routing.REPORT)
 
 
 def test_bare_request_after_an_emergency_waits_for_no_pick(campus):
@@ -284,3 +298,23 @@ def test_chances_of_categories_are_never_negative_and_add_up_to_one_at_most(entr
     category_of = {str(id): entry[2] for id, entry in enumerate(entries)}
     chances = chances_in(Match("", {"a": share, "b": 1 - share}, found), category_of).values()
     assert min(chances, default=0) >= 0 and sum(chances) <= 1 + 1e-9
+
+
+def test_open_tickets_find_a_unit_in_a_restored_base_that_lacks_theirs(database, tmp_path):
+    academic, counselling = Unit(name="Akademik"), Unit(name="Konseling", takes_reports=True)
+    with closing(Database.open_file(tmp_path / "other.db")) as other:
+        with other.write() as transaction:
+            add_units(transaction, academic, counselling)
+            link(transaction, academic), link(transaction, counselling), link(transaction, None)
+        back_up(other, tmp_path / "saved.db")
+    with database.write() as transaction:
+        add_units(transaction)
+        SARI.write(transaction, "tagihan saya dobel", Biaya=1.0)
+        Student("dewi").write(transaction, REPORT)
+    with restoring.opened(tmp_path / "saved.db", tmp_path) as backup:
+        restoring.restore(backup, database, tmp_path)
+    with database.write() as transaction:
+        review_tickets(transaction, now())
+        assert [ticket.unit for ticket in threads.open_tickets(transaction)] == [academic.id, counselling.id]
+        assert [REPORT in sent(transaction, group_of(one)) for one in (academic, counselling, None)] == [0, 1, 0]
+        assert "oleh Akademik" in sent(transaction, SARI.address)

@@ -6,7 +6,7 @@ from bot.office import staff_texts
 from bot.tickets.group import new_link_code
 from tests.support.telegram import TOKEN
 from tests.support.telegram_people import Person
-from tests.support.units import BAAK, FINANCE, add_units
+from tests.support.units import BAAK, FINANCE, SATGAS, add_units
 
 
 @pytest.fixture
@@ -46,6 +46,16 @@ def test_transferred_ticket_is_the_new_groups_alone(member_of, telegram):
     assert "Bawa KTM ke loket." in student.read().text
     baak.write("/alihkan ke keuangan", reply_to=new_post)
     assert "Bawa KTM ke loket." in finance.read("Dialihkan ke sini oleh Petugas BAAK").text
+
+
+def test_report_is_transferred_only_after_a_warning(member_of, telegram):
+    satgas, finance = member_of(SATGAS, -1001), member_of(FINANCE, -1002)
+    Person(telegram).ask("/petugas saya dilecehkan petugas loket UKT")
+    satgas.read("dilecehkan")
+    warning = satgas.ask("/alihkan 1 Keuangan")
+    assert ("laporan kekerasan" in warning.text, finance.ask("/tiket").text) == (True, staff_texts.NONE_OPEN)
+    satgas.tap(warning, "Keuangan")
+    finance.read("dilecehkan")
 
 
 def test_units_may_share_a_group_with_a_topic_each(member_of, telegram):
