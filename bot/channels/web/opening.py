@@ -31,14 +31,17 @@ class Opening:
         cascade = self.live_base.cascade
         texts, menu = cascade.wording.texts, menu_page(cascade.wording, Tap(Verb.MENU))
         messages = [Message(parse(fill(texts.chat_welcome, campus=cascade.office.campus)))]
-        if announced := Announcer.of(self.live_base).greeting():
-            messages.append(Message(announced.body))
         if any(button.tap and button.tap.verb is Verb.MENU and button.tap.key for button in menu.all_buttons):
             messages.append(menu)
         if common := self._common(list(cascade.wording.entries.values())):
             rows = tuple((Button(entry.title, Tap(Verb.SHOW, key=entry.id)),) for entry in common)
             messages.append(Message(parse(texts.chat_common), rows))
         return messages
+
+    def announcements(self) -> list[Message]:
+        """Gives the message that greets with the announcements in force, if there are any. The page places it."""
+        greeting = Announcer.of(self.live_base).greeting()
+        return [Message(greeting.body)] if greeting else []
 
     def _common(self, entries: list[Entry]) -> list[Entry]:
         """Picks the entries sent most this week. Until some are, it picks each category's most phrased."""

@@ -43,6 +43,7 @@ def routes(live_base: LiveBase, settings: Settings) -> APIRouter:
         messages = opening.messages() if is_on else [Message(parse(texts.chat_closed))]
         data = {
             "opening": [bubble(message) for message in messages],
+            "announced": [bubble(message) for message in opening.announcements() if is_on],
             "labels": {name: unmarked(getattr(texts, name)) for name in _LABELS.split()} | {"ticket": TICKET},
             "notices": {name: bubble(Message(parse(getattr(texts, name))))["spans"] for name in _NOTICES.split()},
             "colour": website.colour,

@@ -7,7 +7,7 @@ const DOUBLE_TAP_MS = 800;
 const LOOK_MS = { watched: 3_000, unwatched: 30_000 }; // between two looks for staff's reply
 
 const byId = (id) => document.getElementById(id);
-const { opening, labels, notices, colour, retentionDays } = JSON.parse(byId("data").textContent);
+const { opening, announced, labels, notices, colour, retentionDays } = JSON.parse(byId("data").textContent);
 const [log, form] = [byId("log"), byId("ask")];
 const input = form.elements.text;
 const isFramed = parent !== window;
@@ -19,6 +19,7 @@ let isSending = false;
 let notice = null; // a last message that is not stored, with its `retry` if it tells of a failure
 let lastTap = {};
 let nextLook;
+let lastStored; // the `uid` of the last message from before the page was opened
 let drawn = new Map(); // each message's element, by its `uid`
 
 // Only the origins that an admin listed can frame this page, and they are told nothing that was said.
@@ -26,8 +27,16 @@ const tellHost = (news) => isFramed && parent.postMessage(news, "*");
 const isWatched = () => isShown && !document.hidden;
 const unsent = () => chat.messages.find((message) => message.request);
 
+// Announcements follow the welcome or, for a student who comes back, what was said before.
+function conversation() {
+  const messages = [...opening, ...chat.messages];
+  const place = lastStored ? messages.findIndex(({ uid }) => uid === lastStored) : 0;
+  messages.splice(Math.max(place, 0) + 1, 0, ...announced);
+  return messages;
+}
+
 function render() {
-  const messages = [...opening, ...chat.messages, ...(notice ? [notice] : [])];
+  const messages = [...conversation(), ...(notice ? [notice] : [])];
   const wanted = new Map(messages.map((one) => [(one.uid ??= random(6)), drawn.get(one.uid) ?? bubbleFor(one)]));
   if (isSending) wanted.set("waiting", drawn.get("waiting") ?? drawWaiting(labels));
   const hadFocus = log.contains(document.activeElement);
@@ -66,7 +75,7 @@ function reveal(message) {
 }
 
 function revealLatest() {
-  const start = chat.messages.findLast((message) => message.isFirst || message.side === "student");
+  const start = conversation().findLast((message) => message.isFirst || message.side === "student");
   if (start) reveal(notice ?? start);
 }
 
@@ -297,6 +306,8 @@ async function start() {
     revealLatest();
     if (chat.ticket) lookSoon();
   }));
+  lastStored = chat.messages.at(-1)?.uid;
+  if (lastStored && announced.length) announced[0].isFirst = !chat.unread; // staff's reply is shown before all else
   listen();
   render();
   revealLatest();

@@ -6,6 +6,7 @@ import shutil
 import threading
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -14,11 +15,14 @@ from playwright.sync_api import expect
 from bot.answering.building import Builder
 from bot.answering.live_base import LiveBase
 from bot.channels.web.website import ORIGINS
+from bot.office import announcements
+from bot.office.clock import now
 from bot.office.texts import Texts
 from bot.tickets import staff_side
 from bot.tickets.student_side import Content
 from knowledge_base.chats.chat_log import recent_exchanges
 from knowledge_base.chats.feedback import feedback_on
+from knowledge_base.content.announcements import Announcement
 from knowledge_base.content.editing import editing
 from knowledge_base.content.record_stores import ENTRIES, PREFERENCES
 from knowledge_base.delivery import outbox
@@ -145,6 +149,24 @@ def test_conversation_and_votes_survive_a_reload_and_back(page, site):
     expect(button(page, "👍")).to_have_attribute("aria-pressed", "true")
     write(page, "kalau renang?")
     log(page).to_contain_text(re.compile("Klub catur.*Klub renang"))
+
+
+def test_announcement_is_in_view_for_a_new_student_and_for_one_who_comes_back(page, site):
+    lift = Announcement(text="Lift rusak.", author="", written=now(), ends=now() + timedelta(hours=1))
+    with site.database.write() as transaction:
+        posted = announcements.post(transaction, lift)
+    try:
+        for question, answer in (("Apa isi tata tertib asrama?", "Pasal"), (FEE, FEE_IS)):
+            page.reload()
+            expect(page.get_by_text(lift.text)).to_be_in_viewport()
+            write(page, question)
+            log(page).to_contain_text(re.compile(f"{lift.text}.*{answer}"))
+    finally:
+        with site.database.write() as transaction:
+            announcements.end(transaction, posted.id)
+    page.reload()
+    log(page).to_contain_text(FEE_IS)
+    log(page).not_to_contain_text(lift.text)
 
 
 def test_addresses_are_links_in_a_new_tab_and_nothing_else_is_markup(page):
