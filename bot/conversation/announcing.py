@@ -107,14 +107,14 @@ class Announcer:
 
 
 def _is_greeting(part: Reply, message: Utterance) -> bool:
-    """Whether a message only says hello, or that a question is coming."""
-    is_hello = part.reason is Reason.COURTESY and message.courtesy is Courtesy.GREETING
-    return (is_hello or part.reason is Reason.UNFINISHED) and not part.tells_of_help
+    """Whether a message only says hello, or that a question is coming. "Tolong" and "saya takut" say more."""
+    is_empty = part.reason in (Reason.COURTESY, Reason.UNFINISHED) and not part.tells_of_help
+    return is_empty and message.courtesy is Courtesy.GREETING
 
 
 def _goes_on_from(previous: Exchange, message: Utterance, part: Reply) -> bool:
-    """Whether a question asks for a detail of the last answer or, like "sampai kapan?", of a lone announcement."""
-    if previous.outcome != ANNOUNCED:
+    """Whether a question asks for a detail of the last answer or, like "sampai kapan?", of a reply that had none."""
+    if previous.outcome not in (ANNOUNCED, Outcome.CHOICES):
         return part.move is Move.DETAIL
     words = message.words
     only_asks_when = asked_for(words) == {WHEN} and len(words) <= _SHORT and not known_subjects(words)

@@ -6,13 +6,15 @@ from datetime import timedelta
 import pytest
 
 from bot.answering.covering import Coverage
+from bot.conversation import respond
+from bot.conversation.announcing import Announcer
 from bot.conversation.events import Conversation, Tapped, Written
 from bot.conversation.turn import take_turn
 from bot.office.clock import now
 from bot.office.relative_dates import day_and_month
 from bot.office.texts import Texts
 from knowledge_base.chats import retention
-from knowledge_base.chats.chat_log import recent_exchanges
+from knowledge_base.chats.chat_log import Exchange, recent_exchanges
 from knowledge_base.chats.feedback import feedback_on
 from knowledge_base.content.announcements import Reach, find_announcement, store_announcement
 from knowledge_base.delivery.messages import Address, Verb
@@ -84,6 +86,14 @@ def test_bare_question_goes_on_from_an_announcement_and_a_new_subject_does_not(l
     assert LIFT not in text_of(say(GRADUATION))
 
 
+def test_bare_question_goes_on_from_an_announcement_that_came_with_choices(live_base):
+    announce(live_base, LIFT)
+    told = {"outcome": "choices", "evidence": {"announcements": [1]}}
+    before = Exchange(at=now(), channel="web", student="ani", question=STUCK, reply=LIFT, **told)
+    bare = respond(live_base.cascade, "sampai kapan?")
+    assert Announcer.of(live_base).added_to(bare, [before]).announcements == (1,)
+
+
 def test_staffs_choices_prevail_over_the_words(live_base, say):
     entry = say(GRADUATION).reply.id
     announce(live_base, "Biaya wisuda berubah.", spared_entries=(entry,))
@@ -109,8 +119,9 @@ def test_two_questions_in_a_message_get_the_text_once(live_base, say):
     assert (text_of(response).count(LIFT), TEXTS.announcement_above in text_of(response)) == (1, True)
 
 
-def test_conversation_is_greeted_with_it_once_and_never_in_reply_to_thanks(live_base, say):
+def test_conversation_is_greeted_with_it_once_and_never_in_reply_to_thanks_or_distress(live_base, say):
     announce(live_base, LIFT)
+    assert not any(LIFT in text_of(say(text)) for text in ("tolong", "saya takut"))
     assert [LIFT in text_of(say(text)) for text in ("makasih", "selamat pagi", "halo")] == [False, True, False]
 
 
