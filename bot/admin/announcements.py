@@ -10,14 +10,15 @@ from bot.announcing.previews import Preview, draft_for, preview, publish
 from bot.announcing.rushes import open_rush, open_rushes
 from bot.channels.telegram.formatting import as_messages
 from bot.office import announcements
-from bot.office.announcements import AnnouncementRefused, read_end, shown, text_to_edit
+from bot.office.announcements import shown, text_to_edit
 from bot.office.clock import now
+from bot.office.end_times import read_end
 from bot.office.relative_dates import as_read_on
 from bot.office.texts import written_date
-from knowledge_base.accounts.visibility import visibility_of
 from knowledge_base.chats.rushes import settle_rush
 from knowledge_base.content.announcements import Announcement, Reach, announcements_in_force, ended_announcements
 from knowledge_base.content.history import fingerprint
+from knowledge_base.errors import ChangeRefused
 from knowledge_base.storage.database import Transaction
 
 router = APIRouter()
@@ -29,10 +30,9 @@ _ENDED_LISTED = 10
 def in_force_and_rushes(request: StaffRequest, transaction: Transaction) -> dict[str, object]:
     """Gives what `announcements/parts.html` draws. Only editors read students' words."""
     current = [(one, text_to_edit(one, request.office)) for one in announcements_in_force(transaction, now())]
-    visibility = visibility_of(transaction, request.account)
     return {
         "announcements": current,
-        "rushes": open_rushes(transaction, now(), visibility) if request.account.may("editor") else [],
+        "rushes": open_rushes(transaction, now()) if request.account.may("editor") else [],
     }
 
 
@@ -49,7 +49,7 @@ def list_announcements(request: Viewer) -> Response:
 def new_announcement(request: Editor, lonjakan: int = 0) -> Response:
     """Opens a blank form, or one with a rush's questions as its samples."""
     with request.database.read() as transaction:
-        rush = open_rush(transaction, lonjakan, now(), visibility_of(transaction, request.account))
+        rush = open_rush(transaction, lonjakan, now())
     if lonjakan and not rush:
         return request.redirect(_LIST, "Lonjakan itu sudah ditangani atau sudah reda.", kind="info")
     draft = draft_for(rush, request.account.author)
@@ -60,7 +60,7 @@ def new_announcement(request: Editor, lonjakan: int = 0) -> Response:
 def edit_announcement(request: Editor, id: int) -> Response:
     """Opens the form with the text as it reads today, and its preview."""
     stored = _stored(request, id)
-    tried = _preview(request, stored)
+    tried = preview(request.live_base, stored)
     typed = {"teks": text_to_edit(stored, request.office), "sampai": _end_text(request, stored)}
     return _form(request, _fields(tried.announcement) | typed | {"versi": _version(stored)}, tried)
 
@@ -72,10 +72,10 @@ def save_announcement(request: Editor) -> Response:
     typed = {name: request.text(name) for name in _fields(draft_for(None, ""))}
     is_posting = request.text("aksi") == "umumkan"
     try:
-        tried = _preview(request, draft := _draft(request))
+        tried = preview(request.live_base, draft := _draft(request))
         if is_posting and request.text("diperiksa") == _checked(typed):
             return _post(request, replace(tried, announcement=draft))
-    except AnnouncementRefused as refusal:
+    except ChangeRefused as refusal:
         return _form(request, typed, status=400, error=refusal.indonesian)
     return _form(request, typed | _reach_fields(tried.announcement.reach), tried, was_held=is_posting)
 
@@ -85,7 +85,7 @@ def end_announcement(request: Editor) -> Response:
     try:
         with request.database.write() as transaction:
             announcements.end(transaction, _number(request, "id"))
-    except AnnouncementRefused as refusal:
+    except ChangeRefused as refusal:
         return request.redirect(_LIST, refusal.indonesian, kind="info")
     return request.redirect(_LIST, "Pengumuman diakhiri. Mahasiswa tidak menerimanya lagi.")
 
@@ -95,12 +95,6 @@ def dismiss_rush(request: Editor) -> Response:
     with request.database.write() as transaction:
         settle_rush(transaction, _number(request, "lonjakan"))
     return request.redirect(request.origin or _LIST, "Lonjakan diabaikan. Pertanyaannya tetap ada di Tinjau.")
-
-
-def _preview(request: StaffRequest, draft: Announcement) -> Preview:
-    with request.database.read() as transaction:
-        visibility = visibility_of(transaction, request.account)
-    return preview(request.live_base, draft, visibility)
 
 
 def _draft(request: StaffRequest) -> Announcement:
@@ -199,7 +193,7 @@ def _stored(request: StaffRequest, id: int) -> Announcement:
     try:
         with request.database.read() as transaction:
             return announcements.in_force(transaction, id)
-    except AnnouncementRefused as refusal:
+    except ChangeRefused as refusal:
         raise Refusal(refusal.indonesian, 404) from None
 
 

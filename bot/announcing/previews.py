@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
-from bot.announcing.rushes import RushShown, open_rushes, readable, wording_of
+from bot.announcing.rushes import RushShown, open_rushes, quotable, wording_of
 from bot.answering.covering import Coverage
 from bot.answering.harms import harms_told
 from bot.answering.live_base import LiveBase
@@ -17,7 +17,6 @@ from knowledge_base.chats.rushes import Asked, questions_between, settle_rush
 from knowledge_base.content.announcements import Announcement, Reach
 from knowledge_base.records import Entry
 from knowledge_base.storage.database import Transaction
-from knowledge_base.tickets.visibility import EVERY_TICKET, Visibility
 
 RECENT = timedelta(days=7)
 MOST_READ = 300  # of the latest questions, at about two milliseconds each
@@ -76,7 +75,7 @@ def publish(transaction: Transaction, tried: Preview, *, rush: int | None = None
     return posted
 
 
-def preview(live_base: LiveBase, draft: Announcement, visibility: Visibility = EVERY_TICKET) -> Preview:
+def preview(live_base: LiveBase, draft: Announcement) -> Preview:
     """Adds to a draft the entries that it seems to bear on, but for those that staff spared, and tries it."""
     coverage, reach = live_base.coverage, draft.reach
     entries, near = coverage.cascade.wording.entries, coverage.entries_near(draft)
@@ -87,8 +86,7 @@ def preview(live_base: LiveBase, draft: Announcement, visibility: Visibility = E
     listed = [*decided, *[id for id in near if id not in decided][:_OTHER_ENTRIES]]
 
     with live_base.database.read() as transaction:
-        recent = questions_between(transaction, now() - RECENT, now(), limit=MOST_READ)
-        recent = readable(transaction, recent, visibility)
+        recent = quotable(transaction, questions_between(transaction, now() - RECENT, now(), limit=MOST_READ))
         rushes = open_rushes(transaction, now())
     sent = Counter(map(_entry_sent, recent))
     return Preview(
@@ -117,7 +115,7 @@ def _questions_reached(coverage: Coverage, announcement: Announcement, asked: li
 
 
 def _mostly_covers(coverage: Coverage, announcement: Announcement, wordings: list[str]) -> bool:
-    return 2 * sum(coverage.covers(announcement, text) for text in wordings) >= len(wordings)
+    return 2 * sum(coverage.covers(announcement, text) for text in wordings) >= max(len(wordings), 1)
 
 
 def _outlived_by(live_base: LiveBase, announcement: Announcement) -> date | None:

@@ -17,11 +17,12 @@ from bot.tickets.wordings import MAX_WORDING, bare_wording
 from knowledge_base.chats import rushes
 from knowledge_base.chats.grades import wording_key
 from knowledge_base.chats.rushes import Asked, Rush
+from knowledge_base.content.units import read_units
 from knowledge_base.delivery.messages import Button, Message, Tap, Verb
 from knowledge_base.markup import Span
 from knowledge_base.storage.database import Database, Transaction
 from knowledge_base.storage.leases import take_turns
-from knowledge_base.tickets.visibility import EVERY_TICKET, Visibility, hidden_exchanges
+from knowledge_base.tickets.visibility import Visibility, hidden_exchanges
 from nlu.announcing.surprise import chance_of_run
 from nlu.announcing.terms import telling
 from nlu.text.analyser import standardise
@@ -73,23 +74,23 @@ def look_for_rushes(database: Database, coverage: Coverage, moment: datetime) ->
                 _record(transaction, coverage, subject, asked, moment)
 
 
-def open_rushes(transaction: Transaction, moment: datetime, visibility: Visibility = EVERY_TICKET) -> list[RushShown]:
+def open_rushes(transaction: Transaction, moment: datetime) -> list[RushShown]:
     """Lists the rushes that wait for staff, the newest first."""
     waiting = (one for one in rushes.rushes_since(transaction, moment - REMEMBERED) if not one.is_settled)
     found = ((one.id, rushes.questions_of(transaction, one.exchanges)) for one in waiting)
-    return [_shown(id, questions, readable(transaction, questions, visibility)) for id, questions in found if questions]
+    return [_shown(id, questions, quotable(transaction, questions)) for id, questions in found if questions]
 
 
-def open_rush(
-    transaction: Transaction, id: int, moment: datetime, visibility: Visibility = EVERY_TICKET
-) -> RushShown | None:
+def open_rush(transaction: Transaction, id: int, moment: datetime) -> RushShown | None:
     """Finds a rush, if it still waits for staff."""
-    return next((one for one in open_rushes(transaction, moment, visibility) if one.id == id), None)
+    return next((one for one in open_rushes(transaction, moment) if one.id == id), None)
 
 
-def readable(transaction: Transaction, questions: Sequence[Asked], visibility: Visibility) -> list[Asked]:
-    """Leaves out the questions that are part of a ticket which may not be seen."""
-    hidden = hidden_exchanges(transaction, visibility, [one.exchange for one in questions])
+def quotable(transaction: Transaction, questions: list[Asked]) -> list[Asked]:
+    """Leaves out the questions that are part of a unit's ticket, since every editor reads an announcement's samples."""
+    if not read_units(transaction).are_several:
+        return questions
+    hidden = hidden_exchanges(transaction, Visibility(units=frozenset()), [one.exchange for one in questions])
     return [one for one in questions if one.exchange not in hidden]
 
 

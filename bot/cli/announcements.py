@@ -107,12 +107,13 @@ def _store(
 ) -> None:
     from bot.announcing.previews import preview, publish
     from bot.office import announcements
+    from bot.office.end_times import read_end
     from knowledge_base.content.announcements import Reach
 
     office, given = live_base.cascade.office, Reach(**corrections)
     _check_entries(live_base, given)
     draft = draft if text is None else announcements.with_text(draft, text, office)
-    draft = draft if until is None else replace(draft, ends=announcements.read_end(until, office))
+    draft = draft if until is None else replace(draft, ends=read_end(until, office))
     draft = replace(draft, greets=draft.greets if greets is None else greets)
     tried = preview(live_base, announcements.corrected(draft, given))
     _show(live_base, tried)

@@ -10,14 +10,15 @@ from bot.answering.live_base import LiveBase
 from bot.conversation.events import Conversation, Event, Tapped, Written
 from bot.conversation.speaker import Response
 from bot.office import announcements, staff_texts
-from bot.office.announcements import AnnouncementRefused
 from bot.office.clock import now
+from bot.office.end_times import end_named_in, read_end
 from bot.office.hours import Office
 from bot.office.texts import written_date
 from bot.tickets import linking
 from bot.tickets.group import is_staff_group
 from knowledge_base.content.announcements import Announcement, announcements_in_force
 from knowledge_base.delivery.messages import Address, Button, Message, Tap, Verb
+from knowledge_base.errors import ChangeRefused
 from knowledge_base.markup import Span, parse, shorten
 from knowledge_base.storage.database import Transaction
 
@@ -61,7 +62,7 @@ class AnnouncingTurn:
             rush = open_rush(transaction, event.rush or 0, now())
         try:
             return replace(turn, tried=preview(live_base, turn._draft(event.content.text, conversation.name, rush)))
-        except AnnouncementRefused as refusal:
+        except ChangeRefused as refusal:
             return replace(turn, refusal=refusal.indonesian)
 
     def commit(self, transaction: Transaction) -> Response:
@@ -73,18 +74,18 @@ class AnnouncingTurn:
             if isinstance(event, Tapped):
                 return self._on_tap(transaction, event.tap) if event.tap else Response()
             said = self._on_message(transaction, event)
-        except AnnouncementRefused as refusal:
+        except ChangeRefused as refusal:
             if isinstance(event, Tapped):
                 return Response(toast=refusal.indonesian)
             said = [Message((Span(refusal.indonesian),))]
         return Response([replace(message, quoting=event.id) for message in said])
 
     def _draft(self, typed: str, author: str, rush: RushShown | None) -> Announcement:
-        """Reads "sampai 17.00: Portal sedang gangguan", in which the end time may be left out."""
+        """Reads "sampai 17.00: Portal sedang gangguan", or a text alone, which may name its own end."""
         found = _END_AND_TEXT.fullmatch(typed)
-        end, text = found.groups() if found else (_USUAL_END, typed)
-        draft = announcements.with_text(draft_for(rush, author), text, self.office)
-        return replace(draft, ends=announcements.read_end(end, self.office))
+        draft = announcements.with_text(draft_for(rush, author), found[2] if found else typed, self.office)
+        named = read_end(found[1], self.office) if found else end_named_in(draft.text, self.office)
+        return replace(draft, ends=named or read_end(_USUAL_END, self.office))
 
     def _on_tap(self, transaction: Transaction, tap: Tap) -> Response:
         if tap.verb is Verb.END_ANNOUNCEMENT:

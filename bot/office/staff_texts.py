@@ -91,7 +91,7 @@ RUSH_PROMPT = (
 RUSH_OVER = "Lonjakan itu sudah ditangani atau sudah reda, jadi tidak ada yang diumumkan. Gunakan /umumkan jika perlu."
 ANNOUNCE_HOW = (
     "Untuk membuat pengumuman, tulis misalnya:\n/umumkan sampai 17.00: Portal sedang gangguan.\n"
-    "Tanpa “sampai”, pengumuman berlaku {usual}."
+    "Jika isinya tidak menyebut “sampai” atau “besok”, pengumuman berlaku {usual}."
 )
 ANNOUNCED = "Diumumkan kepada mahasiswa sampai {ends}"
 ANNOUNCEMENT_OUTLIVED = "Perhatian: pengumuman ini menyebut {day}, tetapi berakhir sebelum hari itu."

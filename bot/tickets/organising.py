@@ -19,7 +19,7 @@ from knowledge_base.content import units
 from knowledge_base.content.categories import entry_counts
 from knowledge_base.content.units import Unit
 from knowledge_base.delivery.messages import Message
-from knowledge_base.errors import LoketError
+from knowledge_base.errors import ChangeRefused, LoketError
 from knowledge_base.markup import Span
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets import threads
@@ -30,33 +30,25 @@ MAX_DUTIES = 100
 MAX_UNITS = 50  # each has a button in the staff group, where a message takes a hundred
 
 
-class UnitRefused(LoketError):
-    """Raised for a change to a unit that cannot be made. It says why in English, and for the site in Indonesian."""
-
-    def __init__(self, english: str, indonesian: str) -> None:
-        super().__init__(english)
-        self.indonesian = indonesian
-
-
 def save(transaction: Transaction, unit: Unit) -> Unit:
     """Checks and stores a new or changed unit. Reply times that were already promised stay."""
     name, duties, hours = map(printable_line, (unit.name, unit.duties, unit.hours.strip().replace("\n", "; ")))
     notices = Notices.within(transaction)
     if not 0 < len(name) <= MAX_NAME or len(duties) > MAX_DUTIES:
-        raise UnitRefused(
+        raise ChangeRefused(
             f"A unit's name has 1 to {MAX_NAME} characters, and its duties at most {MAX_DUTIES}.",
             f"Tulis nama unit, paling banyak {MAX_NAME} karakter. Urusannya paling banyak {MAX_DUTIES}.",
         )
     if (twin := notices.units.named(name)) and twin.id != unit.id:
-        raise UnitRefused(f"The unit {twin.name} exists already.", f"Unit {twin.name} sudah ada.")
+        raise ChangeRefused(f"The unit {twin.name} exists already.", f"Unit {twin.name} sudah ada.")
     if sum(one.id != unit.id for one in notices.units) >= MAX_UNITS:
-        raise UnitRefused(f"There can be at most {MAX_UNITS} units.", f"Jumlah unit paling banyak {MAX_UNITS}.")
+        raise ChangeRefused(f"There can be at most {MAX_UNITS} units.", f"Jumlah unit paling banyak {MAX_UNITS}.")
     try:
         if hours:
             check_hours(notices.office, hours)
     except LoketError as error:
         advice = "Tulis hari dan jam bukanya dalam zona waktu kantor, misalnya “Senin-Jumat 08.00-15.00”."
-        raise UnitRefused(str(error), f"Jam layanan itu tidak terbaca. {advice}") from error
+        raise ChangeRefused(str(error), f"Jam layanan itu tidak terbaca. {advice}") from error
     saved = units.save_unit(transaction, replace(unit, name=name, duties=duties, hours=hours))
     _release_hidden(transaction)  # a second unit hides the first's tickets from other editors
     return saved
@@ -72,7 +64,7 @@ def remove(transaction: Transaction, unit: Unit, heir: Unit | None, staff: Staff
     others = [one for one in notices.units if one.id != unit.id]
     if others and heir not in others:
         names = ", ".join(one.name for one in others)
-        raise UnitRefused(f"Name the unit that takes over, with --to: {names}.", "Pilih unit penggantinya.")
+        raise ChangeRefused(f"Name the unit that takes over, with --to: {names}.", "Pilih unit penggantinya.")
     heir = heir if others else None
     if heir and notices.units.for_reports == unit:
         units.save_unit(transaction, replace(heir, takes_reports=True))

@@ -10,12 +10,12 @@ from bot.admin.settings.office import office_values
 from bot.admin.settings.telegram import NOT_CONNECTED, link_command
 from bot.tickets import linking, organising
 from bot.tickets.group import Groups
-from bot.tickets.organising import UnitRefused
 from bot.tickets.oversights import Oversights
 from knowledge_base.accounts.accounts import AccountRole, all_accounts
 from knowledge_base.content import units
 from knowledge_base.content.categories import entry_counts
 from knowledge_base.content.units import Unit, read_units
+from knowledge_base.errors import ChangeRefused
 from knowledge_base.storage.database import Transaction
 from knowledge_base.tickets.threads import open_tickets
 
@@ -34,7 +34,7 @@ def add(request: Admin) -> Response:
     try:
         with request.database.write() as transaction:
             unit = organising.save(transaction, Unit(name=request.text("nama")))
-    except UnitRefused as refusal:
+    except ChangeRefused as refusal:
         return _list_page(request, 400, error=refusal.indonesian)
     return request.redirect(f"{_HERE}/{unit.id}", f"Unit {unit.name} ditambahkan. Pilih kategori dan editornya.")
 
@@ -58,7 +58,7 @@ def change(request: Admin, id: str) -> Response:
             organising.set_editors(
                 transaction, unit, [one for one in all_accounts(transaction) if one.username in usernames]
             )
-    except UnitRefused as refusal:
+    except ChangeRefused as refusal:
         return _unit_page(request, id, 400, error=refusal.indonesian, typed=typed, ticked=(categories, usernames))
     return request.redirect(_HERE, f"Unit {unit.name} disimpan.")
 
@@ -84,7 +84,7 @@ def remove(request: Admin, id: str) -> Response:
         heir = known.in_use(request.text("pengganti"))
         try:
             moved = organising.remove(transaction, unit, heir, request.staff)
-        except UnitRefused as refusal:
+        except ChangeRefused as refusal:
             raise Refusal(refusal.indonesian) from None
         effects = [f"{moved} tiket terbuka dan semua kategorinya pindah ke {heir.name}."] if heir else []
         if heir and known.for_reports == unit:

@@ -92,17 +92,18 @@ def test_review_queue_hides_only_what_was_written_for_another_units_ticket(edito
     assert [editor.submit(f"/admin/tinjau{path}", ticked).status_code for path in ("", "/luar-cakupan")] == [409, 409]
 
 
-def test_rush_and_an_announcements_preview_quote_no_other_units_ticket(editor, live_base, database):
+def test_rush_and_an_announcements_preview_quote_no_units_ticket_to_anyone(editor, live_base, database):
     ask(database, *OUTAGE)
     with database.write() as transaction:
         for _ in range(2):
             log(transaction, f"portal error saat bayar {SECRET}", student="dewi")
     look_for_rushes(database, live_base.coverage, now())
-    for client, is_shown in [(editor, False), (client_for(live_base, "admin"), True)]:
+    for client in (editor, client_for(live_base, "admin")):
         assert "Lonjakan: 7 mahasiswa" in words(client.get("/admin/"))
         form = client.get("/admin/pengumuman/baru?lonjakan=1")
         tried = client.submit("/admin/pengumuman/baru", {"teks": "Portal sedang error.", "sampai": "2 jam"})
-        assert [SECRET in page.text for page in (form, tried.raise_for_status())] == [is_shown] * 2
+        for page in (form, tried.raise_for_status()):
+            assert (SECRET in page.text, "portal error dari tadi" in page.text) == (False, True)
 
 
 def test_transferred_ticket_leaves_its_editors_sight(editor):

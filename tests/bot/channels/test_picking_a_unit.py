@@ -5,8 +5,9 @@ import re
 import pytest
 
 from bot.channels.telegram.status import ConnectionState, report
-from bot.tickets.organising import MAX_UNITS, UnitRefused
+from bot.tickets.organising import MAX_UNITS
 from knowledge_base.content.units import Unit
+from knowledge_base.errors import ChangeRefused
 from tests.bot.channels.test_every_channel import in_the_terminal, on_telegram, on_the_web, on_whatsapp, through_rasa
 from tests.support.units import add_units
 
@@ -38,7 +39,7 @@ def test_the_most_units_fit_a_chat_and_one_with_no_button_can_be_typed(driver, r
     say = driver(request, small_base)
     with database.write() as transaction:
         add_units(transaction, *(Unit(name=f"Fakultas {number}") for number in range(MAX_UNITS)))
-        with pytest.raises(UnitRefused):
+        with pytest.raises(ChangeRefused):
             add_units(transaction, Unit(name="Satu lagi"))
     assert len(say("/petugas resep rendang").buttons) == 9
     assert "ditangani oleh Fakultas 49." in say("fakultas 49").text

@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.office.announcements import MOST_IN_FORCE, AnnouncementRefused, post
+from bot.office.announcements import MOST_IN_FORCE, post
+from knowledge_base.errors import ChangeRefused
 from tests.support.announcements import announce
 
 LIFT = "Lift gedung rektorat sedang rusak."
@@ -51,5 +52,5 @@ def test_only_so_many_are_in_force(live_base, database):
     with database.write() as transaction:
         for _ in range(MOST_IN_FORCE - 1):
             post(transaction, another)
-        with pytest.raises(AnnouncementRefused, match="End one first"):
+        with pytest.raises(ChangeRefused, match="End one first"):
             post(transaction, another)

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.office.announcements import LONGEST, AnnouncementRefused, read_end
+from bot.office.end_times import LONGEST, end_named_in, read_end
 from bot.office.hours import Office
 from bot.office.relative_dates import as_read_on
+from knowledge_base.errors import ChangeRefused
 
 OFFICE = Office.from_preferences({})
 MONDAY = date(2027, 1, 4)
@@ -16,7 +17,7 @@ NOW = datetime(2027, 1, 4, 3, tzinfo=UTC)  # ten in the morning in Jakarta
 @pytest.fixture(autouse=True, scope="module")
 def _monday_morning():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("bot.office.announcements.now", lambda: NOW)
+        patch.setattr("bot.office.end_times.now", lambda: NOW)
         yield
 
 
@@ -51,15 +52,38 @@ def test_end_time_is_read_as_people_write_it(spellings, ends):
     ],
 )
 def test_bad_end_time_is_refused_with_its_cause(typed, cause):
-    with pytest.raises(AnnouncementRefused, match=cause):
+    with pytest.raises(ChangeRefused, match=cause):
         read_end(typed, OFFICE)
+
+
+@pytest.mark.parametrize(
+    ("text", "ends"),
+    [
+        ("Besok kuliah libur.", "05 23.59"),
+        ("Hari ini loket tutup.", "04 23.59"),
+        ("sampai 11.00 Air di asrama mati", "04 11.00"),
+        ("Sampai 11.30, portal mati.", "04 11.30"),
+        ("selama 1 jam portal mati", "04 11.00"),
+        ("Hari ini portal mati sampai jam 4 sore.", "04 16.00"),
+        ("Portal mati hingga besok pukul 12.00 WIB. Maaf.", "05 12.00"),
+        ("Besok loket hanya buka sampai 12.00.", "05 23.59"),
+        ("KRS diperpanjang s.d. hari Jumat, 8 Januari 2027 pukul 16.00 WIB", "08 16.00"),
+        ("Diperpanjang sampai tanggal 10 Januari.", "10 23.59"),
+        ("Portal mati sampai pulih, sejak kemarin.", None),
+        ("Buku boleh dipinjam selama 30 hari.", None),
+        ("Kuota 10 sampai 20 orang.", None),
+    ],
+)
+def test_text_may_name_its_own_end(text, ends):
+    found = end_named_in(text, OFFICE)
+    assert (found and f"{found.astimezone(OFFICE.zone):%d %H.%M}") == ends
 
 
 @given(st.lists(st.sampled_from([*"0123456789.:/- ", "24", "2027", "besok", "jam", "sore", "wib", "+07:00"])))
 def test_any_end_time_is_refused_or_lies_ahead(pieces):
     try:
         ends = read_end("".join(pieces), OFFICE)
-    except AnnouncementRefused:
+    except ChangeRefused:
         return
     assert NOW < ends <= NOW + LONGEST
 

@@ -1,5 +1,7 @@
 """Posting and ending announcements in the staff group."""
 
+from datetime import timedelta
+
 import pytest
 
 from bot.announcing.rushes import look_for_rushes
@@ -56,3 +58,6 @@ def test_only_the_staff_group_announces_by_command(staff, telegram, database):
     receipt = staff.ask("/umumkan sampai 1 menit: Lusa latihan catur libur.")
     assert "berakhir sebelum hari itu" in receipt.text
     assert "Lusa latihan catur libur." in staff.ask("/umumkan").text
+    staff.write("/umumkan Lusa kuliah libur.")
+    assert "berakhir sebelum" not in staff.read("Lusa kuliah libur.").text
+    assert in_force(database)[0].ends - now() > timedelta(days=2, minutes=-1)
