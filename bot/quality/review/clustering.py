@@ -1,6 +1,6 @@
 """Groups questions that ask the same thing, by average linkage on their likeness.
 
-`python -m benchmarks.fit_clustering` fits the weights and cuts on the practice campuses, and writes `clustering.json`.
+`python -m benchmarks.fit_clustering` fits the weights and cuts on invented campuses, and writes `clustering.json`.
 """
 
 import json
