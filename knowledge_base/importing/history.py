@@ -34,6 +34,11 @@ def import_summary(names: Iterable[str]) -> str:
     return _IMPORT + ", ".join(dict.fromkeys(names))
 
 
+def is_import(summary: str) -> bool:
+    """Whether a line of the history is that of an import, or of undoing one."""
+    return summary.startswith(_IMPORT)
+
+
 def manual_edits(transaction: Transaction, record_store: RecordStore[Record]) -> ManualEdits:
     """Replays the history of each record that an editor has touched, to find what they did."""
     edited = select(_items.key).join(tables.changes).where(_items.kind == record_store.table.name, ~_IS_IMPORT)
@@ -44,16 +49,16 @@ def manual_edits(transaction: Transaction, record_store: RecordStore[Record]) ->
         .order_by(_items.revision)
     )
     found = ManualEdits(defaultdict(set), set(), defaultdict(set), defaultdict(set))
-    for id, before, after, is_import in transaction.execute(query):
+    for id, before, after, by_import in transaction.execute(query):
         before = before or {}
-        if not after or (is_import and before.get("answer") != after.get("answer")):
+        if not after or (by_import and before.get("answer") != after.get("answer")):
             found.outdated_answers.pop(id, None)
         old_title, new_title = (record.get("given_title", "") for record in (before, after or {}))
-        if old_title != new_title and (is_import or not after):
+        if old_title != new_title and (by_import or not after):
             found.outdated_titles.pop(id, None)
         elif old_title != new_title:
             found.outdated_titles[id] |= {old_title, ""}
-        if after and not is_import:
+        if after and not by_import:
             found.phrasings[id] |= set(after.get("phrasings", ())) - set(before.get("phrasings", ()))
             found.outdated_answers[id].add(before.get("answer", ""))
             found.outdated_answers[id] -= {after.get("answer"), ""}

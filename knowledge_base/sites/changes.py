@@ -10,13 +10,12 @@ from knowledge_base.content.lines import merge_lines
 from knowledge_base.content.record_stores import ARTICLES
 from knowledge_base.formats.articles.reading import ArticleReading
 from knowledge_base.formats.notices import Kind, Place
-from knowledge_base.importing.history import import_summary
 from knowledge_base.records import Article, Status
 from knowledge_base.sites.pages import SitePage, differing_pages, find_pages, lock_pages, save_pages, wording
-from knowledge_base.sites.schedule import drop_site
+from knowledge_base.sites.schedule import drop_site, watched_sites
 from knowledge_base.storage.database import Transaction
 
-ACCEPTED = import_summary(["perubahan situs"])  # the history's line for changes that an editor accepted
+_TYPED_OVER = ("title", "summary", "published", "source", "category", "valid_from", "valid_until")
 
 
 class ChangeKind(StrEnum):
@@ -99,16 +98,23 @@ def accept(edit: Edit, keys: Collection[str], *, keep_edits: bool = True) -> int
     return len(changes)
 
 
-def offer_again(transaction: Transaction, undone: Sequence[Item]) -> None:
-    """Makes accepted changes wait again after an undo. Otherwise the old text would pass for an editor's own."""
+def follow_undo(transaction: Transaction, undone: Sequence[Item]) -> None:
+    """Takes watched pages back along with an undone import, so that the site's text waits again, or no longer does.
+
+    Otherwise the text that an undo or a redo brings back would pass for an editor's own.
+    """
     lock_pages(transaction)
     items = {item.id: item for item in undone if item.kind == ARTICLES.table.name}
+    watched = {site.address for site in watched_sites(transaction)}
     for id, page in find_pages(transaction, items).items():
+        if page.site not in watched or not (latest := page.found or page.base):
+            continue
         before, base = items[id].before, None
-        if before and page.base:  # the site's earlier version is the accepted one, with the same undo
+        if before:  # the site's version from before the import is the one from after it, with the same undo
             status = Status.RETIRED if before.status is Status.RETIRED else Status.LIVE
-            base = replace(_edited(items[id].after, before, page.base)[0], status=status)
-        save_pages(transaction, [SitePage(id, page.site, base, page.found or page.base)])
+            base = replace(_edited(items[id].after, before, page.base or latest)[0], status=status)
+        is_current = base and wording(base) == wording(latest)
+        save_pages(transaction, [SitePage(id, page.site, base, None if is_current else latest)])
 
 
 def decline(transaction: Transaction, keys: Collection[str]) -> int:
@@ -156,8 +162,7 @@ def _edited(base: Article | None, stored: Article, found: Article) -> tuple[Arti
     """Carries an editor's edits over to a page's new version, and says whether some lines of them are lost."""
     base = base or stored
     text, clashes = merge_lines(base.text, stored.text, found.text)
-    typed = {name: vars(stored)[name] for name in ("title", "summary", "published")}
-    kept = {name: value for name, value in typed.items() if value != vars(base)[name]}
+    kept = {name: vars(stored)[name] for name in _TYPED_OVER if vars(stored)[name] != vars(base)[name]}
     return replace(found, text=text, **kept), clashes
 
 

@@ -15,6 +15,7 @@ from bot.office.texts import PREFERENCE_PREFIX
 from knowledge_base.chats.review_queue import SUMMARY
 from knowledge_base.content import history
 from knowledge_base.content.history import Change, Item, Overtaken
+from knowledge_base.importing.history import is_import
 from knowledge_base.sites import changes as site_changes
 from knowledge_base.tickets import proposals
 
@@ -58,8 +59,8 @@ def undo(request: Editor, revision: int) -> Response:
             settings = office_values(edit.transaction)
             history.undo(edit, items)
             proposals.follow_undo(edit, revision)
-            if change.summary == site_changes.ACCEPTED:
-                site_changes.offer_again(edit.transaction, items)
+            if is_import(change.summary):
+                site_changes.follow_undo(edit.transaction, items)
             confirm_shorter_retention(request, edit.transaction, settings)
     except Overtaken as error:
         return _page(request, change, 1, 409, overtaken=error.items)

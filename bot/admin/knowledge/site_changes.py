@@ -6,7 +6,8 @@ from bot.admin import forms
 from bot.admin.paging import ListPage
 from bot.admin.request import Editor, StaffRequest, Viewer, own_path
 from knowledge_base.formats.notices import Language
-from knowledge_base.sites.changes import ACCEPTED, accept, decline, waiting_changes
+from knowledge_base.importing.history import import_summary
+from knowledge_base.sites.changes import accept, decline, waiting_changes
 from knowledge_base.sites.schedule import watched_sites
 
 router = APIRouter()
@@ -17,6 +18,7 @@ _SHOWN = 20
 
 @router.get("/artikel/situs")
 def site_changes(request: Viewer, hal: int = 1) -> Response:
+    """Lists the changes that wait, and how each site's last crawl went."""
     with request.database.read() as transaction:
         changes, sites = waiting_changes(transaction), watched_sites(transaction)
     page = ListPage.of(changes, hal, _SHOWN)
@@ -25,8 +27,9 @@ def site_changes(request: Viewer, hal: int = 1) -> Response:
 
 @router.post("/artikel/situs/terima")
 def accept_changes(request: Editor) -> Response:
+    """Makes the posted changes. The history counts them as an import, since they are no editor's own words."""
     keys = request.texts("perubahan")
-    with request.editing(ACCEPTED) as edit:
+    with request.editing(import_summary(["perubahan situs"])) as edit:
         count = accept(edit, keys, keep_edits=not request.text("apa_adanya"))
     if count < len(keys):
         return _overtaken(request, count, "diterima")

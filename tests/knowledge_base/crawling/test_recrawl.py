@@ -246,6 +246,38 @@ def test_undone_changes_wait_again_with_an_editors_edits(live_base, site):
     assert site.crawl() == found
 
 
+def test_redone_changes_count_as_the_sites_own(live_base, site):
+    site.change("Rp3", "Rp4")
+    site.pages["/baru"] = page("Beasiswa")
+    del site.pages["/cuti"]
+    site.crawl()
+    editor = client_for(live_base, "editor")
+    accepted = send(editor, editor.get("/admin/artikel/situs"), "Terima 3 perubahan di atas")
+    send(editor, send(editor, accepted, "Urungkan"), "Urungkan")
+    site.edit("/baru", "Beasiswa", "Beasiswa KIP")
+    assert site.waiting() == {}
+    site.change("Rp4", "Rp3")
+    site.pages["/cuti"] = page("Cuti")
+    assert site.crawl() == {"/ukt": "changed", "/cuti": "back"}
+
+
+def test_undoing_an_add_makes_the_sites_text_wait(live_base, site):
+    site.change("Rp3", "Rp4")
+    site.add()
+    editor = client_for(live_base, "editor")
+    send(editor, editor.get("/admin/riwayat"), "Urungkan")
+    assert ("Rp3" in site.article("/ukt").text, site.crawl()) == (True, {"/ukt": "changed"})
+
+
+def test_adding_a_site_again_keeps_the_source_and_category_that_an_editor_typed(site):
+    site.pages["/ukt"] = '<meta name="category" content="Berita">' + site.pages["/ukt"]
+    site.add()
+    assert site.article("/ukt").category == "Berita"
+    site.edit("/ukt", source="SK Rektor 12", category="Biaya")
+    site.add()
+    assert (site.article("/ukt").source, site.article("/ukt").category) == ("SK Rektor 12", "Biaya")
+
+
 @pytest.mark.parametrize(
     ("line", "is_change"),
     [
