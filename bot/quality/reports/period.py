@@ -63,16 +63,17 @@ class Period:
     def before(self, now: datetime) -> "Period":
         """Gives the period to compare with: the month before a calendar month, and otherwise as many days.
 
-        A month that is still running gets the month before only as far as the same day and quarter of an hour.
+        While a month is running, or any period has whole days to come, that one stops at the same day and quarter of
+        an hour.
         """
         last = self.first - timedelta(1)
-        if not self.is_month:
-            return Period(self.first - timedelta(len(self.days)), last, self.zone)
+        first = last.replace(day=1) if self.is_month else self.first - timedelta(len(self.days))
         local = start_of(slot_of(now)).astimezone(self.zone)
-        if self.first <= local.date() <= self.last and local.day <= last.day:
-            then = local.replace(year=last.year, month=last.month)
-            return Period(last.replace(day=1), then.date(), self.zone, then + SLOT)
-        return Period(last.replace(day=1), last, self.zone)
+        then = local - (self.first - first)
+        is_running = local.date() <= self.last if self.is_month else local.date() < self.last
+        if is_running and first <= then.date() <= last:
+            return Period(first, then.date(), self.zone, then + SLOT)
+        return Period(first, last, self.zone)
 
     @property
     def title(self) -> str:

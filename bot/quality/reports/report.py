@@ -42,7 +42,7 @@ class Report(Totals):
     simulated: bool  # whether any of it is the demo's invented history
     logged_since: date | None  # the day of the first exchange ever
     previous: Totals
-    previous_until: datetime | None  # where the month before was cut short, to match one that is still running
+    previous_until: datetime | None  # where the period before was cut short, to match one that is still running
     accuracy_over_time: list[TrendPoint]
     days: dict[str, dict[str, int]]
     busy_hours: list[list[int]]  # from Monday, and from midnight

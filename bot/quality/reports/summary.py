@@ -74,7 +74,7 @@ def _cautions(report: Report, is_compared: bool) -> Iterator[str]:
     if not is_compared:
         yield f"Tidak ada pembanding, karena tidak ada pertanyaan yang tercatat pada periode sebelumnya ({earlier})."
     else:
-        yield f"“Sebelumnya” berarti {earlier}{', yaitu bagian yang sama dari bulan lalu' if until else ''}."
+        yield f"“Sebelumnya” berarti {earlier}{', yaitu bagian yang sama dari periode lalu' if until else ''}."
     if since and report.first < since <= report.last:
         yield f"Pencatatan baru dimulai {written_date(since)}, jadi periode ini tidak penuh."
     elif since and previous.first < since <= previous.last and is_compared:

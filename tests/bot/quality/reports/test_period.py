@@ -34,6 +34,11 @@ def test_other_periods_are_compared_with_as_many_days():
     assert before == Period(date(2026, 1, 30), date(2026, 2, 28), JAKARTA)
 
 
+def test_a_period_with_days_to_come_is_compared_with_as_much_as_has_passed():
+    before = Period(date(2026, 3, 1), date(2026, 3, 15), JAKARTA).before(datetime(2026, 3, 4, 9, tzinfo=JAKARTA))
+    assert before.title == "14 Februari 2026 \N{EN DASH} 17 Februari 2026 pukul 09.14"
+
+
 @given(st.dates(date(2020, 1, 1), date(2030, 1, 1)), st.integers(0, 500), st.sampled_from([14, 62]))
 def test_a_periods_parts_hold_each_day_once(first, length, most):
     period = Period(first, first + timedelta(length), JAKARTA)

@@ -180,6 +180,19 @@ def test_questions_go_to_their_categorys_unit_and_tickets_to_their_own(database,
     assert "Tiket dibalas: 1 dari 1" in said["Unit: Tanpa unit"]
 
 
+def test_a_printed_figure_stays_on_its_own_periods_line(database, loket, browser, tmp_path):
+    for month in (JUNE, JULY):
+        graded(database, month, right=2, wrong=1), tickets(database, month, *[3000] * 110, *[None] * 40)
+    loket("report", tmp_path / "r.html", "--month", "2026-07")
+    with browser.new_page(viewport={"width": 688, "height": 900}) as page:  # A4, less its margins
+        page.emulate_media(media="print")
+        page.set_content((tmp_path / "r.html").read_text())
+        lines = page.locator(".services tbody tr").first.locator("small")
+        tops = [one.bounding_box()["y"] for one in lines.all()]
+        assert (len(tops), max(tops) - min(tops) < 3) == (9, True)
+        assert page.evaluate("document.documentElement.scrollWidth") == 688
+
+
 @given(st.lists(st.none() | st.integers(0, 50), min_size=1))
 def test_the_median_wait_ranks_an_unanswered_ticket_last(waits):
     assert median_wait(waits) == sorted(waits, key=lambda wait: (wait is None, wait))[(len(waits) - 1) // 2]
