@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.tables import floods
 from knowledge_base.storage.upsert import upsert
 
 WINDOW = timedelta(minutes=1)
+
+# Every message needs it, and making a statement takes longer than running it.
+_OF_STUDENT = select(floods).where(floods.c.student == bindparam("student"))
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Flow:
 
 def with_one_more(transaction: Transaction, student: str, at: datetime, *, limit: int) -> Flow:
     """Gives the sender's flow, counting a message written at that time. Nothing is stored before `keep`."""
-    row = transaction.execute(select(floods).where(floods.c.student == student)).mappings().first()
+    row = transaction.execute(_OF_STUDENT, {"student": student}).mappings().first()
     last = Flow(**row) if row else Flow(student, at, 0)
     if at < last.since + WINDOW:
         return replace(last, messages=last.messages + 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, bindparam, select
 
 from knowledge_base.chats.masking import mask, mask_reply
 from knowledge_base.delivery.messages import Address
@@ -13,6 +13,10 @@ from knowledge_base.storage.database import Transaction, is_writing
 from knowledge_base.storage.tables import notes, tickets
 
 _LARGEST_ID = 2**31 - 1
+# Every message needs it, and making a statement takes longer than running it.
+_OPEN = select(tickets).where(tickets.c.closed.is_(None)).order_by(tickets.c.id)
+_OPEN_OF = _OPEN.where(tickets.c.student == bindparam("student"))
+_OPEN_OF_LOCKED = _OPEN_OF.with_for_update()
 
 
 class Routing(StrEnum):
@@ -79,7 +83,9 @@ def find_ticket(transaction: Transaction, id: int) -> Ticket | None:
 
 def open_ticket_of(transaction: Transaction, student: str) -> Ticket | None:
     """Finds and locks a student's open ticket."""
-    return next(iter(_locked(transaction, (tickets.c.student == student) & tickets.c.closed.is_(None))), None)
+    query = _OPEN_OF_LOCKED if is_writing(transaction) else _OPEN_OF
+    row = transaction.execute(query, {"student": student}).mappings().first()
+    return Ticket(**row) if row else None
 
 
 def open_ticket_at(transaction: Transaction, address: Address) -> int | None:
