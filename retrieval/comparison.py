@@ -1,8 +1,8 @@
 """Compares a question closely with one section: its words, its scope, and the kind of thing that it holds."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +41,7 @@ class SectionProfile:
         return cls(scope_of(section), body, heading, row_name, terms)
 
 
+@lru_cache(maxsize=1024)  # for its profile, and for its label each time that it is offered
 def scope_of(section: Section) -> Scope:
     """Finds whom a section holds for. One item's scope is not that of the others that share its section."""
     labels, lines = [section.title, *section.names], section.text.splitlines()
@@ -67,26 +68,35 @@ class Comparer:
         return {**self._words(passage, profile), **self._kind(passage.section, profile), **self._scope(profile.scope)}
 
     @cached_property
-    def _subjects(self) -> list[tuple[Keyword, NDArray[np.bool_]]]:
-        """Each subject that the question names, and for every part whether it names it too."""
+    def _subjects(self) -> list[NDArray[np.bool_]]:
+        """For each subject that the question names, and every part, whether the part names it too."""
         subjects = (keyword for keyword in self.query.keywords if keyword.role is Role.SUBJECT)
-        return [(keyword, self.lexical.parts.holding(keyword.names)) for keyword in subjects]
+        return [self.lexical.parts.holding(keyword.names) for keyword in subjects]
+
+    @cached_property
+    def _weighed(self) -> list[tuple[Keyword, float]]:
+        return [(keyword, self._weight(keyword)) for keyword in self.query.keywords]
+
+    @cached_property
+    def _share_asked(self) -> Callable[[tuple[Keyword, ...]], float]:
+        """Gives the share of a heading or a row's name that the question says. Many sections have the same."""
+        return cache(partial(self._share_held, terms=names_of(self.query.keywords)))
 
     def _words(self, passage: Passage, profile: SectionProfile) -> Signals:
-        keywords, terms = self.query.keywords, set(passage.terms)
-        asked = names_of(keywords)
+        terms = set(passage.terms)
+        missed = [(one, weight * (1 - one.held_by(terms))) for one, weight in self._weighed]
+        subjects = [weight for one, weight in missed if one.role is Role.SUBJECT]
+        in_parts = zip(subjects, self._subjects, strict=True)
         return {
             # What the question says and the section does not.
-            "missing": self._left_out(keywords, terms),
-            "missing_subject": max((self._left_out([one], terms) for one, _ in self._subjects), default=0),
-            "missing_aspect": self._left_out((one for one in keywords if one.role is Role.ASPECT), terms),
-            "part_lacks_subject": self._left_out(
-                (one for one, parts in self._subjects if not parts[passage.part]), terms
-            ),
+            "missing": sum(weight for _, weight in missed),
+            "missing_subject": max(subjects, default=0),
+            "missing_aspect": sum(weight for one, weight in missed if one.role is Role.ASPECT),
+            "part_lacks_subject": sum(weight for weight, parts in in_parts if not parts[passage.part]),
             # What they share.
-            "rarest_held": max((self._weight(one) * one.held_by(profile.terms) for one in keywords), default=0),
-            "heading_asked": self._share_held(profile.heading, asked),
-            "row_asked": self._share_held(profile.row_name, asked),
+            "rarest_held": max((weight * one.held_by(profile.terms) for one, weight in self._weighed), default=0),
+            "heading_asked": self._share_asked(profile.heading),
+            "row_asked": self._share_asked(profile.row_name),
         }
 
     def _kind(self, section: Section, profile: SectionProfile) -> Signals:

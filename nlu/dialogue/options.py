@@ -91,9 +91,10 @@ class OptionFinder:
         has_twins = any(one.doubt is Doubt.UNSPECIFIED for one in alone.offers)
         words = message.words + (state.student.qualifiers_beside(message) if has_twins else ())
         matches = {Move.NEW: alone if alone.is_stored or words == standardise(text) else self.match(words)}
+        by_words = {message.words: matches[Move.NEW]}  # two moves may write it out alike
         for move in state.moves_for(message):
             words = state.written_out(message, move)
-            matches[move] = self.match(words) if words != message.words else matches[Move.NEW]
+            matches[move] = by_words[words] = by_words.get(words) or self.match(words)
         return self._among(matches, self.matcher.index, text, state)
 
     def in_answer(self, text: str, state: State, answer: Answer) -> Options:
