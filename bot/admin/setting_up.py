@@ -9,6 +9,7 @@ from fastapi import APIRouter, Response
 from bot.admin.request import Admin, StaffRequest
 from bot.admin.settings.telegram import TelegramConnection
 from bot.admin.settings.whatsapp import WhatsAppConnection
+from bot.answering.reply import Outcome
 from bot.channels.web.channel import is_open
 from bot.channels.web.website import Website
 from bot.office.hours import DEFAULTS, Office
@@ -19,6 +20,8 @@ from knowledge_base.storage.database import Transaction
 from knowledge_base.storage.switches import Switch
 
 router = APIRouter()
+
+_IN_USE_FROM = 30  # logged messages; fewer may all be the office's own trials
 
 
 class Noted(StrEnum):
@@ -56,14 +59,15 @@ class Channels:
 def guide_steps(transaction: Transaction, office: Office, channels: Channels, *, has_content: bool) -> dict[str, bool]:
     """Says of each of this office's steps whether it is done. It is empty once all are, or the guide is hidden."""
     noted = switches.read(transaction, Switch.SET_UP) or {}
-    was_asked = bool(recent_exchanges(transaction, limit=1))
+    latest = recent_exchanges(transaction, limit=_IN_USE_FROM)
+    is_in_use = len(latest) == _IN_USE_FROM
+    has_answered = any(one.outcome in (Outcome.ANSWER, Outcome.ARTICLE) for one in latest)
     steps = {
-        "campus": office.campus != DEFAULTS["campus"],
-        "satgas": bool(office.satgas),
+        "office": office.campus != DEFAULTS["campus"] and bool(office.satgas),
         "content": has_content,
-        "channel": channels.is_any_connected or was_asked or Noted.LINK_IS_ENOUGH in noted,
+        "channel": channels.is_any_connected or is_in_use or Noted.LINK_IS_ENOUGH in noted,
         **({"group": bool(channels.telegram.group or channels.telegram.unit_groups)} if channels.uses_telegram else {}),
-        "trial": has_content and (was_asked or Noted.TRIED in noted),
+        "trial": has_content and (is_in_use or has_answered or Noted.TRIED in noted),
     }
     return {} if Noted.HIDDEN in noted or all(steps.values()) else steps
 

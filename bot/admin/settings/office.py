@@ -64,7 +64,7 @@ def office(request: Admin) -> Response:
 
 @router.post("/pengaturan/kantor")
 def save_office(request: Admin) -> Response:
-    """Saves the settings that this form changed. Each of the home page's forms has only one."""
+    """Saves the settings that this form changed. The set-up guide's form has only some."""
     typed = {
         name: forms.typed(request, name, label, forms.MAX_NAME if name == "campus" else 4000) or _DEFAULTS[name]
         for name, label in LABELS.items()
