@@ -21,6 +21,7 @@ from knowledge_base.formats.sheets import (
     Sheet,
     UnclearNumber,
     UnreadFormula,
+    column_letter,
     delimited_sheet,
     header_key,
     likeliest_separator,
@@ -229,7 +230,7 @@ def _read_table(table: EntryTable, findings: Findings) -> None:
         text = shorten(" ".join(dict.fromkeys(filter(None, cells))))
         findings.skipped.append(sheet.place(number).notice(Kind.CLOSING, text=text))
     if unread:
-        names = ", ".join(shorten(header[index]) or f"#{index + 1}" for index in sorted(unread))
+        names = ", ".join(f'"{shorten(header[index]) or column_letter(index)}"' for index in sorted(unread))
         findings.notes.append(sheet.place().notice(Kind.IGNORED_COLUMNS, columns=names))
     findings.rows += fill_blank_answers(rows, sheet, findings)
 

@@ -106,3 +106,16 @@ def test_pointing_that_cannot_be_followed_is_refused(file, question, answer, kin
 
 def test_letters_are_a_spreadsheets():
     assert all(column_letter(index) == get_column_letter(index + 1) for index in range(1000))
+
+
+def test_columns_that_are_left_unread_are_quoted_by_name():
+    reading = read(
+        table(["Ditanya", "Dijelaskan", "Ket."], ["Kapan wisuda?", "Maret.", "cek"]), "Ditanya", "Dijelaskan"
+    )
+    assert reading.notes[0].worded().endswith('were not read: "Ket.".')
+
+
+def test_markup_in_a_question_is_dropped_and_signs_are_kept():
+    rows = [["<b>Biaya KRS &amp; KTM?</b>&nbsp;", "Gratis."], ["IPK <3 atau >2 tekan *123#?", "Boleh."]]
+    reading = read(table(["Ditanya", "Dijelaskan"], *rows), "Ditanya", "Dijelaskan")
+    assert [entry.phrasings for entry in reading.entries] == [("Biaya KRS & KTM?",), ("IPK <3 atau >2 tekan *123#?",)]
