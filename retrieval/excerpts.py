@@ -178,7 +178,7 @@ def _label(section: Section) -> str:
     else:
         is_listed = section.form is Form.LIST and section.leads
         opening = " ".join(plain(section.leads[-1] if is_listed else section.text).split()).rstrip(": ")
-        about = [_brief(topic), opening]
+        about = [opening] if opening.casefold().startswith(topic.casefold()) else [_brief(topic), opening]
     scope = ["/".join(degrees) if len(degrees) <= 2 else "", *others[:1]]
     return " · ".join(filter(None, [*scope, ": ".join(filter(None, about))]))
 

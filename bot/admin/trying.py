@@ -7,12 +7,15 @@ from bot.admin.rendering import url
 from bot.admin.request import Viewer
 from bot.admin.setting_up import Noted, note
 from bot.answering.cascade import OUT_OF_SCOPE
+from bot.answering.reply import Reason
 from bot.channels.web.channel import is_open
 from bot.conversation import respond
 from bot.conversation.announcing import Announcer
+from bot.conversation.events import Written
 from bot.office.pause import current_pause
 from bot.quality.explaining.explanation import explain
 from bot.quality.explaining.sentences import Says, Sentence, percent
+from bot.quality.reports.labels import OUTCOMES
 from knowledge_base.content.record_stores import ARTICLES, ENTRIES
 from knowledge_base.content.snapshot import current_revision
 from knowledge_base.formats.notices import Language
@@ -20,12 +23,24 @@ from knowledge_base.records import Status
 
 router = APIRouter()
 
+# Replies that their outcome's label would misname.
+_KINDS = {
+    Reason.ANNOUNCED: OUTCOMES["announced"],
+    Reason.TOPICS: "Daftar topik",
+    Reason.UNFINISHED: "Diminta melanjutkan",
+    Reason.EMERGENCY: "Diarahkan ke bantuan",
+    Reason.REFERRAL: "Diarahkan ke bantuan",
+    Reason.WANTS_STAFF: "Meminta petugas",
+    Reason.PERSONAL_RECORDS: "Data pribadi",
+}
+
 
 @router.get("/coba")
 def try_it(request: Viewer, q: str = "") -> Response:
     """Answers the question as the first message of a student's conversation."""
-    cascade = request.live_base.cascade
-    parts = Announcer.of(request.live_base).added_to(respond(cascade, q, history=())).parts if q.strip() else ()
+    cascade, is_command = request.live_base.cascade, Written.typed(q).command is not None
+    is_question = bool(q.strip()) and not is_command
+    parts = Announcer.of(request.live_base).added_to(respond(cascade, q, history=())).parts if is_question else ()
     with request.database.read() as transaction:
         entries = {entry.id: entry for entry in ENTRIES.all(transaction)} if parts else {}
         context = {
@@ -43,6 +58,8 @@ def try_it(request: Viewer, q: str = "") -> Response:
         "trying.html",
         status=200,
         q=q,
+        is_command=is_command,
+        kinds=_KINDS,
         parts=[(part, show_reply(request, part), explain(cascade, part, unsent)) for part in parts],
         entries=entries,
         declined=OUT_OF_SCOPE,

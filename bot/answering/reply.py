@@ -67,6 +67,7 @@ class Reply:
     category: str | None = None
     choices: tuple[Choice, ...] = ()  # "did you mean"
     sections: tuple[str, ...] = ()  # where the choices are sections of articles, the text that each would send
+    has_twins: bool = False  # whether those sections give one rule for different students
     follow_ups: tuple[Choice, ...] = ()  # what an answer suggests next
     attachment: str | None = None
     articles: tuple[str, ...] = ()

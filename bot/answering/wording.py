@@ -21,7 +21,7 @@ from nlu.text.courtesy import Courtesy
 from retrieval.search import Excerpt
 
 _LABELLED_AHEAD = 100  # entries, at about a millisecond each; others are labelled when they are first offered
-_QUESTIONS_LISTED = 8  # in place of topics, for a base with no categories
+_TITLES_LISTED = 8  # in place of topics, for a base with no categories or no entries
 _NOTICE_REASONS = {
     Need.DANGER: Reason.EMERGENCY,
     Need.VIOLENCE: Reason.REFERRAL,
@@ -109,6 +109,7 @@ class Wording:
             body=parse(self.texts.which_scope if excerpts[0].has_twin else self.texts.sections),
             choices=tuple(Choice(one.section_id, label) for one, label in zip(excerpts, labels, strict=True)),
             sections=tuple(self.excerpt(one, Reason.CHOSEN).text for one in excerpts),
+            has_twins=excerpts[0].has_twin,
         )
 
     def smalltalk(self, courtesy: Courtesy) -> Reply:
@@ -119,9 +120,13 @@ class Wording:
 
     def topics(self) -> Reply:
         """Lists the topics as text. A conversation shows the menu in its place."""
-        names = sorted({entry.category for entry in self.entries.values() if entry.category}, key=str.casefold)
-        listed = names or [entry.title for entry in self.entries.values()][:_QUESTIONS_LISTED]
-        opening = self.texts.menu if names else self.texts.menu_entries if listed else self.texts.menu_empty
+        entries, articles, texts = self.entries.values(), self.articles.values(), self.texts
+        lists = (
+            (texts.menu, sorted({entry.category for entry in entries if entry.category}, key=str.casefold)),
+            (texts.menu_entries, [entry.title for entry in entries][:_TITLES_LISTED]),
+            (texts.menu_articles, [article.title for article in articles if article.title][:_TITLES_LISTED]),
+        )
+        opening, listed = next((one for one in lists if one[1]), (texts.menu_empty, []))
         body = (*parse(opening), *(Span(f"\n• {name}") for name in listed))
         return Reply(outcome=Outcome.SMALLTALK, reason=Reason.TOPICS, body=body)
 

@@ -17,7 +17,7 @@ def menu_page(wording: Wording, tap: Tap) -> Message:
     for entry in wording.entries.values():
         categories[entry.category or texts.menu_other].append(entry)
     if not categories:
-        return Message(parse(texts.menu_empty))
+        return Message(wording.topics().body)
     category = next(iter(categories)) if len(categories) == 1 else tap.among(categories)
     if category is None:
         names = sorted(categories, key=lambda name: (name == texts.menu_other, name.casefold()))

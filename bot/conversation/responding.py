@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.answering.cascade import Cascade
+from bot.answering.quoting import cited_place
 from bot.answering.reply import Reason, Reply
 from bot.conversation.care import with_care
 from bot.conversation.context import read, state_after, state_of
@@ -74,12 +75,17 @@ def _reply_to_each(cascade: Cascade, message: Utterance, state: State, *, may_wa
         state = state_after(cascade, state, part)
         parts.setdefault(part.section or part.id if part.is_answer else question, part)
     answers = [part.body for part in parts.values() if part.is_answer]
-    # One question asked twice over, as in "bisa dicicil? gimana caranya?", has one best entry.
-    is_one_question = (
-        len(answers) == 1 and len({part.id if part.match.offers else None for part in parts.values()}) == 1
-    )
+    # One question asked twice over, as in "bisa dicicil? gimana caranya?", has one subject.
+    is_one_question = len(answers) == 1 and len({_subject(cascade, part) for part in parts.values()}) == 1
     is_one_question &= not any(part.match.best and part.match.best.doubt is Doubt.CONFLICT for part in parts.values())
     if not answers or (is_one_question and whole.is_answer):
         return whole
     first, *rest = [part for part in parts.values() if part.is_answer or not is_one_question]
     return replace(first, also=tuple(rest))
+
+
+def _subject(cascade: Cascade, part: Reply) -> str | None:
+    """Names the place in an article that a reply quotes or offers first, or else its best entry on offer."""
+    if part.sections and (offered := cascade.articles.excerpt(part.choices[0].id)):
+        return cited_place(offered)
+    return part.cited or (part.id if part.match.offers else None)

@@ -132,6 +132,7 @@ class Texts:
     menu: str = "Pilih topik:"
     menu_entries: str = "Pilih pertanyaan:"
     menu_empty: str = "Belum ada daftar pertanyaan. Silakan tulis pertanyaan Anda."
+    menu_articles: str = "Silakan tulis pertanyaan Anda. Saya menjawab antara lain dari:"
     menu_other: str = "Lainnya"
     button_menu: str = "Daftar topik"
     button_previous: str = "« Sebelumnya"

@@ -70,7 +70,7 @@ def test_the_clause_for_the_degree_asked_about_is_quoted_alone_and_cited(index):
 def test_a_question_that_names_no_degree_is_asked_which(index):
     offers = to_offer(index.likeliest("Berapa lama masa studi?"))
     assert offers[0].confidence < RELEVANT and all(offer.has_twin for offer in offers)
-    assert sorted(offer.label[:15] for offer in offers) == [f"S{number} · Masa Studi" for number in (1, 2, 3)]
+    assert sorted(offer.label[:15] for offer in offers) == [f"S{number} · Masa studi" for number in (1, 2, 3)]
 
 
 @pytest.mark.parametrize(

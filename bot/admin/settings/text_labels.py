@@ -80,6 +80,7 @@ GROUPS = {
         "menu": "Daftar topik",
         "menu_entries": "Daftar pertanyaan",
         "menu_empty": "Daftar masih kosong",
+        "menu_articles": "Daftar artikel, jika belum ada entri",
         "menu_other": "Topik tanpa kategori",
         "button_menu": "Tombol daftar topik",
         "button_previous": "Tombol mundur",

@@ -73,6 +73,8 @@ def _reasons(cascade: Cascade, reply: Reply) -> Iterator[Sentence]:
         yield Sentence(Says.EMPTY_BASE)
     elif reply.reason is Reason.DOUBTFUL and reply.records:
         yield Sentence(Says.RELATED_OFFERED)
+    elif reply.has_twins:
+        yield Sentence(Says.RULE_DIFFERS)
     elif reply.reason is Reason.CONFIDENT and not reply.match.sure_from:
         yield Sentence(Says.NEAREST_IS_SENT)
     elif reply.reason is Reason.CONFIDENT and reply.match.is_stored:

@@ -106,6 +106,11 @@ class Says(Enum):
         "the base has no entry or article that may be sent today",
         "Belum ada entri atau artikel yang dapat dikirim hari ini.",
     )
+    RULE_DIFFERS = (
+        "the likeliest sections seem to hold for different students, and the question does not say which",
+        "Bot menemukan aturan yang tampaknya berbeda menurut jenjang, angkatan, atau sejenisnya. Pertanyaan ini tidak "
+        "menyebut yang mana, jadi mahasiswa diminta memilih.",
+    )
     RELATED_OFFERED = (
         "the entries that may help with that are offered",
         "Entri yang mungkin membantu ikut ditawarkan.",

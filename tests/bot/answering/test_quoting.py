@@ -7,7 +7,10 @@ import pytest
 
 from bot.answering.building import Builder
 from bot.conversation import respond
+from bot.conversation.menu import menu_page
 from knowledge_base.content.snapshot import Snapshot
+from knowledge_base.delivery.messages import Tap, Verb
+from knowledge_base.markup import plain_text
 from knowledge_base.records import Article
 
 RULES = Article(
@@ -80,3 +83,19 @@ def test_the_original_file_comes_with_the_whole_section_if_staff_allow_it(build,
 def test_a_rule_for_food_stalls_gets_no_medical_notice(cascade):
     reply = respond(cascade, "apakah penjual makanan boleh menderita penyakit menular?")
     assert reply.articles == ("stan",) and "nasihat medis" not in reply.text
+
+
+def test_second_question_of_a_message_is_not_dropped_when_the_first_gets_a_quote(cascade):
+    parts = respond(cascade, "IPK minimal lulus S2 berapa? terus berapa lama masa studi?").parts
+    assert [part.outcome for part in parts] == ["article", "choices"]
+
+
+def test_base_of_documents_alone_lists_them_as_its_topics(cascade):
+    listed = "Saya menjawab antara lain dari:\n• Peraturan Akademik\n• Ketentuan Stan Makanan"
+    assert respond(cascade, "kamu bisa apa aja").text.endswith(listed)
+    assert plain_text(menu_page(cascade.wording, Tap(Verb.MENU)).spans).endswith(listed)
+
+
+def test_label_does_not_say_its_topic_twice(cascade):
+    labels = [choice.label for choice in respond(cascade, "berapa lama masa studi?").choices]
+    assert sorted(label[:28] for label in labels) == ["S1 · Masa studi Program Sarj", "S2 · Masa studi Program Magi"]

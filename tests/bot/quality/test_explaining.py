@@ -42,6 +42,10 @@ def add(live_base, *entries):
         ("siapa presiden indonesia", "menyebut “kip”, yang dianggap singkatan dari “kartu indonesia pintar”"),
         ("i lost my student card", "sama di pertanyaannya: “hilang”, “ktm”"),
         ("masa studi s2 maksimal brp", "“maksimal” dianggap sama dengan “paling lama” di artikel"),
+        ("kapan kena DO", "tampaknya berbeda menurut jenjang"),
+        ("kapan kena DO", "Yang dikirim jika ini dipilih Kutipan dari Peraturan Akademik"),
+        ("aku pengen bunuh diri", "Mengapa begitu? Diarahkan ke bantuan"),
+        ("daftar topik", "Mengapa begitu? Daftar topik"),
     ],
 )
 def test_page_names_what_the_reply_rests_on(live_base, question, sentence):
@@ -90,6 +94,11 @@ def test_next_step_fits_the_cause(live_base):
     assert "sinonim" not in said(live_base, "syarat masuk doktor")
     add(live_base, Entry(id="kolam", phrasings=("Ada kolam renang?",), answer="Ada.", status=Status.DRAFT))
     assert "masih draf atau nonaktif" in said(live_base, "ada kolam renang")
+
+
+def test_command_is_not_explained_as_if_it_were_a_question(live_base):
+    page = words(client_for(live_base, "editor").get("/admin/coba", params={"q": "/petugas cara cuti"}))
+    assert ("Ini sebuah perintah" in page, "Balasan bot" in page) == (True, False)
 
 
 def test_empty_base_says_so(database, builder):
