@@ -45,6 +45,7 @@ class Excerpt:
     whole_id: str | None  # of all that stands under its heading, if that is more
     confidence: float = 1.0
     has_twin: bool = False  # whether another excerpt says as much for other students
+    coverage: float = 1.0  # the share of the question's keywords, weighed by rarity, that its best section holds
 
 
 def is_section_id(id: str) -> bool:

@@ -121,9 +121,13 @@ def likeliest(query: Query, candidates: Sequence[Retrieved], stages: Stages) -> 
     twins = _twins(first, others, query)
     quoted = [one for one in contenders if one.passage in first.passages]
     is_unsure_prose = not first.best.passage.section.headings and first.chance < RELEVANT_WITHOUT_HEADINGS
-    if twins or is_unsure_prose or lacks_what_is_asked(query, quoted, stages.first_stage.lexical):
-        first = replace(first, chance=min(first.chance, IN_DOUBT))
-    ordered = [first, *twins, *(other for other in others if other not in twins)][:MOST_OFFERS]
+    is_doubted = is_unsure_prose or lacks_what_is_asked(query, quoted, stages.first_stage.lexical)
+    others = [other for other in others if other not in twins]
+    if (twins or is_doubted) and (surplus := first.chance - IN_DOUBT) > 0:
+        first = replace(first, chance=IN_DOUBT)
+        # Which twin is meant is unknown, but that one of them answers is no less likely for it.
+        twins = twins if is_doubted else [replace(one, chance=one.chance + surplus / len(twins)) for one in twins]
+    ordered = [first, *twins, *others][:MOST_OFFERS]
     return [_excerpt(one, query, stages, has_twin=bool(twins) and one in (first, *twins)) for one in ordered]
 
 
@@ -150,6 +154,5 @@ def _excerpt(quote: Quote, query: Query, stages: Stages, *, has_twin: bool) -> E
     others = (stages.profile(passage).scope for passage in quote.passages)
     is_one_of_several = any(scope.is_twin_of(other, f) for other in others for f in scope.unnamed_by(query.scope))
     answering = [] if is_one_of_several else answering_words(best.section, query, stages.reader.terms_in)
-    return replace(
-        excerpt_of(quote.passages, best, stages.corpus, answering), confidence=quote.chance, has_twin=has_twin
-    )
+    excerpt = excerpt_of(quote.passages, best, stages.corpus, answering)
+    return replace(excerpt, confidence=quote.chance, has_twin=has_twin, coverage=quote.best.signals["coverage"])

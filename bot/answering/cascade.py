@@ -91,12 +91,16 @@ class Cascade:
         return self._with_evidence(reply, match, next(iter(excerpts), None))
 
     def _entries_or_articles(self, match: Match, offers: tuple[Candidate, ...], excerpts: list[Excerpt]) -> Reply:
-        """Whichever is likelier, so that a health question is not offered tuition fees."""
+        """Takes whichever is likelier, so that a health question is not offered tuition fees.
+
+        An excerpt's confidence was fitted with no entries to compete with, where the nearest section is often right
+        though it lacks some of the question's words. Against entries, it counts only for the share that it holds.
+        """
         offered = sum(offer.probability for offer in offers)
-        if excerpts and excerpts[0].confidence >= max(RELEVANT, offered):
+        if excerpts and excerpts[0].confidence >= RELEVANT and _weight(excerpts[0]) >= offered:
             return self.wording.excerpt(excerpts[0], Reason.RELEVANT_ARTICLE)
         sections = to_offer(excerpts)
-        if offered > sum(section.confidence for section in sections):
+        if offered > sum(map(_weight, sections)):
             return self.wording.choices(offers, match.normalised)
         return self.wording.sections(sections) if sections else self.wording.unknown(Reason.NO_MATCH)
 
@@ -123,3 +127,7 @@ class Cascade:
             match=match,
             article_confidence=excerpt.confidence if excerpt else None,
         )
+
+
+def _weight(excerpt: Excerpt) -> float:
+    return excerpt.confidence * excerpt.coverage

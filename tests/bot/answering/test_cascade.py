@@ -289,3 +289,16 @@ def test_emergency_gets_the_urgent_text_first_and_no_menu(ask, message):
 )
 def test_two_questions_get_two_replies(ask, message, expected):
     assert [sent(part) for part in ask(message).parts] == expected
+
+
+@pytest.mark.parametrize(("question", "id"), [("tidak bisa bayar ukt", "belum-bayar"), ("syarat daftar", "syarat-s1")])
+def test_section_that_holds_half_of_a_question_gives_way_to_entries(ask, question, id):
+    reply = ask(question)
+    assert id in [sent(reply), *(choice.id for choice in reply.choices)]
+
+
+def test_rule_that_differs_by_degree_keeps_its_whole_chance_between_its_twins(live_base):
+    first, twin, *_ = live_base.cascade.articles.likeliest("masa studi paling lama berapa semester")
+    assert (first.has_twin, twin.has_twin) == (True, True)
+    assert max(first.confidence, twin.confidence) <= 0.5
+    assert first.confidence + twin.confidence > 0.9
