@@ -8,6 +8,8 @@ from bot.conversation import commands, taps
 from bot.conversation.confidential import is_held_back
 from bot.conversation.context import READ_AT_MOST
 from bot.conversation.events import Written
+from bot.conversation.exchanges import recall
+from bot.conversation.history import last_reply
 from bot.conversation.speaker import UNANSWERED, Speaker
 from bot.office import staff_texts
 from bot.office.clock import now
@@ -21,6 +23,7 @@ from knowledge_base.tickets import threads
 from knowledge_base.tickets.threads import Ticket
 from nlu.care.needs import Need
 from nlu.care.staff_requests import question_for_staff
+from nlu.dialogue.state import Move
 from nlu.dialogue.utterance import Utterance
 
 
@@ -90,9 +93,17 @@ def _belongs_to(speaker: Speaker, ticket: Ticket, event: Written) -> bool:
     return bool(event.ticket or event.content.file_id or not threads.notes_of(speaker.transaction, ticket.id))
 
 
+def _takes_a_choice(speaker: Speaker, reply: Reply, id: str) -> bool:
+    """Whether a message counts as a tap: a typed number, or words such as "s1" that say which choice was meant."""
+    if reply.is_answer and reply.move is not Move.NEW:
+        last = last_reply(recall(speaker.transaction, speaker.student))
+        return last is not None and id in last.choices
+    return reply.reason is Reason.CHOSEN
+
+
 def _answer(speaker: Speaker, content: Content, reply: Reply, **options: bool) -> None:
     """Sends a reply, or does what a button would for a message that stands for one."""
-    if reply.reason is Reason.CHOSEN and (chosen := reply.id or reply.section):  # a typed number counts as a tap
+    if (chosen := reply.id or reply.section) and _takes_a_choice(speaker, reply, chosen):
         speaker.record_choice(chosen)
     if reply.reason is Reason.REJECTED:
         taps.on_typed_rejection(speaker, reply)

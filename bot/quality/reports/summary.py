@@ -182,17 +182,21 @@ def _topics(report: Report, is_compared: bool) -> KeyPoint:
 
 
 def _gaps(report: Report, before: Totals | None) -> KeyPoint:
+    """Names the commonest gap of each kind. One that came up only once says nothing, and is left to the tables."""
     sentences = []
     if report.unmatched:
         earlier = f" (sebelumnya {number(before.unmatched)})" if before else ""
         sentences.append(f"Bot tidak menemukan jawaban untuk {number(report.unmatched)} pertanyaan{earlier}.")
-    for one in report.unmatched_categories[:1]:
-        sentences.append(f"Topik terdekatnya paling sering {_counted(one, bool(before))}.")
-    if near := [_counted(one, bool(before)) for one in report.most_missed if one.entry][:1]:
-        sentences.append(f"Pilihan dari bot paling sering tidak membantu pada pertanyaan mirip {near[0]}.")
-    if worst := [_counted(one, bool(before)) for one in report.worst_rated[:1]]:
-        sentences.append(f"Jawaban yang paling sering dianggap tidak membantu: {worst[0]}.")
-    return KeyPoint("Yang perlu dilengkapi", " ".join(sentences) or "Tidak ada kekurangan jawaban yang tercatat.")
+    offered = [one for one in report.most_missed if one.entry]
+    kinds = {
+        "Topik terdekatnya paling sering": report.unmatched_categories,
+        "Pilihan dari bot paling sering tidak membantu pada pertanyaan mirip": offered,
+        "Jawaban yang paling sering dianggap tidak membantu:": report.worst_rated,
+    }
+    for opening, rows in kinds.items():
+        if rows and rows[0].count > 1:
+            sentences.append(f"{opening} {_counted(rows[0], bool(before))}.")
+    return KeyPoint("Yang perlu dilengkapi", " ".join(sentences) or "Tidak ada kekurangan jawaban yang berulang.")
 
 
 def _counted(row: Ranked, is_compared: bool) -> str:

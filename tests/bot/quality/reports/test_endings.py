@@ -82,6 +82,13 @@ def test_a_question_is_settled_only_if_the_student_got_an_answer_and_left_it_at_
     assert report.settled_percent == round(100 * endings.count("settled") / len(endings), 1)
 
 
+def test_saying_which_choice_was_meant_settles_the_question(live_base):
+    offer, answer = (take_turn(live_base, CHAT, Written.typed(text)).reply for text in ("ukt berapa", "s1"))
+    assert answer.id in [choice.id for choice in offer.choices]
+    report = report_on(live_base)
+    assert (report.settled_percent, report.most_missed) == (100, [])
+
+
 def test_erasing_a_thumb_down_does_not_settle_its_question(live_base):
     student = play(live_base, ["answer", "down"])
     catch_up(live_base.database)

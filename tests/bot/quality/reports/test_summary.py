@@ -180,6 +180,13 @@ def test_questions_go_to_their_categorys_unit_and_tickets_to_their_own(database,
     assert "Tiket dibalas: 1 dari 1" in said["Unit: Tanpa unit"]
 
 
+def test_a_gap_is_called_the_commonest_only_if_it_came_up_again(database, opening):
+    asked(database, 1, JULY, "choices"), asked(database, 1, JULY, "choices", "toga")
+    assert opening()["Yang perlu dilengkapi"] == "Tidak ada kekurangan jawaban yang berulang."
+    asked(database, 1, JULY, "choices", "toga")
+    assert "mirip “toga?” (2 kali)" in opening()["Yang perlu dilengkapi"]
+
+
 def test_a_printed_figure_stays_on_its_own_periods_line(database, loket, browser, tmp_path):
     for month in (JUNE, JULY):
         graded(database, month, right=2, wrong=1), tickets(database, month, *[3000] * 110, *[None] * 40)
