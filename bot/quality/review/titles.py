@@ -29,16 +29,20 @@ _OPENING = re.compile(
 _CLOSING = re.compile(r"(?i)(?: (?:saya|sudah|di sini|dilaksanakan|diadakan|dilakukan))+$")
 _ASKING = "apa(?: saja)?|berapa|bagaimana|kapan|di mana"
 _ASPECT = "biaya|harga|tarif|cara|prosedur|alur|syarat|persyaratan|jadwal|batas|lokasi|tempat|alamat"
-_ACTIONS = "ajukan|ambil|bayar|buat|cari|cek|cetak|daftar|ganti|isi|lihat|login|pakai|pinjam|reset|unduh|unggah|urus"
+_ACTIONS = (
+    "ajukan|ambil|bayar|buat|cari|cek|cetak|daftar|ganti|isi|lihat|login|pakai|pinjam|reset|unduh|unggah|urus"
+)
 _NYA = re.compile(r"(?i)\b(\w{3,})nya?\b")
 # Speech names the topic first: "wisuda biayanya berapa" is "biaya wisuda berapa".
-_TOPIC_FIRST = re.compile(rf"(?i)^((?:\S+ ){{0,2}}[^\s,]+),? (\w{{3,}}nya) ({_ASKING})\b(?=\W*$)")
+_TOPIC_FIRST = re.compile(
+    rf"(?i)^((?:\S+ ){{0,2}}[^\s,]+),? (\w{{3,}}nya(?= )|(?:{_ASPECT})nya)( (?:{_ASKING}))?(?=\W*$)"
+)
 
 # Each rewrites a plain question as the heading of its answer. The first that fits is used.
 _HEADINGS = [
     (re.compile(pattern, re.IGNORECASE), heading)
     for pattern, heading in (
-        (rf"(?:{_ASKING}) ((?:{_ASPECT}) .+)|((?:{_ASPECT}) .+?) (?:{_ASKING})", r"\1\2"),
+        (rf"(?:{_ASKING}) ((?:{_ASPECT}) .+)|((?:{_ASPECT}) .+?) (?:jam |tanggal |hari )?(?:{_ASKING})", r"\1\2"),
         (rf"(.+?) (?:apa(?: saja)?|berapa|bagaimana) ({_ASPECT})", r"\2 \1"),
         (rf"bagaimana (me\w+ .+)|((?:{_ACTIONS}) .+) bagaimana", r"cara \1\2"),
         (r"apa itu (.+)|(.+) itu apa", r"pengertian \1\2"),
@@ -78,7 +82,7 @@ def _as_title(wording: str, spellings: Mapping[str, str]) -> str:
     text = _OPENING.sub("", tidied(wording, spellings))
     first = text.partition(" ")[0]
     text = text[0].lower() + text[1:] if first.istitle() and first.isalpha() else text
-    text = _NYA.sub(_without_suffix, _TOPIC_FIRST.sub(r"\2 \1 \3", text))
+    text = _NYA.sub(_without_suffix, _TOPIC_FIRST.sub(r"\2 \1\3", re.sub(r" nya\b", "nya", text)))
     text = _CLOSING.sub("", text.rstrip("?!.,; "))
     for pattern, template in _HEADINGS:
         if (found := pattern.fullmatch(text)) and _is_phrase(heading := found.expand(template)):
