@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from knowledge_base.chats.masking import MARKS
 from knowledge_base.content.editing import Edit
-from knowledge_base.content.history import unused_id
+from knowledge_base.content.history import items_of, unused_id
 from knowledge_base.content.record_stores import ENTRIES
 from knowledge_base.content.snapshot import current_revision
 from knowledge_base.errors import LoketError
@@ -78,6 +78,13 @@ def follow_undo(edit: Edit, undone: int) -> None:
         own = proposals.update().where(proposals.c.revision == undone)
         revision = current_revision(edit.transaction) + 1
         edit.transaction.execute(own.values(is_decided=~proposals.c.is_decided, revision=revision))
+
+
+def undone_entry(transaction: Transaction, id: int) -> Entry | None:
+    """Gives the entry that a waiting proposal was published as, if that has been undone."""
+    revision = transaction.scalar(select(proposals.c.revision).where(proposals.c.id == id))
+    items = items_of(transaction, revision) if revision else []
+    return next((item.before for item in items if item.kind == ENTRIES.table.name), None)
 
 
 def proposed_entry(

@@ -28,14 +28,17 @@ _A_PAGE = 20
 
 @router.get("")
 def drafts(request: Editor, hal: int = 1, ditolak: int = 0) -> Response:
+    """Lists the proposals. One that an undo brought back has the title and category that it was published with."""
     with request.database.read() as transaction:
         page = ListPage.of(own_proposals(request, transaction), hal, _A_PAGE)
         entries = ENTRIES.find(transaction, {one.entry for one in page.items if one.entry})
+        undone = {one.id: proposals.undone_entry(transaction, one.id) for one in page.items}
         categories = [category.id for category in CATEGORIES.all(transaction)]
     return request.page(
         "chats/proposals.html",
         page=page,
         entries=entries,
+        undone=undone,
         categories=categories,
         bare=bare_wording,
         suggest_title=suggest_title,

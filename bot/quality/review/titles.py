@@ -29,9 +29,7 @@ _OPENING = re.compile(
 _CLOSING = re.compile(r"(?i)(?: (?:saya|sudah|di sini|dilaksanakan|diadakan|dilakukan))+$")
 _ASKING = "apa(?: saja)?|berapa|bagaimana|kapan|di mana"
 _ASPECT = "biaya|harga|tarif|cara|prosedur|alur|syarat|persyaratan|jadwal|batas|lokasi|tempat|alamat"
-_ACTIONS = (
-    "ajukan|ambil|bayar|buat|cari|cek|cetak|daftar|ganti|isi|lihat|login|pakai|pinjam|reset|unduh|unggah|urus"
-)
+_ACTIONS = "ajukan|ambil|bayar|buat|cari|cek|cetak|daftar|ganti|isi|lihat|login|pakai|pinjam|reset|unduh|unggah|urus"
 _NYA = re.compile(r"(?i)\b(\w{3,})nya?\b")
 # Speech names the topic first: "wisuda biayanya berapa" is "biaya wisuda berapa".
 _TOPIC_FIRST = re.compile(

@@ -37,6 +37,13 @@ def test_a_published_proposal_returns_as_reworded_and_leaves_again_at_a_redo(edi
     assert take_snapshot(database).entries[-1].answer == "Di Gedung B."
 
 
+def test_an_undone_proposal_keeps_the_title_and_category_that_were_typed(editor, database, proposal):
+    published = send(editor, proposal, "Terbitkan", judul="Parkir roda dua", kategori="Biaya")
+    send(editor, send(editor, published, "Urungkan"), "Terbitkan")
+    entry = take_snapshot(database).entries[-1]
+    assert (entry.answer, entry.title, entry.category) == ("Gedung B.", "Parkir roda dua", "Biaya")
+
+
 def test_a_rejected_proposal_returns_but_not_once_it_has_been_published(editor, proposal):
     rejected = send(editor, proposal, "Tolak")
     back = send(editor, rejected, "Urungkan")
