@@ -1,5 +1,6 @@
 """Every other command, importer and admin page, in an office of the usual size, ten times that, and with a long log."""
 
+import shlex
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -16,21 +17,28 @@ from bot.admin.request import SESSION_COOKIE
 from bot.answering.resources import open_database
 from bot.sample.demo import load_sample
 from knowledge_base.accounts.accounts import AccountRole, TokenKind, add_account, issue_token
+from knowledge_base.content.snapshot import current_revision
 from tests.support.forms import send
 
 Seconds = Iterator[tuple[str, float]]
 
-ENTRIES, ARTICLES, SITE_PAGES, EXCHANGES = 100, 50, 20, 10_000  # the usual size
+# The usual size.
+ENTRIES, ARTICLES, SITE_PAGES, EXCHANGES = 100, 50, 20, 10_000
+UNITS, ANNOUNCEMENTS, HOLIDAYS = 3, 1, 5
 _PAGES = """
-    / /entri /entri/baru /entri/ubah?id={entry} /kategori /kategori/saran /artikel
+    / /entri /entri/baru /entri/ubah?id={entry} /entri/tanggal-lewat /kategori /kategori/saran /artikel /artikel/situs
     /sinonim /cari?q=biaya /coba?q=kalau+telat+bayar+gimana /riwayat /riwayat/1 /impor /impor/ekspor /akun
-    /pengaturan/kantor /pengaturan/teks /pengaturan/telegram /tinjau /tinjau/luar-cakupan /nilai?dari={since}
-    /nilai/daftar /tiket /tiket/1 /tiket/dibalas /tiket/selesai /tiket/usulan /laporan?dari={since}
-    /laporan/unduh/xlsx?dari={since}
+    /pengumuman /pengumuman/baru /pengumuman/ubah?id=1 /pengaturan/kantor /pengaturan/unit /pengaturan/unit/0
+    /pengaturan/teks /pengaturan/telegram /pengaturan/whatsapp /pengaturan/situs /tinjau /tinjau/luar-cakupan
+    /nilai?dari={since} /nilai/daftar /tiket /tiket/1 /tiket/dibalas /tiket/selesai /tiket/usulan
+    /laporan?dari={since} /laporan/unduh/xlsx?dari={since} /laporan/unduh/html?bulan=last
 """.split()
 _COMMANDS = (
-    "ask biaya|search sejarah|chat|export out.xlsx|export out.csv|eval asked.csv|report|articles list|synonyms list"
-    "|tickets list|drafts list|users list|texts|office|tune --status|backup saved.db|restore saved.db"
+    "ask biaya|search sejarah|chat|export out.xlsx|export out.csv|eval asked.csv|report|report out.xlsx --month last"
+    "|articles list|sites list|synonyms list|tickets list|drafts list|users list|texts|office|office --holidays ''"
+    "|units list|units add Asrama|units remove 'Unit 1' --to Asrama|announcements list"
+    "|announcements post 'Portal KRS sedang gangguan' --until 3h|announcements edit 1 --until 3h|announcements end 1"
+    "|tune --status|backup saved.db|restore saved.db"
 ).split("|")
 
 
@@ -47,7 +55,8 @@ def importers(bench: Bench) -> Iterator[Row]:
                 yield f"`{' '.join(command)} {name}`", timed(loket)(folder, *command, name)[1]
         with office.website(documents_of(bench)[: size * SITE_PAGES], bench.empty_folder("site")) as url:
             crawl = ("articles", "add", url, "--delay", 0, "--max-pages", size * SITE_PAGES + 1)
-            yield "`articles add URL`", timed(loket)(bench.empty_folder("importing"), *crawl)[1]
+            yield "`articles add URL`", timed(loket)(folder := bench.empty_folder("importing"), *crawl)[1]
+            yield "`sites crawl`", timed(loket)(folder, "sites", "crawl")[1]
 
     return _both_sizes(run)
 
@@ -58,7 +67,7 @@ def commands(bench: Bench) -> Iterator[Row]:
     def run(size: int) -> Seconds:
         folder = _office(bench, size)
         for command in _COMMANDS:
-            yield f"`{command}`", timed(partial(loket, typed="biaya\n"))(folder, *command.split())[1]
+            yield f"`{command}`", timed(partial(loket, typed="biaya\n"))(folder, *shlex.split(command))[1]
 
     return _both_sizes(run)
 
@@ -76,6 +85,7 @@ def long_log(bench: Bench) -> Iterator[Row]:
         with closing(open_database(settings_for(folder))) as database:
             load_sample(database)
         office.fill_log(folder, count)
+        _set_up(folder, 1)
 
     folder = _kept(bench, "long-log", fill)
     visits = dict(_visits(folder, "krs"))
@@ -106,8 +116,18 @@ def _office(bench: Bench, size: int) -> Path:
         loket(folder, "import", "faq.csv")
         loket(folder, "articles", "add", "artikel.jsonl")
         office.fill_log(folder, bench.scaled(size * EXCHANGES))
+        _set_up(folder, size)
 
     return shutil.copytree(_kept(bench, f"office-{size}", fill), bench.empty_folder("office"), dirs_exist_ok=True)
+
+
+def _set_up(folder: Path, size: int) -> None:
+    """Gives an office its holidays, units and announcements, and a site whose pages have all changed."""
+    loket(folder, "office", "--holidays", office.holidays(size * HOLIDAYS))
+    with closing(open_database(settings_for(folder))) as database:
+        office.add_units(database, size * UNITS)
+        office.add_announcements(database, size * ANNOUNCEMENTS)
+        office.add_site_changes(database, size * SITE_PAGES)
 
 
 def _kept(bench: Bench, name: str, fill: Callable[[Path], None]) -> Path:
@@ -132,7 +152,9 @@ def _visits(folder: Path, entry: str) -> Seconds:
         saved, seconds = timed(partial(send, jawaban=f"Diubah {datetime.now(UTC)}."))(server.client, form, "Simpan")
         assert saved.is_redirect
         yield "saving an entry", seconds
-        yield visit(f"/entri/penerima?id={entry}&sebelum=3")  # the files were the first two revisions
+        with closing(open_database(settings_for(folder))) as database, database.read() as transaction:
+            revision = current_revision(transaction)
+        yield visit(f"/entri/penerima?id={entry}&sebelum={revision}")
 
 
 def _log_in(server: Server, folder: Path) -> None:

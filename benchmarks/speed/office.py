@@ -1,4 +1,4 @@
-"""A generated front office of any size: its entries and articles as files of each kind, and its chat log."""
+"""A generated front office of any size: its entries and articles as files of each kind, its chat log and its set-up."""
 
 import io
 import json
@@ -8,6 +8,7 @@ import textwrap
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from html import escape
@@ -17,19 +18,33 @@ from pathlib import Path
 
 import docx
 import yaml
+from sqlalchemy import String, cast
 
+from benchmarks.announcements.cases import read_cases
 from benchmarks.speed.bench import live_base_on
 from benchmarks.suites import PRACTICE, read_suites
 from bot.conversation.events import Conversation, Written
 from bot.conversation.turn import take_turn
+from bot.office import announcements
+from bot.office.clock import now
+from bot.tickets import linking, organising
+from bot.tickets.group import StaffGroup
+from knowledge_base.accounts.accounts import AccountRole, add_account
 from knowledge_base.chats.counts import catch_up
+from knowledge_base.content.record_stores import ARTICLES, CATEGORIES
+from knowledge_base.content.units import Unit
 from knowledge_base.delivery.messages import Address
 from knowledge_base.formats.entries.writing import export_bytes
 from knowledge_base.records import Entry
+from knowledge_base.sites.changes import note_findings
+from knowledge_base.sites.schedule import CrawlLimits, WatchedSite, save_site
+from knowledge_base.storage.database import Database
+from knowledge_base.storage.tables import tickets
 from retrieval.structure.sections import Document
 from tests.support.documents import ods_file, pdf_file, zip_file
 
 DAYS = 89
+_EDITORS_A_UNIT = 3
 _PLACES = "Bandung Medan Padang Malang Kupang Ambon Jambi Bogor Palu Solo".split()
 
 
@@ -148,3 +163,38 @@ def fill_log(folder: Path, count: int) -> None:
             notes = ((id, moment(id), "", False, chance.choice(asked)) for id in ids)
             insert("ticket_notes", "ticket, at, author, from_staff, text", notes)
         catch_up(live_base.database)
+
+
+def add_units(database: Database, count: int) -> None:
+    """Gives each unit its editors, its group, and its share of the categories and of the old tickets."""
+    with database.write() as transaction:
+        categories = [one.id for one in CATEGORIES.all(transaction)]
+        for number in range(count):
+            unit = organising.save(transaction, Unit(id=str(number), name=f"Unit {number}"))
+            organising.set_categories(transaction, unit, categories[number::count])
+            names = (f"editor-{number}-{one}" for one in range(_EDITORS_A_UNIT))
+            editors = [add_account(transaction, name, "", AccountRole.EDITOR) for name in names]
+            organising.set_editors(transaction, unit, editors)
+            linking.link(transaction, StaffGroup(Address("telegram", f"-{number + 1}"), unit.name), unit.id)
+        transaction.execute(tickets.update().values(unit=cast(tickets.c.id // 50 % count, String)))
+
+
+def add_announcements(database: Database, count: int) -> None:
+    """Puts announcements in force for a month."""
+    with database.write() as transaction:
+        for case in read_cases("held_out")[:count]:
+            announcements.post(transaction, replace(case.announcement(), ends=now() + timedelta(30)))
+
+
+def add_site_changes(database: Database, count: int) -> None:
+    """Has articles wait as the changed pages of a watched site. Its next crawl is too far off to happen."""
+    site = WatchedSite(address="https://kampus.example/", limits=CrawlLimits(count, 1, 0), due=now() + timedelta(3650))
+    with database.write() as transaction:
+        changed = [replace(one, text=f"{one.text}\n\nDiperbarui.") for one in ARTICLES.all(transaction)[:count]]
+        save_site(transaction, site)
+        note_findings(transaction, site.address, changed, gone=())
+
+
+def holidays(count: int) -> str:
+    """Lists days off, a week apart, as an admin types them."""
+    return ", ".join(f"{now().date() + timedelta(weeks=week)} Libur kampus" for week in range(count))

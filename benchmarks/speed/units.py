@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import partial
 from itertools import cycle
 
-from sqlalchemy import String, cast
-
 from benchmarks.speed import office
 from benchmarks.speed.bench import Bench, live_base_on, loket
 from benchmarks.speed.timing import Row, Times, duration, timed
@@ -15,21 +13,17 @@ from bot.answering.live_base import LiveBase
 from bot.conversation.events import Conversation, Written
 from bot.conversation.turn import take_turn
 from bot.office.clock import now
-from bot.tickets import linking, organising
-from bot.tickets.group import StaffGroup
+from bot.tickets import organising
 from bot.tickets.picking import PICK_WITHIN, settle_unpicked
 from bot.tickets.staff_side import Staff
-from knowledge_base.accounts.accounts import AccountRole, add_account
-from knowledge_base.content.units import Unit, read_units
+from knowledge_base.content.units import read_units
 from knowledge_base.delivery.messages import Address
 from knowledge_base.formats.entries.writing import export_bytes
-from knowledge_base.storage.database import Database
-from knowledge_base.storage.tables import tickets
 from tests.support.admin import client_for
 
 # The usual size.
 UNITS, ENTRIES, EXCHANGES, OPEN_TICKETS = 3, 100, 10_000, 30
-_EACH = 3  # editors and categories to a unit
+_CATEGORIES_A_UNIT = 3
 _EDITORS_PAGES = ("/", "/tiket", "/tiket/selesai", "/tiket/usulan", "/tinjau", "/nilai")
 _ADMINS_PAGES = ("/tiket", "/pengaturan/unit", "/pengaturan/unit/0", "/akun")
 _VISITS = 3
@@ -43,7 +37,7 @@ def sharing_the_bot(bench: Bench) -> Iterator[Row]:
 
 def _seconds(bench: Bench, size: int) -> Iterator[tuple[str, float]]:
     folder, count = bench.empty_folder("units"), size * UNITS
-    entries = zip(office.entries(bench.scaled(size * ENTRIES)), cycle(range(count * _EACH)))
+    entries = zip(office.entries(bench.scaled(size * ENTRIES)), cycle(range(count * _CATEGORIES_A_UNIT)))
     filed = [replace(entry, category=f"Kategori {number}") for entry, number in entries]
     (folder / "faq.csv").write_bytes(export_bytes(filed, "faq.csv"))
     loket(folder, "import", "faq.csv")
@@ -53,7 +47,7 @@ def _seconds(bench: Bench, size: int) -> Iterator[tuple[str, float]]:
         return Times.of(timed(work, bench.answer_clock), inputs).median
 
     with live_base_on(folder) as live_base:
-        _add_units(live_base.database, count)
+        office.add_units(live_base.database, count)
         asked = bench.sample(read_suite(PRACTICE / "akademik").questions, size * OPEN_TICKETS)
         yield "opening a ticket", median(partial(_open_ticket, live_base), [one.text for one in asked])
         with live_base.database.write() as transaction:
@@ -70,19 +64,6 @@ def _seconds(bench: Bench, size: int) -> Iterator[tuple[str, float]]:
             unit, heir, *_ = read_units(transaction)
             remove = partial(organising.remove, transaction, unit, heir)
             yield "removing the main unit", median(remove, [Staff("cli", "cli")])
-
-
-def _add_units(database: Database, count: int) -> None:
-    """Gives each unit its categories, editors, group and share of the old tickets."""
-    with database.write() as transaction:
-        for number in range(count):
-            unit = organising.save(transaction, Unit(id=str(number), name=f"Unit {number}"))
-            organising.set_categories(transaction, unit, [f"Kategori {number * _EACH + one}" for one in range(_EACH)])
-            names = (f"editor-{number}-{one}" for one in range(_EACH))
-            editors = [add_account(transaction, name, "", AccountRole.EDITOR) for name in names]
-            organising.set_editors(transaction, unit, editors)
-            linking.link(transaction, StaffGroup(Address("telegram", f"-{number + 1}"), unit.name), unit.id)
-        transaction.execute(tickets.update().values(unit=cast(tickets.c.id // 50 % count, String)))
 
 
 def _open_ticket(live_base: LiveBase, question: str) -> None:
