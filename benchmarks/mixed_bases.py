@@ -2,14 +2,14 @@
 
     python -m benchmarks.mixed_bases DATA
 
-Each suite of documents is joined to the entries of each of a few FAQ suites, and is asked its own questions and a share of
-theirs. A question's label knows only its own suite, so a reply from the other half counts as wrong even if it would do.
+Each suite of documents is joined to the entries of each of a few FAQ suites, and is asked its own questions and a
+share of theirs. A question's label knows only its own suite, so a reply from the other half counts as wrong even if it
+would do.
 """
 
 import argparse
 from collections import defaultdict
 from dataclasses import replace
-from datetime import date
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -21,6 +21,7 @@ from bot.answering.cascade import Cascade
 from bot.answering.reply import Outcome, Reply
 from bot.answering.resources import Runtime
 from bot.conversation.context import read
+from bot.office.clock import now
 from knowledge_base.content.snapshot import Snapshot
 from knowledge_base.records import Article, Entry
 from nlu.models.embedding_cache import EmbeddingCache
@@ -33,7 +34,7 @@ def joined(builder: Builder, suite: Suite, base: Base) -> Cascade:
         Entry(id=one.id, phrasings=one.phrasings, answer=one.answer, category=one.category) for one in suite.topics
     )
     articles = (Article(id=one.id, title=one.title, text=one.text) for one in base.documents)
-    return builder.cascade(Snapshot(entries=tuple(entries), articles=tuple(articles)), date.today())
+    return builder.cascade(Snapshot(entries=tuple(entries), articles=tuple(articles)), now().date())
 
 
 def replies(cascade: Cascade, text: str) -> dict[str, Reply]:
@@ -68,10 +69,11 @@ def main() -> None:
         for number, base in enumerate(bases):
             cascade = joined(builder, suite, base)
             own = [one for one in suite.questions if one.id][number :: len(bases)]
-            for kind, questions in [("entries", own), ("documents", [q for q in base.questions if q.is_answerable])]:
-                for question in questions:
-                    for rule, reply in replies(cascade, question.text).items():
-                        results[kind, rule].append(judged(question, reply))
+            questions: list[Question | ArticleQuestion] = [*own, *(one for one in base.questions if one.is_answerable)]
+            for question in questions:
+                kind = "entries" if isinstance(question, Question) else "documents"
+                for rule, reply in replies(cascade, question.text).items():
+                    results[kind, rule].append(judged(question, reply))
     print("asked of  rule          questions  direct   reach  wrong quote")
     for (kind, rule), rows in sorted(results.items()):
         figures = (f"{100 * sum(flags) / len(rows):7.1f}" for flags in zip(*rows, strict=True))

@@ -18,6 +18,7 @@ from nlu.matching.reading import Reading
 from nlu.text.analyser import standardise
 from nlu.text.concepts import Role
 from nlu.text.stemming import stem
+from retrieval.search import RELEVANT
 
 _MOST_ENTRIES = 3
 _MOST_UNKNOWN = 5
@@ -81,6 +82,8 @@ def _reasons(cascade: Cascade, reply: Reply) -> Iterator[Sentence]:
         yield Sentence(Says.STORED)
     else:
         yield Sentence(reply.reason, {"sure_from": percent(reply.match.sure_from)})
+    if reply.reason is Reason.DOUBTFUL and (reply.article_confidence or 0) >= RELEVANT:
+        yield Sentence(Says.SECTION_PASSED_OVER)
     if reply.announcements and reply.reason is not Reason.ANNOUNCED:
         yield Sentence(Says.GREETED_WITH_ANNOUNCEMENT if reply.reason in _GREETINGS else Says.WITH_ANNOUNCEMENT)
 

@@ -117,6 +117,10 @@ class Says(Enum):
     )
 
     # Beside a reason
+    SECTION_PASSED_OVER = (
+        "the entries seem likelier than the section of an article that also fits",
+        "Satu bagian artikel juga mirip, tetapi bot menilai entri lebih mungkin menjawab.",
+    )
     WITH_ANNOUNCEMENT = (
         "an announcement covers the question or its entry, and so is sent too",
         "Ada pengumuman yang mencakup pertanyaan ini atau entrinya, jadi pengumuman itu ikut dikirim.",
