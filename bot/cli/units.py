@@ -84,6 +84,7 @@ def remove(name: str, to: str | None) -> None:
 
 
 def unit_named(transaction: "Transaction", name: str) -> "Unit":
+    """Finds a unit in use by its name, in any letter case, or refuses."""
     from knowledge_base.content.units import read_units
 
     if (unit := read_units(transaction).named(name)) is None:

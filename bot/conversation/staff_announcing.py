@@ -36,6 +36,7 @@ def rush_named(text: str) -> int | None:
 
 
 def is_about_announcements(event: Event) -> bool:
+    """Whether an event is `/umumkan`, one of its buttons, or a reply to the bot's request for an announcement."""
     if isinstance(event, Tapped):
         return bool(event.tap and event.tap.verb in VERBS)
     return event.command == COMMAND or bool(event.rush and not event.command)

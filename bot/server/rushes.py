@@ -11,6 +11,8 @@ _LOOK_SECONDS = 30
 
 
 async def keep_watching_for_rushes(live_base: LiveBase) -> None:
+    """Looks at the latest questions twice a minute, off the event loop."""
+
     async def step() -> float:
         await asyncio.to_thread(look_for_rushes, live_base.database, live_base.coverage, now())
         return _LOOK_SECONDS

@@ -24,7 +24,7 @@ class Window:
     def is_open(self, now: datetime) -> bool:
         return self.written is not None and now < self.written + LASTS - _MARGIN
 
-    def needs_announcement(self, now: datetime) -> bool:
+    def needs_notification(self, now: datetime) -> bool:
         """Whether the student has yet to be told, within the last day, that a reply is waiting."""
         return self.announced is None or now > self.announced + LASTS
 

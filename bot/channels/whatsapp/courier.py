@@ -66,10 +66,10 @@ class WhatsAppCourier:
                 return await self._send_piece(queued)
             if not queued.ticket:
                 return Undeliverable("The student's last message on WhatsApp is more than 24 hours old")
-            if not window.needs_announcement(started):
+            if not window.needs_notification(started):
                 return self._recorded(lambda ledger: ledger.hold(queued))
-            announcement = template.announcement(self.settings.whatsapp_template, queued.ticket)
-            return await self._post(queued, announcement, Step.ANNOUNCEMENT)
+            notification = template.notification(self.settings.whatsapp_template, queued.ticket)
+            return await self._post(queued, notification, Step.NOTIFICATION)
         except FileUnavailable as error:
             is_final = not error.may_pass or queued.attempts + 1 >= FETCH_ATTEMPTS
             return Undeliverable(str(error), advice=faults.NO_FILE) if is_final else error
@@ -78,7 +78,7 @@ class WhatsAppCourier:
         except GraphError as refusal:
             if is_open and refusal.error.code == faults.WINDOW_CLOSED:
                 return self._recorded(lambda ledger: ledger.close_window(queued.address, started))
-            return await self._refused(queued, refusal, is_announcement=not is_open)
+            return await self._refused(queued, refusal, is_notification=not is_open)
 
     async def _unless_needless(self, queued: Queued) -> SendResult | None:
         """Drops a message that the next one makes needless, since each costs money.
@@ -124,7 +124,7 @@ class WhatsAppCourier:
                 return None
         return self._uploaded[id][0]
 
-    async def _refused(self, queued: Queued, refusal: GraphError, *, is_announcement: bool) -> SendResult:
+    async def _refused(self, queued: Queued, refusal: GraphError, *, is_notification: bool) -> SendResult:
         error, gap = refusal.error, self.gap(queued.address)
         trouble = faults.trouble_in(error)
         if error.code == faults.TOO_FAST_FOR_ONE_PERSON:  # Meta asks for 1, 4, 16... seconds
@@ -134,7 +134,7 @@ class WhatsAppCourier:
             return Postponed(growing_wait(queued.attempts, first=gap, longest=_LONGEST_WAIT_SECONDS))
         if faults.may_pass(error) or (error.code == faults.UNKNOWN_TO_META and queued.attempts < _UNKNOWN_ATTEMPTS):
             return refusal
-        if is_announcement:
+        if is_notification:
             return self._recorded(lambda ledger: ledger.unannounced(queued, error))
         return Undeliverable(str(refusal), advice=faults.advice_on(error))
 

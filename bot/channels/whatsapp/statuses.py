@@ -39,7 +39,7 @@ class Step(StrEnum):
 
     PIECE = "piece"
     LAST_PIECE = "last"
-    ANNOUNCEMENT = "announcement"
+    NOTIFICATION = "notification"
 
 
 @dataclass(frozen=True)
@@ -117,14 +117,14 @@ class Ledger:
 
     def accepted(self, queued: Queued, step: Step, message_id: str) -> None:
         """Counts a message that Meta accepted, and moves the outbox on unless earlier news of it has done so."""
-        receipt = Receipt(self.key(message_id), now(), is_template=step is Step.ANNOUNCEMENT)
+        receipt = Receipt(self.key(message_id), now(), is_template=step is Step.NOTIFICATION)
         if receipts.add_receipt(self.transaction, receipt):
             self._clear_troubles(receipt, is_delivered=False)
         if not outbox.is_unmoved(self.transaction, queued):
             return
         if ticket := ticket_named(queued.message.heading):
             receipts.link_ticket(self.transaction, receipt.key, ticket, queued)
-        if step is Step.ANNOUNCEMENT:
+        if step is Step.NOTIFICATION:
             self.hold(queued, is_announced=True)
         elif step is Step.PIECE:
             outbox.record_piece(self.transaction, queued)
@@ -155,7 +155,7 @@ class Ledger:
         if queued and Tracker.of(queued, tracker.step) == tracker:
             self.accepted(queued, tracker.step, status.id)
         else:  # a copy that was sent after a time-out is paid for too
-            receipts.add_receipt(self.transaction, Receipt(key, now(), tracker.step is Step.ANNOUNCEMENT))
+            receipts.add_receipt(self.transaction, Receipt(key, now(), tracker.step is Step.NOTIFICATION))
         return receipts.find_receipt(self.transaction, key)
 
     def _delivered(self, receipt: Receipt) -> None:

@@ -19,7 +19,7 @@ def definition(name: str) -> dict[str, Any]:
     return {"name": name, "language": LANGUAGE, "category": "UTILITY", "components": [body, buttons]}
 
 
-def announcement(name: str, ticket: int) -> dict[str, Any]:
+def notification(name: str, ticket: int) -> dict[str, Any]:
     """Makes the message for one ticket."""
     body = {"type": "body", "parameters": [{"type": "text", "text": str(ticket)}]}
     payload = {"type": "payload", "payload": PAYLOAD}
