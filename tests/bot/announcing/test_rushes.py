@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.announcing.rushes import MOST_AT_ONCE, look_for_rushes, open_rushes
+from bot.announcing.rushes import MOST_AT_ONCE, UNLIKELY, look_for_rushes, open_rushes
 from bot.office.clock import now
 from bot.tickets import linking
 from bot.tickets.group import StaffGroup
@@ -125,6 +125,12 @@ def test_run_is_likelier_the_more_was_missed_before_and_the_longer_ago_it_began(
         return chance_of_run(places_now, before, 302 + others + since, shortest=5)
 
     assert 0 <= chance(before, 0) <= min(chance(before + 1, 0), chance(before, 1)) + 1e-9 <= 1 + 1e-9
+
+
+@pytest.mark.parametrize(("one_in", "is_rush"), [(10, False), (3, True)])
+def test_in_a_busy_office_a_share_that_merely_doubles_is_no_rush(one_in, is_rush):
+    chance = chance_of_run(range(0, 600, one_in), missed_before=250, asked=5600, shortest=5)  # one in 20 before
+    assert (chance < UNLIKELY) == is_rush
 
 
 def test_chance_of_a_run_with_nothing_before_it_is_the_product_of_its_draws():
