@@ -46,7 +46,7 @@ def title_block(lines: Sequence[str]) -> TitleBlock | None:
     is_plain = len(block) == 1 and not re.search(r"(?i)\bno(?:mor|\.)", name)
     if not subject or is_prose or is_plain:
         return None
-    number = re.search(r"(?i)\bno(?:mor|\.)[ :]*(\S*\d\S*(?: tahun \d{4})?)", name)
+    number = re.search(r"(?i)\bno(?:mor|\.)[ :]*(\S*\d\S*(?: tahun \d{4})?)", re.sub(" ?/ ?", "/", name))
     return TitleBlock(
         kind[1].title(),
         _AFTER_SUBJECT.split(subject[0])[0].strip(" .,"),

@@ -4,7 +4,7 @@ A gap alone proves nothing, since a real row may follow one. So the block must a
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from knowledge_base.formats.sheets import Cells
 
@@ -23,12 +23,18 @@ _FEE = re.compile(r"(?i)\brp\.? ?\d")
 ASKS = re.compile(r"(?i)\?|\b(?:apa|apakah|bagaimana|gimana|berapa|kapan|siapa|mana|dimana|kenapa|mengapa)\b")
 
 
-def closing_start(rows: Sequence[tuple[int, Cells]], questions: Sequence[int], answers: Sequence[int]) -> int:
-    """Finds the place in `rows` at which the closing block starts, or their count if there is none."""
+def closing_start(
+    rows: Sequence[tuple[int, Cells]], questions: Sequence[int], answers: Sequence[int], unread: Collection[int]
+) -> int:
+    """Finds the place in `rows` at which the closing block starts, or their count if there is none.
+
+    A remark in one of the `unread` columns does not make a signature into a row of the table.
+    """
     for start in range(max(1, len(rows) - _MOST_ROWS), len(rows)):
         number, cells = rows[start]
         is_apart = number > rows[start - 1][0] + 1
-        if is_apart and all(map(_OPENING.fullmatch, filter(None, cells))):
+        read = [cell for index, cell in enumerate(cells) if cell and index not in unread]
+        if is_apart and all(map(_OPENING.fullmatch, read or filter(None, cells))):
             block = [cells for _, cells in rows[start:]]
             if not _holds_question(block, questions, answers):
                 return start

@@ -213,7 +213,7 @@ def _read_table(table: EntryTable, findings: Findings) -> None:
     findings.notes += table.notes
     header, rows, unread = layout.header, {}, set()
     below = list(sheet.below(0))
-    end = closing_start(below, layout.questions, layout.answers)
+    end = closing_start(below, layout.questions, layout.answers, layout.unread)
     for number, cells in below[:end]:
         if not sheet.delimited and number == sheet.rows[0][0] + 1 and layout.is_second_tier(cells):
             continue

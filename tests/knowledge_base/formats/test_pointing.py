@@ -119,3 +119,10 @@ def test_markup_in_a_question_is_dropped_and_signs_are_kept():
     rows = [["<b>Biaya KRS &amp; KTM?</b>&nbsp;", "Gratis."], ["IPK <3 atau >2 tekan *123#?", "Boleh."]]
     reading = read(table(["Ditanya", "Dijelaskan"], *rows), "Ditanya", "Dijelaskan")
     assert [entry.phrasings for entry in reading.entries] == [("Biaya KRS & KTM?",), ("IPK <3 atau >2 tekan *123#?",)]
+
+
+def test_signature_is_skipped_though_an_unread_column_has_a_remark_beside_it():
+    rows = [["Ditanya", "Dijelaskan", "Cek"], ["Kapan wisuda?", "Maret.", "ok"], ["", "", ""]]
+    reading = read(table(*rows, ["", "Mengetahui", "ok"], ["", "Kepala BAAK", "ok"]), "Ditanya", "Dijelaskan")
+    assert pairs(reading) == [(("Kapan wisuda?",), "Maret.")]
+    assert [one.kind for one in reading.skipped] == [Kind.CLOSING] * 2

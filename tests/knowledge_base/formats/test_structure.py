@@ -170,6 +170,11 @@ def test_regulation_keeps_only_its_rules_and_is_titled_by_its_subject(subject, t
     assert article.summary == "Peraturan Rektor Nomor 4 Tahun 2026"
 
 
+def test_regulations_number_is_whole_though_typed_with_spaces_at_its_slashes():
+    text = REGULATION.format("CUTI").replace("4 TAHUN 2026", "104/UN7/ SK / 2026")
+    assert typed(text).summary == "Peraturan Rektor Nomor 104/UN7/SK/2026"
+
+
 @pytest.mark.parametrize(
     "text",
     [
