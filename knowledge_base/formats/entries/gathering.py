@@ -5,17 +5,16 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from knowledge_base.cleaning import one_line
 from knowledge_base.formats import limits
 from knowledge_base.formats.answers import clean_answer
 from knowledge_base.formats.dates import read_date
 from knowledge_base.formats.entries.columns import STATUSES, Column
-from knowledge_base.formats.entries.rows import Findings, Row, name_key
+from knowledge_base.formats.entries.rows import Findings, Row, name_key, without_markup
 from knowledge_base.formats.entries.stamps import CONTINUED, Stamp, read_stamp
 from knowledge_base.formats.entries.titles import titles_of
 from knowledge_base.formats.notices import Kind, Place
 from knowledge_base.formats.sheets import header_key
-from knowledge_base.markup import shorten, unmarked
+from knowledge_base.markup import shorten
 from knowledge_base.records import MAX_ID_LENGTH, Status
 
 
@@ -118,7 +117,7 @@ def _with_broad_tags_as_categories(rows: Sequence[Row]) -> list[Row]:
 def _entry(rows: list[Row], title: str | None, origin: str) -> Incoming:
     first = next((row for row in rows if row.is_verbatim), rows[0])
     _check_lengths(rows)
-    clean, plain = (str, str) if first.is_verbatim else (clean_answer, _without_markup)
+    clean, plain = (str, str) if first.is_verbatim else (clean_answer, without_markup)
     stated = {
         name: _agreed(rows, column, (lambda text, _: clean(text)) if column is Column.NEXT_ANSWER else read)
         for column, (name, read) in _FIELDS.items()
@@ -167,8 +166,3 @@ def _check_lengths(rows: list[Row]) -> None:
         for column, text in (*row.cells.items(), *((Column.QUESTION, text) for text in row.questions)):
             if len(text) > (limit := MAX_ID_LENGTH if column in _NAMES else limits.ANSWER_CHARACTERS):
                 raise row.place.refusal(Kind.TOO_LONG, column=column.value, limit=limit)
-
-
-def _without_markup(question: str) -> str:
-    """Drops the HTML or Markdown that a website's export leaves in a question, which buttons would show as typed."""
-    return one_line(unmarked(clean_answer(question))) or question

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from knowledge_base.cleaning import one_line
+from knowledge_base.formats.answers import clean_answer
 from knowledge_base.formats.entries.columns import KEYWORDS, VERBATIM, Column
 from knowledge_base.formats.entries.glimpses import Glimpse
 from knowledge_base.formats.notices import Kind, Notice, Place, Refused
 from knowledge_base.formats.sheets import header_key
+from knowledge_base.markup import unmarked
 
 _BULLET = re.compile(r"^(?:[-•*]|\d{1,3}[.)])\s+")
 
@@ -83,3 +85,8 @@ def split_phrasings(cell: str, *, has_id: bool) -> list[str]:
     separators = r"\n|\||(?<=\?) ?[;/](?= )|(?<=\?);" + ("" if has_id or "?" in cell else "|;")
     pieces = [piece for piece in map(str.strip, re.split(separators, cell)) if piece]
     return pieces if len(pieces) < 2 else [_BULLET.sub("", piece) for piece in pieces]
+
+
+def without_markup(question: str) -> str:
+    """Drops the HTML or Markdown that a website's export leaves in a question, which buttons would show as typed."""
+    return one_line(unmarked(clean_answer(question))) or question

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from knowledge_base.formats.answers import clean_answer
 from knowledge_base.formats.entries.blank_answers import DITTO, UNANSWERED
 from knowledge_base.formats.entries.columns import STATUS_NAMES, VERBATIM, Column
-from knowledge_base.formats.entries.rows import name_key, split_phrasings
+from knowledge_base.formats.entries.rows import name_key, split_phrasings, without_markup
 from knowledge_base.formats.entries.stamps import CONTINUED, Stamp
 from knowledge_base.formats.entries.tables import GUIDE_HEADER, SHORTENED
 from knowledge_base.formats.entries.titles import reads_as_title
@@ -133,5 +133,5 @@ def _survives_reading(entry: Entry) -> bool:
         and reads_as_title(entry.given_title)
         and not any(pattern.fullmatch(entry.answer) for pattern in (SHORTENED, DITTO, UNANSWERED))
         and all(clean_answer(answer) == answer for answer in (entry.answer, entry.next_answer))
-        and all(split_phrasings(text, has_id=True) == [text] for text in entry.phrasings)
+        and all(split_phrasings(text, has_id=True) == [text] == [without_markup(text)] for text in entry.phrasings)
     )
