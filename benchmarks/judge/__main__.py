@@ -1,10 +1,10 @@
-"""Trains the judge on benchmarks/judge_campuses, and rewrites nlu/models/judge.onnx.
+"""Trains the judge on benchmarks/judge_campuses and three public bases, and rewrites nlu/models/judge.onnx.
 
     python -m benchmarks.judge DATA
 
-DATA holds the public suites `articles/tydi-id` and `documents/*`, whose texts the teacher reads. It needs the torch
-extra, and takes about 40 minutes on one core that has bfloat16 instructions. Everything fitted on the judge must then
-be refitted: see benchmarks/README.md.
+DATA holds the public suites: `faq/*`, and `articles/tydi-id` and `documents/*`, whose texts the teacher reads. It needs
+the torch extra, and takes about half an hour on one core that has bfloat16 instructions. Everything fitted on the judge
+must then be refitted: see benchmarks/README.md.
 """
 
 import argparse
@@ -22,7 +22,7 @@ from torch.nn import functional
 from tqdm import trange
 
 from benchmarks.judge.export import export
-from benchmarks.judge.lessons import TEXTS_AN_ENTRY, Campus, Lesson
+from benchmarks.judge.lessons import PUBLIC_SUITES, TEXTS_AN_ENTRY, Campus, Lesson
 from benchmarks.judge.network import Ids, JudgeNetwork, ReadTexts
 from benchmarks.judge.teacher import Teacher
 from benchmarks.suites import judge_campuses
@@ -33,7 +33,7 @@ from nlu.models.tokenizer import Tokenizer
 
 # Chosen by a few runs, with the practice campuses and the campus suites in view.
 # Each round has its steps and its share of the learning rates, and draws new texts for the teacher.
-ROUNDS = ((1500, 1.0), (1400, 0.6))
+ROUNDS = ((1500, 1.0), (1600, 0.6))
 WARM_UP = 0.06
 RATES = {"layers": 3e-4, "corrections": 2e-3, "centre": 1e-3, "projection": 1e-3, "weighing": 1e-3, "blend": 5e-3}
 CORRECTED_TOKENS = 8000  # the commonest; each adds 384 bytes to the package
@@ -103,10 +103,10 @@ def train(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / steps / WARM_UP, (1 - step / steps) / (1 - WARM_UP))
     )
-    sizes = [len(campus.questions) for campus in campuses]
+    weights = [campus.weight for campus in campuses]
     network.train()
     for _ in trange(steps, desc="Training", mininterval=10):
-        lesson = chance.choices(campuses, sizes)[0].lesson(chance)
+        lesson = chance.choices(campuses, weights)[0].lesson(chance)
         step_loss(network, lesson, teacher.some(TAUGHT_A_STEP, chance), ids).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
@@ -129,6 +129,7 @@ def main() -> None:
     campuses = [Campus.read(suite, chance) for suite in suites]
     questions = [ids(text) for campus in campuses for text in campus.questions]
     print(f"{len(campuses)} campuses, {len(questions)} questions", flush=True)
+    campuses += [Campus.read_public(options.data / "faq" / name, chance) for name in PUBLIC_SUITES]
     answers = [topic.answer for suite in suites for topic in suite.topics]
     teachers = [Teacher.reading(options.data, answers, random.Random(seed)) for seed in range(len(ROUNDS))]
     network = untrained(source, questions, list(map(ids, teachers[0].texts)), chance)

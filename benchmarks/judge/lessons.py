@@ -1,10 +1,12 @@
 """What the judge learns from: small bases drawn at random from the training campuses, with questions about them."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Self
 
-from benchmarks.suites import Suite, near_miss, with_typo
+from benchmarks.judge.rewording import campus_name, reworded
+from benchmarks.suites import Suite, near_miss, read_topics
 from nlu.matching.index import BaseTexts, bare_question
 from nlu.text.analyser import Analyser
 
@@ -13,25 +15,10 @@ TEXTS_AN_ENTRY = 5
 UNANSWERABLE = 14
 NEAR_MISSES = 3
 WITHOUT_ANSWER = 0.15  # the share of entries shown with no answer, as one that says only "Ya." is
-WITH_TYPO = 0.05
-WITH_PADDING = 0.2
-# Words around a question that change nothing of what it asks. The judge must learn to give them no weight.
-PADDINGS = (
-    *(f"{words} {{}}" for words in ("saya ingin tahu", "saya perlu informasi mengenai", "mohon dijelaskan", "info")),
-    *(f"{words} {{}}" for words in ("boleh tahu", "tolong beri tahu saya", "adakah yang paham", "saya penasaran")),
-    *(f"{words} {{}}" for words in ("bisakah anda menerangkan", "saya butuh penjelasan", "kira kira", "kalau")),
-    *(f"{{}} {words}" for words in ("mohon arahannya", "ada yang tahu", "tolong dibantu", "di kampus ini", "di sini")),
-    *(f"{{}} {words}" for words in ("saya kurang paham", "soalnya saya butuh segera", "untuk mahasiswa", "sebenarnya")),
-    "saya sudah cari ke mana mana tapi tidak ketemu {}",
-    "teman saya bilang tanya ke sini saja {}",
-    "orang tua saya menanyakan terus dari kemarin {}",
-    "rumah saya jauh jadi tidak sempat mampir {}",
-    "maaf baru sempat menghubungi karena sibuk {}",
-    "saya masih baru dan belum mengerti apa apa {}",
-    "supaya tidak salah langkah saya mau memastikan {}",
-    "{} karena kabar yang saya dengar berbeda beda",
-    "{} biar bisa saya siapkan dari sekarang",
-)
+# The public suites whose bases are taught, each drawn as often as a campus with this many questions. Their test
+# questions are never read. HINT3 and the campus suites are kept out altogether.
+PUBLIC_SUITES = {"massive-10": 900, "clinc150": 700, "banking77-10": 400}
+MOST_PUBLIC_PHRASINGS = 30  # of an entry
 
 
 @dataclass(frozen=True)
@@ -55,10 +42,11 @@ class Lesson:
 
 @dataclass(frozen=True)
 class Campus:
-    """One training campus."""
+    """One base that the judge is trained on."""
 
     entries: list[Entry]
     unanswerable: list[str]
+    weight: int  # how often a lesson is drawn from it
 
     @classmethod
     def read(cls, suite: Suite, chance: random.Random) -> Self:
@@ -73,7 +61,14 @@ class Campus:
             misses = (near_miss(text, topic, chance) for text in [*topic.phrasings, *asked])
             stored = [one.sentence for one in phrasings]
             entries.append(Entry(stored, list(map(sentence, asked)), answer, [sentence(one) for one in misses if one]))
-        return cls(entries, [sentence(question.text) for question in suite.questions if not question.id])
+        unanswerable = [sentence(question.text) for question in suite.questions if not question.id]
+        return cls(entries, unanswerable, len(suite.questions))
+
+    @classmethod
+    def read_public(cls, folder: Path, chance: random.Random) -> Self:
+        """Reads a public suite's base, whose phrasings serve as each other's questions."""
+        topics = [replace(topic, phrasings=topic.phrasings[:MOST_PUBLIC_PHRASINGS]) for topic in read_topics(folder)]
+        return replace(cls.read(Suite(folder.name, topics, []), chance), weight=PUBLIC_SUITES[folder.name])
 
     @property
     def questions(self) -> list[str]:
@@ -84,22 +79,17 @@ class Campus:
         start, together = chance.randrange(len(self.entries)), 2 * ENTRIES // 3
         ring = self.entries[start:] + self.entries[:start]
         entries = ring[:together] + _some(ring[together:], ENTRIES - together, chance)
-        texts = []
+        name, texts = campus_name(chance), []
         for entry in entries:
             stored = chance.choice(entry.phrasings)
             others = _some(
                 [one for one in entry.phrasings + entry.questions if one != stored], TEXTS_AN_ENTRY - 1, chance
             )
-            texts.append([_varied(text, chance) for text in (stored, *others)])
+            texts.append([reworded(text, name, chance) for text in (stored, *others)])
         misses = _some([text for entry in entries for text in entry.near_misses], NEAR_MISSES, chance)
         answers = ["" if chance.random() < WITHOUT_ANSWER else entry.answer for entry in entries]
         unanswerable = _some(self.unanswerable, UNANSWERABLE, chance) + misses
-        return Lesson(texts, answers, [_varied(text, chance) for text in unanswerable])
-
-
-def _varied(text: str, chance: random.Random) -> str:
-    text = with_typo(text, chance) if chance.random() < WITH_TYPO else text
-    return chance.choice(PADDINGS).format(text) if chance.random() < WITH_PADDING else text
+        return Lesson(texts, answers, [reworded(text, name, chance) for text in unanswerable])
 
 
 def _some(items: list, most: int, chance: random.Random) -> list:
