@@ -107,9 +107,9 @@ class EntryIndex:
         vocabulary = Vocabulary.fit(phrasings, answers, embeddings.encoder.word_vector)
         categoriser = Categoriser.fit(neighbours.wording, owners, categories)
         specifics = list(map(Specifics.of_entry, phrasings, answers, texts.answer_texts))
-        traits = tabulate(_traits(phrasings, sums - neighbours.meaning[starts[1:] - 1]), len(topics))
-        summed_length = np.maximum(norm(membership @ neighbours.wording, axis=1), 1e-9)
         has_prose = np.array(texts.has_prose, dtype=np.float32)
+        traits = tabulate(_traits(phrasings, sums, neighbours.meaning[starts[1:] - 1], has_prose), len(topics))
+        summed_length = np.maximum(norm(membership @ neighbours.wording, axis=1), 1e-9)
         per_entry = categories, categoriser, specifics, *traits, summed_length, has_prose, texts.judged_answers
         return cls(texts.reader, phrasings, owners, starts, neighbours, vocabulary, *per_entry, encoder)
 
@@ -136,13 +136,19 @@ def bare_question(message: str) -> str:
     return split_courtesy(message)[0] or message
 
 
-def _traits(phrasings: Sequence[Sequence[Reading]], summed_embeddings: Floats) -> Signals:
-    """Describes each entry's phrasings. A broad entry, or one with one short phrasing, may match from further away."""
+def _traits(phrasings: Sequence[Sequence[Reading]], sums: Floats, answers: Floats, has_prose: Floats) -> Signals:
+    """Describes each entry, given the sum of its rows' embeddings and its answer's alone.
+
+    A broad entry, or one with one short phrasing, may match from further away. And a question that is far from an
+    answer counts against the entry only where the entry's own phrasings are close to it.
+    """
+    summed_phrasings = sums - answers
     counts = np.array([len(own) for own in phrasings], dtype=np.float32)
     terms = np.array([sum(len(text.terms) for text in own) for own in phrasings], dtype=np.float32)
     return {
         "entries": np.log(min(len(phrasings), 30)),
         "phrasings": np.log(np.minimum(counts, 30)),
-        "breadth": 1 - (summed_embeddings**2).sum(axis=1) / counts**2,
+        "breadth": 1 - (summed_phrasings**2).sum(axis=1) / counts**2,
         "length": np.log1p(terms / counts),
+        "answer echoes its phrasings": (unit(summed_phrasings) * answers).sum(axis=1) * has_prose,
     }
