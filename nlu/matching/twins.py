@@ -162,7 +162,8 @@ class TwinRules:
 
     def _has_twin(self, entry: int, listed: list[int]) -> bool:
         """Whether an entry is specific where the question is not, and another as specific fits as well."""
-        own, covered = self.entries[entry], (self.aligned.shares @ self.aligned.in_phrasings).tolist()
+        # Words that only look alike do not part twins: "semester 2" is no nearer to S2 than to S1.
+        own, covered = self.entries[entry], (self.aligned.shares @ (self.aligned.in_phrasings >= RELATED)).tolist()
         rivals = [self.entries[other] for other in listed if covered[other] >= covered[entry] - TWIN_MARGIN]
         # No list holds every programme, so a question that seems to name none may name an unlisted one.
         return any(
