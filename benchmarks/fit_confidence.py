@@ -76,7 +76,7 @@ class Example:
 
 
 def sources(public: Path) -> Iterator[tuple[str, str, Suite]]:
-    """Lists the suites, each with its source and its row of the report. The judge was trained on none of them."""
+    """Lists the suites, each with its source and its row of the report. The judge has read none of their questions."""
     for suite in read_suites(public):
         yield suite.name.split("-")[0], suite.name, suite
     for suite in read_suites(PRACTICE):

@@ -56,7 +56,7 @@ KINDS = {
 }
 LEANING = ("lanjut", "sama", "ralat", "pecah")
 FOLDS = 3
-TRAINING = Training(hidden=48, steps=1500, dropout=0.08)
+TRAINING = Training(hidden=48, weight_decay=0.4, dropout=0.08)
 CAMPUSES_WITH_A_CUE = 3  # a word that fewer campuses use says more about them than about conversation
 UNTAPPED = 0.1  # the share of questions that get choices, of which the student taps none
 WITH_HALF_THE_ENTRIES, WITH_NO_ENTRIES = 0.3, 0.12  # the shares of dialogues that are played again so

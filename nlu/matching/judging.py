@@ -17,8 +17,8 @@ _SQUASH = 3
 # These were chosen on the campus sources. Where the judge's logit is this low, one sure answer in four was wrong.
 REJECTED = -1.0
 MOST_IF_REJECTED = 0.75
-# Where the network and the judge are both this sure, an entry that shares one word is right as often as any other.
-REWORDING = 0.9
+# Where the judge is this sure, an entry that shares one word is right as often as any other.
+REWORDING = 0.8
 
 
 def judged(
@@ -49,7 +49,6 @@ def overruled(listed: Shortlist, probabilities: Floats, before: Floats) -> tuple
     if twins.any() and before[twins].sum() > probabilities[twins].sum():
         probabilities = np.where(twins, before * (1 - probabilities[~twins].sum()), probabilities)
     # "Bayar asrama berapa" shares one word with "biaya asrama", and means the same.
-    is_agreed = np.minimum(probabilities, signal("judge: probability")) >= REWORDING
-    pairs = zip(listed.doubts, is_agreed.tolist(), strict=True)
-    doubts = [None if agreed and doubt is Doubt.THIN else doubt for doubt, agreed in pairs]
+    pairs = zip(listed.doubts, signal("judge: probability").tolist(), strict=True)
+    doubts = [None if doubt is Doubt.THIN and chance >= REWORDING else doubt for doubt, chance in pairs]
     return replace(listed, doubts=doubts), probabilities

@@ -161,6 +161,12 @@ def test_question_that_names_no_programme_is_asked_which(ask):
     assert len(offered(reply)) == 3
 
 
+def test_number_of_a_semester_does_not_pick_the_degree_that_looks_like_it(ask):
+    reply = ask("biaya kuliah semester dua")
+    assert reply.outcome == "choices"
+    assert all(id.startswith("ukt") for id in offered(reply))
+
+
 def test_courtesies_around_a_question_change_nothing(ask):
     opening = "Assalamualaikum kak, mohon maaf mengganggu, saya mahasiswa baru NIM 10119001, izin bertanya, "
     questions = ["biaya pendaftarannya brp?", "apa gejala covid?", "resep rendang"]
