@@ -23,10 +23,10 @@ from nlu.models.provenance import FittedWith
 
 WEIGHTS_FILE = Path(__file__).with_name("confidence.json")
 
-# From this probability up, the words alone decide. That costs up to 0.3 points of precision on the campus sources.
-DECISIVE = 0.93
-# The judge compares the shortlist only within this band of probability, which spares it reading a large base.
-DOUBTFUL = (0.02, 0.97)
+# From this probability up, no later network is asked. That costs up to 0.3 points of precision on the campus sources.
+DECISIVE = 0.97
+# Nor is the judge asked about a shortlist this unlikely, which spares it reading a large base.
+HOPELESS = 0.02
 # An entry under a doubt keeps this share of its probability, which leaves it below `nlu.matching.match.SURE`.
 DOUBTED = 0.7
 
@@ -81,7 +81,7 @@ class Confidence:
             return by_words, probabilities
         listed = by_meaning()
         probabilities = self.meaning.probabilities(listed.signals)
-        if DOUBTFUL[0] < probabilities.max() < DOUBTFUL[1]:
+        if HOPELESS < with_doubts(probabilities, listed.doubts).max() < DECISIVE:
             if judged:
                 listed = judged(listed)
                 listed, probabilities = overruled(listed, self.judged.probabilities(listed.signals), probabilities)

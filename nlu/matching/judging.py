@@ -14,8 +14,8 @@ from nlu.models.judge import PARTS, Judge
 
 _NAMES = [f"judge: {name}" for name in ("logit", "mean logit", "lead", *PARTS, "probability")]
 _SQUASH = 3
-# These were chosen on the campus sources. Where the judge's logit is this low, one sure answer in four was wrong.
-REJECTED = -1.0
+# These were chosen on the campus sources. Where the judge's logit is this low, one sure answer in six was wrong.
+REJECTED = -2.0
 MOST_IF_REJECTED = 0.75
 # Where the judge is this sure, an entry that shares one word is right as often as any other.
 REWORDING = 0.8
