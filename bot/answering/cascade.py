@@ -97,7 +97,7 @@ class Cascade:
         though it lacks some of the question's words. Against entries, it counts only for the share that it holds.
         """
         offered = sum(offer.probability for offer in offers)
-        if excerpts and excerpts[0].confidence >= RELEVANT and _weight(excerpts[0]) >= offered:
+        if excerpts and (_weight(excerpts[0]) if offers else excerpts[0].confidence) >= max(RELEVANT, offered):
             return self.wording.excerpt(excerpts[0], Reason.RELEVANT_ARTICLE)
         sections = to_offer(excerpts)
         if offered > sum(map(_weight, sections)):

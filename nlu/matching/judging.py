@@ -44,10 +44,12 @@ def overruled(listed: Shortlist, probabilities: Floats, before: Floats) -> tuple
     # Words can be alike and still ask another thing. In English the judge is too unsure to have the last word.
     is_rejected = (_SQUASH * np.sinh(signal("judge: logit")) < REJECTED) & (signal("embedded by the judge") > 0)
     probabilities = np.where(is_rejected, np.minimum(probabilities, MOST_IF_REJECTED), probabilities)
-    # The judge finds that "ada beasiswa?" asks for no one scholarship, but they should still be offered.
+    # "Ada beasiswa?" asks for no one scholarship, so each looks unlikely. They are offered on the best opinion of them.
     twins = np.array([doubt is Doubt.UNSPECIFIED for doubt in listed.doubts])
-    if twins.any() and before[twins].sum() > probabilities[twins].sum():
-        probabilities = np.where(twins, before * (1 - probabilities[~twins].sum()), probabilities)
+    if twins.any():
+        left = 1 - probabilities[~twins].sum()
+        opinions = probabilities, before * left, signal("judge: probability") * left
+        probabilities = np.where(twins, max(opinions, key=lambda opinion: opinion[twins].sum()), probabilities)
     # "Bayar asrama berapa" shares one word with "biaya asrama", and means the same.
     pairs = zip(listed.doubts, signal("judge: probability").tolist(), strict=True)
     doubts = [None if doubt is Doubt.THIN and chance >= REWORDING else doubt for doubt, chance in pairs]

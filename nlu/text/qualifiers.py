@@ -1,4 +1,4 @@
-"""Finds the qualifiers that set near twins apart: which degree, wave or programme; when, how much or how."""
+"""Finds the qualifiers that set near twins apart: which degree, wave or programme; when, how much, how or where."""
 
 import re
 from collections import defaultdict
@@ -19,7 +19,7 @@ Qualifiers = dict[str, frozenset[str]]  # for each facet, the values that a text
 
 DEGREE, PROGRAMME, WAVE, YEAR, MONTH = "degree", "programme", "gelombang", "year", "month"
 EXCEPT = "except"  # what a question sets aside: "selain KIP"
-WHEN, HOW_MUCH, PRICE, HOW, NEEDS = "when", "how much", "price", "how", "needs"
+WHEN, HOW_MUCH, PRICE, HOW, NEEDS, WHERE = "when", "how much", "price", "how", "needs", "where"
 
 MONTHS = "januari februari maret april mei juni juli agustus september oktober november desember".split()
 
@@ -71,7 +71,8 @@ _TITLES = {
     WHEN: re.compile(r"\b(?:jadwal|deadline|batas akhir|batas waktu)"),
     HOW_MUCH: re.compile(r"\b(?:biaya|harga|nominal|tarif)"),
     HOW: re.compile(r"\b(?:cara|prosedur|langkah|alur)"),
-    NEEDS: re.compile(r"\b(?:per)?syarat"),
+    NEEDS: re.compile(r"\b(?:per)?syarat|\b(?:mem)?bawa apa|\bapa (?:saja )?yang (?:\w+ ){0,2}(?:di)?bawa\b"),
+    WHERE: re.compile(r"\b(?:di mana|lokasi)"),
 }
 _MONEY = re.compile(r"\b(?:biaya|harga|tarif|ongkos|rupiah)")
 _TELLS = {
@@ -83,6 +84,11 @@ _TELLS = {
     PRICE: re.compile(r"(?i)\brp|\d ?%|biaya|bayar|\b(?:gratis|bebas|juta|ribu|rupiah|tarif|harga|ukt|spp)\b"),
     HOW: re.compile(r"(?im)^\s*\d[.)]\s|\b(?:cara|langkah|melalui|lewat|via|dengan|silakan|lalu|kemudian|ajukan)\b"),
     NEEDS: re.compile(r"(?i)syarat|\b(?:harus|wajib|minimal|lulus|jika|bawa|lampirkan|serahkan|unggah|berkas)\b"),
+    WHERE: re.compile(
+        r"\b(?:[Dd]i|[Kk]e) [A-Z]|\w\.(?:id|com|org)\b|(?i:\b(?:gedung|ruang|lantai|jalan|jl|loket|kantor|kampus|aula"
+        r"|lapangan|meja|bagian|pusat|fakultas|prodi|bank|laman|halaman|situs|website|portal|akun|menu|aplikasi|daring"
+        r"|online|buka|klik|melalui|lewat)\b)"
+    ),
 }
 
 
@@ -160,7 +166,7 @@ def is_only_qualifiers(words: Words) -> bool:
 
 @shared_by_steps
 def asked_for(words: Words) -> frozenset[str]:
-    """Finds if a question wants a time, an amount, steps or requirements: by its question word, or else by a noun."""
+    """Finds if a question wants a time or an amount, or else steps, requirements or a place."""
     text = _PRICE_PER.sub("", " ".join(words))
     rest, times = _ASKS_WHEN.subn("", text)
     asked = {kind for kind, found in ((WHEN, times), (HOW_MUCH, _ASKS_HOW_MUCH.search(rest))) if found}

@@ -60,6 +60,8 @@ def test_telling_word_picks_its_entry_from_a_family_of_long_questions(ask, sent)
     "question",
     [
         "apa yang harus dibawa saat tes penempatan",
+        "tes penempatan bawa apa",
+        "tes penempatan di mana",
         "kapan hasil tes penempatan keluar",
         "kapan uas dilaksanakan",
         "kapan ujian komprehensif dilaksanakan",
