@@ -17,10 +17,12 @@ from nlu.text.qualifiers import (
     EXCEPT,
     HOW_MUCH,
     MONTH,
+    NEEDS,
     PRICE,
     PROGRAMME,
     WAVE,
     WHEN,
+    WHERE,
     YEAR,
     asked_for,
     is_only_qualifiers,
@@ -39,6 +41,8 @@ MOST_KEYS_LEFT_OUT = 0.5
 _FACETS_OF_AN_ANSWER = (DEGREE, PROGRAMME, WAVE, YEAR, MONTH)
 # An entry that never mentions these cannot answer for one of them, as it can for a student's own semester.
 _NEVER_IMPLIED = frozenset({EXCEPT, WAVE, "kampus", "periode", "tahap"})
+# An entry on how a test works does not say where it is or what to bring, unless its answer shows a sign of that.
+_SELDOM_TOLD_IN_PASSING = frozenset({NEEDS, WHERE})
 _NEGATIONS = frozenset({"belum", "bukan", "gagal", "tidak", "cant", "didnt", "dont", "not"})
 # Actions that leave a date or a fee the same, as in "kapan mulai UAS". "Kapan daftar UAS" is another date.
 _SAME_MATTER = {
@@ -99,7 +103,8 @@ class Specifics(Scope):
                 return True
         if PRICE in question.asks and HOW_MUCH not in self.asks and PRICE not in self.tells:
             return True
-        return bool(question.asks and self.asks and not question.asks & (self.asks | self.tells))
+        is_untold = bool(question.asks) and question.asks.isdisjoint(self.asks | self.tells)
+        return is_untold and bool(self.asks or question.asks & _SELDOM_TOLD_IN_PASSING)
 
 
 def _subjects_of(text: Reading) -> Concepts:
