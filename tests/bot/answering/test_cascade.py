@@ -297,10 +297,14 @@ def test_two_questions_get_two_replies(ask, message, expected):
     assert [sent(part) for part in ask(message).parts] == expected
 
 
-@pytest.mark.parametrize(("question", "id"), [("tidak bisa bayar ukt", "belum-bayar"), ("syarat daftar", "syarat-s1")])
-def test_section_that_holds_half_of_a_question_gives_way_to_entries(ask, question, id):
-    reply = ask(question)
-    assert id in [sent(reply), *(choice.id for choice in reply.choices)]
+def test_section_that_holds_half_of_a_question_is_not_quoted_while_entries_may_answer(ask):
+    reply = ask("tidak bisa bayar ukt")  # the clause on cuti says "tidak membayar UKT"
+    assert reply.outcome == "choices"
+
+
+@pytest.mark.parametrize("question", ["syarat daftar", "persyaratan daftar apa aja"])
+def test_twin_entries_that_the_judge_finds_are_offered_before_sections(ask, question):
+    assert offered(ask(question)) >= {"syarat-s1", "syarat-s2"}
 
 
 def test_rule_that_differs_by_degree_keeps_its_whole_chance_between_its_twins(live_base):
