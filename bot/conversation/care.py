@@ -40,7 +40,7 @@ def with_care(cascade: Cascade, message: Utterance, reply: Reply, history: Seque
         if Need.VIOLENCE in harms - told:
             parts = _with_entry_on_violence(cascade, reply, parts)
         reply = _noticed(cascade, harms, parts or [_emptied(reply)], told)
-    elif Need.STAFF in needs and not any(map(_is_worth_keeping, reply.parts)):
+    elif Need.STAFF in needs and not any(_is_worth_keeping(part) and not _is_guessed(part) for part in reply.parts):
         reply = _noticed(cascade, {Need.STAFF}, [_emptied(reply)])
     elif Need.RECORDS in needs and not reply.match.is_stored:
         parts = list(reply.parts) if reply.also else [_beside_records(cascade, message, reply)]
@@ -71,6 +71,11 @@ def _is_worth_keeping(part: Reply) -> bool:
     return part.is_answer or (bool(part.choices) and max(offered, part.article_confidence or 0) >= _LIKELY_CHOICES)
 
 
+def _is_guessed(part: Reply) -> bool:
+    """Whether a reply rests on taking the message for more about the last subject."""
+    return part.reason in (Reason.DETAIL, Reason.FOLLOW_UP)
+
+
 def _emptied(reply: Reply) -> Reply:
     """Keeps a reply's evidence, and nothing that it said."""
     return Reply(outcome=Outcome.UNKNOWN, reason=Reason.NO_MATCH, body=(), match=reply.match)
@@ -98,7 +103,7 @@ def _is_beside_the_point(cascade: Cascade, message: Utterance, reply: Reply, har
 
     So is "lapor ke mana?" when it finds where to report something else, such as a wrong grade.
     """
-    if not asks_something(message) or reply.reason in (Reason.DETAIL, Reason.FOLLOW_UP):
+    if not asks_something(message) or _is_guessed(reply):
         return True
     is_on_violence = (reply.outcome is Outcome.ANSWER and reply.id in cascade.on_violence) or speaks_of_violence(
         reply.text

@@ -47,7 +47,12 @@ def test_detail_gets_the_sentence_that_holds_it_and_a_button_for_the_rest(turn, 
 
 def test_details_follow_one_another_across_thanks(turn):
     turn(LEAVE), turn("paling lama berapa"), turn("oke makasih")
-    assert turn("mulai semester berapa?").reply.reason == "detail"
+    assert turn("tetep bayar ga?").reply.reason == "detail"
+
+
+def test_request_for_a_person_is_not_taken_for_a_follow_up(turn):
+    turn("di mana alamat kampus?")
+    assert [part.reason for part in turn("ini bot ya? ada orangnya ga").reply.parts] == ["wants_staff"]
 
 
 def test_detail_of_an_excerpt_is_cited_as_the_excerpt_was(turn, live_base):

@@ -45,7 +45,7 @@ def add(live_base, *entries):
         ("kapan kena DO", "tampaknya berbeda menurut jenjang"),
         ("kapan kena DO", "Yang dikirim jika ini dipilih Kutipan dari Peraturan Akademik"),
         ("aku pengen bunuh diri", "Mengapa begitu? Diarahkan ke bantuan"),
-        ("tidak bisa bayar ukt", "Satu bagian artikel juga mirip"),
+        ("perpanjang cuti", "Satu bagian artikel juga mirip"),
         ("daftar topik", "Mengapa begitu? Daftar topik"),
     ],
 )
