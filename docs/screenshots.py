@@ -28,7 +28,7 @@ PAGES = {
     "nilai": "/admin/nilai",
     "laporan": "/admin/laporan",
 }
-CONVERSATION = ("kak ukt s1 berapa ya?", "kalau s2?", "masa studinya maksimal brp semester?")
+CONVERSATION = ("kak ukt s1 berapa ya?", "kalau s2?", "masa studi s2 maksimal brp semester?")
 
 
 def main() -> None:
@@ -58,6 +58,7 @@ def tour(page: Page) -> None:
 def chat(page: Page) -> None:
     """Holds a conversation on the students' page, in a window just tall enough to show it without the greeting."""
     page.goto("/")
+    page.evaluate("document.body.style.fontFamily = 'Inter'")  # in place of this machine's system font
     for number, question in enumerate(CONVERSATION):
         page.get_by_role("textbox").fill(question)
         page.keyboard.press("Enter")
