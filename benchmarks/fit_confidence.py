@@ -2,7 +2,7 @@
 
     python -m benchmarks.fit_confidence FOLDER_OF_PUBLIC_FAQ_SUITES
 
-It needs the torch extra, takes about four minutes on one core, and rewrites nlu/matching/confidence.json.
+It needs the torch extra, takes about seven minutes on one core, and rewrites nlu/matching/confidence.json.
 """
 
 import argparse

@@ -3,7 +3,7 @@
     python -m benchmarks.judge DATA
 
 DATA holds the public suites: `faq/*`, and `articles/tydi-id` and `documents/*`, whose texts the teacher reads. It needs
-the torch extra, and takes about half an hour on one core that has bfloat16 instructions. Everything fitted on the judge
+the torch extra, and takes about 40 minutes on one core that has bfloat16 instructions. Everything fitted on the judge
 must then be refitted: see benchmarks/README.md.
 """
 

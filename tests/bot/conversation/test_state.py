@@ -1,6 +1,8 @@
 """A conversation on the sample university: details, pieces, changes of subject, and replies that are turned down."""
 
+import re
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
@@ -48,6 +50,14 @@ def test_detail_gets_the_sentence_that_holds_it_and_a_button_for_the_rest(turn, 
 def test_details_follow_one_another_across_thanks(turn):
     turn(LEAVE), turn("paling lama berapa"), turn("oke makasih")
     assert turn("tetep bayar ga?").reply.reason == "detail"
+
+
+def test_conversation_in_the_readme_is_what_the_sample_gives(turn):
+    readme = (Path(__file__).parents[3] / "README.md").read_text()
+    shown = re.findall(r"^    > (.+)\n((?:    [^>].*\n)+)", readme, re.MULTILINE)
+    assert len(shown) == 3
+    for question, answer in shown:
+        assert turn(question).reply.text.split() == answer.split()
 
 
 def test_request_for_a_person_is_not_taken_for_a_follow_up(turn):
