@@ -3,7 +3,7 @@
     python -m benchmarks.fit_clustering [PUBLIC]
 
 It fits on the invented campuses that the judge was not taught, once with the judge and once with the plain encoder. It
-then measures on them, and on the FAQ suites in the folder PUBLIC, which are in no fit here. It takes about a minute.
+then measures on them, and on the FAQ suites in the folder PUBLIC, which are in no fit here. It takes a few minutes.
 """
 
 import argparse
@@ -27,7 +27,7 @@ from bot.quality.review.likeness import FeatureReader, Features, cosines
 from bot.tickets.wordings import bare_wording
 from nlu.models.loading import Models, load_models
 
-PRECISION = 0.85
+PRECISION = 0.87  # the aim is 85%, and a base that is not in the fit may do a few points worse
 CUTS = np.arange(0.3, 0.95, 0.005).round(3).tolist()
 SIZES = (WEEK, BACKLOG)
 
