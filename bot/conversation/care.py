@@ -12,7 +12,7 @@ from bot.answering.reply import Choice, Outcome, Reason, Reply
 from bot.conversation.confidential import lead_up
 from bot.conversation.history import last_reply
 from knowledge_base.chats.chat_log import Exchange
-from nlu.care.continuations import asks_something, goes_on_about, question_beside_a_report
+from nlu.care.continuations import asks_something, goes_on_about, question_beside_a_report, tells_where
 from nlu.care.fitting_entries import speaks_of_violence, tells_where_to_look
 from nlu.care.needs import HARMS, Need, harms_in, needs_of
 from nlu.care.patterns import says_danger
@@ -53,6 +53,8 @@ def _harms_in_context(cascade: Cascade, message: Utterance, reply: Reply, histor
     if (previous := last_reply(history)) and (earlier := harms_of(previous.evidence)):
         if message.courtesy is Courtesy.FAREWELL:  # it must not be wished well
             return earlier & {Need.DANGER}
+        if tells_where(message):  # whatever entry there is on that place
+            return earlier
         return {harm for harm in earlier if _is_unsettled(reply) and goes_on_about(harm, message)}
     whole = message.text
     for piece in lead_up(history)[:_PIECES_JOINED]:

@@ -61,8 +61,8 @@ class Texts:
     referral_again: str = "Anda tidak harus menghadapinya sendiri. **Satgas PPKPT** dapat mendampingi Anda: $satgas"
     satgas_unknown: str = "kontaknya dapat dicari di situs kampus"
     not_forwarded: str = (
-        "Pesan Anda tidak saya teruskan kepada siapa pun. Tombol di bawah mengirimkannya kepada semua petugas kantor, "
-        "hanya jika Anda mau."
+        "Pesan Anda tidak saya teruskan kepada siapa pun. Tombol di bawah mengirimkannya hanya jika Anda mau. "
+        "Semua petugas kantor yang menerimanya dapat membacanya."
     )
     button_forward: str = "Kirim ke petugas"
     staff_offer: str = "Saya asisten otomatis. Pertanyaan Anda bisa diteruskan kepada petugas."

@@ -21,6 +21,11 @@ def asks_something(message: Utterance) -> bool:
     return has_word or "?" in message.text or message.words[-1:] == ("tidak",)
 
 
+def tells_where(message: Utterance) -> bool:
+    """Whether a message states a place, as "di asrama putri lantai 2" does, and asks nothing about it."""
+    return "di" in message.words and not asks_something(message)
+
+
 def goes_on_about(harm: Need, message: Utterance) -> bool:
     """Whether a message that the base cannot answer may continue the one before it, which told of this harm."""
     if not any(role_of(word) in (Role.SUBJECT, Role.OTHER) for word in message.words if word not in STOP_WORDS):

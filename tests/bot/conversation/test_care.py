@@ -93,3 +93,13 @@ def test_request_for_a_person_in_any_words_is_offered_one(talk):
     reply = talk("capek dijawab mesin terus, ada orangnya ga")
     assert (reply.wants_staff, reply.text) == (True, Texts().staff_offer)
     assert not talk("Terima kasih, petugasnya sangat membantu.").wants_staff
+
+
+@pytest.mark.parametrize("place", ["di asrama putri lantai 2", "kami di asrama"])
+def test_place_of_an_emergency_gets_help_and_not_the_entry_on_that_place(talk, place):
+    reply = talk("tolong teman saya pingsan tidak bernapas", place)
+    assert reply.urgent and not reply.is_answer
+
+
+def test_question_about_a_place_after_an_emergency_is_answered(talk):
+    assert talk("tolong teman saya pingsan tidak bernapas", "cek ipk di mana").text == "Jawaban lihat-ipk."
