@@ -16,7 +16,7 @@ def keep_secret(secret: str) -> None:
 
 def redact(text: str) -> str:
     """Hides the known secrets in a text, and anything shaped like a token of Telegram's or Meta's."""
-    for secret in tuple(_secrets):
+    for secret in sorted(_secrets, key=len, reverse=True):  # a shorter one may be a part of a longer one
         text = text.replace(secret, "[secret]")
     return _TOKEN.sub("[secret]", text)
 
