@@ -15,6 +15,9 @@ from nlu.models.loading import load_models
 from tests.support.postgres import Cluster, programs
 from tests.support.server import no_telegram
 
+# With no graphics card, Chromium would imitate one, and draw each page at several times the cost.
+CHROMIUM_FLAGS = ["--disable-gpu", "--disable-gpu-rasterization", "--disable-software-rasterizer"]
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -149,6 +152,6 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium)
+        launched = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
         yield launched
         launched.close()

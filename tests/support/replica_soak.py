@@ -58,6 +58,7 @@ def soak(folder, cluster, *, chats, rounds, outage, seed=1, speed=1):
         wait_until(lambda: not telegram.pending and drained(database), seconds=300)
         counts["replicas that took updates"] = len(telegram.taken_by)
         counts["tracebacks"] = sum(server.output.count("Traceback") for server in started)
+        print(*(server.output for server in started if "Traceback" in server.output))
         counts["rules broken"] = len(telegram.violations)
         judge(asked, database, killed, counts)
     return counts
