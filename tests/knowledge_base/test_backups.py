@@ -40,7 +40,8 @@ def other(request, tmp_path):
     with ExitStack() as stack:
         url = f"sqlite:///{tmp_path}/other.db"
         if request.param == "postgres":
-            url = stack.enter_context(request.getfixturevalue("postgres").database())
+            # A copy of the migrated template would have the same secret as `database`, and so be the same base.
+            url = stack.enter_context(request.getfixturevalue("postgres").database(migrated=False))
         yield stack.enter_context(closing(Database.open(url)))
 
 
