@@ -36,4 +36,6 @@ def start_logging() -> None:
     handler.addFilter(RepeatFilter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("bot").setLevel(logging.INFO)
+    # The pool logs a traceback when it tidies up after a lost connection. Loket reports the outage itself, in one line.
+    logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
     logging.captureWarnings(True)
